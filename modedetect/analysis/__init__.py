@@ -1,0 +1,1 @@
+"""Scores, the Utrecht analysis, and results by person and day."""

@@ -1,0 +1,1 @@
+"""Folium maps and plotly figures, for pages and the report alike."""

@@ -1,0 +1,1 @@
+"""Files to tables: one small module a format."""

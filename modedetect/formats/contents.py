@@ -1,0 +1,92 @@
+"""What readers return, and what they ask.
+
+Fix times are float seconds since 1970 in UTC, cut to the millisecond. The edges of an interval are
+whole seconds (int64); it includes its start and excludes its end.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+
+FIX_COLUMNS = ["t", "lat", "lon", "logged_speed", "accuracy"]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a person has said about files that do not say it themselves."""
+
+    timezone: str | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    """The file's name for each role, such as {"lat": "Y"}."""
+    speed_unit: str | None = None
+    start_time: str | None = None
+    """When a recording began that holds only elapsed time."""
+
+
+class Question(Refusal):
+    """A file is ambiguous. The message names the command's option that settles it."""
+
+    def __init__(
+        self,
+        message: str,
+        topic: str = "",
+        choices: tuple[str, ...] = (),
+        layout: str = "",
+        preview: pd.DataFrame | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.topic = topic
+        """A field of `Answers`, or "columns.<role>"."""
+        self.choices = choices
+        self.layout = layout
+        """The same for all files of one layout, so that one answer serves them all."""
+        self.preview = preview
+        """The first rows as text, with numeric `lat` and `lon` columns where those are known."""
+
+
+@dataclass
+class TraceFile:
+    """The fixes of one file."""
+
+    format: str
+    fixes: pd.DataFrame
+    """FIX_COLUMNS (m/s and m; NaN where not logged), and `participant` and `device` where the file has
+    them. Each participant and device has distinct times, in order."""
+    labels: pd.DataFrame | None = None
+    """From a mode column: `start`, `end`, `wording`, and `participant` where the file has it."""
+    dropped: dict[str, int] = field(default_factory=dict)
+    """How many records were left out, by reason."""
+    warnings: list[str] = field(default_factory=list)
+    assumed_zone: str | None = None
+    """The answer that was used, where the file's times carry no zone."""
+    layout: str = ""
+
+
+@dataclass
+class LabelFile:
+    """A diary, an export of labels, or GeoLife's labels.txt."""
+
+    labels: pd.DataFrame
+    """`start`, `end`, `wording`, `line`, and `participant` and `source` where the file has them."""
+    dropped: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    layout: str = ""
+
+
+@dataclass
+class StopFile:
+    """Stops, and lines where the file has them. A kind is bus, tram, subway, train or ferry."""
+
+    format: str
+    stops: pd.DataFrame
+    """`name`, `lat`, `lon`, `kind`."""
+    lines: pd.DataFrame
+    """The points of each line, in order: `line` (a number from 0), `name`, `kind`, `lat`, `lon`."""
+    calls: pd.DataFrame
+    """Where each line stops: `line`, `stop` (a row of `stops`)."""
+    dropped: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""The ways to detect modes, behind one interface."""

@@ -1,0 +1,58 @@
+"""The one interface behind which every method can be fitted, applied and scored."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import pandas as pd
+
+from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.model import Model
+from modedetect.modes import Modes
+from modedetect.traces.limits import TraceLimits
+from modedetect.transit.network import Network
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a method knows besides the trace."""
+
+    modes: Modes
+    network: Network
+    limits: TraceLimits
+    rules: RuleLimits
+    discriminant: DiscriminantChoice
+    never: frozenset[str] = frozenset()
+    """Modes that this participant never uses."""
+
+
+class Method(Protocol):
+    """A module of this package. A `trace` is a cleaned stretch of one participant's fixes.
+
+    Nothing that a method says of one side of an hour's stay or gap may depend on the other side, so
+    that a trace can be worked in pieces.
+    """
+
+    def untrained(self, scene: Scene) -> Model | None:
+        """The model that needs no labels, if the method has one."""
+
+    def examples(self, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+        """What `fit` needs of labelled legs (`start`, `end`, `mode`), without coordinates.
+
+        Each row carries the `start`, `end` and `mode` of its leg, so any subset of legs can be fitted.
+        """
+
+    def fit(self, examples: pd.DataFrame, scene: Scene) -> Model:
+        """Fit to the examples of several people, told apart by an added integer column `person`."""
+
+    def detect(self, model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+        """Detections that fill the time from the first fix to the last, in order and without overlap.
+
+        Columns: `start`, `end` (whole seconds) and those of `classify`. Besides legs there are rows of
+        mode `stationary` and `gap`.
+        """
+
+    def classify(self, model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+        """A row for each given interval: `mode`, `confidence`, `reason`, and `p_<mode>` for each mode.
+
+        An interval with too few fixes gets the mode `unsure`.
+        """

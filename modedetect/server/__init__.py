@@ -1,0 +1,1 @@
+"""Routes, cookies and tiles."""

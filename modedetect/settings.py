@@ -1,0 +1,12 @@
+"""The base of every group of study settings. Each group stands beside the code that uses it."""
+
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    """Settings stored together under `key`. A field's title, description and bounds make its form."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    key: ClassVar[str]

@@ -1,0 +1,1 @@
+"""The folder on disk: all SQL and Parquet."""

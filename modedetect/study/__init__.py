@@ -1,0 +1,1 @@
+"""Operations on a study, one module a task: the Python API."""

@@ -1,0 +1,1 @@
+"""Labels laid over detections, and the edits."""

@@ -1,0 +1,1 @@
+"""Cleaning, motion, stays, trips and sequences."""

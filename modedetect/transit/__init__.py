@@ -1,0 +1,1 @@
+"""Stops and lines, and distances to them."""

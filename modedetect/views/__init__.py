@@ -1,0 +1,1 @@
+"""Streamlit widgets, one module a page."""
