@@ -1,0 +1,154 @@
+"""A simulated town: streets, a river, a lake, bus lines and a railway. No real place is drawn.
+
+The town is laid out in metres east and north of its centre, and given in degrees at the edges.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from modedetect.demo.streets import COLUMNS, Floats, Streets, lake_shore, lay_streets, river_row, warp
+from modedetect.formats.contents import StopFile
+
+ZONE = "Asia/Ho_Chi_Minh"
+CENTRE_LAT, CENTRE_LON = 11.05, 106.35
+_METRES_A_DEGREE = 111_195.0
+
+# Each bus line runs along main roads through these crossings (column, row).
+_BUS_ROUTES = (
+    ((0, 18), (48, 18)),
+    ((24, 0), (24, 36)),
+    ((6, 0), (12, 24), (42, 30)),
+    ((0, 30), (18, 12), (42, 0)),
+    ((48, 36), (36, 24), (36, 6), (12, 6)),
+    ((6, 36), (30, 24), (48, 6)),
+)
+_STATION_COLUMNS = (2, 12, 23, 34, 46)
+_STATION_NAMES = ("Ga Tây", "Ga Chợ Mới", "Ga Trung Tâm", "Ga Vườn Dừa", "Ga Đông")
+_PLACES = ("Chợ", "Trường", "Chùa", "Ngã tư", "Công viên", "Bưu điện", "Xóm", "Trạm y tế", "Đình", "Vườn")
+_PLANTS = (
+    "Sen",
+    "Mai",
+    "Đào",
+    "Tre",
+    "Dừa",
+    "Cau",
+    "Bưởi",
+    "Xoài",
+    "Phượng",
+    "Sứ",
+    "Me",
+    "Cúc",
+    "Nhãn",
+    "Lan",
+    "Huệ",
+    "Mít",
+    "Ổi",
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A bus or railway line, which runs both ways."""
+
+    name: str
+    kind: str
+    points: Floats
+    has_light: NDArray[np.bool_]
+    calls: NDArray[np.intp]
+    """The rows of `points` at which it stops."""
+    nodes: NDArray[np.intp]
+    """The street node from which each call is reached."""
+
+
+@dataclass(frozen=True)
+class Town:
+    stops: StopFile
+    streets: dict[str, Any]
+    """A GeoJSON FeatureCollection. `kind` is water (polygons), or street, main or rail (lines)."""
+    graph: Streets
+    lines: tuple[Line, ...]
+
+
+def build_town(seed: int = 0) -> Town:
+    """The same town for the same seed."""
+    graph = lay_streets(np.random.default_rng(seed))
+    lines = (*(_bus_line(graph, number) for number in range(len(_BUS_ROUTES))), _railway(graph))
+    return Town(_stop_file(lines), _drawing(graph, lines[-1]), graph, lines)
+
+
+def to_degrees(points: Floats) -> tuple[Floats, Floats]:
+    """The latitude and longitude of points in the town's metres."""
+    east_scale = _METRES_A_DEGREE * np.cos(np.radians(CENTRE_LAT))
+    return CENTRE_LAT + points[:, 1] / _METRES_A_DEGREE, CENTRE_LON + points[:, 0] / east_scale
+
+
+def _bus_line(graph: Streets, number: int) -> Line:
+    path = [graph.crossing(*_BUS_ROUTES[number][0])]
+    for crossing in _BUS_ROUTES[number][1:]:
+        path += list(graph.route(path[-1], graph.crossing(*crossing), side_street_cost=50)[1:])
+    nodes = np.array(path)
+    calls = np.flatnonzero(graph.has_stop[nodes])
+    return Line(
+        f"Bus {number + 1:02d}", "bus", graph.points[nodes], graph.has_light[nodes], calls, nodes[calls]
+    )
+
+
+def _railway(graph: Streets) -> Line:
+    columns = np.arange(-8, 4 * COLUMNS + 5) / 4
+    points = warp(columns, 28.5 - 0.2 * columns + 1.5 * np.sin(columns / 8))
+    calls = np.searchsorted(columns, _STATION_COLUMNS)
+    nodes = np.array([graph.nearest(point) for point in points[calls]])
+    return Line("Railway", "train", points, np.zeros(len(points), dtype=bool), calls, nodes)
+
+
+def _stop_file(lines: tuple[Line, ...]) -> StopFile:
+    rows: dict[tuple[str, int], int] = {}
+    stops, shapes, calls = [], [], []
+    for number, line in enumerate(lines):
+        lat, lon = to_degrees(line.points)
+        shapes.append(
+            pd.DataFrame({"line": number, "name": line.name, "kind": line.kind, "lat": lat, "lon": lon})
+        )
+        for order, (point, node) in enumerate(zip(line.calls, line.nodes, strict=True)):
+            if (line.kind, node) not in rows:
+                row = rows[line.kind, node] = len(rows)
+                name = f"{_PLACES[row % len(_PLACES)]} {_PLANTS[row % len(_PLANTS)]}"
+                name = _STATION_NAMES[order] if line.kind == "train" else name
+                stops.append((name, lat[point], lon[point], line.kind))
+            calls.append((number, rows[line.kind, node]))
+    return StopFile(
+        "simulated",
+        pd.DataFrame(stops, columns=["name", "lat", "lon", "kind"]),
+        pd.concat(shapes, ignore_index=True),
+        pd.DataFrame(calls, columns=["line", "stop"]),
+    )
+
+
+def _drawing(graph: Streets, railway: Line) -> dict[str, Any]:
+    columns = np.arange(-8, 4 * COLUMNS + 5) / 4
+    banks = [warp(columns, river_row(columns) + side) for side in (-0.3, 0.3)]
+    river = np.vstack([banks[0], banks[1][::-1], banks[0][:1]])
+    shapes = [
+        ("water", "Polygon", [river]),
+        ("water", "Polygon", [lake_shore()]),
+        ("street", "MultiLineString", graph.points[graph.blocks[~graph.is_main[graph.blocks[:, 1]]]]),
+        ("main", "MultiLineString", graph.points[graph.blocks[graph.is_main[graph.blocks[:, 1]]]]),
+        ("rail", "MultiLineString", [railway.points]),
+    ]
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"kind": kind},
+            "geometry": {"type": geometry, "coordinates": [_coordinates(part) for part in parts]},
+        }
+        for kind, geometry, parts in shapes
+    ]
+    return {"type": "FeatureCollection", "features": features}
+
+
+def _coordinates(points: Floats) -> Any:
+    return np.column_stack(to_degrees(points)[::-1]).round(5).tolist()
