@@ -1,0 +1,75 @@
+"""The Hanoi study's random forest: its seven features, and no class weights."""
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.methods.hanoi import FEATURES, examples, leg_features
+from modedetect.methods.interface import Scene
+from modedetect.methods.model import Model
+from modedetect.methods.verdicts import cut_then_classify, in_study_modes, trainable, verdicts
+from modedetect.traces.geometry import Floats
+
+__all__ = ["classify", "detect", "examples", "fit", "untrained"]
+
+TREES = 100
+MOST_LEGS = 20_000
+"""Each tree draws at most this many legs, which bounds the model's size."""
+
+
+def untrained(scene: Scene) -> None:
+    return None
+
+
+def fit(examples: pd.DataFrame, scene: Scene) -> Model:
+    from sklearn.ensemble import RandomForestClassifier
+
+    legs = trainable(examples, scene, "forest")
+    forest = RandomForestClassifier(
+        TREES, random_state=0, max_samples=MOST_LEGS if len(legs) > MOST_LEGS else None
+    )
+    forest.fit(legs[list(FEATURES)].to_numpy(), legs["mode"].to_numpy(str))
+    trees = [estimator.tree_ for estimator in forest.estimators_]
+    roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
+    children = [np.column_stack([tree.children_left, tree.children_right]) for tree in trees]
+    modes = tuple(forest.classes_.tolist())
+    details = {
+        "legs": len(legs),
+        "groups": {mode: scene.modes.groups[mode] for mode in modes},
+        "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
+    }
+    arrays = {
+        "roots": roots.astype(np.int32),
+        "children": np.vstack(
+            [np.where(c < 0, -1, c + r) for c, r in zip(children, roots, strict=True)]
+        ).astype(np.int32),
+        "feature": np.concatenate([tree.feature for tree in trees]).astype(np.int8),
+        "threshold": np.concatenate([tree.threshold for tree in trees]),
+        "shares": np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32),
+    }
+    return Model("forest", modes, FEATURES, details, arrays)
+
+
+def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    return cut_then_classify(classify, model, trace, scene)
+
+
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    model.require_features(FEATURES)
+    features = leg_features(trace, legs, scene).to_numpy()
+    chances = in_study_modes(votes(model, features), model, scene)
+    return verdicts(chances, scene.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
+
+
+def votes(model: Model, features: Floats) -> Floats:
+    """The mean of the trees' leaves, as scikit-learn's `predict_proba` gives it."""
+    children, feature, threshold = (model.arrays[name] for name in ("children", "feature", "threshold"))
+    if ((children >= 0) & (children <= np.arange(len(children))[:, None])).any():
+        raise Refusal("This model is damaged: one of its trees has a loop.")
+    roots, single = model.arrays["roots"], features.astype(np.float32)
+    node = np.tile(roots, len(features))
+    active = np.arange(len(node))
+    while len(active := active[children[node[active], 0] >= 0]):
+        at = node[active]
+        node[active] = children[at, (single[active // len(roots), feature[at]] > threshold[at]).astype(int)]
+    return np.asarray(model.arrays["shares"][node.reshape(-1, len(roots))].mean(axis=1, dtype=float))

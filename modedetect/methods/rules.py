@@ -1,0 +1,75 @@
+"""The five rules of the Hanoi study, as published. They know five modes, whatever the study lists."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from modedetect.methods.hanoi import FEATURES, examples, leg_features
+from modedetect.methods.interface import Scene
+from modedetect.methods.limits import RuleLimits
+from modedetect.methods.model import Model
+from modedetect.methods.verdicts import cut_then_classify, unsure_unless
+from modedetect.transit.network import BUS_KINDS
+
+__all__ = ["classify", "detect", "examples", "fit", "mode_by_rules", "untrained"]
+
+MODES = ("walk", "bike", "bus", "car", "motorcycle")
+
+
+def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
+    """The Hanoi hierarchy: the first step that matches names the leg."""
+    p95, median = legs["p95_speed"], legs["median_speed"]
+    steps = {
+        "walk": (p95 < limits.walk_p95) & (median < limits.walk_median),
+        "bike": (p95 < limits.bike_p95) & (median < limits.bike_median),
+        "bus": (p95 < limits.bus_p95) & (median > limits.bus_median) & (legs["near_stops"] == 1),
+        "car": (p95 > limits.car_p95) & (median > limits.car_median),
+    }
+    return np.select(list(steps.values()), list(steps), default="motorcycle")
+
+
+def untrained(scene: Scene) -> Model:
+    return Model("rules", MODES, FEATURES[:3])
+
+
+def fit(examples: pd.DataFrame, scene: Scene) -> Model:
+    return untrained(scene)
+
+
+def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    return cut_then_classify(classify, model, trace, scene)
+
+
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    features = leg_features(trace, legs, scene)
+    modes = mode_by_rules(features, scene.rules)
+    steps = _steps_in_words(scene.rules)
+    note = "" if scene.network.has(BUS_KINDS) else " With no bus stops loaded, the rules cannot find a bus."
+    reasons = [
+        steps[mode].format(
+            p95=f"95th percentile {p95 * 3.6:.1f} km/h", median=f"median {median * 3.6:.1f} km/h"
+        )
+        + (note if mode in ("car", "motorcycle") else "")
+        for mode, p95, median in zip(modes, features["p95_speed"], features["median_speed"], strict=True)
+    ]
+    table: dict[str, Any] = {
+        "mode": pd.array(modes, "str"),
+        "confidence": np.nan,
+        "reason": pd.array(reasons, "str"),
+    }
+    table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(scene.modes.names + MODES)}
+    return unsure_unless(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
+
+
+def _steps_in_words(limits: RuleLimits) -> dict[str, str]:
+    kmh = {name: f"{value * 3.6:.1f}" for name, value in limits.model_dump().items()}
+    return {
+        "walk": f"Step 1: {{p95}} is under {kmh['walk_p95']} and {{median}} is under {kmh['walk_median']}.",
+        "bike": f"Step 2: {{p95}} is under {kmh['bike_p95']} and {{median}} is under {kmh['bike_median']}.",
+        "bus": f"Step 3: {{p95}} is under {kmh['bus_p95']}, {{median}} is over {kmh['bus_median']},"
+        f" and both ends are within {limits.stop_m:g} m of a bus stop.",
+        "car": f"Step 4: {{p95}} is over {kmh['car_p95']} and {{median}} is over {kmh['car_median']}.",
+        "motorcycle": "Step 5: no earlier step fits {p95} and {median}.",
+    }

@@ -1,0 +1,111 @@
+"""The tables that every method returns, and how a model's modes become the study's."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.methods.interface import Scene
+from modedetect.methods.model import Model
+from modedetect.modes import GAP, STATIONARY, UNSURE
+from modedetect.traces.geometry import Bools, Floats
+from modedetect.traces.legs import cut_at_walking_pace
+from modedetect.traces.runs import runs
+from modedetect.traces.stays import TRAVEL, episodes
+
+FEWEST_LEGS = 10
+_REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no fixes in this time."}
+
+
+def verdicts(chances: Floats, modes: Sequence[str], known: Bools | None = None) -> pd.DataFrame:
+    """What `classify` returns, from each leg's probabilities. A leg that is not `known` is unsure."""
+    ranks = np.argsort(-chances, axis=1, kind="stable")[:, :3]
+    top = np.take_along_axis(chances, ranks, axis=1)
+    reasons = [
+        "Chances: " + ", ".join(f"{modes[m]} {p:.0%}" for m, p in zip(*leg, strict=True) if p >= 0.005) + "."
+        for leg in zip(ranks.tolist(), top.tolist(), strict=True)
+    ]
+    table = pd.DataFrame(
+        {
+            "mode": pd.array(np.array(modes)[ranks[:, 0]], "str"),
+            "confidence": top[:, 0],
+            "reason": pd.array(reasons, "str"),
+            **{f"p_{mode}": chances[:, column] for column, mode in enumerate(modes)},
+        }
+    )
+    return table if known is None else unsure_unless(known, table)
+
+
+def unsure_unless(known: Bools, table: pd.DataFrame) -> pd.DataFrame:
+    table.loc[~known, table.columns.difference(["mode", "reason"])] = np.nan
+    table.loc[~known, ["mode", "reason"]] = UNSURE, "There are too few fixes to tell."
+    return table
+
+
+def in_study_modes(chances: Floats, model: Model, scene: Scene) -> Floats:
+    """A model's probabilities as those of the modes that this study lists and this participant uses.
+
+    A mode that the study lacks goes to its namesake there (taxi to car), or else is ruled out, unless
+    that leaves its group (`details["groups"]`) with nothing.
+    """
+    names, groups = scene.modes.names, scene.modes.groups
+    usable = np.array([name not in scene.never for name in names])
+    if not usable.any():
+        usable[:] = True
+    transfer = (
+        np.array([[scene.modes.meaning(mode) == name for name in names] for mode in model.modes]) * usable
+    )
+    transfer = transfer.astype(float)
+    reached = transfer.any(axis=0)
+    for row in np.flatnonzero(~transfer.any(axis=1)):
+        group = model.details.get("groups", {}).get(model.modes[row], groups.get(model.modes[row]))
+        kin = usable & np.array([groups[name] == group for name in names])
+        if kin.any() and not (kin & reached).any():
+            transfer[row] = kin / kin.sum()
+    moved = chances @ transfer + 1e-9 * usable
+    return np.asarray(moved / moved.sum(axis=1, keepdims=True))
+
+
+def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame:
+    """The examples of the study's modes, in a fixed order, if there are enough to fit from nothing."""
+    if len(examples):
+        examples = examples[examples["mode"].isin(scene.modes.names)]
+    legs = len(examples.drop_duplicates(["person", "start"])) if len(examples) else 0
+    if legs < FEWEST_LEGS:
+        raise Refusal(
+            f"The {method} method needs at least {FEWEST_LEGS} labelled legs, and there are {legs}."
+            " Confirm or correct more legs in Review."
+        )
+    if examples["mode"].nunique() < 2:
+        raise Refusal(
+            f"The {method} method needs labels of at least two modes, and all are {examples['mode'].iloc[0]}."
+        )
+    return examples.sort_values(["person", "start"], kind="stable")
+
+
+def with_stays(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
+    """Named legs and the stays and gaps of `parts`, as one table in order."""
+    rest = parts[parts["mode"] != TRAVEL]
+    rest = rest.assign(reason=rest["mode"].map(_REASONS).astype("str"))
+    return pd.concat([legs, rest]).sort_values("start", ignore_index=True)
+
+
+def cut_then_classify(
+    classify: Callable[[Model, pd.DataFrame, pd.DataFrame, Scene], pd.DataFrame],
+    model: Model,
+    trace: pd.DataFrame,
+    scene: Scene,
+) -> pd.DataFrame:
+    """`detect` for a method that only names legs: cut at walking pace, name, and join equal neighbours."""
+    parts = episodes(trace, scene.limits)
+    legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
+    named = classify(model, trace, legs, scene).reset_index(drop=True)
+    start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
+    trip = np.cumsum(start != np.roll(end, 1))
+    first, after = runs(trip, named["mode"].to_numpy())
+    # The longest piece speaks for a joined leg.
+    longest = np.lexsort((start - end, np.repeat(first, after - first)))[first]
+    joined = named.iloc[longest].reset_index(drop=True)
+    edges = pd.DataFrame({"start": start[first], "end": end[after - 1]})
+    return with_stays(pd.concat([edges, joined], axis=1), parts)

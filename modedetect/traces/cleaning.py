@@ -1,0 +1,139 @@
+"""The view of a participant's fixes that every method works on. The fixes themselves are never altered."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from modedetect.formats.contents import FIX_COLUMNS
+from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled
+from modedetect.traces.limits import TraceLimits
+from modedetect.traces.runs import covered, runs, spread
+
+FAULTS = ("", "poor accuracy", "repeated time", "second device", "impossible jump")
+_ACCURACY, _REPEATED, _SECOND_DEVICE, _JUMP = range(1, 5)
+
+DEVICE_TURN_S = 600
+"""Of devices carried at once, the one with most fixes in each such stretch of the clock is followed."""
+DEVICE_COVER_S = 20
+LONGEST_JUMP_FIXES, LONGEST_JUMP_S = 10, 600
+SPIKE_M, SPIKE_SPEED = 50, 12
+MOVING_SPEED, MOVING_S = 0.8, 8
+
+
+def faults(fixes: pd.DataFrame, limits: TraceLimits) -> pd.Series:
+    """Why each fix is left out of the trace: one of FAULTS, and "" for a fix that is kept."""
+    return pd.Series(pd.Categorical.from_codes(_fault_codes(fixes, limits), list(FAULTS)), index=fixes.index)
+
+
+def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
+    """The fixes without a fault, with a `speed` for each and whether that was `logged`.
+
+    `fixes` is in time order, and has FIX_COLUMNS and the number of each fix's `recording`.
+    """
+    kept = _fault_codes(fixes, limits) == 0
+    trace = {name: fixes[name].to_numpy(float)[kept] for name in FIX_COLUMNS}
+    t, logged_speed, place = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
+    logged = (logged_speed >= 0) & (logged_speed <= 400)
+    zero = np.flatnonzero(logged_speed == 0)
+    logged[zero[_on_the_move(t, place, zero, limits)]] = False
+    speed = np.where(logged, logged_speed, _speed_from_positions(t, place, limits))
+    return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
+
+
+def _fault_codes(fixes: pd.DataFrame, limits: TraceLimits) -> NDArray[np.int8]:
+    t, lat, lon = (fixes[name].to_numpy(float) for name in ("t", "lat", "lon"))
+    codes = np.zeros(len(t), np.int8)
+    codes[fixes["accuracy"].to_numpy(float) > limits.accuracy_m] = _ACCURACY
+
+    rows = np.flatnonzero(codes == 0)
+    shadowed = rows[_shadowed(t[rows], fixes["recording"].to_numpy(np.int64)[rows])]
+    codes[shadowed] = _SECOND_DEVICE
+    rows = np.flatnonzero(codes == 0)
+    codes[rows[1:][np.diff(t[rows]) == 0]] = _REPEATED
+    if len(shadowed):
+        twin = rows[np.searchsorted(t[rows], t[shadowed]).clip(max=len(rows) - 1)]
+        codes[shadowed[(t[twin] == t[shadowed]) & (lat[twin] == lat[shadowed])]] = _REPEATED
+
+    # One wild fix can hide another beside it.
+    for _ in range(2):
+        rows = np.flatnonzero(codes == 0)
+        jumps = _jumps(t[rows], unrolled(lat[rows], lon[rows]), limits)
+        codes[rows[jumps]] = _JUMP
+        if not jumps.any():
+            break
+    return codes
+
+
+def _shadowed(t: Floats, recording: Ints) -> Bools:
+    """Fixes taken while a fuller recording ran. Devices disagree by metres, which would pass for speed."""
+    shadowed = np.zeros(len(t), bool)
+    changes = np.flatnonzero(recording[1:] != recording[:-1]) + 1
+    turns, count = np.unique(t[changes] // DEVICE_TURN_S, return_counts=True)
+    for turn in turns[count > 1]:  # With a single change, one file simply follows another.
+        rows = np.arange(*np.searchsorted(t, [turn * DEVICE_TURN_S, (turn + 1) * DEVICE_TURN_S]))
+        while len(rows):
+            names, sizes = np.unique(recording[rows], return_counts=True)
+            leads = recording[rows] == names[sizes.argmax()]
+            times, rows = t[rows[leads]], rows[~leads]
+            reach = (
+                max(DEVICE_COVER_S, float(np.median(np.diff(times)))) if len(times) > 2 else DEVICE_COVER_S
+            )
+            near = np.searchsorted(times, t[rows] + reach, "right") > np.searchsorted(times, t[rows] - reach)
+            shadowed[rows[near]] = True
+            rows = rows[~near]
+    return shadowed
+
+
+def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
+    """Fixes that leap away from the line and back. Steady speed, as in a plane, is no jump."""
+    step, spacing = np.abs(np.diff(place)), np.diff(t)
+    leaps = np.flatnonzero((step > SPIKE_M) & (step > SPIKE_SPEED * spacing))
+    if not len(leaps):
+        return np.zeros(len(t), bool)
+    impossible = step[leaps] > limits.jump_speed * spacing[leaps]
+    away, back = leaps[:-1], leaps[1:]
+    returns = np.abs(place[back + 1] - place[away]) < 0.4 * np.minimum(step[away], step[back])
+    brief = (back - away <= LONGEST_JUMP_FIXES) & (t[back + 1] - t[away] <= LONGEST_JUMP_S)
+    # No vehicle turns round at speed within seconds, though it may between fixes a minute apart.
+    sudden = t[back + 1] - t[away] <= 20
+    wild = returns & brief & (sudden | impossible[:-1] | impossible[1:])
+    jumps = covered(away[wild] + 1, back[wild] + 1, len(t))
+
+    # A receiver that wakes or dies may give a few fixes far off, with nothing on their other side.
+    first, after = runs(np.cumsum(np.append(False, spacing > limits.gap_s)))
+    far = leaps[impossible]
+    piece = np.searchsorted(first, far, "right") - 1
+    before, behind = far + 1 - first[piece], after[piece] - far - 1
+    calm_after = step[np.minimum(far + 1, len(step) - 1)] / spacing[np.minimum(far + 1, len(step) - 1)]
+    calm_before = step[np.maximum(far - 1, 0)] / spacing[np.maximum(far - 1, 0)]
+    leads = (before <= 3) & (behind > before) & (calm_after < limits.jump_speed / 2) & ~jumps[far + 1]
+    trails = (behind <= 3) & (before > behind) & (calm_before < limits.jump_speed / 2) & ~jumps[far]
+    jumps[spread(first[piece][leads], far[leads] + 1)[0]] = True
+    jumps[spread(far[trails] + 1, after[piece][trails])[0]] = True
+    return jumps
+
+
+def _speed_from_positions(t: Floats, place: Places, limits: TraceLimits) -> Floats:
+    """The straight line from the fix before to the fix after, but never across a gap."""
+    joined = np.diff(t) <= limits.gap_s
+    before, after = np.arange(len(t)), np.arange(len(t))
+    before[1:] -= joined
+    after[:-1] += joined
+    # At several fixes a second, the nearest are closer together than their own error.
+    dense = np.flatnonzero(t[after] - t[before] < 1)
+    before[dense] = np.searchsorted(t, t[dense] - 1)
+    after[dense] = np.searchsorted(t, t[dense] + 1, "right") - 1
+    speed = np.abs(place[after] - place[before]) / np.maximum(t[after] - t[before], 1e-3)
+    return np.asarray(speed)
+
+
+def _on_the_move(t: Floats, place: Places, rows: Ints, limits: TraceLimits) -> Bools:
+    """Whether the position advances both before and after each of these fixes."""
+    before = (np.searchsorted(t, t[rows] - MOVING_S, "right") - 1).clip(min=0)
+    after = np.searchsorted(t, t[rows] + MOVING_S).clip(max=len(t) - 1)
+    moving = np.ones(len(rows), bool)
+    for a, b in ((before, rows), (rows, after), (before, after)):
+        moving &= np.abs(place[b] - place[a]) >= MOVING_SPEED * np.minimum(t[b] - t[a], limits.gap_s)
+    # A true halt of a few seconds has movement on both sides too, but none at the fix itself.
+    nearest = _speed_from_positions(t, place, limits)[rows] if len(rows) else np.zeros(0)
+    return moving & (nearest >= MOVING_SPEED)

@@ -1,0 +1,56 @@
+"""The thresholds of cleaning, stays and gaps."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from modedetect.settings import Section
+
+
+class TraceLimits(Section):
+    """Cleaning, stays and gaps."""
+
+    key: ClassVar[str] = "traces"
+
+    accuracy_m: float = Field(
+        100,
+        ge=5,
+        le=5000,
+        title="Poorest accuracy (m)",
+        description="A fix whose logged accuracy is worse than this is left out.",
+    )
+    jump_speed: float = Field(
+        110,
+        ge=20,
+        le=400,
+        title="Impossible speed (m/s)",
+        description="A jump away and back that is faster than this is left out. 110 m/s is about 400 km/h.",
+    )
+    stay_s: int = Field(
+        480,
+        ge=60,
+        le=1800,
+        title="Shortest stay (s)",
+        description="A shorter halt, such as a wait at a light, is part of the trip.",
+    )
+    stay_m: float = Field(
+        100,
+        ge=20,
+        le=500,
+        title="Width of a stay (m)",
+        description="The position may wander within a square this wide and still be at one place.",
+    )
+    gap_s: int = Field(
+        300,
+        ge=30,
+        le=1800,
+        title="Shortest gap (s)",
+        description="A longer time without fixes is a gap. Keep it above the devices' usual fix spacing.",
+    )
+    sleep_h: float = Field(
+        24,
+        ge=1,
+        le=168,
+        title="Longest sleep of a device (h)",
+        description="A gap that ends where it began is a stay, unless it is longer than this.",
+    )

@@ -1,0 +1,49 @@
+"""Runs of consecutive rows, without a loop over them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modedetect.traces.geometry import Bools, Floats, Ints
+
+
+def runs(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
+    """The first row of each run in which no column changes, and the row after its last."""
+    size = len(columns[0])
+    begins = np.zeros(size, bool)
+    begins[:1] = True
+    for column in columns:
+        begins[1:] |= column[1:] != column[:-1]
+    edges = np.append(np.flatnonzero(begins), size)
+    return edges[:-1], edges[1:]
+
+
+def true_runs(flags: Bools) -> tuple[Ints, Ints]:
+    """The same for the runs that are true."""
+    first, after = runs(flags)
+    return first[flags[first]], after[flags[first]]
+
+
+def spread(first: Ints, after: Ints) -> tuple[Ints, Ints]:
+    """Every row of some ranges, and the number of the range that it is in."""
+    sizes = np.maximum(after - first, 0)
+    owner = np.repeat(np.arange(len(first)), sizes)
+    return np.arange(len(owner)) + (first - np.cumsum(sizes) + sizes)[owner], owner
+
+
+def covered(first: Ints, after: Ints, size: int) -> Bools:
+    """Which rows lie in any of some ranges, which may overlap."""
+    change = np.bincount(first, minlength=size + 1) - np.bincount(after, minlength=size + 1)
+    return np.cumsum(change[:size]) > 0
+
+
+def reduced(how: np.ufunc, values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
+    """A sum, maximum or the like of each of some ranges, in order and none of them empty."""
+    edges = np.column_stack([first, after]).ravel()
+    return how.reduceat(np.concatenate([values, values[-1:]]), edges)[::2]
+
+
+def means(values: Floats, owner: Ints, count: int) -> Floats:
+    """The mean of the values of each owner; 0 where it has none."""
+    return np.bincount(owner, values, count) / np.maximum(np.bincount(owner, minlength=count), 1)

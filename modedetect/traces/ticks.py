@@ -1,0 +1,29 @@
+"""Travel as ticks of the clock, so that what follows works alike at any fix spacing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from modedetect.traces.geometry import Ints
+from modedetect.traces.runs import spread
+
+TICK_S = 10
+
+
+@dataclass(frozen=True)
+class Ticks:
+    """Some intervals, each cut at every multiple of TICK_S. A tick at an interval's edge may be shorter."""
+
+    start: Ints
+    end: Ints
+    owner: Ints
+    """The interval that each tick is part of."""
+
+    @classmethod
+    def of(cls, intervals: pd.DataFrame) -> "Ticks":
+        start, end = intervals["start"].to_numpy(np.int64), intervals["end"].to_numpy(np.int64)
+        number, owner = spread(start // TICK_S, -(-end // TICK_S))
+        return cls(
+            np.maximum(number * TICK_S, start[owner]), np.minimum((number + 1) * TICK_S, end[owner]), owner
+        )
