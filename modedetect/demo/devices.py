@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from modedetect.demo.movement import drift
-from modedetect.demo.streets import Floats
 from modedetect.demo.town import to_degrees
+from modedetect.traces.geometry import Floats
 
 DAY = 86_400
 _AWAKE_AT_HOME = 900

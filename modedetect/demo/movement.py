@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import lfilter
 
-from modedetect.demo.streets import Floats
+from modedetect.traces.geometry import Floats
 
 _STEP = 2.0
 """Metres between the points at which speed is worked out."""

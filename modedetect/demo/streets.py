@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-Floats = NDArray[np.float64]
+from modedetect.traces.geometry import Floats
 
 COLUMNS, ROWS = 49, 37
 _BLOCK = 210.0

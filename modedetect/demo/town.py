@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from modedetect.demo.streets import COLUMNS, Floats, Streets, lake_shore, lay_streets, river_row, warp
+from modedetect.demo.streets import COLUMNS, Streets, lake_shore, lay_streets, river_row, warp
 from modedetect.formats.contents import StopFile
+from modedetect.traces.geometry import METRES_PER_DEGREE, Floats
 
 ZONE = "Asia/Ho_Chi_Minh"
 CENTRE_LAT, CENTRE_LON = 11.05, 106.35
-_METRES_A_DEGREE = 111_195.0
 
 # Each bus line runs along main roads through these crossings (column, row).
 _BUS_ROUTES = (
@@ -82,8 +82,8 @@ def build_town(seed: int = 0) -> Town:
 
 def to_degrees(points: Floats) -> tuple[Floats, Floats]:
     """The latitude and longitude of points in the town's metres."""
-    east_scale = _METRES_A_DEGREE * np.cos(np.radians(CENTRE_LAT))
-    return CENTRE_LAT + points[:, 1] / _METRES_A_DEGREE, CENTRE_LON + points[:, 0] / east_scale
+    east_scale = METRES_PER_DEGREE * np.cos(np.radians(CENTRE_LAT))
+    return CENTRE_LAT + points[:, 1] / METRES_PER_DEGREE, CENTRE_LON + points[:, 0] / east_scale
 
 
 def _bus_line(graph: Streets, number: int) -> Line:

@@ -9,10 +9,10 @@ import pandas as pd
 
 from modedetect.demo.devices import DAY, Course, Device, record
 from modedetect.demo.movement import DYNAMICS, Movement
-from modedetect.demo.streets import Floats
 from modedetect.demo.town import ZONE, Town
 from modedetect.demo.trips import Place, Trip
 from modedetect.modes import STATIONARY
+from modedetect.traces.geometry import Floats
 
 FIRST_DAY = date(2025, 3, 3)
 """A Monday."""

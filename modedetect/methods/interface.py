@@ -1,6 +1,6 @@
 """The one interface behind which every method can be fitted, applied and scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import pandas as pd
@@ -9,6 +9,7 @@ from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.methods.model import Model
 from modedetect.modes import Modes
 from modedetect.traces.limits import TraceLimits
+from modedetect.traces.sequences import SequenceLimits
 from modedetect.transit.network import Network
 
 
@@ -23,6 +24,7 @@ class Scene:
     discriminant: DiscriminantChoice
     never: frozenset[str] = frozenset()
     """Modes that this participant never uses."""
+    sequences: SequenceLimits = field(default_factory=SequenceLimits)
 
 
 class Method(Protocol):

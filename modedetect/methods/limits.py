@@ -2,9 +2,10 @@
 
 from typing import Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from modedetect.settings import Section
+from modedetect.traces.sequences import METRICS
 
 
 def _speed(default: float, title: str, description: str) -> Any:
@@ -60,3 +61,10 @@ class DiscriminantChoice(Section):
         title="Neighbours",
         description="How many labelled sequences vote. The paper does not say.",
     )
+
+    @field_validator("metrics")
+    @classmethod
+    def _metrics_are_known(cls, metrics: tuple[str, ...]) -> tuple[str, ...]:
+        if not set(metrics) <= set(METRICS):
+            raise ValueError(f"Choose among {', '.join(METRICS)}.")
+        return tuple(name for name in METRICS if name in metrics)

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from modedetect.traces.geometry import Bools, Floats, Ints
 
 _TIE = 1e-9
 """Distances this close differ only by rounding: 0.3 - 0.2 is not 0.2 - 0.1 in floating point."""
@@ -22,7 +21,7 @@ _MOST_CELLS = 1_000_000
 class Neighbours:
     """Points of known class, each from one person. Classes and people are numbered from 0."""
 
-    def __init__(self, points: Floats, classes: Integers, people: Integers) -> None:
+    def __init__(self, points: Floats, classes: Ints, people: Ints) -> None:
         # Loggers round their speeds, so thousands of points may coincide. The tree holds each place once,
         # and a ballot stands for all the points at a place that share a person and a class.
         order = np.lexsort((classes, people, *points.T))
@@ -35,7 +34,7 @@ class Neighbours:
         self._sizes = np.zeros((classes.max() + 1, people.max() + 1))
         np.add.at(self._sizes, (classes, people), 1)
 
-    def name(self, queries: Floats, voters: NDArray[np.bool_], k: int) -> Integers:
+    def name(self, queries: Floats, voters: Bools, k: int) -> Ints:
         """The winning class of each query (rows) in each split (columns), or -1 where nobody can vote.
 
         `voters[person, split]` says whose points count. Of classes with equal votes, the first wins.
@@ -64,13 +63,13 @@ class Neighbours:
 @numba.njit(cache=True, nogil=True, error_model="numpy")
 def _vote(
     distances: Floats,
-    places: Integers,
-    first_ballot: Integers,
-    ballots: Integers,
+    places: Ints,
+    first_ballot: Ints,
+    ballots: Ints,
     voting: NDArray[np.int32],
     sizes: Floats,
     k: int,
-) -> tuple[Integers, NDArray[np.bool_]]:
+) -> tuple[Ints, Bools]:
     """Go outwards from each query until every split has k votes. Also says if the list was long enough."""
     classes, splits = sizes.shape
     winners = np.full((len(places), splits), -1)

@@ -1,0 +1,148 @@
+"""The Utrecht paper's validation: which speed metrics tell the modes apart, on people held out.
+
+A table of sequences has `participant`, `mode`, `duration_s` and the metrics.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.agreement import kappa, observed_agreement
+from modedetect.progress import Progress, silent
+from modedetect.traces.geometry import Bools, Ints
+from modedetect.traces.sequences import METRICS
+
+COMBINATIONS = tuple(each for size in (1, 2, 3) for each in combinations(METRICS, size))
+MOST_SPLITS = 495
+"""All the ways to hold 4 of 12 people out. With more people, this many are drawn."""
+BANDS = ("Up to 15 s", "16 to 30 s", "31 to 60 s", "Over a minute")
+_BAND_ENDS_S = (15, 30, 60)
+MOTORISED = "motorised"
+
+
+@dataclass(frozen=True)
+class Design:
+    """What is validated, and on which splits."""
+
+    sequences: pd.DataFrame
+    """Those that take part. `person` numbers the people from 0."""
+    modes: tuple[str, ...]
+    left_out: tuple[str, ...]
+    """Modes that only one person used."""
+    tried: int
+    held_out: Bools
+    """A person a row, and a column for each split whose development side holds every mode."""
+    both_sides: Bools
+    """Whether each of those splits holds every mode on its validation side too."""
+
+
+def band(duration_s: pd.Series) -> Ints:
+    """The place in BANDS of each duration."""
+    return np.searchsorted(_BAND_ENDS_S, duration_s.to_numpy())
+
+
+def merge_motorised(sequences: pd.DataFrame, groups: Mapping[str, str]) -> pd.DataFrame:
+    return sequences.assign(
+        mode=sequences["mode"].mask(sequences["mode"].map(groups) == MOTORISED, MOTORISED)
+    )
+
+
+def splits(people: int, seed: int = 0) -> Bools:
+    """Whether each person (rows) is in the third that each split (columns) holds out."""
+    held = max(round(people / 3), 1)
+    chosen: Iterable[tuple[int, ...]] = combinations(range(people), held)
+    if comb(people, held) > MOST_SPLITS:
+        rng, drawn = np.random.default_rng(seed), set[tuple[int, ...]]()
+        while len(drawn) < MOST_SPLITS:
+            drawn.add(tuple(sorted(rng.choice(people, held, replace=False))))
+        chosen = sorted(drawn)
+    members = np.array(list(chosen), dtype=int).reshape(-1, held)
+    held_out = np.zeros((people, len(members)), dtype=bool)
+    held_out[members.T, np.arange(len(members))] = True
+    return held_out
+
+
+def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
+    """Leave out the modes that cannot be validated, and split the people. Modes keep the given order."""
+    users = sequences.groupby("mode")["participant"].nunique()
+    modes = tuple(mode for mode in order if users.get(mode, 0) > 1)
+    kept = sequences[sequences["mode"].isin(modes)]
+    person, people = pd.factorize(kept["participant"], sort=True)
+    uses = np.zeros((len(modes), len(people)), dtype=bool)
+    uses[pd.Index(modes).get_indexer(kept["mode"]), person] = True
+    tried = splits(len(people) if len(modes) > 1 else 0)
+    held_out = tried[:, (uses @ ~tried).all(axis=0)] if tried.size else np.zeros((len(people), 0), dtype=bool)
+    return Design(
+        kept.assign(person=person),
+        modes,
+        tuple(mode for mode in order if users.get(mode, 0) == 1),
+        tried.shape[1],
+        held_out,
+        (uses @ held_out).all(axis=0),
+    )
+
+
+def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0) -> Ints:
+    """Counts by split, band, true mode and named mode. Sequences of every duration are fitted to.
+
+    A sequence that lacks one of the metrics takes no part, as in Stata.
+    """
+    from modedetect.methods.neighbours import Neighbours
+
+    table = plan.sequences
+    points = table[list(metrics)].to_numpy(float)
+    usable = np.isfinite(points).all(axis=1)
+    points, person, bands = (
+        points[usable],
+        table["person"].to_numpy()[usable],
+        band(table["duration_s"])[usable],
+    )
+    classes = pd.Index(plan.modes).get_indexer(table["mode"])[usable]
+    count = len(plan.modes)
+    counts = np.zeros((plan.held_out.shape[1], len(BANDS), count, count), dtype=np.int64)
+    if not len(points):
+        return counts
+    neighbours = Neighbours(points, classes, person)
+    for one, held_out in enumerate(plan.held_out):
+        rows, among = np.flatnonzero((person == one) & (bands >= from_band)), np.flatnonzero(held_out)
+        if not len(rows) or not len(among):
+            continue
+        named = neighbours.name(points[rows], ~plan.held_out[:, among], k)
+        cells = (
+            (np.arange(len(among)) * len(BANDS) + bands[rows, None]) * count + classes[rows, None]
+        ) * count
+        tally = np.bincount((cells + named)[named >= 0], minlength=len(among) * len(BANDS) * count**2)
+        counts[among] += tally.reshape(len(among), *counts.shape[1:])
+    return counts
+
+
+def by_duration(plan: Design, metrics: Sequence[str], k: int) -> pd.DataFrame:
+    """Figure 2: `kappa` and `agreement` for each `band` and `split`."""
+    counts = confusions(plan, metrics, k)
+    bands = [_scores(plan, counts[:, number]).assign(band=name) for number, name in enumerate(BANDS)]
+    return pd.concat(bands, ignore_index=True)
+
+
+def sweep(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
+    """Figure 3: `kappa` and `agreement` over a minute, for each `combination` (by number) and `split`."""
+    scores = []
+    for number, metrics in enumerate(COMBINATIONS):
+        progress(number / len(COMBINATIONS), f"Trying combination {number + 1} of {len(COMBINATIONS)}")
+        counts = confusions(plan, metrics, k, from_band=len(BANDS) - 1)
+        scores.append(_scores(plan, counts[:, -1]).assign(combination=number))
+    return pd.concat(scores, ignore_index=True)
+
+
+def _scores(plan: Design, counts: Ints) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "split": np.arange(len(counts)),
+            "both_sides": plan.both_sides,
+            "kappa": kappa(counts),
+            "agreement": observed_agreement(counts),
+        }
+    )
