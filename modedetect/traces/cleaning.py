@@ -35,8 +35,9 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     t, logged_speed, place = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
     logged = (logged_speed >= 0) & (logged_speed <= 400)
     zero = np.flatnonzero(logged_speed == 0)
-    logged[zero[_on_the_move(t, place, zero, limits)]] = False
-    speed = np.where(logged, logged_speed, _speed_from_positions(t, place, limits))
+    speed = _speed_from_positions(t, place, limits)
+    logged[zero[_on_the_move(t, place, speed, zero, limits)]] = False
+    speed = np.where(logged, logged_speed, speed)
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
 
 
@@ -114,26 +115,24 @@ def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
 
 
 def _speed_from_positions(t: Floats, place: Places, limits: TraceLimits) -> Floats:
-    """The straight line from the fix before to the fix after, but never across a gap."""
+    """The straight line from the fix before or, after a gap, to the fix after."""
     joined = np.diff(t) <= limits.gap_s
     before, after = np.arange(len(t)), np.arange(len(t))
     before[1:] -= joined
-    after[:-1] += joined
+    after[:-1] += joined & (before == after)[:-1]
     # At several fixes a second, the nearest are closer together than their own error.
-    dense = np.flatnonzero(t[after] - t[before] < 1)
-    before[dense] = np.searchsorted(t, t[dense] - 1)
-    after[dense] = np.searchsorted(t, t[dense] + 1, "right") - 1
+    dense = np.flatnonzero(t[after] - t[before] < 0.9)
+    before[dense] = np.searchsorted(t, t[dense] - 0.5)
+    after[dense] = np.searchsorted(t, t[dense] + 0.5, "right") - 1
     speed = np.abs(place[after] - place[before]) / np.maximum(t[after] - t[before], 1e-3)
     return np.asarray(speed)
 
 
-def _on_the_move(t: Floats, place: Places, rows: Ints, limits: TraceLimits) -> Bools:
-    """Whether the position advances both before and after each of these fixes."""
+def _on_the_move(t: Floats, place: Places, speed: Floats, rows: Ints, limits: TraceLimits) -> Bools:
+    """Whether the position advances before, at and after each of these fixes."""
     before = (np.searchsorted(t, t[rows] - MOVING_S, "right") - 1).clip(min=0)
     after = np.searchsorted(t, t[rows] + MOVING_S).clip(max=len(t) - 1)
-    moving = np.ones(len(rows), bool)
+    moving = np.minimum(speed[rows], speed.take(rows + 1, mode="clip")) >= MOVING_SPEED
     for a, b in ((before, rows), (rows, after), (before, after)):
         moving &= np.abs(place[b] - place[a]) >= MOVING_SPEED * np.minimum(t[b] - t[a], limits.gap_s)
-    # A true halt of a few seconds has movement on both sides too, but none at the fix itself.
-    nearest = _speed_from_positions(t, place, limits)[rows] if len(rows) else np.zeros(0)
-    return moving & (nearest >= MOVING_SPEED)
+    return np.asarray(moving)

@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Floats, Ints, unrolled
+from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled
 from modedetect.traces.runs import runs
-from modedetect.traces.ticks import TICK_S, Ticks
+from modedetect.traces.ticks import Ticks
 
 WALKING_PACE = 2.2
-STANDING_PACE = 0.5
-SHORTEST_RIDE_S, SHORTEST_WALK_S, SHORTEST_END_WALK_S = 60, 100, 40
+STANDING_PACE = 0.8
+SHORTEST_BURST_S = 15
+SHORTEST_RIDE_S = 100
+SHORTEST_WALK_S = 120
+SHORTEST_END_WALK_S = 50
 
 
 def cut_at_walking_pace(trace: pd.DataFrame, travel: pd.DataFrame) -> pd.DataFrame:
@@ -17,21 +20,27 @@ def cut_at_walking_pace(trace: pd.DataFrame, travel: pd.DataFrame) -> pd.DataFra
     ticks = Ticks.of(travel)
     if not len(ticks.start):
         return travel[["start", "end"]]
-    t = trace["t"].to_numpy(float)
     place = unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
-    before = np.maximum(ticks.start - TICK_S, travel["start"].to_numpy()[ticks.owner])
-    after = np.minimum(ticks.end + TICK_S, travel["end"].to_numpy()[ticks.owner])
-    pace = np.abs(np.interp(after, t, place) - np.interp(before, t, place)) / (after - before)
-    seconds = (ticks.end - ticks.start).astype(float)
-    walking = seconds * (pace > STANDING_PACE)
+    first, after = runs(ticks.owner, riding(ticks, moves(ticks, trace["t"].to_numpy(float), place)))
+    return pd.DataFrame({"start": ticks.start[first], "end": ticks.end[after - 1]})
 
-    fast = pace > WALKING_PACE
-    fast = _without_brief(fast, True, seconds, ticks.owner, 2.5 * TICK_S, 2.5 * TICK_S)
+
+def moves(ticks: Ticks, t: Floats, place: Places) -> Places:
+    """The change of position during each tick."""
+    move = np.interp(ticks.end, t, place) - np.interp(ticks.start, t, place)
+    return np.asarray(np.round(move * 16) / 16)
+
+
+def riding(ticks: Ticks, move: Places) -> Bools:
+    """Whether each tick is part of a stretch above walking pace."""
+    seconds = (ticks.end - ticks.start).astype(float)
+    before, after = ticks.neighbours()
+    pace = np.abs(move[before] + move + move[after]) / (seconds[before] + seconds + seconds[after])
+    walking = seconds * (pace > STANDING_PACE)
+    fast = _without_brief(pace > WALKING_PACE, True, seconds, ticks.owner, SHORTEST_BURST_S, SHORTEST_BURST_S)
     # Standing does not count towards a walk, so a wait at a light stays in its ride.
     fast = _without_brief(fast, False, walking, ticks.owner, SHORTEST_WALK_S, SHORTEST_END_WALK_S)
-    fast = _without_brief(fast, True, seconds, ticks.owner, SHORTEST_RIDE_S, SHORTEST_RIDE_S)
-    first, after = runs(ticks.owner, fast)
-    return pd.DataFrame({"start": ticks.start[first], "end": ticks.end[after - 1]})
+    return _without_brief(fast, True, seconds, ticks.owner, SHORTEST_RIDE_S, SHORTEST_RIDE_S)
 
 
 def _without_brief(

@@ -27,18 +27,18 @@ class TraceLimits(Section):
         description="A jump away and back that is faster than this is left out. 110 m/s is about 400 km/h.",
     )
     stay_s: int = Field(
-        480,
+        300,
         ge=60,
         le=1800,
         title="Shortest stay (s)",
         description="A shorter halt, such as a wait at a light, is part of the trip.",
     )
     stay_m: float = Field(
-        100,
+        50,
         ge=20,
         le=500,
         title="Width of a stay (m)",
-        description="The position may wander within a square this wide and still be at one place.",
+        description="A stay fits in a square this wide. A position that drifts aimlessly is allowed more.",
     )
     gap_s: int = Field(
         300,

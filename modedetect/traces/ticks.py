@@ -27,3 +27,11 @@ class Ticks:
         return cls(
             np.maximum(number * TICK_S, start[owner]), np.minimum((number + 1) * TICK_S, end[owner]), owner
         )
+
+    def neighbours(self) -> tuple[Ints, Ints]:
+        """The tick before and the tick after each; the tick itself at the edge of its interval."""
+        before, after = np.arange(len(self.owner)), np.arange(len(self.owner))
+        joined = self.owner[1:] == self.owner[:-1]
+        before[1:] -= joined
+        after[:-1] += joined
+        return before, after
