@@ -7,11 +7,17 @@ whole seconds (int64); it includes its start and excludes its end.
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from modedetect.errors import Refusal
 
 FIX_COLUMNS = ["t", "lat", "lon", "logged_speed", "accuracy"]
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,18 @@ class Answers:
     speed_unit: str | None = None
     start_time: str | None = None
     """When a recording began that holds only elapsed time."""
+
+    def over(self, earlier: "Answers | None") -> "Answers":
+        """These answers, with earlier ones wherever these are silent."""
+        if earlier is None:
+            return self
+        return Answers(
+            self.timezone or earlier.timezone,
+            self.date_order or earlier.date_order,
+            earlier.columns | self.columns,
+            self.speed_unit or earlier.speed_unit,
+            self.start_time,  # It belongs to one recording, never to a layout.
+        )
 
 
 class Question(Refusal):
@@ -46,6 +64,36 @@ class Question(Refusal):
         """The same for all files of one layout, so that one answer serves them all."""
         self.preview = preview
         """The first rows as text, with numeric `lat` and `lon` columns where those are known."""
+
+
+class NotData(Refusal):
+    """A file that came along with the data, such as a README. It is skipped, and is no fault."""
+
+
+@dataclass
+class Account:
+    """What a reader left out, and what it has to say."""
+
+    dropped: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def drop(self, reason: str, count: int = 1) -> None:
+        if count:
+            self.dropped[reason] = self.dropped.get(reason, 0) + int(count)
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def cut_short(self) -> None:
+        self.warn("The file is cut short or damaged. What comes before that point was read.")
+
+    def nothing_usable(self, what: str, otherwise: str) -> Refusal:
+        causes = ", ".join(f"{count:,} with {reason}" for reason, count in self.dropped.items())
+        damage = " The file is cut short or damaged." * any("cut short" in text for text in self.warnings)
+        return Refusal(
+            f"It holds no usable {what}: {f'of its records, {causes}' if causes else otherwise}.{damage}"
+        )
 
 
 @dataclass
@@ -90,3 +138,5 @@ class StopFile:
     """Where each line stops: `line`, `stop` (a row of `stops`)."""
     dropped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    repeats: int = 0
+    """A stop that several kinds serve has a row for each. These are the rows after its first."""

@@ -1,0 +1,122 @@
+"""Columns of text as numbers, degrees and names. A clean column takes one cast; others are tidied first."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from modedetect.formats import limits
+from modedetect.formats.contents import Floats, Integers
+from modedetect.formats.spreadsheet import from_text
+
+Column: TypeAlias = pa.ChunkedArray
+
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_ANGLE = (
+    r"(?i)^(?P<before>[NSEW]?)\s*(?P<sign>[+-]?)(?P<degrees>\d+(?:\.\d*)?)\s*(?:[°o:d]|deg)?"
+    r"(?:\s*(?P<minutes>\d+(?:\.\d*)?)\s*['′’:]?(?:\s*(?P<seconds>\d+(?:\.\d*)?)\s*[\"”'′]*)?)?"
+    r"\s*(?P<after>[NSEW]?)$"
+)
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
+
+
+def column_of(values: Iterable[Any]) -> Column:
+    """Any values as a column of text."""
+    values = list(values)
+    try:
+        return pa.chunked_array([pa.array(values, pa.string())])
+    except pa.ArrowTypeError:
+        return pa.chunked_array([pa.array([None if v is None else str(v) for v in values], pa.string())])
+
+
+def columns_of(records: Iterable[Sequence[Any]], width: int) -> list[Column]:
+    """Records as columns of text, packed a batch at a time so that they never all exist as objects."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    records, count = iter(records), 0
+    while batch := list(islice(records, 20_000)):
+        count += len(batch)
+        limits.check_records(count)
+        for packed, values in zip(chunks, zip(*batch, strict=True), strict=True):
+            packed += column_of(values).chunks
+    return [pa.chunked_array(packed, pa.string()) for packed in chunks]
+
+
+def tidied(column: Column) -> Column:
+    """With plain digits, signs and spaces, and without what spreadsheets put around a value."""
+    text = pc.fill_null(pc.cast(column, pa.string()), "")
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "[−–‐]", "-")
+        text = pc.replace_substring_regex(text, r"\p{Cf}", "")
+    return pc.utf8_rtrim(pc.utf8_ltrim(text, " \t\r\n'=\""), ' \t\r\n"')
+
+
+def _floats(column: Column) -> Floats:
+    values = np.asarray(pc.cast(column, pa.float64(), safe=False).to_numpy(), dtype=np.float64)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def field_numbers(fields: Column, name: str) -> Floats:
+    """A group of digits that `extract_regex` found, or NaN."""
+    text = pc.struct_field(fields, name)
+    return _floats(pc.if_else(pc.equal(text, ""), None, text))
+
+
+def numbers(column: Column) -> Floats:
+    """NaN where a cell is not a number. A decimal comma and a unit after the number are allowed."""
+    if len(column) and column.null_count < len(column):
+        try:
+            _floats(column[:20])  # A failing cast is slow, so it is tried on a little first.
+            return _floats(column)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            text = pc.replace_substring(tidied(column), ",", ".")
+            found = pc.extract_regex(text, rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
+            return field_numbers(found, "number")
+    return np.full(len(column), np.nan)
+
+
+def degrees(column: Column, hemispheres: Column | None = None) -> Floats:
+    """From decimal degrees, or degrees, minutes and seconds, with a sign or a hemisphere's letter."""
+    values = numbers(column)
+    if pa.types.is_string(column.type) and len(column):
+        odd = np.flatnonzero(np.isnan(values) | flags(column, r"(?i)[a-z]\W*$"))
+        if len(odd):
+            values[odd] = _angles(column.take(odd))
+    if hemispheres is not None:
+        values = np.where(flags(hemispheres, r"(?i)^\W*[SW]"), -np.abs(values), values)
+    return values
+
+
+def _angles(column: Column) -> Floats:
+    found = pc.extract_regex(pc.replace_substring(tidied(column), ",", "."), _ANGLE)
+    minutes, seconds = (np.nan_to_num(field_numbers(found, name)) for name in ("minutes", "seconds"))
+    size = field_numbers(found, "degrees") + minutes / 60 + seconds / 3600
+    marks = pc.binary_join_element_wise(*(pc.struct_field(found, n) for n in ("before", "sign", "after")), "")
+    return np.where((minutes < 60) & (seconds < 60), np.where(flags(marks, "(?i)[-SW]"), -size, size), np.nan)
+
+
+def flags(column: Column, pattern: str) -> np.ndarray[Any, np.dtype[np.bool_]]:
+    """Which cells the pattern is found in."""
+    found = pc.match_substring_regex(pc.cast(column, pa.string()), pattern)
+    return np.asarray(pc.fill_null(found, False).to_numpy(), dtype=bool)
+
+
+def distinct(column: Column) -> tuple[list[str], Integers]:
+    """A column's different texts, and which of them each cell holds."""
+    text = pc.fill_null(pc.cast(column, pa.string()), "")
+    values = pc.unique(text)
+    return values.to_pylist(), np.asarray(pc.index_in(text, values).to_numpy(), dtype=np.int64)
+
+
+def plain_text(cell: str) -> str:
+    """The same text whichever system it was typed on."""
+    return from_text(unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).replace("\xa0", " ").strip())
+
+
+def texts(column: Column, tidy: Callable[[str], str] = plain_text) -> np.ndarray[Any, np.dtype[np.object_]]:
+    values, which = distinct(column)
+    return np.array([tidy(value) for value in values], dtype=object)[which]

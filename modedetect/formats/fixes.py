@@ -1,0 +1,120 @@
+"""The last step of every reader of traces: each record is kept, or counted under the reason it was not."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from modedetect.formats import cells, speeds
+from modedetect.formats.cells import Column
+from modedetect.formats.contents import FIX_COLUMNS, Account, Answers, Floats, Integers, Mask, TraceFile
+from modedetect.formats.times import EARLIEST, LATEST, utc_seconds
+
+LABEL_GAP = 300
+"""A mode column's label does not reach across more seconds than this without a fix."""
+_COLUMNS = pd.Index(FIX_COLUMNS)
+
+
+@dataclass
+class Records:
+    """What a file holds, in its own order."""
+
+    t: Floats
+    lat: Floats
+    lon: Floats
+    speed: Floats | None = None
+    accuracy: Floats | None = None
+    speed_unit: str | None = "m/s"
+    no_fix: Mask | None = None
+    """The records that the device itself calls invalid."""
+    owners: dict[str, np.ndarray[Any, Any]] = field(default_factory=dict)
+    """`participant` and `device`, as text."""
+    modes: np.ndarray[Any, Any] | None = None
+
+
+def records_of(columns: list[Column], speed_unit: str = "m/s") -> Records:
+    """From the text of time (UTC), latitude, longitude, speed and accuracy."""
+    lat, lon, speed, accuracy = (cells.numbers(column) for column in columns[1:])
+    return Records(utc_seconds(columns[0]), lat, lon, speed, accuracy, speed_unit)
+
+
+def on_earth(lat: Floats, lon: Floats) -> Mask:
+    """Devices write 0, 0 when they have no position."""
+    return (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
+
+
+def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:
+    # The small addition keeps a time such as 0.129, which a float holds as 0.12899..., in its millisecond.
+    t = np.floor(records.t * 1000 + 5e-4) / 1000
+    rows = _usable(t, records, account)
+    if not len(rows):
+        raise account.nothing_usable("fix", "it has no points with a time and a position")
+    rows = _in_order(rows, t, records, account)
+
+    values = np.full((len(FIX_COLUMNS), len(rows)), np.nan)
+    for kept, column in zip(
+        values, (t, records.lat, records.lon, records.speed, records.accuracy), strict=True
+    ):
+        if column is not None:
+            kept[:] = column[rows]
+    t, lat, lon, speed, accuracy = values
+    if records.accuracy is not None:
+        accuracy[accuracy <= 0] = np.nan
+    if records.speed is not None:
+        speed[speed < 0] = np.nan
+        answer = answers.speed_unit and speeds.unit_named(answers.speed_unit)
+        speed[:] = speeds.in_metres_per_second(t, lat, lon, speed, records.speed_unit, answer, account)
+    fixes = pd.DataFrame(values.T, columns=_COLUMNS, copy=False)
+    for name, owner in records.owners.items():
+        fixes[name] = pd.array(owner[rows], dtype="str")
+    labels = None if records.modes is None else _labels(fixes, records.modes[rows])
+    return TraceFile(format, fixes, labels, account.dropped, account.warnings)
+
+
+def _usable(t: Floats, records: Records, account: Account) -> Integers:
+    faults = {
+        "no fix": records.no_fix,
+        "no valid position": ~on_earth(records.lat, records.lon),
+        "no readable time": np.isnan(t),
+        "an impossible time": (t < EARLIEST) | (t > LATEST),
+        "no participant": records.owners["participant"] == "" if "participant" in records.owners else None,
+    }
+    usable = np.ones(len(t), dtype=bool)
+    for reason, faulty in faults.items():
+        if faulty is not None and faulty.any():
+            account.drop(reason, int((faulty & usable).sum()))
+            usable &= ~faulty
+    return np.flatnonzero(usable)
+
+
+def _in_order(rows: Integers, t: Floats, records: Records, account: Account) -> Integers:
+    """By owner and time. Of the records that share both, the first in the file is kept."""
+    if not records.owners and (np.diff(t[rows]) > 0).all():
+        return rows
+    keys = [
+        t[rows],
+        *(pd.factorize(owner[rows], sort=True)[0] for owner in reversed(records.owners.values())),
+    ]
+    order = np.lexsort(keys)
+    new = np.r_[True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)]
+    account.drop("a repeated time", int((~new).sum()))
+    return rows[order[new]]
+
+
+def _labels(fixes: pd.DataFrame, modes: np.ndarray[Any, Any]) -> pd.DataFrame | None:
+    """Each run of one mode lasts until the next fix."""
+    who = fixes["participant"].to_numpy() if "participant" in fixes else np.zeros(len(fixes))
+    order = np.lexsort([fixes["t"].to_numpy(), pd.factorize(who)[0]])
+    seconds, who, modes = fixes["t"].to_numpy()[order].astype(np.int64), who[order], modes[order]
+    steps = np.diff(seconds)
+    reach = max(LABEL_GAP, 3 * np.median(steps)) if len(steps) else 0
+    continues = np.r_[(who[1:] == who[:-1]) & (steps <= reach), False]
+    last = np.flatnonzero(~continues | np.r_[modes[1:] != modes[:-1], True])
+    first = np.r_[0, last[:-1] + 1]
+    end = np.where(continues[last], np.roll(seconds, -1)[last], seconds[last] + 1)
+    labels = pd.DataFrame({"start": seconds[first], "end": end, "wording": modes[first]})
+    if "participant" in fixes:
+        labels["participant"] = who[first]
+    labels = labels[(labels["wording"] != "") & (labels["end"] > labels["start"])]
+    return labels.reset_index(drop=True) if len(labels) else None

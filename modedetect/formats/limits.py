@@ -1,0 +1,40 @@
+"""How much one import may hold. Each limit is far above what a study brings."""
+
+from modedetect.errors import Refusal
+
+GB = 10**9
+FILE_BYTES = 20 * GB
+"""One file, once unpacked."""
+UNPACKED_BYTES = 200 * GB
+"""Everything in one folder or archive."""
+MEMBERS = 200_000
+"""Files in one folder or archive."""
+NESTING = 4
+"""Archives within archives."""
+PACKING_RATIO = 400
+"""Traces shrink some 5 to 50 times. Only filler shrinks this much."""
+SMALL_BYTES = 20_000_000
+"""Up to here, any ratio is harmless."""
+RECORDS = 50_000_000
+"""Rows or points in one file."""
+LINE_CHARACTERS = 1_000_000
+COLUMNS = 2_000
+JSON_DEPTH = 100
+RECORD_BYTES = 200_000_000
+"""One record of a JSON or XML file, such as a whole track in GeoJSON."""
+
+
+class PastLimit(Refusal):
+    """More than the limits allow."""
+
+
+def check_unpacked(size: int, packed: int) -> None:
+    if size > FILE_BYTES:
+        raise PastLimit(f"It is larger than the limit of {FILE_BYTES // GB} GB for one file. Split it.")
+    if size > max(SMALL_BYTES, packed * PACKING_RATIO):
+        raise PastLimit(f"It unpacks to more than {PACKING_RATIO} times its size, which is past the limit.")
+
+
+def check_records(count: int) -> None:
+    if count > RECORDS:
+        raise PastLimit(f"It holds more than the limit of {RECORDS:,} records for one file. Split it.")

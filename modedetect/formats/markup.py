@@ -1,0 +1,71 @@
+"""XML as a stream of elements, in constant memory. Entities are refused, and nothing is fetched."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from modedetect.errors import Refusal
+from modedetect.formats import limits
+from modedetect.formats.contents import Account
+from modedetect.formats.sources import Source
+
+_CHUNK_BYTES = 1 << 16
+
+
+class LocalNames(dict[Any, str]):
+    """Tags without their namespace or prefix, in lower case. Each is worked out once."""
+
+    def __missing__(self, tag: Any) -> str:
+        self[tag] = name = re.sub(r".*[}:]", "", tag).lower() if isinstance(tag, str) else ""
+        return name
+
+
+def elements(source: Source, root: str, tags: tuple[str, ...], account: Account) -> Iterator[Any]:
+    """Each complete element of these names. It does not outlast the loop's turn."""
+    parser = etree.XMLPullParser(
+        events=("start", "end"),
+        tag=[f"{{*}}{tag}" for tag in (root, *tags)],
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        recover=True,  # Devices write bare ampersands and undeclared prefixes.
+    )
+    top, unfinished, closed, held = None, [], False, 0
+    with source.open() as stream:
+        chunk = stream.read(_CHUNK_BYTES).lstrip()
+        while chunk:
+            if top is None and b"<!ENTITY" in chunk.replace(b"\0", b""):
+                raise Refusal("It declares XML entities, which no device writes and which are not read.")
+            parser.feed(chunk)
+            held += len(chunk)
+            for event, element in parser.read_events():
+                if top is None:
+                    top = element
+                elif element is top:
+                    closed = True
+                elif event == "start":
+                    unfinished.append(element)
+                else:
+                    unfinished.pop()
+                    held = 0
+                    yield element
+            if top is not None:
+                _let_go(top, unfinished[0] if unfinished else None)
+            if held > limits.RECORD_BYTES:
+                raise limits.PastLimit(
+                    f"It has a stretch without a point that is longer than the limit of {limits.RECORD_BYTES // 10**6} MB."
+                )
+            chunk = stream.read(_CHUNK_BYTES)
+    if not closed:
+        account.cut_short()
+    elif any(error.level_name == "FATAL" for error in parser.feed_error_log):
+        account.warn("The XML has faults. What could be made out was read.")
+
+
+def _let_go(element: Any, unfinished: Any) -> None:
+    """Everything but the last child, at each level, is complete."""
+    while element is not unfinished and len(element):
+        del element[:-1]
+        element = element[-1]

@@ -1,0 +1,65 @@
+"""What a file's name and folders say: whose it is, and whether it is data at all."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_LITTER = re.compile(
+    r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|~\$.*|\..*", re.I
+)
+_ENDINGS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", re.I)
+# Apps give these names to everyone's export, so as IDs they would merge different people.
+_APP_FOLDERS = re.compile(
+    r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity",
+    re.I,
+)
+_COMPANIONS = re.compile(
+    r"""(.*/)?(
+        (read[ _-]?me|licen[cs]e|source|notice|changelog|citation|codebook)[^/]*
+        | [^/]*\.(md|pdf|html?|docx?|rtf|pptx?|jpe?g|png|gif|heic|svg|mp[34]|m4a|mov|wav|caf|qgz|qml|qmd|py|r)
+        | (accelerometer|gyroscope|magnetometer|gravity|orientation|barometer|compass|pedometer|annotation
+           |metadata|studymetadata|microphone|battery|brightness|light|network|bluetooth|wifi|heartrate
+           |wristmotion|headphone|activity|tags|totalacceleration|linear\ acceler|pressure|proximity
+           |magnetic)[a-z ]*\.csv
+        | (participants|recordings|deployments|activities|profile)\.(csv|xlsx)
+        | meta/(time|device)\.csv
+        | (settings|timeline\ edits|encrypted\ backups|tombstones)\.(json|csv|txt)
+        | semantic\ location\ history/.*
+        | export(_cda)?\.xml | electrocardiograms/.*
+    )""",
+    re.I | re.X,
+)
+
+
+def is_litter(parts: Sequence[str]) -> bool:
+    """What operating systems and office programs leave beside people's files."""
+    return any(_LITTER.fullmatch(part) for part in parts)
+
+
+def is_companion(name: str) -> bool:
+    """A file that comes with an export or a data set, and is not expected to hold positions."""
+    return bool(_COMPANIONS.fullmatch(name))
+
+
+def without_endings(name: str) -> str:
+    return _ENDINGS.sub("", name)
+
+
+def readable(name: str) -> str:
+    """A name that can be stored and printed, and is the same from macOS as from Windows."""
+    name = unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
+    return re.sub(r"[\x00-\x1f\x7f]", " ", name)
+
+
+def participant_of(above: Sequence[str], below: Sequence[str]) -> str:
+    """`above` ends with the folder or archive given; `below` leads from there to the file."""
+    *folders, file = below
+    holders = [*above, *folders]
+    if len(holders) > 1 and holders[-1].lower() == "trajectory":
+        return holders[-2]
+    if file.lower() == "labels.txt" and holders and holders[-1].isdigit():
+        return holders[-1]
+    own = [folder for folder in folders if not _APP_FOLDERS.fullmatch(folder)]
+    if own:
+        return own[-1]
+    return without_endings(file)

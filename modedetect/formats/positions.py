@@ -1,0 +1,72 @@
+"""The positions in a table of fixes or of stops."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from modedetect.errors import Refusal
+from modedetect.formats import cells
+from modedetect.formats.cells import Column
+from modedetect.formats.contents import Floats
+from modedetect.formats.table import Table
+
+_PAIR = r"(?i)^\W*?(?P<wkt>(?:SRID=4326;)?POINT\s*Z?\s*\()?\s*(?P<a>-?\d+\.?\d*)[,;\s]+(?P<b>-?\d+\.?\d*)"
+
+
+def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None]:
+    """X and Y may as well be an accelerometer's, so they count only if trusted or if X can be nothing else."""
+    if table.find("lat") is None and table.find("lon") is None:
+        if (pair := table.find("position")) is not None:
+            return {"position": pair}
+        x, y = table.find("x"), table.find("y")
+        if (
+            x is not None
+            and y is not None
+            and (trust_xy or (np.abs(cells.numbers(table.head[x])) > 90).all())
+        ):
+            return {"lat": y, "lon": x}
+    sides = {role: table.find(role) for role in ("north_south", "east_west")}
+    return {"lat": table.required("lat"), "lon": table.required("lon"), **sides}
+
+
+def positions(
+    table: Table, roles: dict[str, int | None], columns: dict[str, Column]
+) -> tuple[Floats, Floats]:
+    if "position" in columns:
+        found = pc.extract_regex(cells.tidied(columns["position"]), _PAIR)
+        a, b = cells.field_numbers(found, "a"), cells.field_numbers(found, "b")
+        lon_first = cells.flags(pc.struct_field(found, "wkt"), ".")
+        lat, lon = np.where(lon_first, b, a), np.where(lon_first, a, b)
+    else:
+        lat = cells.degrees(columns["lat"], columns.get("north_south"))
+        lon = cells.degrees(columns["lon"], columns.get("east_west"))
+    known = np.isfinite(lat) & np.isfinite(lon) & (lat != 0)
+    if not known.any():
+        return lat, lon
+    north, east = np.median(np.abs(lat[known])), np.median(np.abs(lon[known]))
+    if north <= 90 and east <= 360:
+        return lat, np.where((lon > 180) & (lon <= 360) & (east > 180), lon - 360, lon)
+
+    name = table.names[roles.get("lat") or roles.get("position") or 0].lower()
+    if scale := re.search(r"e([567])\b", name):
+        return lat / 10 ** int(scale[1]), lon / 10 ** int(scale[1])
+    if "semicircles" in name or name == "position_lat":
+        return lat * 180 / 2**31, lon * 180 / 2**31
+    lettered = "north_south" in columns or cells.flags(columns.get("lat", table.head[0])[:50], "[NS]").any()
+    if lettered and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
+        return _from_minutes(lat), _from_minutes(lon)
+    if north <= 180 and east <= 90:
+        raise table.question(
+            "lat", f"Latitudes near {north:.0f} are impossible: latitude and longitude seem swapped"
+        )
+    raise Refusal(
+        f"Its positions, such as {lat[known][0]:.10g}, {lon[known][0]:.10g}, are not degrees of latitude and "
+        "longitude. Save it in WGS84, or as a GeoPackage, which states its coordinate system."
+    )
+
+
+def _from_minutes(values: Floats) -> Floats:
+    """NMEA's way, in which 5230.5 is 52 degrees and 30.5 minutes."""
+    whole = np.trunc(values / 100)
+    return whole + (values - whole * 100) / 60

@@ -1,0 +1,220 @@
+"""The way in: a source to its contents. Every failure is a `Refusal`, or a `Question` that an answer settles."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats import archives, naming
+from modedetect.formats.contents import Account, Answers, LabelFile, NotData, Question, StopFile, TraceFile
+from modedetect.formats.diary import is_diary, read_diary
+from modedetect.formats.fixes import Records, trace_of
+from modedetect.formats.intervals import ZoneOf
+from modedetect.formats.recognise import recognise
+from modedetect.formats.rosters import read_deployment_table, read_participant_table
+from modedetect.formats.sources import Source
+from modedetect.formats.stop_table import Layer, read_stop_layer
+from modedetect.formats.table import Table
+from modedetect.formats.text import head_bytes
+from modedetect.formats.trace_table import read_trace_table
+
+Result = TypeVar("Result")
+Remembered = Mapping[str, Answers]
+
+# Each format's module and reader. A module is imported when first needed, and its libraries with it.
+_READERS = {
+    "CSV": "delimited.read_delimited",
+    "Excel": "excel.read_excel",
+    "Parquet": "parquet.read_parquet",
+    "JSON": "json_table.read_json_table",
+    "GeoJSON": "geojson.read_geojson",
+    "GeoPackage": "layers.read_geopackage",
+    "shapefile": "layers.read_shapefile",
+    "GeoLife": "geolife.read_plt",
+    "GPX": "gpx.read_gpx",
+    "TCX": "tcx.read_tcx",
+    "KML": "kml.read_kml",
+    "KMZ": "kml.read_kmz",
+    "FIT": "fit.read_fit",
+    "NMEA": "nmea.read_nmea",
+    "Google Records": "google.read_records",
+    "Google Timeline": "google.read_timeline",
+    "OwnTracks": "owntracks.read_owntracks",
+    "GTFS": "gtfs.read_gtfs",
+    "OpenStreetMap PBF": "osm_pbf.read_pbf",
+    "OpenStreetMap XML": "osm.read_osm_xml",
+    "Overpass JSON": "osm.read_overpass",
+}
+_STOPS_ONLY = ("GTFS", "OpenStreetMap PBF", "OpenStreetMap XML", "Overpass JSON")
+
+
+@dataclass
+class _File:
+    source: Source
+    account: Account = field(default_factory=Account)
+    format: str = ""
+
+    def parsed(self) -> Records | Table | Layer | StopFile:
+        module, _, reader = _READERS[self.format].partition(".")
+        parsed: Any = getattr(import_module(f"modedetect.formats.{module}"), reader)(
+            self.source, self.account
+        )
+        return parsed  # type: ignore[no-any-return]
+
+    def table(self) -> Table:
+        if self.format not in ("CSV", "Excel", "Parquet", "JSON") or not isinstance(
+            table := self.parsed(), Table
+        ):
+            raise Refusal(f"It is {self.format}, but a table (CSV or Excel) is needed here.")
+        return table
+
+    def other_kind(self, holds: str, command: str) -> Refusal:
+        refusal = Refusal if self.source.named_outright else NotData
+        return refusal(f"It holds {holds}. Add it as {holds} (modedetect {command}).")
+
+
+def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
+    """Turns whatever a damaged file makes a library raise into a refusal."""
+    file = _File(source)
+    try:
+        if source.place.may_end_early:
+            file.account.cut_short()
+        file.format = recognise(source)
+        return read(file)
+    except Exception as error:
+        if isinstance(error, EOFError) and source.place.packing == "gzip" and not source.place.may_end_early:
+            return _reading(replace(source, place=archives.as_far_as_it_goes(source.place)), read)
+        if not source.named_outright and naming.is_companion(source.name):
+            raise NotData("It comes with the data, and holds no positions.") from error
+        if isinstance(error, Refusal):
+            raise
+        raise Refusal(_cause(error, file.format)) from error
+
+
+def _cause(error: Exception, format: str) -> str:
+    if isinstance(error, MemoryError):
+        return "It needs more memory than this computer has free. Split it."
+    if isinstance(error, OSError) and error.strerror:
+        return f"It cannot be read: {error.strerror.lower()}."
+    if isinstance(error, zipfile.BadZipFile | zlib.error | EOFError) or not format:
+        return "Its packed data is damaged or cut short. Copy or download it again."
+    return f"It cannot be read as {format}: it is damaged, or laid out in a way that is not known."
+
+
+def _is_stop_list(table: Table, source: Source) -> bool:
+    named = re.search(r"stop|station|halte", " ".join([source.file_name, *table.keys]))
+    return bool(named) and not _is_timed(table)
+
+
+def _is_timed(table: Table) -> bool:
+    return table.find("time") is not None or table.find("date") is not None
+
+
+def _trace(
+    file: _File, parsed: Records | Table | Layer, answers: Answers, remembered: Remembered
+) -> TraceFile:
+    if isinstance(parsed, Layer):
+        parsed = parsed.as_trace()
+    if isinstance(parsed, Table):
+        return read_trace_table(parsed, file.source, answers, remembered)
+    try:
+        trace = trace_of(file.format, parsed, answers.over(remembered.get(file.format)), file.account)
+    except Question as question:
+        question.layout = file.format
+        raise
+    return replace(trace, layout=file.format)
+
+
+def _stops(file: _File, parsed: Records | Table | Layer | StopFile, answers: Answers) -> StopFile:
+    if isinstance(parsed, Records):
+        raise file.other_kind("traces", "import")
+    if isinstance(parsed, StopFile):
+        return parsed
+    return read_stop_layer(parsed if isinstance(parsed, Layer) else Layer(parsed), answers)
+
+
+def read_trace(source: Source, answers: Answers, remembered: Remembered | None = None) -> TraceFile:
+    """`remembered` holds earlier answers by layout. Those given now come first."""
+
+    def read(file: _File) -> TraceFile:
+        if file.format in _STOPS_ONLY or isinstance(parsed := file.parsed(), StopFile):
+            raise file.other_kind("stops", "stops")
+        if isinstance(parsed, Table) and not answers.columns:
+            if is_diary(parsed):
+                raise file.other_kind("labels", "labels")
+            if _is_stop_list(parsed, source):
+                raise file.other_kind("stops", "stops")
+        return _trace(file, parsed, answers, remembered or {})
+
+    return _reading(source, read)
+
+
+def read_stops(source: Source, answers: Answers) -> StopFile:
+    return _reading(source, lambda file: _stops(file, file.parsed(), answers))
+
+
+def is_labels(source: Source) -> bool:
+    """Whether this is GeoLife's labels.txt, which comes in with the traces beside it."""
+    if source.file_name != "labels.txt":
+        return False
+    try:
+        return b"Start Time\tEnd Time\tTransportation Mode" in head_bytes(source, 100)
+    except Exception:  # Reading it as a trace will name the damage.
+        return False
+
+
+def _labels(
+    file: _File, table: Table, answers: Answers, remembered: Remembered, zone_of: ZoneOf | None
+) -> LabelFile:
+    if is_labels(file.source):
+        answers, remembered = Answers(timezone="UTC"), {}
+    return read_diary(table, answers, remembered, zone_of)
+
+
+def read_labels(
+    source: Source, answers: Answers, remembered: Remembered | None = None, zone_of: ZoneOf | None = None
+) -> LabelFile:
+    """`zone_of` gives a participant's zone (or is asked with None), for local times when `answers` has none."""
+    return _reading(source, lambda file: _labels(file, file.table(), answers, remembered or {}, zone_of))
+
+
+def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> pd.DataFrame:
+    """`device`, `participant`, `wave` (text), `start` and `end`. An end that is only a date includes that day."""
+    return _reading(source, lambda file: read_deployment_table(file.table(), answers, zone_of))
+
+
+def read_participants(source: Source) -> pd.DataFrame:
+    """`participant` and the file's other columns, all as text."""
+    return _reading(replace(source, named_outright=True), lambda file: read_participant_table(file.table()))
+
+
+def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile:
+    """Points with times are a trace, points without are stops, and intervals with modes are labels."""
+
+    def read(file: _File) -> TraceFile | StopFile | LabelFile:
+        parsed = file.parsed()
+        if isinstance(parsed, StopFile):
+            return parsed
+        table = parsed.points if isinstance(parsed, Layer) else parsed
+        if isinstance(table, Table):
+            table.chosen = answers.columns
+            if is_diary(table):
+                return _labels(file, table, answers, {}, None)
+            if not _holds_fixes(table) and not (isinstance(parsed, Layer) and parsed.tracks):
+                return _stops(file, parsed, answers)
+        return _trace(file, parsed, answers, {})
+
+    return _reading(source, read)
+
+
+def _holds_fixes(table: Table) -> bool:
+    """A list of stops may carry the date of its survey, and a trace may have lost its times."""
+    if any(re.match(r"(bus)?stop(id|name|code|lat)|highway$|publictransport$", key) for key in table.keys):
+        return False
+    return _is_timed(table) or table.find("speed") is not None

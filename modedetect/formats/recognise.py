@@ -1,0 +1,68 @@
+"""Which format a file is in. Its first bytes decide, since extensions are often wrong or absent."""
+
+import re
+
+from modedetect.errors import Refusal
+from modedetect.formats.sources import Source
+from modedetect.formats.text import head_bytes
+
+HEAD_BYTES = 32_768
+_SIGNATURES = (
+    (rb"PAR1", "Parquet"),
+    (rb"SQLite format 3\0", "GeoPackage"),
+    (rb"\0\0\x27\x0a", "shapefile"),
+    (rb".{8}\.FIT", "FIT"),
+    (rb"\0\0.{4}OSMHeader", "OpenStreetMap PBF"),
+)
+_ROOTS = {"gpx": "GPX", "trainingcenterdatabase": "TCX", "kml": "KML", "osm": "OpenStreetMap XML"}
+_JSON_MARKS = (
+    (r'"_type"\s*:\s*"location"', "OwnTracks"),
+    (r'"latitudeE7"', "Google Records"),
+    (r'"(semanticSegments|rawSignals|timelinePath|topCandidate|timelineMemory)"\s*:', "Google Timeline"),
+    (r'"elements"\s*:', "Overpass JSON"),
+    (r'"features"\s*:|"type"\s*:\s*"Feature(Collection)?"', "GeoJSON"),
+)
+_UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
+
+
+def recognise(source: Source) -> str:
+    name = source.file_name
+    if name == "stops.txt" and source.parts:
+        return "GTFS"
+    if name.endswith(".plt") and source.size:
+        return "GeoLife"
+    head = head_bytes(source, HEAD_BYTES)
+    for signature, format in _SIGNATURES:
+        if re.match(signature, head, re.S):
+            return format
+    if head.startswith(b"PK"):
+        return "KMZ" if name.endswith(".kmz") else "Excel"
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("It is an old (.xls) or password-protected Office file. Save it as plain .xlsx or CSV.")
+
+    text = head.replace(b"\0", b"").decode("latin-1").lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
+    if not text:
+        raise Refusal("It is empty.")
+    if text.startswith("<") and (
+        root := re.search(r"<(?:\w+:)?(\w+)[\s>]", re.sub(r"(?s)<!--.*?-->", "", text))
+    ):
+        if root[1].lower() not in _ROOTS:
+            raise Refusal(f"It is XML of a kind that cannot be read (<{root[1]}>): not GPX, TCX, KML or OSM.")
+        return _ROOTS[root[1].lower()]
+    if re.match(r'\{\s*["}]|\[\s*[{\]]', text):
+        if re.search(r'"(timelineObjects|timelineEdits)"\s*:', text):
+            raise Refusal(
+                "It holds Google's own visits and edits, not fixes. Import Records.json or Timeline.json."
+            )
+        return next((format for mark, format in _JSON_MARKS if re.search(mark, text)), "JSON")
+    if re.search(r'(?m)^\S+\t[^\t]*\t\{.*"_type"', text):
+        return "OwnTracks"
+    if re.search(r"\$[A-Z]{2}(RMC|GGA|GLL|GSV|GSA),", text):
+        return "NMEA"
+    if text.startswith(("Geolife trajectory", "OziExplorer Track Point")):
+        return "GeoLife"
+    if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50 and not head.startswith(
+        (b"\xff\xfe", b"\xfe\xff")
+    ):
+        raise Refusal(_UNKNOWN)
+    return "CSV"

@@ -1,0 +1,200 @@
+"""The files of an import: found in folders and archives, named, and kept with the files that they need."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from modedetect.errors import Refusal
+from modedetect.formats import archives, limits, naming
+from modedetect.formats.archives import Place
+
+_GTFS_FILES = {"routes.txt", "trips.txt", "stop_times.txt", "agency.txt"}
+_SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qpj", ".shp.xml")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file to read. It can be sent to another process, and opened there at little cost."""
+
+    name: str
+    """The path from what was given, through any archives."""
+    participant: str
+    place: Place
+    parts: tuple["Source", ...] = ()
+    """The files that belong with it: the rest of a GTFS feed or shapefile, or phyphox's start time."""
+    named_outright: bool = False
+    """It was given by its own name, not found in a folder or an archive."""
+
+    @property
+    def size(self) -> int:
+        """In bytes. For a gzip file, its packed size."""
+        return self.place.size
+
+    @property
+    def file_name(self) -> str:
+        """In lower case, and as it would be once unpacked."""
+        return self.name.rpartition("/")[2].lower().removesuffix(".gz")
+
+    def open(self) -> BinaryIO:
+        return self.place.open()
+
+    def part(self, ending: str) -> "Source | None":
+        """The part that has this name, or this extension."""
+        matches = str.endswith if ending.startswith(".") else str.__eq__
+        return next((part for part in self.parts if matches(part.file_name, ending)), None)
+
+
+@dataclass
+class _Search:
+    """One path that was given, and what has been found below it."""
+
+    above: tuple[str, ...]
+    sources: list[Source] = field(default_factory=list)
+    refusals: list[tuple[str, str]] = field(default_factory=list)
+    members: int = 0
+    size: int = 0
+
+    def count(self, size: int) -> None:
+        self.members += 1
+        self.size += size
+        if self.members > limits.MEMBERS:
+            raise _TooMuch(f"It holds more than the limit of {limits.MEMBERS:,} files. Import it in parts.")
+        if self.size > limits.UNPACKED_BYTES:
+            most = limits.UNPACKED_BYTES // limits.GB
+            raise _TooMuch(f"It unpacks to more than the limit of {most} GB. Import it in parts.")
+
+
+class _TooMuch(limits.PastLimit):
+    """Ends the search of a whole folder or archive."""
+
+
+def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[tuple[str, str]]]:
+    """The files in and below these paths, in a stable order, and the name and cause of each one refused."""
+    sources: list[Source] = []
+    refusals: list[tuple[str, str]] = []
+    for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (keeps a link's name)
+        name = naming.readable(path.name) or "/"
+        search = _Search(tuple(naming.readable(part) for part in path.parts[1:]))
+        try:
+            _search_path(path, name, search)
+        except (Refusal, OSError) as error:
+            refusals.append((name, _cause(error)))
+        else:
+            sources += sorted(search.sources, key=lambda source: source.name)
+            refusals += search.refusals
+    return _kept_together(sources), refusals
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"It cannot be opened: {error.strerror.lower()}."
+    return "The archive is damaged or cut short. Copy or download it again."
+
+
+def _search_path(path: Path, name: str, search: _Search) -> None:
+    if path.is_dir():
+        _add_members(_folder_members(path), name, (), 0, search)
+    elif not path.exists():
+        raise Refusal("There is no such file or folder.")
+    elif not path.is_file():
+        raise Refusal("It is not an ordinary file.")
+    else:
+        _add(archives.on_disk(path), name, (), 0, search)
+        if path.suffix.lower() == ".shp" and search.sources:
+            beside = (path.with_suffix(ending) for kind in _SIDECARS for ending in (kind, kind.upper()))
+            found = {file.name.lower(): file for file in beside if file.is_file()}
+            search.sources += [Source(file.name, "", archives.on_disk(file)) for file in found.values()]
+    if not search.sources and not search.refusals:
+        raise Refusal("It holds no files.")
+
+
+def _folder_members(root: Path) -> Iterator[tuple[str, Place | Refusal]]:
+    inside = root.resolve()
+    unlisted: list[OSError] = []
+    for folder, folders, files in os.walk(root, onerror=unlisted.append):
+        folders[:] = sorted(name for name in folders if not naming.is_litter([name]))
+        links = [name for name in folders if Path(folder, name).is_symlink()]
+        for path in (Path(folder, name) for name in sorted(files + links)):
+            name = path.relative_to(root).as_posix()
+            if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
+                yield name, Refusal("It is a link to somewhere outside the folder. Give that path itself.")
+            elif path.is_file():
+                yield name, archives.on_disk(path)
+    for error in unlisted:
+        yield Path(error.filename).relative_to(root).as_posix(), Refusal(_cause(error))
+
+
+def _add_members(
+    members: Iterable[tuple[str, Place | Refusal]],
+    name: str,
+    below: tuple[str, ...],
+    depth: int,
+    search: _Search,
+) -> None:
+    for member, place in members:
+        search.count(place.size if isinstance(place, Place) else 0)
+        steps = naming.readable(member).replace("\\", "/").split("/")
+        parts = [part for part in steps if part not in ("", ".", "..")]
+        if not parts or naming.is_litter(parts):
+            continue
+        full_name = "/".join([name, *parts])
+        try:
+            if isinstance(place, Refusal):
+                raise place
+            _add(place, full_name, (*below, *parts), depth, search)
+        except _TooMuch:
+            raise
+        except Refusal as refusal:
+            search.refusals.append((full_name, str(refusal)))
+
+
+def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _Search) -> None:
+    """`below` is the way from what was given to this file, and is empty for a file given outright."""
+    plain = name.lower()
+    if plain.endswith((".gz", ".tgz")):
+        place, plain = archives.gunzipped(place), plain.removesuffix(".gz")
+    if not plain.endswith((".zip", ".tar", ".tgz")):
+        limits.check_unpacked(place.size, place.size)
+        way = (search.above, below) if below else (search.above[:-1], (name,))
+        search.sources.append(Source(name, naming.participant_of(*way), place, named_outright=not below))
+        return
+    if depth >= limits.NESTING:
+        raise limits.PastLimit(f"It is nested deeper than the limit of {limits.NESTING} archives. Unpack it.")
+    members = archives.zip_members(place) if plain.endswith(".zip") else archives.tar_members(place)
+    if below:
+        below = (*below[:-1], naming.without_endings(below[-1]))
+    else:
+        search.above = (*search.above[:-1], naming.without_endings(name))
+    try:
+        _add_members(members, name, below, depth + 1, search)
+    except Refusal:
+        raise
+    except Exception as error:  # Damage surfaces as almost any error of zipfile, tarfile, zlib or struct.
+        raise Refusal(_cause(error)) from error
+
+
+def _kept_together(sources: list[Source]) -> list[Source]:
+    folders: dict[str, dict[str, Source]] = defaultdict(dict)
+    for source in sources:
+        folders[source.name.rpartition("/")[0]][source.file_name] = source
+    whole, taken = [], set()
+    for source in sources:
+        folder = source.name.rpartition("/")[0]
+        beside = folders[folder]
+        parts: list[Source] = []
+        if source.file_name == "stops.txt" and beside.keys() & _GTFS_FILES:
+            feed = (".txt", "locations.geojson")
+            parts = [file for name, file in beside.items() if name.endswith(feed) and name != "stops.txt"]
+        elif source.file_name.endswith(".shp"):
+            names = (source.file_name.removesuffix(".shp") + ending for ending in _SIDECARS)
+            parts = [beside[name] for name in names if name in beside]
+        elif source.file_name.endswith(".csv") and "time.csv" in folders.get(f"{folder}/meta", ()):
+            parts = [folders[f"{folder}/meta"]["time.csv"]]
+        taken.update(parts)
+        whole.append(replace(source, parts=tuple(parts)) if parts else source)
+    return [source for source in whole if source not in taken]

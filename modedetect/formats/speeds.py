@@ -1,0 +1,97 @@
+"""The unit of a logged speed, checked against how fast the positions move."""
+
+import re
+
+import numpy as np
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Account, Floats, Question
+
+METRES_PER_SECOND = {
+    "m/s": 1.0, "km/h": 1 / 3.6, "knots": 1852 / 3600, "mph": 0.44704, "cm/s": 0.01, "mm/s": 0.001, "m/h": 1 / 3600,
+}  # fmt: skip
+IGNORE = "ignore"
+UNITS = (*METRES_PER_SECOND, IGNORE)
+_SPELLINGS = {
+    "km/h": "kmh|kph|kmph|kmhr|kmu|kmperh(our)?|kilomet(er|re)sperhour",
+    "m/s": "ms|mps|msec|ms1|met(er|re)s?(per)?s(ec|econd)?",
+    "knots": "kn|kts?|knots?",
+    "mph": "mph|mih|milesperhour",
+    "cm/s": "cms",
+    "mm/s": "mms",
+    "m/h": "mh",
+}
+_EARTH_RADIUS = 6_371_000
+
+
+def unit_in(text: str) -> str | None:
+    """The unit that a text such as "Km/h" or "mps" names."""
+    letters = re.sub(r"[^a-z0-9]", "", text.lower())
+    return next((unit for unit, spellings in _SPELLINGS.items() if re.fullmatch(spellings, letters)), None)
+
+
+def unit_named(text: str) -> str:
+    unit = IGNORE if text.lower() == IGNORE else unit_in(text)
+    if unit is None:
+        raise Refusal(f"'{text}' is not a unit of speed (--speed-unit). Use one of {', '.join(UNITS)}.")
+    return unit
+
+
+def _ratios(t: Floats, lat: Floats, lon: Floats, logged: Floats) -> Floats:
+    """Logged speed over true speed, on stretches long enough for the noise of a position not to count."""
+    start = np.arange(0, len(t), max(1, len(t) // 20_000))
+    spacing = np.median(np.abs(np.diff(t[:20_000])))
+    start = start[start + (step := int(np.clip(10 / max(spacing, 0.05), 1, 200))) < len(t)]
+    end, middle = start + step, start + step // 2
+    north = np.radians(lat[end] - lat[start])
+    east = np.radians(lon[end] - lon[start]) * np.cos(np.radians(lat[start]))
+    metres, seconds = np.hypot(north, east) * _EARTH_RADIUS, t[end] - t[start]
+    said = (logged[start] + logged[middle] + logged[middle + 1] + logged[end]) / 4
+    steady = np.minimum(logged[start], logged[end]) > 0.5 * said
+    moving = (seconds > 0) & (seconds <= 900) & (metres > np.maximum(8, 0.7 * seconds)) & steady & (said > 0)
+    ratios: Floats = said[moving] * seconds[moving] / metres[moving]
+    return ratios
+
+
+def in_metres_per_second(
+    t: Floats,
+    lat: Floats,
+    lon: Floats,
+    logged: Floats,
+    stated: str | None,
+    answer: str | None,
+    account: Account,
+) -> Floats:
+    """`stated` is the unit that the file or its format gives, and `answer` the one that a person gave."""
+    if answer == IGNORE:
+        return np.full(len(t), np.nan)
+    unit = stated or answer or "m/s"
+    if len(t) < 2 or not (logged > 0).any():
+        return logged * METRES_PER_SECOND[unit]
+    ratios = _ratios(t, lat, lon, logged)
+    if len(ratios) < (20 if stated or answer else 2):
+        if not (stated or answer):
+            account.warn("The speed has no unit and too little movement to check it. It was taken as m/s.")
+        return logged * METRES_PER_SECOND[unit]
+
+    low, ratio, high = np.percentile(ratios, [25, 50, 75])
+    error = {name: abs(np.log(ratio * factor)) for name, factor in METRES_PER_SECOND.items()}
+    best = min(error, key=error.__getitem__)
+    clear = high / low < 1.35 and error[best] < 0.12
+    if error[unit] < np.log(1.5) or (not clear and (stated or answer or ratio < 1)):
+        return logged * METRES_PER_SECOND[unit]
+    if answer and not stated:
+        account.warn(f"The speed was read as {answer}, as asked, but the positions fit {best}.")
+        return logged * METRES_PER_SECOND[answer]
+    # Sparse fixes cut corners, but no other unit lies anywhere near these.
+    if clear or (best not in ("knots", "mph") and error[best] < 0.25):
+        account.warn(
+            f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}."
+        )
+        return logged * METRES_PER_SECOND[best]
+    raise Question(
+        f"The speed has no unit, and is about {ratio:.1f} times what the positions give in m/s. "
+        "Give its unit with --speed-unit.",
+        "speed_unit",
+        UNITS,
+    )

@@ -1,0 +1,180 @@
+"""A table from any kind of file: where its header is, and which column plays which role."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats import cells, limits
+from modedetect.formats.cells import Column
+from modedetect.formats.columns import header_score, key_of, roles_of
+from modedetect.formats.contents import Account, Answers, Question
+from modedetect.formats.speeds import unit_in
+
+HEAD_ROWS = 200
+LINE = -1
+"""Stands for the line numbers, among the numbers of columns."""
+NONE = "none"
+"""The answer that no column plays a role."""
+SHEET = "sheet name"
+"""The column that tells apart the sheets of a workbook."""
+_MEANINGS = {"lat": "latitude", "lon": "longitude", "start": "start time", "end": "end time"}
+
+
+@dataclass
+class Table:
+    """Only the first rows are at hand. The columns that turn out to matter are loaded afterwards."""
+
+    format: str
+    names: list[str]
+    head: list[Column]
+    load: Callable[[list[int]], list[Column]]
+    account: Account
+    chosen: dict[str, str] = field(default_factory=dict)
+    """A person's choice of column for each role."""
+
+    @property
+    def layout(self) -> str:
+        names = "\n".join(key_of(name) for name in self.names)
+        return f"{self.format}-{hashlib.sha256(names.encode()).hexdigest()[:12]}"
+
+    @property
+    def keys(self) -> list[str]:
+        return [key_of(name) for name in self.names]
+
+    def named(self, role: str) -> int | None:
+        """The column that a person chose for a role, if this table has it."""
+        if (wanted := self.chosen.get(role)) is None:
+            return None
+        exact = [n for n, name in enumerate(self.names) if name == wanted]
+        loose = [n for n, key in enumerate(self.keys) if key == key_of(wanted)]
+        if not exact and not loose and wanted.lower() != NONE:
+            self.account.warn(f"It has no column named '{wanted}', which was given for {role}.")
+        return next(iter(exact + loose), None)
+
+    def candidates(self, role: str) -> list[tuple[int, int]]:
+        """The rank and number of each column that could play a role, the best first."""
+        if (named := self.named(role)) is not None:
+            return [(0, named)]
+        if self.chosen.get(role, "").lower() == NONE:
+            return []
+        taken = {self.named(other) for other in self.chosen}
+        ranks = ((roles_of(name).get(role), n) for n, name in enumerate(self.names) if n not in taken)
+        return sorted((rank, n) for rank, n in ranks if rank is not None)
+
+    def find(self, role: str) -> int | None:
+        return next((n for _, n in self.candidates(role)), None)
+
+    def only(self, role: str) -> int | None:
+        """As `find`, but asks where equally good columns disagree."""
+        found = self.candidates(role)
+        filled = [(rank, n) for rank, n in found if cells.flags(self.head[n], r"\S").any()] or found
+        best = [n for rank, n in filled if rank == filled[0][0]]
+        if any(not self.head[n].equals(self.head[best[0]]) for n in best):
+            rivals = " and ".join(f"'{self.names[n]}'" for n in best)
+            raise self.question(role, f"Both {rivals} could be the {_MEANINGS.get(role, role)}", best)
+        return best[0] if best else None
+
+    def required(self, role: str) -> int:
+        if (found := self.only(role)) is None:
+            raise self.missing(role)
+        return found
+
+    def missing(self, role: str) -> Question:
+        listed = ", ".join(name[:30] for name in self.names[:15]) + ", ..." * (len(self.names) > 15)
+        return self.question(role, f"No column is named as the {_MEANINGS.get(role, role)} (it has {listed})")
+
+    def question(self, role: str, problem: str, among: Iterable[int] = ()) -> Question:
+        choices = tuple(self.names[n] for n in among) or tuple(self.names)
+        return Question(f"{problem}. Say which it is with --column {role}=NAME.", f"columns.{role}", choices)
+
+    def columns(self, roles: dict[str, int | None]) -> dict[str, Column]:
+        """The whole of each column that was found."""
+        numbers = sorted({n for n in roles.values() if n is not None})
+        loaded = dict(zip(numbers, self.load(numbers), strict=True))
+        return {role: loaded[n] for role, n in roles.items() if n is not None}
+
+    @contextmanager
+    def asking(self, answers: Answers, remembered: Mapping[str, Answers]) -> Iterator[Answers]:
+        """Gives the answers that hold for this layout, and adds the layout and a preview to any question."""
+        answers = answers.over(remembered.get(self.layout))
+        self.chosen = answers.columns
+        if not self.head or not len(self.head[0]):
+            raise Refusal("It has a header, but no rows.")
+        try:
+            yield answers
+        except Question as question:
+            question.layout, question.preview = self.layout, self._preview()
+            raise
+
+    def _preview(self) -> pd.DataFrame:
+        preview = pd.DataFrame(
+            {name: cells.texts(column) for name, column in zip(self.names, self.head, strict=True)}
+        )
+        lat, lon = self.find("lat"), self.find("lon")
+        if lat is None or lon is None:
+            return preview.rename(columns={"lat": "lat ", "lon": "lon "})
+        for role, n, side in (("lat", lat, self.find("north_south")), ("lon", lon, self.find("east_west"))):
+            preview[role] = cells.degrees(self.head[n], None if side is None else self.head[side])
+        return preview
+
+
+def table_of(format: str, columns: dict[str, Column], account: Account) -> Table:
+    """From columns that are in memory already."""
+    whole = list(columns.values())
+
+    def load(numbers: list[int]) -> list[Column]:
+        return [cells.column_of(range(1, len(whole[0]) + 1)) if n == LINE else whole[n] for n in numbers]
+
+    return Table(format, list(columns), [column[:HEAD_ROWS] for column in whole], load, account)
+
+
+def is_blank(row: Sequence[str]) -> bool:
+    return not "".join(row).strip()
+
+
+def _is_units(row: list[str]) -> bool:
+    filled = [cell.strip() for cell in row if cell.strip()]
+    known = r"[(\[].*[)\]]|deg(rees)?|°|m|s|utc|(hh|yyyy|dd|mm)[-:/.].*"
+    units = [cell for cell in filled if unit_in(cell) or re.fullmatch(known, cell, re.I)]
+    return bool(units) and not any(re.match(r"[-+]?\d", cell) for cell in filled)
+
+
+def header_in(rows: list[list[str]]) -> tuple[list[str], int]:
+    """The names of the columns, and the index of the first row of data. Titles above are passed over."""
+    filled = [n for n, row in enumerate(rows) if not is_blank(row)]
+    if not filled:
+        raise Refusal("It is empty.")
+    counts = {n: sum(bool(cell.strip()) for cell in rows[n]) for n in filled}
+    usual = Counter(counts.values()).most_common(1)[0][0]
+    at = max(filled[:100], key=lambda n: header_score(rows[n]))
+    if header_score(rows[at]) < 2:
+        at = next(n for n in filled if counts[n] >= usual)
+    names, first = [cells.plain_text(cell) for cell in rows[at]], at + 1
+    if len(names) > limits.COLUMNS:
+        raise limits.PastLimit(f"It has more than the limit of {limits.COLUMNS:,} columns.")
+    if not header_score(names) and sum(bool(re.match(r"[-+]?\d", name)) for name in names) >= 2:
+        names, first = [""] * len(names), at
+    elif first < len(rows) and _is_units(rows[first]):
+        units = [cell.strip(" ()[]") for cell in rows[first]] + [""] * len(names)
+        names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, units, strict=False)]
+        first += 1
+    seen: Counter[str] = Counter()
+    for n, name in enumerate(names):
+        seen[name] += 1
+        names[n] = f"column {n + 1}" if not name else f"{name} ({seen[name]})" if seen[name] > 1 else name
+    return names, first
+
+
+def picked(row: Sequence[str], line: int, numbers: list[int]) -> list[str | None]:
+    return [str(line) if n == LINE else row[n] or None if n < len(row) else None for n in numbers]
+
+
+def head_of(rows: list[list[str]], width: int) -> list[Column]:
+    numbers = list(range(width))
+    return cells.columns_of((picked(row, 0, numbers) for row in rows[:HEAD_ROWS] if not is_blank(row)), width)

@@ -1,0 +1,176 @@
+"""Columns of times in any spelling, as seconds since 1970."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from modedetect.formats import cells
+from modedetect.formats.cells import Column
+from modedetect.formats.contents import Floats, Mask
+from modedetect.formats.dates import EXCEL_DAYS_TO_1970, day_numbers
+from modedetect.formats.zones import offset_seconds
+
+DAY = 86_400
+EARLIEST, LATEST = 315_964_800, 4_102_444_800
+"""From the first day of GPS, in 1980, to 2100."""
+
+_CLOCK = (
+    r"(?P<hour>\d\d?)(?:[:h](?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?)?"
+    r"\s*(?P<half>[ap]\.?\s?m\.?)?\s*(?P<zone>[a-z]{0,5}\s*(?:[+-]\d\d?:?\d*)?)(?:\s*[\[(].*[\])])?"
+)
+_STAMP = rf"(?i)^(?:(?P<date>.*[^\s,])(?:[\s,_]+|T))??{_CLOCK}$"
+_RESPELLINGS = (
+    (r"^(\d{8})[T_ -]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
+    (r"^(\d{8})[T_ -]?(\d\d)(\d\d)(Z|$)", r"\1 \2:\3\4"),
+    (r"^(\d+[-/.]\d+[-/.]\d+[,T_ ]+|)(\d\d?)\.(\d\d)(?:$|(\s*[AaPp][Mm]))", r"\1\2:\3\4"),
+    (r"^(\d+[-/.]\d+[-/.]\d+[,T_ ]+)(\d\d?)[.-](\d\d)[.-](\d\d)", r"\1\2:\3:\4"),
+    (r"^(\w+ \w+ +\d+) (\d+:\S+(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
+    (r"^(\d+:[\d:.]+(?:\s*[AaPp][Mm])?),? +(\d+[-/.]\d+[-/.]\d+)$", r"\2 \1"),
+)
+# Only abbreviations that have one meaning. The others (CST, IST, BST) leave the zone to be asked for.
+_ZONE_HOURS = {
+    "z": 0, "utc": 0, "gmt": 0, "ut": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3,
+    "ict": 7, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13, "edt": -4, "mdt": -6, "pdt": -7,
+}  # fmt: skip
+
+
+@dataclass
+class Times:
+    """Seconds since 1970: in UTC where `zoned`, and otherwise as a clock read. NaN where unreadable."""
+
+    seconds: Floats
+    zoned: Mask
+    dated: Mask
+    """False for a time of day that came without a date, whose seconds count from midnight."""
+
+    @classmethod
+    def alike(cls, seconds: Floats, zoned: bool) -> "Times":
+        return cls(seconds, np.full(len(seconds), zoned), np.isfinite(seconds))
+
+
+def utc_seconds(column: Column) -> Floats:
+    """For formats that define their times as UTC."""
+    times = read_times(column, "ymd")
+    return np.where(times.dated, times.seconds, np.nan)
+
+
+def read_times(column: Column, order: str | None = None, dates: Column | None = None) -> Times:
+    """Stamps, epoch times in any unit and spreadsheet serials; or times of day beside their `dates`."""
+    if dates is None and (quick := _typed(column)):
+        return quick
+    if dates is not None:
+        return _on_dates(_spelled(_as_clocks(column), order), dates, order)
+    counts = cells.numbers(column)
+    times = _counted(counts)
+    rest = np.flatnonzero(np.isnan(times.seconds))
+    if len(rest):
+        spelled = _spelled(cells.tidied(column.take(rest)), order)
+        times.seconds[rest], times.zoned[rest], times.dated[rest] = (
+            spelled.seconds,
+            spelled.zoned,
+            spelled.dated,
+        )
+    return times
+
+
+def _typed(column: Column) -> Times | None:
+    """The fast path: timestamps, and columns that are ISO 8601 throughout."""
+    if pa.types.is_timestamp(column.type):
+        kinds = [pa.timestamp(column.type.unit, column.type.tz)]
+    elif pa.types.is_string(column.type) and cells.flags(column[:20], r"^\d{4}[-/].{6}\d\d:").any():
+        column = pc.replace_substring(column, "/", "-") if cells.flags(column[:20], "/").any() else column
+        kinds = [pa.timestamp("ns", "UTC"), pa.timestamp("ns")]
+    else:
+        return None
+    for kind in kinds:
+        try:
+            pc.cast(column[:20], kind)
+            stamps = pc.cast(column, kind).to_numpy().astype("datetime64[ms]")
+        except pa.ArrowInvalid:
+            continue
+        seconds = np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64) / 1000)
+        return Times.alike(seconds, kind.tz is not None)
+    return None
+
+
+def _counted(counts: Floats) -> Times:
+    """The ranges of the units do not overlap, so a number's size tells its unit."""
+    seconds = np.full(len(counts), np.nan)
+    for per_second in (1, 1e3, 1e6, 1e9):
+        fits = (counts >= EARLIEST * per_second) & (counts < LATEST * per_second)
+        seconds[fits] = counts[fits] / per_second
+    zoned = np.isfinite(seconds)
+    serial = (counts > 32_874) & (counts < 73_051)
+    seconds[serial] = np.round((counts[serial] - EXCEL_DAYS_TO_1970) * DAY, 3)
+    # A spreadsheet keeps too few digits for whole seconds to come back exactly.
+    if serial.any() and np.abs(seconds[serial] - np.round(seconds[serial])).max() < 0.06:
+        seconds[serial] = np.round(seconds[serial])
+    return Times(seconds, zoned, np.isfinite(seconds))
+
+
+def _as_clocks(column: Column) -> Column:
+    """Beside a date, 63821 and 063821 are 06:38:21, 0830 is 08:30, and 0.5 is noon."""
+    text = cells.tidied(column)
+    counts = cells.numbers(text)
+    if np.isnan(counts).all():
+        return text
+    if np.nanmax(counts) < 1 and cells.flags(text, r"[.,]\d{3}").any():
+        seconds = np.round(counts * DAY)
+        counts = seconds // 3600 * 10_000 + seconds % 3600 // 60 * 100 + seconds % 60
+    elif np.nanmax(counts) <= 24 and cells.flags(text, r"[.,]").any():
+        return text
+    elif np.nanmax(counts) <= 2400 and not cells.flags(text, r"^\d{5}").any():
+        counts = counts * 100 if cells.flags(text, r"^\d{3}").any() else counts * 10_000
+    spelled = (
+        f"{n // 10_000:.0f}:{n // 100 % 100:02.0f}:{n % 100:06.3f}" if n >= 0 else None for n in counts
+    )
+    return pc.coalesce(cells.column_of(spelled), text)
+
+
+def _zone_seconds(text: str) -> float:
+    name = text.strip().lower()
+    offset = _ZONE_HOURS[name] * 3600 if name in _ZONE_HOURS else offset_seconds(name)
+    return np.nan if offset is None else offset
+
+
+def _spelled(text: Column, order: str | None) -> Times:
+    for pattern, plain in _RESPELLINGS:
+        if cells.flags(text[:1000], pattern).any():
+            text = pc.replace_substring_regex(text, pattern, plain)
+    found = pc.extract_regex(text, _STAMP)
+    hour, minute, second = (cells.field_numbers(found, name) for name in ("hour", "minute", "second"))
+    thousandths = pc.utf8_rpad(pc.utf8_slice_codeunits(pc.struct_field(found, "fraction"), 0, 3), 3, "0")
+    morning, afternoon = (cells.flags(pc.struct_field(found, "half"), f"(?i)^{half}") for half in "ap")
+    valid = (np.isfinite(minute) | morning | afternoon) & (hour <= 24) & ~(minute > 59) & ~(second > 60)
+    hour = np.where((morning | afternoon) & (hour <= 12), hour % 12 + 12 * afternoon, hour)
+    seconds = (
+        hour * 3600 + np.nan_to_num(minute) * 60 + np.nan_to_num(second) + cells.numbers(thousandths) / 1000
+    )
+    seconds[~valid] = np.nan
+
+    zones, which = cells.distinct(pc.struct_field(found, "zone"))
+    offsets = np.array([_zone_seconds(zone) for zone in zones], dtype=float)[which]
+    dates, which = cells.distinct(pc.if_else(valid, pc.struct_field(found, "date"), ""))
+    dated = np.array([bool(date) for date in dates], dtype=bool)[which]
+    days = np.where(dated, day_numbers(dates, order)[which], 0)
+    return Times(days * DAY + seconds - np.nan_to_num(offsets), np.isfinite(offsets), dated)
+
+
+def read_dates(column: Column, order: str | None) -> Floats:
+    """The midnight that starts each date, as a clock reads it."""
+    text = pc.replace_substring_regex(cells.tidied(column), r"[T ,]+\d\d?:\d\d.*$", "")
+    spellings, which = cells.distinct(text)
+    # Spreadsheets strip the zero from the front of 090204.
+    if any(len(spelling) == 6 and spelling.isdigit() for spelling in spellings):
+        spellings = [spelling.zfill(6) if spelling.isdigit() else spelling for spelling in spellings]
+    return day_numbers(spellings, order)[which] * DAY
+
+
+def _on_dates(clocks: Times, dates: Column, order: str | None) -> Times:
+    # A spreadsheet may hang a time of day on its own day zero, in 1899.
+    alone = ~clocks.dated | (clocks.seconds < 0)
+    of_day = np.where(clocks.dated, clocks.seconds % DAY, clocks.seconds)
+    seconds = np.where(alone, read_dates(dates, order) + of_day, clocks.seconds)
+    return Times(seconds, clocks.zoned, np.isfinite(seconds))

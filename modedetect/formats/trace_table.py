@@ -1,0 +1,148 @@
+"""A table of fixes, as loggers, apps and analysts write them."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from modedetect.formats import cells, speeds
+from modedetect.formats.cells import Column
+from modedetect.formats.columns import unit_of
+from modedetect.formats.contents import Account, Answers, Floats, Question, TraceFile
+from modedetect.formats.delimited import read_delimited
+from modedetect.formats.fixes import Records, trace_of
+from modedetect.formats.positions import position_roles, positions
+from modedetect.formats.sources import Source
+from modedetect.formats.table import NONE, SHEET, Table
+from modedetect.formats.table_times import find_clock, table_instants
+
+# What the makers of a logger define and its header leaves out: columns that mark it, speed unit, date order.
+_LOGGERS: tuple[tuple[set[str], str, Any], ...] = (
+    ({"tag", "latitudens", "longitudeew"}, "km/h", "ymd"),  # Columbus
+    ({"rcr", "valid", "latitude"}, "km/h", None),  # Qstarz and other MTK loggers
+    ({"course", "type", "distance", "essential"}, "m/h", None),  # i-gotU
+    ({"secondselapsed", "horizontalaccuracy"}, "m/s", None),  # Sensor Logger
+    ({"provider", "hdop", "geoidheight"}, "m/s", None),  # GPSLogger
+    ({"tst", "vel"}, "km/h", None),  # OwnTracks
+)
+_NO_FIX = r"(?i)^\W*(no[ _-]?fix|invalid|void|v)\W*$"
+_NOT_VALID = r"(?i)^\W*(no[ _-]?fix|invalid|void|v|0(\.0)?|false|no?|none)\W*$"
+_RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto(nomous)?|", re.I)
+_NOTHING = {"na", "n/a", "nan", "null", "none", "-", "#n/a"}
+
+
+def owner_column(table: Table) -> int | None:
+    """The participant's column."""
+    if (found := table.only("participant")) is not None or table.chosen.get(
+        "participant", ""
+    ).lower() == NONE:
+        return found
+    if SHEET in table.names and table.find("device") is None:
+        raise Question(
+            "It has several sheets with the same columns. If each is a participant, say so with "
+            f"--column participant='{SHEET}'; if all are one person's, with --column participant={NONE}.",
+            "columns.participant",
+            (SHEET, NONE),
+        )
+    return None
+
+
+def wording(cell: str) -> str:
+    text = cells.plain_text(cell)
+    return "" if text.lower() in _NOTHING else text
+
+
+def read_trace_table(
+    table: Table, source: Source, answers: Answers, remembered: Mapping[str, Answers]
+) -> TraceFile:
+    with table.asking(answers, remembered) as answers:
+        keys = set(table.keys)
+        unit, order = next(((unit, order) for marks, unit, order in _LOGGERS if marks <= keys), (None, None))
+        answers = replace(answers, date_order=order or answers.date_order)
+        roles = position_roles(table)
+        clock = find_clock(table)
+        roles |= {"time": clock.time, "date": clock.date, "participant": owner_column(table)}
+        optional = ("speed", "accuracy", "valid", "device", "mode", "source", "milliseconds", "zone")
+        roles |= {role: table.find(role) for role in optional}
+        if roles["participant"] is None and "participant" not in table.chosen:
+            roles["id"] = table.find("id")
+        if table.keys[0] == "fix" and table.names[0].startswith("#"):  # GnssLogger mixes kinds of record.
+            roles["record"] = 0
+        columns = table.columns(roles)
+
+        owners = _owners(columns)
+        owner = next(iter(owners.values()), None)
+        if clock.elapsed and (events := source.part("time.csv")):
+            t, zone = _phyphox_times(cells.numbers(columns["time"]), events), None
+        else:
+            t, zone = table_instants(table, clock, columns, owner, answers)
+        records = Records(t, *positions(table, roles, columns), owners=owners)
+        if (n := roles["speed"]) is not None:
+            records.speed = cells.numbers(columns["speed"])
+            records.speed_unit = _speed_unit(table.names[n], table.head[n]) or unit
+        if (n := roles["accuracy"]) is not None:
+            feet = unit_of(table.names[n]).lower() in ("ft", "feet")
+            records.accuracy = cells.numbers(columns["accuracy"]) * (0.3048 if feet else 1)
+        if "record" in columns:
+            records.no_fix = ~cells.flags(columns["record"], "^Fix$")
+        elif (n := roles["valid"]) is not None:
+            records.no_fix = cells.flags(
+                columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX
+            )
+        records.modes = _modes(columns, chosen="mode" in table.chosen)
+        _tell_apart(records, columns, table)
+        trace = trace_of(table.format, records, answers, table.account)
+    return replace(trace, assumed_zone=zone, layout=table.layout)
+
+
+def _owners(columns: dict[str, Column]) -> dict[str, np.ndarray[Any, Any]]:
+    owners = {role: cells.texts(columns[role]) for role in ("participant", "device") if role in columns}
+    return {role: names for role, names in owners.items() if (names != "").any()}
+
+
+def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> None:
+    """A column named just "id" may number rows, trips or people. Merging people would be a silent fault."""
+    if "id" not in columns or records.owners:
+        return
+    names, which = cells.distinct(columns["id"])
+    if 1 < len(names) <= len(which) / 3:
+        name = table.names[table.find("id") or 0]
+        raise Question(
+            f"The column '{name}' has {len(names):,} different values. If they are participants, say so with "
+            f"--column participant={name}; if not, with --column participant={NONE}.",
+            "columns.participant",
+            (name, NONE),
+        )
+
+
+def _speed_unit(name: str, head: Column) -> str | None:
+    """From the values themselves, as in "2.1 km/h", or else from the column's name."""
+    written = Counter(speeds.unit_in(re.sub(r"^[-+\d.,\s]+", "", text)) for text in cells.texts(head))
+    return next((unit for unit, _ in written.most_common() if unit), None) or speeds.unit_in(unit_of(name))
+
+
+def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | None:
+    if "mode" not in columns:
+        return None
+    # A receiver's "mode" is its kind of fix.
+    if not chosen and all(
+        _RECEIVER_MODES.fullmatch(wording(text)) for text in cells.distinct(columns["mode"])[0]
+    ):
+        return None
+    modes = cells.texts(columns["mode"], wording)
+    if "source" in columns:  # What a model said must not come back as what a person said.
+        modes[cells.flags(columns["source"], r"(?i)^\s*(detected|bulk)\s*$")] = ""
+    return modes
+
+
+def _phyphox_times(elapsed: Floats, events: Source) -> Floats:
+    """Its clock stops during a pause, so each START in meta/time.csv anchors the time that follows it."""
+    event, at, system = read_delimited(events, Account()).load([0, 1, 2])
+    starts = cells.flags(event, "START")
+    since, began = cells.numbers(at)[starts], cells.numbers(system)[starts]
+    run = np.maximum(np.searchsorted(since, elapsed, side="right") - 1, 0)
+    instants: Floats = began[run] + elapsed - since[run]
+    return instants

@@ -1,0 +1,88 @@
+"""Time zones by name, and clock readings turned into instants."""
+
+import re
+from datetime import timedelta, timezone, tzinfo
+from difflib import get_close_matches
+from functools import lru_cache
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Account, Floats
+
+_OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
+
+
+def offset_seconds(text: str) -> int | None:
+    """Of an offset such as +07:00, -0330 or UTC+7."""
+    found = _OFFSET.fullmatch(text.strip())
+    if not found or int(found[2]) > 14:
+        return None
+    return int(f"{found[1]}1") * (int(found[2]) * 3600 + int(found[3] or 0) * 60)
+
+
+@lru_cache(maxsize=64)
+def zone_named(name: str) -> tzinfo:
+    """An IANA zone in any letter case, or a fixed offset. `str` of the result names it again."""
+    if (seconds := offset_seconds(name)) is not None:
+        return timezone(timedelta(seconds=seconds))
+    if name.upper() == "UTC":
+        return ZoneInfo("UTC")
+    names = {known.lower(): known for known in available_timezones()}
+    wanted = name.strip().lower().replace(" ", "_")
+    if wanted in names:
+        return ZoneInfo(names[wanted])
+    close = [known for known in sorted(names) if known.endswith(f"/{wanted}")]
+    close += get_close_matches(wanted, names, 1, 0.8)
+    hint = f"Did you mean {names[close[0]]}?" if close else "Use a name such as Europe/Amsterdam, or UTC."
+    raise Refusal(f"There is no time zone named '{name}' (--timezone). {hint}")
+
+
+def both_instants(readings: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
+    """The earlier and the later instant at which clocks read so. NaN for a reading that they skipped."""
+    whole = np.floor(readings)
+    clock = pd.DatetimeIndex(np.where(np.abs(whole) < 9e9, whole, np.nan).astype("datetime64[s]"))
+    instants = []
+    for summer in (True, False):
+        local = clock.tz_localize(zone, ambiguous=np.full(len(clock), summer), nonexistent="NaT")
+        instants.append(np.where(local.isna(), np.nan, local.asi8) + (readings - whole))
+    return np.minimum(*instants), np.maximum(*instants)
+
+
+def instants_of(readings: Floats, zone: tzinfo, account: Account) -> Floats:
+    """One person's clock readings, in the order recorded, as UTC.
+
+    When clocks go back an hour comes twice. The step back in the readings shows where it starts again.
+    """
+    known = np.flatnonzero(np.isfinite(readings))
+    steps = np.diff(readings[known])
+    if (steps < 0).sum() > max(1, (steps > 0).sum()):
+        known = known[::-1]
+    early, late = both_instants(readings[known], zone)
+    if skipped := int(np.isnan(early).sum()):
+        account.warn(
+            f"{skipped:,} times fall in the hour that clocks skip in {zone}. "
+            "If the device does not follow daylight saving, give its fixed offset as the zone."
+        )
+    chosen = early.copy()
+    twice = np.flatnonzero(late > early)
+    for run in np.split(twice, np.flatnonzero(np.diff(twice) > 1) + 1) if len(twice) else ():
+        second = run[_second_pass(early, late, run[0], run[-1], account) :]
+        chosen[second] = late[second]
+    instants = np.full(len(readings), np.nan)
+    instants[known] = chosen
+    return instants
+
+
+def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Account) -> int:
+    """How many of the readings from `first` to `last` came before the clocks went back."""
+    steps = np.diff(early[first : last + 1])
+    if len(steps) and steps.min() < -60:
+        return int(steps.argmin()) + 1
+    since_before = early[first] - early[first - 1] if first else np.inf
+    until_after = late[last + 1] - late[last] if last + 1 < len(late) else np.inf
+    if (since_before < 900) == (until_after < 900):
+        account.warn("Some times fall in the hour that comes twice when clocks go back, and could be either.")
+    return 0 if until_after < since_before else last - first + 1
