@@ -1,5 +1,7 @@
 """The failures that a user is told about in words, never as a traceback."""
 
+import errno
+
 
 class Refusal(Exception):
     """A request that cannot be met. The message names the cause and, where there is one, the remedy."""
@@ -11,3 +13,15 @@ class Forbidden(Refusal):
 
 class Cancelled(Refusal):
     """Raised by a progress callback to stop long work."""
+
+
+DISK_FULL = "The disk is full. Everything saved so far is kept: free some space, then try again."
+
+
+def explain(error: Refusal | OSError) -> str:
+    """What to tell the user about a refusal, or about trouble with a file."""
+    if isinstance(error, Refusal):
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EFBIG):
+        return DISK_FULL
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)

@@ -18,7 +18,13 @@ GAP = "gap"
 STAYING = (STATIONARY, INDOOR)
 NOT_TRAVEL = (*STAYING, UNSURE, GAP)
 
-NOT_MODE_COLOURS = {STATIONARY: "#8a94a0", INDOOR: "#5d6673", UNSURE: "#b9b09a", OTHER: "#8c6d4f", GAP: "#a9b0b8"}
+NOT_MODE_COLOURS = {
+    STATIONARY: "#8a94a0",
+    INDOOR: "#5d6673",
+    UNSURE: "#b9b09a",
+    OTHER: "#8c6d4f",
+    GAP: "#a9b0b8",
+}
 
 
 class Mode(BaseModel):
@@ -70,7 +76,7 @@ class Modes(Section):
     key: ClassVar[str] = "modes"
 
     modes: tuple[Mode, ...] = Field(default=DEFAULT_MODES, min_length=2, max_length=20)
-    aliases: dict[str, str] = {}
+    aliases: dict[str, str] = Field(default_factory=dict)
     """What the researcher said that imported names mean."""
     common_motor: Literal["car", "motorcycle"] = "car"
     """Which is more common where the study is held. Speed alone rarely tells them apart."""

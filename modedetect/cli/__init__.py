@@ -1,1 +1,39 @@
-"""The command line."""
+"""The command line: a thin layer over `modedetect.study`. Commands import what they need when they run."""
+
+import sys
+
+import typer
+
+from modedetect import __version__
+from modedetect.cli import importing, inspect, modelling, people, serving, upkeep
+from modedetect.errors import Refusal, explain
+
+app = typer.Typer(
+    help=f"modedetect {__version__}: detect, correct and report transport modes in GPS traces.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("demo")(serving.demo)
+app.command("open")(serving.open_)
+app.command("inspect")(inspect.inspect)
+app.command("import")(importing.import_)
+app.command("stops")(importing.stops)
+app.command("labels")(importing.labels)
+app.command("train")(modelling.train)
+app.command("detect")(modelling.detect)
+app.command("link")(people.link)
+app.command("withdraw")(people.withdraw)
+app.command("backup")(upkeep.backup)
+app.command("restore")(upkeep.restore)
+app.command("check")(upkeep.check)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except (Refusal, OSError) as error:
+        sys.exit(explain(error))

@@ -1,0 +1,33 @@
+"""`modedetect open` and `modedetect demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from modedetect.cli.terminal import StudyPath, opened, progress_bar
+
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. For others, put an HTTPS proxy in front.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the link.")]
+
+
+def open_(study: StudyPath, port: Port = None, host: Host = "127.0.0.1", no_browser: NoBrowser = False) -> None:
+    """Serve the app, and print the link that lets the study's owner in."""
+    from modedetect.server.launch import serve
+
+    serve(opened(study, create=True), host, port, not no_browser)
+
+
+def demo(
+    study: StudyPath = Path("demo-study"),
+    port: Port = None,
+    host: Host = "127.0.0.1",
+    no_browser: NoBrowser = False,
+) -> None:
+    """Build the simulated study if it is not there, and open it."""
+    from modedetect.study.demo import build_demo
+
+    with progress_bar() as progress:
+        build_demo(study, progress=progress)
+    open_(study, port, host, no_browser)

@@ -1,0 +1,30 @@
+"""Writing a file so that it is whole or absent."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from modedetect.errors import Refusal
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Give a draft to write, with the same ending. It replaces `path` once it is complete and on disk."""
+    if not path.parent.is_dir():
+        raise Refusal(f"{path}: the folder {path.parent} does not exist.")
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name a file.")
+    draft = path.with_name(f".draft-{secrets.token_hex(4)}-{path.name}")
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+        if os.name == "posix":  # Elsewhere a folder cannot be opened, and the rename is journalled.
+            folder = os.open(path.parent, os.O_RDONLY)
+            os.fsync(folder)
+            os.close(folder)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,80 @@
+"""A whole study as one zip file, and back."""
+
+import re
+import shutil
+import sqlite3
+import tempfile
+import time
+import zipfile
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+from modedetect.errors import Refusal
+from modedetect.files import written_whole
+from modedetect.progress import Progress
+from modedetect.store.folder import STUDY_DB, Folder, connection, is_vacant, open_folder
+
+_MEMBER = re.compile(rf"{re.escape(STUDY_DB)}|fixes/[0-9a-f]{{32}}\.parquet")
+
+
+def write(folder: Folder, out: Path, progress: Progress) -> None:
+    """Only the holder of the data lock may: it keeps the packs in place. Edits go on meanwhile."""
+    scratch = folder.scratch()
+    try:
+        with written_whole(out) as draft:
+            draft.touch(mode=0o600)
+            with (
+                connection(folder.path / STUDY_DB) as db,
+                closing(sqlite3.connect(scratch / STUDY_DB)) as copy,
+            ):
+                db.backup(copy)
+                _record(copy, out)
+                packs = [pack for (pack,) in copy.execute("SELECT DISTINCT pack FROM blocks")]
+                copy.commit()
+            with zipfile.ZipFile(draft, "w") as archive:
+                archive.write(scratch / STUDY_DB, STUDY_DB, zipfile.ZIP_DEFLATED, 1)
+                for number, pack in enumerate(packs):
+                    progress(number / len(packs), "Copying fixes")
+                    archive.write(folder.packs / pack, f"fixes/{pack}")
+            with folder.writing() as db:  # Before the file appears, so that no backup goes unlisted.
+                _record(db, out)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def _record(db: sqlite3.Connection, out: Path) -> None:
+    db.execute(
+        "INSERT INTO backups (path, at, last_participant) SELECT ?, ?, coalesce(max(key), 0) FROM participants",
+        (str(out.resolve()), time.time()),
+    )
+
+
+def holding(folder: Folder, participant: int) -> list[tuple[str, float]]:
+    """Where and when backups were written that hold a participant. Keys only grow, so that is known."""
+    rows = folder.rows("SELECT path, at FROM backups WHERE last_participant >= :key ORDER BY at", key=participant)
+    return [(row["path"], row["at"]) for row in rows]
+
+
+def restore(backup: Path, path: Path) -> None:
+    """Unpack a backup beside its place, and move it there only when it is whole."""
+    if not is_vacant(path):
+        raise Refusal(f"{path} is not empty. Restore into a new folder, so that nothing is overwritten.")
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".restoring-") as beside:
+        draft = Path(beside, backup.name)
+        try:
+            with zipfile.ZipFile(backup) as archive:
+                names = archive.namelist()
+                if STUDY_DB not in names or not all(_MEMBER.fullmatch(name) for name in names):
+                    raise Refusal(f"{backup} is not a backup of a study.")
+                if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(beside).free:
+                    raise Refusal(f"{backup} unpacks to more than the free space on this disk.")
+                archive.extractall(draft)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise Refusal(f"{backup} is damaged, or is not a backup of a study.") from error
+        open_folder(draft, create=False)
+        path.mkdir(mode=0o700, exist_ok=True)
+        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == STUDY_DB):
+            entry.replace(path / entry.name)

@@ -1,0 +1,63 @@
+"""The append-only log of edits."""
+
+import sqlite3
+import time
+
+from modedetect.store.folder import Folder
+from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
+
+
+def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, reviewer: int | None) -> bool:
+    """Add an edit, unless one with its ID is there already."""
+    how = edit.circumstances
+    row = db.execute(
+        """INSERT INTO edits (id, participant, role, reviewer, at, action, source, target,
+                              review_order, blind, present, ruling)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq""",
+        (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how),
+    ).fetchone()
+    if row:
+        db.executemany(
+            "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)",
+            [(row["seq"], m.kind, int(m.start), int(m.end), m.value, m.shown) for m in edit.marks],
+        )
+    return row is not None
+
+
+def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str, int | None] | None:
+    """The role, and the reviewer, behind an edit."""
+    row = db.execute(
+        "SELECT role, reviewer FROM edits WHERE participant = ? AND id = ?", (participant, edit)
+    ).fetchone()
+    return (row["role"], row["reviewer"]) if row else None
+
+
+def read(folder: Folder, participant: int) -> list[Entry]:
+    """A participant's log, oldest first."""
+    with folder.reading() as db:
+        values = (participant, folder.as_of)
+        edits = db.execute(
+            """SELECT e.*, coalesce(r.name, e.role) AS author FROM edits e
+               LEFT JOIN reviewers r ON r.key = e.reviewer WHERE participant = ? AND at <= ? ORDER BY seq""",
+            values,
+        ).fetchall()
+        marks: dict[int, list[Mark]] = {row["seq"]: [] for row in edits}
+        for seq, *mark in db.execute(
+            """SELECT m.* FROM edits e JOIN marks m ON m.edit = e.seq WHERE participant = ? AND at <= ?
+               ORDER BY m.rowid""",
+            values,
+        ):
+            marks[seq].append(Mark(*mark))
+    return [_entry(row, marks[row["seq"]]) for row in edits]
+
+
+def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
+    how = Circumstances(row["review_order"], bool(row["blind"]), bool(row["present"]), bool(row["ruling"]))
+    edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how)
+    return Entry(edit, row["seq"], row["author"], row["role"], row["at"])
+
+
+def stamps(folder: Folder) -> dict[int, int]:
+    """The number of each participant's last edit."""
+    rows = folder.rows("SELECT participant, max(seq) FROM edits WHERE at <= :as_of GROUP BY participant")
+    return {row[0]: row[1] for row in rows}

@@ -1,0 +1,80 @@
+"""The progress of long work, where any process can follow it."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from modedetect.store.folder import Folder
+
+State = Literal["starting", "running", "done", "failed", "cancelled"]
+_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Job:
+    key: int
+    kind: str
+    title: str
+    starter: str
+    state: State
+    share: float
+    text: str
+    """What is under way, or why it failed."""
+    result: Any
+    """What the work returned, as JSON holds it."""
+    at: float
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("starting", "running")
+
+
+def add(folder: Folder, kind: str, title: str, starter: str) -> int:
+    with folder.derived(write=True) as db:
+        key = db.execute(
+            """INSERT INTO jobs (kind, title, starter, state, share, text, cancel, at)
+               VALUES (?, ?, ?, 'starting', 0, 'Starting', 0, ?) RETURNING key""",
+            (kind, title, starter, time.time()),
+        ).fetchone()["key"]
+        db.execute("DELETE FROM jobs WHERE key < ? AND state NOT IN ('starting', 'running')", (key - _KEPT,))
+    return int(key)
+
+
+def report(folder: Folder, key: int, share: float, text: str) -> bool:
+    """Record progress, and say whether the job should go on."""
+    with folder.derived(write=True) as db:
+        row = db.execute(
+            "UPDATE jobs SET state = 'running', share = ?, text = ? WHERE key = ? RETURNING cancel",
+            (share, text, key),
+        ).fetchone()
+    return row is not None and not row["cancel"]
+
+
+def finish(folder: Folder, key: int, state: State, text: str, result: str | None = None) -> bool:
+    """End a job, and say whether it was still active."""
+    with folder.derived(write=True) as db:
+        changed = db.execute(
+            """UPDATE jobs SET state = ?, text = ?, result = ?
+               WHERE key = ? AND state IN ('starting', 'running')""",
+            (state, text, result, key),
+        )
+        return changed.rowcount > 0
+
+
+def cancel(folder: Folder, key: int) -> None:
+    with folder.derived(write=True) as db:
+        db.execute("UPDATE jobs SET cancel = 1 WHERE key = ?", (key,))
+
+
+def latest(folder: Folder, starter: str, kind: str | None = None) -> list[Job]:
+    """The newest job of one kind, or else all that are active."""
+    which = "kind = :kind ORDER BY key DESC LIMIT 1" if kind else "state IN ('starting', 'running') ORDER BY key"
+    with folder.derived() as db:
+        rows = db.execute(
+            f"SELECT * FROM jobs WHERE starter = :starter AND {which}", {"starter": starter, "kind": kind}
+        ).fetchall()
+    return [
+        Job(key, kind, title, starter, state, share, text, json.loads(result or "null"), at)
+        for key, kind, title, starter, state, share, text, result, _, at in rows
+    ]

@@ -1,0 +1,88 @@
+"""Fixes on disk: immutable Parquet files, in which one row group is one recording's fixes of one day."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from modedetect.errors import Refusal
+from modedetect.files import written_whole
+from modedetect.formats.contents import FIX_COLUMNS
+
+_SCHEMA = pa.schema([(name, pa.float64()) for name in FIX_COLUMNS])
+DAY_S = 86_400
+
+
+class Slice(NamedTuple):
+    """The part of a block that is in a participant's trace, from `first` to `last` on their clock."""
+
+    block: int
+    recording: int
+    pack: str
+    row_group: int
+    first: float
+    last: float
+    shift_s: int
+    fixes: int
+    """Of the whole block."""
+
+
+def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
+    """Fixes in time order as blocks: arrays with a row for each of FIX_COLUMNS."""
+    columns = np.stack([fixes[name].to_numpy(dtype=float) for name in FIX_COLUMNS])
+    return np.split(columns, np.flatnonzero(np.diff(columns[0] // DAY_S)) + 1, axis=1)
+
+
+def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
+    """Write a row group for each block, and return the file's name."""
+    name = f"{uuid.uuid4().hex}.parquet"
+    with (
+        written_whole(packs / name) as draft,
+        pq.ParquetWriter(
+            draft,
+            _SCHEMA,
+            compression="lz4",
+            use_dictionary=False,
+            write_statistics=False,
+            write_page_checksum=True,
+        ) as writer,
+    ):
+        for block in blocks:
+            writer.write_table(pa.Table.from_arrays(list(block), schema=_SCHEMA), row_group_size=block.shape[1])
+    return name
+
+
+def read_blocks(packs: Path, pack: str, row_groups: Sequence[int]) -> list[np.ndarray]:
+    try:
+        with pq.ParquetFile(packs / pack, page_checksum_verification=True) as file:
+            table = file.read_row_groups(row_groups, use_threads=False)
+            sizes = [file.metadata.row_group(group).num_rows for group in row_groups]
+    except (OSError, pa.ArrowException) as error:
+        raise Refusal(f"The study's file fixes/{pack} is missing or damaged. Restore a backup.") from error
+    return np.split(np.stack([column.to_numpy() for column in table.columns]), np.cumsum(sizes)[:-1], axis=1)
+
+
+def read_slices(packs: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
+    """The fixes from `start` up to `end`, in time order, each with its `recording`."""
+    wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.pack, s.first))
+    parts, recordings = [np.empty((len(FIX_COLUMNS), 0))], [0]
+    for pack, group in groupby(wanted, key=lambda s: s.pack):
+        in_pack = list(group)
+        for one, block in zip(in_pack, read_blocks(packs, pack, [s.row_group for s in in_pack]), strict=True):
+            t = block[0]
+            t += one.shift_s
+            stop = min(np.searchsorted(t, one.last, "right"), np.searchsorted(t, end))
+            parts.append(block[:, np.searchsorted(t, max(one.first, start)) : stop])
+            recordings.append(one.recording)
+    columns = np.concatenate(parts, axis=1)
+    recording = np.repeat(recordings, [part.shape[1] for part in parts])
+    if np.any(np.diff(columns[0]) <= 0):
+        order = np.lexsort((recording, columns[0]))
+        columns, recording = columns.take(order, axis=1), recording[order]
+    return pd.DataFrame({**dict(zip(FIX_COLUMNS, columns, strict=True)), "recording": recording}, copy=False)

@@ -1,0 +1,37 @@
+"""The one table that holds participants' IDs. All else uses their keys."""
+
+import sqlite3
+
+from modedetect.store.folder import Folder
+
+_NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)"
+
+
+def key_for(db: sqlite3.Connection, participant: str) -> int:
+    """The participant's key, made if they are new."""
+    row = db.execute("SELECT key FROM participants WHERE id = ?", (participant,)).fetchone()
+    row = row or db.execute("INSERT INTO participants (id) VALUES (?) RETURNING key", (participant,)).fetchone()
+    return int(row["key"])
+
+
+def add(folder: Folder, participant: str) -> int:
+    with folder.writing() as db:
+        return key_for(db, participant)
+
+
+def find(folder: Folder, participant: str) -> int | None:
+    rows = folder.rows(f"SELECT key FROM participants p WHERE id = :id AND {_NOT_WITHDRAWING}", id=participant)
+    return rows[0]["key"] if rows else None
+
+
+def enrolled(folder: Folder) -> dict[str, int]:
+    """The keys of those who have fixes, edits or a link, by ID. Nobody who is withdrawing is among them."""
+    rows = folder.rows(
+        f"""SELECT id, key FROM participants p WHERE (
+               EXISTS (SELECT 1 FROM holdings WHERE participant = p.key
+                       AND at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of))
+               OR EXISTS (SELECT 1 FROM edits WHERE participant = p.key AND at <= :as_of)
+               OR EXISTS (SELECT 1 FROM links WHERE participant = p.key AND at <= :as_of)
+           ) AND {_NOT_WITHDRAWING} ORDER BY id"""
+    )
+    return {row["id"]: row["key"] for row in rows}

@@ -1,0 +1,143 @@
+"""The index of the fixes: which recordings there are, where their blocks lie, and whose they are."""
+
+import json
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from modedetect.store.folder import FOREVER, Folder
+from modedetect.store.packs import Slice
+from modedetect.store.participants import key_for
+
+LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"
+HELD_BLOCKS = f"""holdings h JOIN blocks b ON b.recording = h.recording
+                  AND b.last >= h.start AND b.first < h.end AND {LIVE}"""
+
+
+class Block(NamedTuple):
+    pack: str
+    row_group: int
+    first: float
+    last: float
+    fixes: int
+    zone: str
+
+
+class Holding(NamedTuple):
+    """A stretch of a recording, on its own clock, and whose trace it belongs to."""
+
+    participant: str | None
+    start: int = -FOREVER
+    end: int = FOREVER
+    shift_s: int = 0
+    wave: str | None = None
+
+
+@dataclass
+class Recording:
+    name: str
+    digest: str
+    filed_as: str
+    device: str | None
+    format: str
+    assumed_zone: str | None
+    report: dict[str, Any]
+    blocks: list[Block]
+    holdings: list[Holding]
+
+
+def known(folder: Folder) -> set[tuple[str, str]]:
+    """The digest of each recording that is in the study, with whom it was filed under or belongs to."""
+    rows = folder.rows(
+        f"""SELECT DISTINCT r.digest, p.id FROM recordings r JOIN holdings h ON h.recording = r.key AND {LIVE}
+            JOIN participants p ON p.key IN (r.filed_as, h.participant)"""
+    )
+    return {(row["digest"], row["id"]) for row in rows}
+
+
+def add(db: sqlite3.Connection, new: Recording) -> None:
+    now, filed_as = time.time(), key_for(db, new.filed_as)
+    key = db.execute(
+        """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING key""",
+        (new.name, new.digest, filed_as, new.device, new.format, new.assumed_zone, json.dumps(new.report), now),
+    ).fetchone()["key"]
+    db.executemany(
+        "INSERT INTO blocks (recording, pack, row_group, first, last, count, zone) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(key, *block) for block in new.blocks],
+    )
+    hold(db, key, new.holdings, now)
+
+
+def hold(db: sqlite3.Connection, recording: int, holdings: Sequence[Holding], now: float) -> None:
+    """Replace a recording's holdings. With none, it is removed from the study."""
+    db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
+    db.executemany(
+        "INSERT INTO holdings (recording, participant, start, end, shift_s, wave, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(recording, h.participant and key_for(db, h.participant), *h[1:], now) for h in holdings],
+    )
+
+
+def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:
+    """The parts of a participant's trace that touch an interval, in time order."""
+    rows = folder.rows(
+        f"""SELECT b.key, b.recording, b.pack, b.row_group, max(b.first, h.start) + h.shift_s AS since,
+                   min(b.last, h.end - 0.0005) + h.shift_s AS until, h.shift_s, b.count
+            FROM {HELD_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
+            ORDER BY since, b.key""",
+        participant=participant,
+        start=start,
+        end=end,
+    )
+    return [Slice(*row) for row in rows]
+
+
+def stamps(folder: Folder) -> dict[int, str]:
+    """For each participant with fixes, a text that changes whenever their trace does."""
+    rows = folder.rows(
+        f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM holdings h
+            WHERE {LIVE} AND participant IS NOT NULL GROUP BY participant"""
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def sizes(folder: Folder) -> dict[int, int]:
+    """About how many fixes each participant has: a block that a deployment cuts counts whole."""
+    rows = folder.rows(
+        f"SELECT h.participant, sum(b.count) FROM {HELD_BLOCKS} WHERE h.participant IS NOT NULL GROUP BY 1"
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def zones(folder: Folder, participant: int | None = None) -> dict[int, str]:
+    """The zone in which each participant, or the one given, recorded on the most days."""
+    whose = "h.participant IS NOT NULL" if participant is None else "h.participant = :participant"
+    rows = folder.rows(
+        f"""SELECT h.participant, b.zone FROM {HELD_BLOCKS} WHERE {whose} GROUP BY 1, 2
+            ORDER BY count(DISTINCT CAST(b.first / 86400 AS INTEGER)), sum(b.count), b.zone""",
+        participant=participant,
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def sharing(folder: Folder) -> list[set[int]]:
+    """Sets of participants under whom the same recording is filed."""
+    rows = folder.rows(
+        f"""SELECT DISTINCT r.digest, h.start, h.end, h.participant FROM recordings r
+            JOIN holdings h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL"""
+    )
+    holders = defaultdict(set)
+    for *stretch, participant in rows:
+        holders[tuple(stretch)].add(participant)
+    return [people for people in holders.values() if len(people) > 1]
+
+
+def sweep(folder: Folder) -> None:
+    """Delete the packs that no row names. Only the holder of the data lock may."""
+    named = {row["pack"] for row in folder.rows("SELECT DISTINCT pack FROM blocks")}
+    for path in folder.packs.iterdir():
+        if path.name not in named:
+            path.unlink()

@@ -1,0 +1,64 @@
+"""Derived tables, each kept with a digest of the inputs that it was computed from."""
+
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+
+from modedetect.store.folder import FOREVER, Folder
+from modedetect.store.tables import from_bytes, to_bytes
+
+WHOLE_STUDY = 0
+Tables = Mapping[str, pd.DataFrame]
+
+
+def _slot(folder: Folder, name: str) -> str:
+    """Looking back must not displace what the pages show."""
+    return name if folder.as_of == FOREVER else f"{name} (past)"
+
+
+def write(folder: Folder, name: str, participant: int, inputs: str, tables: Tables) -> None:
+    slot = _slot(folder, name)
+    rows = [(slot, participant, part, inputs, to_bytes(table)) for part, table in tables.items()]
+    with folder.derived(write=True) as db:
+        # Checked under the write lock, so that work begun before a withdrawal leaves nothing after it.
+        if not _all_remain(folder, participant, tables):
+            return
+        db.execute("DELETE FROM results WHERE name = ? AND participant = ?", (slot, participant))
+        db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _all_remain(folder: Folder, participant: int, tables: Tables) -> bool:
+    if participant != WHOLE_STUDY:
+        return bool(folder.rows("SELECT 1 FROM participants WHERE key = :key", key=participant))
+    named = {id for table in tables.values() if "participant" in table for id in table["participant"].dropna().unique()}
+    return {id for id in named if isinstance(id, str)} <= {
+        row["id"] for row in folder.rows("SELECT id FROM participants")
+    }
+
+
+def inputs(folder: Folder, name: str) -> dict[int, str]:
+    """The inputs of each participant's result."""
+    with folder.derived() as db:
+        rows = db.execute("SELECT participant, inputs FROM results WHERE name = ?", (_slot(folder, name),))
+        return {row[0]: row[1] for row in rows}
+
+
+def read(
+    folder: Folder, name: str, participant: int, parts: Collection[str] = ()
+) -> tuple[str | None, dict[str, pd.DataFrame]]:
+    """The inputs and the tables (all, or those named) of one result."""
+    only = f"AND part IN ({','.join('?' * len(parts))})" if parts else ""
+    with folder.derived() as db:
+        rows = db.execute(
+            f"SELECT inputs, part, data FROM results WHERE name = ? AND participant = ? {only} ORDER BY rowid",
+            (_slot(folder, name), participant, *parts),
+        ).fetchall()
+    return rows[0]["inputs"] if rows else None, {row["part"]: from_bytes(row["data"]) for row in rows}
+
+
+def read_current(folder: Folder, name: str, wanted: Mapping[int, str]) -> dict[int, pd.DataFrame]:
+    """The one table of each participant whose result has the wanted inputs."""
+    query = "SELECT data FROM results WHERE name = ? AND participant = ? AND inputs = ?"
+    with folder.derived() as db:
+        rows = {key: db.execute(query, (_slot(folder, name), key, wanted[key])).fetchone() for key in wanted}
+    return {key: from_bytes(row["data"]) for key, row in rows.items() if row}

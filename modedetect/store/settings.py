@@ -1,0 +1,38 @@
+"""Settings, with their history."""
+
+import time
+from typing import TypeVar
+
+from modedetect.settings import Section
+from modedetect.store.folder import Folder
+
+S = TypeVar("S", bound=Section)
+
+
+def read(folder: Folder, section: type[S], participant: int | None = None) -> S:
+    rows = folder.rows(
+        """SELECT value FROM settings WHERE key = :key AND participant IS :participant AND at <= :as_of
+           ORDER BY seq DESC LIMIT 1""",
+        key=section.key,
+        participant=participant,
+    )
+    return section.model_validate_json(rows[0]["value"]) if rows else section()
+
+
+def read_each(folder: Folder, section: type[S]) -> dict[int, S]:
+    """The section of each participant who has one."""
+    rows = folder.rows(
+        """SELECT participant, value, max(seq) FROM settings
+           WHERE key = :key AND participant IS NOT NULL AND at <= :as_of GROUP BY participant""",
+        key=section.key,
+    )
+    return {row["participant"]: section.model_validate_json(row["value"]) for row in rows}
+
+
+def write(folder: Folder, values: dict[int | None, Section]) -> None:
+    """Store a section for each participant, or for the study under None."""
+    with folder.writing() as db:
+        db.executemany(
+            "INSERT INTO settings (key, participant, value, at) VALUES (?, ?, ?, ?)",
+            [(value.key, key, value.model_dump_json(), time.time()) for key, value in values.items()],
+        )

@@ -1,0 +1,140 @@
+"""Erasing a participant. The intent is stored first and each step can be repeated, so it survives a crash."""
+
+import hashlib
+import json
+import re
+import shutil
+import sqlite3
+import time
+from collections import defaultdict
+
+import numpy as np
+
+from modedetect.errors import Refusal
+from modedetect.store import recordings
+from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connection
+from modedetect.store.packs import read_blocks, write_pack
+from modedetect.store.results import WHOLE_STUDY
+
+Spans = list[tuple[int, int]]
+
+
+def _hash(folder: Folder, participant: str) -> str:
+    return hashlib.pbkdf2_hmac("sha256", participant.casefold().encode(), folder.uid().encode(), 20_000).hex()
+
+
+def times(folder: Folder) -> list[float]:
+    return [row["at"] for row in folder.rows("SELECT at FROM withdrawals ORDER BY at")]
+
+
+def withdrew(folder: Folder, participant: str) -> bool:
+    hashes = {row["id_hash"] for row in folder.rows("SELECT id_hash FROM withdrawals")}
+    return bool(hashes) and _hash(folder, participant) in hashes
+
+
+def readmit(folder: Folder, participant: str) -> None:
+    with folder.writing() as db:
+        db.execute("UPDATE withdrawals SET id_hash = '' WHERE id_hash = ?", (_hash(folder, participant),))
+
+
+def begin(folder: Folder, key: int, participant: str) -> None:
+    """From here on the participant is in no list, and their links and the models fitted to them are gone."""
+    with folder.writing() as db:
+        db.execute("INSERT INTO withdrawals VALUES (?, ?, ?, 0)", (_hash(folder, participant), time.time(), key))
+        db.execute("DELETE FROM links WHERE participant = ?", (key,))
+        db.execute(
+            "UPDATE models SET data = NULL WHERE key IN (SELECT model FROM fitted_to WHERE participant = ?)",
+            (key,),
+        )
+
+
+def is_unfinished(folder: Folder) -> bool:
+    return bool(folder.rows("SELECT 1 FROM withdrawals WHERE NOT scrubbed"))
+
+
+def finish(folder: Folder) -> None:
+    """Complete every withdrawal that was begun. Only the holder of the data lock may."""
+    for key, participant in folder.rows("SELECT key, id FROM withdrawals JOIN participants ON key = pending"):
+        _erase_fixes(folder, key)
+        with folder.writing() as db:
+            _erase_rows(db, key, participant)
+    recordings.sweep(folder)
+    for upload in (folder.path / "scratch").iterdir():
+        shutil.rmtree(upload)
+    with folder.derived(write=True) as db:
+        remaining = json.dumps([row["key"] for row in folder.rows("SELECT key FROM participants")])
+        db.execute(
+            "DELETE FROM results WHERE participant = ? OR participant NOT IN (SELECT value FROM json_each(?))",
+            (WHOLE_STUDY, remaining),
+        )
+        db.execute("DELETE FROM jobs WHERE state NOT IN ('starting', 'running')")
+    for name in (DERIVED_DB, STUDY_DB):
+        with connection(folder.path / name) as db:
+            db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()["busy"]:
+                raise Refusal("Another program has the study open. Close it: the withdrawal then finishes by itself.")
+    with folder.writing() as db:
+        db.execute("UPDATE withdrawals SET scrubbed = 1 WHERE pending IS NULL")
+
+
+def _erase_fixes(folder: Folder, key: int) -> None:
+    """Erase every fix that was ever in the participant's trace and is not now in another's."""
+    theirs: dict[int, Spans] = defaultdict(list)
+    others: dict[int, Spans] = defaultdict(list)
+    for row in folder.rows(
+        """SELECT * FROM holdings WHERE recording IN (SELECT recording FROM holdings WHERE participant = :key)
+           AND (participant = :key OR (participant IS NOT NULL AND removed_at IS NULL))""",
+        key=key,
+    ):
+        (theirs if row["participant"] == key else others)[row["recording"]].append((row["start"], row["end"]))
+    packs = defaultdict(list)
+    for block in folder.rows("SELECT * FROM blocks ORDER BY row_group"):
+        packs[block["pack"]].append(block)
+    for blocks in packs.values():
+        if any(block["recording"] in theirs for block in blocks):
+            _rewrite(folder, blocks, theirs, others)
+
+
+def _within(t: np.ndarray, spans: Spans) -> np.ndarray:
+    return np.array([(t >= start) & (t < end) for start, end in spans], bool).reshape(-1, len(t)).any(axis=0)
+
+
+def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans], others: dict[int, Spans]) -> None:
+    kept: dict[int, np.ndarray] = {}
+    for block in blocks:
+        erase, spare = theirs.get(block["recording"], []), others.get(block["recording"], [])
+        if spare or not any(start <= block["first"] and block["last"] < end for start, end in erase):
+            [fixes] = read_blocks(folder.packs, block["pack"], [block["row_group"]])
+            if (keep := ~_within(fixes[0], erase) | _within(fixes[0], spare)).any():
+                kept[block["key"]] = fixes[:, keep]
+    pack = write_pack(folder.packs, kept.values()) if kept else None
+    with folder.writing() as db:
+        db.executemany(
+            "UPDATE blocks SET pack = ?, row_group = ?, first = ?, last = ?, count = ? WHERE key = ?",
+            [(pack, group, f[0, 0], f[0, -1], f.shape[1], key) for group, (key, f) in enumerate(kept.items())],
+        )
+        db.execute("DELETE FROM blocks WHERE pack = ?", (blocks[0]["pack"],))
+
+
+def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:
+    # What stays of a file that they shared with others may still name them.
+    mention = re.compile(rf"(?<![^\W_]){re.escape(participant)}(?![^\W_])", re.IGNORECASE)
+    for row in db.execute(
+        """SELECT key, name, device, report FROM recordings WHERE name IN (SELECT name FROM recordings
+           WHERE filed_as = :key OR key IN (SELECT recording FROM holdings WHERE participant = :key))""",
+        {"key": key},
+    ).fetchall():
+        report = json.loads(row["report"])
+        report["warnings"] = [text for text in report.get("warnings", []) if not mention.search(text)]
+        db.execute(
+            "UPDATE recordings SET name = ?, device = ?, report = ? WHERE key = ?",
+            (
+                mention.sub("…", row["name"]),
+                row["device"] and mention.sub("…", row["device"]),
+                json.dumps(report),
+                row["key"],
+            ),
+        )
+    db.execute("DELETE FROM recordings WHERE key NOT IN (SELECT recording FROM blocks)")
+    db.execute("DELETE FROM participants WHERE key = ?", (key,))
+    db.execute("UPDATE withdrawals SET pending = NULL WHERE pending = ?", (key,))

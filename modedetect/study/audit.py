@@ -1,0 +1,38 @@
+"""The audit sample: days drawn at random, whose review gives unbiased scores and corrections."""
+
+import hashlib
+import math
+from typing import ClassVar
+
+import pandas as pd
+from pydantic import Field
+
+from modedetect.settings import Section
+from modedetect.store import participants
+from modedetect.study.access import Study
+from modedetect.study.overview import review_progress
+from modedetect.study.settings import read_settings
+
+
+class Audit(Section):
+    """The random sample of days."""
+
+    key: ClassVar[str] = "audit"
+
+    share: float = Field(
+        0.1, ge=0.01, le=1, title="Share of days to audit", description="Raising it keeps the days already drawn."
+    )
+    seed: int = Field(0, ge=0, le=2**31, title="Seed", description="Another seed draws other days.")
+
+
+def audit_days(study: Study) -> pd.DataFrame:
+    """`review_progress` in the audit's order, with each day's `draw` (0 to 1) and whether it is `in_sample`.
+
+    A day's draw depends on nothing but the seed, the person and the date. So later imports leave the
+    sample as it is and add their share to it, and every reviewer sees the same sample.
+    """
+    audit, keys, days = read_settings(study, Audit), participants.enrolled(study.folder), review_progress(study)
+    names = (f"{audit.seed} {keys.get(id)} {date}" for id, date in zip(days["participant"], days["date"], strict=True))
+    draws = [math.ldexp(int.from_bytes(hashlib.sha256(name.encode()).digest()[:6]), -48) for name in names]
+    days = days.assign(draw=pd.Series(draws, dtype=float))
+    return days.assign(in_sample=days["draw"] < audit.share).sort_values("draw", ignore_index=True)

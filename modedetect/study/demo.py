@@ -1,0 +1,52 @@
+"""The simulated study."""
+
+from pathlib import Path
+
+from modedetect.demo.town import ZONE, build_town
+from modedetect.demo.travellers import simulate
+from modedetect.errors import Refusal
+from modedetect.modes import Modes
+from modedetect.progress import Progress, part, silent
+from modedetect.study.access import Study, open_study, visible
+from modedetect.study.detection import refresh
+from modedetect.study.edits import save_edits
+from modedetect.study.imports import store_fixes
+from modedetect.study.labels import imported_edits
+from modedetect.study.locking import changing
+from modedetect.study.settings import About, Streets, change_settings, read_settings
+from modedetect.study.stops import store_stops
+from modedetect.timeline.days import date_at, day_start
+
+
+def build_demo(
+    path: str | Path,
+    people: int = 12,
+    days: int = 5,
+    labelled_days: int = 3,
+    spacing_s: int | None = None,
+    progress: Progress = silent,
+) -> Study:
+    """Make a simulated motorcycle town's study, unless it is there. Each traveller's first days are labelled."""
+    study = open_study(path)
+    with changing(study, progress):
+        about = read_settings(study, About)
+        if not about.simulated and (about.set_up or visible(study)):
+            raise Refusal(f"{path} is a real study, and simulated people must not enter it. Name a new folder.")
+        if about.set_up:
+            return study
+        town = build_town()
+        change_settings(study, About, name="Demo town", simulated=True)
+        change_settings(study, Modes, common_motor="motorcycle")
+        change_settings(study, Streets, geojson=town.streets)
+        store_stops(study, "Simulated bus lines and railway", town.stops)
+        for number in range(1, people + 1):
+            progress(0.4 * number / people, "Simulating travellers")
+            traveller = simulate(town, number, days, spacing_s=spacing_s)
+            store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes)
+            truth = traveller.truth.rename(columns={"mode": "wording"})
+            until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * 86_400
+            labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
+            save_edits(study, traveller.id, list(imported_edits(labels)))
+        refresh(study, progress=part(progress, 0.4, 1))
+        change_settings(study, About, set_up=True)
+    return study

@@ -1,0 +1,47 @@
+"""Saving edits. When one of these returns, the edit is on disk."""
+
+import uuid
+from collections.abc import Sequence
+
+import pandas as pd
+
+from modedetect.errors import Forbidden, Refusal
+from modedetect.modes import Modes
+from modedetect.store import edits
+from modedetect.study.access import Study, require_owner, require_participant, require_team
+from modedetect.study.settings import read_settings
+from modedetect.timeline.actions import Action, Span, edit_for
+from modedetect.timeline.edits import REVIEWED, Edit
+
+
+def act(study: Study, participant: str, actions: Sequence[Action]) -> None:
+    """Save what a person did in Review or My trips. Sending an action again changes nothing."""
+    modes = read_settings(study, Modes)
+    save_edits(study, participant, [edit_for(action, modes) for action in actions])
+
+
+def set_label(study: Study, participant: str, start: str | pd.Timestamp, end: str | pd.Timestamp, mode: str) -> None:
+    """Label an interval, as a correction. Times carry an offset, as in `2025-03-03T08:00+07:00`."""
+    edges = [pd.Timestamp(edge) for edge in (start, end)]
+    if any(edge.tzinfo is None for edge in edges):
+        raise Refusal("Give each time with its offset from UTC, as in 2025-03-03T08:00+07:00.")
+    span = Span(start=int(edges[0].timestamp()), end=int(edges[1].timestamp()), mode=mode)
+    act(study, participant, [Action(id=uuid.uuid4().hex, action="label", spans=[span])])
+
+
+def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:
+    """Append edits in the actor's name, all or nothing. Returns how many were not there yet."""
+    key, actor = require_participant(study, participant), study.actor
+    for edit in new:
+        if edit.circumstances.ruling:
+            require_owner(study)
+        if edit.source not in REVIEWED or edit.circumstances.blind:
+            require_team(study)
+    author = actor.role, actor.key if actor.role == "reviewer" else None
+    added = 0
+    with study.folder.writing() as db:
+        for edit in new:
+            if edit.target and edits.author_of(db, key, edit.target) != author:
+                raise Forbidden(f"You can {edit.action} only your own edits.")
+            added += edits.append(db, key, edit, *author)
+    return added

@@ -1,0 +1,53 @@
+"""Reading a participant's fixes, raw or cleaned."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from modedetect.store import recordings
+from modedetect.store.packs import read_slices
+from modedetect.study.access import Study, require_participant
+from modedetect.study.settings import read_settings
+from modedetect.traces.cleaning import clean
+from modedetect.traces.limits import TraceLimits
+
+MARGIN_S = 3600
+"""How much of the trace around an interval is read with it, as its context."""
+PIECE_FIXES = 1_000_000
+"""About how many fixes are in memory at once."""
+
+
+def read_fixes(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
+    """The fixes of an interval as they were imported, each with its `recording`."""
+    slices = recordings.slices(study.folder, require_participant(study, participant), start, end)
+    return read_slices(study.folder.packs, slices, start, end)
+
+
+def read_trace(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
+    """The cleaned trace of an interval, with `MARGIN_S` on either side."""
+    fixes = read_fixes(study, participant, start - MARGIN_S, end + MARGIN_S)
+    return clean(fixes, read_settings(study, TraceLimits))
+
+
+def fixes_in_pieces(
+    study: Study, participant: str, intervals: pd.DataFrame
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Ordered intervals in groups, each with the raw fixes in and around them, so that a long trace fits in memory."""
+    slices = recordings.slices(study.folder, require_participant(study, participant))
+    if intervals.empty:
+        return
+    starts, ends = intervals["start"].to_numpy() - MARGIN_S, intervals["end"].to_numpy() + MARGIN_S
+    near = [s for s in slices if np.searchsorted(ends, s.first) < np.searchsorted(starts, s.last, "right")]
+    before = np.cumsum([0, *(s.fixes for s in near)])[np.searchsorted([s.first for s in near], starts)]
+    for rows in np.split(np.arange(len(intervals)), np.flatnonzero(np.diff(before // PIECE_FIXES)) + 1):
+        yield intervals.iloc[rows], read_slices(study.folder.packs, near, starts[rows[0]], ends[rows[-1]])
+
+
+def traces_in_pieces(
+    study: Study, participant: str, intervals: pd.DataFrame
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """As `fixes_in_pieces`, cleaned."""
+    limits = read_settings(study, TraceLimits)
+    for group, fixes in fixes_in_pieces(study, participant, intervals):
+        yield group, clean(fixes, limits)

@@ -1,0 +1,25 @@
+"""One job at a time may change a study's data. Edits never wait for it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from filelock import Timeout
+
+from modedetect.progress import Progress, silent
+from modedetect.study.access import Study
+
+
+@contextmanager
+def changing(study: Study, progress: Progress = silent) -> Iterator[None]:
+    """Wait until no other job changes the study, and keep others out. It may be nested."""
+    lock = study.folder.lock()
+    while True:
+        try:
+            lock.acquire(timeout=0.5)
+            break
+        except Timeout:
+            progress(0, "Waiting for another job on this study")
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,119 @@
+"""The study's models: which one is its own, which one detects, and moving them between studies."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import ClassVar
+
+from modedetect.errors import Refusal
+from modedetect.files import written_whole
+from modedetect.methods import registry
+from modedetect.methods.model import Model
+from modedetect.settings import Section
+from modedetect.store import models
+from modedetect.store.folder import Folder
+from modedetect.store.models import ModelRecord
+from modedetect.study.access import Study, require_entry, require_owner, visible
+from modedetect.study.scene import scene_of
+from modedetect.study.settings import change_settings, read_settings
+
+MAX_MODEL_BYTES = 512 * 2**20
+
+
+class Choice(Section):
+    """The study's model: a stored one, or else what the method can do without labels."""
+
+    key: ClassVar[str] = "model"
+
+    method: str = registry.DEFAULT
+    model: int | None = None
+
+
+class InUse(Choice):
+    """The model that detected last, whose detections the timeline shows."""
+
+    key: ClassVar[str] = "model in use"
+
+
+def checked_method(name: str) -> str:
+    if name.casefold() not in registry.NAMES:
+        raise Refusal(f"There is no method {name}. Choose from {', '.join(registry.NAMES)}.")
+    return name.casefold()
+
+
+def model_history(study: Study) -> list[ModelRecord]:
+    """Every model that was trained or imported, oldest first."""
+    require_entry(study)
+    return models.records(study.folder)
+
+
+def fitted_to(study: Study, model: int) -> list[str]:
+    """The participants whose labels a model was fitted to."""
+    require_owner(study)
+    keys = models.fitted_to(study.folder, model)
+    return [id for id, key in visible(study).items() if key in keys]
+
+
+def chosen(study: Study, which: type[Choice] = InUse) -> Choice:
+    """The model in use, or the study's own. The starter model stands in for one that was retired."""
+    choice = read_settings(study, which)
+    usable = {None, *(record.key for record in model_history(study) if not record.retired)}
+    return Choice(method=choice.method, model=choice.model) if choice.model in usable else Choice()
+
+
+def choice_for(study: Study, method: str) -> Choice:
+    """The study's model if it is of this method, or else the method's newest."""
+    own, method = chosen(study, Choice), checked_method(method)
+    if own.method == method:
+        return own
+    keys = [record.key for record in model_history(study) if record.method == method and not record.retired]
+    return Choice(method=method, model=max(keys, default=None))
+
+
+def load_model(study: Study, choice: Choice) -> Model:
+    if choice.model is None:
+        model = registry.method(choice.method).untrained(scene_of(study))
+        if model is None:
+            raise Refusal(f"The {choice.method} needs labels. Train it first: `train --method {choice.method}`.")
+        return model
+    for record in model_history(study):
+        if record.key == choice.model and not record.retired:
+            return _stored(study.folder, record.key, record.digest)
+    raise Refusal("That model is not in this study, or was retired because a participant withdrew.")
+
+
+@lru_cache(maxsize=4)
+def _stored(folder: Folder, key: int, digest: str) -> Model:
+    return Model.from_bytes(models.read(folder, key))
+
+
+def use_model(study: Study, choice: Choice, as_own: bool = True) -> None:
+    """Detect with a model from now on, and unless told otherwise make it the study's own."""
+    require_owner(study)
+    load_model(study, choice)
+    for section in (Choice, InUse) if as_own else (InUse,):
+        change_settings(study, section, method=choice.method, model=choice.model)
+
+
+def import_model(study: Study, file: str | Path) -> Choice:
+    """Store a model file from another study, without using it yet."""
+    require_owner(study)
+    path = Path(file)
+    try:
+        if path.stat().st_size > MAX_MODEL_BYTES:
+            raise Refusal(f"a model is at most {MAX_MODEL_BYTES >> 20} MB.")
+        data = path.read_bytes()
+        method = checked_method(Model.from_bytes(data).method)
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from refusal
+    return Choice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))
+
+
+def model_file(study: Study) -> bytes:
+    """The study's model, as a file for another study."""
+    require_owner(study)
+    return load_model(study, chosen(study, Choice)).to_bytes()
+
+
+def export_model(study: Study, out: str | Path) -> None:
+    with written_whole(Path(out)) as draft:
+        draft.write_bytes(model_file(study))

@@ -1,0 +1,97 @@
+"""Doing the same work for many participants, on every core."""
+
+import os
+import pickle
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Generic, TypeVar
+
+from modedetect.errors import Refusal
+from modedetect.progress import Progress
+
+K = TypeVar("K")
+R = TypeVar("R")
+T = TypeVar("T")
+
+WORTH_PROCESSES = 500_000
+"""Below this many fixes, starting processes takes longer than the work."""
+_clustered = ContextVar("clustered", default=False)
+
+
+def each(
+    work: Callable[..., R],
+    tasks: Mapping[K, tuple[Any, ...]],
+    fixes: Mapping[K, float],
+    progress: Progress,
+    text: str,
+) -> Iterator[tuple[K, R]]:
+    """Call `work` with each task's arguments, the largest first, and yield the results as they come."""
+    order = sorted(tasks, key=lambda name: -fixes[name])
+    total, done = sum(fixes[name] + 1 for name in order), 0.0
+    if not order:
+        return
+    progress(0, text)
+    if not _clustered.get() and (total < WORTH_PROCESSES or len(order) == 1):
+        results: Iterator[tuple[K, R]] = (_named(work, name, tasks[name]) for name in order)
+    else:
+        from joblib import Parallel, delayed
+
+        parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        results = parallel(delayed(_named)(work, name, tasks[name]) for name in order)
+    for number, (name, result) in enumerate(results, 1):
+        yield name, result
+        done += fixes[name] + 1
+        progress(done / total, f"{text} ({number} of {len(order)})")
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[None]:
+    """Send the work to a Dask scheduler, whose workers see the study's folder at the same path."""
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise Refusal("--scheduler needs Dask. Install modedetect with its extra `cluster`.") from error
+    try:
+        client = Client(address, timeout=15)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"No Dask scheduler answers at {address}. Check --scheduler.") from error
+    token = _clustered.set(True)
+    try:
+        with client, parallel_config(backend="dask"):
+            yield
+    finally:
+        _clustered.reset(token)
+
+
+def _named(work: Callable[..., R], name: K, arguments: tuple[Any, ...]) -> tuple[K, R]:
+    return name, work(*arguments)
+
+
+class Shared(Generic[T]):
+    """A value that many tasks use. A worker unpacks it once, and so keeps the indexes that it builds."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._token = f"{os.getpid()}-{uuid.uuid4()}"
+        self._packed = b""
+
+    def __reduce__(self) -> tuple[Callable[[str, bytes], "Shared[Any]"], tuple[str, bytes]]:
+        self._packed = self._packed or pickle.dumps(self.value)
+        return _unpack, (self._token, self._packed)
+
+
+_unpacked: dict[str, Shared[Any]] = {}
+
+
+def _unpack(token: str, packed: bytes) -> Shared[Any]:
+    shared = _unpacked.get(token)
+    if shared is None:
+        shared = Shared(pickle.loads(packed))
+        shared._token, shared._packed = token, packed
+        _unpacked.clear()
+        _unpacked[token] = shared
+    return shared

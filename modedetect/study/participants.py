@@ -1,0 +1,75 @@
+"""Participants, their time zones and their days."""
+
+import unicodedata
+from typing import ClassVar
+
+import pandas as pd
+from pydantic import Field
+
+from modedetect.errors import Refusal
+from modedetect.settings import Section
+from modedetect.store import recordings, withdrawal
+from modedetect.study.access import Study, require_participant, visible
+from modedetect.study.settings import read_settings, read_settings_of_each
+from modedetect.timeline.days import Calendar, Zone, days_touching
+
+MAX_ID = 120
+
+
+class Withdrawn(Refusal):
+    """An ID of someone who withdrew. The one argument is the ID."""
+
+    def __str__(self) -> str:
+        return (
+            f"Participant {self.args[0]} withdrew from this study. If they have agreed to take part again, "
+            f"import with --readmit {self.args[0]}."
+        )
+
+
+class Habits(Section):
+    """What the researcher knows of one participant."""
+
+    key: ClassVar[str] = "habits"
+
+    never: tuple[str, ...] = Field((), title="Never uses")
+    timezone: Zone | None = Field(None, title="Time zone")
+
+
+def participants(study: Study) -> list[str]:
+    """The IDs of the participants whom the actor may see."""
+    return list(visible(study))
+
+
+def checked_id(study: Study, text: str) -> str:
+    """An ID as the study keeps it. macOS writes accents in file names apart from their letters."""
+    participant = unicodedata.normalize("NFC", text).strip()
+    if not 0 < len(participant) <= MAX_ID or not participant.isprintable():
+        raise Refusal(f"A participant's ID needs 1 to {MAX_ID} printable characters.")
+    if withdrawal.withdrew(study.folder, participant):
+        raise Withdrawn(participant)
+    return participant
+
+
+def _zone(habits: Habits, calendar: Calendar, found: str | None) -> str:
+    return habits.timezone or calendar.timezone or found or "UTC"
+
+
+def zone_of(study: Study, participant: str) -> str:
+    """The participant's time zone: as set for them or for the study, or else where they mostly were."""
+    key = require_participant(study, participant)
+    found = recordings.zones(study.folder, key).get(key)
+    return _zone(read_settings(study, Habits, participant), read_settings(study, Calendar), found)
+
+
+def zones(study: Study) -> dict[str, str]:
+    """`zone_of` each participant whom the actor may see."""
+    calendar, found = read_settings(study, Calendar), recordings.zones(study.folder)
+    habits = read_settings_of_each(study, Habits)
+    return {id: _zone(habits.get(id, Habits()), calendar, found.get(key)) for id, key in visible(study).items()}
+
+
+def recorded_days(study: Study, participant: str) -> pd.DataFrame:
+    """`date`, `start` and `end` of each local day on which the participant has fixes."""
+    slices = recordings.slices(study.folder, require_participant(study, participant))
+    hour = read_settings(study, Calendar).day_start_hour
+    return days_touching([(s.first, s.last) for s in slices], zone_of(study, participant), hour)

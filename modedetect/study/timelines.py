@@ -1,0 +1,44 @@
+"""Reading a participant's log, detections and timeline. None of this waits for a job."""
+
+import pandas as pd
+
+from modedetect.modes import Modes
+from modedetect.store import edits, results
+from modedetect.study.access import Study, require_participant
+from modedetect.study.derived import DETECTIONS
+from modedetect.study.settings import read_settings
+from modedetect.timeline.edits import TRUTH, Entry, in_force
+from modedetect.timeline.legs import labelled_legs
+from modedetect.timeline.overlay import NO_DETECTIONS, overlay
+
+_NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
+
+
+def log(study: Study, participant: str) -> list[Entry]:
+    """Every edit of a participant's timeline, oldest first."""
+    return edits.read(study.folder, require_participant(study, participant))
+
+
+def _stored(study: Study, participant: str, part: str, otherwise: pd.DataFrame) -> pd.DataFrame:
+    _, tables = results.read(study.folder, DETECTIONS, require_participant(study, participant), [part])
+    return tables.get(part, otherwise)
+
+
+def detections(study: Study, participant: str) -> pd.DataFrame:
+    """The last detections, which may be stale or missing until `detection.refresh` has run."""
+    return _stored(study, participant, "rows", NO_DETECTIONS)
+
+
+def stored_path(study: Study, participant: str) -> pd.DataFrame:
+    """The thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
+    return _stored(study, participant, "path", _NO_PATH)
+
+
+def timeline(study: Study, participant: str) -> pd.DataFrame:
+    """The participant's labels laid over their detections. See `timeline.overlay`."""
+    return overlay(detections(study, participant), in_force(log(study, participant)), read_settings(study, Modes))
+
+
+def truth(study: Study, participant: str) -> pd.DataFrame:
+    """The labels that may train and score, those that are not modes too: never bulk or blind ones."""
+    return labelled_legs(in_force(log(study, participant)), read_settings(study, Modes), TRUTH)

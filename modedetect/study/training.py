@@ -1,0 +1,73 @@
+"""Fitting a method to the study's labels."""
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.methods import registry
+from modedetect.modes import Modes
+from modedetect.progress import Progress, part, silent
+from modedetect.store import models
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.derived import gather
+from modedetect.study.fixes import traces_in_pieces
+from modedetect.study.locking import changing
+from modedetect.study.models import Choice, checked_method, use_model
+from modedetect.study.scene import method_settings, scene_of
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import truth
+
+
+def true_legs(study: Study, participant: str) -> pd.DataFrame:
+    """The legs that people labelled, confirmed or corrected with one of the study's modes."""
+    labels = truth(study, participant)
+    return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
+
+
+def _examples(study: Study, participant: str, method: str, *settings: object) -> pd.DataFrame:
+    scene, legs = scene_of(study, participant), true_legs(study, participant)[["start", "end", "mode"]]
+    parts = [
+        registry.method(method).examples(trace, group.reset_index(drop=True), scene)
+        for group, trace in traces_in_pieces(study, participant, legs)
+    ]
+    return pd.concat(parts, ignore_index=True) if parts else legs
+
+
+def examples(study: Study, method: str, progress: Progress = silent) -> pd.DataFrame:
+    """A method's examples of all true legs, with `participant` and a number for each `person`."""
+    require_owner(study)
+    table = gather(
+        study,
+        f"examples of {method}",
+        _examples,
+        method,
+        *method_settings(study, method),
+        depends="labels",
+        progress=progress,
+        reads_fixes=True,
+        text="Measuring the labelled legs",
+    )
+    return table.assign(person=pd.factorize(table["participant"])[0])
+
+
+def train(study: Study, method: str = registry.DEFAULT, progress: Progress = silent, as_own: bool = True) -> Choice:
+    """Fit a method to the labels, and unless told otherwise make that the study's model."""
+    require_owner(study)
+    method = checked_method(method)
+    with changing(study, progress):
+        choice = Choice(method=method) if method == "rules" else _fitted(study, method, progress)
+        if as_own:
+            use_model(study, choice)
+    return choice
+
+
+def _fitted(study: Study, method: str, progress: Progress) -> Choice:
+    scene, table = scene_of(study), examples(study, method, part(progress, 0, 0.6))
+    if table.empty:
+        raise Refusal("There are no labelled legs with fixes to train on. Review some days, or import labels.")
+    progress(0.6, f"Fitting the {method} model")
+    model = registry.method(method).fit(table.drop(columns="participant"), scene)
+    legs = table.drop_duplicates(["person", "start"])
+    people = visible(study)
+    summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict()}
+    keys = [people[id] for id in legs["participant"].unique()]
+    return Choice(method=method, model=models.add(study.folder, method, model.to_bytes(), "trained", summary, keys))

@@ -1,0 +1,41 @@
+"""A participant's withdrawal."""
+
+from modedetect.progress import Progress, silent
+from modedetect.store import backups, withdrawal
+from modedetect.study.access import Study, require_owner, require_participant
+from modedetect.study.locking import changing
+
+
+def backups_holding(study: Study, participant: str) -> list[tuple[str, float]]:
+    """Where and when the backups were written that hold a participant."""
+    require_owner(study)
+    return backups.holding(study.folder, require_participant(study, participant))
+
+
+def withdraw(study: Study, participant: str, progress: Progress = silent) -> list[tuple[str, float]]:
+    """Erase a participant for good, and retire the models fitted to them.
+
+    Returns the backups that still hold them, which are the researcher's to delete.
+    """
+    require_owner(study)
+    with changing(study, progress):
+        progress(0.1, "Erasing")
+        if withdrawal.withdrew(study.folder, participant):
+            earlier = []
+        else:
+            earlier = backups_holding(study, participant)
+            withdrawal.begin(study.folder, require_participant(study, participant), participant)
+        withdrawal.finish(study.folder)
+    return earlier
+
+
+def withdrawals(study: Study) -> list[float]:
+    """When people withdrew, which is all that the study knows of them."""
+    require_owner(study)
+    return withdrawal.times(study.folder)
+
+
+def readmit(study: Study, participant: str) -> None:
+    """Let the ID of someone who withdrew be imported again."""
+    require_owner(study)
+    withdrawal.readmit(study.folder, participant)

@@ -1,0 +1,92 @@
+"""What a person's action in Review or My trips means, as an edit.
+
+An action carries the rows as the person saw them. So it means the same whenever it arrives, also after
+a lost connection or a retraining.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from modedetect.errors import Refusal
+from modedetect.modes import GAP, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
+from modedetect.timeline.edits import Circumstances, Edit, Mark, Source
+
+Time = Annotated[int, Field(ge=0, lt=2**33)]
+Name = Annotated[str, Field(max_length=64)]
+MAX_SPANS, MAX_TEXT = 5000, 2000
+
+
+class Span(BaseModel):
+    start: Time
+    end: Time
+    mode: Name = ""
+    """The mode to give it."""
+    shown: Name = ""
+    """The mode that it had on the screen."""
+    labelled: bool = False
+    """Whether that was a label, not a detection."""
+
+
+class Action(BaseModel):
+    """
+    - `label`: each span gets its `mode`. That confirms it, if it was shown so.
+    - `split`: cut at `at`.
+    - `merge`: two neighbouring spans, the selected one first, become one.
+    - `move`: the first span, with its `shown` mode, grows until its edge is at `at`.
+    - `note`, `purpose`: `text` is about the span.
+    - `not_carried`: the logger lay elsewhere during the span; with the text `no`, it did not.
+    - `undo`, `redo`: of the edit with the ID `target`.
+    """
+
+    id: str = Field(min_length=1, max_length=64)
+    action: Literal["label", "split", "merge", "move", "note", "purpose", "not_carried", "undo", "redo"]
+    spans: list[Span] = Field([], max_length=MAX_SPANS)
+    at: Time | None = None
+    text: str = Field("", max_length=MAX_TEXT)
+    target: Name | None = None
+    order: Name = ""
+    blind: bool = False
+    present: bool = False
+    ruling: bool = False
+
+
+def edit_for(action: Action, modes: Modes) -> Edit:
+    how = Circumstances(action.order, action.blind, action.present, action.ruling)
+    if action.action in ("undo", "redo"):
+        if not action.target:
+            raise Refusal(f"There is nothing to {action.action}.")
+        return Edit(action.id, action.action, "corrected", (), action.target, how)
+    marks = _marks(action)
+    for mark in marks:
+        if mark.kind != "cut" and mark.end <= mark.start:
+            raise Refusal("An interval must end after it starts.")
+        if mark.kind == "label" and mark.value not in (*modes.names, *NOT_MODES):
+            raise Refusal(f"{mark.value} is not one of this study's modes.")
+    unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
+    source: Source = "confirmed" if unchanged else "corrected"
+    return Edit(action.id, action.action, source, tuple(marks), None, how)
+
+
+def _marks(action: Action) -> list[Mark]:
+    match action.action, action.spans, action.at:
+        case "label", [_, *_] as spans, _:
+            return [Mark("label", span.start, span.end, span.mode, span.shown) for span in spans]
+        case "split", _, int(at):
+            return [Mark("cut", at, at)]
+        case "merge", [selected, other], _:
+            start, end = min(selected.start, other.start), max(selected.end, other.end)
+            both_legs = selected.shown not in NOT_TRAVEL and other.shown not in NOT_TRAVEL
+            if not (selected.labelled or other.labelled) and (both_legs or selected.shown == other.shown):
+                return [Mark("join", start, end)]
+            return [_extended(selected, start, end)]
+        case "move", [growing, *_], int(at):
+            return [_extended(growing, min(growing.start, at), max(growing.end, at)), Mark("cut", at, at)]
+        case ("note" | "purpose" | "not_carried") as kind, [span], _:
+            return [Mark(kind, span.start, span.end, action.text)]
+    raise Refusal(f"This {action.action} does not say where it applies.")
+
+
+def _extended(span: Span, start: int, end: int) -> Mark:
+    """To stretch a row is to say that its mode went on."""
+    return Mark("label", start, end, UNSURE if span.shown == GAP else span.shown, span.shown)

@@ -1,0 +1,94 @@
+"""What an edit is, and which edits of a log are in force."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+Source = Literal["confirmed", "corrected", "imported", "bulk"]
+DETECTED = "detected"
+REVIEWED = ("confirmed", "corrected")
+TRUTH = (*REVIEWED, "imported")
+"""The sources that train and score."""
+
+Kind = Literal["label", "cut", "join", "note", "purpose", "not_carried"]
+
+
+class Mark(NamedTuple):
+    """One statement about an interval. A cut has no length; neither it nor a join asserts a mode."""
+
+    kind: Kind
+    start: int
+    end: int
+    value: str = ""
+    """A label's own wording, which the study's modes give a meaning; a note; a purpose."""
+    shown: str = ""
+    """The mode that the person saw there."""
+
+
+class Circumstances(NamedTuple):
+    order: str = ""
+    """The review order that led here, such as `days`, `queue`, `disagree` or `audit`."""
+    blind: bool = False
+    present: bool = False
+    """Whether the participant was there."""
+    ruling: bool = False
+    """Whether this is the owner's decision on a disagreement."""
+
+
+class Edit(NamedTuple):
+    """One action of a person. Its ID makes a resend apply once."""
+
+    id: str
+    action: str
+    source: Source
+    marks: tuple[Mark, ...] = ()
+    target: str | None = None
+    """For the actions `undo` and `redo`: the ID of the edit that they switch off or on."""
+    circumstances: Circumstances = Circumstances()
+
+
+class Entry(NamedTuple):
+    """An edit as the log holds it. The author is `owner`, `participant` or a reviewer's name."""
+
+    edit: Edit
+    seq: int
+    author: str
+    role: str
+    at: float
+
+    @property
+    def rank(self) -> int:
+        """Where labels overlap, the higher rank stands, and within a rank the newest."""
+        if self.edit.source not in REVIEWED:
+            return 1 if self.edit.source == "imported" else 0
+        if self.edit.circumstances.ruling:
+            return 4
+        return 3 if self.role == "participant" else 2
+
+
+def in_force(log: Sequence[Entry], blind: bool = False) -> list[Entry]:
+    """The edits that are not undone. Blind ones only measure agreement, so they are asked for apart."""
+    undone = {entry.edit.target: entry.edit.action == "undo" for entry in log if entry.edit.target}
+    return [
+        entry
+        for entry in log
+        if not entry.edit.target and not undone.get(entry.edit.id) and entry.edit.circumstances.blind == blind
+    ]
+
+
+def marks_of(entries: Sequence[Entry], kind: Kind) -> list[tuple[Entry, Mark]]:
+    return [(entry, mark) for entry in entries for mark in entry.edit.marks if mark.kind == kind]
+
+
+def undo_stacks(log: Sequence[Entry], author: str, blind: bool = False) -> tuple[list[str], list[str]]:
+    """The IDs of the edits that an author can undo and redo, the next one last. Imports are not among them."""
+    done: dict[str, None] = {}
+    undone: dict[str, None] = {}
+    for edit in (e.edit for e in log if e.author == author and e.edit.circumstances.blind == blind):
+        if edit.target:
+            source, sink = (done, undone) if edit.action == "undo" else (undone, done)
+            if edit.target in source:
+                sink[edit.target] = source.pop(edit.target)
+        elif edit.action != "import":
+            done[edit.id] = None
+            undone.clear()
+    return list(done), list(undone)

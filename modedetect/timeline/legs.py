@@ -1,0 +1,57 @@
+"""Final legs, trips and labels, which all come from the timeline."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.modes import NOT_TRAVEL, Modes
+from modedetect.timeline.edits import DETECTED, REVIEWED, Entry
+from modedetect.timeline.overlay import NO_DETECTIONS, overlay
+
+
+def merged(timeline: pd.DataFrame) -> pd.DataFrame:
+    """Join neighbours that people reviewed and gave one mode, unless someone split them there.
+
+    Correcting the false walk in bus, walk, bus thus gives one ride, once the rest is confirmed.
+    """
+    mode, reviewed = timeline["mode"].to_numpy(dtype=object), timeline["source"].isin(REVIEWED).to_numpy()
+    goes_on = np.zeros(len(timeline), bool)
+    goes_on[1:] = (mode[1:] == mode[:-1]) & reviewed[1:] & reviewed[:-1] & ~timeline["cut"].to_numpy()[1:]
+    if not goes_on.any():
+        return timeline
+    first = np.flatnonzero(~goes_on)
+    rows = timeline.iloc[first].reset_index(drop=True)
+    rows["end"] = np.maximum.reduceat(timeline["end"].to_numpy(), first)
+    rows.loc[np.logical_or.reduceat((timeline["source"] == "corrected").to_numpy(), first), "source"] = "corrected"
+    return rows
+
+
+def trip_numbers(timeline: pd.DataFrame, stay_s: float) -> np.ndarray:
+    """The trip of each row, counted from 0, or -1 between trips. A pause shorter than `stay_s` is in the trip."""
+    legs = np.flatnonzero(~timeline["mode"].isin(NOT_TRAVEL).to_numpy())
+    pauses = timeline["start"].to_numpy()[legs[1:]] - timeline["end"].to_numpy()[legs[:-1]]
+    trips = np.full(len(timeline), -1)
+    for number, trip in enumerate(np.split(legs, np.flatnonzero(pauses >= stay_s) + 1) if len(legs) else []):
+        trips[trip[0] : trip[-1] + 1] = number
+    return trips
+
+
+def travelled_m(path: pd.DataFrame, start: np.ndarray | pd.Series, end: np.ndarray | pd.Series) -> np.ndarray:
+    """The distance along the path in each interval."""
+    if path.empty:
+        return np.zeros(len(start))
+    t, odometer = path["t"].to_numpy(), path["step_m"].to_numpy(dtype=float).cumsum()
+    return np.asarray(np.interp(end, t, odometer) - np.interp(start, t, odometer))
+
+
+def labels_in_force(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
+    """The labelled rows of the timeline, which no detection can change."""
+    rows = overlay(NO_DETECTIONS, entries, modes)
+    return rows[rows["source"] != DETECTED].reset_index(drop=True)
+
+
+def labelled_legs(entries: Sequence[Entry], modes: Modes, sources: Sequence[str]) -> pd.DataFrame:
+    """The labels of some sources, with the parts of one leg merged."""
+    rows = merged(overlay(NO_DETECTIONS, entries, modes))
+    return rows[rows["source"].isin(sources)].reset_index(drop=True)

@@ -1,0 +1,34 @@
+"""What people said besides modes: purposes, and time in which the logger was not carried."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.timeline.edits import Entry, Kind, marks_of
+from modedetect.timeline.overlay import topmost
+
+
+def _newest(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
+    marks = [mark for _, mark in marks_of(entries, kind)]
+    spans = np.array([mark[1:3] for mark in marks], np.int64).reshape(-1, 2)
+    edges = np.unique(spans)
+    top = topmost(edges, *spans.T)
+    values = pd.array([marks[number].value for number in top[top >= 0]], dtype=str)
+    return pd.DataFrame({"start": edges[:-1][top >= 0], "end": edges[1:][top >= 0], "value": values})
+
+
+def not_carried(entries: Sequence[Entry]) -> pd.DataFrame:
+    """`start` and `end` of the time in which the logger was not carried."""
+    spans = _newest(entries, "not_carried")
+    return spans.loc[spans["value"] != "no", ["start", "end"]].reset_index(drop=True)
+
+
+def purposes(entries: Sequence[Entry], trips: pd.DataFrame) -> list[str]:
+    """For each trip, the purpose that was given to most of its time, or an empty text."""
+    given = _newest(entries, "purpose")
+    if given.empty:
+        return [""] * len(trips)
+    starts, ends, values = given["start"].to_numpy(), given["end"].to_numpy(), given["value"].tolist()
+    shared = (np.minimum(ends, b) - np.maximum(starts, a) for a, b in zip(trips["start"], trips["end"], strict=True))
+    return [values[seconds.argmax()] if seconds.max() > 0 else "" for seconds in shared]

@@ -1,0 +1,75 @@
+"""What surrounds every page: who is there, the navigation, and the notice on simulated data."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import streamlit as st
+
+from modedetect.errors import Refusal
+from modedetect.locations import ASSETS, SITE
+from modedetect.server.visitors import visitor
+from modedetect.study.access import NO_ENTRY, Study
+from modedetect.study.settings import About, read_settings
+from modedetect.views.text import literal
+
+
+class Page(NamedTuple):
+    script: str
+    title: str
+    icon: str
+    roles: set[str]
+
+
+def current_study(as_participant: bool = False) -> Study:
+    """The study as this browser may see it. Fragments and dialogs may keep it: each operation checks again."""
+    study = visitor(st.context.cookies, as_participant)
+    if study is None:
+        st.error(NO_ENTRY, icon=":material/lock:")
+        st.stop()
+    return study
+
+
+def show(pages: Sequence[Page]) -> None:
+    logo = str(ASSETS / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    visitors = [visitor(st.context.cookies, as_participant) for as_participant in (False, True)]
+    roles = {study.actor.role for study in visitors if study}
+    allowed = [page for page in pages if page.roles & roles]
+    # Every page is registered, so that the address of another role's page leads to the visitor's first.
+    entries = {
+        page: st.Page(
+            SITE / "pages" / f"{page.script}.py",
+            title=page.title,
+            icon=f":material/{page.icon}:",
+            url_path=page.script.replace("_", "-"),
+            visibility="visible" if page in allowed else "hidden",
+        )
+        for page in pages
+    }
+    home = st.Page(lambda: None, title="modedetect", default=True, visibility="hidden")
+    chosen = st.navigation([home, *entries.values()], position="top" if len(allowed) > 1 else "hidden")
+    about = read_settings(current_study(), About)
+    if chosen not in [entries[page] for page in allowed]:
+        st.switch_page(entries[allowed[0]])
+    st.set_page_config(page_title=f"{chosen.title} · modedetect")
+    st.logo(logo, size="large")
+    st.html(ASSETS / "app.css")
+    if about.simulated:
+        st.html('<span class="simulated">Simulated data</span>')
+    try:
+        chosen.run()
+    except Refusal as refusal:
+        st.error(literal(str(refusal)))
+
+
+def page_path(script: str) -> str:
+    """A page's script, for `st.page_link` and `st.switch_page`."""
+    return str(SITE / "pages" / f"{script}.py")
+
+
+def empty_page(text: str, script: str, action: str) -> None:
+    """Say why a page is empty and link to where it is filled, then stop."""
+    with st.container(border=True):
+        st.markdown(text)
+        st.page_link(page_path(script), label=action, icon=":material/arrow_forward:")
+    st.stop()

@@ -1,0 +1,12 @@
+"""Users' text in Streamlit's Markdown."""
+
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds addresses, emoji, icons and arrows after it has read escapes. A word joiner hides them.
+_MAGIC = re.compile(r"(?<=\w)(?=[:@])|(?<=:)(?=\w)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=] |[->=]$)", re.IGNORECASE)
+
+
+def literal(text: object) -> str:
+    """Text that shows as typed in Markdown, and in the labels of widgets."""
+    return _PUNCTUATION.sub(lambda match: "\\" + match[0], _MAGIC.sub("\u2060", str(text)))
