@@ -133,9 +133,7 @@ def zip_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
                 raise Refusal("It is locked with a password. Unpack the zip first.")
             # The other methods are unpacked without a cap on memory, or not at all.
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise Refusal(
-                    "It is packed by a method other than plain zip (deflate). Unpack the zip first."
-                )
+                raise Refusal("It is packed by a method other than plain zip (deflate). Unpack the zip first.")
             limits.check_unpacked(info.file_size, info.compress_size)
         except Refusal as refusal:
             yield name, refusal

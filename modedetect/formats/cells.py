@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from modedetect.formats import limits
-from modedetect.formats.contents import Floats, Integers
+from modedetect.formats.contents import Floats, Integers, Mask
 from modedetect.formats.spreadsheet import from_text
 
 Column: TypeAlias = pa.ChunkedArray
@@ -30,7 +30,7 @@ def column_of(values: Iterable[Any]) -> Column:
     values = list(values)
     try:
         return pa.chunked_array([pa.array(values, pa.string())])
-    except pa.ArrowTypeError:
+    except (pa.ArrowTypeError, pa.ArrowInvalid):
         return pa.chunked_array([pa.array([None if v is None else str(v) for v in values], pa.string())])
 
 
@@ -99,7 +99,7 @@ def _angles(column: Column) -> Floats:
     return np.where((minutes < 60) & (seconds < 60), np.where(flags(marks, "(?i)[-SW]"), -size, size), np.nan)
 
 
-def flags(column: Column, pattern: str) -> np.ndarray[Any, np.dtype[np.bool_]]:
+def flags(column: Column, pattern: str) -> Mask:
     """Which cells the pattern is found in."""
     found = pc.match_substring_regex(pc.cast(column, pa.string()), pattern)
     return np.asarray(pc.fill_null(found, False).to_numpy(), dtype=bool)

@@ -5,14 +5,10 @@ import unicodedata
 from functools import lru_cache
 
 _DEGREES = r"(deg|degrees?|dd|decimal|decimaldegrees|wgs84|e[567]|semicircles|raw)?"
-_OF_FIX = (
-    r"(gps|gnss|location|loc|position|pos|coords?|coordinates?|geo|stop|station|point|fix|decimal|wgs84)?"
-)
+_OF_FIX = r"(gps|gnss|location|loc|position|pos|coords?|coordinates?|geo|stop|station|point|fix|decimal|wgs84)?"
 _CLOCK = r"(utc|gmt|local|loc|z)?"
 _ID = r"(id|code|no|nr|num|number|name|identifier)?"
-_SPEED_UNIT = (
-    r"(in)?(ms|mps|kmh|kph|kmph|kmu|kmhr|mph|kn|kts?|knots|cms|mms|mh|met(er|re)s?(per)?s(ec|econd)?)?"
-)
+_SPEED_UNIT = r"(in)?(ms|mps|kmh|kph|kmph|kmu|kmhr|mph|kn|kts?|knots|cms|mms|mh|met(er|re)s?(per)?s(ec|econd)?)?"
 _TIME = r"(date)?(time|timestamp|at|tijd|zeit|ts)?"
 _START = r"(start(ed)?|begin|from|depart(ure)?|vertrek|deployon|issued)"
 _END = r"(end(ed)?|finish(ed)?|stop|to|until|arriv(e|al)|eind|aankomst|deployoff|returned)"
@@ -104,9 +100,7 @@ def key_of(name: str) -> str:
 def unit_of(name: str) -> str:
     """What stands in brackets, or else after the word for speed."""
     found = _BRACKETS.search(unicodedata.normalize("NFKC", name))
-    return (
-        found[1] if found else re.sub(r"^.*(speed|velocity|spd|vel|sog)(overground)?(in)?", "", key_of(name))
-    )
+    return found[1] if found else re.sub(r"^.*(speed|velocity|spd|vel|sog)(overground)?(in)?", "", key_of(name))
 
 
 @lru_cache(maxsize=4096)
@@ -114,10 +108,7 @@ def roles_of(name: str) -> dict[str, int]:
     """The roles that the name could stand for, each with its rank: the lower, the surer."""
     if len(name) > 80 or not (key := key_of(name)) or key[0].isdigit():
         return {}
-    ranks = (
-        (role, next((n for n, p in enumerate(ps) if p.fullmatch(key)), None))
-        for role, ps in _PATTERNS.items()
-    )
+    ranks = ((role, next((n for n, p in enumerate(ps) if p.fullmatch(key)), None)) for role, ps in _PATTERNS.items())
     return {role: rank for role, rank in ranks if rank is not None}
 
 

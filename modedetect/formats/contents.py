@@ -91,9 +91,7 @@ class Account:
     def nothing_usable(self, what: str, otherwise: str) -> Refusal:
         causes = ", ".join(f"{count:,} with {reason}" for reason, count in self.dropped.items())
         damage = " The file is cut short or damaged." * any("cut short" in text for text in self.warnings)
-        return Refusal(
-            f"It holds no usable {what}: {f'of its records, {causes}' if causes else otherwise}.{damage}"
-        )
+        return Refusal(f"It holds no usable {what}: {f'of its records, {causes}' if causes else otherwise}.{damage}")
 
 
 @dataclass

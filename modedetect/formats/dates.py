@@ -38,7 +38,7 @@ def _day_number(year: str, month: str, day: str) -> float:
     return (when - _EPOCH).days
 
 
-def _meanings(text: str) -> list[float]:
+def meanings_of(text: str) -> list[float]:
     """Days since 1970 under each of ORDERS, or NaN."""
     if re.fullmatch(r"[34567]\d{4}(\.0+)?", text, re.A):
         return [float(text) - EXCEL_DAYS_TO_1970] * 3
@@ -62,16 +62,12 @@ def _meanings(text: str) -> list[float]:
 
 def day_numbers(spellings: list[str], order: str | None) -> Floats:
     """Days since 1970 for a file's different dates. `order` settles what the dates themselves do not."""
-    meanings = np.array([_meanings(text) for text in spellings], dtype=float).reshape(-1, 3)
+    meanings = np.array([meanings_of(text) for text in spellings], dtype=float).reshape(-1, 3)
     valid = np.isfinite(meanings)
     dates = valid.any(axis=1)
     fitting = [n for n in range(3) if valid[dates, n].all()]
     # No country writes the month first with dots.
-    if (
-        {0, 1} <= set(fitting)
-        and order != "mdy"
-        and all(t.count(".") >= 2 for t in np.array(spellings)[dates])
-    ):
+    if {0, 1} <= set(fitting) and order != "mdy" and all(t.count(".") >= 2 for t in np.array(spellings)[dates]):
         fitting.remove(1)
     if order in ORDERS and (not fitting or ORDERS.index(order) in fitting):
         return meanings[:, ORDERS.index(order)]
@@ -81,9 +77,7 @@ def day_numbers(spellings: list[str], order: str | None) -> Floats:
         return meanings[:, fitting[0]]
     example = unclear[0] if len(unclear) else np.flatnonzero(dates)[0]
     choices = tuple(ORDERS[n] for n in fitting) or ORDERS
-    readings = [
-        f"{_EPOCH + timedelta(days=meanings[example, n]):%d %B %Y} ({ORDERS[n]})".lstrip("0") for n in fitting
-    ]
+    readings = [f"{_EPOCH + timedelta(days=meanings[example, n]):%d %B %Y} ({ORDERS[n]})".lstrip("0") for n in fitting]
     problem = (
         f"The date {spellings[example]} could be {' or '.join(readings)}"
         if fitting

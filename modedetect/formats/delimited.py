@@ -89,11 +89,7 @@ def read_delimited(source: Source, account: Account) -> Table:
     if not widths:
         return Table("CSV", names, [], lambda _: [], account)
     # R writes the names of rows without a heading.
-    if (
-        set(widths) == {len(names) + 1}
-        and [row[0] for row in body[:2]] == ["1", "2"]
-        and all(r[-1] for r in body if r)
-    ):
+    if set(widths) == {len(names) + 1} and [row[0] for row in body[:2]] == ["1", "2"] and all(r[-1] for r in body if r):
         names = ["row", *names]
     shape = _Shape(delimiter, numbered[first][0] - 1, len(names), widths.most_common(1)[0][0])
     return Table("CSV", names, head_of(body, len(names)), partial(_load, source, shape, account), account)
@@ -157,9 +153,7 @@ def _sound_rows(block: str, shape: _Shape, before: int, account: Account) -> Ite
             account.drop("a line that is cut short")
         elif len(row) > shape.named and not is_blank(row[shape.named :]) and _is_shifted(row, shape):
             if not account.dropped.get("more cells than the header"):
-                account.warn(
-                    f"Line {line} has more cells than the header, so its columns cannot be told apart."
-                )
+                account.warn(f"Line {line} has more cells than the header, so its columns cannot be told apart.")
             account.drop("more cells than the header")
         else:
             yield line, row

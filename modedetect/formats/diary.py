@@ -17,9 +17,7 @@ def is_diary(table: Table) -> bool:
     return table.find("start") is not None and table.find("lat") is None and table.find("mode") is not None
 
 
-def read_diary(
-    table: Table, answers: Answers, remembered: Mapping[str, Answers], zone_of: ZoneOf | None
-) -> LabelFile:
+def read_diary(table: Table, answers: Answers, remembered: Mapping[str, Answers], zone_of: ZoneOf | None) -> LabelFile:
     account = table.account
     with table.asking(answers, remembered) as answers:
         roles = interval_roles(table)
@@ -33,18 +31,14 @@ def read_diary(
             ids = cells.numbers(columns["id"])
             if np.isnan(ids).any() or len(set(ids)) < len(ids):
                 columns["participant"] = columns["id"]
-        people = (
-            cells.texts(columns["participant"]) if "participant" in columns else np.full(len(lines), None)
-        )
+        people = cells.texts(columns["participant"]) if "participant" in columns else np.full(len(lines), None)
         start, end = read_intervals(table, roles, columns, people, answers, zone_of)
 
     labels = {"start": start, "end": end, "wording": cells.texts(columns["mode"], wording), "line": lines}
     if "participant" in columns:
         labels["participant"] = people
     faults = {
-        "no readable start or end": ~(
-            (start >= EARLIEST) & (end >= EARLIEST) & (np.maximum(start, end) < LATEST)
-        ),
+        "no readable start or end": ~((start >= EARLIEST) & (end >= EARLIEST) & (np.maximum(start, end) < LATEST)),
         "an end before the start": end < start,
         "an end equal to the start": end == start,
         "no mode": labels["wording"] == "",

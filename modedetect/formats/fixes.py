@@ -53,9 +53,7 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
     rows = _in_order(rows, t, records, account)
 
     values = np.full((len(FIX_COLUMNS), len(rows)), np.nan)
-    for kept, column in zip(
-        values, (t, records.lat, records.lon, records.speed, records.accuracy), strict=True
-    ):
+    for kept, column in zip(values, (t, records.lat, records.lon, records.speed, records.accuracy), strict=True):
         if column is not None:
             kept[:] = column[rows]
     t, lat, lon, speed, accuracy = values

@@ -26,9 +26,7 @@ _WHOLE_BYTES = 200_000_000
 
 def read_plt(source: Source, account: Account) -> Records:
     with source.open() as stream:
-        data = stream.read(
-            _WHOLE_BYTES if source.place.packing == "gzip" else min(source.size + 1, _WHOLE_BYTES)
-        )
+        data = stream.read(_WHOLE_BYTES if source.place.packing == "gzip" else min(source.size + 1, _WHOLE_BYTES))
     if len(data) < _WHOLE_BYTES and (data.endswith(b"\n") or data[-3:-2] == data[-6:-5] == b":"):
         try:
             table = arrow_csv.read_csv(pa.BufferReader(data), _READ, _PARSE, _CONVERT)

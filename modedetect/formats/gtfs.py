@@ -68,24 +68,16 @@ def _lines(
     route_ids, types, short, long = _read(
         source.part("routes.txt"), "route_id route_type", "route_short_name route_long_name", account
     )
-    trip_ids, trip_routes, trip_shapes = _read(
-        source.part("trips.txt"), "trip_id route_id", "shape_id", account
-    )
-    call_trips, sequence, call_stops = _read(
-        source.part("stop_times.txt"), "trip_id stop_sequence", "stop_id", account
-    )
+    trip_ids, trip_routes, trip_shapes = _read(source.part("trips.txt"), "trip_id route_id", "shape_id", account)
+    call_trips, sequence, call_stops = _read(source.part("stop_times.txt"), "trip_id stop_sequence", "stop_id", account)
     shape_of, shapes = _shapes(source, trip_shapes, account)
     kinds = [kind_named(text) for text in cells.texts(types)]
     names = [a or b for a, b in zip(cells.texts(short), cells.texts(long), strict=True)]
     if None in kinds:
-        account.warn(
-            f"{kinds.count(None):,} routes are not bus, tram, subway, train or ferry, and were left out."
-        )
+        account.warn(f"{kinds.count(None):,} routes are not bus, tram, subway, train or ferry, and were left out.")
 
     stop = np.r_[boarding, -1][_rows_in(stop_ids, call_stops)]
-    order, begins = _in_sequence(
-        np.where(stop >= 0, _rows_in(trip_ids, call_trips), -1), sequence, len(trip_ids)
-    )
+    order, begins = _in_sequence(np.where(stop >= 0, _rows_in(trip_ids, call_trips), -1), sequence, len(trip_ids))
     stop = stop[order]
     lines: dict[tuple[int, int, bytes], Line] = {}
     for trip, (route, shape) in enumerate(
@@ -107,20 +99,14 @@ def _served(lines: list[Line], parent: Integers, stated: np.ndarray[Any, Any]) -
     np.logical_or.at(stations, parent[parent >= 0], served[parent >= 0])
     usual = Counter(line.kind for line in lines).most_common(1)[0][0] if lines else "bus"
     for row in np.flatnonzero(~served.any(axis=1)):
-        beside = (
-            KINDS[stations[parent[row]].argmax()]
-            if parent[row] >= 0 and stations[parent[row]].any()
-            else None
-        )
+        beside = KINDS[stations[parent[row]].argmax()] if parent[row] >= 0 and stations[parent[row]].any() else None
         served[row, KINDS.index(stated[row] or beside or usual)] = True
     return served
 
 
 def read_gtfs(source: Source, account: Account) -> StopFile:
     optional = "stop_name location_type parent_station vehicle_type"
-    ids, lats, lons, names, types, parents, vehicles = _read(
-        source, "stop_id stop_lat stop_lon", optional, account
-    )
+    ids, lats, lons, names, types, parents, vehicles = _read(source, "stop_id stop_lat stop_lon", optional, account)
     lat, lon, name, parent = (
         cells.numbers(lats),
         cells.numbers(lons),

@@ -46,9 +46,7 @@ def interval_roles(table: Table) -> dict[str, int | None]:
         raise table.missing("start")
     if roles["end"] is None:
         roles["duration"] = table.find("duration")
-        if roles["duration"] is None or not re.search(
-            r"min|s(ec\w*)?\W*$", table.names[roles["duration"]], re.I
-        ):
+        if roles["duration"] is None or not re.search(r"min|s(ec\w*)?\W*$", table.names[roles["duration"]], re.I):
             raise table.missing("end")
     if roles["start_date"] is None:
         roles["start_date"] = table.find("date")
@@ -114,8 +112,7 @@ def read_intervals(
         edges[:, rows] = np.where(local[:, rows], instants, edges[:, rows])
     if (n := roles.get("duration")) is not None:
         edges[1] = edges[0] + np.round(
-            cells.numbers(columns["duration"])
-            * (60 if "min" in table.keys[n] + table.names[n].lower() else 1)
+            cells.numbers(columns["duration"]) * (60 if "min" in table.keys[n] + table.names[n].lower() else 1)
         )
     return edges[0], edges[1]
 
@@ -124,9 +121,7 @@ def _in_zone(readings: Floats, zone: tzinfo, account: Account) -> Floats:
     """Start, end, start, end. In the hour that comes twice, time runs on from the edge before."""
     early, late = both_instants(readings, zone)
     for n in np.flatnonzero(late > early):
-        account.warn(
-            "Some times fall in the hour that comes twice when clocks go back. Check them in Review."
-        )
+        account.warn("Some times fall in the hour that comes twice when clocks go back. Check them in Review.")
         if n and early[n] < early[n - 1] <= late[n]:
             early[n] = late[n]
     return early

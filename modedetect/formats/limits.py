@@ -20,6 +20,8 @@ RECORDS = 50_000_000
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000
 JSON_DEPTH = 100
+JSON_KEYS = 300
+"""Different keys that are looked at in a file's records."""
 RECORD_BYTES = 200_000_000
 """One record of a JSON or XML file, such as a whole track in GeoJSON."""
 
@@ -38,3 +40,8 @@ def check_unpacked(size: int, packed: int) -> None:
 def check_records(count: int) -> None:
     if count > RECORDS:
         raise PastLimit(f"It holds more than the limit of {RECORDS:,} records for one file. Split it.")
+
+
+def check_record_size(size: int) -> None:
+    if size > RECORD_BYTES:
+        raise PastLimit(f"One record in it is larger than the limit of {RECORD_BYTES // 10**6} MB.")

@@ -53,10 +53,8 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
                     yield element
             if top is not None:
                 _let_go(top, unfinished[0] if unfinished else None)
-            if held > limits.RECORD_BYTES:
-                raise limits.PastLimit(
-                    f"It has a stretch without a point that is longer than the limit of {limits.RECORD_BYTES // 10**6} MB."
-                )
+                held = held if unfinished else 0
+            limits.check_record_size(held)
             chunk = stream.read(_CHUNK_BYTES)
     if not closed:
         account.cut_short()

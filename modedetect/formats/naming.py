@@ -4,9 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-_LITTER = re.compile(
-    r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|~\$.*|\..*", re.I
-)
+_LITTER = re.compile(r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|~\$.*|\..*", re.I)
 _ENDINGS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", re.I)
 # Apps give these names to everyone's export, so as IDs they would merge different people.
 _APP_FOLDERS = re.compile(

@@ -47,9 +47,7 @@ class Line:
     """Rows of the stops, as they were given."""
 
 
-def network_of(
-    format: str, stops: pd.DataFrame, lines: list[Line], account: Account, repeats: int = 0
-) -> StopFile:
+def network_of(format: str, stops: pd.DataFrame, lines: list[Line], account: Account, repeats: int = 0) -> StopFile:
     """Leaves out what has no position, and numbers the rest."""
     placed = on_earth(stops["lat"].to_numpy(float), stops["lon"].to_numpy(float))
     account.drop("no valid position", int((~placed).sum()))

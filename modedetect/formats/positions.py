@@ -20,19 +20,13 @@ def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None
         if (pair := table.find("position")) is not None:
             return {"position": pair}
         x, y = table.find("x"), table.find("y")
-        if (
-            x is not None
-            and y is not None
-            and (trust_xy or (np.abs(cells.numbers(table.head[x])) > 90).all())
-        ):
+        if x is not None and y is not None and (trust_xy or (np.abs(cells.numbers(table.head[x])) > 90).all()):
             return {"lat": y, "lon": x}
     sides = {role: table.find(role) for role in ("north_south", "east_west")}
     return {"lat": table.required("lat"), "lon": table.required("lon"), **sides}
 
 
-def positions(
-    table: Table, roles: dict[str, int | None], columns: dict[str, Column]
-) -> tuple[Floats, Floats]:
+def positions(table: Table, roles: dict[str, int | None], columns: dict[str, Column]) -> tuple[Floats, Floats]:
     if "position" in columns:
         found = pc.extract_regex(cells.tidied(columns["position"]), _PAIR)
         a, b = cells.field_numbers(found, "a"), cells.field_numbers(found, "b")
@@ -55,18 +49,16 @@ def positions(
         return lat * 180 / 2**31, lon * 180 / 2**31
     lettered = "north_south" in columns or cells.flags(columns.get("lat", table.head[0])[:50], "[NS]").any()
     if lettered and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
-        return _from_minutes(lat), _from_minutes(lon)
+        return from_minutes(lat), from_minutes(lon)
     if north <= 180 and east <= 90:
-        raise table.question(
-            "lat", f"Latitudes near {north:.0f} are impossible: latitude and longitude seem swapped"
-        )
+        raise table.question("lat", f"Latitudes near {north:.0f} are impossible: latitude and longitude seem swapped")
     raise Refusal(
         f"Its positions, such as {lat[known][0]:.10g}, {lon[known][0]:.10g}, are not degrees of latitude and "
         "longitude. Save it in WGS84, or as a GeoPackage, which states its coordinate system."
     )
 
 
-def _from_minutes(values: Floats) -> Floats:
+def from_minutes(values: Floats) -> Floats:
     """NMEA's way, in which 5230.5 is 52 degrees and 30.5 minutes."""
     whole = np.trunc(values / 100)
     return whole + (values - whole * 100) / 60

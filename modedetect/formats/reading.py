@@ -14,12 +14,13 @@ from modedetect.errors import Refusal
 from modedetect.formats import archives, naming
 from modedetect.formats.contents import Account, Answers, LabelFile, NotData, Question, StopFile, TraceFile
 from modedetect.formats.diary import is_diary, read_diary
+from modedetect.formats.features import Layer
 from modedetect.formats.fixes import Records, trace_of
 from modedetect.formats.intervals import ZoneOf
 from modedetect.formats.recognise import recognise
 from modedetect.formats.rosters import read_deployment_table, read_participant_table
 from modedetect.formats.sources import Source
-from modedetect.formats.stop_table import Layer, read_stop_layer
+from modedetect.formats.stop_table import read_stop_layer
 from modedetect.formats.table import Table
 from modedetect.formats.text import head_bytes
 from modedetect.formats.trace_table import read_trace_table
@@ -62,15 +63,11 @@ class _File:
 
     def parsed(self) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].partition(".")
-        parsed: Any = getattr(import_module(f"modedetect.formats.{module}"), reader)(
-            self.source, self.account
-        )
+        parsed: Any = getattr(import_module(f"modedetect.formats.{module}"), reader)(self.source, self.account)
         return parsed  # type: ignore[no-any-return]
 
     def table(self) -> Table:
-        if self.format not in ("CSV", "Excel", "Parquet", "JSON") or not isinstance(
-            table := self.parsed(), Table
-        ):
+        if self.format not in ("CSV", "Excel", "Parquet", "JSON") or not isinstance(table := self.parsed(), Table):
             raise Refusal(f"It is {self.format}, but a table (CSV or Excel) is needed here.")
         return table
 
@@ -116,9 +113,7 @@ def _is_timed(table: Table) -> bool:
     return table.find("time") is not None or table.find("date") is not None
 
 
-def _trace(
-    file: _File, parsed: Records | Table | Layer, answers: Answers, remembered: Remembered
-) -> TraceFile:
+def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers, remembered: Remembered) -> TraceFile:
     if isinstance(parsed, Layer):
         parsed = parsed.as_trace()
     if isinstance(parsed, Table):
@@ -169,9 +164,7 @@ def is_labels(source: Source) -> bool:
         return False
 
 
-def _labels(
-    file: _File, table: Table, answers: Answers, remembered: Remembered, zone_of: ZoneOf | None
-) -> LabelFile:
+def _labels(file: _File, table: Table, answers: Answers, remembered: Remembered, zone_of: ZoneOf | None) -> LabelFile:
     if is_labels(file.source):
         answers, remembered = Answers(timezone="UTC"), {}
     return read_diary(table, answers, remembered, zone_of)

@@ -25,6 +25,15 @@ _JSON_MARKS = (
 _UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
 
 
+def _roughly(head: bytes) -> str:
+    """Good enough to find marks in ASCII, whatever the encoding."""
+    return head.replace(b"\0", b"").decode("latin-1").lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
+
+
+def head_text(source: Source) -> str:
+    return _roughly(head_bytes(source, HEAD_BYTES))
+
+
 def recognise(source: Source) -> str:
     name = source.file_name
     if name == "stops.txt" and source.parts:
@@ -40,20 +49,16 @@ def recognise(source: Source) -> str:
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("It is an old (.xls) or password-protected Office file. Save it as plain .xlsx or CSV.")
 
-    text = head.replace(b"\0", b"").decode("latin-1").lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
+    text = _roughly(head)
     if not text:
         raise Refusal("It is empty.")
-    if text.startswith("<") and (
-        root := re.search(r"<(?:\w+:)?(\w+)[\s>]", re.sub(r"(?s)<!--.*?-->", "", text))
-    ):
+    if text.startswith("<") and (root := re.search(r"<(?:\w+:)?(\w+)[\s>]", re.sub(r"(?s)<!--.*?-->", "", text))):
         if root[1].lower() not in _ROOTS:
             raise Refusal(f"It is XML of a kind that cannot be read (<{root[1]}>): not GPX, TCX, KML or OSM.")
         return _ROOTS[root[1].lower()]
     if re.match(r'\{\s*["}]|\[\s*[{\]]', text):
         if re.search(r'"(timelineObjects|timelineEdits)"\s*:', text):
-            raise Refusal(
-                "It holds Google's own visits and edits, not fixes. Import Records.json or Timeline.json."
-            )
+            raise Refusal("It holds Google's own visits and edits, not fixes. Import Records.json or Timeline.json.")
         return next((format for mark, format in _JSON_MARKS if re.search(mark, text)), "JSON")
     if re.search(r'(?m)^\S+\t[^\t]*\t\{.*"_type"', text):
         return "OwnTracks"

@@ -1,8 +1,11 @@
 """The files of an import: found in folders and archives, named, and kept with the files that they need."""
 
 import os
+import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -198,3 +201,14 @@ def _kept_together(sources: list[Source]) -> list[Source]:
         taken.update(parts)
         whole.append(replace(source, parts=tuple(parts)) if parts else source)
     return [source for source in whole if source not in taken]
+
+
+@contextmanager
+def copied(files: dict[str, Source | None]) -> Iterator[Path]:
+    """For libraries that need a path: the first of these files, in a folder that holds only them."""
+    with tempfile.TemporaryDirectory(prefix="modedetect-") as folder:
+        for name, source in files.items():
+            if source:
+                with source.open() as stream, Path(folder, name).open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        yield Path(folder, next(iter(files)))

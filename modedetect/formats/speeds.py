@@ -85,9 +85,7 @@ def in_metres_per_second(
         return logged * METRES_PER_SECOND[answer]
     # Sparse fixes cut corners, but no other unit lies anywhere near these.
     if clear or (best not in ("knots", "mph") and error[best] < 0.25):
-        account.warn(
-            f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}."
-        )
+        account.warn(f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}.")
         return logged * METRES_PER_SECOND[best]
     raise Question(
         f"The speed has no unit, and is about {ratio:.1f} times what the positions give in m/s. "

@@ -1,56 +1,29 @@
 """A table of stops, or a layer of points."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from modedetect.formats import cells
-from modedetect.formats.columns import roles_of
 from modedetect.formats.contents import Answers, StopFile
-from modedetect.formats.network import Line, kind_named, network_of
+from modedetect.formats.features import Layer
+from modedetect.formats.network import kind_named, network_of
 from modedetect.formats.positions import position_roles, positions
 from modedetect.formats.table import Table
-from modedetect.formats.transit_tags import TRANSIT_KEYS, stop_kind, way_kind
-
-
-@dataclass
-class Layer:
-    """A map's features, which may be a trace or a network."""
-
-    points: Table
-    """Their attributes, with `lat` and `lon`."""
-    lines: list[Line] = field(default_factory=list)
-    tracks: Table | None = None
-    """The points of lines that have a time for each."""
-
-    def as_trace(self) -> Table:
-        if self.tracks is None and not len(self.points.head[0]):
-            raise self.points.account.nothing_usable(
-                "fix", "it has no points, and no lines with a time for each point"
-            )
-        return self.tracks or self.points
+from modedetect.formats.transit_tags import TRANSIT_KEYS, stop_kind
 
 
 def _name_column(table: Table) -> int | None:
     """The column named so, or else the one with the most different words in it."""
     if (named := table.find("name")) is not None or "name" in table.chosen:
         return named
-    variety = [
-        len(set(cells.texts(column.filter(cells.flags(column, r"\pL{3}.* |^\pL+$")))))
-        for column in table.head
-    ]
+    variety = [len(set(cells.texts(column.filter(cells.flags(column, r"\pL{3}.* |^\pL+$"))))) for column in table.head]
     return int(np.argmax(variety)) if max(variety) > len(table.head[0]) / 2 else None
 
 
 def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
     table, lines = layer.points, layer.lines
-    if table.format != "CSV" and not len(table.head[0]):
-        return network_of(
-            table.format, pd.DataFrame(columns=["name", "lat", "lon", "kind"]), lines, table.account
-        )
+    if lines and not table.has_rows:
+        return network_of(table.format, pd.DataFrame(columns=["name", "lat", "lon", "kind"]), lines, table.account)
     with table.asking(answers, {}):
         roles = position_roles(table, trust_xy=True) | {
             "name": _name_column(table),
@@ -66,15 +39,10 @@ def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
         meanings = {word: (numbered or not word[:1].isdigit()) and kind_named(word) for word in set(words)}
         kinds[:] = [meanings[word] or "" for word in words]
         if unknown := sorted(word[:30] for word, kind in meanings.items() if word and not kind):
-            table.account.warn(
-                f"Stops of a kind that is not known count as bus stops: {', '.join(unknown[:8])}."
-            )
+            table.account.warn(f"Stops of a kind that is not known count as bus stops: {', '.join(unknown[:8])}.")
     if keys := [key for key in TRANSIT_KEYS if key in columns]:
         rows = zip(*(cells.texts(columns[key]) for key in keys), strict=True)
-        kinds[:] = [
-            kind or stop_kind(dict(zip(keys, row, strict=True)))
-            for kind, row in zip(kinds, rows, strict=True)
-        ]
+        kinds[:] = [kind or stop_kind(dict(zip(keys, row, strict=True))) for kind, row in zip(kinds, rows, strict=True)]
     names = cells.texts(columns["name"]) if "name" in columns else ""
     stops = pd.DataFrame({"name": names, "lat": lat, "lon": lon, "kind": [kind or "bus" for kind in kinds]})
     if "location_type" in columns:
@@ -82,16 +50,3 @@ def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
         table.account.drop("a station's or entrance's location type", int((~boarded).sum()))
         stops = stops[boarded]
     return network_of(table.format, stops, lines, table.account)
-
-
-def line_of(properties: Mapping[str, Any], points: np.ndarray[Any, Any]) -> Line:
-    """A feature of a layer of lines. `points` are longitude and latitude."""
-    text = {key: cells.plain_text(str(value)) for key, value in properties.items() if value is not None}
-    names = [text[key] for key in text if "name" in roles_of(key) or key in ("ref", "route_short_name")]
-    kinds = [
-        kind_named(text[key])
-        for key in text
-        if key in ("route", "route_type") or ("kind" in roles_of(key) and not text[key].isdigit())
-    ]
-    kind = next(filter(None, [way_kind(text), *kinds]), "bus")
-    return Line(next(iter(names), ""), kind, points[:, 1], points[:, 0])

@@ -44,6 +44,10 @@ class Table:
         return f"{self.format}-{hashlib.sha256(names.encode()).hexdigest()[:12]}"
 
     @property
+    def has_rows(self) -> bool:
+        return bool(self.head) and len(self.head[0]) > 0
+
+    @property
     def keys(self) -> list[str]:
         return [key_of(name) for name in self.names]
 
@@ -104,8 +108,8 @@ class Table:
         """Gives the answers that hold for this layout, and adds the layout and a preview to any question."""
         answers = answers.over(remembered.get(self.layout))
         self.chosen = answers.columns
-        if not self.head or not len(self.head[0]):
-            raise Refusal("It has a header, but no rows.")
+        if not self.has_rows:
+            raise self.account.nothing_usable("record", "it has no rows of data")
         try:
             yield answers
         except Question as question:
@@ -113,9 +117,7 @@ class Table:
             raise
 
     def _preview(self) -> pd.DataFrame:
-        preview = pd.DataFrame(
-            {name: cells.texts(column) for name, column in zip(self.names, self.head, strict=True)}
-        )
+        preview = pd.DataFrame({name: cells.texts(column) for name, column in zip(self.names, self.head, strict=True)})
         lat, lon = self.find("lat"), self.find("lon")
         if lat is None or lon is None:
             return preview.rename(columns={"lat": "lat ", "lon": "lon "})

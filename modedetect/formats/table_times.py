@@ -82,9 +82,7 @@ def find_clock(table: Table) -> Clock:
     if np.isfinite(_glance(table.head[n]).seconds).any():
         raise table.missing("date")
     example = first_value(table.head[n])
-    raise table.question(
-        "time", f"The column '{table.names[n]}' holds {example}, which is not a date with a time"
-    )
+    raise table.question("time", f"The column '{table.names[n]}' holds {example}, which is not a date with a time")
 
 
 def _is_elapsed(table: Table, n: int, times: Times, by_name: bool = True) -> bool:
@@ -148,9 +146,7 @@ def _start_of(answers: Answers) -> tuple[float, str | None]:
         )
     start = read_times(cells.column_of([answers.start_time]), answers.date_order)
     if not start.dated[0] or np.isnan(start.seconds[0]):
-        raise Refusal(
-            f"--start-time takes a time such as 2024-06-06T09:01:15+02:00, not '{answers.start_time}'."
-        )
+        raise Refusal(f"--start-time takes a time such as 2024-06-06T09:01:15+02:00, not '{answers.start_time}'.")
     if start.zoned[0]:
         return start.seconds[0], None
     if not answers.timezone:

@@ -123,9 +123,7 @@ def _as_clocks(column: Column) -> Column:
         return text
     elif np.nanmax(counts) <= 2400 and not cells.flags(text, r"^\d{5}").any():
         counts = counts * 100 if cells.flags(text, r"^\d{3}").any() else counts * 10_000
-    spelled = (
-        f"{n // 10_000:.0f}:{n // 100 % 100:02.0f}:{n % 100:06.3f}" if n >= 0 else None for n in counts
-    )
+    spelled = (f"{n // 10_000:.0f}:{n // 100 % 100:02.0f}:{n % 100:06.3f}" if n >= 0 else None for n in counts)
     return pc.coalesce(cells.column_of(spelled), text)
 
 
@@ -145,9 +143,7 @@ def _spelled(text: Column, order: str | None) -> Times:
     morning, afternoon = (cells.flags(pc.struct_field(found, "half"), f"(?i)^{half}") for half in "ap")
     valid = (np.isfinite(minute) | morning | afternoon) & (hour <= 24) & ~(minute > 59) & ~(second > 60)
     hour = np.where((morning | afternoon) & (hour <= 12), hour % 12 + 12 * afternoon, hour)
-    seconds = (
-        hour * 3600 + np.nan_to_num(minute) * 60 + np.nan_to_num(second) + cells.numbers(thousandths) / 1000
-    )
+    seconds = hour * 3600 + np.nan_to_num(minute) * 60 + np.nan_to_num(second) + cells.numbers(thousandths) / 1000
     seconds[~valid] = np.nan
 
     zones, which = cells.distinct(pc.struct_field(found, "zone"))

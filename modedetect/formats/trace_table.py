@@ -36,9 +36,7 @@ _NOTHING = {"na", "n/a", "nan", "null", "none", "-", "#n/a"}
 
 def owner_column(table: Table) -> int | None:
     """The participant's column."""
-    if (found := table.only("participant")) is not None or table.chosen.get(
-        "participant", ""
-    ).lower() == NONE:
+    if (found := table.only("participant")) is not None or table.chosen.get("participant", "").lower() == NONE:
         return found
     if SHEET in table.names and table.find("device") is None:
         raise Question(
@@ -55,9 +53,7 @@ def wording(cell: str) -> str:
     return "" if text.lower() in _NOTHING else text
 
 
-def read_trace_table(
-    table: Table, source: Source, answers: Answers, remembered: Mapping[str, Answers]
-) -> TraceFile:
+def read_trace_table(table: Table, source: Source, answers: Answers, remembered: Mapping[str, Answers]) -> TraceFile:
     with table.asking(answers, remembered) as answers:
         keys = set(table.keys)
         unit, order = next(((unit, order) for marks, unit, order in _LOGGERS if marks <= keys), (None, None))
@@ -89,9 +85,7 @@ def read_trace_table(
         if "record" in columns:
             records.no_fix = ~cells.flags(columns["record"], "^Fix$")
         elif (n := roles["valid"]) is not None:
-            records.no_fix = cells.flags(
-                columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX
-            )
+            records.no_fix = cells.flags(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
         records.modes = _modes(columns, chosen="mode" in table.chosen)
         _tell_apart(records, columns, table)
         trace = trace_of(table.format, records, answers, table.account)
@@ -128,9 +122,7 @@ def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | N
     if "mode" not in columns:
         return None
     # A receiver's "mode" is its kind of fix.
-    if not chosen and all(
-        _RECEIVER_MODES.fullmatch(wording(text)) for text in cells.distinct(columns["mode"])[0]
-    ):
+    if not chosen and all(_RECEIVER_MODES.fullmatch(wording(text)) for text in cells.distinct(columns["mode"])[0]):
         return None
     modes = cells.texts(columns["mode"], wording)
     if "source" in columns:  # What a model said must not come back as what a person said.

@@ -1,0 +1,78 @@
+"""JSON as a stream of records, so that a history of gigabytes is never in memory."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import ijson
+import numpy as np
+import pyarrow as pa
+
+from modedetect.formats import cells, limits
+from modedetect.formats.cells import Column
+from modedetect.formats.contents import Account
+from modedetect.formats.sources import Source
+from modedetect.formats.text import open_text
+
+_CHUNK_CHARACTERS = 1 << 16
+_NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
+_NESTS = np.zeros(256, np.int8)
+_NESTS[list(b"[{")], _NESTS[list(b"]}")] = 1, -1
+
+
+def _chunks(source: Source, level: int) -> Iterator[bytes]:
+    """Checks the depth, and the size of records at this level, before the parser spends memory on them."""
+    depth, quoted, held = 0, 0, 0
+    with open_text(source) as text:
+        while chunk := text.read(_CHUNK_CHARACTERS).removeprefix("\ufeff").encode():
+            while chunk.endswith(b"\\") and len(chunk) < limits.LINE_CHARACTERS and (more := text.read(1)):
+                chunk += more.encode()
+            bare = chunk.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in chunk else chunk
+            marks = np.frombuffer(bare.translate(None, _NOT_MARKS), np.uint8)
+            if len(marks):
+                inside = (np.cumsum(marks == ord('"')) + quoted) % 2
+                depths = depth + np.cumsum(_NESTS[marks] * (1 - inside))
+                if depths.max() > limits.JSON_DEPTH:
+                    raise limits.PastLimit(f"It is nested deeper than the limit of {limits.JSON_DEPTH} levels.")
+                depth, quoted, held = depths[-1], inside[-1], held * (depths.min() > level)
+            held += len(chunk)
+            limits.check_record_size(held)
+            yield chunk
+
+
+def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any]]:
+    """The objects at a path such as "locations.item". The empty path gives each line of JSON Lines."""
+    found = ijson.sendable_list()
+    parser = ijson.items_coro(found, path, use_float=True, multiple_values=True)
+    try:
+        for chunk in _chunks(source, len(path.split(".")) if path else 0):
+            parser.send(chunk)
+            yield from (item for item in found if isinstance(item, dict))
+            found.clear()
+        parser.close()
+    except ijson.JSONError:
+        account.cut_short()
+    yield from (item for item in found if isinstance(item, dict))
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and not prefix:
+            yield from _flat(value, f"{key}.")
+        elif not isinstance(value, dict | list):
+            yield prefix + key, value
+
+
+def columns_by_key(records: Iterable[dict[str, Any]]) -> dict[str, Column]:
+    """Objects as columns of text. A key need not be in every object."""
+    chunks: dict[str, list[pa.Array]] = {}
+    records, count = iter(records), 0
+    while batch := [dict(_flat(record)) for record in islice(records, 20_000)]:
+        for key in dict.fromkeys(key for record in batch for key in record):
+            if key not in chunks and len(chunks) < limits.JSON_KEYS:
+                chunks[key] = [pa.nulls(count, pa.string())]
+        for key, packed in chunks.items():
+            packed += cells.column_of(record.get(key) for record in batch).chunks
+        count += len(batch)
+        limits.check_records(count)
+    return {key: pa.chunked_array(packed, pa.string()) for key, packed in chunks.items()}

@@ -1,0 +1,81 @@
+"""KML and KMZ: the points of tracks, or timed placemarks where there is no track."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from modedetect.errors import Refusal
+from modedetect.formats import archives, cells, naming
+from modedetect.formats.contents import Account
+from modedetect.formats.fixes import Records, records_of
+from modedetect.formats.markup import LocalNames, elements
+from modedetect.formats.sources import Source
+
+Record = tuple[str | None, ...]
+_SEPARATORS = re.compile(r"[\s,]+")
+
+
+def _record(when: str | None, position: str | None, speed: str | None = None, accuracy: str | None = None) -> Record:
+    lon, lat, *_ = *_SEPARATORS.split((position or "").strip(), 2), None
+    return when, lat, lon, speed, accuracy
+
+
+def _track_points(source: Source, account: Account) -> Iterator[Record]:
+    """A track lists its times, its positions and its other values apart, in the same order."""
+    names = LocalNames()
+    lists: dict[str, list[str | None]] = {"when": [], "coord": [], "speed": [], "accuracy": []}
+
+    def track() -> Iterator[Record]:
+        times, positions, *extras = lists.values()
+        account.drop("a time or a position, but not both", abs(len(times) - len(positions)))
+        extras = [values if len(values) == len(times) else [None] * len(times) for values in extras]
+        yield from map(_record, times, positions, *extras)
+        for values in lists.values():
+            values.clear()
+
+    for element in elements(source, "kml", ("when", "coord", "value"), account):
+        name, parent = names[element.tag], element.getparent()
+        if name == "value":
+            lists.get(parent.get("name", "").lower() if names[parent.tag] == "simplearraydata" else "", []).append(
+                element.text
+            )
+        elif names[parent.tag] == "track":
+            if parent.get("seen") is None:
+                parent.set("seen", "")
+                yield from track()
+            lists[name].append(element.text)
+    yield from track()
+
+
+def _placemark(placemark: Any) -> Record | None:
+    position = placemark.findtext(".//{*}Point/{*}coordinates")
+    when = placemark.findtext("{*}TimeStamp/{*}when") or placemark.findtext("{*}TimeSpan/{*}begin")
+    return _record(when, position) if position else None
+
+
+def _read(sources: list[Source], account: Account) -> Records:
+    columns = cells.columns_of(chain.from_iterable(_track_points(source, account) for source in sources), 5)
+    if not len(columns[0]):
+        placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), account))
+        columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 5)
+    records = records_of(columns)
+    records.speed_unit = None  # KML defines none.
+    return records
+
+
+def read_kml(source: Source, account: Account) -> Records:
+    return _read([source], account)
+
+
+def read_kmz(source: Source, account: Account) -> Records:
+    documents = []
+    for name, place in archives.zip_members(source.place):
+        if name.lower().endswith(".kml") and not naming.is_litter(name.split("/")):
+            if isinstance(place, Refusal):
+                raise place
+            documents.append(replace(source, place=place))
+    if not documents:
+        raise Refusal("The KMZ holds no KML document.")
+    return _read(documents, account)

@@ -1,0 +1,36 @@
+"""OwnTracks: the Recorder's .rec files and its JSON. `tst` is the time of the fix, and `vel` is km/h."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from modedetect.formats import cells
+from modedetect.formats.contents import Account
+from modedetect.formats.fixes import Records, records_of
+from modedetect.formats.json_stream import items
+from modedetect.formats.json_table import records_path
+from modedetect.formats.recognise import head_text
+from modedetect.formats.sources import Source
+from modedetect.formats.text import text_lines
+
+
+def _recorded(source: Source, account: Account) -> Iterator[dict[str, Any]]:
+    for line in text_lines(source):
+        if line.strip():
+            try:
+                yield json.loads(line[line.index("{") :])
+            except (ValueError, RecursionError):
+                account.drop("a line that is damaged or cut short")
+
+
+def read_owntracks(source: Source, account: Account) -> Records:
+    is_json = head_text(source).startswith(("[", "{"))
+    messages = items(source, records_path(source), account) if is_json else _recorded(source, account)
+    keys = ("tst", "lat", "lon", "vel", "acc", "username", "device")
+    rows = (tuple(map(message.get, keys)) for message in messages if message.get("_type") == "location")
+    *columns, users, devices = cells.columns_of(rows, len(keys))
+    records = records_of(columns, "km/h")
+    for owner, column in (("participant", users), ("device", devices)):
+        if len(set(cells.distinct(column)[0]) - {""}) > 1:
+            records.owners[owner] = cells.texts(column)
+    return records

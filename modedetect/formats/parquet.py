@@ -1,0 +1,56 @@
+"""Parquet tables, and GeoParquet points. Only the columns that matter are read."""
+
+import json
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from modedetect.formats import cells, limits
+from modedetect.formats.cells import Column
+from modedetect.formats.contents import Account
+from modedetect.formats.features import in_degrees, is_plain, point_table
+from modedetect.formats.sources import Source
+from modedetect.formats.table import HEAD_ROWS, LINE, Table
+
+
+def _simple(column: Column) -> Column:
+    """Numbers and timestamps stay as they are. All else becomes text."""
+    kind = column.type
+    keeps = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_timestamp(kind)
+    return column if keeps else column.cast(pa.string())
+
+
+def read_parquet(source: Source, account: Account) -> Table:
+    with source.place.open_seekable() as stream:
+        file = pq.ParquetFile(stream)
+        count = file.metadata.num_rows
+        limits.check_records(count)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        limits.check_unpacked(sum(group.total_byte_size for group in groups), source.size)
+        names = [field.name for field in file.schema_arrow if is_plain(field.type)]
+        if geo := (file.metadata.metadata or {}).get(b"geo"):
+            return _points(file.read(), names, json.loads(geo), account)
+        head = [
+            pa.chunked_array([column])
+            for batch in islice(file.iter_batches(HEAD_ROWS, columns=names), 1)
+            for column in batch
+        ]
+
+    def load(numbers: list[int]) -> list[Column]:
+        with source.place.open_seekable() as stream:
+            table = pq.ParquetFile(stream).read([names[n] for n in numbers if n != LINE])
+        return [cells.column_of(range(1, count + 1)) if n == LINE else _simple(table[names[n]]) for n in numbers]
+
+    return Table("Parquet", names, [_simple(column) for column in head], load, account)
+
+
+def _points(table: pa.Table, names: list[str], geo: dict[str, Any], account: Account) -> Table:
+    import shapely
+
+    geometry = geo["primary_column"]
+    shapes = shapely.from_wkb(table[geometry].to_numpy(), on_invalid="ignore")
+    system = geo["columns"][geometry].get("crs")
+    lat, lon = in_degrees(shapely.get_x(shapes), shapely.get_y(shapes), system and json.dumps(system))
+    return point_table("Parquet", lat, lon, {name: _simple(table[name]) for name in names}, account)
