@@ -8,14 +8,14 @@ from modedetect.server.routes import routes
 from modedetect.views.shell import Page, show
 
 PAGES = [
-    Page("study", "Study", "home", {"owner", "reviewer"}),
-    Page("traces", "Traces", "upload_file", {"owner"}),
-    Page("review", "Review", "edit_location_alt", {"owner", "reviewer"}),
-    Page("compare", "Compare", "grid_on", {"owner"}),
-    Page("speed_patterns", "Speed patterns", "speed", {"owner"}),
-    Page("results", "Results", "bar_chart", {"owner"}),
-    Page("settings", "Settings", "settings", {"owner"}),
-    Page("my_trips", "My trips", "route", {"participant"}),
+    Page("study", "Study", "home", ("owner", "reviewer")),
+    Page("traces", "Traces", "upload_file", ("owner",)),
+    Page("review", "Review", "edit_location_alt", ("owner", "reviewer")),
+    Page("compare", "Compare", "grid_on", ("owner",)),
+    Page("speed_patterns", "Speed patterns", "speed", ("owner",)),
+    Page("results", "Results", "bar_chart", ("owner",)),
+    Page("settings", "Settings", "settings", ("owner",)),
+    Page("my_trips", "My trips", "route", ("participant",)),
 ]
 
 

@@ -8,6 +8,7 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from modedetect.locations import ASSETS
+from modedetect.server import imagery
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study
 from modedetect.study.edits import act
@@ -30,4 +31,5 @@ def routes() -> list[BaseRoute]:
         Mount("/assets/leaflet", StaticFiles(directory=import_module("xstatic.pkg.leaflet").BASE_DIR)),
         Mount("/assets", StaticFiles(directory=ASSETS)),
         endpoint("/api/edits", _save, "POST"),
+        *imagery.ROUTES,
     ]

@@ -17,7 +17,7 @@ class Page(NamedTuple):
     script: str
     title: str
     icon: str
-    roles: set[str]
+    roles: tuple[str, ...]
 
 
 def current_study(as_participant: bool = False) -> Study:
@@ -34,7 +34,7 @@ def show(pages: Sequence[Page]) -> None:
     st.set_page_config(page_icon=logo, layout="wide")
     visitors = [visitor(st.context.cookies, as_participant) for as_participant in (False, True)]
     roles = {study.actor.role for study in visitors if study}
-    allowed = [page for page in pages if page.roles & roles]
+    allowed = [page for page in pages if roles.intersection(page.roles)]
     # Every page is registered, so that the address of another role's page leads to the visitor's first.
     entries = {
         page: st.Page(

@@ -1,0 +1,38 @@
+"""The folium map on which every other is drawn. It loads nothing from another host."""
+
+from collections.abc import Sequence
+
+import folium
+from branca.element import MacroElement
+from folium.template import Template
+
+Bounds = Sequence[Sequence[float]]
+"""[[south, west], [north, east]]"""
+
+MAX_ZOOM = 21
+
+
+class _Backdrop(MacroElement):
+    """The script asks the server for the imagery, so no address or credit passes through folium's templates."""
+
+    _template = Template(
+        """{% macro script(this, kwargs) %}
+        import("/assets/backdrop.js").then((module) =>
+            module.showBackdrop(L, {{ this._parent.get_name() }}, { banner: {{ this.banner | tojson }} }));
+        {% endmacro %}"""
+    )
+
+    def __init__(self, banner: bool) -> None:
+        super().__init__()
+        self.banner = banner
+
+
+def base_map(bounds: Bounds | None = None, banner: bool = False, **options: object) -> folium.Map:
+    """A map with the study's imagery. With `banner` it says when that is off, and offers to turn it on."""
+    base = folium.Map(tiles=None, control_scale=True, maxZoom=MAX_ZOOM, **options)  # type: ignore[arg-type]
+    base.default_js = [("leaflet", "/assets/leaflet/leaflet.js")]
+    base.default_css = [("leaflet", "/assets/leaflet/leaflet.css"), ("backdrop", "/assets/backdrop.css")]
+    _Backdrop(banner).add_to(base)
+    if bounds is not None:
+        base.fit_bounds(bounds, padding=(16, 16), max_zoom=17)
+    return base

@@ -1,0 +1,31 @@
+"""The routes of the maps' backdrop."""
+
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from modedetect.server.endpoints import endpoint
+from modedetect.study.access import Study
+from modedetect.study.imagery import backdrop, own_tile, turn_on_aerial_imagery
+
+
+def _backdrop(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    return backdrop(study)
+
+
+def _turn_on(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    turn_on_aerial_imagery(study)
+    return backdrop(study)
+
+
+def _tile(study: Study, request: Request, body: bytes) -> Response:
+    found = own_tile(study, **request.path_params)
+    return Response(found[0], media_type=found[1]) if found else Response(status_code=204)
+
+
+ROUTES = [
+    endpoint("/api/imagery", _backdrop),
+    endpoint("/api/imagery/on", _turn_on, "POST"),
+    endpoint("/api/tiles/{z:int}/{x:int}/{y:int}", _tile),
+]

@@ -1,0 +1,151 @@
+"""The imagery under the maps. Tile requests tell a provider where participants go, so a new study has none."""
+
+import re
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, ClassVar, Literal, Self
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from pydantic import Field, model_validator
+
+from modedetect.errors import Refusal
+from modedetect.files import written_whole
+from modedetect.settings import Section
+from modedetect.store import tiles
+from modedetect.study.access import Study, require_owner
+from modedetect.study.settings import Streets, change_settings, read_settings
+
+Provider = Literal["none", "esri", "pdok", "osm", "xyz", "wms", "file"]
+_OWN_FOLDER = "imagery"
+# Leaflet sets these itself, and an address copied from a GIS often holds them.
+_WMS_OWN = {"service", "request", "layers", "styles", "format", "bbox", "width", "height", "srs", "crs", "version"}
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """A tile layer, as assets/backdrop.js draws it."""
+
+    address: str
+    credit: str
+    credit_link: str | None = None
+    min_zoom: int = 0
+    max_zoom: int = 19
+    """The deepest zoom with its own tiles. Beyond it they are enlarged."""
+    bounds: list[list[float]] | None = None
+    layers: str | None = None
+
+
+PROVIDERS = {
+    "esri": Tiles(
+        "https://server.arcgisonline.com/ArcGIS/rest/services/World_Imagery/MapServer/tile/{z}/{y}/{x}",
+        "Powered by Esri. Source: Esri, Vantor, Earthstar Geographics, and the GIS User Community",
+        "https://www.esri.com",
+    ),
+    "pdok": Tiles(
+        "https://service.pdok.nl/hwh/luchtfotorgb/wmts/v1_0/Actueel_orthoHR/EPSG:3857/{z}/{x}/{y}.jpeg",
+        "Beeldmateriaal Nederland, through PDOK (CC BY 4.0)",
+        "https://www.pdok.nl",
+        min_zoom=6,
+        bounds=[[50.5, 3.25], [54, 7.6]],
+    ),
+    "osm": Tiles(
+        "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
+        "© OpenStreetMap contributors",
+        "https://www.openstreetmap.org/copyright",
+    ),
+}
+
+
+class Imagery(Section):
+    key: ClassVar[str] = "imagery"
+
+    provider: Provider = "none"
+    address: str = Field("", max_length=2000, title="Address")
+    layers: str = Field("", max_length=500, title="Layers")
+    credit: str = Field("", max_length=300, title="Credit")
+    max_zoom: int = Field(19, ge=0, le=24, title="Deepest zoom")
+    file: str = ""
+    """Relative to the study, for an upload."""
+    min_zoom: int = 0
+    bounds: list[list[float]] | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.provider in ("xyz", "wms") and not re.match(r"https?://[^\s/]+\S*$", self.address, re.IGNORECASE):
+            raise ValueError("The address must start with https:// or http://, and hold no spaces.")
+        places = set(re.findall(r"\{(.*?)\}", self.address))
+        if self.provider == "xyz" and places - {"s", "r"} not in ({"z", "x", "y"}, {"z", "x", "-y"}):
+            raise ValueError("An XYZ address holds {z}, {x} and {y}, as in https://example.org/{z}/{x}/{y}.png.")
+        if self.provider == "wms" and not self.layers.strip():
+            raise ValueError("Name the WMS layer to show.")
+        return self
+
+
+def backdrop(study: Study) -> dict[str, Any]:
+    """What the maps draw under the traces: `tiles`, or the simulated `streets`."""
+    layer = _tiles(read_settings(study, Imagery))
+    streets = None if layer else read_settings(study, Streets).geojson
+    return {"tiles": layer, "streets": streets, "may_turn_on": study.actor.role == "owner"}
+
+
+def _tiles(imagery: Imagery) -> Tiles | None:
+    match imagery.provider:
+        case "xyz":
+            return Tiles(imagery.address, imagery.credit, max_zoom=imagery.max_zoom)
+        case "wms":
+            parts = urlsplit(imagery.address)
+            query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0].lower() not in _WMS_OWN])
+            return Tiles(parts._replace(query=query).geturl(), imagery.credit, max_zoom=21, layers=imagery.layers)
+        case "file":
+            return Tiles(
+                "/api/tiles/{z}/{x}/{y}", imagery.credit, None, imagery.min_zoom, imagery.max_zoom, imagery.bounds
+            )
+    return PROVIDERS.get(imagery.provider)
+
+
+def turn_on_aerial_imagery(study: Study) -> None:
+    require_owner(study)
+    if read_settings(study, Imagery).provider == "none":
+        change_settings(study, Imagery, provider="esri")
+
+
+def use_imagery_file(study: Study, file: str | Path, credit: str = "") -> None:
+    """Show a GeoTIFF or MBTiles file, which stays where it is and is served by the app."""
+    require_owner(study)
+    path = Path(file).expanduser().resolve()
+    found = tiles.extent(path)
+    stored = path.relative_to(study.folder.path) if path.is_relative_to(study.folder.path) else path
+    change_settings(study, Imagery, provider="file", file=stored.as_posix(), credit=credit, **found._asdict())
+
+
+def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "") -> None:
+    """Keep an uploaded GeoTIFF or MBTiles file in the study, in place of the last one, and show it."""
+    require_owner(study)
+    folder = study.folder.path / _OWN_FOLDER
+    folder.mkdir(exist_ok=True)
+    ending = Path(name).suffix.lower()
+    if ending not in tiles.ENDINGS:
+        raise Refusal(f"{name} is not a GeoTIFF or MBTiles file.")
+    path = folder / f"{time.time_ns()}{ending}"
+    with written_whole(path) as draft:
+        with draft.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        try:
+            tiles.extent(draft)
+        except Refusal as refusal:
+            raise Refusal(str(refusal).replace(draft.name, name)) from refusal
+    use_imagery_file(study, path, credit)
+    for earlier in set(folder.iterdir()) - {path}:
+        earlier.unlink()
+
+
+def own_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
+    """A tile of the study's own imagery with its media type, or None where there is none."""
+    imagery = read_settings(study, Imagery)
+    if imagery.provider != "file" or not imagery.min_zoom <= z <= imagery.max_zoom or max(x, y) >= 2**z:
+        return None
+    tile = tiles.tile(study.folder.path / imagery.file, z, x, y)
+    kind = tile and tiles.media_type(tile)
+    return (tile, kind) if tile and kind else None
