@@ -120,8 +120,8 @@ def _detected(
     return updated(old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full])
 
 
-def detect_with(study: Study, participant: str, model: Model) -> pd.DataFrame:
+def detect_with(study: Study, participant: str, model: Model, scene: Scene | None = None) -> pd.DataFrame:
     """What a model would detect for a participant. Nothing is stored."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
-    scene = scene_of(study, participant)
+    scene = scene or scene_of(study, participant)
     return _detected(study.folder.packs, slices, Shared((model, scene)), tuple(scene.never)).rows

@@ -1,5 +1,7 @@
 """Fitting a method to the study's labels."""
 
+import time
+
 import pandas as pd
 
 from modedetect.errors import Refusal
@@ -8,7 +10,7 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.derived import gather
+from modedetect.study.derived import digest, gather, stamps
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.locking import changing
 from modedetect.study.models import Choice, checked_method, use_model
@@ -17,14 +19,14 @@ from modedetect.study.settings import read_settings
 from modedetect.study.timelines import truth
 
 
-def true_legs(study: Study, participant: str) -> pd.DataFrame:
-    """The legs that people labelled, confirmed or corrected with one of the study's modes."""
-    labels = truth(study, participant)
+def true_legs(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
+    """The legs that people labelled, confirmed or corrected with one of the study's modes, now or by then."""
+    labels = truth(study if until is None else study.as_of(until), participant)
     return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
 
 
-def _examples(study: Study, participant: str, method: str, *settings: object) -> pd.DataFrame:
-    scene, legs = scene_of(study, participant), true_legs(study, participant)[["start", "end", "mode"]]
+def _examples(study: Study, participant: str, method: str, until: float | None, *settings: object) -> pd.DataFrame:
+    scene, legs = scene_of(study, participant), true_legs(study, participant, until)[["start", "end", "mode"]]
     parts = [
         registry.method(method).examples(trace, group.reset_index(drop=True), scene)
         for group, trace in traces_in_pieces(study, participant, legs)
@@ -32,14 +34,18 @@ def _examples(study: Study, participant: str, method: str, *settings: object) ->
     return pd.concat(parts, ignore_index=True) if parts else legs
 
 
-def examples(study: Study, method: str, progress: Progress = silent) -> pd.DataFrame:
-    """A method's examples of all true legs, with `participant` and a number for each `person`."""
+def examples(study: Study, method: str, progress: Progress = silent, until: float | None = None) -> pd.DataFrame:
+    """A method's examples of all true legs, with `participant` and a number for each `person`.
+
+    With `until`, they are of the labels as those stood at that time, on today's fixes and settings.
+    """
     require_owner(study)
     table = gather(
         study,
-        f"examples of {method}",
+        f"examples of {method}" if until is None else f"earlier examples of {method}",
         _examples,
         method,
+        until,
         *method_settings(study, method),
         depends="labels",
         progress=progress,
@@ -47,6 +53,11 @@ def examples(study: Study, method: str, progress: Progress = silent) -> pd.DataF
         text="Measuring the labelled legs",
     )
     return table.assign(person=pd.factorize(table["participant"])[0])
+
+
+def training_inputs(study: Study, method: str) -> str:
+    """A key for all that a method's model depends on."""
+    return digest(list(stamps(study, "labels").values()), method_settings(study, method))
 
 
 def train(study: Study, method: str = registry.DEFAULT, progress: Progress = silent, as_own: bool = True) -> Choice:
@@ -61,6 +72,7 @@ def train(study: Study, method: str = registry.DEFAULT, progress: Progress = sil
 
 
 def _fitted(study: Study, method: str, progress: Progress) -> Choice:
+    labels = {"labels_at": time.time(), "inputs": training_inputs(study, method)}
     scene, table = scene_of(study), examples(study, method, part(progress, 0, 0.6))
     if table.empty:
         raise Refusal("There are no labelled legs with fixes to train on. Review some days, or import labels.")
@@ -68,6 +80,6 @@ def _fitted(study: Study, method: str, progress: Progress) -> Choice:
     model = registry.method(method).fit(table.drop(columns="participant"), scene)
     legs = table.drop_duplicates(["person", "start"])
     people = visible(study)
-    summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict()}
+    summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict(), **labels}
     keys = [people[id] for id in legs["participant"].unique()]
     return Choice(method=method, model=models.add(study.folder, method, model.to_bytes(), "trained", summary, keys))

@@ -1,0 +1,85 @@
+"""Which legs are held out together, so that no model is scored on what it was fitted to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from modedetect.traces.geometry import Bools, Ints
+
+FOLDS = 4
+"""Each model is fitted to about 75% and scored on the rest, as in the Hanoi study."""
+FEWEST_PEOPLE = 3
+
+Split = Literal["participant", "day", "leg"]
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Deals units (people, days or legs) into folds. Its methods take rows of `participant`, `start` and `end`."""
+
+    by: Split
+    groups: Mapping[str, int]
+    """A number for each participant. People who share a recording have the same."""
+    units: pd.DataFrame
+    """`group`, `start` and `fold`, in that order. A unit lasts until the next of its group starts."""
+
+    @property
+    def count(self) -> int:
+        return int(self.units["fold"].max()) + 1
+
+    def unit_of(self, rows: pd.DataFrame, edge: str = "start") -> Ints:
+        group = rows["participant"].map(self.groups).to_numpy(np.int64) * (self.by != "day")
+        at = _ordered(group, rows[edge].to_numpy(np.int64) - (edge == "end"))
+        return (
+            np.searchsorted(_ordered(self.units["group"].to_numpy(), self.units["start"].to_numpy()), at, "right") - 1
+        )
+
+    def fold_of(self, rows: pd.DataFrame) -> Ints:
+        """The fold in which each row is held out."""
+        return np.asarray(self.units["fold"].to_numpy()[self.unit_of(rows)])
+
+    def trains(self, rows: pd.DataFrame, fold: int) -> Bools:
+        """Which rows the model of a fold may be fitted to: those that touch none of its units."""
+        held = np.append(0, np.cumsum(self.units["fold"].to_numpy() == fold))
+        return np.asarray(held[self.unit_of(rows, "end") + 1] == held[self.unit_of(rows)])
+
+
+def _ordered(group: Ints, t: Ints) -> Ints:
+    return (group << 36) + np.maximum(t, 0)
+
+
+def by_participant(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
+    units = pd.DataFrame({"group": sorted(set(groups.values())), "start": 0})
+    return _balanced(Folds("participant", groups, units), legs)
+
+
+def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> Folds:
+    """A day is held out for everyone at once, so copies stay together here too."""
+    units = pd.DataFrame({"group": 0, "start": np.append(0, day_starts[1:])})
+    return _balanced(Folds("day", groups, units), legs)
+
+
+def by_leg(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
+    """The Hanoi study's random split. Legs that overlap in a shared recording are drawn as one."""
+    spans = legs.assign(group=legs["participant"].map(groups)).sort_values(["group", "start"])
+    reach = spans.groupby("group")["end"].cummax().groupby(spans["group"]).shift()
+    units = spans.assign(start=spans["start"].where(reach.notna(), 0))[~(spans["start"] < reach)]
+    fold = np.random.default_rng(0).permutation(len(units)) % FOLDS
+    return Folds("leg", groups, units[["group", "start"]].assign(fold=fold).reset_index(drop=True))
+
+
+def _balanced(folds: Folds, legs: pd.DataFrame) -> Folds:
+    """Give each unit, the weightiest first, to the fold that has least of its modes."""
+    codes, modes = pd.factorize(legs["mode"], sort=True)
+    shares = np.zeros((len(folds.units), len(modes)))
+    np.add.at(shares, (folds.unit_of(legs), codes), 1 / np.bincount(codes)[codes])
+    count = int(np.clip(shares.any(axis=1).sum(), 1, FOLDS))
+    held, sizes, fold = np.zeros((count, len(modes))), np.zeros(count), np.zeros(len(shares), int)
+    for unit in np.argsort(-shares.sum(axis=1), kind="stable"):
+        fold[unit] = np.lexsort((sizes, held @ shares[unit]))[0]
+        held[fold[unit]] += shares[unit]
+        sizes[fold[unit]] += 1
+    return Folds(folds.by, folds.groups, folds.units.assign(fold=fold))

@@ -1,0 +1,155 @@
+"""Models that never saw a participant's labels, and what they detect for that participant."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, TypeVar
+
+import pandas as pd
+
+from modedetect.analysis import copies, splits
+from modedetect.analysis.splits import Folds
+from modedetect.errors import Refusal
+from modedetect.methods import registry
+from modedetect.methods.interface import Scene
+from modedetect.methods.limits import RuleLimits
+from modedetect.methods.model import Model
+from modedetect.progress import Progress, part, silent
+from modedetect.settings import Section
+from modedetect.store import recordings
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.derived import digest, gather, keep, kept
+from modedetect.study.detection import detect_with
+from modedetect.study.fixes import fixes_in_pieces
+from modedetect.study.parallel import each
+from modedetect.study.participants import recorded_days, zone_of
+from modedetect.study.scene import scene_of
+from modedetect.study.settings import read_settings, read_settings_of_each
+from modedetect.study.training import examples, training_inputs, true_legs
+from modedetect.timeline.days import Calendar, cut_into, days_touching
+
+K = TypeVar("K")
+
+SPEED_LIMITS = tuple(name for name in RuleLimits.model_fields if name.endswith(("_p95", "_median")))
+
+
+class Tuning(Section):
+    """Of one participant: the legs on which the rules' thresholds were tuned, each by its start."""
+
+    key: ClassVar[str] = "tuning"
+
+    legs: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """For each fold, a model that was fitted without it."""
+
+    folds: Folds
+    models: Sequence[Model]
+
+
+def labelled_legs(study: Study) -> pd.DataFrame:
+    """Everyone's `true_legs`, with `participant`."""
+    require_owner(study)
+    legs = gather(study, "true legs", true_legs, depends="labels")
+    return legs.reindex(columns=["participant", "start", "end", "mode", "source", "order"])
+
+
+def _fingerprints(study: Study, participant: str) -> pd.DataFrame:
+    pieces = [fixes for _, fixes in fixes_in_pieces(study, participant, recorded_days(study, participant))]
+    return pd.concat(map(copies.fingerprints, pieces or [pd.DataFrame()]), ignore_index=True)
+
+
+def linked_people(study: Study, progress: Progress = silent) -> dict[str, int]:
+    """A number for each participant. People who share a recording, or a part of one, have the same."""
+    require_owner(study)
+    ids = {key: id for id, key in visible(study).items()}
+    text = "Looking for recordings that are filed twice"
+    prints = gather(
+        study, "fingerprints", _fingerprints, depends="fixes", progress=progress, reads_fixes=True, text=text
+    )
+    files = [{ids[key] for key in keys if key in ids} for keys in recordings.sharing(study.folder)]
+    return copies.joined(list(ids.values()), files + (copies.sharing_fixes(prints) if len(prints) else []))
+
+
+def study_folds(study: Study, progress: Progress = silent) -> Folds:
+    """Folds by participant, or by day where only one or two people have labels. Everyone is in one."""
+    groups = linked_people(study, part(progress, 0, 0.5))
+    legs = examples(study, "forest", part(progress, 0.5, 1))
+    if legs.empty:
+        raise Refusal("There are no labelled legs with fixes yet. Confirm or correct some days in Review.")
+    if legs["participant"].map(groups).nunique() >= splits.FEWEST_PEOPLE:
+        return splits.by_participant(legs, groups)
+    zone, hour = zone_of(study, legs["participant"].iloc[0]), read_settings(study, Calendar).day_start_hour
+    slices = [one for key in visible(study).values() for one in recordings.slices(study.folder, key)]
+    days = days_touching([(one.first, one.last) for one in slices], zone, hour)
+    folds = splits.by_day(legs, groups, days["start"].to_numpy())
+    if folds.count < 2:
+        raise Refusal(
+            "All labels are from one day of one or two people, so nothing unseen is left to score on."
+            " Label a second day, or a day each of three participants."
+        )
+    return folds
+
+
+def is_tuned(study: Study) -> bool:
+    """Whether the rules' thresholds were tuned on this study's labels."""
+    return any(tuning.legs for tuning in read_settings_of_each(study, Tuning).values())
+
+
+def untuned_scene(study: Study, participant: str | None = None) -> Scene:
+    """The scene for scoring. Thresholds that were tuned on the labels give way to the paper's."""
+    scene = scene_of(study, participant)
+    if not is_tuned(study):
+        return scene
+    return replace(scene, rules=scene.rules.model_copy(update=RuleLimits().model_dump(include=set(SPEED_LIMITS))))
+
+
+def _fitted(study: Study, method: str, table: pd.DataFrame) -> Model:
+    scene = scene_of(study)
+    starter = registry.method(method).untrained(scene) if table.empty else None
+    return starter or registry.method(method).fit(table.drop(columns="participant"), scene)
+
+
+def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progress: Progress) -> dict[K, Model]:
+    """A model for each table of examples. None of them is stored."""
+    tasks = {name: (study, method, table) for name, table in tables.items()}
+    # A row of examples is about as much work as ten fixes.
+    work = {name: 10 * len(table) for name, table in tables.items()}
+    found = dict(each(_fitted, tasks, work, progress, f"Fitting the {method} method"))
+    return {name: found[name] for name in tables}
+
+
+def fit_without_each(study: Study, method: str, folds: Folds, table: pd.DataFrame, progress: Progress) -> Unseen:
+    """Fit to a table of `training.examples`, leaving out each fold in turn."""
+    tables = {fold: table[folds.trains(table, fold)] for fold in range(folds.count)}
+    return Unseen(folds, list(fit_each(study, method, tables, progress).values()))
+
+
+def unseen_models(study: Study, method: str, progress: Progress = silent, folds: Folds | None = None) -> Unseen:
+    """A method fitted without each of `study_folds`, kept until the labels change."""
+    name, labels = f"unseen {method} models", training_inputs(study, method)
+    folds = folds or study_folds(study, part(progress, 0, 0.2))
+    if method == "rules":
+        return Unseen(folds, [_fitted(study, method, pd.DataFrame())] * folds.count)
+    inputs = digest(labels, folds.groups, folds.units.to_numpy().tolist())
+    tables, current = kept(study, name, inputs)
+    if current:
+        return Unseen(folds, [Model.from_bytes(file) for file in tables["models"]["file"]])
+    table = examples(study, method, part(progress, 0.2, 0.5))
+    unseen = fit_without_each(study, method, folds, table, part(progress, 0.5, 1))
+    files = pd.DataFrame({"file": [model.to_bytes() for model in unseen.models]})
+    keep(study, name, inputs, {"models": files, "people": table[["participant"]].drop_duplicates()})
+    return unseen
+
+
+def unseen_detections(study: Study, participant: str, unseen: Unseen) -> pd.DataFrame:
+    """A participant's detections by the model that never saw them or, split by day, never saw that day."""
+    folds, scene = unseen.folds, untuned_scene(study, participant)
+    units = folds.units if folds.by == "day" else folds.units[folds.units["group"] == folds.groups[participant]]
+    units = units.assign(end=units["start"].shift(-1, fill_value=2**35))
+    parts = [
+        cut_into(detect_with(study, participant, unseen.models[fold], scene), windows).drop(columns="window")
+        for fold, windows in units.groupby("fold")
+    ]
+    return pd.concat(parts).sort_values("start", ignore_index=True)
