@@ -1,9 +1,9 @@
 """A study's modes, the labels that are not modes, and how other people's names map onto them."""
 
 import re
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from modedetect.settings import Section
 
@@ -27,12 +27,19 @@ NOT_MODE_COLOURS = {
 }
 
 
+def _checked_name(name: str) -> str:
+    """Names become columns of exports, so they are plain."""
+    if not re.fullmatch(r"[^\W\d_][\w -]{0,23}", name):
+        raise ValueError("A mode's name starts with a letter, and has up to 24 letters, digits, spaces and hyphens.")
+    return name
+
+
 class Mode(BaseModel):
     """One way to travel. Its key in Review is its place in the study's list."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    name: str = Field(pattern=r"^[^\W\d_][\w -]{0,23}$")
+    name: Annotated[str, AfterValidator(_checked_name)]
     group: Group
     colour: str = Field(pattern=r"^#[0-9a-fA-F]{6}$")
     active: bool = False
@@ -47,6 +54,9 @@ DEFAULT_MODES = (
     Mode(name="bus", group="motorised", colour="#E6B800"),
     Mode(name="train", group="motorised", colour="#CC79A7"),
 )
+
+SPARE_COLOURS = ("#7B52C7", "#8FB339", "#A6304F", "#44CFC0", "#F49AC2", "#6B4F1D")
+"""For modes that a study adds."""
 
 # Each name means the first of these that the study lists.
 _MEANINGS: dict[tuple[str, ...], str] = {
@@ -75,7 +85,7 @@ class Modes(Section):
 
     key: ClassVar[str] = "modes"
 
-    modes: tuple[Mode, ...] = Field(default=DEFAULT_MODES, min_length=2, max_length=20)
+    modes: tuple[Mode, ...] = Field(default=DEFAULT_MODES, min_length=2, max_length=20, title="Modes")
     aliases: dict[str, str] = Field(default_factory=dict)
     """What the researcher said that imported names mean."""
     common_motor: Literal["car", "motorcycle"] = "car"

@@ -1,3 +1,35 @@
+"""Study: how far along are we, and what should I do next?"""
+
 import streamlit as st
 
-st.title("study")
+from modedetect.study.audit import audit_days
+from modedetect.study.settings import About, read_settings
+from modedetect.views.jobs import keep_detected
+from modedetect.views.shell import current_study, page_path
+from modedetect.views.study import course, participant_table, set_up_form, totals
+from modedetect.views.text import literal
+
+study = current_study()
+about, is_owner = read_settings(study, About), study.actor.role == "owner"
+st.title(literal(about.name or "Study"))
+if about.simulated:
+    st.caption(
+        "The town, its travellers and their labels are simulated. No figure here says anything about real travel."
+    )
+if is_owner and not about.set_up:
+    set_up_form(study)
+
+keep_detected(study)
+days = audit_days(study)
+if len(days):
+    totals(days)
+if is_owner:
+    course(study, days)
+elif len(days):
+    st.page_link(page_path("review"), label="Review your participants' days", icon=":material/arrow_forward:")
+else:
+    st.info("No participant with traces is assigned to you yet. Ask the study's owner.")
+
+if len(days):
+    st.subheader("Participants")
+    participant_table(days)

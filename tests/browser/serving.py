@@ -1,13 +1,12 @@
 """The real app in its own process, and a real browser."""
 
 import re
-import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
-_CHROMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+from run import find_chrome
 
 
 def free_port():
@@ -44,7 +43,7 @@ class Server:
 
 def launch_browser(playwright):
     """A Chromium or Chrome on PATH, or else the one that `run.py test` had Playwright fetch."""
-    found = next(filter(None, map(shutil.which, _CHROMES)), None)
+    found = find_chrome()
     if found is None and not Path(playwright.chromium.executable_path).exists():
         raise RuntimeError("The browser tests need Chromium or Chrome. `python run.py test` gets one.")
     return playwright.chromium.launch(executable_path=found, args=["--disable-quic"])

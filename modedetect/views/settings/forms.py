@@ -1,0 +1,80 @@
+"""A form for any section of the settings, made from its fields' titles, descriptions and bounds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from modedetect.errors import Refusal
+from modedetect.settings import Section
+from modedetect.study.access import Study
+from modedetect.study.settings import change_settings, read_settings
+from modedetect.views.text import literal
+
+_COLUMNS = 3
+
+
+@cache
+def zone_names() -> list[str]:
+    return sorted(name for name in available_timezones() if "/" in name or name == "UTC")
+
+
+def zone_input(label: str, value: str | None, key: str, placeholder: str = "Found from the traces") -> str | None:
+    options = [None, *dict.fromkeys([*zone_names(), *filter(None, [value])])]
+    return st.selectbox(label, options, options.index(value), format_func=lambda zone: zone or placeholder, key=key)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    """Say that what happens inside was saved, or why it was not."""
+    try:
+        yield
+    except Refusal as refusal:
+        st.error(literal(refusal))
+    else:
+        st.toast("Saved", icon=":material/check:")
+        st.rerun()
+
+
+def section_form(
+    study: Study, section: type[Section], title: str, note: str = "", only: Sequence[str] = (), reset: str = "Reset"
+) -> None:
+    current = read_settings(study, section)
+    fields = section.model_json_schema()["properties"]
+    names = list(only or fields)
+    with st.form(f"{section.key} {names}"):
+        st.subheader(title)
+        if note:
+            st.caption(note)
+        values = {}
+        for row in range(0, len(names), _COLUMNS):
+            for column, name in zip(st.columns(_COLUMNS), names[row : row + _COLUMNS], strict=False):
+                with column:
+                    value = getattr(current, name)
+                    values[name] = _input(name, fields[name], value, f"{section.key} {name} {value}")
+        buttons = st.container(horizontal=True)
+        save = buttons.form_submit_button("Save", type="primary", key=f"save {section.key}")
+        if reset and buttons.form_submit_button(reset, key=f"reset {section.key}"):
+            values, save = {name: getattr(section(), name) for name in names}, True
+        if save:
+            with saving():
+                change_settings(study, section, **values)
+
+
+def _input(name: str, field: dict[str, Any], value: Any, key: str) -> Any:
+    label, note = field["title"], field.get("description")
+    if name == "timezone":
+        return zone_input(label, value, key)
+    if "enum" in field:
+        return st.selectbox(label, field["enum"], field["enum"].index(value), help=note, key=key)
+    if field["type"] == "boolean":
+        return st.toggle(label, value, help=note, key=key)
+    if field["type"] == "string":
+        return st.text_input(label, value, field.get("maxLength"), help=note, key=key)
+    number: Any = int if field["type"] == "integer" else float
+    low, high = (None if bound not in field else number(field[bound]) for bound in ("minimum", "maximum"))
+    step, shape = (1, "%d") if number is int else (0.05 if value <= 1 else 0.5 if value < 20 else 5.0, "%g")
+    return st.number_input(label, low, high, number(value), step, shape, help=note, key=key)

@@ -1,0 +1,84 @@
+"""Choosing the imagery under the maps."""
+
+import streamlit as st
+from streamlit_folium import st_folium
+
+from modedetect.errors import Refusal
+from modedetect.figures.maps import base_map
+from modedetect.study.access import Study
+from modedetect.study.imagery import Imagery, Provider, upload_imagery, use_imagery_file
+from modedetect.study.settings import change_settings, read_settings
+from modedetect.views.settings.forms import saving
+from modedetect.views.text import literal
+
+_CHOICES: dict[Provider, tuple[str, str]] = {
+    "none": ("None", "Nothing leaves this machine."),
+    "file": ("My own GeoTIFF or MBTiles file", "Served by this app. Nothing leaves this machine."),
+    "esri": ("Esri World Imagery", "Aerial and satellite photographs of the world, under Esri's terms."),
+    "pdok": ("PDOK aerial photographs", "The Netherlands, at 8 cm."),
+    "osm": ("OpenStreetMap", "A street map."),
+    "xyz": ("Another tile server (XYZ)", "Such as your institute's."),
+    "wms": ("A web map service (WMS)", "It must offer EPSG:3857."),
+}
+
+
+def imagery_form(study: Study) -> None:
+    imagery = read_settings(study, Imagery)
+    left, right = st.columns([2, 3])
+    with left.container(border=True):
+        st.subheader("Imagery")
+        provider = st.radio(
+            "Under every map of this study",
+            list(_CHOICES),
+            list(_CHOICES).index(imagery.provider),
+            format_func=lambda choice: _CHOICES[choice][0],
+            captions=[caption for _, caption in _CHOICES.values()],
+        )
+    with right:
+        if provider not in ("none", "file"):
+            st.warning(
+                "Each browser that shows a map, a participant's too, asks this provider for the places on it. "
+                "The provider can so learn where participants live and go.",
+                icon=":material/visibility:",
+            )
+        if provider == "file":
+            _own_file(study, imagery)
+        else:
+            fields = _address(imagery, provider) if provider in ("xyz", "wms") else {}
+            if st.button("Save imagery", type="primary"):
+                with saving():
+                    change_settings(study, Imagery, provider=provider, **fields)
+        if provider == imagery.provider != "none":
+            # The whole world, or the own file: a preview must not tell a provider where the study is.
+            bounds = (
+                imagery.bounds if provider == "file" else [[50.7, 3.3], [53.6, 7.3]] if provider == "pdok" else None
+            )
+            st_folium(base_map(bounds), f"preview {imagery!r}", 320, use_container_width=True, returned_objects=[])
+
+
+def _address(imagery: Imagery, provider: Provider) -> dict[str, object]:
+    example = "https://tiles.example.org/{z}/{x}/{y}.png" if provider == "xyz" else "https://maps.example.org/wms"
+    fields: dict[str, object] = {"address": st.text_input("Address", imagery.address, placeholder=example).strip()}
+    left, right = st.columns([1, 2])
+    if provider == "wms":
+        fields["layers"] = left.text_input("Layers", imagery.layers)
+    else:
+        fields["max_zoom"] = left.number_input("Deepest zoom", 0, 24, imagery.max_zoom)
+    return {**fields, "credit": right.text_input("Credit, shown on the map", imagery.credit)}
+
+
+def _own_file(study: Study, imagery: Imagery) -> None:
+    upload = st.file_uploader("Upload the file", ["tif", "tiff", "mbtiles"])
+    left, right = st.columns(2)
+    path = left.text_input("Or its path on the study's machine, to leave it where it is").strip().strip('"')
+    credit = right.text_input("Credit, shown on the map", imagery.credit)
+    if imagery.file:
+        st.caption(f"The study's file is {literal(imagery.file)}.")
+    if st.button("Save imagery", type="primary"):
+        with saving():
+            if upload:
+                upload_imagery(study, upload.name, upload, credit)
+            elif path or imagery.file:
+                use_imagery_file(study, path or study.folder.path / imagery.file, credit)
+            else:
+                raise Refusal("Upload a file, or give its path.")
