@@ -20,6 +20,11 @@ def act(study: Study, participant: str, actions: Sequence[Action]) -> None:
     save_edits(study, participant, [edit_for(action, modes) for action in actions])
 
 
+def outbox_name(study: Study) -> str:
+    """Under which name a browser keeps the actor's unsaved edits, so that nobody else sends them as their own."""
+    return f"{study.folder.uid()[:12]} {study.actor.role} {study.actor.key}"
+
+
 def set_label(study: Study, participant: str, start: str | pd.Timestamp, end: str | pd.Timestamp, mode: str) -> None:
     """Label an interval, as a correction. Times carry an offset, as in `2025-03-03T08:00+07:00`."""
     edges = [pd.Timestamp(edge) for edge in (start, end)]
