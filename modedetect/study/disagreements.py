@@ -1,0 +1,21 @@
+"""The disagreements between people that wait for the owner's ruling."""
+
+import pandas as pd
+
+from modedetect.modes import Modes
+from modedetect.study.access import Study, require_team
+from modedetect.study.derived import gather
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import log
+from modedetect.timeline.disagreements import COLUMNS, open_disagreements
+from modedetect.timeline.edits import in_force
+
+
+def _open(study: Study, participant: str) -> pd.DataFrame:
+    return open_disagreements(in_force(log(study, participant)), read_settings(study, Modes))
+
+
+def disagreements(study: Study) -> pd.DataFrame:
+    """`participant`, `start`, `end`, the `mode` that stands and its `author`, `other_mode` and `other_author`."""
+    require_team(study)
+    return gather(study, "disagreements", _open, depends="labels").reindex(columns=["participant", *COLUMNS])

@@ -1,0 +1,41 @@
+"""Where two people gave the same time different labels, and the owner has not ruled since."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.modes import OTHER, STATIONARY, STAYING, Modes
+from modedetect.timeline.edits import REVIEWED, Entry, marks_of
+from modedetect.timeline.overlay import topmost
+from modedetect.traces.runs import runs
+
+COLUMNS = {"start": "int64", "end": "int64", "mode": "str", "author": "str", "other_mode": "str", "other_author": "str"}
+
+
+def open_disagreements(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
+    """The `mode` that stands with its `author`, and each `other_mode` that an `other_author` still holds."""
+    labels = [(entry, mark) for entry, mark in marks_of(entries, "label") if entry.edit.source in REVIEWED]
+    labels.sort(key=lambda pair: (pair[0].rank, pair[0].seq))
+    spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
+    edges = np.unique(spans)
+    standing = topmost(edges, *spans.T)
+    meaning = {wording: modes.meaning(wording) or OTHER for wording in {mark.value for _, mark in labels}}
+    found = []
+    for author in sorted({entry.author for entry, _ in labels}):
+        own = np.flatnonzero([entry.author == author for entry, _ in labels])
+        held = np.append(own, -1)[topmost(edges, *spans[own].T)]
+        for first, after in zip(*runs(standing, held), strict=True):
+            if held[first] in (-1, standing[first]):
+                continue
+            (winner, stands), (loser, other) = labels[standing[first]], labels[held[first]]
+            ruled = winner.edit.circumstances.ruling and winner.seq > loser.seq
+            mode, other_mode = meaning[stands.value], meaning[other.value]
+            if not ruled and _broadly(mode) != _broadly(other_mode):
+                found.append((edges[first], edges[after], mode, winner.author, other_mode, author))
+    return pd.DataFrame(sorted(found), columns=list(COLUMNS)).astype(COLUMNS)
+
+
+def _broadly(mode: str) -> str:
+    """To say that a stay was indoors adds to it, and does not contradict it."""
+    return STATIONARY if mode in STAYING else mode
