@@ -1,35 +1,81 @@
 """`modedetect link` and `modedetect withdraw`."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
 from modedetect.errors import Refusal
 
-Participant = Annotated[str, typer.Argument(help="The participant's ID.", show_default=False)]
+if TYPE_CHECKING:
+    from modedetect.study.access import Study
 
 
 def link(
     study: StudyPath,
-    participant: Participant,
-    days: Annotated[float | None, typer.Option(min=0, help="Let it expire after so many days.")] = None,
+    participant: Annotated[str | None, typer.Argument(help="The participant's ID.", show_default=False)] = None,
     new: Annotated[bool, typer.Option("--new", help="The participant has no fixes yet, and will upload.")] = False,
+    everyone: Annotated[bool, typer.Option("--all", help="Links for all participants, as CSV.")] = False,
+    reviewer: Annotated[str | None, typer.Option(metavar="NAME", help="A link for this reviewer.")] = None,
+    assign: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Add a participant to the reviewer's. Repeat for more.")
+    ] = None,
+    owner: Annotated[bool, typer.Option("--owner", help="A link for the study's owner.")] = False,
+    days: Annotated[float | None, typer.Option(help="Let it expire after so many days.")] = None,
+    qr: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Also write QR codes to print.")] = None,
 ) -> None:
-    """Make and print a new link for a participant. Earlier ones stay valid."""
-    from modedetect.study.links import link_address, make_link
-    from modedetect.study.participants import participants
+    """Make and print a new personal link. Earlier ones stay valid."""
+    from modedetect.exports.invitations import merge_table, sheets
+    from modedetect.study import links
+    from modedetect.study.settings import About, read_settings
 
+    if (participant is not None) + everyone + (reviewer is not None) + owner != 1:
+        raise Refusal("Say whom the link is for: a participant's ID, --all, --reviewer NAME or --owner.")
+    if assign and reviewer is None:
+        raise Refusal("--assign goes with --reviewer NAME.")
     target = opened(study)
-    if not new and participant not in participants(target):
+    if participant is not None:
+        paths = {participant: _participant_link(target, participant, new, days)}
+    elif reviewer is not None:
+        paths = {reviewer: _reviewer_link(target, reviewer.strip(), assign or [], days)}
+    elif owner:
+        paths = {"owner": links.make_link(target, "owner", days=links.OWNER_LINK_DAYS if days is None else days)}
+    else:
+        paths = links.make_links_for_all(target, days)
+    site = links.site_address(target)
+    addresses = {name: site + path for name, path in paths.items()}
+    typer.echo(merge_table(addresses).rstrip() if everyone else next(iter(addresses.values())))
+    if qr:
+        qr.write_text(sheets(read_settings(target, About).name or "modedetect", addresses), encoding="utf-8")
+    if not owner and (warning := links.reach_warning(site)):
+        warn(f"{warning} Set the address for links in Settings.")
+
+
+def _participant_link(study: "Study", participant: str, new: bool, days: float | None) -> str:
+    from modedetect.study.links import make_link
+    from modedetect.study.participants import checked_id, participants
+
+    if not new and checked_id(study, participant) not in participants(study):
         raise Refusal(f"This study has no participant {participant}. To invite someone new, add --new.")
-    typer.echo(link_address(target, make_link(target, "participant", participant, days)))
+    return make_link(study, "participant", participant, days)
+
+
+def _reviewer_link(study: "Study", name: str, added: list[str], days: float | None) -> str:
+    from modedetect.study.links import assign, make_link, reviewers
+
+    team = reviewers(study)
+    if added:
+        assign(study, name, [*team.get(name, []), *added])
+    elif name not in team:
+        raise Refusal(f"This study has no reviewer {name}. To add one, name their participants with --assign ID.")
+    return make_link(study, "reviewer", name, days)
 
 
 def withdraw(
     study: StudyPath,
-    participant: Participant,
+    participant: Annotated[str, typer.Argument(help="The participant's ID.", show_default=False)],
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
 ) -> None:
     """Erase a participant's fixes, labels, links and results, and retire the models fitted to them."""

@@ -3,13 +3,13 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from modedetect.store.folder import Folder
 
 _LINKS = """SELECT l.key, l.role, coalesce(r.name, p.id, l.role), l.reviewer, l.participant, l.at, l.expires_at,
-                   l.revoked_at
+                   l.revoked_at, (SELECT max(at) FROM sessions WHERE link = l.key)
             FROM links l LEFT JOIN reviewers r ON r.key = l.reviewer
             LEFT JOIN participants p ON p.key = l.participant"""
 _SESSIONS_A_LINK = 50
@@ -24,6 +24,8 @@ class Link(NamedTuple):
     at: float
     expires_at: float | None
     revoked_at: float | None
+    opened_at: float | None
+    """When it last let in a browser that has not signed out since."""
 
     @property
     def state(self) -> str:
@@ -41,15 +43,16 @@ def _one(folder: Folder, where: str, value: object) -> Link | None:
     return Link(*rows[0]) if rows else None
 
 
-def add(folder: Folder, role: str, reviewer: int | None, participant: int | None, expires_at: float | None) -> str:
-    """Make a link, and return its token."""
-    token = secrets.token_urlsafe(32)
+def add(folder: Folder, role: str, holders: Sequence[int | None], expires_at: float | None) -> list[str]:
+    """Make a link for each reviewer or participant, or under None for the owner, and return their tokens."""
+    tokens = [secrets.token_urlsafe(32) for _ in holders]
+    column = "reviewer" if role == "reviewer" else "participant"
     with folder.writing() as db:
-        db.execute(
-            "INSERT INTO links (token_hash, role, reviewer, participant, at, expires_at) VALUES (?, ?, ?, ?, ?, ?)",
-            (_hash(token), role, reviewer, participant, time.time(), expires_at),
+        db.executemany(
+            f"INSERT INTO links (token_hash, role, {column}, at, expires_at) VALUES (?, ?, ?, ?, ?)",
+            [(_hash(token), role, key, time.time(), expires_at) for token, key in zip(tokens, holders, strict=True)],
         )
-    return token
+    return tokens
 
 
 def every(folder: Folder) -> list[Link]:
@@ -80,14 +83,21 @@ def open_session(folder: Folder, link: int) -> str:
     return token
 
 
-def set_expiry(folder: Folder, key: int, expires_at: float | None) -> None:
+def close_session(folder: Folder, token: str) -> None:
     with folder.writing() as db:
-        db.execute("UPDATE links SET expires_at = ? WHERE key = ?", (expires_at, key))
+        db.execute("DELETE FROM sessions WHERE token_hash = ?", (_hash(token),))
 
 
-def revoke(folder: Folder, key: int) -> None:
+def set_expiry(folder: Folder, keys: Iterable[int], expires_at: float | None) -> None:
     with folder.writing() as db:
-        db.execute("UPDATE links SET revoked_at = coalesce(revoked_at, ?) WHERE key = ?", (time.time(), key))
+        db.executemany("UPDATE links SET expires_at = ? WHERE key = ?", [(expires_at, key) for key in keys])
+
+
+def revoke(folder: Folder, keys: Iterable[int]) -> None:
+    with folder.writing() as db:
+        db.executemany(
+            "UPDATE links SET revoked_at = coalesce(revoked_at, ?) WHERE key = ?", [(time.time(), key) for key in keys]
+        )
 
 
 def reviewers(folder: Folder) -> dict[str, int]:

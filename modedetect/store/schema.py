@@ -60,6 +60,8 @@ CREATE TABLE links (
 CREATE TABLE sessions (
     token_hash TEXT PRIMARY KEY, link INTEGER NOT NULL REFERENCES links ON DELETE CASCADE, at REAL NOT NULL
 );
+CREATE INDEX sessions_by_link ON sessions (link, at);
+CREATE INDEX links_by_participant ON links (participant);
 
 CREATE TABLE edits (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL,

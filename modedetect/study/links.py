@@ -1,10 +1,12 @@
 """Personal links, the sessions that they open, and reviewers."""
 
+import re
 import time
 from collections.abc import Iterable
-from typing import cast
+from typing import ClassVar, cast
 
 from modedetect.errors import Refusal
+from modedetect.settings import Section
 from modedetect.store import links, participants
 from modedetect.store.links import Link as Link
 from modedetect.study.access import ROLES, Actor, Role, Study, require_owner, require_participant, visible
@@ -13,7 +15,16 @@ from modedetect.study.settings import About, read_settings
 
 LINK_PARAMETER = "key"
 OWNER_LINK_DAYS = 30
+MAX_LINK_DAYS = 3650
 _LANDING = {"owner": "/", "reviewer": "/review", "participant": "/my-trips"}
+
+
+class Served(Section):
+    """Where `modedetect open` last served the study."""
+
+    key: ClassVar[str] = "served"
+
+    address: str = "http://127.0.0.1:8501"
 
 
 def make_link(study: Study, role: Role, name: str = "", days: float | None = None) -> str:
@@ -22,21 +33,44 @@ def make_link(study: Study, role: Role, name: str = "", days: float | None = Non
     Only its hash is kept, so it cannot be shown again. A participant need not have fixes yet.
     """
     require_owner(study)
-    reviewer = links.reviewers(study.folder).get(name) if role == "reviewer" else None
-    if role == "reviewer" and reviewer is None:
+    expires_at, holder = _after(days), None
+    if role == "participant":
+        holder = participants.add(study.folder, checked_id(study, name))
+    elif role == "reviewer" and (holder := links.reviewers(study.folder).get(name.strip())) is None:
         raise Refusal(f"This study has no reviewer {name}.")
-    participant = participants.add(study.folder, checked_id(study, name)) if role == "participant" else None
-    token = links.add(study.folder, role, reviewer, participant, _after(days))
+    return _path(role, *links.add(study.folder, role, [holder], expires_at))
+
+
+def make_links_for_all(study: Study, days: float | None = None) -> dict[str, str]:
+    """A new link for each participant, by ID. Earlier ones stay valid."""
+    require_owner(study)
+    people = visible(study)
+    tokens = links.add(study.folder, "participant", list(people.values()), _after(days))
+    return {id: _path("participant", token) for id, token in zip(people, tokens, strict=True)}
+
+
+def _path(role: str, token: str) -> str:
     return f"{_LANDING[role]}?{LINK_PARAMETER}={token}"
 
 
-def link_address(study: Study, link: str, otherwise: str = "http://127.0.0.1:8501") -> str:
-    """A link in full, at the address that the study's settings give."""
-    return (read_settings(study, About).address or otherwise).rstrip("/") + link
-
-
 def _after(days: float | None) -> float | None:
+    if days is not None and not 0 <= days <= MAX_LINK_DAYS:
+        raise Refusal(f"A link lasts from 0 to {MAX_LINK_DAYS} days, or does not expire.")
     return None if days is None else time.time() + days * 86_400
+
+
+def site_address(study: Study, seen_at: str | None = None) -> str:
+    """What goes before a link's path: the study's address for links, or else where it is seen or was last served."""
+    return (read_settings(study, About).address or seen_at or read_settings(study, Served).address).rstrip("/")
+
+
+def reach_warning(address: str) -> str | None:
+    """Why links at this address should not go out to participants, if there is a reason."""
+    if re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])(:|/|$)", address, re.IGNORECASE):
+        return "This address works only on the computer that serves the study, not on a participant's phone."
+    if address.startswith("http://"):
+        return "This address has no HTTPS, so others on the network can read links and trips."
+    return None
 
 
 def list_links(study: Study) -> list[Link]:
@@ -44,23 +78,23 @@ def list_links(study: Study) -> list[Link]:
     return links.every(study.folder)
 
 
-def expire_link(study: Study, key: int, days: float | None) -> None:
-    """Let a link expire so many days from now, or never."""
+def expire_link(study: Study, *keys: int, days: float | None) -> None:
+    """Let links expire so many days from now, or never."""
     require_owner(study)
-    links.set_expiry(study.folder, key, _after(days))
+    links.set_expiry(study.folder, keys, _after(days))
 
 
-def revoke_link(study: Study, key: int) -> None:
-    """End a link, and the sessions that it opened."""
+def revoke_link(study: Study, *keys: int) -> None:
+    """End links for good, and the sessions that they opened."""
     require_owner(study)
-    links.revoke(study.folder, key)
+    links.revoke(study.folder, keys)
 
 
 def assign(study: Study, reviewer: str, people: Iterable[str]) -> None:
     """Set whom a reviewer labels. A new name makes a new reviewer."""
     require_owner(study)
     name = reviewer.strip()
-    if not 0 < len(name) <= 60 or name.casefold() in ROLES:
+    if not 0 < len(name) <= 60 or not name.isprintable() or name.casefold() in ROLES:
         raise Refusal("Give the reviewer a name of up to 60 characters, other than owner, reviewer or participant.")
     links.assign(study.folder, name, [require_participant(study, person) for person in people])
 
@@ -92,3 +126,8 @@ def resume(study: Study, session: str) -> Study | None:
     if link is None or link.state != "valid":
         return None
     return Study(study.folder, Actor(cast(Role, link.role), link.name, link.reviewer or link.participant, link.key))
+
+
+def sign_out(study: Study, session: str) -> None:
+    """End one browser's session. Its link stays valid."""
+    links.close_session(study.folder, session)

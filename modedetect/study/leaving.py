@@ -1,0 +1,32 @@
+"""A participant's request to withdraw. Erasing is the owner's to do: see `withdrawal`."""
+
+import time
+from typing import ClassVar
+
+from modedetect.errors import Forbidden
+from modedetect.settings import Section
+from modedetect.store import settings
+from modedetect.study.access import Study, require_owner, require_participant
+from modedetect.study.settings import read_settings, read_settings_of_each
+
+
+class Leaving(Section):
+    key: ClassVar[str] = "leaving"
+
+    asked_at: float | None = None
+
+
+def ask_to_withdraw(study: Study, participant: str, asks: bool = True) -> None:
+    """Make the request, or take it back. The owner may do either for a participant who said so in person."""
+    key = require_participant(study, participant)
+    if study.actor.role == "reviewer":
+        raise Forbidden("Only the participant or the study's owner can do this.")
+    if asks != (read_settings(study, Leaving, participant).asked_at is not None):
+        settings.write(study.folder, {key: Leaving(asked_at=time.time() if asks else None)})
+
+
+def open_requests(study: Study) -> dict[str, float]:
+    """Who asks to withdraw, and since when, the longest waiting first."""
+    require_owner(study)
+    asking = [(one.asked_at, id) for id, one in read_settings_of_each(study, Leaving).items() if one.asked_at]
+    return {id: at for at, id in sorted(asking)}

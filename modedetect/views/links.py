@@ -1,0 +1,138 @@
+"""Making, showing, expiring and revoking personal links."""
+
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.errors import Refusal
+from modedetect.exports.invitations import merge_table, qr_code, sheets
+from modedetect.study import links
+from modedetect.study.access import Role, Study
+from modedetect.study.participants import participants
+from modedetect.study.settings import About, change_settings, read_settings
+from modedetect.views.text import literal
+
+MADE = "links just made"
+"""The session's key for new links. The study keeps only their hashes."""
+_LIFETIMES = {"In 90 days": 90, "In 30 days": 30, "In 7 days": 7, "In a year": 365, "Never": None}
+_ONE, _ALL, _REVIEWER, _OWNER = "A participant", "All participants", "A reviewer", "Me, the owner"
+
+
+class _Made(NamedTuple):
+    role: Role
+    paths: dict[str, str]
+
+
+def _site(study: Study) -> str:
+    here = urlsplit(st.context.url or "")
+    return links.site_address(study, f"{here.scheme}://{here.netloc}" if here.netloc else None)
+
+
+def address_for_links(study: Study) -> None:
+    with st.form("address for links", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            typed = st.text_input(
+                "Where others reach this study", read_settings(study, About).address, placeholder=_site(study)
+            )
+            saved = st.form_submit_button("Save address")
+        if saved:
+            try:
+                change_settings(study, About, address=typed.strip())
+            except Refusal:
+                st.error(literal("Give an address such as https://study.example.org, with no path after it."))
+            else:
+                st.rerun()
+    if warning := links.reach_warning(_site(study)):
+        st.caption(f":material/info: {warning} The manual's page on serving says how to put a study online.")
+
+
+def new_links(study: Study) -> None:
+    with st.container(border=True):
+        whom = st.segmented_control("New link for", [_ONE, _ALL, _REVIEWER, _OWNER], default=_ONE, required=True)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = _holder(study, whom)
+            days = _LIFETIMES[st.selectbox("Expires", list(_LIFETIMES), width=150)]
+            label = "Make links" if whom == _ALL else "Make link"
+            if st.button(label, type="primary", icon=":material/add_link:", disabled=name is None):
+                try:
+                    st.session_state[MADE] = _make(study, whom, name or "", days)
+                except Refusal as refusal:
+                    st.error(literal(refusal))
+        if made := st.session_state.get(MADE):
+            _just_made(study, made)
+
+
+def _holder(study: Study, whom: str) -> str | None:
+    if whom == _ONE:
+        hint = "Choose, or type the ID of someone new"
+        return st.selectbox("Participant", participants(study), None, placeholder=hint, accept_new_options=True)
+    if whom == _REVIEWER:
+        return st.selectbox("Reviewer", list(links.reviewers(study)), placeholder="Add a reviewer first")
+    return "owner" if whom == _OWNER or participants(study) else None
+
+
+def _make(study: Study, whom: str, name: str, days: int | None) -> _Made:
+    if whom == _ALL:
+        return _Made("participant", links.make_links_for_all(study, days))
+    role: Role = "participant" if whom == _ONE else "reviewer" if whom == _REVIEWER else "owner"
+    return _Made(role, {name: links.make_link(study, role, name, days)})
+
+
+def _just_made(study: Study, made: _Made) -> None:
+    site, title = _site(study), read_settings(study, About).name or "modedetect"
+    addresses = {name: site + path for name, path in made.paths.items()}
+    st.divider()
+    with st.container(horizontal=True, gap="medium"):
+        text = st.container()
+        if len(addresses) == 1:
+            [(name, address)] = addresses.items()
+            text.markdown(f"**New link for {literal(name)}**")
+            text.code(address, language=None, wrap_lines=True)
+            st.image(qr_code(address).svg_data_uri(scale=3, light="white"), width=170)
+        else:
+            text.markdown(f"**New links for {len(addresses)} participants.** Earlier links stay valid.")
+    text.caption("Save or send it now: the study cannot show a link again. Whoever has a link can use it.")
+    with text.container(horizontal=True):
+        st.download_button(
+            "QR sheet to print", lambda: sheets(title, addresses), "links.html", "text/html", icon=":material/print:"
+        )
+        if made.role == "participant":
+            table = merge_table(addresses).encode("utf-8-sig")
+            st.download_button("Table for a mail merge", table, "links.csv", "text/csv", icon=":material/table:")
+        st.button("Done", type="tertiary", on_click=st.session_state.pop, args=(MADE,))
+
+
+def _days_utc(times: list[float | None]) -> pd.Series:
+    return pd.to_datetime(pd.Series(times, dtype=float), unit="s").dt.strftime("%Y-%m-%d")
+
+
+def existing_links(study: Study) -> None:
+    ended_too = st.toggle("Show expired and revoked links too")
+    listed = [link for link in reversed(links.list_links(study)) if ended_too or link.state == "valid"]
+    mine = study.actor.link
+    table = pd.DataFrame(
+        {
+            "For": [f"{link.name} (this browser)" if link.key == mine else link.name for link in listed],
+            "Role": [link.role for link in listed],
+            "State": [link.state for link in listed],
+            "Made": _days_utc([link.at for link in listed]),
+            "Expires": _days_utc([link.expires_at for link in listed]).fillna("never"),
+            "Last opened": _days_utc([link.opened_at for link in listed]).fillna(""),
+        }
+    )
+    # Rows are ticked by position, so a list that changed must start without ticks.
+    key = f"links {hash(tuple((link.key, link.state, link.expires_at) for link in listed))}"
+    ticked = st.dataframe(table, hide_index=True, on_select="rerun", key=key).selection.rows
+    keys = [listed[row].key for row in ticked if listed[row].key != mine]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Revoke", icon=":material/link_off:", disabled=not keys, on_click=links.revoke_link, args=(study, *keys)
+        )
+        with st.popover("Let expire", icon=":material/schedule:", disabled=not keys):
+            for label, days in {"Now": 0, **_LIFETIMES}.items():
+                st.button(
+                    label, type="tertiary", on_click=links.expire_link, args=(study, *keys), kwargs={"days": days}
+                )
+        st.caption("Tick links to change them, other than this browser's. Revoking also closes open pages.")

@@ -1,0 +1,54 @@
+"""The "People and links" tab of Settings."""
+
+import streamlit as st
+
+from modedetect.errors import Refusal
+from modedetect.study.access import Study
+from modedetect.study.links import assign, reviewers
+from modedetect.study.participants import participants
+from modedetect.views.links import address_for_links, existing_links, new_links
+from modedetect.views.text import literal
+from modedetect.views.withdrawal import requests_to_withdraw, withdrawal
+
+
+def people_and_links(study: Study) -> None:
+    requests_to_withdraw(study)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        st.subheader("Personal links")
+        st.caption("Nobody gets in without one. A participant's link shows only their own trips.")
+        new_links(study)
+        existing_links(study)
+    with right:
+        st.subheader("Address for links")
+        address_for_links(study)
+        st.subheader("Reviewers")
+        _reviewers(study)
+        st.subheader("Withdrawal")
+        withdrawal(study)
+
+
+def _reviewers(study: Study) -> None:
+    team = reviewers(study)
+    st.caption("A reviewer sees and labels only the participants whom you assign. Their labels carry their name.")
+    for name, assigned in team.items():
+        with st.expander(f"{literal(name)} · {len(assigned)} assigned"):
+            _assignment(study, name, assigned)
+    with st.expander("Add a reviewer", icon=":material/person_add:", key=f"add reviewer {len(team)}"):
+        _assignment(study, None, [])
+
+
+def _assignment(study: Study, reviewer: str | None, assigned: list[str]) -> None:
+    with st.form(f"assignment {reviewer!r}", border=False, clear_on_submit=reviewer is None):
+        name = reviewer or st.text_input("Reviewer's name", max_chars=60)
+        people = st.multiselect("Assigned participants", participants(study), assigned)
+        if not st.form_submit_button("Save assignment" if reviewer else "Add reviewer"):
+            return
+        try:
+            if reviewer is None and name.strip() in reviewers(study):
+                raise Refusal(f"There is a reviewer {name} already. Change their participants above.")
+            assign(study, name, people)
+        except Refusal as refusal:
+            st.error(literal(refusal))
+        else:
+            st.rerun()

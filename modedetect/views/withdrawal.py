@@ -1,0 +1,74 @@
+"""Requests to withdraw, and the button that erases a participant."""
+
+from datetime import UTC, datetime
+
+import streamlit as st
+
+from modedetect.study.access import Study
+from modedetect.study.jobs import start_job
+from modedetect.study.leaving import open_requests
+from modedetect.study.participants import participants
+from modedetect.study.withdrawal import backups_holding, withdraw, withdrawals
+from modedetect.views.jobs import follow
+from modedetect.views.links import MADE
+from modedetect.views.text import literal
+
+
+def _day(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}"
+
+
+def requests_to_withdraw(study: Study) -> None:
+    if requests := open_requests(study):
+        who = ", ".join(f"**{literal(id)}** (on {_day(at)})" for id, at in requests.items())
+        st.warning(
+            f"Asked to withdraw: {who}. Erase them under Withdrawal, in Settings, People and links.",
+            icon=":material/person_remove:",
+        )
+
+
+def withdrawal(study: Study) -> None:
+    st.caption("Erases a participant's fixes, labels, notes and links, and retires the models fitted to them.")
+    requests = open_requests(study)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        participant = st.selectbox(
+            "Who withdraws",
+            list(dict.fromkeys([*requests, *participants(study)])),
+            None,
+            lambda id: f"{id} (asked to withdraw)" if id in requests else id,
+            placeholder="Choose a participant",
+        )
+        if st.button("Withdraw…", icon=":material/person_remove:", disabled=participant is None) and participant:
+            _confirmation(study, participant)
+    job = follow(study, "withdraw")
+    if job and job.state == "done":
+        st.success("The participant is erased. Delete their original files, and exports that hold them, yourself.")
+        _backups(job.result)
+    if times := withdrawals(study):
+        st.caption(f"Withdrawals so far: {len(times)}, the last on {_day(times[-1])}.")
+
+
+def _backups(backups: list[tuple[str, float]]) -> None:
+    if backups:
+        listed = "".join(f"\n- {literal(path)} ({_day(at)})" for path, at in backups)
+        st.warning(f"These backups still hold them, until you delete the files:{listed}")
+
+
+@st.dialog("Erase a participant for good?")
+def _confirmation(study: Study, participant: str) -> None:
+    st.markdown(
+        f"Everything of **{literal(participant)}** is erased from the study, and models fitted to their labels "
+        "are retired. This cannot be undone."
+    )
+    _backups(backups_holding(study, participant))
+    with st.form("confirm withdrawal", border=False):
+        typed = st.text_input("Type the participant's ID to confirm")
+        if not st.form_submit_button("Erase for good", type="primary"):
+            return
+    if typed.strip() != participant:
+        st.error("That is not their ID. Nothing was erased.")
+        return
+    st.session_state.pop(MADE, None)
+    # The job's title outlives the erasure, so it must not name them.
+    start_job(study, "withdraw", "Withdrawal", withdraw, participant)
+    st.rerun()
