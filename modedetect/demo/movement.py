@@ -68,9 +68,11 @@ def drift(rng: np.random.Generator, count: int, memory: float) -> Floats:
     return np.asarray(noise)
 
 
-def move(rng: np.random.Generator, path: Path, mode: str, pace: float, congestion: float) -> Movement:
+def move(
+    rng: np.random.Generator, path: Path, mode: str, pace: float, congestion: float, how: Dynamics | None = None
+) -> Movement:
     """Travel the path from rest to rest. `congestion` is the number of jams on a kilometre of main road."""
-    how = DYNAMICS[mode]
+    how = how or DYNAMICS[mode]
     along = np.r_[0, np.cumsum(np.hypot(*np.diff(path.points, axis=0).T))]
     distance = np.linspace(0, along[-1], max(int(along[-1] / _STEP), 4))
     at = np.searchsorted(distance, along).clip(max=len(distance) - 1)
@@ -124,9 +126,7 @@ def _within_reach(limit: Floats, distance: Floats, acceleration: float, braking:
     return np.asarray(np.sqrt(np.minimum(forward, backward).clip(0)))
 
 
-def _by_the_second(
-    rng: np.random.Generator, distance: Floats, speed: Floats, wait: Floats
-) -> tuple[Floats, Floats]:
+def _by_the_second(rng: np.random.Generator, distance: Floats, speed: Floats, wait: Floats) -> tuple[Floats, Floats]:
     """Distance and speed against the clock, with the small surges that nobody can avoid."""
     leaves = np.cumsum(wait + np.r_[0, 2 * np.diff(distance) / (speed[1:] + speed[:-1])])
     times = np.column_stack([leaves - wait, leaves]).ravel()
