@@ -25,9 +25,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
     from sklearn.ensemble import RandomForestClassifier
 
     legs = trainable(examples, scene, "forest")
-    forest = RandomForestClassifier(
-        TREES, random_state=0, max_samples=MOST_LEGS if len(legs) > MOST_LEGS else None
-    )
+    forest = RandomForestClassifier(TREES, random_state=0, max_samples=MOST_LEGS if len(legs) > MOST_LEGS else None)
     forest.fit(legs[list(FEATURES)].to_numpy(), legs["mode"].to_numpy(str))
     trees = [estimator.tree_ for estimator in forest.estimators_]
     roots = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
@@ -40,9 +38,9 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
     }
     arrays = {
         "roots": roots.astype(np.int32),
-        "children": np.vstack(
-            [np.where(c < 0, -1, c + r) for c, r in zip(children, roots, strict=True)]
-        ).astype(np.int32),
+        "children": np.vstack([np.where(c < 0, -1, c + r) for c, r in zip(children, roots, strict=True)]).astype(
+            np.int32
+        ),
         "feature": np.concatenate([tree.feature for tree in trees]).astype(np.int8),
         "threshold": np.concatenate([tree.threshold for tree in trees]),
         "shares": np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32),

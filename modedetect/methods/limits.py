@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field, field_validator
 
 from modedetect.settings import Section
-from modedetect.traces.sequences import METRICS
+from modedetect.traces.sequences import checked_metrics
 
 
 def _speed(default: float, title: str, description: str) -> Any:
@@ -65,6 +65,4 @@ class DiscriminantChoice(Section):
     @field_validator("metrics")
     @classmethod
     def _metrics_are_known(cls, metrics: tuple[str, ...]) -> tuple[str, ...]:
-        if not set(metrics) <= set(METRICS):
-            raise ValueError(f"Choose among {', '.join(METRICS)}.")
-        return tuple(name for name in METRICS if name in metrics)
+        return checked_metrics(metrics)

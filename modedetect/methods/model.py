@@ -77,9 +77,7 @@ class Model:
         }
         if not all(isinstance(name, str) for name in (head["method"], *head["modes"], *head["features"])):
             raise TypeError("names are text")
-        return cls(
-            head["method"], tuple(head["modes"]), tuple(head["features"]), dict(head["details"]), arrays
-        )
+        return cls(head["method"], tuple(head["modes"]), tuple(head["features"]), dict(head["details"]), arrays)
 
     def require_features(self, features: tuple[str, ...]) -> None:
         if self.features != features:

@@ -7,7 +7,7 @@ from modedetect.errors import Refusal
 from modedetect.methods.interface import Method
 
 NAMES = ("rules", "forest", "discriminant", "context")
-DEFAULT = "rules"
+DEFAULT = "context"
 
 
 def method(name: str) -> Method:

@@ -48,9 +48,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
     steps = _steps_in_words(scene.rules)
     note = "" if scene.network.has(BUS_KINDS) else " With no bus stops loaded, the rules cannot find a bus."
     reasons = [
-        steps[mode].format(
-            p95=f"95th percentile {p95 * 3.6:.1f} km/h", median=f"median {median * 3.6:.1f} km/h"
-        )
+        steps[mode].format(p95=f"95th percentile {p95 * 3.6:.1f} km/h", median=f"median {median * 3.6:.1f} km/h")
         + (note if mode in ("car", "motorcycle") else "")
         for mode, p95, median in zip(modes, features["p95_speed"], features["median_speed"], strict=True)
     ]

@@ -1,6 +1,6 @@
 """The tables that every method returns, and how a model's modes become the study's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,8 +8,8 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.modes import GAP, STATIONARY, UNSURE
-from modedetect.traces.geometry import Bools, Floats
+from modedetect.modes import GAP, STATIONARY, UNSURE, Modes
+from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.legs import cut_at_walking_pace
 from modedetect.traces.runs import runs
 from modedetect.traces.stays import TRAVEL, episodes
@@ -18,18 +18,24 @@ FEWEST_LEGS = 10
 _REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no fixes in this time."}
 
 
-def verdicts(chances: Floats, modes: Sequence[str], known: Bools | None = None) -> pd.DataFrame:
-    """What `classify` returns, from each leg's probabilities. A leg that is not `known` is unsure."""
+def verdicts(
+    chances: Floats, modes: Sequence[str], known: Bools | None = None, chosen: Ints | None = None
+) -> pd.DataFrame:
+    """What `classify` returns, from each leg's probabilities.
+
+    A leg that is not `known` is unsure. Its mode is the likeliest, unless one was `chosen`.
+    """
     ranks = np.argsort(-chances, axis=1, kind="stable")[:, :3]
     top = np.take_along_axis(chances, ranks, axis=1)
+    chosen = ranks[:, 0] if chosen is None else chosen
     reasons = [
         "Chances: " + ", ".join(f"{modes[m]} {p:.0%}" for m, p in zip(*leg, strict=True) if p >= 0.005) + "."
         for leg in zip(ranks.tolist(), top.tolist(), strict=True)
     ]
     table = pd.DataFrame(
         {
-            "mode": pd.array(np.array(modes)[ranks[:, 0]], "str"),
-            "confidence": top[:, 0],
+            "mode": pd.array(np.array(modes)[chosen], "str"),
+            "confidence": chances[np.arange(len(chances)), chosen],
             "reason": pd.array(reasons, "str"),
             **{f"p_{mode}": chances[:, column] for column, mode in enumerate(modes)},
         }
@@ -43,27 +49,32 @@ def unsure_unless(known: Bools, table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def usable(modes: Modes, never: Collection[str]) -> Bools:
+    """Which modes a participant uses. To rule out all of them is to rule out none."""
+    uses = np.array([name not in never for name in modes.names])
+    return np.asarray(uses | ~uses.any())
+
+
+def namesakes(names: Sequence[str], modes: Modes) -> Bools:
+    """For each of another study's modes (rows), which of this study's (columns) it means."""
+    return np.array([[meaning == mode for mode in modes.names] for meaning in map(modes.meaning, names)])
+
+
 def in_study_modes(chances: Floats, model: Model, scene: Scene) -> Floats:
     """A model's probabilities as those of the modes that this study lists and this participant uses.
 
     A mode that the study lacks goes to its namesake there (taxi to car), or else is ruled out, unless
     that leaves its group (`details["groups"]`) with nothing.
     """
-    names, groups = scene.modes.names, scene.modes.groups
-    usable = np.array([name not in scene.never for name in names])
-    if not usable.any():
-        usable[:] = True
-    transfer = (
-        np.array([[scene.modes.meaning(mode) == name for name in names] for mode in model.modes]) * usable
-    )
-    transfer = transfer.astype(float)
+    names, groups, allowed = scene.modes.names, scene.modes.groups, usable(scene.modes, scene.never)
+    transfer = (namesakes(model.modes, scene.modes) & allowed).astype(float)
     reached = transfer.any(axis=0)
     for row in np.flatnonzero(~transfer.any(axis=1)):
         group = model.details.get("groups", {}).get(model.modes[row], groups.get(model.modes[row]))
-        kin = usable & np.array([groups[name] == group for name in names])
+        kin = allowed & np.array([groups[name] == group for name in names])
         if kin.any() and not (kin & reached).any():
             transfer[row] = kin / kin.sum()
-    moved = chances @ transfer + 1e-9 * usable
+    moved = chances @ transfer + 1e-9 * allowed
     return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 
 

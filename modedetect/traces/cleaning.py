@@ -41,6 +41,12 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
 
 
+def thinned(trace: pd.DataFrame, spacing_s: float, limits: TraceLimits) -> pd.DataFrame:
+    """The trace that a device would have given with fixes this far apart."""
+    rows, _ = runs(np.floor(trace["t"].to_numpy() / spacing_s))
+    return clean(trace.iloc[rows].assign(recording=0), limits)
+
+
 def _fault_codes(fixes: pd.DataFrame, limits: TraceLimits) -> NDArray[np.int8]:
     t, lat, lon = (fixes[name].to_numpy(float) for name in ("t", "lat", "lon"))
     codes = np.zeros(len(t), np.int8)
@@ -76,9 +82,7 @@ def _shadowed(t: Floats, recording: Ints) -> Bools:
             names, sizes = np.unique(recording[rows], return_counts=True)
             leads = recording[rows] == names[sizes.argmax()]
             times, rows = t[rows[leads]], rows[~leads]
-            reach = (
-                max(DEVICE_COVER_S, float(np.median(np.diff(times)))) if len(times) > 2 else DEVICE_COVER_S
-            )
+            reach = max(DEVICE_COVER_S, float(np.median(np.diff(times)))) if len(times) > 2 else DEVICE_COVER_S
             near = np.searchsorted(times, t[rows] + reach, "right") > np.searchsorted(times, t[rows] - reach)
             shadowed[rows[near]] = True
             rows = rows[~near]

@@ -43,9 +43,7 @@ def riding(ticks: Ticks, move: Places) -> Bools:
     return _without_brief(fast, True, seconds, ticks.owner, SHORTEST_RIDE_S, SHORTEST_RIDE_S)
 
 
-def _without_brief(
-    fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_s: float, outer_s: float
-) -> Bools:
+def _without_brief(fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_s: float, outer_s: float) -> Bools:
     """Gives each brief run of one kind to its neighbours. At the end of a trip the limit is `outer_s`."""
     first, after = runs(owner, fast)
     joined = owner[first][1:] == owner[first][:-1]

@@ -71,16 +71,12 @@ def _box_width(place: Places, first: Ints, after: Ints) -> Floats:
     return np.asarray(np.maximum(*sides))
 
 
-def _settled(
-    t: Floats, place: Places, barred: Bools, seconds: float, width_m: float, persistence: float
-) -> Bools:
+def _settled(t: Floats, place: Places, barred: Bools, seconds: float, width_m: float, persistence: float) -> Bools:
     """The steps of every stretch of this length that fits in the square, less the walk in and the walk out."""
     first = np.flatnonzero(t + seconds <= t[-1])
     last = np.searchsorted(t, t[first] + seconds)
     bars_before = np.append(0, np.cumsum(barred))
-    likely = (np.abs(place[last] - place[first]) <= width_m * 2**0.5) & (
-        bars_before[first] == bars_before[last]
-    )
+    likely = (np.abs(place[last] - place[first]) <= width_m * 2**0.5) & (bars_before[first] == bars_before[last])
     first, last = first[likely], last[likely]
     if persistence < 1:
         erratic = _persistence(place, first, last) < persistence
@@ -101,8 +97,7 @@ def _persistence(place: Places, first: Ints, last: Ints) -> Floats:
     # The square root keeps a few long steps from deciding. Whole numbers keep the sums exact.
     step = step / np.sqrt(np.abs(step) + 1)
     alike, size = (
-        np.append(0, np.cumsum(np.rint(64 * (step * other.conj()).real)))
-        for other in (np.roll(step, -1), step)
+        np.append(0, np.cumsum(np.rint(64 * (step * other.conj()).real))) for other in (np.roll(step, -1), step)
     )
     return np.asarray((alike[last - 1] - alike[first]) / (size[last] - size[first] + 1))
 

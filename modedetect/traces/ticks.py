@@ -24,9 +24,7 @@ class Ticks:
     def of(cls, intervals: pd.DataFrame) -> "Ticks":
         start, end = intervals["start"].to_numpy(np.int64), intervals["end"].to_numpy(np.int64)
         number, owner = spread(start // TICK_S, -(-end // TICK_S))
-        return cls(
-            np.maximum(number * TICK_S, start[owner]), np.minimum((number + 1) * TICK_S, end[owner]), owner
-        )
+        return cls(np.maximum(number * TICK_S, start[owner]), np.minimum((number + 1) * TICK_S, end[owner]), owner)
 
     def neighbours(self) -> tuple[Ints, Ints]:
         """The tick before and the tick after each; the tick itself at the edge of its interval."""
@@ -35,3 +33,8 @@ class Ticks:
         before[1:] -= joined
         after[:-1] += joined
         return before, after
+
+    def within(self, intervals: pd.DataFrame) -> tuple[Ints, Ints]:
+        """The range of ticks whose middle is in each interval."""
+        middle = (self.start + self.end) / 2
+        return np.searchsorted(middle, intervals["start"]), np.searchsorted(middle, intervals["end"])

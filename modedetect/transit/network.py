@@ -36,13 +36,9 @@ class Network:
         for file in stop_files:
             stops.append(file.stops)
             lines.append(file.lines.assign(line=file.lines["line"] + line_count))
-            calls.append(
-                file.calls.assign(line=file.calls["line"] + line_count, stop=file.calls["stop"] + stop_count)
-            )
+            calls.append(file.calls.assign(line=file.calls["line"] + line_count, stop=file.calls["stop"] + stop_count))
             stop_count += len(file.stops)
-            line_count += 1 + max(
-                np.max(table["line"].to_numpy(int), initial=-1) for table in (file.lines, file.calls)
-            )
+            line_count += 1 + max(np.max(table["line"].to_numpy(int), initial=-1) for table in (file.lines, file.calls))
         return cls(_stacked(stops, _STOPS), _stacked(lines, _LINES), _stacked(calls, _CALLS))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -52,9 +48,7 @@ class Network:
         """Whether there is a stop of any of these kinds."""
         return bool(self.stops["kind"].isin(kinds).any())
 
-    def nearest(
-        self, lat: ArrayLike, lon: ArrayLike, kinds: Collection[str] | None = None
-    ) -> tuple[Floats, Ints]:
+    def nearest(self, lat: ArrayLike, lon: ArrayLike, kinds: Collection[str] | None = None) -> tuple[Floats, Ints]:
         """Metres to the nearest stop of these kinds, and its row; else inf and -1."""
         lat, lon = np.atleast_1d(np.asarray(lat, float)), np.atleast_1d(np.asarray(lon, float))
         distance, stop = np.full(len(lat), np.inf), np.full(len(lat), -1)
@@ -78,11 +72,7 @@ class Network:
     def _tree(self, kinds: Collection[str] | None) -> Any:
         key = ("stops", None if kinds is None else frozenset(kinds))
         if key not in self.indexes:
-            rows = (
-                np.arange(len(self.stops))
-                if kinds is None
-                else np.flatnonzero(self.stops["kind"].isin(kinds))
-            )
+            rows = np.arange(len(self.stops)) if kinds is None else np.flatnonzero(self.stops["kind"].isin(kinds))
             stops = self.stops.iloc[rows]
             self.indexes[key] = rows, _kd_tree(in_space(stops["lat"], stops["lon"])) if len(rows) else None
         return self.indexes[key]

@@ -1,0 +1,106 @@
+"""Rebuilds assets/starter.model from MobilityNet and simulated travel.
+
+    python benchmarks/build_starter.py mobilitynet.zip
+
+The zip holds traces/<recording>.csv (time, lat, lon, speed_ms, accuracy_m) and labels.csv (recording,
+start, end, mode). assets/starter.NOTICE.txt says where its data comes from.
+"""
+
+import argparse
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from starter_trips import trip
+
+from modedetect.demo.town import build_town
+from modedetect.demo.travellers import simulate
+from modedetect.methods import context
+from modedetect.methods.context.features import FEATURES
+from modedetect.methods.context.kinship import STARTER_MODES
+from modedetect.methods.context.perceptron import Perceptron, trained
+from modedetect.methods.context.training import LEVELS, drawer
+from modedetect.methods.interface import Scene
+from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.model import Model
+from modedetect.modes import Modes
+from modedetect.traces.cleaning import clean
+from modedetect.traces.limits import TraceLimits
+from modedetect.transit.network import Network
+
+TRIPS = 4000
+TOWN_SEED = 1
+"""Not the demo's, so the starter has never seen the demo's streets or travellers."""
+SHARES = {"mobilitynet": 0.25, "town": 0.1, "trips": 0.65}
+HIDDEN, ROUNDS, RATE, PENALTY = (48, 32), 120, 0.002, 0.5
+STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light_rail": "train"}
+
+
+def examples_of(fixes, legs, stop_files=()):
+    scene = Scene(Modes(), Network.of(stop_files), TraceLimits(), RuleLimits(), DiscriminantChoice())
+    legs = legs.assign(mode=legs["mode"].replace(STARTER_NAMES))
+    trace = clean(fixes.assign(recording=0), scene.limits)
+    return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], scene)
+
+
+def seconds(times):
+    return (pd.to_datetime(times, utc=True, format="ISO8601") - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+
+
+def mobilitynet_recordings(path):
+    """The name, fixes and labels of each recording."""
+    with zipfile.ZipFile(path) as archive:
+        labels = pd.read_csv(archive.open("labels.csv"))
+        labels[["start", "end"]] = labels[["start", "end"]].apply(seconds).astype(np.int64)
+        for name, legs in labels.groupby("recording"):
+            fixes = pd.read_csv(archive.open(f"traces/{name}.csv"))
+            fixes = fixes.rename(columns={"speed_ms": "logged_speed", "accuracy_m": "accuracy"})
+            yield name, fixes.assign(t=seconds(fixes["time"])), legs
+
+
+def all_examples(mobilitynet):
+    town = build_town(TOWN_SEED)
+    travellers = [simulate(town, number, days=4, seed=TOWN_SEED) for number in range(1, 34)]
+    sources = {
+        # Its stationary labels are all waits for a vehicle, which count with the walk to it.
+        "mobilitynet": [
+            examples_of(fixes, legs.replace({"mode": {"stationary": "walk"}}))
+            for _, fixes, legs in mobilitynet_recordings(mobilitynet)
+        ],
+        "town": [examples_of(one.fixes, one.truth, [town.stops]) for one in travellers],
+        "trips": [examples_of(*trip(np.random.default_rng(number))) for number in range(TRIPS)],
+    }
+    return {name: pd.concat(tables, ignore_index=True) for name, tables in sources.items()}
+
+
+def starter(sources):
+    examples = pd.concat(
+        [
+            table.assign(weight=table["weight"] / table["weight"].sum() * SHARES[name], person=0)
+            for name, table in sources.items()
+        ],
+        ignore_index=True,
+    )
+    table = examples[list(FEATURES)].to_numpy(np.float32) / LEVELS
+    centre, scale = (
+        table.mean(axis=0, dtype=float).astype(np.float32),
+        table.std(axis=0, dtype=float).astype(np.float32) + 0.05,
+    )
+    start = Perceptron.random([len(FEATURES), *HIDDEN, len(STARTER_MODES)], np.random.default_rng(0))
+    network = trained(start, drawer(examples, STARTER_MODES, centre, scale), ROUNDS, RATE, PENALTY)
+    arrays = network.on_scale(-centre / scale, 1 / scale).arrays("starter") | {"centre": centre, "scale": scale}
+    details = {"starter": "Fitted to simulated travel and to MobilityNet (BSD-3-Clause, copyright 2019 e-mission)."}
+    return Model("context", STARTER_MODES, FEATURES, details, arrays)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("mobilitynet", type=Path)
+    parser.add_argument("--out", type=Path, default=context.STARTER)
+    arguments = parser.parse_args()
+    arguments.out.write_bytes(starter(all_examples(arguments.mobilitynet)).to_bytes())
+
+
+if __name__ == "__main__":
+    main()

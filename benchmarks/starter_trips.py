@@ -1,0 +1,164 @@
+"""Simulated trips for the starter model, in many more kinds of place than the demo town holds.
+
+Each trip has streets, dynamics, stops and a device of its own, all drawn at random, so that the model
+learns what a mode has in common everywhere.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from modedetect.demo.movement import DYNAMICS, Path, drift, move
+from modedetect.demo.town import to_degrees
+from modedetect.formats.contents import StopFile
+
+# Each kind of leg: its mode, how often it is drawn, and the ranges of its length, cruising speed and the
+# distance between its calls at stops.
+KINDS = {
+    "stroll": ("walk", 0.10, (300, 2500), (0.8, 1.7), None),
+    "cycle": ("bike", 0.20, (600, 7000), (2.8, 6.8), None),
+    "town drive": ("car", 0.15, (1200, 12_000), (8, 19), None),
+    "motorcycle": ("motorcycle", 0.06, (1200, 8000), (7.5, 14), None),
+    "motorway": ("car", 0.10, (8000, 90_000), (19, 35), None),
+    "town bus": ("bus", 0.23, (1200, 12_000), (7, 14), (300, 1000)),
+    "tram": ("train", 0.02, (2000, 9000), (12, 17), (500, 900)),
+    "metro": ("train", 0.07, (2500, 22_000), (15, 25), (900, 3000)),
+    "railway": ("train", 0.07, (15_000, 200_000), (20, 55), (5000, 70_000)),
+}
+
+
+def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[StopFile]]:
+    """The fixes, true legs and stops of a walk, a ride or two, and a walk."""
+    kinds = []
+    for kind in rng.choice(list(KINDS), rng.choice([1, 2], p=[0.75, 0.25]), p=[k[1] for k in KINDS.values()]):
+        kinds += ["access", kind] if kinds or rng.random() < 0.65 else [kind]
+    kinds += ["access"] * (rng.random() < 0.65)
+
+    points, speeds, legs, stops = [np.zeros((1, 2))], [np.zeros(1)], [], []
+    clock, served = 1, rng.random()
+    for kind in kinds:
+        mode, _, lengths, cruise, apart = KINDS.get(kind, ("walk", 0, (60, 900), (1.0, 1.6), None))
+        cruise = rng.uniform(*cruise)
+        path = _path(rng, kind, mode, points[-1][-1], _log_uniform(rng, *lengths), apart)
+        congestion = rng.choice([0, 0.1, 0.4]) * (0.15 if kind == "motorway" else 0.3 if mode == "bike" else 1)
+        # Like a train, a car on a clear motorway has no cause to halt.
+        clear = kind == "motorway" and rng.random() < 0.7
+        movement = move(rng, path, "train" if clear else mode, 1, congestion, _dynamics(rng, kind, mode, cruise))
+        stops += _transit(rng, mode, path, served)
+        if apart and legs:
+            wait = int(rng.uniform(10, 280))
+            points.append(points[-1][-1] + np.zeros((wait, 2)))
+            speeds.append(np.zeros(wait))
+            legs.append((clock, clock := clock + wait, "walk"))
+        points.append(movement.points)
+        speeds.append(movement.speed)
+        legs.append((clock, clock := clock + len(movement.speed), mode))
+    fixes = _recorded(rng, np.vstack(points), np.concatenate(speeds))
+    return fixes, pd.DataFrame(legs, columns=["start", "end", "mode"]), stops
+
+
+def _log_uniform(rng, low, high):
+    return np.exp(rng.uniform(np.log(low), np.log(high)))
+
+
+def _dynamics(rng, kind, mode, cruise):
+    usual = DYNAMICS[mode]
+    on_road = mode in ("car", "bus", "motorcycle")
+    vigour = rng.uniform(0.25, 0.8) if kind == "railway" else rng.uniform(1, 1.8) if mode == "train" else 1
+    return replace(
+        usual,
+        main_speed=cruise,
+        side_speed=rng.uniform(5, min(cruise, 13)) if on_road else cruise * rng.uniform(0.8, 1),
+        corner_speed=usual.corner_speed if on_road else cruise * rng.uniform(0.6, 1),
+        acceleration=usual.acceleration * vigour * rng.uniform(0.7, 1.2),
+        braking=usual.braking * vigour * rng.uniform(0.7, 1.2),
+        unevenness=rng.uniform(0.03, 0.12) if kind == "motorway" else usual.unevenness * rng.uniform(0.5, 1.6),
+        red_share=usual.red_share * rng.uniform(0.3, 1.2),
+    )
+
+
+def _path(rng, kind, mode, origin, length, apart):
+    step = 15 if mode == "walk" else 50
+    count = max(int(length / step), 4)
+    along = np.arange(count + 1) * step
+    open_road = np.full(count + 1, mode == "train")
+    if kind == "motorway":
+        open_road = (along > rng.uniform(0, 2500)) & (along < length - rng.uniform(0, 2500))
+
+    # Rails bend in long arcs between dead straights. Roads bend all the time, and have corners.
+    bends = drift(rng, count + 1, 12 if open_road.any() else 3)
+    if mode == "train":
+        radius = {"railway": (1200, 6000), "metro": (400, 2500), "tram": (150, 800)}[kind]
+        bends = np.sign(bends) * (np.abs(bends) > rng.uniform(0.5, 1.5)) * step / _log_uniform(rng, *radius)
+    else:
+        bends *= np.where(
+            open_road, step / _log_uniform(rng, 900, 4000), _log_uniform(rng, 0.01, 0.25 if mode == "walk" else 0.12)
+        )
+    between_corners = _log_uniform(
+        rng, *{"walk": (50, 400), "bike": (200, 1500), "bus": (700, 4000)}.get(mode, (400, 3000))
+    )
+    corners = ~open_road & (rng.random(count + 1) < step / between_corners)
+    heading = rng.uniform(0, 7) + np.cumsum(bends + corners * rng.choice([-1.5, 1.5], count + 1))
+    points = origin + np.vstack(
+        [[0, 0], np.cumsum(step * np.column_stack([np.cos(heading), np.sin(heading)])[1:], axis=0)]
+    )
+
+    dwell = np.zeros(count + 1)
+    if apart:
+        calls = np.cumsum(_log_uniform(rng, *apart) * rng.uniform(0.6, 1.4, 60) / step).astype(int)
+        calls = calls[calls < count - 3]
+        seconds = rng.uniform(40, 280, len(calls)) if kind == "railway" else rng.uniform(8, 40, len(calls))
+        dwell[calls] = seconds * (rng.random(len(calls)) < (rng.uniform(0.5, 1) if mode == "bus" else 1)) + 1e-9
+    is_main = open_road if kind == "motorway" else drift(rng, count + 1, 25) > -0.7
+    if mode == "car":
+        is_main = is_main & (np.minimum(along, length - along) > rng.uniform(0, 500))
+    has_light = ~open_road & (rng.random(count + 1) < step / _log_uniform(rng, 300, 2000))
+    return Path(points, is_main | (mode == "train"), has_light, dwell)
+
+
+def _transit(rng, mode, path, served):
+    """The line that is ridden, and lines that merely run along a share of the way, as they do in a city."""
+    count = len(path.points)
+    step = np.hypot(*(path.points[1] - path.points[0]))
+    files = []
+    if mode in ("bus", "train") and rng.random() < (0.85 if mode == "bus" else 0.6):
+        calls = np.r_[0, np.flatnonzero(path.dwell), count - 1]
+        files.append(_line(rng, "bus" if mode == "bus" else "subway", path.points, calls))
+    for _ in range(rng.poisson(min(count * step / 1200, 12) * served * (0.5 if mode == "train" else 1.5))):
+        first, size = rng.integers(count) - 10, int(_log_uniform(rng, 500, 7000) / step)
+        points = path.points[max(first, 0) : first + size + 12]
+        calls = np.flatnonzero(rng.random(len(points)) < step / 600)
+        is_bus = rng.random() < 0.9
+        files.append(_line(rng, "bus" if is_bus else "subway", points, calls if is_bus else calls[::3]))
+    # Stops that are close by but not on the way.
+    for kind in ("bus", "subway"):
+        if rng.random() < 0.7:
+            files.append(_line(rng, kind, path.points[:2] + 700, np.arange(2)))
+    return files
+
+
+def _line(rng, kind, points, calls):
+    lat, lon = to_degrees(points + rng.normal(0, 10, 2))
+    stop_lat, stop_lon = to_degrees(points[calls] + rng.normal(0, 20 if kind == "bus" else 45, (len(calls), 2)))
+    return StopFile(
+        "simulated",
+        pd.DataFrame({"name": "", "lat": stop_lat, "lon": stop_lon, "kind": kind}),
+        pd.DataFrame({"line": 0, "name": "", "kind": kind, "lat": lat, "lon": lon}),
+        pd.DataFrame({"line": 0, "stop": np.arange(len(calls))}),
+    )
+
+
+def _recorded(rng, points, speed):
+    """What a device of random quality logs: slow drift, jitter, and spells without a signal."""
+    count = len(points)
+    reception = np.exp(0.5 * drift(rng, count, 200))[:, None]
+    for spread, memory_s in ((rng.uniform(1, 7), 100), (_log_uniform(rng, 0.2, 5), _log_uniform(rng, 1, 15))):
+        points = points + spread * reception * np.column_stack([drift(rng, count, memory_s) for _ in range(2)])
+    lat, lon = to_degrees(points)
+    logged = np.abs(speed + 0.2 * drift(rng, count, 2)) * (speed > 0) if rng.random() < 0.3 else np.nan
+    fixes = pd.DataFrame({"t": np.arange(count, dtype=float), "lat": lat, "lon": lon, "logged_speed": logged})
+    received = np.arange(count) % rng.choice([1, 1, 2, 2, 3, 5, 5, 10, 15, 30, 60]) == 0
+    for start in rng.integers(count, size=rng.poisson(count / 1500 * rng.random())):
+        received[start : start + int(_log_uniform(rng, 10, 280))] = False
+    return fixes[received].assign(accuracy=np.nan)

@@ -1,0 +1,105 @@
+"""The default method, which finds boundaries and modes together. docs/methods.md explains it."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.locations import ASSETS
+from modedetect.methods.context.chances import tick_chances
+from modedetect.methods.context.decoder import decode
+from modedetect.methods.context.features import FEATURES
+from modedetect.methods.context.signals import Singles, course, outings
+from modedetect.methods.context.training import adapted, sampled
+from modedetect.methods.interface import Scene
+from modedetect.methods.model import Model
+from modedetect.methods.verdicts import verdicts, with_stays
+from modedetect.traces.cleaning import thinned
+from modedetect.traces.geometry import Floats, Ints
+from modedetect.traces.runs import reduced, runs
+from modedetect.traces.stays import TRAVEL, episodes
+
+STARTER = ASSETS / "starter.model"
+SPARSE_S = 20
+"""Labelled legs are also learnt at this fix spacing, so that a model suits sparser devices."""
+DENSITY = 1.4
+
+
+@cache
+def _starter() -> Model:
+    return Model.from_bytes(STARTER.read_bytes())
+
+
+def untrained(scene: Scene) -> Model:
+    return replace(_starter(), modes=scene.modes.names)
+
+
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    """Features come from the trips as detected, so they know nothing of a label's edges."""
+    travel = _travel_around(trace, legs, scene)
+    if travel.empty:
+        none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
+        return none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))
+    tables = [sampled(course(trace, travel, scene.network), legs, DENSITY, 1)]
+    if len(sparse := thinned(trace, SPARSE_S, scene.limits)) > 1:
+        tables.append(sampled(course(sparse, travel, scene.network), legs, DENSITY / 3, 0.3))
+    return pd.concat(tables, ignore_index=True)
+
+
+def fit(examples: pd.DataFrame, scene: Scene) -> Model:
+    if len(examples):
+        examples = examples[examples["mode"].isin(scene.modes.names)]
+    if examples.empty:
+        raise Refusal("There are no labelled legs with movement to train on. Confirm or correct some in Review.")
+    return adapted(_starter(), examples, scene)
+
+
+def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    parts = episodes(trace, scene.limits)
+    travel = parts[parts["mode"] == TRAVEL]
+    if travel.empty:
+        legs = travel[["start", "end"]].join(verdicts(np.zeros((0, len(scene.modes.names))), scene.modes.names))
+    else:
+        way = course(trace, travel, scene.network)
+        chances = tick_chances(model, way, scene)
+        modes = decode(chances, way, scene.modes)
+        first, after = runs(way.ticks.owner, modes)
+        edges = pd.DataFrame({"start": way.ticks.start[first], "end": way.ticks.end[after - 1]})
+        legs = edges.join(verdicts(_of_legs(chances, first, after), scene.modes.names, chosen=modes[first]))
+    return with_stays(legs, parts)
+
+
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    t = trace["t"].to_numpy()
+    known = np.searchsorted(t, legs["end"]) - np.searchsorted(t, legs["start"]) >= 2
+    chances = np.zeros((len(legs), len(scene.modes.names)))
+    travel = _travel_around(trace, legs[known], scene)
+    moving = np.zeros(len(legs), bool)
+    if len(travel):
+        way = course(trace, travel, scene.network)
+        first, after = way.ticks.within(legs)
+        moving = after > first
+        chances[moving] = _of_legs(tick_chances(model, way, scene), first[moving], after[moving])
+    # An interval inside what was taken for a stay is judged by itself.
+    if (still := known & ~moving).any():
+        way = course(trace, legs[still], scene.network)
+        chances[still] = _of_legs(tick_chances(model, way, scene), *runs(way.ticks.owner))
+    return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
+
+
+def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    """The travel of the outings that overlap these legs."""
+    parts = episodes(trace, scene.limits)
+    travel = parts[parts["mode"] == TRAVEL]
+    start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
+    overlaps = np.searchsorted(np.sort(legs["start"]), end) > np.searchsorted(np.sort(legs["end"]), start, "right")
+    outing = outings(start, end)
+    return travel[np.isin(outing, outing[overlaps])]
+
+
+def _of_legs(chances: Singles, first: Ints, after: Ints) -> Floats:
+    """The probabilities of whole legs, from those of their ticks."""
+    total = reduced(np.add, chances.T.astype(float), first, after)
+    return np.asarray(total / total.sum(axis=1, keepdims=True))

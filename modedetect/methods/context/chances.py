@@ -1,0 +1,56 @@
+"""Each tick's probability of each mode: the starter model's, adjusted by the study's labels."""
+
+import numpy as np
+
+from modedetect.methods.context.features import FEATURES, Features
+from modedetect.methods.context.kinship import STARTER_MODES, inheritance
+from modedetect.methods.context.perceptron import Perceptron
+from modedetect.methods.context.signals import Course, Singles
+from modedetect.methods.interface import Scene
+from modedetect.methods.model import Model
+from modedetect.methods.verdicts import namesakes, usable
+
+BLOCK = 2048
+FLOOR = 0.003
+"""Neither network may rule a mode out altogether."""
+
+
+def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
+    """A row for each of the study's modes, and a column for each tick."""
+    model.require_features(FEATURES)
+    networks = [Perceptron.stored(model.arrays, "starter", len(FEATURES), len(STARTER_MODES))]
+    if "trust" in model.arrays:
+        networks.append(Perceptron.stored(model.arrays, "study", len(FEATURES), len(model.modes)))
+    features, count = Features(course), len(course.outing)
+    logits = [np.empty((len(network.biases[-1]), count), np.float32) for network in networks]
+    for first in range(0, count, BLOCK):
+        table = features.of(np.arange(first, min(first + BLOCK, count)))
+        for network, found in zip(networks, logits, strict=True):
+            found[:, first : first + BLOCK] = network.logits(table).T
+
+    chances = inheritance(scene.modes, scene.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
+    if "trust" in model.arrays:
+        same = namesakes(model.modes, scene.modes).T.astype(np.float32)
+        trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
+        chances = adjusted(chances, same @ _softmax(logits[1]) + FLOOR, trust)
+    chances *= usable(scene.modes, scene.never)[:, None]
+    return np.asarray(chances / chances.sum(axis=0))
+
+
+def adjusted(starter: Singles, study: Singles, trust: Singles) -> Singles:
+    """Moves probability among the trusted modes towards the study's network, each as far as it is trusted.
+
+    What they have together is left alone, so labels of a single mode change nothing.
+    """
+    if not trust.any():
+        return starter
+    ratio = study / starter * ((trust @ starter) / (trust @ study))
+    moved = starter * ratio ** trust[:, None]
+    # A geometric mean is smaller than its parts, which would favour the modes that have no labels.
+    lost = (trust @ starter) / (trust @ moved)
+    return np.asarray(moved * lost ** (trust / trust.max())[:, None])
+
+
+def _softmax(logits: Singles) -> Singles:
+    odds = np.exp(logits - logits.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))

@@ -1,0 +1,117 @@
+"""Describes each tick by its signals over windows from ten seconds to forty minutes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, Course, Singles
+from modedetect.traces.geometry import Floats, Ints
+from modedetect.traces.runs import runs
+
+_TRIP, _OUTING, _STRETCH = range(3)
+_WHOLE = 10**6
+_UNIT = 4096
+"""Signals are summed as whole numbers, so that no sum depends on where the trace began."""
+
+
+class _Window(NamedTuple):
+    within: int
+    """What it never reaches beyond. A stretch is a part of a trip that is above, or at, walking pace."""
+    ticks_before: int
+    ticks_after: int
+    signals: int
+    """It takes this many of SIGNALS, from the first."""
+
+
+_BASIC = MOTION.index("jerk")
+WINDOWS = {
+    "tick": _Window(_TRIP, 0, 0, _BASIC),
+    "50s": _Window(_TRIP, 2, 2, _BASIC),
+    "2min": _Window(_TRIP, 6, 6, len(MOTION)),
+    "8min": _Window(_TRIP, 24, 24, len(SIGNALS)),
+    "40min": _Window(_OUTING, 120, 120, len(MOTION)),
+    "50s_before": _Window(_TRIP, 4, 0, _BASIC),
+    "50s_after": _Window(_TRIP, 0, 4, _BASIC),
+    "3min_before": _Window(_TRIP, 15, 0, _BASIC),
+    "3min_after": _Window(_TRIP, 0, 15, _BASIC),
+    "10min_before": _Window(_OUTING, 60, 0, _BASIC),
+    "10min_after": _Window(_OUTING, 0, 60, _BASIC),
+    "stretch": _Window(_STRETCH, _WHOLE, _WHOLE, len(SIGNALS)),
+}
+_OF_STRETCH = ("riding", "stretch_time", "stretch_length", "trip_length")
+_OF_TRANSIT = tuple(f"{k}_{name}" for k in ("bus", "rail") for name in ("followed_share", "stop_first", "stop_last"))
+_OF_TICK = ("since_trip", "until_trip", "since_stretch", "until_stretch")
+FEATURES = (
+    *(f"{s}@{name}" for name, w in WINDOWS.items() for s in (*SIGNALS[: w.signals], "straightness", "net_speed")),
+    *_OF_STRETCH,
+    *_OF_TRANSIT,
+    *_OF_TICK,
+)
+
+
+class Features:
+    """Gives FEATURES for a few thousand ticks at a time, since all at once would fill the memory."""
+
+    def __init__(self, course: Course) -> None:
+        whole = np.stack([(course.signals[name] * _UNIT + 0.5).astype(np.uint16) for name in SIGNALS])
+        self._sums = _running_sums(whole)
+        self._way = np.zeros((len(course.move) + 1, 3))
+        self._way[1:] = np.column_stack([course.move.real, course.move.imag, np.rint(np.abs(course.move) * 16) / 16])
+        np.cumsum(self._way, axis=0, out=self._way)
+        scopes = [runs(course.ticks.owner), runs(course.outing), runs(course.ticks.owner, course.riding)]
+        self._edges = np.stack([np.repeat(np.column_stack([a, b]), b - a, axis=0) for a, b in scopes], axis=1)
+
+        first, after = scopes[_STRETCH]
+        self._stretch = np.repeat(np.arange(len(first)), after - first)
+        travelled = self._way[:, 2]
+        length = travelled[after] - travelled[first]
+        trip_length = np.diff(travelled[self._edges[first, _TRIP]])[:, 0]
+        columns = [course.riding[first], *(np.log1p(x) / 7 for x in (after - first, length / 100, trip_length / 100))]
+        for kind in ("bus", "rail"):
+            followed = np.maximum.reduceat(course.signals[f"{kind}_followed"], first) * LONGEST_FOLLOWED_M
+            share = np.minimum(followed / np.minimum(length + 200, LONGEST_FOLLOWED_M), 1)
+            columns += [share, course.signals[f"{kind}_stop"][first], course.signals[f"{kind}_stop"][after - 1]]
+        self._of_stretch = np.column_stack(columns).astype(np.float32)
+
+    def of(self, ticks: Ints) -> Singles:
+        table = np.empty((len(ticks), len(FEATURES)), np.float32)
+        edges = self._edges[ticks]
+        _fill_windows(table, ticks, edges, np.array(list(WINDOWS.values())), self._sums, self._way)
+        table[:, FEATURES.index(_OF_STRETCH[0]) : -len(_OF_TICK)] = self._of_stretch[self._stretch[ticks]]
+        away = np.abs(edges[:, [_TRIP, _STRETCH]].reshape(-1, 4) - ticks[:, None])
+        table[:, -len(_OF_TICK) :] = np.log1p(np.minimum(away, 120).astype(np.float32)) / 5
+        return table
+
+
+@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
+    """A row for each tick. The sums may wrap round, which leaves their differences right."""
+    sums = np.zeros((signals.shape[1] + 1, len(signals)), np.uint32)
+    for tick in range(signals.shape[1]):
+        for signal in range(len(signals)):
+            sums[tick + 1, signal] = sums[tick, signal] + signals[signal, tick]
+    return sums
+
+
+@njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
+def _fill_windows(
+    table: Singles, ticks: Ints, edges: Ints, windows: Ints, sums: NDArray[np.uint32], way: Floats
+) -> None:
+    """The root of each mean, which lets a rare event, such as a corner, count."""
+    for row in range(len(ticks)):
+        column = 0
+        for window in range(len(windows)):
+            within, count = windows[window, 0], windows[window, 3]
+            first = max(ticks[row] - windows[window, 1], edges[row, within, 0])
+            after = min(ticks[row] + windows[window, 2] + 1, edges[row, within, 1])
+            scale = np.float32(1 / (_UNIT * (after - first)))
+            early, late, out = sums[first], sums[after], table[row, column:]
+            for signal in range(count):
+                out[signal] = np.sqrt(np.float32(np.uint32(late[signal] - early[signal])) * scale)
+            east, north = way[after, 0] - way[first, 0], way[after, 1] - way[first, 1]
+            net = np.sqrt(east * east + north * north)
+            out[count] = net / (way[after, 2] - way[first, 2] + 1)
+            out[count + 1] = np.sqrt(min(net / (after - first) / 400, 1.0))
+            column += count + 2

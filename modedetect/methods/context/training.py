@@ -1,0 +1,99 @@
+"""Examples of labelled legs, and fitting a network to them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from modedetect.methods.context.features import FEATURES, Features
+from modedetect.methods.context.kinship import STARTER_MODES, families, inheritance
+from modedetect.methods.context.perceptron import Perceptron, trained
+from modedetect.methods.context.signals import OF_LINES, Course, Singles
+from modedetect.methods.interface import Scene
+from modedetect.methods.model import Model
+from modedetect.traces.geometry import Ints
+from modedetect.traces.runs import spread
+
+LEVELS = 200
+"""Examples keep each feature as one byte, in steps of 1 / LEVELS."""
+LEG_POWER, PERSON_POWER, MODE_POWER = 0.7, 0.35, 0.25
+"""A leg counts as this power of its length. A person's and a mode's total is divided by these powers of it."""
+DROPOUT = 0.2
+WITHOUT_STOPS = WITHOUT_LINES = 0.12
+"""The shares of rows that are shown as if the study had none, so that the model works elsewhere."""
+RATE, PENALTY = 0.002, 1.0
+MOST_ROUNDS = 40
+MOST_TRUST, HALF_TRUST_LEGS, ABSENCE = 0.8, 8, 0.02
+
+_TRANSIT = np.array([name.startswith(("bus_", "rail_")) for name in FEATURES])
+_LINES = _TRANSIT & [name.partition("_")[2].startswith(OF_LINES) for name in FEATURES]
+
+
+def sampled(course: Course, legs: pd.DataFrame, density: float, weight: float) -> pd.DataFrame:
+    """The features of evenly spaced ticks of each leg: `density` times the root of their number."""
+    first, after = course.ticks.within(legs)
+    size = np.maximum(after - first, 0)
+    count = np.minimum(np.ceil(np.sqrt(size) * density), size).astype(np.int64)
+    number, leg = spread(np.zeros_like(count), count)
+    # An offset that differs from leg to leg, so that the first and last ticks get their turn.
+    offset = legs["start"].to_numpy()[leg] % 997 * 0.618034 % 1
+    ticks = first[leg] + ((number + offset) * size[leg] / count[leg]).astype(np.int64)
+    levels = (Features(course).of(ticks) * LEVELS + 0.5).clip(0, 255).astype(np.uint8)
+    about = legs[["start", "end", "mode"]].iloc[leg].reset_index(drop=True)
+    about["weight"] = weight * size[leg] ** LEG_POWER / count[leg]
+    return pd.concat([about, pd.DataFrame(levels, columns=list(FEATURES))], axis=1)
+
+
+def drawer(
+    examples: pd.DataFrame, modes: tuple[str, ...], centre: Singles, scale: Singles, seed: int = 0
+) -> Callable[[int], tuple[Singles, Ints]]:
+    """A function that draws standardised rows by their weight, with some features hidden."""
+    # The order in which people were imported must not matter.
+    examples = examples.sort_values(["start", "end", "mode"], kind="stable")
+    weight = examples["weight"]
+    for column, power in (("person", PERSON_POWER), ("mode", MODE_POWER)):
+        weight = weight / weight.groupby(examples[column].to_numpy()).transform("sum").to_numpy() ** power
+    ladder = np.cumsum(weight.to_numpy())
+    levels = np.ascontiguousarray(examples[list(FEATURES)].to_numpy(np.uint8))
+    classes = pd.Index(modes).get_indexer(examples["mode"])
+    rng = np.random.default_rng(seed)
+
+    def draw(count: int) -> tuple[Singles, Ints]:
+        rows, luck = np.searchsorted(ladder, rng.random(count) * ladder[-1]), rng.random(count)
+        table = levels[rows]
+        table[luck < WITHOUT_STOPS] *= ~_TRANSIT
+        table[luck > 1 - WITHOUT_LINES] *= ~_LINES
+        standard = table.astype(np.float32)
+        standard -= centre * LEVELS
+        standard *= rng.integers(0, 256, table.shape, np.uint8) >= 256 * DROPOUT
+        standard /= scale * LEVELS * (1 - DROPOUT)
+        return standard, classes[rows]
+
+    return draw
+
+
+def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
+    """The starter model, beside a copy that went on learning from the study's labels."""
+    names = scene.modes.names
+    legs = examples.drop_duplicates(["person", "start"])["mode"].value_counts().reindex(names, fill_value=0)
+    centre, scale = starter.arrays["centre"], starter.arrays["scale"]
+    known = Perceptron.stored(starter.arrays, "starter", len(FEATURES), len(STARTER_MODES)).on_scale(centre, scale)
+    kin = families(scene.modes)
+    share = np.log(inheritance(scene.modes)[kin, np.arange(len(kin))], dtype=np.float32)
+    start = Perceptron(
+        [*known.weights[:-1], known.weights[-1][:, kin]], [*known.biases[:-1], known.biases[-1][kin] + share]
+    )
+    rounds = int(np.clip(np.sqrt(legs.sum()) * 0.7, 2, MOST_ROUNDS))
+    network = trained(start, drawer(examples, names, centre, scale), rounds, RATE, PENALTY)
+    arrays = network.on_scale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
+    details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
+    return Model("context", names, FEATURES, details, starter.arrays | arrays)
+
+
+def trust(legs: Ints) -> Singles:
+    """How far the study's network overrules the starter on each mode, from the legs labelled with each.
+
+    That a mode never turns up among many varied labels is a little evidence too.
+    """
+    evidence = legs + ABSENCE * (legs.sum() - legs.max())
+    return np.asarray(MOST_TRUST * evidence / (evidence + HALF_TRUST_LEGS), np.float32)

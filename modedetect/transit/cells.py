@@ -1,0 +1,50 @@
+"""A grid over the Earth, for looking up what lies near millions of points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modedetect.traces.geometry import METRES_PER_DEGREE, Floats, Ints, wrapped
+from modedetect.traces.runs import runs
+
+_COLUMN_BITS, _ITEM_BITS = 20, 24
+"""A cell and an item share one int64, which allows cells of 40 m and 16 million items."""
+
+
+@dataclass(frozen=True)
+class Cells:
+    """For each square cell, the items that come within half a cell of it."""
+
+    size_m: float
+    keys: Ints
+    bounds: Ints
+    items: Ints
+
+    @classmethod
+    def of(cls, lat: Floats, lon: Floats, items: Ints, size_m: float) -> "Cells":
+        pairs = []
+        for north in (-0.5, 0.5):
+            for east in (-0.5, 0.5):
+                pair = _key(lat, lon, size_m, north, east) << _ITEM_BITS | items
+                pairs.append(pair[runs(pair)[0]])
+        pair = np.sort(np.concatenate(pairs))
+        pair = pair[runs(pair)[0]]
+        first, _ = runs(pair >> _ITEM_BITS)
+        return cls(size_m, pair[first] >> _ITEM_BITS, np.append(first, len(pair)), pair & (2**_ITEM_BITS - 1))
+
+    def around(self, lat: Floats, lon: Floats) -> tuple[Ints, Ints]:
+        """The range of `items` for each point."""
+        key = _key(lat, lon, self.size_m, 0, 0)
+        cell = np.searchsorted(self.keys, key)
+        filled = self.keys.take(cell, mode="clip") == key if len(self.keys) else False
+        return self.bounds[cell], self.bounds[cell + filled]
+
+
+def _key(lat: Floats, lon: Floats, size_m: float, north: float, east: float) -> Ints:
+    per_degree = METRES_PER_DEGREE / size_m
+    row = np.floor((lat + 90) * per_degree + north).clip(0)
+    # Each row holds a whole number of cells, so the grid closes across the date line.
+    columns = np.ceil(np.sin((row * (np.pi / 180 / per_degree)).astype(np.float32)) * (360 * per_degree)).clip(1)
+    column = np.floor((wrapped(lon) / 360 + 0.5) * columns + east)
+    column += columns * ((column < 0).astype(float) - (column >= columns))
+    return row.astype(np.int64) << _COLUMN_BITS | column.astype(np.int64)
