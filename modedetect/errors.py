@@ -11,6 +11,10 @@ class Forbidden(Refusal):
     """The actor may not do this."""
 
 
+class Unavailable(Refusal):
+    """The request is fine, and may succeed later. A browser keeps such an edit and sends it again."""
+
+
 class Cancelled(Refusal):
     """Raised by a progress callback to stop long work."""
 

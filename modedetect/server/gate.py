@@ -9,58 +9,101 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from modedetect.locations import ASSETS
-from modedetect.server.visitors import cookie_for, served, visitor
-from modedetect.study.access import NO_ENTRY
-from modedetect.study.links import LINK_PARAMETER, redeem
+from modedetect.server.pace import TOO_FAST, Pace
+from modedetect.server.visitors import admit, visitors
+from modedetect.study.access import NO_ENTRY, Actor
+from modedetect.study.links import LINK_PARAMETER
+
+LINKS_HEADER = "x-modedetect-links"
+"""Streamlit is told to resume a session only for a websocket that brings the same value of this."""
+MAX_PARTICIPANT_MESSAGE_BYTES = 64 * 2**10
 
 # The program's own files, which say nothing about the study.
 _PUBLIC = ("/_stcore/health", "/static/", "/assets/", "/favicon.")
+# Streamlit's routes for downloads, uploads and the rest do not ask whose session a file belongs to.
+_OWNERS = ("/media", "/_stcore/", "/auth/", "/oauth2callback")
+_HOST_CONFIG = "/_stcore/host-config"
+_EVERYONES = (_HOST_CONFIG, "/_stcore/bidi-components/")
 _COOKIE_S = 180 * 86_400
 _HEADERS = {
     "X-Frame-Options": "SAMEORIGIN",
     "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "strict-origin-when-cross-origin",
 }
+_OTHER_SITE = "Requests from other sites are refused. A proxy must pass on the Host header, with its port."
 
 
 class Gate:
     def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+        self.app, self.pace = app, Pace()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or (scope["type"] == "http" and scope["path"].startswith(_PUBLIC)):
+        if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
-            return
-        request = HTTPConnection(scope)
-        if scope["type"] == "websocket":
-            await self._websocket(request, receive, send)
-            return
+        elif scope["type"] == "websocket":
+            await self._websocket(HTTPConnection(scope), receive, send)
+        elif scope["path"].startswith(_PUBLIC):
+            await self.app(scope, receive, _with_headers(send, "no-cache"))
+        else:
+            answer = await self._instead(HTTPConnection(scope))
+            await (answer or self.app)(scope, receive, _with_headers(send, "no-store"))
 
-        async def with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                headers.setdefault("Cache-Control", "no-store")
-            await send(message)
+    def _too_fast(self, actor: Actor) -> bool:
+        return actor.role == "participant" and not self.pace.allows(actor.key)
 
-        answer = await run_in_threadpool(_instead, request)
-        await (answer or self.app)(scope, receive, with_headers)
+    async def _instead(self, request: HTTPConnection) -> Response | None:
+        """The answer to a request that does not go on to the app."""
+        if not _is_own_origin(request):
+            return JSONResponse({"message": _OTHER_SITE}, 403)
+        if request.scope["method"] == "GET" and (token := request.query_params.get(LINK_PARAMETER)):
+            return await run_in_threadpool(_exchanged, request, token)
+        actors, path = await _actors(request), request.scope["path"]
+        if not actors:
+            return _closed(request)
+        if self._too_fast(actors[0]):
+            return JSONResponse({"message": TOO_FAST}, 429, {"Retry-After": "60"})
+        if actors[0].role != "owner" and path.startswith(_OWNERS) and not path.startswith(_EVERYONES):
+            return JSONResponse({"message": "Only the study's owner can do this."}, 403)
+        if actors[0].role == "participant" and path == _HOST_CONFIG:
+            # My trips works on without Streamlit's connection, so no dialog about it may cover the page.
+            return JSONResponse({"allowedOrigins": [], "metricsUrl": "off", "blockErrorDialogs": True})
+        return None
 
     async def _websocket(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
-        async def admitted() -> bool:
-            return await run_in_threadpool(visitor, request.cookies) is not None
+        actors = await _actors(request)
+        if not _is_own_origin(request) or not actors or self._too_fast(actors[0]):
+            await send({"type": "websocket.close", "code": 1008})
+            return
+        MutableHeaders(scope=request.scope)[LINKS_HEADER] = " ".join(str(actor.link) for actor in actors)
 
         async def while_admitted() -> Message:
             message = await receive()
-            if message["type"] == "websocket.receive" and not await admitted():
+            if message["type"] != "websocket.receive":
+                return message
+            size = len(message.get("bytes") or b"")
+            too_large = actors[0].role == "participant" and size > MAX_PARTICIPANT_MESSAGE_BYTES
+            if too_large or self._too_fast(actors[0]) or await _actors(request) != actors:
                 await send({"type": "websocket.close", "code": 1008})
                 return {"type": "websocket.disconnect", "code": 1008}
             return message
 
-        if _is_own_origin(request) and await admitted():
-            await self.app(request.scope, while_admitted, send)
-        else:
-            await send({"type": "websocket.close", "code": 1008})
+        await self.app(request.scope, while_admitted, send)
+
+
+async def _actors(request: HTTPConnection) -> list[Actor]:
+    return [study.actor for study in await run_in_threadpool(visitors, request.cookies)]
+
+
+def _with_headers(send: Send, caching: str) -> Send:
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            headers.update(_HEADERS)
+            headers.setdefault("Cache-Control", caching)
+        await send(message)
+
+    return sending
 
 
 def _is_own_origin(request: HTTPConnection) -> bool:
@@ -69,25 +112,15 @@ def _is_own_origin(request: HTTPConnection) -> bool:
     return origin is None or urlsplit(origin).netloc == request.headers.get("host")
 
 
-def _instead(request: HTTPConnection) -> Response | None:
-    """The answer to a request that does not go on to the app."""
-    if not _is_own_origin(request):
-        return JSONResponse({"message": "Requests from other sites are refused."}, 403)
-    if request.scope["method"] == "GET" and (token := request.query_params.get(LINK_PARAMETER)):
-        return _exchanged(request, token)
-    return None if visitor(request.cookies) else _closed(request)
-
-
 def _exchanged(request: HTTPConnection, token: str) -> Response:
     """Turn a link into a cookie, so that the token leaves the address bar."""
-    redeemed = redeem(served(), token)
-    if redeemed is None:
+    cookie = admit(token)
+    if cookie is None:
         return _closed(request)
-    role, session = redeemed
     query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != LINK_PARAMETER])
     response = RedirectResponse("/" + request.scope["path"].lstrip("/\\") + (f"?{query}" if query else ""), 303)
     secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
-    response.set_cookie(cookie_for(role), session, _COOKIE_S, httponly=True, samesite="lax", secure=secure)
+    response.set_cookie(*cookie, _COOKIE_S, httponly=True, samesite="lax", secure=secure)
     return response
 
 

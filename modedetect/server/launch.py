@@ -12,9 +12,11 @@ from typing import Any
 
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS, SITE
-from modedetect.server.visitors import STUDY_VARIABLE
+from modedetect.server.gate import LINKS_HEADER
+from modedetect.server.visitors import STUDY_VARIABLE, one_time
 from modedetect.study.access import Study
-from modedetect.study.links import OWNER_LINK_DAYS, make_link
+from modedetect.study.links import OWNER_LINK_DAYS, Served, make_link
+from modedetect.study.settings import change_settings
 
 USUAL_PORT = 8501
 
@@ -39,30 +41,31 @@ def _options(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
         yield from (_options(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)])
 
 
-def _announce(host: str, port: int, link: str, browser: bool) -> None:
+def _announce(host: str, port: int, site: str, link: str, browser: bool) -> None:
     """Print the owner's link once it works."""
-    host = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
     while True:
         try:
             socket.create_connection((host, port)).close()
             break
         except OSError:
             time.sleep(0.05)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}{link}"
     print(
-        f"Open {address}\nThis link makes its holder the study's owner: do not share it. Ctrl+C stops.",
-        flush=True,
+        f"Open {site}{link}\nThis link makes its holder the study's owner: do not share it. Ctrl+C stops.", flush=True
     )
     if browser:
-        webbrowser.open(address)
+        # The machine's other users can read the command that starts a browser.
+        webbrowser.open(site + one_time(link))
 
 
 def serve(study: Study, host: str = "127.0.0.1", port: int | None = None, browser: bool = True) -> None:
     """Serve a study until interrupted."""
     port = _port(host, port)
+    here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    site = f"http://{f'[{here}]' if ':' in here else here}:{port}"
+    change_settings(study, Served, address=site)
     os.environ[STUDY_VARIABLE] = str(study.folder.path)
     options = dict(_options(tomllib.loads((ASSETS / "streamlit.toml").read_text(encoding="utf-8"))))
+    options |= {"server.address": host, "server.port": port, "server.trustedUserHeaders": {LINKS_HEADER: "links"}}
     link = make_link(study, "owner", days=OWNER_LINK_DAYS)
-    threading.Thread(target=_announce, args=(host, port, link, browser), daemon=True).start()
-    app = runpy.run_path(str(SITE / "app.py"))["app"]
-    app.run(config={**options, "server.address": host, "server.port": port})
+    threading.Thread(target=_announce, args=(here, port, site, link, browser), daemon=True).start()
+    runpy.run_path(str(SITE / "app.py"))["app"].run(config=options)

@@ -8,7 +8,7 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from modedetect.locations import ASSETS
-from modedetect.server import imagery
+from modedetect.server import imagery, sessions
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study
 from modedetect.study.edits import act
@@ -32,4 +32,5 @@ def routes() -> list[BaseRoute]:
         Mount("/assets", StaticFiles(directory=ASSETS)),
         endpoint("/api/edits", _save, "POST"),
         *imagery.ROUTES,
+        *sessions.ROUTES,
     ]

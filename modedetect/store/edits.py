@@ -32,6 +32,16 @@ def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str,
     return (row["role"], row["reviewer"]) if row else None
 
 
+def own_marks_since(db: sqlite3.Connection, participant: int, since: float) -> int:
+    """How many marks a participant made themselves since a time. An edit without marks counts as one."""
+    row = db.execute(
+        """SELECT count(*) FROM edits e LEFT JOIN marks m ON m.edit = e.seq
+           WHERE participant = ? AND role = 'participant' AND at > ?""",
+        (participant, since),
+    ).fetchone()
+    return int(row[0])
+
+
 def read(folder: Folder, participant: int) -> list[Entry]:
     """A participant's log, oldest first."""
     with folder.reading() as db:

@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import BaseFileLock, FileLock
 
-from modedetect.errors import DISK_FULL, Refusal
+from modedetect.errors import DISK_FULL, Refusal, Unavailable
 from modedetect.store.schema import DERIVED, MIGRATIONS
 
 STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
@@ -70,12 +70,12 @@ def connection(path: Path) -> Iterator[sqlite3.Connection]:
     except sqlite3.DatabaseError as error:
         kind = getattr(error, "sqlite_errorname", "")
         if kind.startswith("SQLITE_FULL"):
-            raise Refusal(DISK_FULL) from error
+            raise Unavailable(DISK_FULL) from error
         if kind.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")):
-            raise Refusal(f"{path.name} cannot be used ({error}). Is the disk full, or read-only?") from error
+            raise Unavailable(f"{path.name} cannot be used ({error}). Is the disk full, or read-only?") from error
         if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             remedy = "Delete it: it is rebuilt." if path.name == DERIVED_DB else "Restore a backup."
-            raise Refusal(f"{path} is damaged ({error}). {remedy}") from error
+            raise Unavailable(f"{path} is damaged ({error}). {remedy}") from error
         raise
 
 

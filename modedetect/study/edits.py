@@ -9,6 +9,7 @@ from modedetect.errors import Forbidden, Refusal
 from modedetect.modes import Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, require_participant, require_team
+from modedetect.study.allowance import check_answers
 from modedetect.study.settings import read_settings
 from modedetect.timeline.actions import Action, Span, edit_for
 from modedetect.timeline.edits import REVIEWED, Edit
@@ -45,6 +46,8 @@ def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:
     author = actor.role, actor.key if actor.role == "reviewer" else None
     added = 0
     with study.folder.writing() as db:
+        if actor.role == "participant":
+            check_answers(db, key, new)
         for edit in new:
             if edit.target and edits.author_of(db, key, edit.target) != author:
                 raise Forbidden(f"You can {edit.action} only your own edits.")

@@ -7,10 +7,14 @@ import streamlit as st
 
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS, SITE
-from modedetect.server.visitors import visitor
+from modedetect.server.visitors import visitor, visitors
 from modedetect.study.access import NO_ENTRY, Study
 from modedetect.study.settings import About, read_settings
 from modedetect.views.text import literal
+
+_SIMULATED = '<span class="simulated">Simulated data</span>'
+_CORNER = """<div class="corner">{}<button class="sign-out" title="Sign out" aria-label="Sign out"></button></div>
+<script>import("/assets/session.js").catch(console.warn)</script>"""
 
 
 class Page(NamedTuple):
@@ -32,8 +36,7 @@ def current_study(as_participant: bool = False) -> Study:
 def show(pages: Sequence[Page]) -> None:
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(page_icon=logo, layout="wide")
-    visitors = [visitor(st.context.cookies, as_participant) for as_participant in (False, True)]
-    roles = {study.actor.role for study in visitors if study}
+    roles = {study.actor.role for study in visitors(st.context.cookies)}
     allowed = [page for page in pages if roles.intersection(page.roles)]
     # Every page is registered, so that the address of another role's page leads to the visitor's first.
     entries = {
@@ -54,8 +57,7 @@ def show(pages: Sequence[Page]) -> None:
     st.set_page_config(page_title=f"{chosen.title} · modedetect")
     st.logo(logo, size="large")
     st.html(ASSETS / "app.css")
-    if about.simulated:
-        st.html('<span class="simulated">Simulated data</span>')
+    st.html(_CORNER.format(_SIMULATED if about.simulated else ""), unsafe_allow_javascript=True)
     try:
         chosen.run()
     except Refusal as refusal:

@@ -1,0 +1,38 @@
+// An open page closes when its link ends, or when the browser is given someone else's.
+
+const EVERY_MS = 5000;
+let admitted;
+
+async function check() {
+  if (document.hidden) return;
+  try {
+    const response = await fetch("/api/session");
+    if (response.status === 401) return leave();
+    if (!response.ok) return;
+    const { role, holder } = await response.json();
+    admitted ??= `${role} ${holder}`;
+    if (admitted !== `${role} ${holder}`) leave();
+  } catch {
+    // A lost connection ends no session.
+  }
+}
+
+/** Hide the page first: the browser asks before it reloads one with unsaved edits. */
+function leave() {
+  document.body.style.display = "none";
+  location.reload();
+}
+
+/** `query` is "?as=participant" to leave only the participant's link. It throws without a connection. */
+export async function signOut(query = "") {
+  await fetch(`/api/sign-out${query}`, { method: "POST" });
+  leave();
+}
+
+check();
+setInterval(check, EVERY_MS);
+document.addEventListener("visibilitychange", check);
+document.addEventListener("click", (event) => {
+  if (!event.target.closest(".sign-out") || !confirm("Sign out? You need your link to come back in.")) return;
+  signOut().catch(() => alert("The study did not answer, so you are still signed in."));
+});
