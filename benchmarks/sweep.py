@@ -52,9 +52,7 @@ def loop(plan: utrecht.Design, splits: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "--loop-splits", type=int, default=495, help="time the loop on fewer splits, and scale"
-    )
+    parser.add_argument("--loop-splits", type=int, default=495, help="time the loop on fewer splits, and scale")
     plan = utrecht.design(simulated_sequences(), Modes().names)
     splits = plan.held_out.shape[1]
     timed = min(parser.parse_args().loop_splits, splits)

@@ -46,9 +46,7 @@ def band(duration_s: pd.Series) -> Ints:
 
 
 def merge_motorised(sequences: pd.DataFrame, groups: Mapping[str, str]) -> pd.DataFrame:
-    return sequences.assign(
-        mode=sequences["mode"].mask(sequences["mode"].map(groups) == MOTORISED, MOTORISED)
-    )
+    return sequences.assign(mode=sequences["mode"].mask(sequences["mode"].map(groups) == MOTORISED, MOTORISED))
 
 
 def splits(people: int, seed: int = 0) -> Bools:
@@ -86,7 +84,7 @@ def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
     )
 
 
-def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0) -> Ints:
+def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0, progress: Progress = silent) -> Ints:
     """Counts by split, band, true mode and named mode. Sequences of every duration are fitted to.
 
     A sequence that lacks one of the metrics takes no part, as in Stata.
@@ -108,21 +106,20 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0)
         return counts
     neighbours = Neighbours(points, classes, person)
     for one, held_out in enumerate(plan.held_out):
+        progress(one / len(plan.held_out), "Naming each person's sequences")
         rows, among = np.flatnonzero((person == one) & (bands >= from_band)), np.flatnonzero(held_out)
         if not len(rows) or not len(among):
             continue
         named = neighbours.name(points[rows], ~plan.held_out[:, among], k)
-        cells = (
-            (np.arange(len(among)) * len(BANDS) + bands[rows, None]) * count + classes[rows, None]
-        ) * count
+        cells = ((np.arange(len(among)) * len(BANDS) + bands[rows, None]) * count + classes[rows, None]) * count
         tally = np.bincount((cells + named)[named >= 0], minlength=len(among) * len(BANDS) * count**2)
         counts[among] += tally.reshape(len(among), *counts.shape[1:])
     return counts
 
 
-def by_duration(plan: Design, metrics: Sequence[str], k: int) -> pd.DataFrame:
+def by_duration(plan: Design, metrics: Sequence[str], k: int, progress: Progress = silent) -> pd.DataFrame:
     """Figure 2: `kappa` and `agreement` for each `band` and `split`."""
-    counts = confusions(plan, metrics, k)
+    counts = confusions(plan, metrics, k, progress=progress)
     bands = [_scores(plan, counts[:, number]).assign(band=name) for number, name in enumerate(BANDS)]
     return pd.concat(bands, ignore_index=True)
 
@@ -131,7 +128,7 @@ def sweep(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
     """Figure 3: `kappa` and `agreement` over a minute, for each `combination` (by number) and `split`."""
     scores = []
     for number, metrics in enumerate(COMBINATIONS):
-        progress(number / len(COMBINATIONS), f"Trying combination {number + 1} of {len(COMBINATIONS)}")
+        progress(number / len(COMBINATIONS), f"Trying combinations of metrics ({number + 1} of {len(COMBINATIONS)})")
         counts = confusions(plan, metrics, k, from_band=len(BANDS) - 1)
         scores.append(_scores(plan, counts[:, -1]).assign(combination=number))
     return pd.concat(scores, ignore_index=True)

@@ -9,10 +9,8 @@ import pandas as pd
 from modedetect.analysis.utrecht import MOTORISED
 from modedetect.analysis.utrecht_tables import QUARTILES
 
-CITATION = (
-    "Using GPS-derived speed patterns for recognition of transport modes in adults"
-    " (doi:10.1186/1476-072X-13-40)"
-)
+CITATION = "Using GPS-derived speed patterns for recognition of transport modes in adults (doi:10.1186/1476-072X-13-40)"
+PAPER = "Paper"
 FIGURE_2_METRICS = ("mean_kmh", "p95_kmh", "sd_kmh", "deceleration")
 BEST_METRICS = ("p95_kmh", "acceleration", "deceleration")
 TIME_OVER_A_MINUTE = 0.83
@@ -49,3 +47,9 @@ def table_one(merged: bool) -> pd.DataFrame:
     sizes = ["sequences", *(f"{name}_{which}" for name in ("duration_s", "speed_kmh") for which in QUARTILES)]
     table = pd.DataFrame(_TABLE_1, columns=["mode", "people", *sizes, *(f"long_{name}" for name in sizes)])
     return pd.concat([table[:2], pd.DataFrame([_MOTORISED])], ignore_index=True) if merged else table
+
+
+def beside_table_one(ours: pd.DataFrame, merged: bool) -> pd.DataFrame:
+    """A study's Table 1 with the paper's row under each mode that both have. `data` says whose a row is."""
+    both = pd.concat([ours.assign(data="This study"), table_one(merged).assign(data=PAPER)]).set_index("mode")
+    return both.loc[ours["mode"]].reset_index()

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.utrecht import BANDS, COMBINATIONS, band
+from modedetect.modes import INDOOR, STATIONARY, UNSURE
 from modedetect.traces.sequences import METRICS
 
 MINUTE_S = 60
 QUARTILES = ("median", "q1", "q3")
+INDOORS, NOT_SURE = "Labelled indoor", "Labelled unsure"
 
 
 def quartiles(values: pd.Series, name: str) -> dict[str, float]:
@@ -49,6 +51,39 @@ def _sizes(sequences: pd.DataFrame, prefix: str) -> dict[str, float]:
     }
 
 
+def time_table(labels: pd.DataFrame, sequences: pd.DataFrame, modes: Sequence[str]) -> pd.DataFrame:
+    """What became of the labelled time that fixes cover. `sequences` includes those of a single fix."""
+    seconds = labels.groupby("mode")["observed_s"].sum()
+    single = sequences["mean_kmh"].isna()
+    parts = {
+        "In sequences": sequences["duration_s"][~single].sum(),
+        f"In sequences of one fix ({single.sum():,})": sequences["duration_s"][single].sum(),
+        "At zero speed during travel": max(seconds.reindex(modes).sum() - sequences["duration_s"].sum(), 0),
+        INDOORS: seconds.get(INDOOR, 0),
+        NOT_SURE: seconds.get(UNSURE, 0),
+        "Labelled stationary": seconds.get(STATIONARY, 0),
+        "Labelled as other travel": seconds.drop([*modes, INDOOR, UNSURE, STATIONARY], errors="ignore").sum(),
+    }
+    table = pd.DataFrame({"time": list(parts), "seconds": np.round(list(parts.values())).astype(np.int64)})
+    return table.assign(share=table["seconds"] / table["seconds"].sum())
+
+
+def box(values: pd.Series) -> dict[str, float]:
+    """Tukey's box: `median`, `q1`, `q3`, and whiskers (`low`, `high`) to the last values within 1.5 IQR."""
+    median, q1, q3 = quartiles(values, "").values()
+    within = values[values.between(q1 - 1.5 * (q3 - q1), q3 + 1.5 * (q3 - q1))]
+    return {"count": values.count(), "median": median, "q1": q1, "q3": q3, "low": within.min(), "high": within.max()}
+
+
+def metric_boxes(sequences: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
+    """Figure 1: a box for each `mode` and `metric`, of the sequences of at least a minute."""
+    long = sequences[sequences["duration_s"] >= MINUTE_S]
+    of_mode = {mode: long[long["mode"] == mode] for mode in order}
+    return pd.DataFrame(
+        {"mode": mode, "metric": metric, **box(rows[metric])} for mode, rows in of_mode.items() for metric in METRICS
+    )
+
+
 def ranking(scores: pd.DataFrame) -> pd.DataFrame:
     """The combinations of a sweep by median kappa, best first. Of equals, the one with fewer metrics leads.
 
@@ -62,22 +97,22 @@ def ranking(scores: pd.DataFrame) -> pd.DataFrame:
             **_summary(of_combination),
         }
         for number, of_combination in scores.groupby("combination")
+        if of_combination["kappa"].count()
     ]
-    return pd.DataFrame(rows).sort_values("kappa_median", ascending=False, kind="stable", ignore_index=True)
+    table = pd.DataFrame(rows, columns=["combination", "metrics", "size", *_summary(scores[:0])])
+    return table.sort_values("kappa_median", ascending=False, kind="stable", ignore_index=True)
+
+
+def band_sizes(sequences: pd.DataFrame) -> pd.DataFrame:
+    """For each band: its sequences, and its share of the time in sequences."""
+    bands = band(sequences["duration_s"])
+    counts, seconds = np.bincount(bands, minlength=len(BANDS)), np.bincount(bands, sequences["duration_s"], len(BANDS))
+    return pd.DataFrame({"band": BANDS, "sequences": counts, "time_share": seconds / seconds.sum()})
 
 
 def duration_table(sequences: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """For each band: its sequences, its share of the time in sequences, and its scores."""
-    bands = band(sequences["duration_s"])
-    seconds = np.bincount(bands, sequences["duration_s"], len(BANDS))
-    table = pd.DataFrame(
-        {
-            "band": BANDS,
-            "sequences": np.bincount(bands, minlength=len(BANDS)),
-            "time_share": seconds / max(seconds.sum(), 1),
-        }
-    )
-    return table.join(pd.DataFrame([_summary(scores[scores["band"] == name]) for name in BANDS]))
+    """The size of each band, and its scores over the splits."""
+    return band_sizes(sequences).join(pd.DataFrame([_summary(scores[scores["band"] == name]) for name in BANDS]))
 
 
 def _summary(scores: pd.DataFrame) -> dict[str, float]:
@@ -89,7 +124,7 @@ def _summary(scores: pd.DataFrame) -> dict[str, float]:
 
 
 def typical_first(legs: pd.DataFrame) -> pd.DataFrame:
-    """Labelled legs (`mode`, `observed_s`, `fixes`), those that best serve as examples first.
+    """Labelled legs (`start`, `end`, `fixes`), those that best serve as examples first.
 
     A good example is densely recorded for about a quarter of an hour.
     """

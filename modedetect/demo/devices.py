@@ -83,12 +83,8 @@ def record(rng: np.random.Generator, course: Course, device: Device, midnight: i
 def _received(rng: np.random.Generator, seconds: Floats, course: Course) -> NDArray[np.bool_]:
     """Fixes go missing singly, deep inside buildings, and now and then for a while on the way."""
     received = rng.random(len(seconds)) > 0.004
-    lost = [
-        np.sort(rng.uniform(start + 120, end, 2)) for start, end in course.indoors[1:-1] if rng.random() < 0.4
-    ]
-    lost += [
-        start + np.array([0, rng.uniform(20, 150)]) for start in rng.choice(course.seconds, rng.poisson(0.7))
-    ]
+    lost = [np.sort(rng.uniform(start + 120, end, 2)) for start, end in course.indoors[1:-1] if rng.random() < 0.4]
+    lost += [start + np.array([0, rng.uniform(20, 150)]) for start in rng.choice(course.seconds, rng.poisson(0.7))]
     for gap in lost:
         received[slice(*np.searchsorted(seconds, gap))] = False
     return received

@@ -92,9 +92,7 @@ def _bus_line(graph: Streets, number: int) -> Line:
         path += list(graph.route(path[-1], graph.crossing(*crossing), side_street_cost=50)[1:])
     nodes = np.array(path)
     calls = np.flatnonzero(graph.has_stop[nodes])
-    return Line(
-        f"Bus {number + 1:02d}", "bus", graph.points[nodes], graph.has_light[nodes], calls, nodes[calls]
-    )
+    return Line(f"Bus {number + 1:02d}", "bus", graph.points[nodes], graph.has_light[nodes], calls, nodes[calls])
 
 
 def _railway(graph: Streets) -> Line:
@@ -110,9 +108,7 @@ def _stop_file(lines: tuple[Line, ...]) -> StopFile:
     stops, shapes, calls = [], [], []
     for number, line in enumerate(lines):
         lat, lon = to_degrees(line.points)
-        shapes.append(
-            pd.DataFrame({"line": number, "name": line.name, "kind": line.kind, "lat": lat, "lon": lon})
-        )
+        shapes.append(pd.DataFrame({"line": number, "name": line.name, "kind": line.kind, "lat": lat, "lon": lon}))
         for order, (point, node) in enumerate(zip(line.calls, line.nodes, strict=True)):
             if (line.kind, node) not in rows:
                 row = rows[line.kind, node] = len(rows)

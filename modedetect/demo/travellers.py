@@ -126,9 +126,7 @@ def _life(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) ->
     )
 
 
-def _place(
-    town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int, int], parks_away: float
-) -> Place:
+def _place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int, int], parks_away: float) -> Place:
     graph = town.graph
     nodes = graph.blocks[:, 1]
     beyond = np.abs(np.hypot(*(graph.points[nodes] - near).T) - np.mean(reach)) - np.ptp(reach) / 2

@@ -56,9 +56,7 @@ class Trip:
             return [self._wait(self._by_street("walk", place.node, place.parking, place.point, None), 30)]
         return [self._by_street("walk", place.parking, place.node, None, place.point)]
 
-    def _by_street(
-        self, mode: str, first: int, last: int, door: Floats | None, goal: Floats | None
-    ) -> Movement:
+    def _by_street(self, mode: str, first: int, last: int, door: Floats | None, goal: Floats | None) -> Movement:
         graph = self.town.graph
         nodes = graph.route(first, last, _SIDE_STREET_COST[mode])
         points = np.vstack([part for part in (door, graph.points[nodes], goal) if part is not None])
@@ -93,12 +91,8 @@ class Trip:
         step = 1 if last > first else -1
         rows = np.arange(first, last + step, step)
         calls, draws = np.isin(rows, line.calls), self.rng.random((2, len(rows)))
-        dwell = calls * (
-            25 + 35 * draws[0] if line.kind == "train" else (6 + 24 * draws[0]) * (draws[1] < 0.8)
-        )
-        return self._move(
-            Path(line.points[rows], np.ones(len(rows), bool), line.has_light[rows], dwell), line.kind
-        )
+        dwell = calls * (25 + 35 * draws[0] if line.kind == "train" else (6 + 24 * draws[0]) * (draws[1] < 0.8))
+        return self._move(Path(line.points[rows], np.ones(len(rows), bool), line.has_light[rows], dwell), line.kind)
 
     def _move(self, path: Path, mode: str) -> Movement:
         return move(self.rng, path, mode, self.paces[mode] * self.rng.lognormal(0, 0.06), self.congestion)

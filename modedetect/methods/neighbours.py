@@ -47,12 +47,8 @@ class Neighbours:
             width = min(width, self._tree.n)
             again = []
             for rows in np.array_split(unsettled, 1 + len(unsettled) * width // _MOST_CELLS):
-                distances, places = (
-                    found.reshape(-1, width) for found in self._tree.query(queries[rows], width)
-                )
-                winners[rows], settled = _vote(
-                    distances, places, self._first_ballot, self._ballots, voting, sizes, k
-                )
+                distances, places = (found.reshape(-1, width) for found in self._tree.query(queries[rows], width))
+                winners[rows], settled = _vote(distances, places, self._first_ballot, self._ballots, voting, sizes, k)
                 again.append(rows[~settled])
             if width == self._tree.n:
                 break

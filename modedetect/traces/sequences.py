@@ -1,11 +1,13 @@
 """Runs of non-zero speed, and the Utrecht paper's seven metrics of each. Speeds here are in km/h."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.limits import TraceLimits
@@ -46,6 +48,14 @@ class SequenceLimits(Section):
         title="Time without fixes that ends a sequence (s)",
         description="For a device that logs less often, it is three times the usual spacing of its fixes.",
     )
+
+
+def checked_metrics(names: Iterable[str]) -> tuple[str, ...]:
+    """The named metrics in the paper's order."""
+    wanted = {name.casefold() for name in names}
+    if unknown := wanted - set(METRICS):
+        raise Refusal(f"There is no metric {', '.join(sorted(unknown))}. Choose among {', '.join(METRICS)}.")
+    return tuple(name for name in METRICS if name in wanted)
 
 
 def speeds_kmh(trace: pd.DataFrame, limits: SequenceLimits) -> Floats:
@@ -92,9 +102,7 @@ def _observed(
 ) -> tuple[Ints, Ints, Floats, Bools]:
     """For each fix in an interval: its row, the interval, until when it holds, and if a gap precedes it."""
     times, end = trace["t"].to_numpy(float), intervals["end"].to_numpy(float)
-    rows, owner = spread(
-        np.searchsorted(times, intervals["start"].to_numpy(float)), np.searchsorted(times, end)
-    )
+    rows, owner = spread(np.searchsorted(times, intervals["start"].to_numpy(float)), np.searchsorted(times, end))
     t = times[rows]
     step = np.where(np.diff(owner, append=-1) == 0, np.diff(t, append=0), np.inf)
     brief = step <= cleaning.gap_s

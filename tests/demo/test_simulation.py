@@ -71,9 +71,7 @@ def test_the_truth_fills_the_time_of_well_formed_fixes(town, number):
     assert truth["end"].iloc[-1] == t.iloc[-1] + 1
 
 
-@pytest.mark.parametrize(
-    ("mode", "kinds"), [("car", ("street", "main")), ("bus", ("main",)), ("train", ("rail",))]
-)
+@pytest.mark.parametrize(("mode", "kinds"), [("car", ("street", "main")), ("bus", ("main",)), ("train", ("rail",))])
 def test_vehicles_keep_to_the_ways_that_the_map_draws(town, dozen, mode, kinds):
     fixes = pd.concat(legs(dozen, mode)).iloc[::25]
     off = shapely.distance(shapely.points(fixes["lon"], fixes["lat"]), drawn(town, *kinds))

@@ -31,9 +31,7 @@ def legs(*edges):
 
 @pytest.fixture(scope="module")
 def model():
-    labelled = legs(*[(10 * n, 10 * n + 10) for n in range(18)]).assign(
-        mode=np.repeat(["walk", "bus", "car"], 6)
-    )
+    labelled = legs(*[(10 * n, 10 * n + 10) for n in range(18)]).assign(mode=np.repeat(["walk", "bus", "car"], 6))
     trace = steady(*[(kmh + n, 9) for kmh in (3, 30, 60) for n in range(6)])
     return discriminant.fit(discriminant.examples(trace, labelled, SCENE).assign(person=0), SCENE)
 
@@ -66,13 +64,11 @@ def test_a_model_keeps_its_metrics_when_the_study_chooses_others(model):
 @pytest.mark.parametrize("arrays", [{"classes": np.full(18, -3)}, {"points": np.full((18, 3), np.nan)}])
 def test_a_damaged_model_is_refused(model, arrays):
     with pytest.raises(Refusal, match="damaged"):
-        discriminant.classify(
-            replace(model, arrays=model.arrays | arrays), steady((4, 9)), legs((0, 9)), SCENE
-        )
+        discriminant.classify(replace(model, arrays=model.arrays | arrays), steady((4, 9)), legs((0, 9)), SCENE)
 
 
 def test_an_unknown_metric_cannot_be_chosen():
-    with pytest.raises(ValueError, match="Choose among mean_kmh"):
+    with pytest.raises(Refusal, match="Choose among mean_kmh"):
         DiscriminantChoice(metrics=("top_speed",))
 
 
@@ -80,9 +76,7 @@ def test_it_finds_the_groups_of_an_unseen_simulated_day():
     town = build_town()
     travellers = [simulate(town, number, days=1, spacing_s=3) for number in range(1, 10)]
     traces = [clean(each.fixes.assign(recording=0), SCENE.limits) for each in travellers]
-    examples = [
-        discriminant.examples(traces[n], travellers[n].truth, SCENE).assign(person=n) for n in range(2, 9)
-    ]
+    examples = [discriminant.examples(traces[n], travellers[n].truth, SCENE).assign(person=n) for n in range(2, 9)]
     found = discriminant.detect(discriminant.fit(pd.concat(examples), SCENE), traces[1], SCENE)
     assert (found["start"].to_numpy()[1:] == found["end"].to_numpy()[:-1]).all()
     rides = travellers[1].truth.query("mode in ['bus', 'bike']")

@@ -29,14 +29,10 @@ def test_with_fewer_points_than_k_all_vote_and_with_none_nobody_wins():
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 7), st.sampled_from([3, 12, 10**6]))
-def test_it_agrees_with_a_plain_loop_however_many_ties_and_however_people_cluster(
-    seed, dimensions, k, levels
-):
+def test_it_agrees_with_a_plain_loop_however_many_ties_and_however_people_cluster(seed, dimensions, k, levels):
     rng = np.random.default_rng(seed)
     classes, people = rng.integers(0, 3, 300), rng.integers(0, 5, 300)
-    points = (rng.integers(0, levels, (300, dimensions)) + people[:, None] * (seed % 2) * levels).astype(
-        float
-    )
+    points = (rng.integers(0, levels, (300, dimensions)) + people[:, None] * (seed % 2) * levels).astype(float)
     voters = rng.random((5, 6)) < 0.6
     voters[rng.integers(0, 5, 6), range(6)] = True
     named = Neighbours(points, classes, people).name(points[:25], voters, k)

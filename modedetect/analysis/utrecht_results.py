@@ -1,0 +1,152 @@
+"""The whole Utrecht analysis as tables that can be kept, and its four variants as read from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from modedetect.analysis import utrecht, utrecht_paper, utrecht_tables
+from modedetect.modes import Modes
+from modedetect.progress import Progress, part, silent
+from modedetect.traces.sequences import checked_metrics
+
+
+def variant_tables(sequences: pd.DataFrame, modes: Modes, k: int, progress: Progress) -> dict[str, pd.DataFrame]:
+    """Analyse all modes, then the motorised ones merged. Both rules for splits are read from the same scores."""
+    merged = utrecht.merge_motorised(sequences, modes.groups)
+    merged_order = [*(mode.name for mode in modes.modes if mode.group != utrecht.MOTORISED), utrecht.MOTORISED]
+    every = _tables(sequences, modes.names, k, part(progress, 0, 0.5))
+    fewer = _tables(merged, merged_order, k, lambda share, text: progress(0.5 + share / 2, f"Motorised merged. {text}"))
+    return {
+        "sequences": sequences.assign(merged_mode=merged["mode"]),
+        **every,
+        **{f"merged {name}": table for name, table in fewer.items()},
+    }
+
+
+def _tables(sequences: pd.DataFrame, order: Sequence[str], k: int, progress: Progress) -> dict[str, pd.DataFrame]:
+    plan, table_one = utrecht.design(sequences, order), utrecht_tables.table_one(sequences, order)
+    counts = {"k": k, "people": len(plan.held_out), "tried": plan.tried}
+    counts |= {"development": len(plan.both_sides), "both_sides": int(plan.both_sides.sum())}
+    return {
+        "counts": pd.DataFrame([counts]),
+        "table 1": table_one,
+        "boxes": utrecht_tables.metric_boxes(sequences, list(table_one["mode"])),
+        "sweep": utrecht.sweep(plan, k, part(progress, 0, 0.9)),
+        "durations": utrecht.by_duration(plan, utrecht_paper.FIGURE_2_METRICS, k, part(progress, 0.9, 1)),
+    }
+
+
+@dataclass(frozen=True)
+class SpeedPatterns:
+    """One variant of an analysis. `dataclasses.replace` gives the others at no cost."""
+
+    tables: Mapping[str, pd.DataFrame]
+    merged: bool = False
+    """Whether the motorised modes count as one."""
+    both_sides: bool = True
+    """Whether a split must hold every mode on both sides, or only on the development side."""
+
+    def _table(self, name: str) -> pd.DataFrame:
+        return self.tables[f"merged {name}" if self.merged else name]
+
+    def _count(self, name: str) -> int:
+        return int(self._table("counts")[name].item())
+
+    def _counting(self, scores: pd.DataFrame) -> pd.DataFrame:
+        return scores[scores["both_sides"]] if self.both_sides else scores
+
+    @property
+    def inputs(self) -> str:
+        """A key for the labels, traces and settings that were analysed."""
+        return str(self.tables["inputs"]["inputs"].item())
+
+    @property
+    def sequences(self) -> pd.DataFrame:
+        table = self.tables["sequences"]
+        return (table.assign(mode=table["merged_mode"]) if self.merged else table).drop(columns="merged_mode")
+
+    @property
+    def time(self) -> pd.DataFrame:
+        """What became of the labelled time."""
+        return self.tables["time"]
+
+    @property
+    def profiles(self) -> pd.DataFrame:
+        """A few legs of each mode: `mode`, `example`, `participant`, `minutes`, `speed_kmh`."""
+        return self.tables["profiles"]
+
+    @property
+    def table_one(self) -> pd.DataFrame:
+        return self._table("table 1")
+
+    @property
+    def metric_boxes(self) -> pd.DataFrame:
+        return self._table("boxes")
+
+    @property
+    def modes(self) -> list[str]:
+        """Those that are validated."""
+        return list(self.table_one["mode"][self.table_one["people"] > 1])
+
+    @property
+    def left_out(self) -> list[str]:
+        """The modes that only one person used."""
+        return list(self.table_one["mode"][self.table_one["people"] == 1])
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Kappa and agreement over a minute, for each combination in each split that counts."""
+        return self._counting(self._table("sweep"))
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        """The combinations, best first, with the paper's kappa where it gives one."""
+        table = utrecht_tables.ranking(self.scores)
+        reported = [utrecht_paper.KAPPAS.get((self.merged, utrecht.COMBINATIONS[n])) for n in table["combination"]]
+        columns = [f"paper_kappa_{which}" for which in utrecht_tables.QUARTILES]
+        return table.join(pd.DataFrame([row or (None,) * 3 for row in reported], columns=columns, dtype=float))
+
+    @property
+    def best_metrics(self) -> tuple[str, ...]:
+        """Empty where nothing could be validated."""
+        return next((utrecht.COMBINATIONS[number] for number in self.ranking["combination"]), ())
+
+    def by_duration(
+        self, metrics: Sequence[str] = utrecht_paper.FIGURE_2_METRICS, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """Kappa and agreement for each band in each split that counts. Other metrics than the paper's take time."""
+        if set(metrics) == set(utrecht_paper.FIGURE_2_METRICS):
+            return self._counting(self._table("durations"))
+        plan = utrecht.design(self.sequences, self.modes)
+        return self._counting(utrecht.by_duration(plan, checked_metrics(metrics), self._count("k"), progress))
+
+    @property
+    def validation(self) -> str:
+        """How the scores came about, in words."""
+        people, counted = self._count("people"), self._count("both_sides" if self.both_sides else "development")
+        return (
+            f"{len(self.modes)} modes and {people} people, a third of them held out each time."
+            f" Of {self._count('tried')} splits, {counted} hold every mode on"
+            f" {'both sides' if self.both_sides else 'the development side'}. {self._count('k')} neighbours vote."
+        )
+
+    @property
+    def obstacle(self) -> str:
+        """Why there are no scores, if there are none."""
+        if len(self.modes) < 2:
+            return (
+                "Scores are taken on people held out, so they need at least two modes that were each used by two"
+                " people or more. Label the travel of more participants."
+            )
+        if not self._count("development"):
+            return "Whoever is held out takes some mode away from the rest. Label the travel of more participants."
+        if self.both_sides and not self._count("both_sides"):
+            return (
+                "No split of the people has every mode on both sides. Ask for every mode on the development side"
+                " only, as the paper also did, or label the travel of more participants."
+            )
+        if self.ranking.empty:
+            return "Too few sequences last over a minute to give a kappa. Label more travel."
+        return ""

@@ -1,0 +1,168 @@
+"""The tabs of the Speed patterns page, each a table or figure of the paper."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.analysis import utrecht_paper, utrecht_tables
+from modedetect.analysis.utrecht_results import SpeedPatterns
+from modedetect.analysis.utrecht_wording import readable_durations, readable_ranking, readable_table_one, readable_time
+from modedetect.figures import speed_patterns as figures
+from modedetect.figures.style import MUTED
+from modedetect.methods.limits import DiscriminantChoice
+from modedetect.modes import Modes
+from modedetect.study.access import Study
+from modedetect.study.jobs import start_job
+from modedetect.study.settings import read_settings
+from modedetect.study.speed_patterns import use_metrics
+from modedetect.traces.sequences import METRICS
+from modedetect.views import downloads
+from modedetect.views.jobs import follow
+
+_SIZES = {3: "Three metrics", 2: "Two", 1: "One"}
+_KAPPA = "Kappa is agreement with your labels beyond chance: 0 is guessing, and 1 is perfect."
+
+
+def best_metrics(study: Study, patterns: SpeedPatterns) -> None:
+    if patterns.obstacle:
+        st.info(patterns.obstacle)
+        return
+    left, right = st.columns([2.6, 1], gap="medium")
+    with left:
+        size = st.segmented_control(
+            "Combinations of",
+            _SIZES,
+            default=3,
+            required=True,
+            format_func=_SIZES.__getitem__,
+            label_visibility="collapsed",
+        )
+        ranked = patterns.ranking[patterns.ranking["size"] == size]
+        downloads.figure(figures.ranked_kappas(ranked, patterns.scores), _name(f"kappa-of-{size}-metrics", patterns))
+    with right:
+        _adoption(study, patterns)
+        st.caption(f"The paper's Figure 3. {_KAPPA} Each box holds the middle half of the splits.")
+        st.caption(patterns.validation)
+        st.caption("Where boxes overlap widely, their order could be chance, and the winner's kappa flatters a little.")
+    st.subheader("All combinations")
+    rows = patterns.ranking.drop(columns="combination")
+    downloads.table(rows, _name("ranking", patterns), readable_ranking(rows))
+
+
+def _adoption(study: Study, patterns: SpeedPatterns) -> None:
+    in_use = read_settings(study, DiscriminantChoice).metrics
+    with st.container(border=True):
+        st.markdown(f"The study's **discriminant** method uses {utrecht_tables.metric_names(in_use)}.")
+        job = follow(study, "discriminant")
+        if in_use == patterns.best_metrics:
+            st.markdown(":material/check: That is the best combination here.")
+        else:
+            st.button(
+                "Use the best combination",
+                type="primary",
+                help="Fits the discriminant again, with these metrics. Compare scores it against the other methods.",
+                disabled=job is not None and job.active,
+                on_click=start_job,
+                args=(study, "discriminant", "Fitting", use_metrics, patterns.best_metrics),
+            )
+
+
+def by_duration(study: Study, patterns: SpeedPatterns) -> None:
+    if patterns.obstacle:
+        st.info(patterns.obstacle)
+        return
+    metrics = st.pills(
+        "Metrics by which sequences are named (the paper's Figure 2 uses the four that are chosen at first)",
+        METRICS,
+        selection_mode="multi",
+        default=utrecht_paper.FIGURE_2_METRICS,
+        format_func=METRICS.__getitem__,
+    )
+    if not metrics:
+        st.info("Choose at least one metric.")
+        return
+    scores = _duration_scores(patterns, metrics)
+    downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns))
+    rows = utrecht_tables.duration_table(patterns.sequences, scores)
+    downloads.table(rows, _name("scores-by-duration", patterns), readable_durations(rows))
+    st.caption(f"{_KAPPA} Observed agreement is the share of sequences named rightly. {patterns.validation}")
+
+
+def _duration_scores(patterns: SpeedPatterns, metrics: Sequence[str]) -> pd.DataFrame:
+    """Worked out here, and remembered for this visit. Choosing anything else on the page stops the work."""
+    known = st.session_state.setdefault("scores by duration", {})
+    key = (patterns.inputs, patterns.merged, patterns.both_sides, frozenset(metrics))
+    if key not in known:
+        bar = st.empty()
+
+        def progress(share: float, text: str) -> None:
+            bar.progress(share, text)
+
+        known[key] = patterns.by_duration(metrics, progress)
+        bar.empty()
+    return known[key]
+
+
+def sequences(study: Study, patterns: SpeedPatterns) -> None:
+    st.caption(
+        "The paper's Table 1, as medians (IQR). A sequence is a run of non-zero speed within one label,"
+        " and its speed is its mean."
+    )
+    rows = utrecht_paper.beside_table_one(patterns.table_one, patterns.merged)
+    shown = readable_table_one(rows).style.apply(_grey_if_reported, axis=1)
+    downloads.table(rows, _name("table-1", patterns), shown, height="content", row_height=29)
+    st.subheader("What became of the labelled time")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        downloads.table(patterns.time, "labelled-time", readable_time(patterns.time))
+    removed = patterns.time["share"][patterns.time["time"].isin([utrecht_tables.INDOORS, utrecht_tables.NOT_SURE])]
+    right.markdown(
+        f"Indoor and unsure time, which is removed, is **{removed.sum():.1%}** of the labelled time with fixes."
+        " The paper also removed all indoor time, and under 1.5% of its fixes as unsure."
+    )
+    right.caption(
+        "Only labels that people confirmed, corrected or imported are used. To save each sequence with its seven"
+        " metrics, export *sequences* in Results."
+    )
+
+
+def _grey_if_reported(row: pd.Series) -> list[str]:
+    return [f"color: {MUTED}" if row["Data"] == utrecht_paper.PAPER else ""] * len(row)
+
+
+def metrics_by_mode(study: Study, patterns: SpeedPatterns) -> None:
+    boxes = patterns.metric_boxes
+    if not boxes["count"].any():
+        st.info("No sequence lasts a minute or more.")
+        return
+    downloads.figure(figures.metrics_by_mode(boxes, read_settings(study, Modes).colours), _name("metrics", patterns))
+    with st.container(horizontal=True):
+        st.caption(
+            "The paper's Figure 1, for sequences of at least a minute. Boxes hold the middle half, and whiskers reach"
+            " 1.5 times as far again; values beyond them are not drawn. The rate of change is the typical difference"
+            " between consecutive speeds; standardised, it is divided by the SD. Acceleration and deceleration are the"
+            " 95th and 5th percentile of those differences."
+        )
+        downloads.csv_button(boxes, _name("metrics", patterns))
+
+
+def speed_profiles(study: Study, patterns: SpeedPatterns) -> None:
+    profiles = patterns.profiles
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("A labelled leg of each mode. A sequence ends wherever the line touches zero.")
+        number = st.segmented_control(
+            "Example",
+            range(profiles["example"].max() + 1),
+            default=0,
+            required=True,
+            format_func=lambda number: f"Example {number + 1}",
+            label_visibility="collapsed",
+        )
+    shown = profiles[profiles["example"] == number % (profiles.groupby("mode")["example"].transform("max") + 1)]
+    downloads.figure(figures.speed_profiles(shown, read_settings(study, Modes).colours), "speed-profiles")
+
+
+def _name(what: str, patterns: SpeedPatterns) -> str:
+    """A file's name says which variant it holds."""
+    return what + ("-merged" if patterns.merged else "") + ("" if patterns.both_sides else "-development-side")
