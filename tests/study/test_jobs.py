@@ -1,0 +1,42 @@
+import time
+
+from modedetect.store import jobs
+from modedetect.study.detection import detect
+from modedetect.study.jobs import active_jobs, cancel_job, latest_job, start_job
+from modedetect.study.locking import changing
+from modedetect.study.models import chosen
+
+
+def once(study, condition):
+    for _ in range(1800):
+        if condition(job := latest_job(study, "detect")):
+            return job
+        time.sleep(0.05)
+    raise TimeoutError(job)
+
+
+def test_a_job_waits_its_turn_can_be_cancelled_and_reports_its_result(study):
+    before = chosen(study)
+    with changing(study):
+        key = start_job(study, "detect", "Detecting", detect, "rules")
+        once(study, lambda job: "Waiting" in job.text)
+        cancel_job(study, key)
+        assert once(study, lambda job: not job.active).state == "cancelled"
+    assert chosen(study) == before
+
+    start_job(study, "detect", "Detecting", detect, "rules")
+    job = once(study, lambda job: not job.active)
+    assert (job.state, job.result, chosen(study).method) == ("done", 4, "rules")
+
+
+def test_a_refusal_reaches_the_page_in_words(study):
+    start_job(study, "detect", "Detecting", detect, "guesswork")
+    job = once(study, lambda job: not job.active)
+    assert job.state == "failed"
+    assert "no method guesswork" in job.text
+
+
+def test_a_job_whose_process_is_gone_does_not_run_for_ever(study):
+    jobs.report(study.folder, jobs.add(study.folder, "detect", "Detecting", "owner None"), 0.5, "Halfway")
+    assert not active_jobs(study)
+    assert "cut off" in latest_job(study, "detect").text
