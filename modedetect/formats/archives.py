@@ -3,6 +3,7 @@
 import gzip
 import io
 import mmap
+import re
 import shutil
 import struct
 import tarfile
@@ -122,8 +123,10 @@ def as_far_as_it_goes(place: Place) -> Place:
 
 def zip_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
     """Each member's name, with its place or the reason that it cannot be read."""
-    with place.open_seekable() as stream, zipfile.ZipFile(stream) as archive:
-        members = [info for info in archive.infolist() if not info.is_dir()]
+    with place.open_seekable() as stream:
+        _check_directory(stream)
+        with zipfile.ZipFile(stream) as archive:
+            members = [info for info in archive.infolist() if not info.is_dir()]
     if sum(info.compress_size for info in members) > place.size * 1.01 and place.packing != "gzip":
         raise Refusal("The zip is damaged: its members overlap.")
     for info in members:
@@ -140,6 +143,14 @@ def zip_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
         else:
             where = info.header_offset, info.compress_size, info.compress_type, info.CRC
             yield name, Place(place, info.file_size, "zip", *where)
+
+
+def _check_directory(stream: BinaryIO) -> None:
+    """ZipFile reads the whole directory at once. A zip of over 65,535 members states their number at its end."""
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - 70_000))
+    ending = re.search(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", stream.read(), re.S)
+    if ending and int.from_bytes(ending[1], "little") > 2 * limits.MEMBERS:  # Folders count here too.
+        raise limits.too_many_members()
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:

@@ -17,11 +17,18 @@ from modedetect.formats.spreadsheet import from_text
 Column: TypeAlias = pa.ChunkedArray
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_NUMBER_SPELLINGS = (
+    (r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2"),
+    # A lone comma is the decimal mark. Thousands are set apart only where the cell itself shows it.
+    (r"^(-?\d{1,3})(?:,(\d{3}\.\d+)|\.(\d{3},\d+)|[ '’](\d{3}(?:[.,]\d+)?))$", r"\1\2\3\4"),
+    (r"^(\d{1,3})[,. ](\d{3})[,. ](\d{3})[,. ](\d{3})(?:[,. ](\d{3}))?$", r"\1\2\3\4\5"),
+)
 _ANGLE = (
     r"(?i)^(?P<before>[NSEW]?)\s*(?P<sign>[+-]?)(?P<degrees>\d+(?:\.\d*)?)\s*(?:[°o:d]|deg)?"
     r"(?:\s*(?P<minutes>\d+(?:\.\d*)?)\s*['′’:]?(?:\s*(?P<seconds>\d+(?:\.\d*)?)\s*[\"”'′]*)?)?"
     r"\s*(?P<after>[NSEW]?)$"
 )
+_NOTHING = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a"}
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 
 
@@ -66,6 +73,14 @@ def field_numbers(fields: Column, name: str) -> Floats:
     return _floats(pc.if_else(pc.equal(text, ""), None, text))
 
 
+def _respelled(column: Column) -> Column:
+    text = tidied(column)
+    for pattern, plain in _NUMBER_SPELLINGS:
+        if flags(text, pattern).any():
+            text = pc.replace_substring_regex(text, pattern, plain)
+    return pc.replace_substring(text, ",", ".")
+
+
 def numbers(column: Column) -> Floats:
     """NaN where a cell is not a number. A decimal comma and a unit after the number are allowed."""
     if len(column) and column.null_count < len(column):
@@ -73,8 +88,7 @@ def numbers(column: Column) -> Floats:
             _floats(column[:20])  # A failing cast is slow, so it is tried on a little first.
             return _floats(column)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            text = pc.replace_substring(tidied(column), ",", ".")
-            found = pc.extract_regex(text, rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
+            found = pc.extract_regex(_respelled(column), rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
             return field_numbers(found, "number")
     return np.full(len(column), np.nan)
 
@@ -92,7 +106,7 @@ def degrees(column: Column, hemispheres: Column | None = None) -> Floats:
 
 
 def _angles(column: Column) -> Floats:
-    found = pc.extract_regex(pc.replace_substring(tidied(column), ",", "."), _ANGLE)
+    found = pc.extract_regex(_respelled(column), _ANGLE)
     minutes, seconds = (np.nan_to_num(field_numbers(found, name)) for name in ("minutes", "seconds"))
     size = field_numbers(found, "degrees") + minutes / 60 + seconds / 3600
     marks = pc.binary_join_element_wise(*(pc.struct_field(found, n) for n in ("before", "sign", "after")), "")
@@ -120,3 +134,12 @@ def plain_text(cell: str) -> str:
 def texts(column: Column, tidy: Callable[[str], str] = plain_text) -> np.ndarray[Any, np.dtype[np.object_]]:
     values, which = distinct(column)
     return np.array([tidy(value) for value in values], dtype=object)[which]
+
+
+def wordings(column: Column) -> np.ndarray[Any, np.dtype[np.object_]]:
+    """Names of modes. "Walk", "walk." and "walk" all get the spelling that the file uses most."""
+    values, which = distinct(column)
+    spellings = [unicodedata.normalize("NFKC", plain_text(value)) for value in values]
+    keys = [text.casefold().strip(" .") for text in spellings]
+    usual = {keys[n]: spellings[n] for n in np.argsort(np.bincount(which), kind="stable")}
+    return np.array(["" if key in _NOTHING else usual[key] for key in keys], dtype=object)[which]

@@ -34,7 +34,7 @@ _NAMES = {
     "time": (
         r"(location|gps|fix)timestamp(since1970)?|trackedat|fixtime",
         rf"(gps|gnss|fix|iso|phone|device|logging|system|location|position)?{_CLOCK}"
-        rf"(date(and)?time(stamp)?|time(stamp)?){_CLOCK}(iso|iso8601|s|ms|us|ns|sec|seconds|millis|unix|epoch)?",
+        rf"(date(and)?time(stamp)?|time(stamp)?){_CLOCK}(in)?(iso|iso8601|s|ms|us|ns|sec|seconds|millis|unix|epoch)?",
         r"(unix|epoch|posix|utc)(time|timestamp|epoch)?(s|ms|us|ns|sec|seconds|millis|milliseconds|nanos)?"
         r"|ts|tst|t|dt|when|gmt|(recorded|measured|captured|logged)(at|time)?|timeofday|clock"
         r"|(datum)?(tijd(stip)?|zeit)|uhrzeit|zeitstempel|(date)?heure|horodatage|(fecha|data)?h?ora"
@@ -46,7 +46,7 @@ _NAMES = {
         r"datum|fecha|data|ngay|日期|日付|날짜|дата|day|dag|jour",
     ),
     "milliseconds": (r"ms|msec|millis(econds?)?",),
-    "zone": (r"time ?zone|tz|(utc|tz|timezone)offset",),
+    "zone": (r"timezone|tz|(utc|tz|timezone)offset",),
     "speed": (
         rf"(gps|gnss|location|ground|logged|enhanced)?(speed|velocity)(overground|2d)?{_SPEED_UNIT}",
         rf"(spd|vel|sog|snelheid|geschwindigkeit|vitesse|velocidade?|velocita|tocdo|速度){_SPEED_UNIT}|kmh|kph|mph",
@@ -57,7 +57,7 @@ _NAMES = {
     ),
     "valid": (r"valid|validity", r"(gps)?fix(mode|type|status|quality)?|gpsstatus|status"),
     "participant": (
-        rf"(participant|respondent|subject|deelnemer|teilnehmer){_ID}|pid",
+        rf"(participant?|respondent|subject|deelnemer|teilnehmer){_ID}|pid",
         rf"(user|person|persoon|individual(local)?|traveller|traveler){_ID}|uid",
         r"recording",
     ),

@@ -9,6 +9,10 @@ import numpy as np
 from modedetect.formats.contents import Floats, Question
 
 ORDERS = ("dmy", "mdy", "ymd")
+ANY_ORDER = "any"
+"""For seeing whether something is a date at all."""
+YEAR_FIRST = "iso"
+"""For formats that prescribe the order."""
 EXCEL_DAYS_TO_1970 = 25_569
 _EPOCH = date(1970, 1, 1)
 # The start of each month's name in English, Dutch, German, French, Spanish, Italian and Portuguese.
@@ -63,6 +67,10 @@ def meanings_of(text: str) -> list[float]:
 def day_numbers(spellings: list[str], order: str | None) -> Floats:
     """Days since 1970 for a file's different dates. `order` settles what the dates themselves do not."""
     meanings = np.array([meanings_of(text) for text in spellings], dtype=float).reshape(-1, 3)
+    if order == ANY_ORDER:
+        return np.asarray(np.fmax.reduce(meanings, axis=1))
+    if order == YEAR_FIRST:
+        return meanings[:, 2]
     valid = np.isfinite(meanings)
     dates = valid.any(axis=1)
     fitting = [n for n in range(3) if valid[dates, n].all()]

@@ -18,6 +18,7 @@ from modedetect.formats import cells, limits
 from modedetect.formats.cells import Column
 from modedetect.formats.columns import header_score
 from modedetect.formats.contents import Account
+from modedetect.formats.recognise import UNKNOWN
 from modedetect.formats.sources import Source
 from modedetect.formats.table import HEAD_ROWS, LINE, Table, head_of, header_in, is_blank, picked
 from modedetect.formats.text import open_text
@@ -68,13 +69,15 @@ def _delimiter(sample: str) -> str:
     lines = [line[:20_000] for line in sample.split("\n", 100)[:100] if line.strip()]
 
     def fit(delimiter: str) -> tuple[int, bool, int]:
-        rows = [line.replace('"', "").split(delimiter) for line in lines]
+        rows = [line.replace('"', "").split(delimiter.strip(" ") or None) for line in lines]
         width, alike = Counter(map(len, rows)).most_common(1)[0]
         # Words in a title must not pass for columns that are set apart by spaces.
+        if delimiter == " " and (alike < 0.8 * len(rows) or not re.search(r"\d\.\d", lines[-1])):
+            return -1, False, 0
         score = max(header_score(row) for row in rows if delimiter != " " or len(row) == width)
-        return (score if score > 1 else 0), width > 1 and delimiter != " ", alike * (width > 1)
+        return (score if score > 1 else 0), width > 1, alike * (width > 1)
 
-    return max((d for d in _DELIMITERS if d in sample), key=fit, default=",") if lines else ","
+    return max(_DELIMITERS, key=fit) if lines else ","
 
 
 def read_delimited(source: Source, account: Account) -> Table:
@@ -84,6 +87,8 @@ def read_delimited(source: Source, account: Account) -> Table:
     numbered = list(islice(_rows(sample, delimiter), 100 + HEAD_ROWS))
     rows = [row for _, row in numbered]
     names, first = header_in(rows)
+    if len(names) == 1 and not header_score(names):
+        raise Refusal(UNKNOWN)
     body = rows[first:]
     widths = Counter(len(row) for row in body if not is_blank(row))
     if not widths:

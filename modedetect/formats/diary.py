@@ -10,11 +10,12 @@ from modedetect.formats.contents import Account, Answers, LabelFile
 from modedetect.formats.intervals import ZoneOf, interval_roles, listed, read_intervals, without_faults
 from modedetect.formats.table import LINE, Table
 from modedetect.formats.times import EARLIEST, LATEST
-from modedetect.formats.trace_table import owner_column, wording
+from modedetect.formats.trace_table import owner_column
 
 
 def is_diary(table: Table) -> bool:
-    return table.find("start") is not None and table.find("lat") is None and table.find("mode") is not None
+    starts = table.find("start") is not None or table.find("start_date") is not None
+    return starts and table.find("lat") is None and table.find("position") is None
 
 
 def read_diary(table: Table, answers: Answers, remembered: Mapping[str, Answers], zone_of: ZoneOf | None) -> LabelFile:
@@ -34,7 +35,7 @@ def read_diary(table: Table, answers: Answers, remembered: Mapping[str, Answers]
         people = cells.texts(columns["participant"]) if "participant" in columns else np.full(len(lines), None)
         start, end = read_intervals(table, roles, columns, people, answers, zone_of)
 
-    labels = {"start": start, "end": end, "wording": cells.texts(columns["mode"], wording), "line": lines}
+    labels = {"start": start, "end": end, "wording": cells.wordings(columns["mode"]), "line": lines}
     if "participant" in columns:
         labels["participant"] = people
     faults = {

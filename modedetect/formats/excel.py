@@ -1,22 +1,22 @@
 """Excel workbooks: the sheet that looks most like data, and any others that have its columns."""
 
+import io
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-import openpyxl
-
 from modedetect.errors import Refusal
 from modedetect.formats import archives, cells, limits
 from modedetect.formats.cells import Column
-from modedetect.formats.columns import header_score
+from modedetect.formats.columns import header_score, roles_of
 from modedetect.formats.contents import Account
 from modedetect.formats.sources import Source
 from modedetect.formats.table import HEAD_ROWS, SHEET, Table, head_of, header_in, is_blank, picked
 
+Sheets = dict[str, Iterator[list[str]]]
 _LAST_ROW = 1_048_576
 # Styles, validation and the like are of no use here, so it is no news that openpyxl drops some.
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
@@ -32,48 +32,83 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-@contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
-    with source.place.open_seekable() as stream:
-        yield openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-
-
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # Some programs state them wrongly.
-    for row in islice(sheet.iter_rows(values_only=True), _LAST_ROW):
-        yield [_text(value) for value in row[: limits.COLUMNS + 1]]
+def _rows(values: Iterable[Sequence[Any]]) -> Iterator[list[str]]:
+    return ([_text(value) for value in row[: limits.COLUMNS + 1]] for row in islice(values, _LAST_ROW))
 
 
 def read_excel(source: Source, account: Account) -> Table:
+    import openpyxl
+
     for _, member in archives.zip_members(source.place):
         if isinstance(member, Refusal):
             raise member
-    with _workbook(source) as book:
-        shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        heads = {sheet.title: list(islice(_rows(sheet), 100 + HEAD_ROWS)) for sheet in shown}
+
+    @contextmanager
+    def sheets() -> Iterator[Sheets]:
+        with source.place.open_seekable() as stream:
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in shown:
+                sheet.reset_dimensions()  # Some programs state them wrongly.
+            yield {sheet.title: _rows(sheet.iter_rows(values_only=True)) for sheet in shown}
+
+    return _table(sheets, account)
+
+
+def read_old_excel(source: Source, account: Account) -> Table:
+    import xlrd
+
+    with source.open() as stream:
+        data = stream.read(limits.RECORD_BYTES + 1)
+    limits.check_record_size(len(data))
+    try:
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), ragged_rows=True)
+    except xlrd.XLRDError as error:
+        raise Refusal("It is locked with a password, damaged, or no workbook. Save it as .xlsx or CSV.") from error
+
+    def value(cell: Any) -> Any:
+        if cell.ctype != xlrd.XL_CELL_DATE:
+            return None if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+        moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+        return moment.time() if cell.value < 1 else moment
+
+    def values(sheet: Any) -> Iterator[list[Any]]:
+        return ([value(cell) for cell in row] for row in sheet.get_rows())
+
+    shown = [sheet for sheet in book.sheets() if not sheet.visibility]
+    return _table(lambda: nullcontext({sheet.name: _rows(values(sheet)) for sheet in shown}), account)
+
+
+def _table(opened: Callable[[], AbstractContextManager[Sheets]], account: Account) -> Table:
+    with opened() as sheets:
+        heads = {title: list(islice(rows, 100 + HEAD_ROWS)) for title, rows in sheets.items()}
     headers = {title: header_in(rows) for title, rows in heads.items() if not all(map(is_blank, rows))}
     if not headers:
         raise Refusal("It is empty.")
-    best = max(headers, key=lambda t: (len(heads[t]) > headers[t][1], header_score(headers[t][0])))
+
+    def promise(title: str) -> tuple[bool, bool, int]:
+        names, first = headers[title]
+        return len(heads[title]) > first, any("lat" in roles_of(name) for name in names), header_score(names)
+
+    best = max(headers, key=promise)
     names, first = headers[best]
-    alike = [title for title, (other, _) in headers.items() if other == names]
+    alike = [title for title in headers if headers[title][0] == names and promise(title)[0]]
     for title in headers:
-        if title not in alike and header_score(headers[title][0]) > 2:
+        if headers[title][0] != names and header_score(headers[title][0]) >= header_score(names) - 1:
             account.warn(f"The sheet '{title}' has other columns than '{best}', and was not read.")
 
     def titled(row: list[str], title: str) -> list[str]:
         return [title, *row] if len(alike) > 1 else row
 
     def load(numbers: list[int]) -> list[Column]:
-        with _workbook(source) as book:
+        with opened() as sheets:
             records = (
                 picked(titled(row, title), line, numbers)
                 for title in alike
-                for line, row in enumerate(_rows(book[title]), 1)
+                for line, row in enumerate(sheets[title], 1)
                 if line > headers[title][1] and not is_blank(row)
             )
             return cells.columns_of(records, len(numbers))
 
-    names = titled(names, SHEET)
     head = [titled(row, best) for row in heads[best][first:] if not is_blank(row)]
-    return Table("Excel", names, head_of(head, len(names)), load, account)
+    return Table("Excel", titled(names, SHEET), head_of(head, len(titled(names, SHEET))), load, account)

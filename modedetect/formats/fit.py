@@ -23,7 +23,9 @@ def read_fit(source: Source, account: Account) -> Records:
     with source.open() as stream:
         try:
             for frame in fitdecode.FitReader(stream, check_crc=fitdecode.CrcCheck.READONLY, **options):
-                if frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name == "record":
+                if frame.frame_type == fitdecode.FIT_FRAME_CRC and not frame.matched:
+                    account.warn("Its checksum is wrong, so some of its values may be damaged.")
+                elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name == "record":
                     # An app's own fields may borrow a name, in another unit.
                     own = (f for f in frame.fields if not (f.field_def and f.field_def.is_dev))
                     found = {f.name: f.value for f in own if isinstance(f.value, int | float)}

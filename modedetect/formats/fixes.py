@@ -9,7 +9,9 @@ import pandas as pd
 from modedetect.formats import cells, speeds
 from modedetect.formats.cells import Column
 from modedetect.formats.contents import FIX_COLUMNS, Account, Answers, Floats, Integers, Mask, TraceFile
-from modedetect.formats.times import EARLIEST, LATEST, utc_seconds
+from modedetect.formats.dates import YEAR_FIRST
+from modedetect.formats.times import EARLIEST, LATEST, read_times
+from modedetect.formats.zones import ask_zone, instants_of, zone_named
 
 LABEL_GAP = 300
 """A mode column's label does not reach across more seconds than this without a fix."""
@@ -31,12 +33,16 @@ class Records:
     owners: dict[str, np.ndarray[Any, Any]] = field(default_factory=dict)
     """`participant` and `device`, as text."""
     modes: np.ndarray[Any, Any] | None = None
+    local: Mask | None = None
+    """The times that are clock readings in a zone that the file does not give."""
 
 
-def records_of(columns: list[Column], speed_unit: str = "m/s") -> Records:
-    """From the text of time (UTC), latitude, longitude, speed and accuracy."""
+def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
+    """From the text of time, latitude, longitude, speed and accuracy. `utc`: the format defines times so."""
     lat, lon, speed, accuracy = (cells.numbers(column) for column in columns[1:])
-    return Records(utc_seconds(columns[0]), lat, lon, speed, accuracy, speed_unit)
+    times = read_times(columns[0], YEAR_FIRST)
+    t = np.where(times.dated, times.seconds, np.nan)
+    return Records(t, lat, lon, speed, accuracy, speed_unit, local=None if utc else ~times.zoned & np.isfinite(t))
 
 
 def on_earth(lat: Floats, lon: Floats) -> Mask:
@@ -45,6 +51,13 @@ def on_earth(lat: Floats, lon: Floats) -> Mask:
 
 
 def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:
+    zone = None
+    if records.local is not None and records.local.any():
+        readings = records.t[records.local]
+        if not answers.timezone:
+            raise ask_zone(str(np.datetime64(int(readings[0]), "s")))
+        zone = zone_named(answers.timezone)
+        records.t[records.local] = instants_of(readings, zone, account)
     # The small addition keeps a time such as 0.129, which a float holds as 0.12899..., in its millisecond.
     t = np.floor(records.t * 1000 + 5e-4) / 1000
     rows = _usable(t, records, account)
@@ -67,7 +80,7 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
     for name, owner in records.owners.items():
         fixes[name] = pd.array(owner[rows], dtype="str")
     labels = None if records.modes is None else _labels(fixes, records.modes[rows])
-    return TraceFile(format, fixes, labels, account.dropped, account.warnings)
+    return TraceFile(format, fixes, labels, account.dropped, account.warnings, str(zone) if zone else None)
 
 
 def _usable(t: Floats, records: Records, account: Account) -> Integers:
@@ -97,6 +110,12 @@ def _in_order(rows: Integers, t: Floats, records: Records, account: Account) -> 
     order = np.lexsort(keys)
     new = np.r_[True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)]
     account.drop("a repeated time", int((~new).sum()))
+    moved = ~new[1:] & (np.diff(records.lat[rows[order]]) != 0)
+    if moved.sum() > max(10, len(rows) / 4):
+        account.warn(
+            "Many fixes share a time but not a position. Either the times have lost digits, as when a "
+            "spreadsheet saves them without seconds, or the file holds several people or devices."
+        )
     return rows[order[new]]
 
 

@@ -13,9 +13,9 @@ from modedetect.formats import cells
 from modedetect.formats.cells import Column
 from modedetect.formats.contents import Account, Answers, Floats, Mask
 from modedetect.formats.table import Table
-from modedetect.formats.table_times import ask_zone, first_value, zone_if_known, zone_in
+from modedetect.formats.table_times import first_value, zone_in
 from modedetect.formats.times import DAY, Times, read_dates, read_times
-from modedetect.formats.zones import both_instants, zone_named
+from modedetect.formats.zones import ask_zone, both_instants, zone_if_known, zone_named
 
 ZoneOf = Callable[[str | None], str | None]
 
@@ -80,7 +80,9 @@ def _readings(columns: dict[str, Column], order: str | None, whole_days: bool) -
     if whole_days:
         unread = np.isnan(times.seconds)
         times.seconds[unread] = read_dates(edges.filter(unread), order)
-        end[unread[count:]] += DAY
+        # A workbook holds a bare date as its midnight.
+        midnights = not times.zoned.any() and not np.nansum(times.seconds % DAY)
+        end[unread[count:] | midnights] += DAY
     return times
 
 

@@ -1,5 +1,6 @@
 """JSON as a stream of records, so that a history of gigabytes is never in memory."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -16,6 +17,7 @@ from modedetect.formats.text import open_text
 
 _CHUNK_CHARACTERS = 1 << 16
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
+_NOT_A_NUMBER = re.compile(rb"(?<![\w\"])(NaN|-?Infinity)(?=[,\]}\s])")
 _NESTS = np.zeros(256, np.int8)
 _NESTS[list(b"[{")], _NESTS[list(b"]}")] = 1, -1
 
@@ -25,8 +27,13 @@ def _chunks(source: Source, level: int) -> Iterator[bytes]:
     depth, quoted, held = 0, 0, 0
     with open_text(source) as text:
         while chunk := text.read(_CHUNK_CHARACTERS).removeprefix("\ufeff").encode():
-            while chunk.endswith(b"\\") and len(chunk) < limits.LINE_CHARACTERS and (more := text.read(1)):
+            # An escape, or the NaN that Python writes against JSON's rules, must not be cut in two.
+            for _ in range(1000):
+                if not (chunk[-1:].isalpha() or chunk[-1:] in b"\\-") or not (more := text.read(1)):
+                    break
                 chunk += more.encode()
+            if b"NaN" in chunk or b"Infinity" in chunk:
+                chunk = _NOT_A_NUMBER.sub(b"null", chunk)
             bare = chunk.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in chunk else chunk
             marks = np.frombuffer(bare.translate(None, _NOT_MARKS), np.uint8)
             if len(marks):

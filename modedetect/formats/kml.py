@@ -1,6 +1,5 @@
 """KML and KMZ: the points of tracks, or timed placemarks where there is no track."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -14,11 +13,11 @@ from modedetect.formats.markup import LocalNames, elements
 from modedetect.formats.sources import Source
 
 Record = tuple[str | None, ...]
-_SEPARATORS = re.compile(r"[\s,]+")
 
 
 def _record(when: str | None, position: str | None, speed: str | None = None, accuracy: str | None = None) -> Record:
-    lon, lat, *_ = *_SEPARATORS.split((position or "").strip(), 2), None
+    parts = (position or "").replace(", ", ",").split()
+    lon, lat, *_ = *(parts if len(parts) > 1 else "".join(parts).split(",")), None
     return when, lat, lon, speed, accuracy
 
 
@@ -60,9 +59,7 @@ def _read(sources: list[Source], account: Account) -> Records:
     if not len(columns[0]):
         placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), account))
         columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 5)
-    records = records_of(columns)
-    records.speed_unit = None  # KML defines none.
-    return records
+    return records_of(columns, speed_unit=None, utc=False)
 
 
 def read_kml(source: Source, account: Account) -> Records:

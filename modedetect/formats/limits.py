@@ -30,6 +30,10 @@ class PastLimit(Refusal):
     """More than the limits allow."""
 
 
+class TooMuch(PastLimit):
+    """Refuses a whole folder or archive, not one file in it."""
+
+
 def check_unpacked(size: int, packed: int) -> None:
     if size > FILE_BYTES:
         raise PastLimit(f"It is larger than the limit of {FILE_BYTES // GB} GB for one file. Split it.")
@@ -45,3 +49,7 @@ def check_records(count: int) -> None:
 def check_record_size(size: int) -> None:
     if size > RECORD_BYTES:
         raise PastLimit(f"One record in it is larger than the limit of {RECORD_BYTES // 10**6} MB.")
+
+
+def too_many_members() -> TooMuch:
+    return TooMuch(f"It holds more than the limit of {MEMBERS:,} files. Import it in parts.")

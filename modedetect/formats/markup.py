@@ -29,6 +29,7 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
         tag=[f"{{*}}{tag}" for tag in (root, *tags)],
         resolve_entities=False,
         no_network=True,
+        huge_tree=True,  # A KML line is one long text. The size of a record is checked below.
         remove_comments=True,
         recover=True,  # Devices write bare ampersands and undeclared prefixes.
     )
@@ -53,7 +54,7 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
                     yield element
             if top is not None:
                 _let_go(top, unfinished[0] if unfinished else None)
-                held = held if unfinished else 0
+                held = 0 if b"<" in chunk and not unfinished else held
             limits.check_record_size(held)
             chunk = stream.read(_CHUNK_BYTES)
     if not closed:

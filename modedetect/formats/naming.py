@@ -11,6 +11,7 @@ _APP_FOLDERS = re.compile(
     r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity",
     re.I,
 )
+_APP_FILES = re.compile(r"location|records|timeline|location[- ]history|raw data", re.I)
 _COMPANIONS = re.compile(
     r"""(.*/)?(
         (read[ _-]?me|licen[cs]e|source|notice|changelog|citation|codebook)[^/]*
@@ -49,7 +50,7 @@ def readable(name: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f]", " ", name)
 
 
-def participant_of(above: Sequence[str], below: Sequence[str]) -> str:
+def participant_of(above: Sequence[str], below: Sequence[str], archived: bool) -> str:
     """`above` ends with the folder or archive given; `below` leads from there to the file."""
     *folders, file = below
     holders = [*above, *folders]
@@ -60,4 +61,5 @@ def participant_of(above: Sequence[str], below: Sequence[str]) -> str:
     own = [folder for folder in folders if not _APP_FOLDERS.fullmatch(folder)]
     if own:
         return own[-1]
-    return without_endings(file)
+    stem = without_endings(file)
+    return above[-1] if archived and _APP_FILES.fullmatch(stem) else stem

@@ -18,22 +18,31 @@ from modedetect.formats.contents import Account, Floats, Mask
 from modedetect.formats.dates import meanings_of
 from modedetect.formats.fixes import Records
 from modedetect.formats.positions import from_minutes
+from modedetect.formats.recognise import head_text
 from modedetect.formats.sources import Source
 from modedetect.formats.text import text_lines
-from modedetect.formats.times import DAY
+from modedetect.formats.times import DAY, seconds_of_day
 
 _SENTENCE = re.compile(r"\$([A-OQ-Z][A-Z](RMC|GGA|GLL|ZDA),[ -#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
 _FIELDS = {"RMC": 11, "GGA": 13, "GLL": 7, "ZDA": 5}
 
 
+def _is_intact(body: str, checksum: str) -> bool:
+    return not checksum or reduce(xor, body.encode()) == int(checksum, 16)
+
+
 def _sentences(source: Source, account: Account) -> Iterator[tuple[str, ...]]:
     """Time, date, latitude and its side, longitude and its side, speed, and whether there is a fix."""
+    sample = _SENTENCE.findall(head_text(source))
+    checked = sum(_is_intact(body, checksum) for body, _, checksum in sample) >= len(sample) / 2
+    if not checked:
+        account.warn("Its checksums are mostly wrong, so they were not used to find damaged sentences.")
     for line in text_lines(source):
         for body, kind, checksum in _SENTENCE.findall(line):
             f = body.split(",")
             if len(f) < _FIELDS[kind]:
                 account.drop("a sentence that is cut short")
-            elif checksum and reduce(xor, body.encode()) != int(checksum, 16):
+            elif checked and not _is_intact(body, checksum):
                 account.drop("a wrong checksum")
             elif kind == "RMC":
                 yield f[1], f[9], f[3], f[4], f[5], f[6], f[7], "fix" if f[2] == "A" else "none"
@@ -47,9 +56,7 @@ def _sentences(source: Source, account: Account) -> Iterator[tuple[str, ...]]:
 
 def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
     """Only RMC and ZDA have a date. The others count midnights from the nearest sentence that does."""
-    digits = cells.numbers(clock)
-    of_day = np.round(digits // 10_000 * 3600 + digits // 100 % 100 * 60 + digits % 100, 4)
-    of_day[(of_day > DAY + 1) | (of_day < 0)] = np.nan
+    of_day = seconds_of_day(cells.numbers(clock))
     spellings, which = cells.distinct(dates)
     days = np.array([meanings_of(spelling)[0] for spelling in spellings])[which]
     # A receiver without a fix often counts from a date of its own.
@@ -79,7 +86,8 @@ def read_nmea(source: Source, account: Account) -> Records:
     t = _instants(clock, dates, fix | date_only, fix)
     lat = from_minutes(cells.numbers(lats)) * np.where(cells.flags(north, "S"), -1, 1)
     lon = from_minutes(cells.numbers(lons)) * np.where(cells.flags(east, "W"), -1, 1)
-    account.drop("no fix", len(set(clock.filter(~fix & ~date_only).to_pylist())))
+    without = cells.numbers(clock)[~fix & ~date_only]
+    account.drop("no fix", int((np.diff(without, prepend=np.nan) != 0).sum()))
     sentences = pd.DataFrame({"t": t, "lat": lat, "lon": lon, "speed": cells.numbers(knots)})[fix]
     fixes = sentences.groupby("t", sort=False, as_index=False, dropna=False).first()
     t, lat, lon, speed = (fixes[name].to_numpy(float) for name in sentences)

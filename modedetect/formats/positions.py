@@ -37,6 +37,12 @@ def positions(table: Table, roles: dict[str, int | None], columns: dict[str, Col
         lon = cells.degrees(columns["lon"], columns.get("east_west"))
     known = np.isfinite(lat) & np.isfinite(lon) & (lat != 0)
     if not known.any():
+        held = [
+            text for role in ("lat", "lon", "position") if role in columns for text in cells.texts(columns[role][:1])
+        ]
+        if len(lat) and not (lat == 0).any():
+            shown = " and ".join(f"'{text[:30]}'" for text in held)
+            raise Refusal(f"None of its positions can be read as degrees. The first is {shown}.")
         return lat, lon
     north, east = np.median(np.abs(lat[known])), np.median(np.abs(lon[known]))
     if north <= 90 and east <= 360:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
@@ -21,7 +21,8 @@ from modedetect.formats.recognise import recognise
 from modedetect.formats.rosters import read_deployment_table, read_participant_table
 from modedetect.formats.sources import Source
 from modedetect.formats.stop_table import read_stop_layer
-from modedetect.formats.table import Table
+from modedetect.formats.table import HEAD_ROWS, Table
+from modedetect.formats.table_times import clock_in
 from modedetect.formats.text import head_bytes
 from modedetect.formats.trace_table import read_trace_table
 
@@ -32,6 +33,8 @@ Remembered = Mapping[str, Answers]
 _READERS = {
     "CSV": "delimited.read_delimited",
     "Excel": "excel.read_excel",
+    "Excel 97": "excel.read_old_excel",
+    "GnssLogger": "gnss_logger.read_gnss_logger",
     "Parquet": "parquet.read_parquet",
     "JSON": "json_table.read_json_table",
     "GeoJSON": "geojson.read_geojson",
@@ -63,11 +66,14 @@ class _File:
 
     def parsed(self) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].partition(".")
-        parsed: Any = getattr(import_module(f"modedetect.formats.{module}"), reader)(self.source, self.account)
-        return parsed  # type: ignore[no-any-return]
+        read: Callable[[Source, Account], Records | Table | Layer | StopFile]
+        read = getattr(import_module(f"modedetect.formats.{module}"), reader)
+        return read(self.source, self.account)
 
     def table(self) -> Table:
-        if self.format not in ("CSV", "Excel", "Parquet", "JSON") or not isinstance(table := self.parsed(), Table):
+        if self.format not in ("CSV", "Excel", "Excel 97", "Parquet", "JSON") or not isinstance(
+            table := self.parsed(), Table
+        ):
             raise Refusal(f"It is {self.format}, but a table (CSV or Excel) is needed here.")
         return table
 
@@ -105,12 +111,7 @@ def _cause(error: Exception, format: str) -> str:
 
 
 def _is_stop_list(table: Table, source: Source) -> bool:
-    named = re.search(r"stop|station|halte", " ".join([source.file_name, *table.keys]))
-    return bool(named) and not _is_timed(table)
-
-
-def _is_timed(table: Table) -> bool:
-    return table.find("time") is not None or table.find("date") is not None
+    return bool(re.search(r"stop|station|halte", " ".join([source.file_name, *table.keys]))) and not _holds_fixes(table)
 
 
 def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers, remembered: Remembered) -> TraceFile:
@@ -122,6 +123,7 @@ def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers, remem
         trace = trace_of(file.format, parsed, answers.over(remembered.get(file.format)), file.account)
     except Question as question:
         question.layout = file.format
+        question.preview = pd.DataFrame({"lat": parsed.lat[:HEAD_ROWS], "lon": parsed.lon[:HEAD_ROWS]})
         raise
     return replace(trace, layout=file.format)
 
@@ -199,7 +201,7 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
             table.chosen = answers.columns
             if is_diary(table):
                 return _labels(file, table, answers, {}, None)
-            if not _holds_fixes(table) and not (isinstance(parsed, Layer) and parsed.tracks):
+            if not (isinstance(parsed, Layer) and parsed.tracks) and not (table.has_rows and _holds_fixes(table)):
                 return _stops(file, parsed, answers)
         return _trace(file, parsed, answers, {})
 
@@ -207,7 +209,10 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
 
 
 def _holds_fixes(table: Table) -> bool:
-    """A list of stops may carry the date of its survey, and a trace may have lost its times."""
+    """A list of stops may carry the time of its last edit, and a trace may have lost its times."""
     if any(re.match(r"(bus)?stop(id|name|code|lat)|highway$|publictransport$", key) for key in table.keys):
         return False
-    return _is_timed(table) or table.find("speed") is not None
+    if table.find("speed") is not None or any(rank < 3 for rank, _ in table.candidates("time")):
+        return True
+    with table.asking(Answers(columns=table.chosen), {}):
+        return table.find("name") is None and clock_in(table) is not None

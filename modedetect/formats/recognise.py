@@ -9,6 +9,7 @@ from modedetect.formats.text import head_bytes
 HEAD_BYTES = 32_768
 _SIGNATURES = (
     (rb"PAR1", "Parquet"),
+    (rb"\xd0\xcf\x11\xe0", "Excel 97"),
     (rb"SQLite format 3\0", "GeoPackage"),
     (rb"\0\0\x27\x0a", "shapefile"),
     (rb".{8}\.FIT", "FIT"),
@@ -22,7 +23,7 @@ _JSON_MARKS = (
     (r'"elements"\s*:', "Overpass JSON"),
     (r'"features"\s*:|"type"\s*:\s*"Feature(Collection)?"', "GeoJSON"),
 )
-_UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
+UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
 
 
 def _roughly(head: bytes) -> str:
@@ -46,8 +47,6 @@ def recognise(source: Source) -> str:
             return format
     if head.startswith(b"PK"):
         return "KMZ" if name.endswith(".kmz") else "Excel"
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("It is an old (.xls) or password-protected Office file. Save it as plain .xlsx or CSV.")
 
     text = _roughly(head)
     if not text:
@@ -56,12 +55,16 @@ def recognise(source: Source) -> str:
         if root[1].lower() not in _ROOTS:
             raise Refusal(f"It is XML of a kind that cannot be read (<{root[1]}>): not GPX, TCX, KML or OSM.")
         return _ROOTS[root[1].lower()]
+    if re.match(r"(```\w*|//.*)\s*\n\s*[\[{<]", text):
+        raise Refusal("Its first line is a comment or a code fence, which JSON and XML do not allow. Remove it.")
     if re.match(r'\{\s*["}]|\[\s*[{\]]', text):
         if re.search(r'"(timelineObjects|timelineEdits)"\s*:', text):
             raise Refusal("It holds Google's own visits and edits, not fixes. Import Records.json or Timeline.json.")
         return next((format for mark, format in _JSON_MARKS if re.search(mark, text)), "JSON")
     if re.search(r'(?m)^\S+\t[^\t]*\t\{.*"_type"', text):
         return "OwnTracks"
+    if "# Fix,Provider," in text:
+        return "GnssLogger"
     if re.search(r"\$[A-Z]{2}(RMC|GGA|GLL|GSV|GSA),", text):
         return "NMEA"
     if text.startswith(("Geolife trajectory", "OziExplorer Track Point")):
@@ -69,5 +72,5 @@ def recognise(source: Source) -> str:
     if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50 and not head.startswith(
         (b"\xff\xfe", b"\xfe\xff")
     ):
-        raise Refusal(_UNKNOWN)
+        raise Refusal(UNKNOWN)
     return "CSV"

@@ -57,6 +57,7 @@ class _Search:
     above: tuple[str, ...]
     sources: list[Source] = field(default_factory=list)
     refusals: list[tuple[str, str]] = field(default_factory=list)
+    is_archive: bool = False
     members: int = 0
     size: int = 0
 
@@ -64,14 +65,10 @@ class _Search:
         self.members += 1
         self.size += size
         if self.members > limits.MEMBERS:
-            raise _TooMuch(f"It holds more than the limit of {limits.MEMBERS:,} files. Import it in parts.")
+            raise limits.too_many_members()
         if self.size > limits.UNPACKED_BYTES:
             most = limits.UNPACKED_BYTES // limits.GB
-            raise _TooMuch(f"It unpacks to more than the limit of {most} GB. Import it in parts.")
-
-
-class _TooMuch(limits.PastLimit):
-    """Ends the search of a whole folder or archive."""
+            raise limits.TooMuch(f"It unpacks to more than the limit of {most} GB. Import it in parts.")
 
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[tuple[str, str]]]:
@@ -150,7 +147,7 @@ def _add_members(
             if isinstance(place, Refusal):
                 raise place
             _add(place, full_name, (*below, *parts), depth, search)
-        except _TooMuch:
+        except limits.TooMuch:
             raise
         except Refusal as refusal:
             search.refusals.append((full_name, str(refusal)))
@@ -164,7 +161,9 @@ def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _S
     if not plain.endswith((".zip", ".tar", ".tgz")):
         limits.check_unpacked(place.size, place.size)
         way = (search.above, below) if below else (search.above[:-1], (name,))
-        search.sources.append(Source(name, naming.participant_of(*way), place, named_outright=not below))
+        search.sources.append(
+            Source(name, naming.participant_of(*way, search.is_archive), place, named_outright=not below)
+        )
         return
     if depth >= limits.NESTING:
         raise limits.PastLimit(f"It is nested deeper than the limit of {limits.NESTING} archives. Unpack it.")
@@ -172,6 +171,7 @@ def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _S
     if below:
         below = (*below[:-1], naming.without_endings(below[-1]))
     else:
+        search.is_archive = True
         search.above = (*search.above[:-1], naming.without_endings(name))
     try:
         _add_members(members, name, below, depth + 1, search)

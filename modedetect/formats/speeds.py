@@ -77,14 +77,16 @@ def in_metres_per_second(
     low, ratio, high = np.percentile(ratios, [25, 50, 75])
     error = {name: abs(np.log(ratio * factor)) for name, factor in METRES_PER_SECOND.items()}
     best = min(error, key=error.__getitem__)
-    clear = high / low < 1.35 and error[best] < 0.12
-    if error[unit] < np.log(1.5) or (not clear and (stated or answer or ratio < 1)):
+    # Knots and mph are about twice m/s, which a few fixes can show by chance.
+    doubtful = best in ("knots", "mph")
+    clear = high / low < 1.35 and error[best] < 0.12 and len(ratios) >= (10 if doubtful else 2)
+    if error[unit] < np.log(1.5) or (not clear and (stated or answer or ratio < 1 or (doubtful and len(ratios) < 5))):
         return logged * METRES_PER_SECOND[unit]
     if answer and not stated:
         account.warn(f"The speed was read as {answer}, as asked, but the positions fit {best}.")
         return logged * METRES_PER_SECOND[answer]
     # Sparse fixes cut corners, but no other unit lies anywhere near these.
-    if clear or (best not in ("knots", "mph") and error[best] < 0.25):
+    if clear or (not doubtful and error[best] < 0.25):
         account.warn(f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}.")
         return logged * METRES_PER_SECOND[best]
     raise Question(

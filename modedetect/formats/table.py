@@ -79,7 +79,7 @@ class Table:
         found = self.candidates(role)
         filled = [(rank, n) for rank, n in found if cells.flags(self.head[n], r"\S").any()] or found
         best = [n for rank, n in filled if rank == filled[0][0]]
-        if any(not self.head[n].equals(self.head[best[0]]) for n in best):
+        if any(not self.head[n].equals(self.head[best[0]]) for n in best[1:]):
             rivals = " and ".join(f"'{self.names[n]}'" for n in best)
             raise self.question(role, f"Both {rivals} could be the {_MEANINGS.get(role, role)}", best)
         return best[0] if best else None

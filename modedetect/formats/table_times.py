@@ -1,8 +1,8 @@
 """Which columns of a table hold its times, and the zone that they are in."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import tzinfo
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,12 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.formats import cells
 from modedetect.formats.cells import Column
-from modedetect.formats.columns import key_of, unit_of
+from modedetect.formats.columns import key_of, roles_of, unit_of
 from modedetect.formats.contents import Account, Answers, Floats, Question
+from modedetect.formats.dates import ANY_ORDER
 from modedetect.formats.table import Table
-from modedetect.formats.times import Times, read_times
-from modedetect.formats.zones import instants_of, zone_named
+from modedetect.formats.times import DAY, Times, read_dates, read_times
+from modedetect.formats.zones import ask_zone, instants_of, zone_if_known, zone_named
 
 _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000, "min": 1 / 60}
 
@@ -36,61 +37,85 @@ def zone_in(name: str) -> str | None:
     return "UTC" if re.search(r"utc|gmt", name, re.I) else None
 
 
-def ask_zone(example: str) -> Question:
-    return Question(
-        f"Its times, such as {example}, do not say which time zone they are in. Give it with --timezone "
-        "(most GPS loggers keep UTC; phones and people write local time).",
-        "timezone",
-    )
-
-
 def first_value(column: Column) -> str:
     return next((text[:40] for text in cells.texts(column[:200]) if re.search(r"\d", text)), "an empty cell")
 
 
-def _glance(column: Column, dates: Column | None = None) -> Times:
-    """The first rows under whichever order reads the most. Which order is true is settled later."""
-    best = read_times(column, "ymd", dates)
-    return best if best.dated.all() else read_times(column, "dmy", dates)
+def _glance(table: Table, n: int, date: int | None = None) -> Times:
+    return read_times(table.head[n], ANY_ORDER, None if date is None else table.head[date])
+
+
+def _named_clocks(table: Table) -> Iterator[tuple[bool, int, Clock]]:
+    """Each with whether it leaves its zone open, and the rank of its name."""
+    dates = [n for _, n in table.candidates("date") if np.isfinite(read_dates(table.head[n], ANY_ORDER)).any()]
+    for rank, n in table.candidates("time"):
+        alone = _glance(table, n)
+        if (
+            not alone.zoned.any()
+            and _is_named_elapsed(table.names[n])
+            and np.isfinite(cells.numbers(table.head[n])).any()
+        ):
+            continue
+        beside = [] if alone.zoned.any() and alone.dated.any() else [date for date in dates if date != n]
+        date = min(beside, key=lambda d: zone_in(table.names[d]) != zone_in(table.names[n]), default=None)
+        times = alone if date is None else _glance(table, n, date)
+        if times.dated.any():
+            yield not (times.zoned.any() or zone_in(table.names[n])), rank, Clock(n, date)
+
+
+def _is_named_elapsed(name: str) -> bool:
+    return unit_of(name) in _PER_SECOND or "elapsed" in key_of(name)
+
+
+def _clocks_by_content(table: Table) -> Iterator[Clock]:
+    """Columns of any name that hold a different moment in most rows. Numbers must also rise in small steps."""
+    dates = [n for _, n in table.candidates("date")]
+    for n, column in enumerate(table.head):
+        if (roles_of(table.names[n]) and n not in dates) or not cells.flags(column, r"\d:\d\d|\d{10}|\d{5}\.").any():
+            continue
+        times = _glance(table, n)
+        seconds = times.seconds[times.dated & np.isfinite(times.seconds)]
+        steps = np.diff(seconds)
+        counted = n not in dates and np.isfinite(cells.numbers(column)).any()
+        if counted and not (
+            times.zoned.any()
+            and len(steps)
+            and 0.04 < np.median(steps) < 3600
+            and steps.min() >= 0
+            and "id" not in table.keys[n]
+        ):
+            continue
+        if len(set(seconds)) > len(column) / 2 and (seconds % DAY).any():
+            yield Clock(n)
+
+
+def clock_in(table: Table) -> Clock | None:
+    """Of several columns of times, the one that states its zone, and then the one best named."""
+    if named := min(_named_clocks(table), key=lambda option: option[:2], default=None):
+        return named[2]
+    unnamed = [] if "time" in table.chosen and table.named("time") is not None else list(_clocks_by_content(table))
+    if len(unnamed) > 1:
+        raise table.question("time", "Several columns could be the time", [clock.time for clock in unnamed])
+    for _, n in [] if unnamed else table.candidates("time"):
+        values = cells.numbers(table.head[n])
+        if np.isfinite(values).any() and (_is_named_elapsed(table.names[n]) or np.nanmin(np.abs(values)) < 1000):
+            return Clock(n, elapsed=True)
+    return next(iter(unnamed), None)
 
 
 def find_clock(table: Table) -> Clock:
-    """Of several columns of times, the one that states its zone, and then the one best named."""
-    dates = [n for _, n in table.candidates("date")]
-    found: list[tuple[bool, int, Clock]] = []
-    for rank, n in table.candidates("time") or [(9, n) for n in dates]:
-        others = [date for date in dates if date != n and cells.flags(table.head[date], r"\d.{3}\d").any()]
-        date = min(others, key=lambda d: zone_in(table.names[d]) != zone_in(table.names[n]), default=None)
-        alone = _glance(table.head[n])
-        if _is_elapsed(table, n, alone):
-            continue
-        # Beside a date, a number of five digits is a time of day and no spreadsheet's serial.
-        whole = alone.zoned.any() and alone.dated.any()
-        clock = Clock(n, None if whole else date)
-        times = alone if clock.date is None else _glance(table.head[n], table.head[clock.date])
-        if times.dated.any():
-            found.append((not (times.zoned.any() or zone_in(table.names[n])), rank, clock))
-    if found:
-        return min(found, key=lambda option: option[:2])[2]
-    for _, n in table.candidates("time"):
-        if _is_elapsed(table, n, _glance(table.head[n]), by_name=False):
-            return Clock(n, elapsed=True)
-    if (n := table.find("time")) is None and (n := table.find("date")) is None:
+    if clock := clock_in(table):
+        return clock
+    if (n := table.find("time")) is None:
         raise table.missing("time")
-    if not cells.flags(table.head[n], r"\d").any():  # It may be filled further down.
-        return Clock(n, next((date for date in dates if date != n), None))
-    if np.isfinite(_glance(table.head[n]).seconds).any():
+    date = table.find("date")
+    # A logger may write many rows before it has a time.
+    if not all(cells.flags(table.head[column], "[1-9]").any() for column in (n, n if date is None else date)):
+        return Clock(n, date)
+    if date is None and np.isfinite(_glance(table, n).seconds).any():
         raise table.missing("date")
-    example = first_value(table.head[n])
-    raise table.question("time", f"The column '{table.names[n]}' holds {example}, which is not a date with a time")
-
-
-def _is_elapsed(table: Table, n: int, times: Times, by_name: bool = True) -> bool:
-    name, values = table.names[n], cells.numbers(table.head[n])
-    if times.zoned.any() or np.isnan(values).all():
-        return False
-    named = unit_of(name) in _PER_SECOND or "elapsed" in key_of(name)
-    return named or (not by_name and np.nanmin(np.abs(values)) < 1000)
+    held = " and ".join(f"'{table.names[c]}' holds {first_value(table.head[c])}" for c in (date, n) if c is not None)
+    raise table.question("time", f"The column {held}, which cannot be read as a date with a time")
 
 
 def table_instants(
@@ -128,13 +153,6 @@ def table_instants(
             assumed = str(zone)
         seconds[group] = instants_of(seconds[group], zone, table.account)
     return seconds, assumed
-
-
-def zone_if_known(name: str) -> tzinfo | None:
-    try:
-        return zone_named(name) if name.strip() else None
-    except Refusal:
-        return None
 
 
 def _start_of(answers: Answers) -> tuple[float, str | None]:

@@ -1,4 +1,4 @@
-"""Garmin's Training Center XML. Times are UTC and speeds m/s."""
+"""Garmin's Training Center XML. Speeds are m/s."""
 
 from collections.abc import Iterator
 
@@ -22,4 +22,4 @@ def _points(source: Source, account: Account) -> Iterator[list[str | None]]:
 
 
 def read_tcx(source: Source, account: Account) -> Records:
-    return records_of(cells.columns_of(_points(source, account), 5))
+    return records_of(cells.columns_of(_points(source, account), 5), utc=False)

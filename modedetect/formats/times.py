@@ -1,5 +1,6 @@
 """Columns of times in any spelling, as seconds since 1970."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,18 +51,15 @@ class Times:
         return cls(seconds, np.full(len(seconds), zoned), np.isfinite(seconds))
 
 
-def utc_seconds(column: Column) -> Floats:
-    """For formats that define their times as UTC."""
-    times = read_times(column, "ymd")
-    return np.where(times.dated, times.seconds, np.nan)
-
-
 def read_times(column: Column, order: str | None = None, dates: Column | None = None) -> Times:
     """Stamps, epoch times in any unit and spreadsheet serials; or times of day beside their `dates`."""
-    if dates is None and (quick := _typed(column)):
-        return quick
     if dates is not None:
-        return _on_dates(_spelled(_as_clocks(column), order), dates, order)
+        # A day has only so many seconds, however long the file.
+        spellings, which = cells.distinct(column)
+        once = _clocks(cells.column_of(spellings), order)
+        return _on_dates(Times(once.seconds[which], once.zoned[which], once.dated[which]), dates, order)
+    if quick := _typed(column):
+        return quick
     counts = cells.numbers(column)
     times = _counted(counts)
     rest = np.flatnonzero(np.isnan(times.seconds))
@@ -110,21 +108,37 @@ def _counted(counts: Floats) -> Times:
     return Times(seconds, zoned, np.isfinite(seconds))
 
 
-def _as_clocks(column: Column) -> Column:
-    """Beside a date, 63821 and 063821 are 06:38:21, 0830 is 08:30, and 0.5 is noon."""
+def _clocks(column: Column, order: str | None) -> Times:
+    """Beside a date, 63821 and 063821 are 06:38:21, 0830 and 8.30 are 08:30, and 0.354 is a share of the day."""
     text = cells.tidied(column)
     counts = cells.numbers(text)
-    if np.isnan(counts).all():
-        return text
-    if np.nanmax(counts) < 1 and cells.flags(text, r"[.,]\d{3}").any():
+    counts[cells.flags(text, "(?i)[a-z]$")] = np.nan
+    known = counts[np.isfinite(counts)]
+    if (
+        not len(known)
+        or known.max() > 240_000
+        or (known.min() > 32_874 and cells.flags(text, r"[.,]\d{4}").any() and known.max() < 73_051)
+    ):
+        return read_times(text, order)
+    if known.max() <= 1 and cells.flags(text, r"[.,]\d{3}").any():
         seconds = np.round(counts * DAY)
-        counts = seconds // 3600 * 10_000 + seconds % 3600 // 60 * 100 + seconds % 60
-    elif np.nanmax(counts) <= 24 and cells.flags(text, r"[.,]").any():
-        return text
-    elif np.nanmax(counts) <= 2400 and not cells.flags(text, r"^\d{5}").any():
-        counts = counts * 100 if cells.flags(text, r"^\d{3}").any() else counts * 10_000
-    spelled = (f"{n // 10_000:.0f}:{n // 100 % 100:02.0f}:{n % 100:06.3f}" if n >= 0 else None for n in counts)
-    return pc.coalesce(cells.column_of(spelled), text)
+    elif known.max() <= 24:
+        seconds = counts // 1 * 3600 + np.round(counts % 1 * 100) * 60
+        seconds[(counts % 1 > 0.595) | cells.flags(text, r"[.,]\d{3}")] = np.nan
+    elif known.max() <= DAY and np.mean(known % 100 >= 60) > 0.2:
+        seconds = counts
+    else:
+        digits = counts * 100 if known.max() <= 2400 and not cells.flags(text, r"^\d{5}").any() else counts
+        seconds = seconds_of_day(digits)
+    times = _spelled(pc.if_else(np.isnan(counts), text, ""), order)
+    times.seconds = np.where(np.isnan(counts), times.seconds, seconds)
+    return times
+
+
+def seconds_of_day(hhmmss: Floats) -> Floats:
+    hours, minutes, seconds = hhmmss // 10_000, hhmmss // 100 % 100, hhmmss % 100
+    valid = (hhmmss >= 0) & (hhmmss <= 240_000) & (minutes < 60) & (seconds < 61)
+    return np.where(valid, np.round(hours * 3600 + minutes * 60 + seconds, 4), np.nan)
 
 
 def _zone_seconds(text: str) -> float:
@@ -159,7 +173,7 @@ def read_dates(column: Column, order: str | None) -> Floats:
     text = pc.replace_substring_regex(cells.tidied(column), r"[T ,]+\d\d?:\d\d.*$", "")
     spellings, which = cells.distinct(text)
     # Spreadsheets strip the zero from the front of 090204.
-    if any(len(spelling) == 6 and spelling.isdigit() for spelling in spellings):
+    if any(re.fullmatch(r"\d{6}|[0-289]\d{4}", spelling) for spelling in spellings):
         spellings = [spelling.zfill(6) if spelling.isdigit() else spelling for spelling in spellings]
     return day_numbers(spellings, order)[which] * DAY
 

@@ -19,19 +19,20 @@ from modedetect.formats.sources import Source
 from modedetect.formats.table import NONE, SHEET, Table
 from modedetect.formats.table_times import find_clock, table_instants
 
-# What the makers of a logger define and its header leaves out: columns that mark it, speed unit, date order.
-_LOGGERS: tuple[tuple[set[str], str, Any], ...] = (
-    ({"tag", "latitudens", "longitudeew"}, "km/h", "ymd"),  # Columbus
-    ({"rcr", "valid", "latitude"}, "km/h", None),  # Qstarz and other MTK loggers
-    ({"course", "type", "distance", "essential"}, "m/h", None),  # i-gotU
-    ({"secondselapsed", "horizontalaccuracy"}, "m/s", None),  # Sensor Logger
-    ({"provider", "hdop", "geoidheight"}, "m/s", None),  # GPSLogger
-    ({"tst", "vel"}, "km/h", None),  # OwnTracks
+_COLUMBUS = {"tag", "date", "latitudens", "longitudeew"}
+# The columns that mark a logger, and the unit of speed that its header leaves out.
+_LOGGERS = (
+    (_COLUMBUS, "km/h"),
+    ({"rcr", "valid", "latitude"}, "km/h"),  # Qstarz and other MTK loggers
+    ({"utcdate", "localdate", "ns"}, "km/h"),  # Qstarz's QTravel
+    ({"course", "type", "distance", "essential"}, "m/h"),  # i-gotU
+    ({"secondselapsed", "horizontalaccuracy"}, "m/s"),  # Sensor Logger
+    ({"provider", "hdop", "geoidheight"}, "m/s"),  # GPSLogger
+    ({"tst", "vel"}, "km/h"),  # OwnTracks
 )
 _NO_FIX = r"(?i)^\W*(no[ _-]?fix|invalid|void|v)\W*$"
 _NOT_VALID = r"(?i)^\W*(no[ _-]?fix|invalid|void|v|0(\.0)?|false|no?|none)\W*$"
 _RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto(nomous)?|", re.I)
-_NOTHING = {"na", "n/a", "nan", "null", "none", "-", "#n/a"}
 
 
 def owner_column(table: Table) -> int | None:
@@ -48,16 +49,12 @@ def owner_column(table: Table) -> int | None:
     return None
 
 
-def wording(cell: str) -> str:
-    text = cells.plain_text(cell)
-    return "" if text.lower() in _NOTHING else text
-
-
 def read_trace_table(table: Table, source: Source, answers: Answers, remembered: Mapping[str, Answers]) -> TraceFile:
     with table.asking(answers, remembered) as answers:
         keys = set(table.keys)
-        unit, order = next(((unit, order) for marks, unit, order in _LOGGERS if marks <= keys), (None, None))
-        answers = replace(answers, date_order=order or answers.date_order)
+        unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
+        if keys >= _COLUMBUS and cells.flags(table.head[table.keys.index("date")], r"^\d{5,6}$").any():
+            answers = replace(answers, date_order="ymd")
         roles = position_roles(table)
         clock = find_clock(table)
         roles |= {"time": clock.time, "date": clock.date, "participant": owner_column(table)}
@@ -65,8 +62,6 @@ def read_trace_table(table: Table, source: Source, answers: Answers, remembered:
         roles |= {role: table.find(role) for role in optional}
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
-        if table.keys[0] == "fix" and table.names[0].startswith("#"):  # GnssLogger mixes kinds of record.
-            roles["record"] = 0
         columns = table.columns(roles)
 
         owners = _owners(columns)
@@ -82,9 +77,7 @@ def read_trace_table(table: Table, source: Source, answers: Answers, remembered:
         if (n := roles["accuracy"]) is not None:
             feet = unit_of(table.names[n]).lower() in ("ft", "feet")
             records.accuracy = cells.numbers(columns["accuracy"]) * (0.3048 if feet else 1)
-        if "record" in columns:
-            records.no_fix = ~cells.flags(columns["record"], "^Fix$")
-        elif (n := roles["valid"]) is not None:
+        if (n := roles["valid"]) is not None:
             records.no_fix = cells.flags(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
         records.modes = _modes(columns, chosen="mode" in table.chosen)
         _tell_apart(records, columns, table)
@@ -121,10 +114,9 @@ def _speed_unit(name: str, head: Column) -> str | None:
 def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | None:
     if "mode" not in columns:
         return None
-    # A receiver's "mode" is its kind of fix.
-    if not chosen and all(_RECEIVER_MODES.fullmatch(wording(text)) for text in cells.distinct(columns["mode"])[0]):
+    modes = cells.wordings(columns["mode"])
+    if not chosen and all(map(_RECEIVER_MODES.fullmatch, set(modes))):  # A receiver's "mode" is its kind of fix.
         return None
-    modes = cells.texts(columns["mode"], wording)
     if "source" in columns:  # What a model said must not come back as what a person said.
         modes[cells.flags(columns["source"], r"(?i)^\s*(detected|bulk)\s*$")] = ""
     return modes

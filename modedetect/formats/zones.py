@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats
+from modedetect.formats.contents import Account, Floats, Question
 
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 
@@ -86,3 +86,18 @@ def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Ac
     if (since_before < 900) == (until_after < 900):
         account.warn("Some times fall in the hour that comes twice when clocks go back, and could be either.")
     return 0 if until_after < since_before else last - first + 1
+
+
+def ask_zone(example: str) -> Question:
+    return Question(
+        f"Its times, such as {example}, do not say which time zone they are in. Give it with --timezone "
+        "(most GPS loggers keep UTC; phones and people write local time).",
+        "timezone",
+    )
+
+
+def zone_if_known(name: str) -> tzinfo | None:
+    try:
+        return zone_named(name) if name.strip() else None
+    except Refusal:
+        return None

@@ -1,0 +1,15 @@
+"""Android's GnssLogger, which mixes its fixes with raw measurements, each kind under its own header."""
+
+from modedetect.formats import cells
+from modedetect.formats.contents import Account
+from modedetect.formats.sources import Source
+from modedetect.formats.table import Table, picked, table_of
+from modedetect.formats.text import text_lines
+
+
+def read_gnss_logger(source: Source, account: Account) -> Table:
+    rows = (line.strip().split(",") for line in text_lines(source) if line.startswith(("# Fix,", "Fix,")))
+    names = next(rows)
+    numbers = list(range(len(names)))
+    columns = cells.columns_of((picked(row, 0, numbers) for row in rows), len(names))
+    return table_of("GnssLogger", dict(zip(names, columns, strict=True)), account)
