@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.study.audit import Audit
 from modedetect.study.settings import About
 from modedetect.timeline.days import Calendar
@@ -36,6 +36,7 @@ if thresholds.open:
         section_form(study, TraceLimits, "Cleaning, stays and gaps")
         section_form(study, RuleLimits, "The Hanoi rules and forest", reset="Reset to the paper's")
         section_form(study, SequenceLimits, "The Utrecht sequences")
+        section_form(study, DiscriminantChoice, "The Utrecht discriminant", only=["neighbours"])
 if imagery.open:
     with imagery:
         imagery_form(study)
