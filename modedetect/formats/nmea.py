@@ -58,7 +58,7 @@ def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
     """Only RMC and ZDA have a date. The others count midnights from the nearest sentence that does."""
     of_day = seconds_of_day(cells.numbers(clock))
     spellings, which = cells.distinct(dates)
-    days = np.array([meanings_of(spelling)[0] for spelling in spellings])[which]
+    days = np.array([meanings_of(spelling)[0] for spelling in spellings], dtype=float)[which]
     # A receiver without a fix often counts from a date of its own.
     if (trusted & np.isfinite(days)).any():
         days[~trusted] = np.nan
