@@ -114,4 +114,5 @@ def roles_of(name: str) -> dict[str, int]:
 
 def header_score(row: list[str]) -> int:
     """How much a row looks like the names of columns."""
-    return len({next(iter(roles)) for cell in row if (roles := roles_of(cell.strip()))})
+    names = (cell for cell in row if not cell[:1].isdigit())
+    return len({next(iter(roles)) for name in names if (roles := roles_of(name))})

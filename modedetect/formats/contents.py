@@ -66,8 +66,16 @@ class Question(Refusal):
         """The first rows as text, with numeric `lat` and `lon` columns where those are known."""
 
 
-class NotData(Refusal):
-    """A file that came along with the data, such as a README. It is skipped, and is no fault."""
+class OtherKind(Refusal):
+    """A file that is not what its reader reads. `holds` is "traces", "stops" or "labels", where that is known."""
+
+    def __init__(self, message: str, holds: str = "") -> None:
+        super().__init__(message)
+        self.holds = holds
+
+
+class NotData(OtherKind):
+    """One that came along in a folder or an archive, such as a README. It is skipped, and is no fault."""
 
 
 @dataclass

@@ -69,6 +69,8 @@ def _delimiter(sample: str) -> str:
     lines = [line[:20_000] for line in sample.split("\n", 100)[:100] if line.strip()]
 
     def fit(delimiter: str) -> tuple[int, bool, int]:
+        if delimiter != "," and delimiter not in sample:
+            return -1, False, 0
         rows = [line.replace('"', "").split(delimiter.strip(" ") or None) for line in lines]
         width, alike = Counter(map(len, rows)).most_common(1)[0]
         # Words in a title must not pass for columns that are set apart by spaces.

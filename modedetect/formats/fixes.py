@@ -47,7 +47,7 @@ def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool 
 
 def on_earth(lat: Floats, lon: Floats) -> Mask:
     """Devices write 0, 0 when they have no position."""
-    return (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
+    return np.asarray((np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0)))
 
 
 def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:

@@ -13,7 +13,6 @@ from modedetect.formats import cells
 from modedetect.formats.contents import Account
 from modedetect.formats.fixes import Records, records_of
 from modedetect.formats.json_stream import items
-from modedetect.formats.json_table import records_path
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources import Source
 
@@ -24,8 +23,13 @@ def read_records(source: Source, account: Account) -> Records:
     keys = ("latitudeE7", "longitudeE7", "velocity", "accuracy", "deviceTag")
     rows = (
         (place.get("timestamp") or place.get("timestampMs"), *map(place.get, keys))
-        for place in items(source, records_path(source), account)
+        for place in items(source, "item" if head_text(source).startswith("[") else "locations.item", account)
     )
+    return _in_e7(rows)
+
+
+def _in_e7(rows: Iterator[tuple[Any, ...]]) -> Records:
+    """Time, latitude and longitude in ten-millionths of a degree, speed, accuracy and device."""
     *columns, devices = cells.columns_of(rows, 6)
     records = records_of(columns)
     # Some exports write negative degrees as unsigned 32-bit numbers.
@@ -59,3 +63,17 @@ def read_timeline(source: Source, account: Account) -> Records:
     records = records_of(columns)
     records.t = records.t + np.nan_to_num(cells.numbers(minutes)) * 60
     return records
+
+
+def _edits(source: Source, account: Account) -> Iterator[tuple[Any, ...]]:
+    for edit in items(source, "timelineEdits.item", account):
+        if fix := edit.get("rawSignal", {}).get("signal", {}).get("position"):
+            point = fix.get("point") or {}
+            place = point.get("latE7"), point.get("lngE7")
+            millimetres = fix.get("accuracyMm")
+            accuracy = None if millimetres is None else millimetres / 1000
+            yield fix.get("timestamp"), *place, fix.get("speedMetersPerSecond"), accuracy, edit.get("deviceId")
+
+
+def read_timeline_edits(source: Source, account: Account) -> Records:
+    return _in_e7(_edits(source, account))

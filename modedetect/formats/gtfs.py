@@ -86,7 +86,7 @@ def _lines(
         calls = stop[begins[trip] : begins[trip + 1]]
         if route >= 0 and (kind := kinds[route]) and (key := (route, shape, calls.tobytes())) not in lines:
             course = shapes[shape] if shape >= 0 and len(shapes[shape][0]) > 1 else (lat[calls], lon[calls])
-            lines[key] = Line(names[route], kind, *course, calls)
+            lines[key] = Line(names[route], kind, course[0], course[1], calls)
     return list(lines.values())
 
 

@@ -102,7 +102,7 @@ def read_intervals(
     stated = zone_in(table.names[roles["start"] or 0])
     named = cells.texts(columns["zone"]) if "zone" in columns else np.full(len(people), "")
     groups: dict[tuple[str | None, str], list[int]] = {}
-    for row in np.flatnonzero(local.any(axis=0)):
+    for row in np.flatnonzero(local.any(axis=0)).tolist():
         groups.setdefault((people[row], named[row]), []).append(row)
     for (person, own), rows in groups.items():
         zone = zone_if_known(stated or own)
@@ -114,7 +114,7 @@ def read_intervals(
         edges[:, rows] = np.where(local[:, rows], instants, edges[:, rows])
     if (n := roles.get("duration")) is not None:
         edges[1] = edges[0] + np.round(
-            cells.numbers(columns["duration"]) * (60 if "min" in table.keys[n] + table.names[n].lower() else 1)
+            cells.numbers(columns["duration"]) * (60 if "min" in table.names[n].lower() else 1)
         )
     return edges[0], edges[1]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from modedetect.formats import cells, limits
 from modedetect.formats.cells import Column
 from modedetect.formats.contents import Account
+from modedetect.formats.recognise import head_text
 from modedetect.formats.sources import Source
 from modedetect.formats.text import open_text
 
@@ -60,6 +62,25 @@ def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any
     except ijson.JSONError:
         account.cut_short()
     yield from (item for item in found if isinstance(item, dict))
+
+
+def lists_in(source: Source) -> list[str]:
+    """The paths of the outermost lists of objects, or the empty path for objects that stand alone."""
+    head = head_text(source)
+    if head.startswith("[") or re.match(r"\{.*\}\s*\n\s*\{", head):
+        return ["item" if head.startswith("[") else ""]
+    events = ijson.sendable_list()
+    parser, paths = ijson.parse_coro(events), set[str]()
+    with suppress(ijson.JSONError):  # Reading the records will report it.
+        for chunk in _chunks(source, limits.JSON_DEPTH):
+            events.clear()
+            try:
+                parser.send(chunk)
+            finally:
+                paths.update(path for path, event, _ in events if event == "start_map" and path.endswith(".item"))
+            if len(paths) > limits.JSON_KEYS:
+                raise limits.PastLimit(f"It has more than the limit of {limits.JSON_KEYS} lists of records.")
+    return sorted(path for path in paths if ".item." not in path) or [""]
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -51,7 +51,11 @@ def _track_points(source: Source, account: Account) -> Iterator[Record]:
 def _placemark(placemark: Any) -> Record | None:
     position = placemark.findtext(".//{*}Point/{*}coordinates")
     when = placemark.findtext("{*}TimeStamp/{*}when") or placemark.findtext("{*}TimeSpan/{*}begin")
-    return _record(when, position) if position else None
+    values = {
+        data.get("name", "").lower(): data.findtext("{*}value") or data.text
+        for data in placemark.iter("{*}Data", "{*}SimpleData")
+    }
+    return _record(when, position, values.get("speed"), values.get("accuracy")) if position else None
 
 
 def _read(sources: list[Source], account: Account) -> Records:

@@ -21,7 +21,9 @@ _WORDS = {
     "train": r"train|rail|trein|s-?bahn",
 }
 # GTFS route types, with the extended ones by their hundreds. Lifts go with trams; air and taxi are left out.
-_ROUTE_TYPES = {0: "tram", 1: "subway", 2: "train", 3: "bus", 4: "ferry", 5: "tram", 6: "tram", 7: "tram", 11: "bus", 12: "subway"}  # fmt: skip
+_ROUTE_TYPES = {
+    0: "tram", 1: "subway", 2: "train", 3: "bus", 4: "ferry", 5: "tram", 6: "tram", 7: "tram", 11: "bus", 12: "subway",
+}  # fmt: skip
 _EXTENDED = {
     1: "train", 2: "bus", 3: "train", 4: "subway", 5: "subway", 6: "subway", 7: "bus", 8: "bus", 9: "tram",
     10: "ferry", 12: "ferry", 13: "tram", 14: "tram",

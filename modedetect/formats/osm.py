@@ -68,7 +68,7 @@ class _Places:
         if not len(self._ids):
             return np.empty((0, 2))
         rows = np.minimum(np.searchsorted(self._ids, wanted), len(self._ids) - 1)
-        return self._places[rows[self._ids[rows] == wanted]]
+        return np.asarray(self._places[rows[self._ids[rows] == wanted]])
 
     def of_way(self, number: int) -> Floats:
         way = self._ways.get(number, ())
@@ -77,7 +77,7 @@ class _Places:
 
 def _metres(points: Floats, place: Floats) -> Floats:
     north, east = (points - place).T
-    return np.hypot(north, east * np.cos(np.radians(place[0]))) * _METRES_PER_DEGREE
+    return np.asarray(np.hypot(north, east * np.cos(np.radians(place[0]))) * _METRES_PER_DEGREE)
 
 
 def _chained(ways: list[Floats]) -> list[Floats]:

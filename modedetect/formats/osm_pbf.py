@@ -7,7 +7,7 @@ import osmium
 from modedetect.formats.contents import Account, StopFile
 from modedetect.formats.osm import Element, network_from
 from modedetect.formats.sources import Source, copied
-from modedetect.formats.transit_tags import route_kind, way_kind
+from modedetect.formats.transit_tags import route_kind
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
@@ -17,9 +17,9 @@ def _elements(path: str, account: Account) -> Iterator[Element]:
     try:
         routes = osmium.FileProcessor(path, osmium.osm.RELATION).with_filter(osmium.filter.KeyFilter("route"))
         for route in routes:
-            if route.is_relation() and route_kind(tags := dict(route.tags)):
+            if isinstance(route, osmium.osm.Relation) and route_kind(tags := dict(route.tags)):
                 members = [{"type": _TYPES[m.type], "ref": m.ref, "role": m.role} for m in route.members]
-                ridden.update(member["ref"] for member in members if member["type"] == "way")
+                ridden.update(member.ref for member in route.members if member.type == "w")
                 yield {"type": "relation", "id": route.id, "tags": tags, "members": members}
     except RuntimeError:
         account.cut_short()
@@ -29,7 +29,9 @@ def _elements(path: str, account: Account) -> Iterator[Element]:
         for found in nodes_and_ways.with_locations().with_filter(transport):
             if isinstance(found, osmium.osm.Node) and found.location.valid():
                 yield {"type": "node", "id": found.id, "lat": found.lat, "lon": found.lon, "tags": dict(found.tags)}
-            elif isinstance(found, osmium.osm.Way) and (found.id in ridden or way_kind(found.tags)):
+            elif isinstance(found, osmium.osm.Way) and (
+                found.id in ridden or ("railway" in found.tags or "route" in found.tags)
+            ):
                 geometry = [{"lat": node.lat, "lon": node.lon} for node in found.nodes if node.location.valid()]
                 yield {"type": "way", "id": found.id, "tags": dict(found.tags), "geometry": geometry}
     except RuntimeError:

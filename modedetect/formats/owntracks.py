@@ -7,8 +7,7 @@ from typing import Any
 from modedetect.formats import cells
 from modedetect.formats.contents import Account
 from modedetect.formats.fixes import Records, records_of
-from modedetect.formats.json_stream import items
-from modedetect.formats.json_table import records_path
+from modedetect.formats.json_stream import items, lists_in
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources import Source
 from modedetect.formats.text import text_lines
@@ -23,10 +22,17 @@ def _recorded(source: Source, account: Account) -> Iterator[dict[str, Any]]:
                 account.drop("a line that is damaged or cut short")
 
 
+def _exported(source: Source, account: Account) -> Iterator[dict[str, Any]]:
+    """The web interface files the messages under user and device."""
+    for path in lists_in(source):
+        steps = path.split(".")
+        owner = {"username": steps[0], "device": steps[1]} if len(steps) == 3 else {}
+        yield from (owner | message for message in items(source, path, account))
+
+
 def read_owntracks(source: Source, account: Account) -> Records:
-    is_json = head_text(source).startswith(("[", "{"))
-    messages = items(source, records_path(source), account) if is_json else _recorded(source, account)
     keys = ("tst", "lat", "lon", "vel", "acc", "username", "device")
+    messages = (_exported if head_text(source).startswith(("[", "{")) else _recorded)(source, account)
     rows = (tuple(map(message.get, keys)) for message in messages if message.get("_type") == "location")
     *columns, users, devices = cells.columns_of(rows, len(keys))
     records = records_of(columns, "km/h")

@@ -67,4 +67,4 @@ def positions(table: Table, roles: dict[str, int | None], columns: dict[str, Col
 def from_minutes(values: Floats) -> Floats:
     """NMEA's way, in which 5230.5 is 52 degrees and 30.5 minutes."""
     whole = np.trunc(values / 100)
-    return whole + (values - whole * 100) / 60
+    return np.asarray(whole + (values - whole * 100) / 60)

@@ -6,13 +6,13 @@ import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats import archives, naming
-from modedetect.formats.contents import Account, Answers, LabelFile, NotData, Question, StopFile, TraceFile
+from modedetect.formats.contents import Account, Answers, LabelFile, NotData, OtherKind, Question, StopFile, TraceFile
 from modedetect.formats.diary import is_diary, read_diary
 from modedetect.formats.features import Layer
 from modedetect.formats.fixes import Records, trace_of
@@ -49,6 +49,7 @@ _READERS = {
     "NMEA": "nmea.read_nmea",
     "Google Records": "google.read_records",
     "Google Timeline": "google.read_timeline",
+    "Google Timeline Edits": "google.read_timeline_edits",
     "OwnTracks": "owntracks.read_owntracks",
     "GTFS": "gtfs.read_gtfs",
     "OpenStreetMap PBF": "osm_pbf.read_pbf",
@@ -66,9 +67,8 @@ class _File:
 
     def parsed(self) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].partition(".")
-        read: Callable[[Source, Account], Records | Table | Layer | StopFile]
         read = getattr(import_module(f"modedetect.formats.{module}"), reader)
-        return read(self.source, self.account)
+        return cast("Records | Table | Layer | StopFile", read(self.source, self.account))
 
     def table(self) -> Table:
         if self.format not in ("CSV", "Excel", "Excel 97", "Parquet", "JSON") or not isinstance(
@@ -78,8 +78,8 @@ class _File:
         return table
 
     def other_kind(self, holds: str, command: str) -> Refusal:
-        refusal = Refusal if self.source.named_outright else NotData
-        return refusal(f"It holds {holds}. Add it as {holds} (modedetect {command}).")
+        refusal = OtherKind if self.source.named_outright else NotData
+        return refusal(f"It holds {holds}. Add it as {holds} (modedetect {command}).", holds)
 
 
 def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
@@ -93,7 +93,7 @@ def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
     except Exception as error:
         if isinstance(error, EOFError) and source.place.packing == "gzip" and not source.place.may_end_early:
             return _reading(replace(source, place=archives.as_far_as_it_goes(source.place)), read)
-        if not source.named_outright and naming.is_companion(source.name):
+        if not (source.named_outright or isinstance(error, NotData)) and naming.is_companion(source.name):
             raise NotData("It comes with the data, and holds no positions.") from error
         if isinstance(error, Refusal):
             raise

@@ -18,6 +18,7 @@ _SIGNATURES = (
 _ROOTS = {"gpx": "GPX", "trainingcenterdatabase": "TCX", "kml": "KML", "osm": "OpenStreetMap XML"}
 _JSON_MARKS = (
     (r'"_type"\s*:\s*"location"', "OwnTracks"),
+    (r'"timelineEdits"', "Google Timeline Edits"),
     (r'"latitudeE7"', "Google Records"),
     (r'"(semanticSegments|rawSignals|timelinePath|topCandidate|timelineMemory)"\s*:', "Google Timeline"),
     (r'"elements"\s*:', "Overpass JSON"),
@@ -58,8 +59,8 @@ def recognise(source: Source) -> str:
     if re.match(r"(```\w*|//.*)\s*\n\s*[\[{<]", text):
         raise Refusal("Its first line is a comment or a code fence, which JSON and XML do not allow. Remove it.")
     if re.match(r'\{\s*["}]|\[\s*[{\]]', text):
-        if re.search(r'"(timelineObjects|timelineEdits)"\s*:', text):
-            raise Refusal("It holds Google's own visits and edits, not fixes. Import Records.json or Timeline.json.")
+        if '"timelineObjects"' in text:
+            raise Refusal("It holds Google's own visits and trips, not fixes. Import Records.json or Timeline.json.")
         return next((format for mark, format in _JSON_MARKS if re.search(mark, text)), "JSON")
     if re.search(r'(?m)^\S+\t[^\t]*\t\{.*"_type"', text):
         return "OwnTracks"

@@ -20,10 +20,13 @@ from modedetect.formats.table import NONE, SHEET, Table
 from modedetect.formats.table_times import find_clock, table_instants
 
 _COLUMBUS = {"tag", "date", "latitudens", "longitudeew"}
+_HAICOM = {"rcr", "date", "altitude", "course"}
+_YEAR_FIRST = r"^(\d{5,6}|\d\d/\d\d/\d\d)$"
+"""How those two write a date, unless a spreadsheet has changed it."""
 # The columns that mark a logger, and the unit of speed that its header leaves out.
 _LOGGERS = (
     (_COLUMBUS, "km/h"),
-    ({"rcr", "valid", "latitude"}, "km/h"),  # Qstarz and other MTK loggers
+    ({"rcr", "date", "time"}, "km/h"),  # Qstarz and other MTK loggers
     ({"utcdate", "localdate", "ns"}, "km/h"),  # Qstarz's QTravel
     ({"course", "type", "distance", "essential"}, "m/h"),  # i-gotU
     ({"secondselapsed", "horizontalaccuracy"}, "m/s"),  # Sensor Logger
@@ -53,7 +56,9 @@ def read_trace_table(table: Table, source: Source, answers: Answers, remembered:
     with table.asking(answers, remembered) as answers:
         keys = set(table.keys)
         unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
-        if keys >= _COLUMBUS and cells.flags(table.head[table.keys.index("date")], r"^\d{5,6}$").any():
+        if (keys >= _COLUMBUS or keys >= _HAICOM) and cells.flags(
+            table.head[table.keys.index("date")], _YEAR_FIRST
+        ).any():
             answers = replace(answers, date_order="ymd")
         roles = position_roles(table)
         clock = find_clock(table)

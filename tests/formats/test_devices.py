@@ -132,3 +132,16 @@ def test_a_shapefile_that_has_lost_a_part_says_so(tmp_path, lost, cause):
     (tmp_path / f"a{lost}").unlink()
     with pytest.raises(Refusal, match=cause):
         read_trace(find_sources([tmp_path / "a.shp"])[0][0], Answers())
+
+
+def test_an_owntracks_export_of_several_users_keeps_them_apart(trace):
+    message = {"_type": "location", "tst": T, "lat": 52, "lon": 5}
+    got = trace(json.dumps({"ann": {"phone": [message]}, "bo": {"phone": [message]}}, indent=1), "a.json")
+    assert got.fixes["participant"].tolist() == ["ann", "bo"]
+
+
+def test_googles_timeline_edits_give_their_raw_positions(trace):
+    fix = {"point": {"latE7": 521_000_000, "lngE7": 51_000_000}, "accuracyMm": 9000, "timestamp": T}
+    edits = [{"rawSignal": {"signal": {"position": fix}}}, {"placeAggregates": {}}]
+    got = trace(json.dumps({"timelineEdits": edits}), "Timeline Edits.json")
+    assert got.fixes[["t", "lat", "accuracy"]].to_numpy().tolist() == [[T, 52.1, 9]]

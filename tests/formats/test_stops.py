@@ -16,8 +16,10 @@ FEED = {
     "S,Central,52.0,5.0,1,\n1,,,,0,S\n01,Spare platform,52.001,5.0,0,S\nb,Market,52.1,5.1,,\nc,Mill,52.2,5.2,,\n",
     "routes.txt": "route_id,route_short_name,route_type\nr,Sprinter,106\nq,12,3\nair,Flight,1100\n",
     "trips.txt": "route_id,trip_id,shape_id\nr,r1,rail\nr,r2,rail\nq,q1,\nair,a1,\n",
-    "stop_times.txt": "trip_id,stop_id,stop_sequence\nr1,b,10\nr1,1,9\nr2,1,1\nr2,b,2\nq1,b,1\nq1,c,2\na1,1,1\na1,c,2\n",
-    "shapes.txt": "shape_id,shape_pt_lat,shape_pt_lon,shape_pt_sequence\nrail,52.1,5.1,10\nrail,52,5,1\nrail,52.04,5.06,2\n",
+    "stop_times.txt": "trip_id,stop_id,stop_sequence\nr1,b,10\nr1,1,9\nr2,1,1\nr2,b,2\n"
+    "q1,b,1\nq1,c,2\na1,1,1\na1,c,2\n",
+    "shapes.txt": "shape_id,shape_pt_lat,shape_pt_lon,shape_pt_sequence\n"
+    "rail,52.1,5.1,10\nrail,52,5,1\nrail,52.04,5.06,2\n",
 }
 OSM = """<?xml version="1.0"?><osm version="0.6">
 <node id="1" lat="52.000" lon="5.0"><tag k="public_transport" v="stop_position"/></node>
