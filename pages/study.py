@@ -4,9 +4,10 @@ import streamlit as st
 
 from modedetect.study.audit import audit_days
 from modedetect.study.settings import About, read_settings
+from modedetect.views.answers import answers
 from modedetect.views.jobs import keep_detected
 from modedetect.views.shell import current_study, page_path
-from modedetect.views.study import course, participant_table, set_up_form, totals
+from modedetect.views.study import course, disputes, participant_table, set_up_form, totals
 from modedetect.views.text import literal
 
 study = current_study()
@@ -31,5 +32,7 @@ else:
     st.info("No participant with traces is assigned to you yet. Ask the study's owner.")
 
 if len(days):
+    disputes(study)
     st.subheader("Participants")
     participant_table(days)
+answers(study)

@@ -63,8 +63,7 @@ def gather(
     Only those whose inputs changed are computed again: on every core, if that `reads_fixes`. The arguments
     are part of the key, so pass any further settings among them.
     """
-    keys, given = visible(study), digest(*arguments)
-    wanted = {id: given + s for id, s in stamps(study, depends).items() if id in keys and (only is None or id in only)}
+    keys, wanted = _wanted(study, arguments, depends, only)
     found = results.read_current(study.folder, name, {keys[id]: inputs for id, inputs in wanted.items()})
     tasks = {id: (study, id, *arguments) for id in wanted if keys[id] not in found}
     sizes = recordings.sizes(study.folder) if reads_fixes and tasks else {}
@@ -74,11 +73,28 @@ def gather(
     return _stacked({id: found[keys[id]] for id in wanted})
 
 
+def is_gathered(
+    study: Study, name: str, *arguments: Any, depends: Depends, only: Collection[str] | None = None
+) -> bool:
+    """Whether `gather` has nothing to compute."""
+    (keys, wanted), stored = _wanted(study, arguments, depends, only), results.inputs(study.folder, name)
+    return all(stored.get(keys[id]) == inputs for id, inputs in wanted.items())
+
+
+def _wanted(
+    study: Study, arguments: tuple[Any, ...], depends: Depends, only: Collection[str] | None
+) -> tuple[dict[str, int], dict[str, str]]:
+    keys, given = visible(study), digest(*arguments)
+    chosen = set(keys) if only is None else set(keys) & set(only)
+    return keys, {id: given + stamp for id, stamp in stamps(study, depends).items() if id in chosen}
+
+
 def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     filled = {id: table for id, table in tables.items() if len(table)} or dict(list(tables.items())[:1])
     whole = pd.concat(filled.values(), ignore_index=True) if filled else pd.DataFrame()
     ids = pd.Index(list(filled), dtype=str).repeat([len(table) for table in filled.values()])
-    return pd.concat([pd.Series(ids, name="participant"), whole], axis=1)
+    whole.insert(0, "participant", ids)
+    return whole
 
 
 def keep(study: Study, name: str, inputs: str, tables: Mapping[str, pd.DataFrame]) -> None:

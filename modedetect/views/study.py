@@ -7,6 +7,7 @@ import streamlit as st
 
 from modedetect.modes import Modes
 from modedetect.study.access import Study
+from modedetect.study.disagreements import disagreements
 from modedetect.study.guidance import steps
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.timeline.days import Calendar
@@ -55,6 +56,16 @@ def course(study: Study, days: pd.DataFrame) -> None:
         if column.button(step.title, type="primary" if step is upcoming else "secondary", width="stretch"):
             st.switch_page(page_path(step.page), query_params=step.query)
         column.caption(step.text)
+
+
+def disputes(study: Study) -> None:
+    if study.actor.role == "owner" and (count := len(disagreements(study))):
+        st.page_link(
+            page_path("review"),
+            label=f"People disagree about {count:,} {'stretch' if count == 1 else 'stretches'}. Decide in Review.",
+            icon=":material/gavel:",
+            query_params={"order": "disputes"},
+        )
 
 
 def participant_table(days: pd.DataFrame) -> None:

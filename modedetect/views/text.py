@@ -4,7 +4,9 @@ import re
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, emoji, icons and arrows after it has read escapes. A word joiner hides them.
-_MAGIC = re.compile(r"(?<=\w)(?=[:@])|(?<=:)(?=\w)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=] |[->=]$)", re.IGNORECASE)
+_MAGIC = re.compile(
+    r"(?<=:)(?=//|(?!\d\d:)[\w/+-]+:)|(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=](?: |$))", re.IGNORECASE
+)
 
 
 def literal(text: object) -> str:

@@ -21,7 +21,7 @@ def test_a_new_study_is_set_up_and_its_modes_and_thresholds_are_changed(empty_st
     expect(page.get_by_text("Set up this study")).to_have_count(0)
     title = page.get_by_role("heading", level=1)
     assert title.inner_text().replace("\u2060", "").strip() == ODD_NAME == read_settings(empty_study, About).name
-    expect(title.locator("img, em, a[href*=example], .katex")).to_have_count(0)
+    expect(title.locator("img, em, a[href^=http], .katex")).to_have_count(0)
 
     page.get_by_role("link", name="Settings").click()
     page.get_by_role("tab", name="Modes").click()
