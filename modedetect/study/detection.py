@@ -64,6 +64,13 @@ def out_of_date(study: Study) -> dict[str, str]:
     return {id: inputs for id, inputs in _wanted(study).items() if id in keys and stored.get(keys[id]) != inputs}
 
 
+def has_new_fixes(study: Study, participant: str) -> bool:
+    """Whether a participant's fixes changed since their last detection, whatever model made that."""
+    key = require_participant(study, participant)
+    detected = results.inputs(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
+    return detected != str(recordings.stamps(study.folder).get(key))
+
+
 def refresh(study: Study, only: Collection[str] | None = None, progress: Progress = silent) -> int:
     """Bring detections up to date with the model in use. Returns how many participants needed it."""
     if not out_of_date(study):
@@ -117,7 +124,7 @@ def _detected(
         return Detected(registry.method(model.method).detect(model, trace, scene), path(trace))
 
     full = np.flatnonzero(np.diff(np.cumsum([s.fixes for s in slices]) // PIECE_FIXES))
-    return updated(old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full])
+    return updated(old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full.tolist()])
 
 
 def detect_with(study: Study, participant: str, model: Model, scene: Scene | None = None) -> pd.DataFrame:
