@@ -17,7 +17,7 @@ from modedetect.formats.contents import StopFile
 # distance between its calls at stops.
 KINDS = {
     "stroll": ("walk", 0.10, (300, 2500), (0.8, 1.7), None),
-    "cycle": ("bike", 0.20, (600, 7000), (2.8, 6.8), None),
+    "cycle": ("bike", 0.20, (600, 10_000), (2.8, 8.0), None),
     "town drive": ("car", 0.15, (1200, 12_000), (8, 19), None),
     "motorcycle": ("motorcycle", 0.06, (1200, 8000), (7.5, 14), None),
     "motorway": ("car", 0.10, (8000, 90_000), (19, 35), None),

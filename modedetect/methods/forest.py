@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.methods.hanoi import FEATURES, examples, leg_features
+from modedetect.methods import hanoi, pottering
+from modedetect.methods.hanoi import FEATURES, leg_features
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
 from modedetect.methods.verdicts import cut_then_classify, in_study_modes, trainable, verdicts
 from modedetect.traces.geometry import Floats
-
-__all__ = ["classify", "detect", "examples", "fit", "untrained"]
 
 TREES = 100
 MOST_LEGS = 20_000
@@ -19,6 +18,10 @@ MOST_LEGS = 20_000
 
 def untrained(scene: Scene) -> None:
     return None
+
+
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    return pottering.with_evidence(hanoi.examples(trace, legs, scene), trace, legs, scene.limits)
 
 
 def fit(examples: pd.DataFrame, scene: Scene) -> Model:
@@ -33,6 +36,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
     modes = tuple(forest.classes_.tolist())
     details = {
         "legs": len(legs),
+        "pottering_is_travel": pottering.is_travel(legs),
         "groups": {mode: scene.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }

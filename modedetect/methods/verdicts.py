@@ -8,6 +8,7 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
+from modedetect.methods.pottering import limits_of
 from modedetect.modes import GAP, STATIONARY, UNSURE, Modes
 from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.legs import cut_at_walking_pace
@@ -109,7 +110,7 @@ def cut_then_classify(
     scene: Scene,
 ) -> pd.DataFrame:
     """`detect` for a method that only names legs: cut at walking pace, name, and join equal neighbours."""
-    parts = episodes(trace, scene.limits)
+    parts = episodes(trace, limits_of(model, scene.limits))
     legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
     named = classify(model, trace, legs, scene).reset_index(drop=True)
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()

@@ -34,7 +34,7 @@ class TraceLimits(Section):
         description="A shorter halt, such as a wait at a light, is part of the trip.",
     )
     stay_m: float = Field(
-        50,
+        60,
         ge=20,
         le=500,
         title="Width of a stay (m)",

@@ -11,14 +11,17 @@ from modedetect.traces.runs import covered, reduced, runs, spread, true_runs
 TRAVEL = "travel"
 BLUR_S = 10
 """Fixes are averaged over stretches of the clock this long."""
-EDGE_SHARE = 0.35
+EDGE_SHARE = 0.45
 """A stay begins and ends where the traveller is within this share of its width from where they settled."""
-DRIFTS = ((2, 3, 0.0), (5, 6, 0.3))
+DRIFTS = ((2, 3, 0.1), (8, 6, 0.3))
 """A position that drifts may take more room over more time: so many times the shortest stay, so many
 widths, and the most that a step may be correlated with the one before."""
+DRIFT_STEPS = 30
+"""It strays no further than this many of its usual steps, so a short walk between two quiet stays is kept."""
+LONGEST_DRIFT_S = 2400
 SLEEP_WIDTHS = 3
 """A receiver that wakes takes a while to find itself, so the ends of a gap may be this far apart."""
-WANDER_WIDTHS = (0.5, 1, 2)
+WANDER_WIDTHS = (0.4, 0.6, 1.6)
 """Movement is no trip if it stays within this many widths, by whether it borders 0, 1 or 2 stays."""
 WANDER_S = 1800
 LONGEST_JAM_S = 1200
@@ -37,9 +40,8 @@ def episodes(trace: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     in_place = np.abs(np.diff(place)) <= limits.stay_m * SLEEP_WIDTHS
     gap = silent & ~(in_place & (np.diff(t) <= limits.sleep_h * 3600))
     still = silent & ~gap & (np.diff(t) >= limits.stay_s)
-    still |= _settled(t, place, gap, limits.stay_s, limits.stay_m, np.inf)
-    for times, widths, persistence in DRIFTS:
-        still |= _settled(t, place, silent, limits.stay_s * times, limits.stay_m * widths, persistence)
+    still |= _settled(t, place, gap, limits)
+    still |= _drifting(t, place, silent, still, limits)
     still &= ~_held_up(t, place, still, silent)
     still |= _wandering(t, place, still, gap, limits)
 
@@ -63,7 +65,8 @@ def _blurred(t: Floats, place: Places, limits: TraceLimits) -> tuple[Floats, Pla
     return (t[first] + t[after - 1]) / 2, place[first] + np.round(offset * 16) / 16
 
 
-def _box_width(place: Places, first: Ints, after: Ints) -> Floats:
+def box_width(place: Places, first: Ints, after: Ints) -> Floats:
+    """The side of the smallest north-facing square that holds each range of points."""
     sides = [
         reduced(np.maximum, axis, first, after) - reduced(np.minimum, axis, first, after)
         for axis in (place.real, place.imag)
@@ -71,35 +74,62 @@ def _box_width(place: Places, first: Ints, after: Ints) -> Floats:
     return np.asarray(np.maximum(*sides))
 
 
-def _settled(t: Floats, place: Places, barred: Bools, seconds: float, width_m: float, persistence: float) -> Bools:
-    """The steps of every stretch of this length that fits in the square, less the walk in and the walk out."""
+def _stretches(t: Floats, place: Places, barred: Bools, seconds: float, width_m: float) -> tuple[Ints, Ints]:
+    """The first and last point of every stretch of this length whose ends might fit in the square."""
     first = np.flatnonzero(t + seconds <= t[-1])
     last = np.searchsorted(t, t[first] + seconds)
-    bars_before = np.append(0, np.cumsum(barred))
-    likely = (np.abs(place[last] - place[first]) <= width_m * 2**0.5) & (bars_before[first] == bars_before[last])
+    likely = np.abs(place[last] - place[first]) <= width_m * 2**0.5
     first, last = first[likely], last[likely]
-    if persistence < 1:
-        erratic = _persistence(place, first, last) < persistence
-        first, last = first[erratic], last[erratic]
-    fits = _box_width(place, first, last + 1) <= width_m
-    first, last = true_runs(covered(first[fits], last[fits], len(barred)))
+    unbroken = _totals(barred, first, last) == 0
+    return first[unbroken], last[unbroken]
 
+
+def _totals(steps: Floats | Bools, first: Ints, last: Ints) -> Floats:
+    """Sums over ranges. Rounding the steps keeps them exact, wherever the trace began."""
+    running = np.append(0, np.cumsum(np.rint(steps * 64.0)))
+    return np.asarray((running[last] - running[first]) / 64)
+
+
+def _settled(t: Floats, place: Places, gap: Bools, limits: TraceLimits) -> Bools:
+    """The steps of every stretch of `stay_s` that fits in the square, less the walk in and the walk out."""
+    first, last = _stretches(t, place, gap, limits.stay_s, limits.stay_m)
+    fits = box_width(place, first, last + 1) <= limits.stay_m
+    first, last = true_runs(covered(first[fits], last[fits], len(gap)))
+    return covered(*_trimmed(t, place, first, last, limits.stay_s, limits.stay_m), len(gap))
+
+
+def _drifting(t: Floats, place: Places, silent: Bools, still: Bools, limits: TraceLimits) -> Bools:
+    """Stays where reception is poor. Someone on their way keeps a direction, and noise does not."""
+    # Roots keep a few long steps from deciding.
+    step = np.diff(place)
+    root = step / np.sqrt(np.abs(step) + 1)
+    size, alike = np.abs(root), (root * np.roll(root, -1).conj()).real
+    drifting = np.zeros(len(silent), bool)
+    for times, widths, most_alike in DRIFTS:
+        seconds, width_m = min(limits.stay_s * times, LONGEST_DRIFT_S), limits.stay_m * widths
+        first, last = _stretches(t, place, silent, seconds, width_m)
+        aimless = _totals(alike, first, last - 1) < most_alike * _totals(size**2, first, last)
+        aimless &= _totals(~still, first, last) > 0
+        first, last = first[aimless], last[aimless]
+        usual_step = (_totals(size, first, last) / (last - first)) ** 2
+        fits = box_width(place, first, last + 1) <= np.minimum(width_m, DRIFT_STEPS * usual_step)
+        first, last = true_runs(covered(first[fits], last[fits], len(silent)))
+        arrival, departure = _trimmed(t, place, first, last, seconds, width_m)
+        # A plain stay near either end knows the edge better.
+        plain = np.concatenate([[0], np.flatnonzero(still), [len(still)]])
+        begins, ends = plain[np.searchsorted(plain[1:], first) + 1], plain[np.searchsorted(plain, last) - 1] + 1
+        arrival = np.where(t[begins] - t[first] < limits.stay_s, begins, arrival)
+        departure = np.where(t[last] - t[ends] < limits.stay_s, ends, departure)
+        drifting |= covered(arrival, np.maximum(arrival, departure), len(silent))
+    return drifting
+
+
+def _trimmed(t: Floats, place: Places, first: Ints, last: Ints, seconds: float, width_m: float) -> tuple[Ints, Ints]:
+    """The points at which the traveller has arrived, and at which they leave."""
     end = len(t) - 1
     arrival = _first_near(place, first, np.searchsorted(t, t[first] + seconds / 2), width_m)
     halfway = np.searchsorted(t, t[last] - seconds / 2, "right") - 1
-    departure = end - _first_near(place[::-1], end - last, end - halfway, width_m)
-    return covered(arrival, np.maximum(arrival, departure), len(barred))
-
-
-def _persistence(place: Places, first: Ints, last: Ints) -> Floats:
-    """The correlation of each step with the next: near 1 for someone on their way, and 0 or less for noise."""
-    step = np.diff(place, append=place[-1])
-    # The square root keeps a few long steps from deciding. Whole numbers keep the sums exact.
-    step = step / np.sqrt(np.abs(step) + 1)
-    alike, size = (
-        np.append(0, np.cumsum(np.rint(64 * (step * other.conj()).real))) for other in (np.roll(step, -1), step)
-    )
-    return np.asarray((alike[last - 1] - alike[first]) / (size[last] - size[first] + 1))
+    return arrival, np.maximum(arrival, end - _first_near(place[::-1], end - last, end - halfway, width_m))
 
 
 def _first_near(place: Places, first: Ints, settled: Ints, width_m: float) -> Ints:
@@ -124,6 +154,6 @@ def _wandering(t: Floats, place: Places, still: Bools, gap: Bools, limits: Trace
     """Movement that gets nowhere: a position that strays indoors, or a few fixes between two gaps."""
     first, last = true_runs(~still & ~gap)
     beside_stays = np.append(still, False)[first - 1].astype(int) + np.append(still, False)[last]
-    idle = _box_width(place, first, last + 1) <= limits.stay_m * np.array(WANDER_WIDTHS)[beside_stays]
+    idle = box_width(place, first, last + 1) <= limits.stay_m * np.array(WANDER_WIDTHS)[beside_stays]
     idle &= t[last] - t[first] <= WANDER_S
     return covered(first[idle], last[idle], len(gap))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS
+from modedetect.methods import pottering
 from modedetect.methods.context.chances import tick_chances
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
@@ -18,13 +19,13 @@ from modedetect.methods.model import Model
 from modedetect.methods.verdicts import verdicts, with_stays
 from modedetect.traces.cleaning import thinned
 from modedetect.traces.geometry import Floats, Ints
+from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import reduced, runs
 from modedetect.traces.stays import TRAVEL, episodes
 
 STARTER = ASSETS / "starter.model"
-SPARSE_S = 20
+SPARSE_S, SPARSE_SHARE = 20, 0.3
 """Labelled legs are also learnt at this fix spacing, so that a model suits sparser devices."""
-DENSITY = 1.4
 
 
 @cache
@@ -38,14 +39,13 @@ def untrained(scene: Scene) -> Model:
 
 def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
     """Features come from the trips as detected, so they know nothing of a label's edges."""
-    travel = _travel_around(trace, legs, scene)
-    if travel.empty:
-        none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
-        return none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))
-    tables = [sampled(course(trace, travel, scene.network), legs, DENSITY, 1)]
-    if len(sparse := thinned(trace, SPARSE_S, scene.limits)) > 1:
-        tables.append(sampled(course(sparse, travel, scene.network), legs, DENSITY / 3, 0.3))
-    return pd.concat(tables, ignore_index=True)
+    travel = _travel_around(trace, legs, pottering.narrowed(scene.limits))
+    none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
+    tables = [none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))]
+    for fixes, share in ((trace, 1), (thinned(trace, SPARSE_S, scene.limits), SPARSE_SHARE)):
+        if len(travel) and len(fixes) > 1:
+            tables.append(sampled(course(fixes, travel, scene.network), legs, share))
+    return pottering.with_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
 
 
 def fit(examples: pd.DataFrame, scene: Scene) -> Model:
@@ -57,7 +57,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
 
 
 def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    parts = episodes(trace, scene.limits)
+    parts = episodes(trace, pottering.limits_of(model, scene.limits))
     travel = parts[parts["mode"] == TRAVEL]
     if travel.empty:
         legs = travel[["start", "end"]].join(verdicts(np.zeros((0, len(scene.modes.names))), scene.modes.names))
@@ -75,7 +75,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
     t = trace["t"].to_numpy()
     known = np.searchsorted(t, legs["end"]) - np.searchsorted(t, legs["start"]) >= 2
     chances = np.zeros((len(legs), len(scene.modes.names)))
-    travel = _travel_around(trace, legs[known], scene)
+    travel = _travel_around(trace, legs[known], pottering.limits_of(model, scene.limits))
     moving = np.zeros(len(legs), bool)
     if len(travel):
         way = course(trace, travel, scene.network)
@@ -89,9 +89,9 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
     return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
 
 
-def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     """The travel of the outings that overlap these legs."""
-    parts = episodes(trace, scene.limits)
+    parts = episodes(trace, limits)
     travel = parts[parts["mode"] == TRAVEL]
     start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
     overlaps = np.searchsorted(np.sort(legs["start"]), end) > np.searchsorted(np.sort(legs["end"]), start, "right")

@@ -3,16 +3,22 @@
 import numpy as np
 
 from modedetect.methods.context.features import FEATURES, Features
-from modedetect.methods.context.kinship import STARTER_MODES, inheritance
+from modedetect.methods.context.kinship import STARTER_MODES, hierarchy, inheritance
 from modedetect.methods.context.perceptron import Perceptron
 from modedetect.methods.context.signals import Course, Singles
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
 from modedetect.methods.verdicts import namesakes, usable
+from modedetect.modes import Modes
 
 BLOCK = 2048
 FLOOR = 0.003
 """Neither network may rule a mode out altogether."""
+MOST_TRUST = (0.85, 0.55, 0.95)
+"""How far labels can overrule the starter on the group, on the family, and on the mode within it.
+
+A few people's labels say little about vehicles and journeys that they did not use, and the starter knows
+nothing of a car against a motorcycle."""
 
 
 def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
@@ -32,12 +38,22 @@ def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
     if "trust" in model.arrays:
         same = namesakes(model.modes, scene.modes).T.astype(np.float32)
         trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
-        chances = adjusted(chances, same @ _softmax(logits[1]) + FLOOR, trust)
+        chances = _level_by_level(chances, same @ _softmax(logits[1]) + FLOOR, trust, scene.modes)
     chances *= usable(scene.modes, scene.never)[:, None]
     return np.asarray(chances / chances.sum(axis=0))
 
 
-def adjusted(starter: Singles, study: Singles, trust: Singles) -> Singles:
+def _level_by_level(starter: Singles, study: Singles, trust: Singles, modes: Modes) -> Singles:
+    chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
+    for level, most in zip(hierarchy(modes), MOST_TRUST, strict=True):
+        moved = _adjusted(starter, study, trust * most)
+        own, parent = ((part == part[:, None]).astype(np.float32) @ moved for part in (level, above))
+        chances *= own / parent
+        above = level
+    return chances
+
+
+def _adjusted(starter: Singles, study: Singles, trust: Singles) -> Singles:
     """Moves probability among the trusted modes towards the study's network, each as far as it is trusted.
 
     What they have together is left alone, so labels of a single mode change nothing.

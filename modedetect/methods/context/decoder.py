@@ -3,18 +3,20 @@
 import numpy as np
 from numba import njit
 
-from modedetect.methods.context.kinship import families
+from modedetect.methods.context.kinship import hierarchy
 from modedetect.methods.context.signals import Course, Singles
 from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import runs
+from modedetect.traces.stays import box_width
 
-TO_OR_FROM_WALK = 14.0
-BETWEEN_VEHICLES = 45.0
+TO_OR_FROM_WALK = 12.0
+BETWEEN_VEHICLES = 70.0
 """What a change of mode costs, in the log probability of ticks. People nearly always walk between vehicles."""
 ACROSS_A_BREAK = 0.3
 """The share of that which a change costs at a short stay or gap."""
 DOUBT = 0.01
+SHORTEST_WALK_M = 75
 
 
 def decode(chances: Singles, course: Course, modes: Modes) -> Ints:
@@ -25,12 +27,12 @@ def decode(chances: Singles, course: Course, modes: Modes) -> Ints:
     bond = np.ones(len(course.outing))
     bond[runs(course.ticks.owner)[0]] = ACROSS_A_BREAK
     bond[runs(course.outing)[0]] = 0
-    group = np.array([GROUPS.index(mode.group) for mode in modes.modes])
-    family = np.unique(group * 100 + families(modes), return_inverse=True)[1]
+    group, family, _ = hierarchy(modes)
 
     costs = BETWEEN_VEHICLES * (1 - np.eye(len(GROUPS)))
     costs[0, 1:] = costs[1:, 0] = TO_OR_FROM_WALK
     tick_group = _likeliest_path(_evidence(chances, group, len(GROUPS)), costs, bond)
+    tick_group = _without_standing(tick_group, course)
 
     chances = chances * (group[:, None] == tick_group)
     bond[runs(tick_group)[0]] = 0
@@ -40,6 +42,19 @@ def decode(chances: Singles, course: Course, modes: Modes) -> Ints:
     first, after = runs(course.ticks.owner, tick_family)
     totals = np.add.reduceat(chances, first, axis=1) * (family[:, None] == tick_family[first])
     return np.repeat(totals.argmax(axis=0), after - first)
+
+
+def _without_standing(group: Ints, course: Course) -> Ints:
+    """Gives a walk that gets nowhere to the ride before it, or else after it: that is waiting, or parking."""
+    first, after = runs(course.ticks.owner, group)
+    joined = course.ticks.owner[first][1:] == course.ticks.owner[first][:-1]
+    standing = (group[first] == 0) & (
+        box_width(np.append(0, np.cumsum(course.move)), first, after + 1) < SHORTEST_WALK_M
+    )
+    giver = np.arange(len(first))
+    giver[:-1] += standing[:-1] & joined
+    giver[1:] = np.where(standing[1:] & joined, np.arange(len(joined)), giver[1:])
+    return np.repeat(group[first][giver], after - first)
 
 
 def _evidence(chances: Singles, state_of_mode: Ints, states: int) -> Singles:

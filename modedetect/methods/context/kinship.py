@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from modedetect.methods.verdicts import usable
-from modedetect.modes import Modes
+from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import Floats, Ints
 
 STARTER_MODES = ("walk", "bike", "car", "bus", "train")
@@ -23,6 +23,13 @@ def families(modes: Modes) -> Ints:
         for name, mode in zip(usual, modes.modes, strict=True)
     ]
     return np.array([STARTER_MODES.index(name) for name in kin])
+
+
+def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:
+    """A number for each mode's group, for its family within that, and for the mode itself."""
+    group = np.array([GROUPS.index(mode.group) for mode in modes.modes])
+    family = np.unique(group * len(STARTER_MODES) + families(modes), return_inverse=True)[1]
+    return group, family, np.arange(len(group))
 
 
 def inheritance(modes: Modes, never: Collection[str] = ()) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ class Perceptron:
 
     @classmethod
     def random(cls, sizes: Sequence[int], rng: np.random.Generator) -> "Perceptron":
-        shapes = list(zip(sizes, sizes[1:], strict=False))
+        shapes = list(pairwise(sizes))
         weights = [rng.normal(0, (2 / sum(shape)) ** 0.5, shape).astype(np.float32) for shape in shapes]
         return cls(weights, [np.zeros(size, np.float32) for size in sizes[1:]])
 

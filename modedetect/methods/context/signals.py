@@ -1,6 +1,7 @@
 """What is measured in each tick of travel. Every signal lies between 0 and about 1."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,7 @@ def _motion(ticks: Ticks, move: Places) -> dict[str, Singles]:
     velocity = (move / (ticks.end - ticks.start)).astype(np.complex64)
     speed = np.abs(velocity).clip(max=SPEED_STEPS[-1] * 2)
     signals = {"speed": np.sqrt(speed / 30)}
-    for low, high in zip(SPEED_STEPS, SPEED_STEPS[1:], strict=False):
+    for low, high in pairwise(SPEED_STEPS):
         signals[f"over_{low:g}"] = _ramp(speed, low, high)
     change = speed - speed[before]
     turn = np.abs(np.angle(velocity * velocity[before].conj()))

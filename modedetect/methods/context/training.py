@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from modedetect.methods import pottering
 from modedetect.methods.context.features import FEATURES, Features
 from modedetect.methods.context.kinship import STARTER_MODES, families, inheritance
 from modedetect.methods.context.perceptron import Perceptron, trained
@@ -14,33 +15,34 @@ from modedetect.methods.model import Model
 from modedetect.traces.geometry import Ints
 from modedetect.traces.runs import spread
 
+DENSITY = 1.4
 LEVELS = 200
 """Examples keep each feature as one byte, in steps of 1 / LEVELS."""
-LEG_POWER, PERSON_POWER, MODE_POWER = 0.7, 0.35, 0.25
+LEG_POWER, PERSON_POWER, MODE_POWER = 0.7, 0.2, 0.25
 """A leg counts as this power of its length. A person's and a mode's total is divided by these powers of it."""
 DROPOUT = 0.2
 WITHOUT_STOPS = WITHOUT_LINES = 0.12
 """The shares of rows that are shown as if the study had none, so that the model works elsewhere."""
-RATE, PENALTY = 0.002, 1.0
+RATE, PENALTY = 0.0005, 0.6
 MOST_ROUNDS = 40
-MOST_TRUST, HALF_TRUST_LEGS, ABSENCE = 0.8, 8, 0.02
+HALF_TRUST_LEGS, ABSENCE = 8, 0.02
 
 _TRANSIT = np.array([name.startswith(("bus_", "rail_")) for name in FEATURES])
 _LINES = _TRANSIT & [name.partition("_")[2].startswith(OF_LINES) for name in FEATURES]
 
 
-def sampled(course: Course, legs: pd.DataFrame, density: float, weight: float) -> pd.DataFrame:
-    """The features of evenly spaced ticks of each leg: `density` times the root of their number."""
+def sampled(course: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
+    """The features of evenly spaced ticks of each leg: DENSITY times the root of their number, or a share of those."""
     first, after = course.ticks.within(legs)
     size = np.maximum(after - first, 0)
-    count = np.minimum(np.ceil(np.sqrt(size) * density), size).astype(np.int64)
+    count = np.minimum(np.ceil(np.sqrt(size) * DENSITY * share), size).astype(np.int64)
     number, leg = spread(np.zeros_like(count), count)
     # An offset that differs from leg to leg, so that the first and last ticks get their turn.
     offset = legs["start"].to_numpy()[leg] % 997 * 0.618034 % 1
     ticks = first[leg] + ((number + offset) * size[leg] / count[leg]).astype(np.int64)
     levels = (Features(course).of(ticks) * LEVELS + 0.5).clip(0, 255).astype(np.uint8)
     about = legs[["start", "end", "mode"]].iloc[leg].reset_index(drop=True)
-    about["weight"] = weight * size[leg] ** LEG_POWER / count[leg]
+    about["weight"] = share * size[leg] ** LEG_POWER / count[leg]
     return pd.concat([about, pd.DataFrame(levels, columns=list(FEATURES))], axis=1)
 
 
@@ -87,6 +89,7 @@ def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
     network = trained(start, drawer(examples, names, centre, scale), rounds, RATE, PENALTY)
     arrays = network.on_scale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
+    details["pottering_is_travel"] = pottering.is_travel(examples)
     return Model("context", names, FEATURES, details, starter.arrays | arrays)
 
 
@@ -96,4 +99,4 @@ def trust(legs: Ints) -> Singles:
     That a mode never turns up among many varied labels is a little evidence too.
     """
     evidence = legs + ABSENCE * (legs.sum() - legs.max())
-    return np.asarray(MOST_TRUST * evidence / (evidence + HALF_TRUST_LEGS), np.float32)
+    return np.asarray(evidence / (evidence + HALF_TRUST_LEGS), np.float32)

@@ -1,0 +1,54 @@
+"""Whether pottering about one place is travel. Studies differ on that, so a trained model follows its labels.
+
+Time is disputed if it is a stay at the study's width, but travel at a narrower one.
+"""
+
+import numpy as np
+import pandas as pd
+
+from modedetect.methods.model import Model
+from modedetect.traces.geometry import Floats
+from modedetect.traces.limits import TraceLimits
+from modedetect.traces.stays import TRAVEL, episodes
+
+NARROW = 2 / 3
+BESIDE_S = 300
+"""Time this close to a labelled leg is taken to have been looked at."""
+LEAST_S = 3600
+COLUMNS = ["pottering_labelled_s", "pottering_beside_s"]
+
+
+def narrowed(limits: TraceLimits) -> TraceLimits:
+    return limits.model_copy(update={"stay_m": limits.stay_m * NARROW})
+
+
+def limits_of(model: Model, limits: TraceLimits) -> TraceLimits:
+    """The limits with which this model finds stays."""
+    return narrowed(limits) if model.details.get("pottering_is_travel") else limits
+
+
+def with_evidence(examples: pd.DataFrame, trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
+    """Adds the disputed seconds in each row's leg, and those beside it that no leg covers."""
+    legs = legs.sort_values("start")
+    start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
+    after = np.minimum(end + BESIDE_S, np.append(start[1:], np.inf))
+    before = np.maximum(start - BESIDE_S, np.append(-np.inf, after[:-1]))
+    edges = np.column_stack([before, start, end, after])
+    disputed = np.diff(_travel_until(edges, trace, narrowed(limits)) - _travel_until(edges, trace, limits)).clip(0)
+    evidence = np.column_stack([disputed[:, 1], disputed[:, 0] + disputed[:, 2]])
+    rows = np.searchsorted(start, examples["start"])
+    return examples.join(pd.DataFrame(evidence[rows], examples.index, COLUMNS))
+
+
+def is_travel(examples: pd.DataFrame) -> bool:
+    """Whether the labels call clearly most of the disputed time travel."""
+    labelled, beside = examples.drop_duplicates(["person", "start"])[COLUMNS].sum()
+    return bool(labelled > 2 * beside + LEAST_S)
+
+
+def _travel_until(times: Floats, trace: pd.DataFrame, limits: TraceLimits) -> Floats:
+    parts = episodes(trace, limits)
+    if parts.empty:
+        return np.zeros(times.shape)
+    travelled = np.cumsum((parts["end"] - parts["start"]) * (parts["mode"] == TRAVEL))
+    return np.asarray(np.interp(times, np.append(parts["start"].iloc[0], parts["end"]), np.append(0, travelled)))
