@@ -42,7 +42,8 @@ def build_demo(
         for number in range(1, people + 1):
             progress(0.4 * number / people, "Simulating travellers")
             traveller = simulate(town, number, days, spacing_s=spacing_s)
-            store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes)
+            device = "Simulated logger" if traveller.device.sleeps_at_home else "Simulated phone"
+            store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes, device)
             truth = traveller.truth.rename(columns={"mode": "wording"})
             until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * 86_400
             labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
