@@ -5,7 +5,7 @@ import sys
 import typer
 
 from modedetect import __version__
-from modedetect.cli import exporting, importing, inspect, modelling, people, serving, speed_patterns, upkeep
+from modedetect.cli import evaluate, exporting, importing, inspect, modelling, people, serving, speed_patterns, upkeep
 from modedetect.errors import Refusal, explain
 
 app = typer.Typer(
@@ -23,7 +23,9 @@ app.command("stops")(importing.stops)
 app.command("labels")(importing.labels)
 app.command("train")(modelling.train)
 app.command("detect")(modelling.detect)
+app.command("evaluate")(evaluate.evaluate)
 app.command("speed-patterns")(speed_patterns.speed_patterns)
+app.command("participants")(exporting.participants)
 app.command("export")(exporting.export)
 app.command("link")(people.link)
 app.command("withdraw")(people.withdraw)

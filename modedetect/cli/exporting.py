@@ -1,21 +1,49 @@
-"""`modedetect export`."""
+"""`modedetect export` and `modedetect participants`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+
+_WHAT = "legs, trips, stays, days, minutes, fixes, labels, sequences, codes, model or report."
+_OUT = "The file to write. Its ending chooses the format: .csv, .xlsx, .dta, .parquet, .gpkg or .geojson; .html."
 
 
 def export(
     study: StudyPath,
-    what: Annotated[str, typer.Argument(metavar="WHAT", help="legs, labels or model.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write.")],
+    what: Annotated[str, typer.Argument(metavar="WHAT", help=_WHAT)],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help=_OUT)],
+    coordinates: Annotated[bool, typer.Option("--coordinates", help="Add latitudes and longitudes.")] = False,
+    share: Annotated[
+        bool, typer.Option("--share", help="Replace IDs, and remove what lies near each person's frequent places.")
+    ] = False,
+    as_of: Annotated[
+        str | None, typer.Option(metavar="TIME", help="The study as it stood then, such as 2025-06-01T18:00+07:00.")
+    ] = None,
 ) -> None:
-    """Write a table or the model to a file."""
+    """Write a table, the model or the report to a file. Detection is brought up to date first."""
     from modedetect.study import exports
 
     with progress_bar() as progress:
-        exports.export(opened(study), what, out, progress)
-    typer.echo(f"Wrote {out}.")
+        done = exports.export(opened(study), what, out, coordinates, share, as_of, progress)
+    for warning in done.warnings:
+        warn(warning)
+    typer.echo(f"Wrote {' and '.join(map(str, done.files))}.")
+    if as_of is None:
+        typer.echo(f"To get the same again after the study has changed, add --as-of {done.as_of}")
+
+
+def participants(
+    study: StudyPath, file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or Excel, a row a participant.")]
+) -> None:
+    """Store a table of participants (sex, age, study arm), by whose columns results can be grouped."""
+    from modedetect.study.attributes import import_attributes
+
+    matched = import_attributes(opened(study), file)
+    if matched.unknown:
+        warn(f"Not in the study, and left out: {', '.join(matched.unknown)}.")
+    if matched.missing:
+        warn(f"Not in the table: {', '.join(matched.missing)}.")
+    typer.echo(f"Stored {', '.join(matched.columns)} for {matched.people:,} participants.")

@@ -24,12 +24,33 @@ def local_clock(times: pd.Series, zones: pd.Series) -> np.ndarray:
     return local
 
 
-def iso_8601(times: pd.Series, zones: pd.Series, fractions: bool = False) -> pa.Array:
-    """As `2025-03-03T08:00:00+07:00`, or with milliseconds."""
+def iso_8601(times: pd.Series, zones: pd.Series) -> pa.Array:
+    """As `2025-03-03T08:00:00+07:00`. The `time` of a fix has milliseconds too."""
     utc = times.dt.tz_localize(None).to_numpy("datetime64[ms]")
     minutes = (local_clock(times, zones) - utc).astype(np.int64) // 60_000
-    local = (utc + minutes.astype("timedelta64[m]")).astype("datetime64[ms]" if fractions else "datetime64[s]")
+    unit = "ms" if times.name == "time" else "s"
+    local = (utc + minutes.astype("timedelta64[m]")).astype(f"datetime64[{unit}]")
     codes, offsets = pd.factorize(minutes)
     endings = [f"{'-' if offset < 0 else '+'}{abs(offset) // 60:02}:{abs(offset) % 60:02}" for offset in offsets]
     clock = pc.binary_replace_slice(pa.array(local).cast(pa.string()), 10, 11, "T")
     return pc.binary_join_element_wise(clock, pa.array(endings, pa.string()).take(codes), "")
+
+
+def with_local_clocks(table: pd.DataFrame) -> pd.DataFrame:
+    """Add `<name>_local` for each time, for formats that cannot hold an offset."""
+    return table.assign(
+        **{f"{name}_local": local_clock(table[name], table["timezone"]) for name in time_columns(table)}
+    )
+
+
+def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
+    """Replace each time by its text."""
+    texts = {name: iso_8601(table[name], table["timezone"]) for name in time_columns(table)}
+    return table.assign(**{name: pd.array(text, dtype=str) for name, text in texts.items()})
+
+
+def with_named_clocks(table: pd.DataFrame) -> pd.DataFrame:
+    """`<name>_utc` and `<name>_local` in place of each time, for a format that knows no zones."""
+    names = time_columns(table)
+    bare = with_local_clocks(table).assign(**{name: table[name].dt.tz_localize(None) for name in names})
+    return bare.rename(columns={name: f"{name}_utc" for name in names})

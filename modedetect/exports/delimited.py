@@ -26,7 +26,7 @@ def _cells(piece: pd.DataFrame) -> tuple[pa.Table, bool]:
     cells, times, needs_quotes = {}, time_columns(piece), False
     for name, column in piece.items():
         if name in times:
-            cells[name] = iso_8601(column, piece["timezone"], fractions=name == "time")
+            cells[name] = iso_8601(column, piece["timezone"])
         elif pd.api.types.is_numeric_dtype(column):
             cells[name] = pa.array(column.astype("Int8") if pd.api.types.is_bool_dtype(column) else column)
         else:

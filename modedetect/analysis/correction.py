@@ -1,0 +1,109 @@
+"""The difference estimator (prediction-powered inference): what the results would be if every day were reviewed.
+
+The estimate is what the detector says of all days, plus the mean error that people found on a random
+sample of them. It holds whatever the detector's faults are. A better detector gives narrower intervals.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.measures import Measures, day_weights
+from modedetect.analysis.resampling import t_95
+from modedetect.traces.geometry import Bools, Floats
+
+FEWEST_DAYS = 10
+COMPLETE = 0.9
+
+
+def random_part(draw: Floats, reviewed: Bools) -> Bools:
+    """Which days of the audit sample may stand for the rest.
+
+    Days that were reviewed out of turn may have been picked for being hard, or easy. So the audit counts only
+    as far down its own order as it is nearly complete.
+    """
+    order = np.argsort(draw, kind="stable")
+    complete = reviewed[order] & (np.cumsum(reviewed[order]) >= COMPLETE * np.arange(1, len(order) + 1))
+    return np.asarray(reviewed & (draw <= draw[order][complete].max(initial=-1)))
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """Each array has a value for each measure."""
+
+    detected: Floats
+    estimate: Floats
+    variance: Floats
+    """From having audited only some of these days."""
+    influence: pd.DataFrame
+    """Each person's part in the estimate's error, by participant."""
+    audited: int
+    days: int
+
+    def __sub__(self, other: "Corrected") -> "Corrected":
+        """The difference between two groups. Their days are drawn independently; their people may be the same."""
+        return Corrected(
+            self.detected - other.detected,
+            self.estimate - other.estimate,
+            self.variance + other.variance,
+            self.influence.sub(other.influence, fill_value=0),
+            min(self.audited, other.audited),
+            min(self.days, other.days),
+        )
+
+    @property
+    def audit_margin(self) -> Floats:
+        """Half the 95% interval for these people's days."""
+        return np.asarray(t_95(self.audited - 1) * np.sqrt(self.variance))
+
+    def margin(self, people: int) -> Floats:
+        """Half the 95% interval for people like these, which takes in the audit's."""
+        between_people = (self.influence.to_numpy() ** 2).sum(axis=0) * people / max(people - 1, 1)
+        return np.asarray(np.maximum(t_95(people - 1) * np.sqrt(between_people), self.audit_margin))
+
+
+def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Floats) -> Corrected:
+    """`days` has `participant` and `audited`. The arrays are `Measures.by_day`; `true` counts on audited days only."""
+    weight, audited = day_weights(days), days["audited"].to_numpy(bool)
+    # How much of the study each audited day stands for.
+    stands_for = weight * audited / weight[audited].sum()
+    residual = np.where(audited[:, None], true - detected, 0)
+    mean = (weight @ detected + stands_for @ residual).clip(min=0)
+    estimate, below = measures.values(mean), mean @ measures.below
+    per = 1 / np.where(below > 0, below, np.nan)
+
+    def linear(rows: Floats) -> Floats:
+        return np.asarray((rows @ measures.above - estimate * (rows @ measures.below)) * per)
+
+    error = linear(residual)
+    error = np.where(audited[:, None], error - stands_for @ error, 0)
+    size = (
+        np.where(
+            audited[:, None], np.maximum(true @ measures.scale, detected @ measures.scale), detected @ measures.scale
+        )
+        * per
+    )
+    parts = weight[:, None] * (linear(detected) - weight @ linear(detected)) + stands_for[:, None] * error
+    return Corrected(
+        measures.values(weight @ detected),
+        estimate,
+        _audit_variance(weight, stands_for, error, size),
+        pd.DataFrame(parts).groupby(days["participant"].to_numpy()).sum(),
+        int(audited.sum()),
+        len(days),
+    )
+
+
+def _audit_variance(weight: Floats, stands_for: Floats, error: Floats, size: Floats) -> Floats:
+    audited, count = stands_for > 0, np.count_nonzero(stands_for)
+    sampled = (1 - count / len(weight)) * count / (count - 1) * stands_for**2 @ error**2
+    return np.asarray(sampled)
+
+
+def more_days(margin: float, wanted: float, audited: int, days: int) -> int:
+    """About how many more audited days would bring a margin down to the wanted one."""
+    if not margin > wanted:
+        return 0
+    needed = 1 / ((wanted / margin) ** 2 * (1 / audited - 1 / days) + 1 / days)
+    return int(np.clip(np.ceil(needed), audited, days)) - audited

@@ -1,0 +1,178 @@
+"""One participant's timeline, measured. Every table of results is cut from it, so they all agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.counting import Counting
+from modedetect.analysis.halts import halts
+from modedetect.modes import GAP, NOT_TRAVEL, Modes
+from modedetect.timeline.days import days_touching
+from modedetect.timeline.edits import DETECTED, TRUTH, Entry
+from modedetect.timeline.legs import merged, travelled_m, trip_numbers
+from modedetect.timeline.remarks import not_carried, purposes
+from modedetect.traces.geometry import Bools, Floats, Ints, wrapped
+from modedetect.traces.limits import TraceLimits
+
+Spans = tuple[Ints, Ints]
+"""The starts and ends of intervals."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The settings that results depend on."""
+
+    modes: Modes
+    limits: TraceLimits
+    counting: Counting
+    day_start_hour: int
+    travel_modes: tuple[str, ...]
+    """All that a leg can be: the study's modes, any that only the Hanoi rules name, and `other`."""
+
+
+def overlap_s(spans: Spans, start: Ints, end: Ints) -> Ints:
+    """How many seconds of each interval lie in spans that are in order and do not overlap."""
+    if not len(spans[0]):
+        return np.zeros(len(start), np.int64)
+    edges = np.column_stack(spans).ravel()
+    total = np.repeat(np.append(0, np.cumsum(spans[1] - spans[0])), 2)[1:-1]
+    return np.asarray(np.rint(np.interp(end, edges, total) - np.interp(start, edges, total)), np.int64)
+
+
+def spans_of(rows: pd.DataFrame) -> Spans:
+    return rows["start"].to_numpy(np.int64), rows["end"].to_numpy(np.int64)
+
+
+def holding(spans: Spans, t: Floats | Ints) -> Ints:
+    """The position of the span that holds each time, or -1."""
+    position = np.searchsorted(spans[0], t, "right") - 1
+    return np.where(t < np.append(spans[1], 0)[position], position, -1)
+
+
+@dataclass
+class Itinerary:
+    timeline: pd.DataFrame
+    path: pd.DataFrame
+    entries: Sequence[Entry]
+    """The edits in force."""
+    waves: pd.DataFrame
+    """`start`, `end` and `wave`, in order."""
+    zone: str
+    rules: Rules
+
+    @cached_property
+    def left_behind(self) -> Spans:
+        """When the logger was not carried."""
+        return spans_of(not_carried(self.entries))
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The final timeline. What a logger recorded while it was not carried is a gap."""
+        rows = merged(self.timeline)[["start", "end", "mode", "source", "confidence"]]
+        if rows.empty or not len(self.left_behind[0]):
+            return rows
+        inner = np.concatenate(self.left_behind).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
+        edges = np.unique(np.concatenate([*spans_of(rows), inner]))
+        rows = rows.iloc[holding(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
+        rows.loc[holding(self.left_behind, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = GAP, DETECTED, np.nan
+        return rows.reset_index(drop=True)
+
+    @cached_property
+    def spans(self) -> Spans:
+        return spans_of(self.rows)
+
+    @cached_property
+    def _modes(self) -> tuple[Ints, pd.Index]:
+        return pd.factorize(self.rows["mode"])  # type: ignore[no-any-return]
+
+    def is_in(self, modes: Sequence[str]) -> Bools:
+        codes, names = self._modes
+        return np.array([name in modes for name in names], bool)[codes]
+
+    @cached_property
+    def is_leg(self) -> Bools:
+        return ~self.is_in(NOT_TRAVEL)
+
+    @cached_property
+    def is_checked(self) -> Bools:
+        return np.asarray(self.rows["source"].isin(TRUTH))
+
+    @cached_property
+    def is_active(self) -> Bools:
+        return self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
+
+    def seconds(self, chosen: Bools, start: Ints, end: Ints) -> Ints:
+        """How much of each interval the chosen rows fill."""
+        return overlap_s((self.spans[0][chosen], self.spans[1][chosen]), start, end)
+
+    @cached_property
+    def _halts(self) -> Spans:
+        return halts(self.path, self.spans[0][self.is_active], self.spans[1][self.is_active], self.rules.limits.gap_s)
+
+    def measured(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
+        """`distance_m`, `active_s`, `halt_s` and `checked_s` of legs, or of parts of them."""
+        halt_s = overlap_s(self._halts, start, end) * self.is_active[row]
+        return {
+            "distance_m": travelled_m(self.path, start, end),
+            "active_s": (end - start) * self.is_active[row] - halt_s,
+            "halt_s": halt_s,
+            "checked_s": (end - start) * self.is_checked[row],
+        }
+
+    def unobserved_s(self, start: Ints, end: Ints) -> Ints:
+        """The time in each interval that lies in a gap between fixes, or beyond the trace."""
+        t = np.concatenate([[-(2**40)], self.path["t"].to_numpy(float), [2**40]])
+        silent = np.flatnonzero(np.diff(t) > self.rules.limits.gap_s)
+        return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
+
+    @cached_property
+    def trip_of_row(self) -> Ints:
+        """Counted from 0; -1 between trips."""
+        return trip_numbers(self.rows, self.rules.limits.stay_s)
+
+    @cached_property
+    def trip_spans(self) -> Spans:
+        rows = np.flatnonzero(self.trip_of_row >= 0)
+        trip = self.trip_of_row[rows]
+        return self.spans[0][rows[np.diff(trip, prepend=-1) > 0]], self.spans[1][rows[np.diff(trip, append=-1) != 0]]
+
+    @cached_property
+    def purposes(self) -> np.ndarray:
+        """Of each trip."""
+        trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
+        return np.array(purposes(self.entries, trips), object)
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        """`date`, `start`, `end` and `wave` of every day from the first to the last."""
+        whole = [(self.spans[0][0], self.spans[1][-1] - 1)] if len(self.rows) else []
+        days = days_touching(whole, self.zone, self.rules.day_start_hour)
+        start, end = spans_of(days)
+        wave, most = np.full(len(days), "", object), np.zeros(len(days), np.int64)
+        for since, until, name in self.waves[["start", "end", "wave"]].itertuples(index=False):
+            shared = np.minimum(end, until) - np.maximum(start, since)
+            wave[shared > most], most = name, np.maximum(shared, most)
+        return days.assign(wave=pd.array(wave, dtype=str))
+
+    def dated(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
+        """The `date` and `wave` of times within the timeline."""
+        day = np.searchsorted(self.days["end"].to_numpy(), t, "right")
+        return {name: self.days[name].array.take(day) for name in ("date", "wave")}
+
+    def position(self, t: Floats | Ints) -> tuple[Floats, Floats]:
+        """The latitude and longitude at each time. In a gap it is that of the nearer fix, if that is recent."""
+        times, lat, lon = (self.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
+        if not len(times):
+            return np.full(len(t), np.nan), np.full(len(t), np.nan)
+        after = np.searchsorted(times, t).clip(max=len(times) - 1)
+        before = (after - 1).clip(min=0)
+        step_s = times[after] - times[before]
+        share = ((t - times[before]) / np.maximum(step_s, 1e-9)).clip(0, 1)
+        share = np.where(step_s > self.rules.limits.gap_s, share.round(), share)
+        known = np.minimum(np.abs(t - times[before]), np.abs(times[after] - t)) <= self.rules.limits.gap_s
+        north = lat[before] + share * (lat[after] - lat[before])
+        east = wrapped(lon[before] + share * wrapped(lon[after] - lon[before]))
+        return np.where(known, north, np.nan), np.where(known, east, np.nan)

@@ -1,0 +1,99 @@
+"""What each exported column means, and its unit."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from modedetect.analysis.daybook import stem
+
+_MEANINGS = {
+    "participant": "The participant's ID, as text; a code in a table made for sharing",
+    "code": "What stands for the participant in tables made for sharing",
+    "start": "When it starts",
+    "end": "When it ends; this moment is not part of it",
+    "time": "When the fix was taken",
+    "timezone": "The participant's time zone",
+    "date": "The local day on which it starts; days begin at the study's hour",
+    "weekday": "1 is Monday and 7 is Sunday",
+    "wave": "The wave of the study, from the table of deployments",
+    "mode": "The mode of transport",
+    "fixes.mode": "The mode at that time, or stationary, indoor, unsure or gap",
+    "labels.mode": "The mode, or stationary, indoor, unsure or other",
+    "source": "detected, or from a label: confirmed, corrected, imported or bulk",
+    "confidence": "The model's confidence, 0 to 1; 1 where a person checked it",
+    "duration_s": "Time from start to end",
+    "distance_m": "Distance along the smoothed trace; straight across gaps",
+    "unobserved_s": "Time without fixes",
+    "leg": "The number of the participant's leg, from 1",
+    "trip": "The number of the participant's trip, from 1",
+    "stays.trip": "The trip in which this is a short pause; missing between trips",
+    "stay": "The number of the participant's stay, from 1",
+    "purpose": "The purpose that a person gave to the trip",
+    "main_mode": "The mode of the longest distance, or the first in the study's ranking",
+    "modes": "The trip's modes, in order",
+    "legs": "How many legs the trip has",
+    "kind": "stationary or indoor",
+    "trips": "Trips that began on this day",
+    "status": "valid, or why not: no data, not carried or too few hours",
+    "valid": "1 if enough of the day is accounted for",
+    "counted": "1 if the day is valid and the person has enough valid days",
+    "reviewed": "1 if the day has a label and people checked all of its travel",
+    "stays.checked_s": "Time that people labelled or confirmed",
+    "author": "Who gave the label",
+    "role": "owner, reviewer or participant",
+    "wording": "The label as it was typed or imported",
+    "shown": "What the person saw there before",
+    "review_order": "The order of review that led to the label",
+    "present": "1 if the participant was there",
+    "saved": "When the label was saved",
+    "lat": "Latitude, WGS 84",
+    "lon": "Longitude, WGS 84",
+    **{f"{edge}_lat": f"Latitude at the {edge}, WGS 84" for edge in ("start", "end")},
+    **{f"{edge}_lon": f"Longitude at the {edge}, WGS 84" for edge in ("start", "end")},
+    "geometry": "The line or point, in WGS 84; empty where there are no fixes, or all are hidden",
+    "logged_speed_ms": "The speed that the device logged",
+    "accuracy_m": "The accuracy that the device logged",
+    "left_out": "Why cleaning leaves the fix out; empty if it is used",
+    "mean_kmh": "Mean speed",
+    "p95_kmh": "95th percentile of speed",
+    "sd_kmh": "Sample standard deviation of speed",
+    "rcm": "Rate of change: the root mean square of the changes of speed",
+    "rcm_standardised": "The rate of change divided by the standard deviation",
+    "acceleration": "95th percentile of the changes of speed",
+    "deceleration": "5th percentile of the changes of speed",
+}
+_TIMES = {
+    "active": "Time in active modes, less halts of a minute or more",
+    "halt": "Halts of a minute or more in active modes",
+    "travel": "Time in legs",
+    "stay": "Time in stays",
+    "unsure": "Time that is neither travel nor a stay for sure",
+    "gap": "Time without data, or with the logger not carried",
+    "not_carried": "The part of the gaps in which the logger was not carried",
+    "day": "The length of the day, which changes when the clocks do",
+    "checked": "Travel that people labelled, confirmed or corrected",
+}
+_UNITS = {
+    **{"s": "seconds", "min": "minutes", "m": "metres", "km": "kilometres", "kmh": "km/h", "ms": "m/s"},
+    **dict.fromkeys(("lat", "lon"), "degrees"),
+    **dict.fromkeys(("rcm", "acceleration", "deceleration"), "km/h per second"),
+    "date": "YYYY-MM-DD",
+    "utc": "UTC",
+    "local": "local clock time",
+}
+
+
+def codebook(what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str) -> pd.DataFrame:
+    """`column`, `unit` and `meaning`. `time_unit` says how the format holds times."""
+    times = _TIMES | {stem(mode): f"Time in {mode} legs" for mode in modes}
+    meanings = {f"{name}_{unit}": meaning for name, meaning in times.items() for unit in ("s", "min")}
+    meanings |= {f"{stem(mode)}_km": f"Distance in {mode} legs" for mode in modes} | {"travel_km": "Distance in legs"}
+    meanings |= _MEANINGS
+    units = _UNITS | dict.fromkeys(("start", "end", "time", "saved"), time_unit)
+    rows = []
+    for column in columns:
+        name = column.removesuffix("_local").removesuffix("_utc")
+        rows.append(
+            (column, units.get(column.rpartition("_")[2], ""), meanings.get(f"{what}.{name}") or meanings[name])
+        )
+    return pd.DataFrame(rows, columns=["column", "unit", "meaning"])

@@ -1,0 +1,93 @@
+"""Writing a table in the format that its file's ending names, with its codebook."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.exports import typed
+from modedetect.exports.clock import with_iso_times, with_local_clocks, with_named_clocks
+from modedetect.exports.codebook import codebook
+from modedetect.exports.delimited import write_csv
+from modedetect.files import written_whole
+
+_ISO, _UTC = "ISO 8601, with the local offset", "UTC"
+FORMATS = {
+    ".csv": "CSV",
+    ".xlsx": "Excel",
+    ".dta": "Stata",
+    ".parquet": "Parquet",
+    ".gpkg": "GeoPackage",
+    ".geojson": "GeoJSON",
+}
+MAP_ENDINGS = (".gpkg", ".geojson")
+
+
+class Subject(NamedTuple):
+    """What the writer must know of a table besides its rows."""
+
+    name: str
+    modes: Sequence[str]
+    shape: str
+    """Its kind of geometry, in the map formats."""
+
+
+def checked_ending(path: Path) -> str:
+    if (ending := path.suffix.lower()) not in FORMATS:
+        raise Refusal(f"{path.name}: end the name with one of {', '.join(FORMATS)}, which chooses the format.")
+    return ending
+
+
+def _dress(ending: str) -> tuple[Callable[[pd.DataFrame], pd.DataFrame], str]:
+    """How a format holds times, as a function and in words."""
+    if ending == ".gpkg":
+        from modedetect.exports.geographic import with_local_texts
+
+        return with_local_texts, _UTC
+    if ending == ".xlsx":
+        return lambda piece: with_iso_times(with_local_clocks(piece)), _ISO
+    if ending == ".dta":
+        return with_named_clocks, _UTC
+    return (with_local_clocks, _UTC) if ending == ".parquet" else (lambda piece: piece, _ISO)
+
+
+def write_table(pieces: Iterable[pd.DataFrame], path: Path, subject: Subject) -> list[Path]:
+    """Write at least one piece, all or nothing. Returns the files: Excel has its codebook as a second sheet."""
+    ending = checked_ending(path)
+    dress, time_unit = _dress(ending)
+    with written_whole(path) as draft:
+        dressed = map(dress, pieces)
+        first = next(dressed)
+        book = codebook(subject.name, first.columns, subject.modes, time_unit)
+        if ending == ".dta":
+            book["column"] = book["column"].map(typed.stata_name)
+        try:
+            _write(chain([first], dressed), draft, ending, book, subject)
+        except OSError as error:
+            error.filename = error.filename and path
+            raise
+        if ending == ".xlsx":
+            return [path]
+        beside = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")
+        with written_whole(beside) as book_draft:
+            write_csv([book], book_draft)
+    return [path, beside]
+
+
+def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, subject: Subject) -> None:
+    if ending in MAP_ENDINGS:
+        from modedetect.exports import geographic
+
+        if ending == ".gpkg":
+            geographic.write_geopackage(pieces, path, subject.name, subject.shape)
+        else:
+            geographic.write_geojson(pieces, path)
+    elif ending == ".csv":
+        write_csv(pieces, path)
+    elif ending == ".parquet":
+        typed.write_parquet(pieces, path)
+    else:
+        (typed.write_excel if ending == ".xlsx" else typed.write_stata)(pieces, path, book)

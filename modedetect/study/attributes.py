@@ -1,0 +1,80 @@
+"""The researcher's table of participants (sex, age, study arm), by whose columns results can be grouped."""
+
+import unicodedata
+from collections import Counter
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import pandas as pd
+from pydantic import Field
+
+from modedetect.errors import Refusal
+from modedetect.formats.reading import read_participants
+from modedetect.formats.sources import find_sources
+from modedetect.settings import Section
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.settings import read_settings_of_each, write_settings_of_each
+
+MAX_COLUMNS = 500
+
+
+class Attributes(Section):
+    """One participant's row of the table. It is erased with them."""
+
+    key: ClassVar[str] = "attributes"
+
+    values: dict[str, str] = Field(default_factory=dict)
+
+
+class Matched(NamedTuple):
+    columns: list[str]
+    people: int
+    unknown: list[str]
+    """IDs in the table that the study does not have. Their rows are not stored."""
+    missing: list[str]
+    """Participants whom the table lacks."""
+
+
+def _unmistakable(ids: set[str]) -> dict[str, str]:
+    """IDs by their loose form, where only one has it. A spreadsheet turns 007 into 7, and people type s01 for S01."""
+    loose = {id: unicodedata.normalize("NFC", id).casefold().lstrip("0") for id in ids}
+    counts = Counter(loose.values())
+    return {form: id for id, form in loose.items() if counts[form] == 1}
+
+
+def import_attributes(study: Study, path: str | Path) -> Matched:
+    """Store a table with a row for each participant, in place of the last one."""
+    require_owner(study)
+    sources, refusals = find_sources([path])
+    if refusals or len(sources) != 1:
+        raise Refusal(": ".join(refusals[0]) if refusals else f"{Path(path).name}: give one table, as CSV or Excel.")
+    name, people = Path(path).name, list(visible(study))
+    try:
+        table = read_participants(sources[0]).set_index("participant")
+    except Refusal as refusal:
+        raise Refusal(f"{name}: {refusal}") from refusal
+    if not 0 < len(table.columns) <= MAX_COLUMNS:
+        raise Refusal(f"{name}: besides the participant, the table needs 1 to {MAX_COLUMNS} columns, such as sex.")
+    row_of = _matches(people, list(table.index))
+    if not row_of:
+        hint = f"Its IDs look like {people[0]}." if people else "Import the traces first."
+        raise Refusal(f"{name}: none of these participants is in the study. {hint}")
+    old, rows = read_settings_of_each(study, Attributes), table.to_dict("index")
+    new = {id: Attributes(values=rows[row_of[id]] if id in row_of else {}) for id in people}
+    write_settings_of_each(study, {id: value for id, value in new.items() if value != old.get(id)})
+    unknown = sorted(set(rows) - set(row_of.values()))
+    return Matched(list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of])
+
+
+def _matches(people: list[str], rows: list[str]) -> dict[str, str]:
+    """The row of each participant: the one with their ID, or the only one that can be meant."""
+    exact = set(people) & set(rows)
+    ours, theirs = (_unmistakable(set(ids) - exact) for ids in (people, rows))
+    return {id: id for id in exact} | {ours[loose]: theirs[loose] for loose in ours.keys() & theirs.keys()}
+
+
+def attributes(study: Study) -> pd.DataFrame:
+    """The stored table as text, indexed by participant. What is not known is an empty text."""
+    require_owner(study)
+    rows = {id: own.values for id, own in read_settings_of_each(study, Attributes).items()}
+    return pd.DataFrame(list(rows.values()), index=list(rows), dtype=str).fillna("")
