@@ -1,27 +1,73 @@
-"""The thinned line from which every distance is measured."""
+"""The thinned line from which every distance is measured. Summing raw steps would count jitter as travel."""
 
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Floats, distance_m, unrolled
-from modedetect.traces.runs import runs
+from modedetect.traces.geometry import Bools, Floats, Places, distance_m, unrolled, wrapped
+from modedetect.traces.runs import covered, runs
 
 SPACING_S = 5
-LOOK_S = 20
-HALT_M = 10
-BREAK_S = 120
+SMOOTH_S = 16
+"""At low speed a point is the mean of the points this close in time."""
+FAST = 3.0
+HALTS = ((20, 5), (120, 20))
+"""No distance is covered in so many seconds whose beginning, middle and end lie within so many metres."""
+STILL_SPACING_S = 300
+LONG_STEP_M = 2000
 
 
 def path(trace: pd.DataFrame) -> pd.DataFrame:
     """`t`, `lat`, `lon`, and `step_m` from the point before, which is 0 during a halt."""
     t, lat, lon = (trace[name].to_numpy(float) for name in ("t", "lat", "lon"))
-    first, after = runs(np.floor(t / SPACING_S))
-    rows = np.union1d(first, after[np.diff(t[after - 1], append=np.inf) > BREAK_S] - 1)
-    t, lat, lon = t[rows], lat[rows], lon[rows]
-    step: Floats = np.zeros(len(t))
-    if len(t) > 1:
-        place = unrolled(lat, lon)
-        middle = (t[1:] + t[:-1]) / 2
-        moved = np.abs(np.interp(middle + LOOK_S, t, place) - np.interp(middle - LOOK_S, t, place))
-        step[1:] = np.where(moved > HALT_M, distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]), 0)
-    return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "step_m": step})
+    if len(t) < 2:
+        return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "step_m": np.zeros(len(t))})
+    t, lat, lon = _averaged(t, lat, lon)
+    place = unrolled(lat, lon)
+    step = _lengths(t, place)
+    far = np.flatnonzero(step > LONG_STEP_M)
+    step[far] = distance_m(lat[far], lon[far], lat[far + 1], lon[far + 1])
+    step[_halted(t, place)] = 0
+
+    kept = np.ones(len(t), bool)
+    kept[1:-1] = (step[1:] > 0) | (step[:-1] > 0) | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
+    return pd.DataFrame({"t": t[kept], "lat": lat[kept], "lon": lon[kept], "step_m": np.append(0, step)[kept]})
+
+
+def _averaged(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean of the fixes in each SPACING_S. Those at the ends of a silence keep their own time and place."""
+    edge = np.diff(t, prepend=-np.inf, append=np.inf) > STILL_SPACING_S
+    number = np.floor(t / SPACING_S)
+    number[edge[:-1] | edge[1:]] = np.nan
+    first, after = runs(number)
+    size = after - first
+    east = np.add.reduceat(wrapped(lon - np.repeat(lon[first], size)), first) / size
+    return np.add.reduceat(t, first) / size, np.add.reduceat(lat, first) / size, wrapped(lon[first] + east)
+
+
+def _lengths(t: Floats, place: Places) -> Floats:
+    """Fast steps are far longer than their error, and smoothing them would only cut corners."""
+    first, after = np.searchsorted(t, t - SMOOTH_S), np.searchsorted(t, t + SMOOTH_S, "right")
+    # A lopsided window would drag the point along the line.
+    rows = np.arange(len(t))
+    reach = np.minimum(rows - first, after - 1 - rows)
+    total = place.copy()
+    for shift in range(1, int(reach.max()) + 1):
+        total[shift:-shift] += (place[: -2 * shift] + place[2 * shift :]) * (reach[shift:-shift] >= shift)
+    smooth = total / (2 * reach + 1)
+    fast = np.abs(place[after - 1] - place[first]) > FAST * 2 * SMOOTH_S
+    return np.abs(np.diff(np.where(fast, place, smooth)))
+
+
+def _halted(t: Floats, place: Places) -> Bools:
+    halted = np.zeros(len(t) - 1, bool)
+    for seconds, metres in HALTS:
+        last = np.searchsorted(t, t + seconds)
+        first = np.flatnonzero(last < len(t))
+        first = first[np.abs(place[last[first]] - place[first]) < metres]
+        last = last[first]
+        middle = place[(first + last) // 2]
+        close = np.maximum(np.abs(place[first] - middle), np.abs(place[last] - middle)) < metres
+        # Three points cannot vouch for a stretch that a gap has made much longer.
+        close &= (t[last] - t[first] < 3 * seconds) | (last == first + 1)
+        halted |= covered(first[close], last[close], len(halted))
+    return halted
