@@ -5,7 +5,18 @@ import sys
 import typer
 
 from modedetect import __version__
-from modedetect.cli import evaluate, exporting, importing, inspect, modelling, people, serving, speed_patterns, upkeep
+from modedetect.cli import (
+    evaluate,
+    exporting,
+    importing,
+    inspect,
+    modelling,
+    people,
+    recordings,
+    serving,
+    speed_patterns,
+    upkeep,
+)
 from modedetect.errors import Refusal, explain
 
 app = typer.Typer(
@@ -21,6 +32,8 @@ app.command("inspect")(inspect.inspect)
 app.command("import")(importing.import_)
 app.command("stops")(importing.stops)
 app.command("labels")(importing.labels)
+app.command("deployments")(importing.deployments)
+app.command("recordings")(recordings.recordings)
 app.command("train")(modelling.train)
 app.command("detect")(modelling.detect)
 app.command("evaluate")(evaluate.evaluate)

@@ -1,24 +1,63 @@
-"""`modedetect import`, `stops` and `labels`."""
+"""`modedetect import`, `stops`, `labels` and `deployments`."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from modedetect.cli.answers import Column, DateOrder, SpeedUnit, StartTime, Timezone, answers_from
-from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
-    from modedetect.study.imports import Outcome
+    from modedetect.study.access import Study
+    from modedetect.study.outcomes import Outcome
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")]
+Readmit = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="Someone who withdrew has agreed to take part again.")
+]
+Mode = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=MODE", help="What a name in the labels means, such as xe_om=motorcycle. It is kept."),
+]
+_NAMED_EACH = 3
 
 
-def _report(outcomes: "list[Outcome]") -> None:
-    typer.echo(f"Imported {sum(outcome.status == 'imported' for outcome in outcomes):,} files.")
-    if refused := [f"{o.name}: {o.cause}" for o in outcomes if o.status == "refused"]:
+def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
+    from modedetect.study.labels import map_modes
+    from modedetect.study.withdrawal import readmit
+
+    study = opened(path, create=True)
+    if wrong := [pair for pair in meanings or () if not all(pair.rpartition("="))]:
+        raise Refusal(f"--mode takes NAME=MODE, not '{wrong[0]}'.")
+    if meanings:
+        map_modes(study, dict(pair.rpartition("=")[::2] for pair in meanings))
+    for participant in readmitted or ():
+        readmit(study, participant)
+    return study
+
+
+def _report(study: "Study", outcomes: "list[Outcome]") -> None:
+    """The account goes to standard output, remarks to standard error. Every refused file is named."""
+    from modedetect.study.labels import unknown_modes
+    from modedetect.study.outcomes import account, some
+
+    typer.echo("\n".join(account(outcomes)))
+    remarks = defaultdict(list)
+    for outcome in outcomes:
+        for remark in [*outcome.warnings, *[outcome.cause] * (outcome.status in ("skipped", "unchanged"))]:
+            remarks[remark].append(outcome.name)
+    for remark, names in remarks.items():
+        warn(f"{some(names, _NAMED_EACH)}: {remark}")
+    if any(outcome.labels for outcome in outcomes) and (unknown := unknown_modes(study)):
+        names = some([f"{name} ({count:,})" for name, count in unknown.items()], 20)
+        warn(f"These names of modes are not known, and count as other: {names}. Map them with --mode NAME=MODE.")
+    if refused := [f"{outcome.name}: {outcome.cause}" for outcome in outcomes if outcome.status == "refused"]:
         raise Refusal("\n".join(refused))
+    if all(outcome.status == "skipped" for outcome in outcomes):
+        raise Refusal("None of these files holds what this command imports.")
 
 
 def import_(
@@ -30,31 +69,90 @@ def import_(
     column: Column = None,
     speed_unit: SpeedUnit = None,
     start_time: StartTime = None,
+    mode: Mode = None,
+    readmit: Readmit = None,
 ) -> None:
     """Store traces from files, folders and zips. It does not detect."""
     from modedetect.study.imports import import_traces
+    from modedetect.study.stops import far_off_sources, stop_sources
 
     answers = answers_from(timezone, date_order, column, speed_unit, start_time)
+    into = _prepared(study, readmit, mode)
     with progress_bar() as progress:
-        outcomes = import_traces(opened(study, create=True), paths, participant, answers, progress)
-    _report(outcomes)
+        outcomes = import_traces(into, paths, participant, answers, progress)
+    if any(outcome.fixes for outcome in outcomes):
+        for key, warning in far_off_sources(into).items():
+            warn(f"{stop_sources(into).set_index('key')['name'][key]}: {warning}")
+    _report(into, outcomes)
 
 
-def stops(study: StudyPath, paths: Paths, column: Column = None) -> None:
-    """Store stops, and lines where the file has them."""
-    from modedetect.study.stops import import_stops
+def stops(
+    study: StudyPath,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="With none, list the sources.")] = None,
+    column: Column = None,
+    remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the source of this number.")] = None,
+) -> None:
+    """Store stops, and lines where the file has them. Sources add up."""
+    from modedetect.study.stops import import_stops, remove_stops, stop_sources
 
-    _report(import_stops(opened(study, create=True), paths, answers_from(column=column)))
+    into, answers = opened(study, create=bool(paths)), answers_from(column=column)
+    for key in remove or ():
+        remove_stops(into, key)
+    if paths:
+        _report(into, import_stops(into, paths, answers))
+    else:
+        sources = stop_sources(into).rename(columns={"key": "number"}).drop(columns="at")
+        typer.echo(sources.to_string(index=False) if len(sources) else "This study has no stops.")
 
 
 def labels(
     study: StudyPath,
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="A table, or a folder or zip of them.")],
+    participant: Annotated[str | None, typer.Option(metavar="ID", help="Whose labels these all are.")] = None,
+    mode: Mode = None,
+    shift_hours: Annotated[float, typer.Option(metavar="N", help="Add this to every time.")] = 0,
+    replace: Annotated[bool, typer.Option("--replace", help="Take back earlier files of the same name.")] = False,
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
+    readmit: Readmit = None,
 ) -> None:
-    """Store labels from a table of participant, start, end and mode."""
-    from modedetect.study.diaries import import_labels
+    """Store labels from a table of participant, start, end and mode. Times without a zone are local."""
+    from modedetect.study.diaries import DiaryOptions, import_labels
 
-    _report(import_labels(opened(study, create=True), file, answers_from(timezone, date_order, column)))
+    answers, options = answers_from(timezone, date_order, column), DiaryOptions(participant, shift_hours, replace)
+    into = _prepared(study, readmit, mode)
+    with progress_bar() as progress:
+        outcomes = import_labels(into, file, answers, options, progress)
+    _report(into, outcomes)
+
+
+def deployments(
+    study: StudyPath,
+    file: Annotated[Path | None, typer.Argument(help="With none, list the deployments.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Drop all earlier deployments.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Drop the deployments, and undo the division.")] = False,
+    timezone: Timezone = None,
+    date_order: DateOrder = None,
+    column: Column = None,
+    readmit: Readmit = None,
+) -> None:
+    """Divide loggers' files by a table of device, participant, wave, from and to."""
+    from modedetect.cli.recordings import in_utc
+    from modedetect.study import deployments as table
+
+    if file and remove:
+        raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")
+    into = _prepared(study, readmit) if file else opened(study)
+    if file:
+        with progress_bar() as progress:
+            outcomes = table.import_deployments(
+                into, file, answers_from(timezone, date_order, column), replace, progress
+            )
+        _report(into, outcomes)
+    elif remove:
+        typer.echo(" ".join(["The deployments are removed.", *table.remove_deployments(into).in_words]))
+    elif len(rows := table.deployments(into)):
+        typer.echo(in_utc(rows, "start", "end").to_string(index=False))
+    else:
+        typer.echo("This study has no deployments.")

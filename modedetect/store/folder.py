@@ -14,6 +14,8 @@ from modedetect.errors import DISK_FULL, Refusal, Unavailable
 from modedetect.store.schema import DERIVED, MIGRATIONS
 
 STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
+Transaction = sqlite3.Connection
+"""What `study` hands from one function of the store to the next, to make them all or nothing."""
 FOREVER = 2**40
 """Later than any time, in seconds; its negative is earlier than any."""
 _BUSY_S = 60

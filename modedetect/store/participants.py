@@ -3,6 +3,7 @@
 import sqlite3
 
 from modedetect.store.folder import Folder
+from modedetect.store.imported import STANDING
 
 _NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)"
 
@@ -24,13 +25,18 @@ def find(folder: Folder, participant: str) -> int | None:
     return rows[0]["key"] if rows else None
 
 
+def ids(folder: Folder) -> dict[int, str]:
+    """Every ID by its key, also of those who have nothing but settings so far."""
+    return {row["key"]: row["id"] for row in folder.rows(f"SELECT * FROM participants p WHERE {_NOT_WITHDRAWING}")}
+
+
 def enrolled(folder: Folder) -> dict[str, int]:
     """The keys of those who have fixes, edits or a link, by ID. Nobody who is withdrawing is among them."""
     rows = folder.rows(
         f"""SELECT id, key FROM participants p WHERE (
                EXISTS (SELECT 1 FROM holdings WHERE participant = p.key
                        AND at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of))
-               OR EXISTS (SELECT 1 FROM edits WHERE participant = p.key AND at <= :as_of)
+               OR EXISTS (SELECT 1 FROM edits e WHERE e.participant = p.key AND {STANDING})
                OR EXISTS (SELECT 1 FROM links WHERE participant = p.key AND at <= :as_of)
            ) AND {_NOT_WITHDRAWING} ORDER BY id"""
     )

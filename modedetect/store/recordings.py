@@ -2,10 +2,9 @@
 
 import json
 import sqlite3
-import time
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from modedetect.store.folder import FOREVER, Folder
@@ -30,36 +29,50 @@ class Holding(NamedTuple):
     """A stretch of a recording, on its own clock, and whose trace it belongs to."""
 
     participant: str | None
+    fixes: int
     start: int = -FOREVER
     end: int = FOREVER
     shift_s: int = 0
     wave: str | None = None
+    """None unless a deployment gave it."""
+    zone: str | None = None
+    """The zone that its clock was corrected to."""
 
 
 @dataclass
 class Recording:
+    """The fixes that one file holds of one device and person."""
+
     name: str
     digest: str
-    filed_as: str
+    filed_as: str | None
+    """None once they have withdrawn."""
     device: str | None
     format: str
     assumed_zone: str | None
     report: dict[str, Any]
-    blocks: list[Block]
-    holdings: list[Holding]
+    blocks: list[Block] = field(default_factory=list)
+    holdings: list[Holding] = field(default_factory=list)
+    history: list[Holding] = field(default_factory=list)
+    """All that it ever had, oldest first."""
 
 
-def known(folder: Folder) -> set[tuple[str, str]]:
-    """The digest of each recording that is in the study, with whom it was filed under or belongs to."""
+def known(folder: Folder) -> dict[str, set[str]]:
+    """By each digest of the recordings in the study: whom they were filed under, or belong to."""
     rows = folder.rows(
-        f"""SELECT DISTINCT r.digest, p.id FROM recordings r JOIN holdings h ON h.recording = r.key AND {LIVE}
+        f"""SELECT DISTINCT r.digest, json_extract(r.report, '$.bytes'), p.id FROM recordings r
+            JOIN holdings h ON h.recording = r.key AND {LIVE}
             JOIN participants p ON p.key IN (r.filed_as, h.participant)"""
     )
-    return {(row["digest"], row["id"]) for row in rows}
+    holders = defaultdict(set)
+    for *digests, participant in rows:
+        for digest in filter(None, digests):
+            holders[digest].add(participant)
+    return holders
 
 
-def add(db: sqlite3.Connection, new: Recording) -> None:
-    now, filed_as = time.time(), key_for(db, new.filed_as)
+def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
+    filed_as = new.filed_as and key_for(db, new.filed_as)
     key = db.execute(
         """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING key""",
@@ -76,9 +89,63 @@ def hold(db: sqlite3.Connection, recording: int, holdings: Sequence[Holding], no
     """Replace a recording's holdings. With none, it is removed from the study."""
     db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
     db.executemany(
-        "INSERT INTO holdings (recording, participant, start, end, shift_s, wave, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [(recording, h.participant and key_for(db, h.participant), *h[1:], now) for h in holdings],
     )
+
+
+def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recording]:
+    """The recordings that are in the study now, or some of them, by key."""
+    values = {"keys": None if keys is None else json.dumps([int(key) for key in keys])}
+    wanted = """(SELECT recording FROM holdings WHERE removed_at IS NULL
+                 AND (:keys IS NULL OR recording IN (SELECT value FROM json_each(:keys))))"""
+    with folder.reading() as db:
+        found = {
+            key: Recording(name, digest, filed_as, device, format, zone, json.loads(report))
+            for key, name, digest, filed_as, device, format, zone, report in db.execute(
+                f"""SELECT r.key, name, digest, p.id, device, format, assumed_zone, report FROM recordings r
+                    LEFT JOIN participants p ON p.key = r.filed_as WHERE r.key IN {wanted} ORDER BY r.key""",
+                values,
+            )
+        }
+        for key, *block in db.execute(
+            f"""SELECT recording, pack, row_group, first, last, count, zone FROM blocks
+                WHERE recording IN {wanted} ORDER BY recording, first""",
+            values,
+        ):
+            found[key].blocks.append(Block(*block))
+        for key, removed_at, *holding in db.execute(
+            f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone FROM holdings h
+                LEFT JOIN participants p ON p.key = h.participant WHERE recording IN {wanted} ORDER BY h.key""",
+            values,
+        ):
+            found[key].history.append(Holding(*holding))
+            if removed_at is None:
+                found[key].holdings.append(Holding(*holding))
+    return found
+
+
+def listed(folder: Folder) -> list[sqlite3.Row]:
+    """A row for each recording and holder, newest import first."""
+    return folder.rows(
+        f"""SELECT r.key AS recording, r.name, p.id AS participant, r.device, r.format, r.report, r.at,
+                   coalesce(zone, r.assumed_zone) AS zone, sum(fixes) AS fixes, min(first) AS first, max(last) AS last
+            FROM (SELECT h.recording, h.participant, h.zone, h.fixes, max(min(b.first), h.start) + h.shift_s AS first,
+                         min(max(b.last), h.end) + h.shift_s AS last FROM {HELD_BLOCKS} GROUP BY h.key) held
+            JOIN recordings r ON r.key = held.recording LEFT JOIN participants p ON p.key = held.participant
+            GROUP BY r.key, held.participant ORDER BY r.at DESC, r.key, first"""
+    )
+
+
+def devices(folder: Folder, participant: int) -> dict[int, str]:
+    """The device, or else the format, of each recording that was ever in a participant's trace."""
+    rows = folder.rows(
+        """SELECT key, coalesce(device, format) FROM recordings
+           WHERE key IN (SELECT recording FROM holdings WHERE participant = :participant)""",
+        participant=participant,
+    )
+    return {row[0]: row[1] for row in rows}
 
 
 def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:

@@ -92,7 +92,14 @@ CREATE TABLE withdrawals (id_hash TEXT NOT NULL, at REAL NOT NULL, pending INTEG
 CREATE TABLE backups (key INTEGER PRIMARY KEY, path TEXT NOT NULL, at REAL NOT NULL, last_participant INTEGER NOT NULL);
 """
 
-MIGRATIONS = (_VERSION_1,)
+# `zone` is the one that a holding's clock was corrected to.
+_VERSION_2 = """
+ALTER TABLE holdings ADD COLUMN zone TEXT;
+ALTER TABLE holdings ADD COLUMN fixes INTEGER NOT NULL DEFAULT 0;
+UPDATE holdings SET fixes = (SELECT coalesce(sum(count), 0) FROM blocks WHERE recording = holdings.recording)
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2)
 """The study's format version is the number of these that it has had."""
 
 DERIVED = (

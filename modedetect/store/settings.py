@@ -1,5 +1,6 @@
 """Settings, with their history."""
 
+import sqlite3
 import time
 from typing import TypeVar
 
@@ -19,6 +20,13 @@ def read(folder: Folder, section: type[S], participant: int | None = None) -> S:
     return section.model_validate_json(rows[0]["value"]) if rows else section()
 
 
+def current(db: sqlite3.Connection, section: type[S], participant: int) -> S:
+    """A participant's section as it stands within a transaction."""
+    query = "SELECT value FROM settings WHERE key = ? AND participant = ? ORDER BY seq DESC LIMIT 1"
+    row = db.execute(query, (section.key, participant)).fetchone()
+    return section.model_validate_json(row["value"]) if row else section()
+
+
 def read_each(folder: Folder, section: type[S]) -> dict[int, S]:
     """The section of each participant who has one."""
     rows = folder.rows(
@@ -32,7 +40,12 @@ def read_each(folder: Folder, section: type[S]) -> dict[int, S]:
 def write(folder: Folder, values: dict[int | None, Section]) -> None:
     """Store a section for each participant, or for the study under None."""
     with folder.writing() as db:
-        db.executemany(
-            "INSERT INTO settings (key, participant, value, at) VALUES (?, ?, ?, ?)",
-            [(value.key, key, value.model_dump_json(), time.time()) for key, value in values.items()],
-        )
+        for participant, value in values.items():
+            put(db, participant, value)
+
+
+def put(db: sqlite3.Connection, participant: int | None, value: Section) -> None:
+    db.execute(
+        "INSERT INTO settings (key, participant, value, at) VALUES (?, ?, ?, ?)",
+        (value.key, participant, value.model_dump_json(), time.time()),
+    )

@@ -15,6 +15,7 @@ from modedetect.store import recordings
 from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connection
 from modedetect.store.packs import read_blocks, write_pack
 from modedetect.store.results import WHOLE_STUDY
+from modedetect.timeline.edits import HEIR, RETIRE
 
 Spans = list[tuple[int, int]]
 
@@ -136,5 +137,13 @@ def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:
             ),
         )
     db.execute("DELETE FROM recordings WHERE key NOT IN (SELECT recording FROM blocks)")
+    # Labels that were moved to them stand, retired, in the log that they came from.
+    db.execute(
+        """DELETE FROM edits WHERE seq IN (
+               SELECT e.seq FROM edits r JOIN edits e ON e.participant = r.participant AND e.id = r.target
+               JOIN edits heir ON heir.participant = :key AND heir.id > e.id || :heir
+                    AND heir.id < e.id || :heir || :heir WHERE r.action = :retire)""",
+        {"key": key, "heir": HEIR, "retire": RETIRE},
+    )
     db.execute("DELETE FROM participants WHERE key = ?", (key,))
     db.execute("UPDATE withdrawals SET pending = NULL WHERE pending = ?", (key,))

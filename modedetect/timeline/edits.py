@@ -9,6 +9,11 @@ REVIEWED = ("confirmed", "corrected")
 TRUTH = (*REVIEWED, "imported")
 """The sources that train and score."""
 
+RETIRE = "retire"
+"""The action that ends another edit for good, because its labels were moved or their import was removed."""
+HEIR = "~"
+"""The ID of an edit that takes the place of a retired one starts with that one's ID and this."""
+
 Kind = Literal["label", "cut", "join", "note", "purpose", "not_carried"]
 
 
@@ -42,7 +47,7 @@ class Edit(NamedTuple):
     source: Source
     marks: tuple[Mark, ...] = ()
     target: str | None = None
-    """For the actions `undo` and `redo`: the ID of the edit that they switch off or on."""
+    """For the actions `undo`, `redo` and `retire`: the ID of the edit that they switch off or on."""
     circumstances: Circumstances = Circumstances()
 
 
@@ -65,12 +70,17 @@ class Entry(NamedTuple):
         return 3 if self.role == "participant" else 2
 
 
+def _unretired(log: Sequence[Entry]) -> Sequence[Entry]:
+    retired = {entry.edit.target for entry in log if entry.edit.action == RETIRE}
+    return [entry for entry in log if (entry.edit.target or entry.edit.id) not in retired] if retired else log
+
+
 def in_force(log: Sequence[Entry], blind: bool = False) -> list[Entry]:
     """The edits that are not undone. Blind ones only measure agreement, so they are asked for apart."""
     undone = {entry.edit.target: entry.edit.action == "undo" for entry in log if entry.edit.target}
     return [
         entry
-        for entry in log
+        for entry in _unretired(log)
         if not entry.edit.target and not undone.get(entry.edit.id) and entry.edit.circumstances.blind == blind
     ]
 
@@ -83,7 +93,7 @@ def undo_stacks(log: Sequence[Entry], author: str, blind: bool = False) -> tuple
     """The IDs of the edits that an author can undo and redo, the next one last. Imports are not among them."""
     done: dict[str, None] = {}
     undone: dict[str, None] = {}
-    for edit in (e.edit for e in log if e.author == author and e.edit.circumstances.blind == blind):
+    for edit in (e.edit for e in _unretired(log) if e.author == author and e.edit.circumstances.blind == blind):
         if edit.target:
             source, sink = (done, undone) if edit.action == "undo" else (undone, done)
             if edit.target in source:

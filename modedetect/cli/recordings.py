@@ -1,0 +1,68 @@
+"""`modedetect recordings`: the imported files, and putting one right."""
+
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.errors import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def in_utc(rows: "pd.DataFrame", *columns: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    return rows.assign(**{c: pd.to_datetime(rows[c], unit="s").dt.strftime("%Y-%m-%dT%H:%M:%SZ") for c in columns})
+
+
+def _chosen(rows: "pd.DataFrame", patterns: list[str]) -> "pd.DataFrame":
+    keys = set()
+    for pattern in patterns:
+        named = rows["name"].map(lambda name, pattern=pattern: name == pattern or fnmatchcase(name, pattern))
+        found = rows["recording"][(rows["recording"].astype(str) == pattern) | named]
+        if found.empty:
+            raise Refusal(f"No recording has the number or name {pattern}. `modedetect recordings STUDY` lists them.")
+        keys |= set(found)
+    return rows[rows["recording"].isin(keys)]
+
+
+def recordings(
+    study: StudyPath,
+    which: Annotated[
+        list[str] | None, typer.Argument(metavar="[WHICH]...", help="Numbers, names, or patterns such as 'P01/*'.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take them out of the study. Labels stay.")] = False,
+    move_to: Annotated[str | None, typer.Option(metavar="ID", help="Give them to this participant.")] = None,
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="The zone that their times are in.")] = None,
+    with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
+) -> None:
+    """List the imported files; or remove some, move them, or correct their time zone."""
+    from modedetect.study.outcomes import counted, left_out
+    from modedetect.study.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+
+    owner, changes = opened(study), remove + (move_to is not None) + (timezone is not None)
+    if changes > 1 or (changes and not which):
+        raise Refusal("Name the recordings, and give one of --remove, --move-to and --timezone.")
+    rows = list_recordings(owner)
+    if rows.empty:
+        raise Refusal("This study has no traces yet. Add some with `modedetect import`.")
+    rows = _chosen(rows, which) if which else rows
+    keys = set(rows["recording"].tolist())
+    files = counted(len(keys), "recording")
+    if not changes:
+        shown = rows.assign(participant=rows["participant"].fillna("(nobody)"), left_out=rows["dropped"].map(left_out))
+        columns = ["recording", "name", "participant", "device", "zone", "fixes", "first", "last", "left_out"]
+        typer.echo(in_utc(shown[columns], "first", "last").fillna("").to_string(index=False))
+        return
+    with progress_bar() as progress:
+        if move_to is not None:
+            lines = [f"Moved {files}.", *move_recordings(owner, keys, move_to, with_diaries, progress).in_words]
+        elif timezone is not None:
+            lines = [f"Corrected {files}.", *correct_zone(owner, keys, timezone, with_diaries, progress).in_words]
+        else:
+            remove_recordings(owner, keys, progress)
+            lines = [f"Removed {files}. Labels are kept."]
+    typer.echo(" ".join(lines))

@@ -1,0 +1,76 @@
+"""Uploads on their way in. Each is a scratch folder with its files and a note of how far it has come."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+from modedetect.files import written_whole
+from modedetect.formats.naming import readable
+from modedetect.store.folder import Folder
+
+Files = Iterable[tuple[str, bytes | BinaryIO]]
+
+_NOTE = "upload.json"
+_NAME_BYTES, _DEPTH = 200, 20
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
+
+
+def _place(folder: Folder, upload: str) -> Path:
+    return folder.path / "scratch" / Path(upload).name
+
+
+def _safe_steps(name: str) -> list[str]:
+    """The folders and the file of a browser's name for it, such that they stay below a folder on any system."""
+    steps = []
+    for step in re.split(r"[\\/]", readable(name)):
+        step = re.sub(r'[<>:"|?*]', "_", step).encode()[-_NAME_BYTES:].decode(errors="ignore").rstrip(". ")
+        if step:
+            steps.append(f"_{step}" if _WINDOWS_DEVICE.match(step) else step)
+    return steps[-_DEPTH:] or ["file"]
+
+
+def receive(folder: Folder, files: Files, note: str) -> str:
+    """Store files with their folders, and return the upload's name."""
+    place = folder.scratch()
+    try:
+        write_note(folder, place.name, note)
+        for name, content in files:
+            # Two phones may give their files one name. The second goes into a tree of its own.
+            paths = (place.joinpath(str(tree), *_safe_steps(name)) for tree in count())
+            path = next(p for p in paths if not p.exists() and not any(above.is_file() for above in p.parents))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                file.write(content) if isinstance(content, bytes) else shutil.copyfileobj(content, file)
+    except BaseException:
+        shutil.rmtree(place)
+        raise
+    return place.name
+
+
+def paths(folder: Folder, upload: str) -> list[Path]:
+    """The files and folders that were chosen."""
+    return sorted(_place(folder, upload).glob("*/*"))
+
+
+def write_note(folder: Folder, upload: str, note: str) -> None:
+    with written_whole(_place(folder, upload) / _NOTE) as draft:
+        draft.write_text(note, encoding="utf-8")
+
+
+def notes(folder: Folder) -> dict[str, str]:
+    found = {}
+    for path in (folder.path / "scratch").glob(f"*/{_NOTE}"):
+        try:
+            found[path.parent.name] = path.read_text(encoding="utf-8")
+        except FileNotFoundError:  # Its job has just ended.
+            continue
+    return found
+
+
+def discard(folder: Folder, upload: str) -> None:
+    for path in _place(folder, upload).glob("[0-9]*"):  # The note goes last, so that a sweep finds what is left.
+        shutil.rmtree(path, ignore_errors=True)
+    shutil.rmtree(_place(folder, upload), ignore_errors=True)

@@ -1,0 +1,131 @@
+"""What became of each file of an import, in a form that a job can hand to a page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import NotData, OtherKind, Question
+from modedetect.formats.fixes import on_earth
+from modedetect.study.participants import Withdrawn
+from modedetect.traces.zones import zone_at
+
+Status = Literal["imported", "unchanged", "skipped", "refused"]
+_PREVIEW_ROWS = 6
+
+
+@dataclass
+class Asked:
+    """A question that stands between a file and the study."""
+
+    topic: str
+    """A field of `Answers` or `columns.<role>`; or `whose`, `readmit` or `use`."""
+    subject: str
+    """What one answer serves: a layout, a folder, an ID or a file."""
+    choices: list[str] = field(default_factory=list)
+    preview: dict[str, list[str]] = field(default_factory=dict)
+    """The first rows of each column."""
+    points: list[list[float]] = field(default_factory=list)
+    zone: str | None = None
+    """The local time zone."""
+
+
+@dataclass
+class Outcome:
+    """What became of one file."""
+
+    name: str
+    status: Status
+    cause: str = ""
+    holds: str = "traces"
+    """Or `stops`, `labels` or `deployments`."""
+    participants: list[str] = field(default_factory=list)
+    fixes: int = 0
+    outside: int = 0
+    """How many of the fixes lie outside every deployment."""
+    labels: int = 0
+    stops: int = 0
+    lines: int = 0
+    deployments: int = 0
+    dropped: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    question: Asked | None = None
+
+    @property
+    def in_words(self) -> str:
+        """For a page, where the options of commands mean nothing."""
+        return contents([self]) + "." if self.status == "imported" else without_options(self.cause)
+
+
+def outcomes_of(result: Iterable[dict[str, Any]] | None) -> list[Outcome]:
+    """Outcomes from their JSON, such as a job's result."""
+    return [Outcome(**row | {"question": row["question"] and Asked(**row["question"])}) for row in result or ()]
+
+
+def not_taken(name: str, refusal: Refusal, holds: str = "traces") -> Outcome:
+    """The outcome of a file that was refused, skipped, or waits for an answer."""
+    status: Status = "skipped" if isinstance(refusal, NotData) else "refused"
+    outcome = Outcome(name, status, str(refusal), (isinstance(refusal, OtherKind) and refusal.holds) or holds)
+    if isinstance(refusal, Withdrawn):
+        outcome.question = Asked("readmit", refusal.args[0])
+    elif isinstance(refusal, Question):
+        outcome.question = _asked(refusal, name)
+    return outcome
+
+
+def _asked(question: Question, name: str) -> Asked:
+    asked = Asked(question.topic, name if question.topic == "start_time" else question.layout, list(question.choices))
+    if (preview := question.preview) is None:
+        return asked
+    numeric = preview.select_dtypes("number")
+    asked.preview = {str(name): cells[:_PREVIEW_ROWS].astype(str).tolist() for name, cells in preview.items()}
+    if {"lat", "lon"} <= set(numeric):
+        points = numeric[["lat", "lon"]].to_numpy()
+        asked.points = points[on_earth(*points.T)].tolist()
+        asked.zone = zone_at(*asked.points[0]) if asked.points else None
+    return asked
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def some(names: Sequence[object], most: int = 5) -> str:
+    """As in "A, B and 7 more"."""
+    shown = [*map(str, names[:most]), *[f"{len(names) - most:,} more"] * (len(names) > most)]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def contents(outcomes: Sequence[Outcome]) -> str:
+    """As in "1,200 fixes and 4 labels"."""
+    kinds = {"fixes": "fix", "labels": "label", "stops": "stop", "lines": "line", "deployments": "deployment"}
+    totals = {many: sum(getattr(outcome, many) for outcome in outcomes) for many in kinds}
+    return some([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
+
+
+def left_out(dropped: dict[str, int]) -> str:
+    return some([f"{count:,} with {reason}" for reason, count in dropped.items()], len(dropped))
+
+
+def account(outcomes: Sequence[Outcome]) -> list[str]:
+    """Sentences that account for every file, and for every record of those that came in."""
+    new = [outcome for outcome in outcomes if outcome.status == "imported"]
+    files = Counter("asked" if o.question else o.status for o in outcomes)
+    people = sorted({id for outcome in new for id in outcome.participants})
+    whose = f" of {counted(len(people), 'participant')} ({some(people)})" if people else ""
+    lines = [f"Imported {contents(new)}{whose} from {counted(len(new), 'file')}." if new else "Nothing was imported."]
+    if dropped := sum((Counter(outcome.dropped) for outcome in new), Counter[str]()):
+        lines.append(f"Left out {counted(dropped.total(), 'record')}: {left_out(dropped)}.")
+    if outside := sum(outcome.outside for outcome in new):
+        lines.append(f"Outside every deployment, and so in nobody's trace: {counted(outside, 'fix', 'fixes')}.")
+    others = {"unchanged": "Already in the study", "skipped": "Skipped", "asked": "In need of an answer"}
+    others["refused"] = "Refused"
+    return lines + [f"{words}: {counted(files[status], 'file')}." for status, words in others.items() if files[status]]
+
+
+def without_options(message: str) -> str:
+    """A message without the sentences and asides that tell how to call a command."""
+    sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", re.sub(r" \((--|modedetect )[^)]*\)", "", message))
+    return " ".join(sentence for sentence in sentences if not re.search(r"\s--[a-z]|`modedetect ", sentence)) or message

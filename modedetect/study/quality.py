@@ -1,0 +1,46 @@
+"""How well each participant's days were recorded."""
+
+import pandas as pd
+
+from modedetect.progress import Progress, silent
+from modedetect.study.access import Study
+from modedetect.study.derived import gather, is_gathered
+from modedetect.study.fixes import fixes_in_pieces
+from modedetect.study.participants import recorded_days
+from modedetect.study.settings import read_settings
+from modedetect.traces.limits import TraceLimits
+from modedetect.traces.quality import MEASURES, quality_of_days
+
+_NAME = "quality"
+
+
+def _days(study: Study, participant: str) -> pd.DataFrame:
+    days, limits = recorded_days(study, participant), read_settings(study, TraceLimits)
+    measured = [quality_of_days(fixes, group, limits) for group, fixes in fixes_in_pieces(study, participant, days)]
+    days = days.join(pd.concat(measured) if measured else pd.DataFrame(columns=MEASURES, dtype=float))
+    return days[days["fixes"] > 0]
+
+
+def quality(study: Study, progress: Progress = silent) -> pd.DataFrame:
+    """A row for each `participant` and local day (`date`, `start`, `end`) that has fixes.
+
+    Its `fixes`, `recorded_s`, median `spacing_s`, `gaps` and `longest_gap_s`, and the fixes that cleaning leaves
+    out as `outliers` or as `doubles`. See `traces.quality`.
+    """
+    table = gather(study, _NAME, _days, depends="fixes", progress=progress, reads_fixes=True, text="Measuring quality")
+    return table.reindex(columns=["participant", "date", "start", "end", *MEASURES])
+
+
+def is_measured(study: Study) -> bool:
+    """Whether `quality` can answer without reading fixes."""
+    return is_gathered(study, _NAME, depends="fixes")
+
+
+def by_participant(days: pd.DataFrame) -> pd.DataFrame:
+    """`quality` summed up: `days`, the `first` and `last`, and the medians of `recorded_s` and `spacing_s`."""
+    how = {"days": ("date", "size"), "first": ("date", "min"), "last": ("date", "max"), "fixes": ("fixes", "sum")}
+    how |= {name: (name, "median") for name in ("recorded_s", "spacing_s")}
+    how |= {name: (name, "sum") for name in ("gaps", "outliers", "doubles")} | {
+        "longest_gap_s": ("longest_gap_s", "max")
+    }
+    return days.groupby("participant", as_index=False).agg(**how)

@@ -1,0 +1,99 @@
+"""Answers to the readers' questions: those given for this import, and those remembered for a layout."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, TypeVar
+
+from pydantic import BaseModel, Field
+
+from modedetect.formats.contents import Answers, Question
+from modedetect.formats.sources import Source
+from modedetect.settings import Section
+from modedetect.study.access import Study
+from modedetect.study.settings import change_settings, read_settings
+
+Contents = TypeVar("Contents")
+_ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
+
+
+class Layout(BaseModel):
+    """What was said about the files that have these columns."""
+
+    columns: tuple[str, ...] = ()
+    answers: Answers = Answers()
+
+
+class Remembered(Section):
+    key: ClassVar[str] = "answers"
+
+    layouts: dict[str, Layout] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answering:
+    """All that is known about the files of one import, besides what they say themselves."""
+
+    answers: Answers = field(default_factory=Answers)
+    """For every file."""
+    given: Mapping[str, Answers] = field(default_factory=dict)
+    """By layout, or by a file's name."""
+    remembered: Mapping[str, Answers] = field(default_factory=dict)
+
+    def read(self, source: Source, reader: Callable[[Source, Answers], Contents]) -> tuple[Contents, list[str]]:
+        """A file's contents, and a note if that took a remembered answer. Only a file that asks is answered."""
+        answers = self.given.get(source.name, self.answers).over(self.answers)
+        notes: list[str] = []
+        while True:
+            try:
+                return reader(source, answers), notes
+            except Question as question:
+                if (more := answers.over(self.given.get(question.layout))) == answers:
+                    earlier = _about(question.topic, self.remembered.get(question.layout, Answers()))
+                    if (more := answers.over(earlier)) == answers:
+                        raise
+                    notes.append(f"A remembered answer was used: {described(earlier)}.")
+                answers = more
+
+
+def answering_for(study: Study, answers: Answers | Answering | None) -> Answering:
+    """For commands and Python. The next logger may keep another clock, so they never take a remembered zone."""
+    if isinstance(answers, Answering):
+        return answers
+    earlier = {key: replace(layout.answers, timezone=None) for key, layout in remembered(study).items()}
+    return Answering(answers or Answers(), remembered=earlier)
+
+
+def answer_on(topic: str, value: str) -> Answers:
+    field, _, role = topic.partition(".")
+    return Answers(columns={role: value}) if role else replace(Answers(), **{field: value})  # type: ignore[arg-type]
+
+
+def _about(topic: str, answers: Answers) -> Answers:
+    field, _, role = topic.partition(".")
+    value = answers.columns.get(role) if role else getattr(answers, field, None)
+    return answer_on(topic, value) if value else Answers()
+
+
+def described(answers: Answers) -> str:
+    parts = [
+        answers.timezone and f"times are in {answers.timezone}",
+        answers.date_order and f"dates run {_ORDERS[answers.date_order]}",
+        answers.speed_unit and f"the unit of speed is '{answers.speed_unit}'",
+        *(f"the column for {role} is '{name}'" for role, name in answers.columns.items()),
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def remembered(study: Study) -> dict[str, Layout]:
+    return read_settings(study, Remembered).layouts
+
+
+def remember(study: Study, key: str, layout: Layout) -> None:
+    layouts = remembered(study)
+    answers = replace(layout.answers, start_time=None).over(layouts.get(key, Layout()).answers)
+    change_settings(study, Remembered, layouts=layouts | {key: Layout(columns=layout.columns, answers=answers)})
+
+
+def forget(study: Study, key: str) -> None:
+    """Ask again for files of this layout. Those already imported stay as they are."""
+    change_settings(study, Remembered, layouts={k: layout for k, layout in remembered(study).items() if k != key})

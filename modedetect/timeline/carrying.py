@@ -1,0 +1,79 @@
+"""Taking labels along when the fixes under them go to another participant or another time."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from modedetect.timeline.edits import Entry, Mark
+from modedetect.timeline.overlay import topmost
+
+
+class Move(NamedTuple):
+    """The participant to whom fixes go, and the seconds added to their times."""
+
+    participant: str
+    shift_s: int
+
+
+Stretch = tuple[int, int, Move | None]
+"""From a first fix to just after a last one, and where they go. None is for fixes that stay."""
+Placed = list[tuple[Move | None, Mark]]
+
+
+class Routes:
+    """Where each moment of one participant's time goes. Of stretches that overlap, the last decides."""
+
+    def __init__(self, stretches: Sequence[Stretch]) -> None:
+        self._moves = list(dict.fromkeys(move for *_, move in stretches))
+        spans = np.array([stretch[:2] for stretch in stretches], np.int64).reshape(-1, 2)
+        self._edges = np.unique(spans)
+        numbers = {move: number for number, move in enumerate(self._moves)}
+        cells = np.array([*(numbers[move] for *_, move in stretches), -1])[topmost(self._edges, *spans.T)]
+        # A gap, such as a ride underground, goes along when the fixes on both sides of it do.
+        gaps = np.flatnonzero(cells < 0)
+        bridged = gaps[cells[gaps - 1] == cells[gaps + 1]]
+        cells[bridged] = cells[bridged - 1]
+        self._cells = cells
+
+    def place(self, mark: Mark) -> Placed:
+        """A mark goes whole with the fixes under it. It is cut only where these part ways."""
+        first = max(int(np.searchsorted(self._edges, mark.start, "right")) - 1, 0)
+        after = int(np.searchsorted(self._edges, max(mark.end, mark.start + 1)))
+        under = [(number, cell) for number, cell in enumerate(self._cells[first:after], first) if cell >= 0]
+        parts = [next(cells) for _, cells in groupby(under, key=lambda pair: pair[1])]
+        if not parts:
+            return [(None, mark)]
+        edges = [mark.start, *(int(self._edges[number]) for number, _ in parts[1:]), mark.end]
+        return [
+            (self._moves[cell], mark._replace(start=start, end=end))
+            for (_, cell), start, end in zip(parts, edges, edges[1:], strict=False)
+        ]
+
+
+def reissued(entries: Sequence[Entry], place: Callable[[Entry, Mark], Placed]) -> list[tuple[Entry, Placed]]:
+    """The edits that must be made anew, oldest first, each with where its marks go and their new times.
+
+    What stays of a reissued edit becomes the newest there, so later edits that lay over it are reissued too.
+    """
+    found: list[tuple[Entry, Placed]] = []
+    renewed: list[Mark] = []
+    for entry in entries:
+        placed = [part for mark in entry.edit.marks for part in place(entry, mark)]
+        if any(move for move, _ in placed):
+            found.append((entry, [(move, _shifted(mark, move)) for move, mark in placed]))
+        elif entry.rank in {earlier.rank for earlier, _ in found} and _overlap(entry.edit.marks, renewed):
+            found.append((entry, placed))
+        else:
+            continue
+        renewed += [mark for move, mark in placed if move is None]
+    return found
+
+
+def _shifted(mark: Mark, move: Move | None) -> Mark:
+    return mark._replace(start=mark.start + move.shift_s, end=mark.end + move.shift_s) if move else mark
+
+
+def _overlap(some: Sequence[Mark], others: Sequence[Mark]) -> bool:
+    return any(one.start < other.end and other.start < one.end for one in some for other in others)

@@ -1,0 +1,48 @@
+"""Whether the travel in a diary lies where the trace moves, or only does so when shifted by whole hours."""
+
+import numpy as np
+import pandas as pd
+
+from modedetect.traces.geometry import Floats, distance_m
+
+HOURS = np.arange(-14, 15)
+REACH_S = 15 * 3600
+"""How much of the trace is needed on either side of a label."""
+
+_SAMPLE_S, _LONGEST_STEP_S, _MOVING_SPEED = 60, 600, 0.6
+_AROUND_S = 900
+_FITS, _MISFITS = 0.5, 0.5
+
+
+def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
+    """Ordered travel, with the `before` and `after` to which the diary says that the person was still."""
+    start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
+    free_from = np.append(-np.inf, np.maximum.accumulate(end)[:-1])
+    free_until = np.append(start[1:], np.inf)
+    return travel.assign(
+        before=np.clip(free_from, start - _AROUND_S, start), after=np.clip(free_until, end, end + _AROUND_S)
+    )
+
+
+def agreement_s(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
+    """For each of HOURS: the seconds of movement in the shifted travel, less those just around it."""
+    t, lat, lon = (fixes[name].to_numpy() for name in ("t", "lat", "lon"))
+    rows = np.unique(t // _SAMPLE_S, return_index=True)[1]
+    if len(rows) < 2:
+        return np.zeros(len(HOURS))
+    t, lat, lon = t[rows], lat[rows], lon[rows]
+    steps = np.diff(t)
+    moving = (steps <= _LONGEST_STEP_S) & (distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]) > _MOVING_SPEED * steps)
+    moved = np.append(0, np.cumsum(steps * moving))
+    before, start, end, after = (
+        np.interp(travel[edge].to_numpy()[:, None] + HOURS * 3600, t, moved).sum(axis=0)
+        for edge in ("before", "start", "end", "after")
+    )
+    return np.asarray((end - start) - (start - before) - (after - end))
+
+
+def fitting_shift(agreement: Floats) -> int:
+    """The hours to add to a diary, from its agreement as a share of its travel; 0 unless that is clear."""
+    best = agreement.max()
+    clear = best >= _FITS and agreement[HOURS == 0][0] < _MISFITS * best
+    return int(HOURS[agreement.argmax()]) if clear else 0
