@@ -149,8 +149,8 @@ def _check_directory(stream: BinaryIO) -> None:
     """ZipFile reads the whole directory at once. A zip of over 65,535 members states their number at its end."""
     stream.seek(max(0, stream.seek(0, io.SEEK_END) - 70_000))
     ending = re.search(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", stream.read(), re.S)
-    if ending and int.from_bytes(ending[1], "little") > 2 * limits.MEMBERS:  # Folders count here too.
-        raise limits.too_many_members()
+    if ending:
+        limits.check_import(int.from_bytes(ending[1], "little") // 2)  # Folders are among them.
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:

@@ -1,7 +1,5 @@
 """Tables of labels: travel diaries, exported labels, and GeoLife's labels.txt."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
@@ -15,12 +13,13 @@ from modedetect.formats.trace_table import owner_column
 
 def is_diary(table: Table) -> bool:
     starts = table.find("start") is not None or table.find("start_date") is not None
-    return starts and table.find("lat") is None and table.find("position") is None
+    deployments = table.find("device") is not None and table.find("mode") is None
+    return starts and not deployments and all(table.find(role) is None for role in ("lat", "y", "position"))
 
 
-def read_diary(table: Table, answers: Answers, remembered: Mapping[str, Answers], zone_of: ZoneOf | None) -> LabelFile:
+def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelFile:
     account = table.account
-    with table.asking(answers, remembered) as answers:
+    with table.asking(answers):
         roles = interval_roles(table)
         roles |= {"mode": table.required("mode"), "participant": owner_column(table), "line": LINE}
         roles["source"] = table.find("source")

@@ -51,5 +51,10 @@ def check_record_size(size: int) -> None:
         raise PastLimit(f"One record in it is larger than the limit of {RECORD_BYTES // 10**6} MB.")
 
 
-def too_many_members() -> TooMuch:
-    return TooMuch(f"It holds more than the limit of {MEMBERS:,} files. Import it in parts.")
+def check_import(members: int, size: int = 0, size_on_disk: int = 0) -> None:
+    if members > MEMBERS:
+        raise TooMuch(f"It holds more than the limit of {MEMBERS:,} files. Import it in parts.")
+    if size > UNPACKED_BYTES:
+        raise TooMuch(f"It unpacks to more than the limit of {UNPACKED_BYTES // GB} GB. Import it in parts.")
+    if size > max(GB, size_on_disk * PACKING_RATIO):
+        raise TooMuch(f"It unpacks to more than {PACKING_RATIO} times its size, which is past the limit.")

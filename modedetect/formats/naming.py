@@ -14,12 +14,12 @@ _APP_FOLDERS = re.compile(
 _APP_FILES = re.compile(r"location|records|timeline|location[- ]history|raw data", re.I)
 _COMPANIONS = re.compile(
     r"""(.*/)?(
-        (read[ _-]?me|licen[cs]e|source|notice|changelog|citation|codebook)[^/]*
+        (read[ _-]?me|licen[cs]e)[^/]* | (source|notice|changelog|citation|codebook)(\.txt|\.cff)?
         | [^/]*\.(md|pdf|html?|docx?|rtf|pptx?|jpe?g|png|gif|heic|svg|mp[34]|m4a|mov|wav|caf|qgz|qml|qmd|py|r)
-        | (accelerometer|gyroscope|magnetometer|gravity|orientation|barometer|compass|pedometer|annotation
-           |metadata|studymetadata|microphone|battery|brightness|light|network|bluetooth|wifi|heartrate
-           |wristmotion|headphone|activity|tags|totalacceleration|linear\ acceler|pressure|proximity
-           |magnetic)[a-z ]*\.csv
+        | (watch)?(accelerometer|gyroscope|magnetometer|gravity|orientation|barometer|compass|pedometer
+           |annotation|(study|bluetooth)?metadata|microphone|battery(temp)?|brightness|light|network|bluetooth
+           |wifi|heartrate|wristmotion|headphone|activity|tags|totalacceleration|linear\ acceler(ation|ometer)
+           |pressure|proximity)(uncalibrated)?\.csv
         | (participants|recordings|deployments|activities|profile)\.(csv|xlsx)
         | meta/(time|device)\.csv
         | (settings|timeline\ edits|encrypted\ backups|tombstones)\.(json|csv|txt)

@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TypeVar, cast
@@ -17,17 +17,15 @@ from modedetect.formats.diary import is_diary, read_diary
 from modedetect.formats.features import Layer
 from modedetect.formats.fixes import Records, trace_of
 from modedetect.formats.intervals import ZoneOf
-from modedetect.formats.recognise import recognise
+from modedetect.formats.recognise import head_text, recognise
 from modedetect.formats.rosters import read_deployment_table, read_participant_table
 from modedetect.formats.sources import Source
 from modedetect.formats.stop_table import read_stop_layer
 from modedetect.formats.table import HEAD_ROWS, Table
 from modedetect.formats.table_times import clock_in
-from modedetect.formats.text import head_bytes
 from modedetect.formats.trace_table import read_trace_table
 
 Result = TypeVar("Result")
-Remembered = Mapping[str, Answers]
 
 # Each format's module and reader. A module is imported when first needed, and its libraries with it.
 _READERS = {
@@ -71,9 +69,7 @@ class _File:
         return cast("Records | Table | Layer | StopFile", read(self.source, self.account))
 
     def table(self) -> Table:
-        if self.format not in ("CSV", "Excel", "Excel 97", "Parquet", "JSON") or not isinstance(
-            table := self.parsed(), Table
-        ):
+        if self.format in _STOPS_ONLY or not isinstance(table := self.parsed(), Table):
             raise Refusal(f"It is {self.format}, but a table (CSV or Excel) is needed here.")
         return table
 
@@ -93,11 +89,17 @@ def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
     except Exception as error:
         if isinstance(error, EOFError) and source.place.packing == "gzip" and not source.place.may_end_early:
             return _reading(replace(source, place=archives.as_far_as_it_goes(source.place)), read)
-        if not (source.named_outright or isinstance(error, NotData)) and naming.is_companion(source.name):
+        if _only_came_along(source, error):
             raise NotData("It comes with the data, and holds no positions.") from error
         if isinstance(error, Refusal):
             raise
         raise Refusal(_cause(error, file.format)) from error
+
+
+def _only_came_along(source: Source, error: Exception) -> bool:
+    """A file that got as far as a question about its times or its wearer holds data, whatever its name."""
+    is_data = isinstance(error, Question) and error.topic not in ("columns.lat", "columns.lon", "columns.time")
+    return not (is_data or source.named_outright or isinstance(error, NotData)) and naming.is_companion(source.name)
 
 
 def _cause(error: Exception, format: str) -> str:
@@ -110,17 +112,24 @@ def _cause(error: Exception, format: str) -> str:
     return f"It cannot be read as {format}: it is damaged, or laid out in a way that is not known."
 
 
+def _table_in(parsed: Records | Table | Layer | StopFile) -> Table | None:
+    """The rows that could be fixes, stops or labels."""
+    table = (parsed.tracks or parsed.points) if isinstance(parsed, Layer) else parsed
+    return table if isinstance(table, Table) and table.has_rows else None
+
+
 def _is_stop_list(table: Table, source: Source) -> bool:
-    return bool(re.search(r"stop|station|halte", " ".join([source.file_name, *table.keys]))) and not _holds_fixes(table)
+    names = " ".join([source.file_name, *table.keys])
+    return bool(re.search(r"(?<![a-z])(bus)?(stop|station|halte)", names)) and not _holds_fixes(table)
 
 
-def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers, remembered: Remembered) -> TraceFile:
+def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers) -> TraceFile:
     if isinstance(parsed, Layer):
         parsed = parsed.as_trace()
     if isinstance(parsed, Table):
-        return read_trace_table(parsed, file.source, answers, remembered)
+        return read_trace_table(parsed, file.source, answers)
     try:
-        trace = trace_of(file.format, parsed, answers.over(remembered.get(file.format)), file.account)
+        trace = trace_of(file.format, parsed, answers, file.account)
     except Question as question:
         question.layout = file.format
         question.preview = pd.DataFrame({"lat": parsed.lat[:HEAD_ROWS], "lon": parsed.lon[:HEAD_ROWS]})
@@ -136,24 +145,35 @@ def _stops(file: _File, parsed: Records | Table | Layer | StopFile, answers: Ans
     return read_stop_layer(parsed if isinstance(parsed, Layer) else Layer(parsed), answers)
 
 
-def read_trace(source: Source, answers: Answers, remembered: Remembered | None = None) -> TraceFile:
-    """`remembered` holds earlier answers by layout. Those given now come first."""
+def read_trace(source: Source, answers: Answers) -> TraceFile:
+    """The fixes of a file in any format, and the labels in its mode column."""
 
     def read(file: _File) -> TraceFile:
         if file.format in _STOPS_ONLY or isinstance(parsed := file.parsed(), StopFile):
             raise file.other_kind("stops", "stops")
-        if isinstance(parsed, Table) and not answers.columns:
-            if is_diary(parsed):
+        if (table := _table_in(parsed)) and not answers.columns:
+            if is_diary(table):
                 raise file.other_kind("labels", "labels")
-            if _is_stop_list(parsed, source):
+            if _is_stop_list(table, source):
                 raise file.other_kind("stops", "stops")
-        return _trace(file, parsed, answers, remembered or {})
+        return _trace(file, parsed, answers)
 
     return _reading(source, read)
 
 
 def read_stops(source: Source, answers: Answers) -> StopFile:
-    return _reading(source, lambda file: _stops(file, file.parsed(), answers))
+    """The stops and lines of a file in any format. A trace is refused, or each of its fixes would be a stop."""
+
+    def read(file: _File) -> StopFile:
+        parsed = file.parsed()
+        if (table := _table_in(parsed)) and not answers.columns:
+            if is_diary(table):
+                raise file.other_kind("labels", "labels")
+            if table.find("name") is None and _holds_fixes(table):
+                raise file.other_kind("traces", "import")
+        return _stops(file, parsed, answers)
+
+    return _reading(source, read)
 
 
 def is_labels(source: Source) -> bool:
@@ -161,22 +181,20 @@ def is_labels(source: Source) -> bool:
     if source.file_name != "labels.txt":
         return False
     try:
-        return b"Start Time\tEnd Time\tTransportation Mode" in head_bytes(source, 100)
+        return bool(re.match(r"(?i)\W*Start Time\W+End Time\W+Transportation Mode", head_text(source)))
     except Exception:  # Reading it as a trace will name the damage.
         return False
 
 
-def _labels(file: _File, table: Table, answers: Answers, remembered: Remembered, zone_of: ZoneOf | None) -> LabelFile:
+def _labels(file: _File, table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelFile:
     if is_labels(file.source):
-        answers, remembered = Answers(timezone="UTC"), {}
-    return read_diary(table, answers, remembered, zone_of)
+        answers = Answers(timezone="UTC")
+    return read_diary(table, answers, zone_of)
 
 
-def read_labels(
-    source: Source, answers: Answers, remembered: Remembered | None = None, zone_of: ZoneOf | None = None
-) -> LabelFile:
+def read_labels(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> LabelFile:
     """`zone_of` gives a participant's zone (or is asked with None), for local times when `answers` has none."""
-    return _reading(source, lambda file: _labels(file, file.table(), answers, remembered or {}, zone_of))
+    return _reading(source, lambda file: _labels(file, file.table(), answers, zone_of))
 
 
 def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> pd.DataFrame:
@@ -196,23 +214,24 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
         parsed = file.parsed()
         if isinstance(parsed, StopFile):
             return parsed
-        table = parsed.points if isinstance(parsed, Layer) else parsed
-        if isinstance(table, Table):
+        if isinstance(parsed, Layer) and not parsed.tracks and not parsed.points.has_rows:
+            return _stops(file, parsed, answers)
+        if table := _table_in(parsed):
             table.chosen = answers.columns
             if is_diary(table):
-                return _labels(file, table, answers, {}, None)
-            if not (isinstance(parsed, Layer) and parsed.tracks) and not (table.has_rows and _holds_fixes(table)):
+                return _labels(file, table, answers, None)
+            if not _holds_fixes(table):
                 return _stops(file, parsed, answers)
-        return _trace(file, parsed, answers, {})
+        return _trace(file, parsed, answers)
 
     return _reading(source, read)
 
 
 def _holds_fixes(table: Table) -> bool:
     """A list of stops may carry the time of its last edit, and a trace may have lost its times."""
-    if any(re.match(r"(bus)?stop(id|name|code|lat)|highway$|publictransport$", key) for key in table.keys):
+    if {"stoplat", "highway", "publictransport"} & set(table.keys):
         return False
     if table.find("speed") is not None or any(rank < 3 for rank, _ in table.candidates("time")):
         return True
-    with table.asking(Answers(columns=table.chosen), {}):
+    with table.asking(Answers(columns=table.chosen)):
         return table.find("name") is None and clock_in(table) is not None

@@ -19,7 +19,7 @@ def _participant(table: Table) -> int:
 
 def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None) -> pd.DataFrame:
     """Any faulty row refuses the table, since leaving one out would give fixes to nobody."""
-    with table.asking(answers, {}) as answers:
+    with table.asking(answers):
         roles = interval_roles(table) | {"device": table.required("device"), "wave": table.find("wave")}
         columns = table.columns(roles | {"participant": _participant(table), "line": LINE})
         people = cells.texts(columns["participant"])
@@ -46,7 +46,7 @@ def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None
 
 
 def read_participant_table(table: Table) -> pd.DataFrame:
-    with table.asking(Answers(), {}):
+    with table.asking(Answers()):
         key = _participant(table)
     lines, *columns = table.load([LINE, *range(len(table.names))])
     people = pd.DataFrame({"participant": cells.texts(columns[key])})

@@ -60,15 +60,14 @@ class _Search:
     is_archive: bool = False
     members: int = 0
     size: int = 0
+    size_on_disk: int = 0
 
-    def count(self, size: int) -> None:
+    def count(self, place: Place | Refusal) -> None:
         self.members += 1
-        self.size += size
-        if self.members > limits.MEMBERS:
-            raise limits.too_many_members()
-        if self.size > limits.UNPACKED_BYTES:
-            most = limits.UNPACKED_BYTES // limits.GB
-            raise limits.TooMuch(f"It unpacks to more than the limit of {most} GB. Import it in parts.")
+        if isinstance(place, Place):
+            self.size += place.size
+            self.size_on_disk += place.size * (place.packing == "file")
+        limits.check_import(self.members, self.size, self.size_on_disk)
 
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[tuple[str, str]]]:
@@ -137,7 +136,7 @@ def _add_members(
     search: _Search,
 ) -> None:
     for member, place in members:
-        search.count(place.size if isinstance(place, Place) else 0)
+        search.count(place)
         steps = naming.readable(member).replace("\\", "/").split("/")
         parts = [part for part in steps if part not in ("", ".", "..")]
         if not parts or naming.is_litter(parts):
@@ -171,7 +170,7 @@ def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _S
     if below:
         below = (*below[:-1], naming.without_endings(below[-1]))
     else:
-        search.is_archive = True
+        search.is_archive, search.size_on_disk = True, place.size
         search.above = (*search.above[:-1], naming.without_endings(name))
     try:
         _add_members(members, name, below, depth + 1, search)

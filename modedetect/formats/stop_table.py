@@ -24,7 +24,7 @@ def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
     table, lines = layer.points, layer.lines
     if lines and not table.has_rows:
         return network_of(table.format, pd.DataFrame(columns=["name", "lat", "lon", "kind"]), lines, table.account)
-    with table.asking(answers, {}):
+    with table.asking(answers):
         roles = position_roles(table, trust_xy=True) | {
             "name": _name_column(table),
             "kind": table.find("kind"),

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -104,14 +104,13 @@ class Table:
         return {role: loaded[n] for role, n in roles.items() if n is not None}
 
     @contextmanager
-    def asking(self, answers: Answers, remembered: Mapping[str, Answers]) -> Iterator[Answers]:
-        """Gives the answers that hold for this layout, and adds the layout and a preview to any question."""
-        answers = answers.over(remembered.get(self.layout))
+    def asking(self, answers: Answers) -> Iterator[None]:
+        """Takes a person's choice of columns, and adds the layout and a preview to any question."""
         self.chosen = answers.columns
         if not self.has_rows:
             raise self.account.nothing_usable("record", "it has no rows of data")
         try:
-            yield answers
+            yield
         except Question as question:
             question.layout, question.preview = self.layout, self._preview()
             raise

@@ -17,6 +17,8 @@ DAY = 86_400
 EARLIEST, LATEST = 315_964_800, 4_102_444_800
 """From the first day of GPS, in 1980, to 2100."""
 
+_SERIALS = (32_874, 73_051)
+"""A spreadsheet's numbers for 1990 and 2100."""
 _CLOCK = (
     r"(?P<hour>\d\d?)(?:[:h](?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,:](?P<fraction>\d+))?)?)?"
     r"\s*(?P<half>[ap]\.?\s?m\.?)?\s*(?P<zone>[a-z]{0,5}\s*(?:[+-]\d\d?:?\d*)?)(?:\s*[\[(].*[\])])?"
@@ -100,12 +102,18 @@ def _counted(counts: Floats) -> Times:
         fits = (counts >= EARLIEST * per_second) & (counts < LATEST * per_second)
         seconds[fits] = counts[fits] / per_second
     zoned = np.isfinite(seconds)
-    serial = (counts > 32_874) & (counts < 73_051)
+    serial = (counts > _SERIALS[0]) & (counts < _SERIALS[1])
     seconds[serial] = np.round((counts[serial] - EXCEL_DAYS_TO_1970) * DAY, 3)
     # A spreadsheet keeps too few digits for whole seconds to come back exactly.
     if serial.any() and np.abs(seconds[serial] - np.round(seconds[serial])).max() < 0.06:
         seconds[serial] = np.round(seconds[serial])
     return Times(seconds, zoned, np.isfinite(seconds))
+
+
+def _are_serials(counts: Floats) -> bool:
+    """A spreadsheet's days since 1900 have fractions, and move on far more slowly than a clock's digits."""
+    in_range = counts.min() > _SERIALS[0] and counts.max() < _SERIALS[1] and (counts % 1).any()
+    return bool(in_range and (len(counts) == 1 or np.median(np.abs(np.diff(counts))) < 0.04))
 
 
 def _clocks(column: Column, order: str | None) -> Times:
@@ -114,22 +122,18 @@ def _clocks(column: Column, order: str | None) -> Times:
     counts = cells.numbers(text)
     counts[cells.flags(text, "(?i)[a-z]$")] = np.nan
     known = counts[np.isfinite(counts)]
-    if (
-        not len(known)
-        or known.max() > 240_000
-        or (known.min() > 32_874 and cells.flags(text, r"[.,]\d{4}").any() and known.max() < 73_051)
-    ):
+    if not len(known) or known.max() > 240_000 or _are_serials(known):
         return read_times(text, order)
-    if known.max() <= 1 and cells.flags(text, r"[.,]\d{3}").any():
+    padded = cells.flags(text, r"^\d{5}").any()
+    if known.max() <= 1 and not padded and cells.flags(text, r"[.,]\d{3}").any():
         seconds = np.round(counts * DAY)
-    elif known.max() <= 24:
+    elif known.max() <= 24 and not cells.flags(text, r"^\d{3}").any():
         seconds = counts // 1 * 3600 + np.round(counts % 1 * 100) * 60
         seconds[(counts % 1 > 0.595) | cells.flags(text, r"[.,]\d{3}")] = np.nan
     elif known.max() <= DAY and np.mean(known % 100 >= 60) > 0.2:
         seconds = counts
     else:
-        digits = counts * 100 if known.max() <= 2400 and not cells.flags(text, r"^\d{5}").any() else counts
-        seconds = seconds_of_day(digits)
+        seconds = seconds_of_day(counts * 100 if known.max() <= 2400 and not padded else counts)
     times = _spelled(pc.if_else(np.isnan(counts), text, ""), order)
     times.seconds = np.where(np.isnan(counts), times.seconds, seconds)
     return times

@@ -1,8 +1,6 @@
 """A table of fixes, as loggers, apps and analysts write them."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -52,8 +50,8 @@ def owner_column(table: Table) -> int | None:
     return None
 
 
-def read_trace_table(table: Table, source: Source, answers: Answers, remembered: Mapping[str, Answers]) -> TraceFile:
-    with table.asking(answers, remembered) as answers:
+def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFile:
+    with table.asking(answers):
         keys = set(table.keys)
         unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
         if (keys >= _COLUMBUS or keys >= _HAICOM) and cells.flags(
@@ -112,8 +110,9 @@ def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> N
 
 def _speed_unit(name: str, head: Column) -> str | None:
     """From the values themselves, as in "2.1 km/h", or else from the column's name."""
-    written = Counter(speeds.unit_in(re.sub(r"^[-+\d.,\s]+", "", text)) for text in cells.texts(head))
-    return next((unit for unit, _ in written.most_common() if unit), None) or speeds.unit_in(unit_of(name))
+    written = cells.texts(head.filter(cells.flags(head, "[a-zA-Z]$"))[:5])
+    units = (speeds.unit_in(re.sub(r"^[-+\d.,\s]+", "", text)) for text in written)
+    return next(filter(None, units), None) or speeds.unit_in(unit_of(name))
 
 
 def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | None:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from modedetect.formats.contents import Answers
@@ -35,3 +36,19 @@ def stops(saved):
 @pytest.fixture
 def labels(saved):
     return _reader(read_labels, saved)
+
+
+@pytest.fixture
+def damaged():
+    """Copies of some bytes, each with a few stretches overwritten, removed or added."""
+
+    def copies(whole):
+        random = np.random.default_rng(7)
+        for _ in range(25):
+            data = bytearray(whole)
+            for _ in range(random.integers(1, 5)):
+                at, removed, added = random.integers(len(data)), *random.integers(0, 12, 2)
+                data[at : at + removed] = random.bytes(added if random.random() < 0.5 else removed)
+            yield bytes(data)
+
+    return copies

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from modedetect.errors import Refusal
@@ -89,3 +91,11 @@ def test_a_table_of_participants_keeps_its_columns_as_text(saved):
     assert got.to_dict("list") == {"participant": ["007", "008"], "age": ["34", ""], "group": ["A", "B"]}
     with pytest.raises(Refusal, match="Lines 2 and 3 name a participant more than once"):
         read_participants(saved("participant,age\n1,30\n1,31\n"))
+
+
+def test_a_damaged_diary_gives_labels_that_run_forwards_or_a_refusal(labels, damaged):
+    rows = "".join(f"P1,2024-06-15,{hour}:00,{hour}:30,walk\n" for hour in range(8, 20))
+    for data in damaged(f"participant,date,start,end,mode\n{rows}".encode()):
+        with suppress(Refusal):
+            got = labels(data, timezone="UTC").labels
+            assert (got["end"] > got["start"]).all()

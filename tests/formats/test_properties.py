@@ -50,16 +50,10 @@ def test_a_trace_written_in_each_format_reads_back_the_same(name, fixes):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_damaged_file_gives_sound_fixes_or_a_refusal(name, tmp_path):
+def test_a_damaged_file_gives_sound_fixes_or_a_refusal(name, tmp_path, damaged):
     path = tmp_path / name
     WRITERS[name](path, journey(30))
-    whole = path.read_bytes()
-    random = np.random.default_rng(7)
-    for _ in range(25):
-        data = bytearray(whole)
-        for _ in range(random.integers(1, 5)):
-            at, removed, added = random.integers(len(data)), *random.integers(0, 12, 2)
-            data[at : at + removed] = random.bytes(added if random.random() < 0.5 else removed)
+    for data in damaged(path.read_bytes()):
         path.write_bytes(data)
         with suppress(Refusal):
             fixes = read(path).fixes

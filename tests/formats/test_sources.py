@@ -8,7 +8,7 @@ import pytest
 
 from modedetect.errors import Refusal
 from modedetect.formats import limits
-from modedetect.formats.contents import Answers, NotData
+from modedetect.formats.contents import Answers, NotData, Question
 from modedetect.formats.reading import is_labels, read_trace
 from modedetect.formats.sources import find_sources
 
@@ -166,3 +166,9 @@ def test_a_member_whose_bytes_were_changed_is_refused(found):
     data = zipped({"a.csv": TRACE}, zipfile.ZIP_STORED).replace(b"52.1", b"53.1")
     with pytest.raises(Refusal, match="damaged"):
         read_trace(found(data)[0][0], Answers())
+
+
+def test_a_trace_with_a_companions_name_is_not_skipped(found):
+    (source,), _ = found({"P1/Activity.csv": TRACE.replace(b"Z", b"")})
+    with pytest.raises(Question, match="--timezone"):
+        read_trace(source, Answers())

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import numpy as np
 import osmium
@@ -7,7 +8,7 @@ import pytest
 import shapely
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Answers
+from modedetect.formats.contents import Answers, OtherKind
 from modedetect.formats.reading import read_stops
 from modedetect.formats.sources import find_sources
 
@@ -41,14 +42,25 @@ def rows(table, *names):
     return [tuple(row) for row in table[list(names)].to_numpy()]
 
 
+def write_feed(folder):
+    for name, text in FEED.items():
+        (folder / name).write_text(text)
+
+
+def write_town(folder):
+    (folder / "town.osm").write_text(OSM)
+    with osmium.SimpleWriter(folder / "town.osm.pbf") as writer:
+        for element in osmium.FileProcessor(folder / "town.osm"):
+            writer.add(element)
+
+
 def read(path):
     (source,), _ = find_sources([path])
     return read_stops(source, Answers())
 
 
 def test_gtfs_gives_each_stop_its_kinds_and_each_course_once(tmp_path):
-    for name, text in FEED.items():
-        (tmp_path / name).write_text(text)
+    write_feed(tmp_path)
     got = read(tmp_path)
     assert rows(got.stops, "name", "lat", "kind") == [
         ("Central", 52.0, "train"),
@@ -69,18 +81,15 @@ def test_gtfs_gives_each_stop_its_kinds_and_each_course_once(tmp_path):
 
 
 def test_a_fault_in_a_feed_names_its_file(tmp_path):
-    for name, text in (FEED | {"trips.txt": "route_id,service_id\nr,all\n"}).items():
-        (tmp_path / name).write_text(text)
+    write_feed(tmp_path)
+    (tmp_path / "trips.txt").write_text("route_id,service_id\nr,all\n")
     with pytest.raises(Refusal, match=r"In trips\.txt: It has no column trip_id"):
         read(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["town.osm", "town.osm.pbf"])
 def test_openstreetmap_gives_stops_routes_and_rails(tmp_path, name):
-    (tmp_path / "town.osm").write_text(OSM)
-    with osmium.SimpleWriter(tmp_path / "town.osm.pbf") as writer:
-        for element in osmium.FileProcessor(tmp_path / "town.osm"):
-            writer.add(element)
+    write_town(tmp_path)
     got = read(tmp_path / name)
     assert rows(got.stops, "name", "kind") == [("Quay", "tram"), ("Park", "tram"), ("", "subway"), ("", "bus")]
     assert rows(got.lines, "line", "kind", "lat") == [
@@ -125,3 +134,24 @@ def test_the_layers_of_a_geopackage_add_up(tmp_path):
     got = read(tmp_path / "a.gpkg")
     assert rows(got.stops, "lat", "kind") == [(52, "bus"), (53, "tram")]
     assert rows(got.lines, "lat", "kind") == [(52, "train"), (53, "train")]
+
+
+def test_a_trace_is_not_taken_for_a_list_of_stops(stops):
+    with pytest.raises(OtherKind) as refusal:
+        stops("time,lat,lon\n1718447405,52,5\n")
+    assert refusal.value.holds == "traces"
+
+
+@pytest.mark.parametrize("name", [*FEED, "town.osm", "town.osm.pbf"])
+def test_a_damaged_network_gives_a_sound_one_or_a_refusal(tmp_path, name, damaged):
+    if name in FEED:
+        write_feed(tmp_path)
+    else:
+        write_town(tmp_path)
+    for data in damaged((tmp_path / name).read_bytes()):
+        (tmp_path / name).write_bytes(data)
+        with suppress(Refusal):
+            got = read(tmp_path if name in FEED else tmp_path / name)
+            assert got.stops["lat"].between(-90, 90).all()
+            assert got.calls["stop"].isin(got.stops.index).all()
+            assert got.calls["line"].isin(got.lines["line"]).all()

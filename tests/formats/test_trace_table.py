@@ -90,14 +90,14 @@ def test_columbus_has_its_own_order_of_date_whatever_the_batch_was_told(trace):
     assert got.fixes.iloc[0, :4].tolist() == [T, 31.5, 35.25, 5]
 
 
-def test_a_time_without_a_zone_is_asked_about_once_for_its_layout(saved):
+def test_a_time_without_a_zone_is_asked_about_with_a_preview_and_its_layout(saved):
     with pytest.raises(Question, match="--timezone") as asked:
         read_trace(saved("Time,Breite,Länge\n2024-06-15 17:30:05,21.0,105.8\n"), Answers())
     assert asked.value.topic == "timezone"
     assert asked.value.preview[["lat", "lon"]].to_numpy().tolist() == [[21.0, 105.8]]
-    remembered = {asked.value.layout: Answers(timezone="Asia/Ho_Chi_Minh")}
-    got = read_trace(saved("TIME;breite;länge\n2024-06-15 17:30:05;1;2\n"), Answers(), remembered)
+    got = read_trace(saved("TIME;breite;länge\n2024-06-15 17:30:05;1;2\n"), Answers(timezone="Asia/Ho_Chi_Minh"))
     assert (got.fixes["t"][0], got.assumed_zone) == (T, "Asia/Ho_Chi_Minh")
+    assert got.layout == asked.value.layout
 
 
 def test_day_or_month_first_is_asked_unless_a_date_shows_it(trace):
@@ -253,3 +253,25 @@ def test_an_old_workbook_is_read(trace):
         sheet.write(1, n, value, xlwt.easyxf(num_format_str="D/M/YY h:mm" if name == "time" else "0.0"))
     book.save(data)
     assert first(trace(data.getvalue(), "a.xls", timezone="UTC")) == [T, 52.1, 5.1]
+
+
+@pytest.mark.parametrize(
+    ("clocks", "seconds"),
+    [
+        (["000001", "000020"], [1, 20]),
+        (["63821", "63822"], [23_901, 23_902]),
+        (["37865", "37899"], [37_865, 37_899]),
+        (["0.4375", "0.5"], [37_800, 43_200]),
+        (["45458.4375", "45458.4382"], [37_800, 37_860.48]),
+        (["12:05 AM", "12:05 PM"], [300, 43_500]),
+    ],
+)
+def test_a_time_of_day_beside_a_date_is_read_in_any_spelling(trace, clocks, seconds):
+    got = trace("date,time,lat,lon\n" + "".join(f"2024-06-15,{clock},52,5\n" for clock in clocks), timezone="UTC")
+    assert (got.fixes["t"] - 1_718_409_600).tolist() == pytest.approx(seconds, abs=1e-3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_few_accents_are_read_rightly_in_each_usual_encoding(trace, encoding):
+    got = trace("participant,time,lat,lon\nFeë Médô,1718447405,52,5\n".encode(encoding))
+    assert got.fixes["participant"][0] == "Feë Médô"
