@@ -9,13 +9,14 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from modedetect.locations import ASSETS
-from modedetect.server.pace import TOO_FAST, Pace
+from modedetect.server.pace import Pace
 from modedetect.server.visitors import admit, visitors
 from modedetect.study.access import NO_ENTRY, Actor
 from modedetect.study.links import LINK_PARAMETER
 
 LINKS_HEADER = "x-modedetect-links"
 """Streamlit is told to resume a session only for a websocket that brings the same value of this."""
+PARTICIPANT_REQUESTS_A_MINUTE = 600
 MAX_PARTICIPANT_MESSAGE_BYTES = 64 * 2**10
 
 # The program's own files, which say nothing about the study.
@@ -31,12 +32,13 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "strict-origin-when-cross-origin",
 }
+_TOO_FAST = f"A participant's link sends at most {PARTICIPANT_REQUESTS_A_MINUTE} requests a minute. Wait a moment."
 _OTHER_SITE = "Requests from other sites are refused. A proxy must pass on the Host header, with its port."
 
 
 class Gate:
     def __init__(self, app: ASGIApp) -> None:
-        self.app, self.pace = app, Pace()
+        self.app, self.pace = app, Pace(PARTICIPANT_REQUESTS_A_MINUTE, 60)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -62,7 +64,7 @@ class Gate:
         if not actors:
             return _closed(request)
         if self._too_fast(actors[0]):
-            return JSONResponse({"message": TOO_FAST}, 429, {"Retry-After": "60"})
+            return JSONResponse({"message": _TOO_FAST}, 429, {"Retry-After": "60"})
         if actors[0].role != "owner" and path.startswith(_OWNERS) and not path.startswith(_EVERYONES):
             return JSONResponse({"message": "Only the study's owner can do this."}, 403)
         if actors[0].role == "participant" and path == _HOST_CONFIG:

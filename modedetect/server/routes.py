@@ -8,7 +8,7 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from modedetect.locations import ASSETS
-from modedetect.server import imagery, sessions
+from modedetect.server import imagery, my_trips, review, sessions
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study
 from modedetect.study.edits import act
@@ -29,8 +29,11 @@ def _save(study: Study, request: Request, body: bytes) -> dict[str, list[str]]:
 def routes() -> list[BaseRoute]:
     return [
         Mount("/assets/leaflet", StaticFiles(directory=import_module("xstatic.pkg.leaflet").BASE_DIR)),
+        Mount("/assets/plotly", StaticFiles(packages=[("plotly", "package_data")])),
         Mount("/assets", StaticFiles(directory=ASSETS)),
         endpoint("/api/edits", _save, "POST"),
         *imagery.ROUTES,
+        *review.ROUTES,
         *sessions.ROUTES,
+        *my_trips.ROUTES,
     ]

@@ -1,0 +1,43 @@
+// Each answer, as the actions that Review sends too. See timeline/actions.py.
+
+function span(part, mode) {
+  return { start: part.start, end: part.end, mode, shown: part.mode, labelled: part.labelled };
+}
+
+function label(spans) {
+  return spans.length ? [{ action: "label", spans }] : [];
+}
+
+export function confirm(parts) {
+  return label(parts.filter((part) => !part.own).map((part) => span(part, part.mode)));
+}
+
+/** One mode for all the parts, and for the pauses between them. */
+export function setMode(parts, mode) {
+  const unbroken = parts.map((part, index) => ({ ...part, end: parts[index + 1]?.start ?? part.end }));
+  return label(unbroken.filter((part) => !part.own || part.mode !== mode).map((part) => span(part, mode)));
+}
+
+export function changeVehicle(part, at, before, after) {
+  const labels = label([span({ ...part, end: at }, before), span({ ...part, start: at }, after)]);
+  return before === after ? [{ action: "split", at }, ...labels] : labels;
+}
+
+export function addTrip(start, end, mode) {
+  return label([{ start, end, mode }]);
+}
+
+export function note({ start, end }, text) {
+  return [{ action: "note", spans: [{ start, end }], text }];
+}
+
+export function undo(answers) {
+  return answers.map((answer) => ({ action: "undo", target: answer.id }));
+}
+
+/** An action in the form in which the server gives answers back. */
+export function asAnswer({ id, action, spans, at, text }) {
+  if (action === "split") return { id, marks: [{ kind: "cut", start: at, end: at }] };
+  const marks = spans.map(({ start, end, mode, shown }) => ({ kind: action, start, end, value: mode ?? text, shown }));
+  return { id, marks };
+}

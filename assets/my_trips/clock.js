@@ -1,0 +1,20 @@
+// Times of day where the participant travelled, whatever the zone of the phone.
+
+export class Clock {
+  #format;
+
+  constructor(timeZone) {
+    this.#format = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZone });
+  }
+
+  /** As in "08:12". */
+  shows(time) {
+    return this.#format.format(time * 1000);
+  }
+
+  /** The first whole minute in an interval at which the clock shows a text, or null. Clocks may change meanwhile. */
+  find(text, start, end) {
+    for (let time = Math.ceil(start / 60) * 60; time < end; time += 60) if (this.shows(time) === text) return time;
+    return null;
+  }
+}

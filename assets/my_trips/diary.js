@@ -1,0 +1,88 @@
+// The participant's days and answers. An answer counts on the page at once, and reaches the study when it can.
+
+import { Outbox } from "../outbox.js";
+import { asAnswer } from "./actions.js";
+import { Day } from "./day.js";
+
+const DAYS_AHEAD = 14;
+
+export class Diary {
+  #asked = new Map();
+  /** Every action since the page opened, and those that an earlier visit could not send. */
+  #actions = [];
+
+  /** Fetch the overview afresh, and the days that will be asked next. */
+  async refresh() {
+    this.overview = await this.ask("my-trips");
+    this.#asked.clear();
+    if (!this.outbox) this.#openOutbox();
+  }
+
+  #openOutbox() {
+    this.outbox = Outbox.named(this.overview.outbox, this.address("edits"));
+    this.#actions = this.outbox.unsaved();
+    this.outbox.addEventListener("refused", ({ detail }) => {
+      this.#actions = this.#actions.filter((action) => !detail.actions.includes(action));
+    });
+  }
+
+  address(route, query = {}) {
+    const who = this.overview && { who: this.overview.outbox };
+    return `/api/${route}?${new URLSearchParams({ as: "participant", ...who, ...query })}`;
+  }
+
+  /** A route's answer. An error has a `status` if the study answered, and then its reason as the message. */
+  async ask(route, query, options) {
+    return (await this.fetch(route, query, options)).json();
+  }
+
+  async fetch(route, query, options) {
+    const response = await fetch(this.address(route, query), options);
+    if (response.ok) return response;
+    throw Object.assign(new Error((await response.json()).message), { status: response.status });
+  }
+
+  async load(date) {
+    if (!this.#asked.has(date)) this.#asked.set(date, await this.ask("my-trips/day", { date }));
+    return this.day(date);
+  }
+
+  /** Fetch the unanswered days while there is a connection. */
+  async loadAhead() {
+    try {
+      for (const { date } of this.unanswered.slice(0, DAYS_AHEAD)) await this.load(date);
+    } catch {
+      // Each is tried again when it is opened.
+    }
+  }
+
+  /** A day that is loaded. */
+  day(date) {
+    const asked = this.#asked.get(date);
+    const undone = new Set(this.#actions.map((action) => action.target));
+    const local = this.#actions.filter((action) => !action.target).map(asAnswer);
+    const answers = new Map([...asked.answers, ...local].map((answer) => [answer.id, answer]));
+    return new Day(
+      asked,
+      [...answers.values()].filter((answer) => !undone.has(answer.id)),
+    );
+  }
+
+  /** Newest first. */
+  get days() {
+    return this.overview.days.map((listed) =>
+      this.#asked.has(listed.date) ? { ...listed, answered: this.day(listed.date).answered } : listed,
+    );
+  }
+
+  get unanswered() {
+    return this.days.filter((day) => !day.answered);
+  }
+
+  /** Returns the actions with their IDs. */
+  send(actions) {
+    const sent = actions.map((action) => this.outbox.add(this.overview.participant, action));
+    this.#actions.push(...sent);
+    return sent;
+  }
+}

@@ -1,0 +1,56 @@
+// Building the page. Text is only ever set as text.
+
+const MODE_ICONS = {
+  walk: "directions_walk",
+  bike: "directions_bike",
+  ebike: "electric_bike",
+  motorcycle: "two_wheeler",
+  car: "directions_car",
+  taxi: "local_taxi",
+  bus: "directions_bus",
+  train: "train",
+  tram: "tram",
+  metro: "subway",
+  subway: "subway",
+  ferry: "directions_boat",
+  stationary: "home",
+  indoor: "home",
+  unsure: "question_mark",
+  other: "more_horiz",
+};
+
+/** `tag` may carry classes, as in "p.hint". Children that are false or null are left out. */
+export function element(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const made = Object.assign(document.createElement(name), properties);
+  made.classList.add(...classes);
+  made.append(...children.flat().filter(Boolean));
+  return made;
+}
+
+export function icon(name) {
+  const made = element("span.icon", { ariaHidden: "true" });
+  made.dataset.icon = name;
+  return made;
+}
+
+export function modeIcon(mode, colours) {
+  const made = icon(Object.hasOwn(MODE_ICONS, mode) ? MODE_ICONS[mode] : "commute");
+  made.classList.add("mode");
+  made.style.setProperty("--mode", colours[mode]);
+  return made;
+}
+
+/** `picture` is an icon's name, or an element. */
+export function button(kind, picture, text, onclick) {
+  const shown = typeof picture === "string" ? icon(picture) : picture;
+  return element(`button.${kind}`, { type: "button", onclick }, shown, element("span", {}, text));
+}
+
+export function iconButton(name, ariaLabel, onclick, disabled = false) {
+  return element("button.plain", { type: "button", ariaLabel, onclick, disabled }, icon(name));
+}
+
+export function heading(text) {
+  return element("h2", { tabIndex: -1 }, text);
+}

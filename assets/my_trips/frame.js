@@ -1,0 +1,61 @@
+// What stays on the screen: the header, the map, and the line that says whether the answers are saved.
+
+import { button, element, icon, iconButton } from "./dom.js";
+import { TripMap } from "./map.js";
+
+const STATUS_ICONS = { saved: "cloud_done", saving: "cloud_upload", unsaved: "cloud_off", refused: "error" };
+
+export class Frame {
+  #header = element("header");
+  #panel = element("section.panel");
+  #status = element("p", { role: "status" });
+  #undo = element("div");
+  #root;
+  #words;
+
+  constructor(root, words) {
+    this.#root = root;
+    this.#words = words;
+    this.map = new TripMap();
+    root.append(this.#header, this.map.element, this.#panel, element("footer", {}, this.#status, this.#undo));
+  }
+
+  /** `notices` are keys of the wording. Without `onMenu` there is no menu yet. */
+  showHeader(title, notices, onMenu) {
+    this.#root.lang = this.#words.code;
+    const menu = onMenu && button("plain", "menu", this.#words.say("menu"), onMenu);
+    this.#header.replaceChildren(
+      element("div.row", {}, element("h1", {}, title), menu),
+      ...notices.map((key) => element("p.notice", {}, this.#words.say(key))),
+    );
+  }
+
+  showPanel(content, { withMap = false, onBack } = {}) {
+    this.map.element.hidden = !withMap;
+    const back = onBack && button("plain.back", "arrow_back", this.#words.say("back"), onBack);
+    this.#panel.replaceChildren(element("div.screen", {}, back, content));
+    this.#panel.scrollTop = 0;
+    this.#panel.querySelector("h2")?.focus({ preventScroll: true });
+  }
+
+  /** `text` may be empty. */
+  showStatus(status, text) {
+    this.#status.className = status;
+    this.#status.replaceChildren(...(text ? [icon(STATUS_ICONS[status]), element("span", {}, text)] : []));
+  }
+
+  showUndo(onUndo) {
+    this.#undo.replaceChildren(...(onUndo ? [button("plain", "undo", this.#words.say("undo"), onUndo)] : []));
+  }
+}
+
+/** "Trip 2 of 5", between arrows. An arrow without a function is greyed. */
+export function stepper(words, text, onEarlier, onLater) {
+  return element(
+    "div.row.stepper",
+    {},
+    iconButton("chevron_left", words.say("earlier"), onEarlier, !onEarlier),
+    element("span", {}, text),
+    iconButton("chevron_right", words.say("later"), onLater, !onLater),
+  );
+}

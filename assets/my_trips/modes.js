@@ -1,0 +1,31 @@
+// Choosing a mode, for a whole trip or for a part of it.
+
+import { setMode } from "./actions.js";
+import { button, element, heading, modeIcon } from "./dom.js";
+
+/** A button for each of the study's modes, and for any `extra` ones. */
+export function modeButtons(app, onChoice, extra = []) {
+  const { modes, colours } = app.overview;
+  const choice = (name) => button("tile", modeIcon(name, colours), app.words.mode(name), () => onChoice(name));
+  return element("div.tiles.modes", {}, [...modes.map((mode) => mode.name), "other", ...extra].map(choice));
+}
+
+export function askForAnotherMode(app, trip) {
+  if (trip.parts.length === 1) return askForModeOf(app, trip, trip.parts);
+  const partButton = (part) =>
+    button("line", modeIcon(part.mode, app.overview.colours), app.describe({ ...part, parts: [part] }), () =>
+      askForModeOf(app, trip, [part]),
+    );
+  const whole = button("line", "route", app.say("whole_trip"), () => askForModeOf(app, trip, trip.parts));
+  app.show([heading(app.say("which_part")), ...trip.parts.map(partButton), whole], { trips: [trip], onBack: app.back });
+}
+
+export function askForModeOf(app, trip, parts) {
+  const interval = { start: parts[0].start, end: parts.at(-1).end };
+  const choose = (mode) => app.answer(setMode(parts, mode), trip.start);
+  const extra = parts.length < trip.parts.length ? ["stationary"] : [];
+  app.show([heading(`${app.interval(interval)}. ${app.say("how")}`), modeButtons(app, choose, extra)], {
+    trips: [{ ...interval, parts }],
+    onBack: app.back,
+  });
+}

@@ -1,0 +1,49 @@
+// The wording, which stands in one file a language in assets/languages.
+
+const CHOICE = "modedetect language";
+
+export class Words {
+  /** Load every language at once, so that a change needs no connection. */
+  static async load(codes) {
+    const read = async (code) => [code, await (await fetch(`/assets/languages/${code}.json`)).json()];
+    return new Words(Object.fromEntries(await Promise.all(codes.map(read))));
+  }
+
+  constructor(languages) {
+    this.languages = languages;
+    const wished = [localStorage.getItem(CHOICE), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
+    this.code = wished.find((code) => Object.hasOwn(languages, code));
+  }
+
+  choose(code) {
+    this.code = code;
+    localStorage.setItem(CHOICE, code);
+  }
+
+  get #file() {
+    return this.languages[this.code];
+  }
+
+  get isMachineTranslation() {
+    return this.#file.machine_translation;
+  }
+
+  say(key, values = {}) {
+    return (this.#file.text[key] ?? this.languages.en.text[key]).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  }
+
+  /** A mode that the study named itself keeps that name. */
+  mode(name) {
+    return Object.hasOwn(this.#file.modes, name) ? this.#file.modes[name] : name;
+  }
+
+  distance(metres) {
+    const [amount, unit] = metres < 995 ? [Math.round(metres / 10) * 10, "m"] : [metres / 1000, "km"];
+    return `${amount.toLocaleString(this.#file.locale, { maximumFractionDigits: 1 })}\u00a0${unit}`;
+  }
+
+  date(iso) {
+    const format = { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" };
+    return new Date(iso).toLocaleDateString(this.#file.locale, format);
+  }
+}
