@@ -57,8 +57,11 @@ def by_participant(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
 
 
 def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> Folds:
-    """A day is held out for everyone at once, so copies stay together here too."""
-    units = pd.DataFrame({"group": 0, "start": np.append(0, day_starts[1:])})
+    """A day is held out for everyone at once, so copies stay together. It lasts until its last leg has ended."""
+    edges = day_starts[1:].copy()
+    for start, end in sorted(zip(legs["start"], legs["end"], strict=True)):
+        edges[(start < edges) & (edges < end)] = end
+    units = pd.DataFrame({"group": 0, "start": np.unique(np.append(0, edges))})
     return _balanced(Folds("day", groups, units), legs)
 
 

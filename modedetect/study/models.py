@@ -97,14 +97,18 @@ def use_model(study: Study, choice: Choice, as_own: bool = True) -> None:
 def import_model(study: Study, file: str | Path) -> Choice:
     """Store a model file from another study, without using it yet."""
     require_owner(study)
-    path = Path(file)
+    with Path(file).open("rb") as stream:
+        return import_model_bytes(study, Path(file).name, stream.read(MAX_MODEL_BYTES + 1))
+
+
+def import_model_bytes(study: Study, name: str, data: bytes) -> Choice:
+    require_owner(study)
     try:
-        if path.stat().st_size > MAX_MODEL_BYTES:
+        if len(data) > MAX_MODEL_BYTES:
             raise Refusal(f"a model is at most {MAX_MODEL_BYTES >> 20} MB.")
-        data = path.read_bytes()
         method = checked_method(Model.from_bytes(data).method)
     except Refusal as refusal:
-        raise Refusal(f"{path.name}: {refusal}") from refusal
+        raise Refusal(f"{name}: {refusal}") from refusal
     return Choice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))
 
 

@@ -1,6 +1,6 @@
 """Models that never saw a participant's labels, and what they detect for that participant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, TypeVar
 
@@ -8,10 +8,10 @@ import pandas as pd
 
 from modedetect.analysis import copies, splits
 from modedetect.analysis.splits import Folds
+from modedetect.analysis.thresholds import with_paper_speeds
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.methods.interface import Scene
-from modedetect.methods.limits import RuleLimits
 from modedetect.methods.model import Model
 from modedetect.progress import Progress, part, silent
 from modedetect.settings import Section
@@ -29,7 +29,9 @@ from modedetect.timeline.days import Calendar, cut_into, days_touching
 
 K = TypeVar("K")
 
-SPEED_LIMITS = tuple(name for name in RuleLimits.model_fields if name.endswith(("_p95", "_median")))
+
+class TooFewLabels(Refusal):
+    """The message says which labels are missing."""
 
 
 class Tuning(Section):
@@ -45,7 +47,15 @@ class Unseen:
     """For each fold, a model that was fitted without it."""
 
     folds: Folds
-    models: Sequence[Model]
+    models: Mapping[int, Model]
+
+    def units_of(self, participants: Iterable[str]) -> pd.DataFrame:
+        units, groups = self.folds.units, [self.folds.groups[id] for id in participants]
+        return units if self.folds.by == "day" else units[units["group"].isin(groups)]
+
+    def for_people(self, participants: Iterable[str]) -> "Unseen":
+        """With only the models that these people need."""
+        return Unseen(self.folds, {fold: self.models[fold] for fold in self.units_of(participants)["fold"]})
 
 
 def labelled_legs(study: Study) -> pd.DataFrame:
@@ -77,7 +87,7 @@ def study_folds(study: Study, progress: Progress = silent) -> Folds:
     groups = linked_people(study, part(progress, 0, 0.5))
     legs = examples(study, "forest", part(progress, 0.5, 1))
     if legs.empty:
-        raise Refusal("There are no labelled legs with fixes yet. Confirm or correct some days in Review.")
+        raise TooFewLabels("There are no labelled legs with fixes yet. Confirm or correct some days in Review.")
     if legs["participant"].map(groups).nunique() >= splits.FEWEST_PEOPLE:
         return splits.by_participant(legs, groups)
     zone, hour = zone_of(study, legs["participant"].iloc[0]), read_settings(study, Calendar).day_start_hour
@@ -85,7 +95,7 @@ def study_folds(study: Study, progress: Progress = silent) -> Folds:
     days = days_touching([(one.first, one.last) for one in slices], zone, hour)
     folds = splits.by_day(legs, groups, days["start"].to_numpy())
     if folds.count < 2:
-        raise Refusal(
+        raise TooFewLabels(
             "All labels are from one day of one or two people, so nothing unseen is left to score on."
             " Label a second day, or a day each of three participants."
         )
@@ -100,15 +110,19 @@ def is_tuned(study: Study) -> bool:
 def untuned_scene(study: Study, participant: str | None = None) -> Scene:
     """The scene for scoring. Thresholds that were tuned on the labels give way to the paper's."""
     scene = scene_of(study, participant)
-    if not is_tuned(study):
-        return scene
-    return replace(scene, rules=scene.rules.model_copy(update=RuleLimits().model_dump(include=set(SPEED_LIMITS))))
+    paper = with_paper_speeds(scene.rules)
+    return replace(scene, rules=paper) if paper != scene.rules and is_tuned(study) else scene
 
 
 def _fitted(study: Study, method: str, table: pd.DataFrame) -> Model:
     scene = scene_of(study)
     starter = registry.method(method).untrained(scene) if table.empty else None
-    return starter or registry.method(method).fit(table.drop(columns="participant"), scene)
+    try:
+        return starter or registry.method(method).fit(table.drop(columns="participant"), scene)
+    except Refusal as refusal:
+        raise TooFewLabels(
+            f"Too few labels are left to fit to once some are held back for scoring. {refusal}"
+        ) from None
 
 
 def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progress: Progress) -> dict[K, Model]:
@@ -123,7 +137,7 @@ def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progre
 def fit_without_each(study: Study, method: str, folds: Folds, table: pd.DataFrame, progress: Progress) -> Unseen:
     """Fit to a table of `training.examples`, leaving out each fold in turn."""
     tables = {fold: table[folds.trains(table, fold)] for fold in range(folds.count)}
-    return Unseen(folds, list(fit_each(study, method, tables, progress).values()))
+    return Unseen(folds, fit_each(study, method, tables, progress))
 
 
 def unseen_models(study: Study, method: str, progress: Progress = silent, folds: Folds | None = None) -> Unseen:
@@ -131,22 +145,21 @@ def unseen_models(study: Study, method: str, progress: Progress = silent, folds:
     name, labels = f"unseen {method} models", training_inputs(study, method)
     folds = folds or study_folds(study, part(progress, 0, 0.2))
     if method == "rules":
-        return Unseen(folds, [_fitted(study, method, pd.DataFrame())] * folds.count)
+        return Unseen(folds, dict.fromkeys(range(folds.count), _fitted(study, method, pd.DataFrame())))
     inputs = digest(labels, folds.groups, folds.units.to_numpy().tolist())
     tables, current = kept(study, name, inputs)
     if current:
-        return Unseen(folds, [Model.from_bytes(file) for file in tables["models"]["file"]])
+        return Unseen(folds, dict(enumerate(map(Model.from_bytes, tables["models"]["file"]))))
     table = examples(study, method, part(progress, 0.2, 0.5))
     unseen = fit_without_each(study, method, folds, table, part(progress, 0.5, 1))
-    files = pd.DataFrame({"file": [model.to_bytes() for model in unseen.models]})
+    files = pd.DataFrame({"file": [model.to_bytes() for model in unseen.models.values()]})
     keep(study, name, inputs, {"models": files, "people": table[["participant"]].drop_duplicates()})
     return unseen
 
 
 def unseen_detections(study: Study, participant: str, unseen: Unseen) -> pd.DataFrame:
     """A participant's detections by the model that never saw them or, split by day, never saw that day."""
-    folds, scene = unseen.folds, untuned_scene(study, participant)
-    units = folds.units if folds.by == "day" else folds.units[folds.units["group"] == folds.groups[participant]]
+    scene, units = untuned_scene(study, participant), unseen.units_of([participant])
     units = units.assign(end=units["start"].shift(-1, fill_value=2**35))
     parts = [
         cut_into(detect_with(study, participant, unseen.models[fold], scene), windows).drop(columns="window")

@@ -1,0 +1,54 @@
+"""Agreement between raters: labels given blind, set against what other people said of the same time."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.modes import STATIONARY, STAYING, UNSURE, Modes
+from modedetect.timeline.days import cut_into
+from modedetect.timeline.edits import TRUTH, Entry, in_force
+from modedetect.timeline.legs import labelled_legs
+
+IMPORTS = "imported labels"
+COLUMNS = ["rater", "other", "start", "end", "seconds", "blind", "mode"]
+
+
+def _labels_by_rater(entries: Sequence[Entry], modes: Modes) -> dict[str, pd.DataFrame]:
+    """Each one's own labels, also those that someone else has overruled. Bulk labels are nobody's judgement."""
+    own = defaultdict(list)
+    for entry in entries:
+        if entry.edit.source in TRUTH:
+            own[IMPORTS if entry.edit.source == "imported" else entry.author].append(entry)
+    tables = {rater: labelled_legs(edits, modes, TRUTH) for rater, edits in own.items()}
+    return {
+        rater: rows[rows["mode"] != UNSURE].replace({"mode": dict.fromkeys(STAYING, STATIONARY)})
+        for rater, rows in tables.items()
+    }
+
+
+def rated_twice(log: Sequence[Entry], modes: Modes) -> pd.DataFrame:
+    """A row for each leg that a `rater` labelled `blind`, and each `other` rater who gave most of it a `mode`."""
+    blind = _labels_by_rater(in_force(log, blind=True), modes)
+    sighted = _labels_by_rater(in_force(log), modes) if blind else {}
+    found = []
+    for rater, legs in blind.items():
+        # Two blind raters are one pair, not two.
+        others = [*sighted.items(), *((name, rows) for name, rows in blind.items() if name > rater)]
+        pairs = [_paired(legs, rows).assign(rater=rater, other=name) for name, rows in others if name != rater]
+        if pairs:
+            found.append(pd.concat(pairs).drop_duplicates(["other", "start"], keep="last"))
+    return pd.concat(found, ignore_index=True)[COLUMNS] if found else pd.DataFrame(columns=COLUMNS)
+
+
+def _paired(legs: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    parts = cut_into(other, legs)
+    seconds = (parts["end"] - parts["start"]).groupby([parts["window"], parts["mode"]]).sum().rename("seconds")
+    most = seconds.reset_index().sort_values("seconds", kind="stable").drop_duplicates("window", keep="last")
+    covered = np.bincount(parts["window"], parts["end"] - parts["start"], len(legs))[most["window"]]
+    rows = legs.iloc[most["window"]][["start", "end", "mode"]].rename(columns={"mode": "blind"})
+    rows = rows.assign(mode=most["mode"].to_numpy(), seconds=most["seconds"].to_numpy())
+    # Agreeing that someone was at home says nothing about telling modes apart.
+    travel = (rows["blind"] != STATIONARY) | (rows["mode"] != STATIONARY)
+    return rows[travel & (2 * covered > rows["end"] - rows["start"])].sort_values("start")

@@ -1,0 +1,39 @@
+"""Fitting the Hanoi rules' speed thresholds to labelled legs."""
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.agreement import kappa
+from modedetect.methods.limits import RuleLimits
+from modedetect.methods.rules import MODES, mode_by_rules
+
+SPEED_LIMITS = tuple(name for name in RuleLimits.model_fields if name.endswith(("_p95", "_median")))
+_CANDIDATES_KMH = np.concatenate([np.arange(2, 30), np.arange(30, 122, 3)])
+_ROUNDS = 3
+_MOST_LEGS = 5000
+
+
+def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
+    return limits.model_copy(update=RuleLimits().model_dump(include=set(SPEED_LIMITS)))
+
+
+def fitted_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
+    """From the paper's thresholds, move one at a time to where kappa is highest, nearer values first.
+
+    Legs of a mode that the rules never name, such as train, are left out.
+    """
+    legs = legs[legs["mode"].isin(MODES)]
+    legs = legs.sample(min(len(legs), _MOST_LEGS), random_state=0)
+    modes = np.sort(MODES)
+    true = np.searchsorted(modes, legs["mode"].to_numpy(str))
+
+    def score(tried: RuleLimits) -> float:
+        cells = true * len(modes) + np.searchsorted(modes, mode_by_rules(legs, tried))
+        return float(np.nan_to_num(kappa(np.bincount(cells, minlength=len(modes) ** 2).reshape(len(modes), -1))))
+
+    best = with_paper_speeds(limits)
+    for name in SPEED_LIMITS * _ROUNDS:
+        now = getattr(best, name)
+        values = sorted([now, *(_CANDIDATES_KMH / 3.6).round(4).tolist()], key=lambda value, now=now: abs(value - now))
+        best = max((best.model_copy(update={name: value}) for value in values), key=score)
+    return best

@@ -1,0 +1,123 @@
+"""`modedetect evaluate`."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.errors import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from modedetect.analysis.comparison import Comparison
+    from modedetect.analysis.scores import Scores
+    from modedetect.study.access import Study
+
+Tables = dict[str, "pd.DataFrame"]
+
+
+def evaluate(
+    study: StudyPath,
+    method: Annotated[
+        list[str] | None, typer.Option(metavar="M", help="Score only this method. Repeat for more.")
+    ] = None,
+    test: Annotated[
+        Literal["unseen", "random", "traces"],
+        typer.Option(help="Given legs of unseen people, Hanoi's random split of legs, or unseen people's raw traces."),
+    ] = "unseen",
+    labels: Annotated[
+        Literal["all", "audit", "hard", "confirmed", "corrected", "imported"],
+        typer.Option(help="Score only some labels, such as those of the random audit sample."),
+    ] = "all",
+    minutes: Annotated[bool, typer.Option("--minutes", help="Count minutes, not legs.")] = False,
+    groups: Annotated[bool, typer.Option("--groups", help="Score walk, bike and motorised.")] = False,
+    by: Annotated[Literal["device", "spacing"] | None, typer.Option(help="Also break the scores down.")] = None,
+    curve: Annotated[bool, typer.Option("--curve", help="Also compute the learning curve.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Score the methods on labels that they were not fitted to."""
+    from modedetect.analysis import findings
+    from modedetect.study import experiments, retraining
+
+    target, methods = opened(study), method or ()
+    tables: Tables = {}
+    with progress_bar() as progress:
+        unseen = retraining.evaluate(target, methods, progress)
+        others = {"random": experiments.compare_at_random, "traces": experiments.compare_on_traces}
+        whole = others[test](target, methods, progress) if test in others else unseen
+        if curve:
+            tables["learning_curve"] = experiments.learning_curve(target, progress)
+    found = whole.only(labels)
+    if found.rows.empty:
+        raise Refusal(f"--labels {labels} leaves no legs to score. {findings.made_of(whole)}")
+    scores = found.scores(minutes, groups)
+    said = [
+        findings.who_leads(found, scores),
+        findings.how_split(found),
+        findings.made_of(found),
+        *found.notes.values(),
+    ]
+    if test == "random":
+        said.append(findings.how_it_flatters(scores, unseen.only(labels).scores(minutes, groups), found.folds.by))
+    if test == "traces":
+        tables["cutting_of_all_labels"] = found.details
+    if by:
+        tables[f"by_{by}"] = found.breakdown(by, minutes, groups)
+    tables |= _raters(target)
+    for name, why in found.missing.items():
+        warn(f"The {name} method is not scored. {why}")
+    typer.echo(_as_json(found, scores, said, tables) if as_json else _as_text(scores, said, tables))
+
+
+def _raters(study: "Study") -> Tables:
+    from modedetect.study.raters import rated_legs, rater_scores
+
+    legs = rated_legs(study)
+    if legs.empty:
+        return {}
+    return {"agreement_between_raters": rater_scores(study, legs).table().assign(legs=len(legs))}
+
+
+def _records(table: "pd.DataFrame") -> Any:
+    """With null for what is undefined, which plain JSON needs."""
+    return json.loads(table.to_json(orient="records"))
+
+
+def _as_json(found: "Comparison", scores: "Scores", said: list[str], tables: Tables) -> str:
+    methods, by_mode = {}, scores.by_mode().set_index("method")
+    for row in _records(scores.table()):
+        name = row.pop("method")
+        confusion = scores.confusion(name)
+        methods[name] = row | {
+            "modes": scores.modes,
+            "confusion": (confusion.round(2) if scores.minutes else confusion.astype(int)).tolist(),
+            "by_mode": _records(by_mode.loc[[name]]),
+        }
+    about = {
+        "split": "leg" if found.kind == "random" else found.folds.by,
+        "counted_in": "minutes" if scores.minutes else "legs",
+        "participants": found.rows["participant"].nunique(),
+        "legs": found.make_up(),
+        "findings": said,
+        "not_scored": found.missing,
+    }
+    return json.dumps({"methods": methods, **about, **{name: _records(t) for name, t in tables.items()}}, indent=1)
+
+
+def _as_text(scores: "Scores", said: list[str], tables: Tables) -> str:
+    import pandas as pd
+
+    from modedetect.analysis.score_tables import readable
+
+    parts = ["\n".join(said), readable(scores.table()).to_string(index=False)]
+    for name, modes in scores.by_mode().groupby("method", sort=False):
+        matrix = pd.DataFrame(scores.confusion(name).round().astype(int), scores.modes, scores.modes)
+        parts.append(
+            f"{name}: {'minutes' if scores.minutes else 'legs'}, a row for each labelled mode\n{matrix.to_string()}"
+        )
+        parts.append(readable(modes[: scores.listed].drop(columns="method")).to_string(index=False))
+    for name, table in tables.items():
+        parts.append(f"{name.replace('_', ' ').capitalize()}\n{readable(table).to_string(index=False)}")
+    return "\n\n".join(parts).replace("–", "-")

@@ -1,0 +1,105 @@
+"""Confusion matrices side by side, as in the Hanoi study's figure."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from modedetect.analysis.scores import Scores
+from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
+
+_SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.8)]
+_MOST_ABREAST = 30
+"""How many cells fit across a page."""
+
+
+def shown_modes(scores: Scores) -> tuple[list[str], list[str]]:
+    """The rows and the columns. What is no mode of the study, and so never a label, needs no row."""
+    whole = scores.cells.sum(axis=(0, 1))
+    labelled, named = whole.sum(axis=1) > 0, whole.sum(axis=0) > 0
+    used = [(number, mode) for number, mode in enumerate(scores.modes) if labelled[number] or named[number]]
+    return [mode for number, mode in used if labelled[number] or number < scores.listed], [mode for _, mode in used]
+
+
+def matrices(
+    scores: Scores,
+    counts: bool = False,
+    titles: Mapping[str, str] | None = None,
+    axes: tuple[str, str] = ("Labelled as", "Named as"),
+    scored: bool = True,
+) -> go.Figure:
+    """A matrix for each method, shaded by each row's shares. A point's `customdata` numbers its method, row and column.
+
+    Unless `scored` is false, accuracy and kappa stand above each.
+    """
+    rows, columns = shown_modes(scores)
+    abreast = next(
+        n for n in (4, 3, 2, 1) if n == 1 or (len(scores.methods) % n == 0 and n * len(columns) <= _MOST_ABREAST)
+    )
+    down = len(scores.methods) // abreast
+    headings = [
+        f"<b>{plain((titles or {}).get(row.method, row.method))}</b>"
+        + (f"<br>accuracy {row.accuracy:.1%} · kappa {row.kappa:.2f}".replace("nan", "undefined") if scored else "")
+        for row in scores.table().itertuples()
+    ]
+    height = max(150, 32 * len(rows))
+    figure = make_subplots(
+        down,
+        abreast,
+        shared_yaxes=True,
+        subplot_titles=headings,
+        horizontal_spacing=0.018,
+        vertical_spacing=140 / (down * (height + 140) - 140) if down > 1 else 0,
+    )
+    for number in range(len(scores.methods)):
+        for trace in _matrix(scores, number, counts, axes):
+            figure.add_trace(trace, number // abreast + 1, number % abreast + 1)
+    support = dict(zip(scores.modes, scores.cells[0].sum(axis=(0, 2)), strict=True))
+    unit = " min" if scores.minutes else ""
+    sizes = [f"{plain(mode)} ({f'{support[mode]:,.0f}{unit}' if support[mode] else 'absent'})" for mode in rows]
+    common = {"showgrid": False, "zeroline": False, "fixedrange": True}
+    figure.update_xaxes(
+        tickvals=list(range(len(columns))),
+        ticktext=[plain(mode) for mode in columns],
+        range=[-0.5, len(columns) - 0.5],
+        **common,
+    )
+    figure.update_yaxes(tickvals=list(range(len(rows))), ticktext=sizes, range=[len(rows) - 0.5, -0.5], **common)
+    figure.update_xaxes(title_text=plain(axes[1]), row=down)
+    figure.update_yaxes(title_text=plain(axes[0]), col=1)
+    figure.update_annotations(font_size=14)
+    return styled(figure, down * (height + 140), showlegend=False, margin={"t": 48}, hoverdistance=40)
+
+
+def _matrix(scores: Scores, number: int, counts: bool, axes: tuple[str, str]) -> list[go.Heatmap | go.Scatter]:
+    rows, columns = ([scores.modes.index(mode) for mode in modes] for modes in shown_modes(scores))
+    cells = scores.confusion(scores.methods[number])[np.ix_(rows, columns)]
+    totals = cells.sum(axis=1, keepdims=True)
+    shares = cells / np.where(totals > 0, totals, np.nan)
+    texts, hovers = [], []
+    for (y, x), amount in np.ndenumerate(cells):
+        text = f"{amount:,.0f}" if counts else f"{shares[y, x]:.0%}"
+        if not totals[y, 0]:
+            text = "–"
+        elif not amount:
+            text = f"<span style='color:{MUTED}'>{text}</span>"
+        texts.append(f"<b>{text}</b>" if rows[y] == columns[x] else text)
+        where = f"{axes[0]} {scores.modes[rows[y]]}", f"{axes[1]} {scores.modes[columns[x]]}"
+        size = f"{amount:,.0f} of {totals[y, 0]:,.0f} {'minutes' if scores.minutes else 'legs'}"
+        hovers.append("<br>".join([*map(plain, where), size]))
+    down, across = (index.ravel().tolist() for index in np.indices(cells.shape))
+    shading = go.Heatmap(z=shares, zmin=0, zmax=1, colorscale=_SCALE, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
+    # Streamlit reports clicks on points, not on a heat map's cells.
+    points = go.Scatter(
+        x=across,
+        y=down,
+        mode="markers+text",
+        text=texts,
+        textfont={"size": 12},
+        hovertext=hovers,
+        hoverinfo="text",
+        customdata=[[number, rows[y], columns[x]] for y, x in zip(down, across, strict=True)],
+        marker={"size": 26, "symbol": "square", "color": translucent(ACCENT, 0)},
+    )
+    return [shading, points]

@@ -1,0 +1,71 @@
+"""What labels teach: the learning curve, and the features that the forest leans on."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from modedetect.figures.style import ACCENT, MUTED, styled, translucent
+
+_LOOKS = {
+    "context": (ACCENT, "circle", "solid"),
+    "forest": ("#c9822b", "square", "dash"),
+    "discriminant": ("#9a7bc8", "diamond", "dot"),
+}
+_FEATURES = {
+    "p95_speed": "95th percentile speed",
+    "median_speed": "Median speed",
+    "near_stops": "Near bus stops",
+    "heading_change_rate": "Heading change rate",
+    "low_speed_rate": "Low speed rate",
+    "p95_acceleration": "95th percentile acceleration",
+    "mean_acceleration": "Mean acceleration",
+}
+_NO_LABELS_AT = 8
+"""Where a logarithmic axis shows the starter model."""
+
+
+def learning_curve(curve: pd.DataFrame) -> go.Figure:
+    """Kappa, with its 95% interval, against the number of legs that each method was fitted to."""
+    figure = go.Figure()
+    for method, rows in curve.groupby("method"):
+        colour, symbol, dash = _LOOKS.get(method, (MUTED, "x", "solid"))
+        figure.add_scatter(
+            x=rows["legs"].replace(0, _NO_LABELS_AT),
+            y=rows["kappa"],
+            name=method,
+            mode="lines+markers",
+            line={"color": colour, "dash": dash},
+            marker={"symbol": symbol, "size": 8},
+            error_y={
+                "array": rows["kappa_high"] - rows["kappa"],
+                "arrayminus": rows["kappa"] - rows["kappa_low"],
+                "color": translucent(colour, 0.5),
+                "thickness": 1.2,
+            },
+            customdata=rows["legs"],
+            hovertemplate="%{customdata:,} legs: kappa %{y:.2f}",
+        )
+    sizes = sorted(set(curve["legs"]))
+    ticks = {"tickvals": [size or _NO_LABELS_AT for size in sizes], "ticktext": [f"{size:,}" for size in sizes]}
+    return styled(
+        figure,
+        340,
+        showlegend=True,
+        xaxis={"type": "log", "title": "Labelled legs fitted to", **ticks},
+        yaxis={"title": "Kappa on unseen legs", "rangemode": "tozero"},
+    )
+
+
+def importances(features: pd.DataFrame) -> go.Figure:
+    ranked = features.sort_values("importance")
+    bars = go.Bar(
+        x=ranked["importance"],
+        y=ranked["feature"].map(_FEATURES),
+        orientation="h",
+        marker_color=ACCENT,
+        texttemplate="%{x:.0%}",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    axis = {"title": "Share of the decrease in impurity", "tickformat": ".0%", "rangemode": "tozero"}
+    return styled(go.Figure(bars), 270, xaxis=axis, margin={"t": 6, "r": 36})

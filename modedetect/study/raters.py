@@ -1,0 +1,26 @@
+"""How well the study's raters agree."""
+
+import pandas as pd
+
+from modedetect.analysis.raters import COLUMNS, rated_twice
+from modedetect.analysis.scores import Scores
+from modedetect.modes import Modes
+from modedetect.study.access import Study, require_owner
+from modedetect.study.derived import gather
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import log
+
+
+def _rated_twice(study: Study, participant: str) -> pd.DataFrame:
+    return rated_twice(log(study, participant), read_settings(study, Modes))
+
+
+def rated_legs(study: Study) -> pd.DataFrame:
+    """Everyone's legs that were labelled blind and by someone else: see `analysis.raters.rated_twice`."""
+    require_owner(study)
+    return gather(study, "rated twice", _rated_twice, depends="labels").reindex(columns=["participant", *COLUMNS])
+
+
+def rater_scores(study: Study, legs: pd.DataFrame) -> Scores:
+    """Of some `rated_legs`. Rows are the other rater's modes, and the one method is `blind`."""
+    return Scores.of(legs.assign(unit=legs["participant"]), ["blind"], read_settings(study, Modes).names)

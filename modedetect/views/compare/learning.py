@@ -1,0 +1,41 @@
+"""What to label next, the learning curve, and the forest's features."""
+
+import streamlit as st
+
+from modedetect.analysis import findings
+from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.score_tables import readable
+from modedetect.figures.learning import importances, learning_curve
+from modedetect.study.access import Study
+from modedetect.study.comparison import last_comparison
+from modedetect.study.experiments import curve_table
+from modedetect.study.models import chosen
+from modedetect.views import downloads
+from modedetect.views.compare import running
+from modedetect.views.text import literal
+
+
+def show(study: Study, unseen: Comparison) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        _needs(study, unseen)
+        if len(unseen.details):
+            st.subheader("What the forest looks at")
+            downloads.figure(importances(unseen.details), "forest-importances")
+            downloads.csv_button(unseen.details, "forest-importances")
+    with right:
+        st.subheader("Would more labels help?")
+        st.caption("Each method is fitted to a few random legs, then to more. While its line rises, labels still pay.")
+        if found := running.experiment(study, last_comparison(study, "curve"), "Draw the learning curve", "curve"):
+            curve = curve_table(found)
+            downloads.figure(learning_curve(curve), "learning-curve")
+            downloads.csv_button(curve, "learning-curve")
+
+
+def _needs(study: Study, unseen: Comparison) -> None:
+    st.subheader("Which mode most needs labels?", help="The one with the most error for the fewest labels.")
+    own = chosen(study).method
+    method = own if own in unseen.methods and own != "rules" else unseen.methods[-1]
+    st.markdown(literal(findings.most_needed(unseen, method)))
+    needs = unseen.needs(method).drop(columns="need")
+    downloads.table(needs, "labels-by-mode", readable(needs))

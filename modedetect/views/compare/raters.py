@@ -1,0 +1,45 @@
+"""Agreement between raters."""
+
+import streamlit as st
+
+from modedetect.analysis.score_tables import readable
+from modedetect.figures.confusion import matrices
+from modedetect.study.access import Study
+from modedetect.study.raters import rated_legs, rater_scores
+from modedetect.views import downloads
+from modedetect.views.shell import page_path
+
+
+def show(study: Study) -> None:
+    legs = rated_legs(study)
+    if legs.empty:
+        with st.container(border=True):
+            st.markdown(
+                "**No leg has been rated twice yet.** Have someone label blind, seeing neither detections nor"
+                " labels, where another person or a diary has labelled too."
+            )
+            link = {"label": "Label blind in Review", "icon": ":material/arrow_forward:"}
+            st.page_link(page_path("review"), query_params={"order": "blind"}, **link)
+        return
+    pairs = {f"{rater} (blind) and {other}": rows for (rater, other), rows in legs.groupby(["rater", "other"])}
+    if len(pairs) > 1:
+        pairs = {"All pairs together": legs, **pairs}
+    rows = pairs[st.selectbox("Raters", pairs, width=440)]
+    scores = rater_scores(study, rows)
+    table = scores.table().drop(columns="method").filter(regex="accuracy|kappa").assign(legs=len(rows))
+    table.columns = table.columns.str.replace("accuracy", "agreement")
+    shown = readable(table)
+    left, right = st.columns(2, gap="large")
+    with left:
+        chart = matrices(scores, True, {"blind": "Legs rated twice"}, ("The other said", "The blind rater said"), False)
+        downloads.figure(chart, "rater-agreement")
+    with right:
+        st.markdown(
+            f"**The raters agree on {table['agreement'][0]:.0%} of {len(rows):,} legs. Kappa is {shown['Kappa'][0]}.**"
+        )
+        downloads.table(table, "rater-agreement", shown)
+        downloads.csv_button(scores.confusion_table().drop(columns="method"), "rater-matrix", "The matrix as CSV")
+        st.caption(
+            "Each leg that was labelled blind is set against the mode that another rater gave most of it. Legs that"
+            " either was unsure of, or that both called a stay, are left out. Blind labels never train or score."
+        )

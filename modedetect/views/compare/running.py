@@ -1,0 +1,100 @@
+"""Starting and following the work behind Compare, and saying when its results are stale."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from modedetect.analysis.comparison import Comparison
+from modedetect.methods import registry
+from modedetect.study.access import Study
+from modedetect.study.comparison import last_comparison, require_labels
+from modedetect.study.experiments import run_experiment
+from modedetect.study.jobs import latest_job, start_job
+from modedetect.study.models import Choice, chosen
+from modedetect.study.retraining import retrain, run_evaluation
+from modedetect.study.unseen import TooFewLabels
+from modedetect.views.jobs import follow
+from modedetect.views.shell import page_path
+from modedetect.views.text import literal
+
+_STALE = "**These scores are stale.** Labels, traces or settings have changed since they were computed."
+
+
+def is_running(study: Study, kind: str) -> bool:
+    job = latest_job(study, kind)
+    return job is not None and job.active
+
+
+def retrain_button(study: Study) -> None:
+    own = chosen(study, Choice).method
+    method = st.selectbox(
+        "Method to retrain",
+        registry.NAMES,
+        registry.NAMES.index(registry.DEFAULT if own == "rules" else own),
+        format_func="Method: {}".format,
+        label_visibility="collapsed",
+        width=200,
+    )
+    st.button(
+        "Retrain",
+        type="primary",
+        icon=":material/model_training:",
+        help="Fit the method to the labels, use it in Review, and score all methods. No label changes.",
+        disabled=is_running(study, "train"),
+        on_click=start_job,
+        args=(study, "train", "Retraining", retrain, method),
+    )
+
+
+def comparison(study: Study) -> Comparison | None:
+    """Follow the jobs, and give the last comparison. The first visit starts one by itself."""
+    training = follow(study, "train")
+    found, current = last_comparison(study)
+    if current or (training and training.active):
+        if found and not current:
+            st.caption(_STALE)
+        return found
+    try:
+        require_labels(study)
+    except TooFewLabels as refusal:
+        with st.container(border=True):
+            st.markdown(f"**There are no scores yet.** {literal(refusal)}")
+            st.page_link(page_path("review"), label="Label legs in Review", icon=":material/arrow_forward:")
+        return None
+
+    def score() -> None:
+        start_job(study, "compare", "Scoring the methods", run_evaluation)
+
+    # Only once, so that a failure or a cancel does not start it over for ever.
+    if found is None and not is_running(study, "compare") and not st.session_state.get("scoring tried"):
+        score()
+    st.session_state["scoring tried"] = True
+    _offer(study, "compare", found is not None, "Score the methods", score)
+    return found
+
+
+def experiment(
+    study: Study, last: tuple[Comparison | None, bool], action: str, kind: str, *arguments: str | float
+) -> Comparison | None:
+    """The last result of one of `run_experiment`'s kinds, under the button or progress that brings it up to date."""
+    found, current = last
+
+    def start() -> None:
+        start_job(study, f"compare {kind}", action, run_experiment, kind, *arguments)
+
+    if not current:
+        _offer(study, f"compare {kind}", found is not None, action, start)
+    return found
+
+
+def _offer(study: Study, kind: str, stale: bool, action: str, start: Callable[[], None]) -> None:
+    job = follow(study, kind)
+    if job and job.active:
+        if stale:
+            st.caption(_STALE)
+    elif stale:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(_STALE, icon=":material/history:")
+            st.button("Score again", key=f"start {kind}", icon=":material/refresh:", on_click=start)
+    else:
+        st.button(action, key=f"start {kind}", icon=":material/play_arrow:", on_click=start)

@@ -1,0 +1,137 @@
+"""The matrices and their scores."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from modedetect.analysis import findings
+from modedetect.analysis.comparison import SUBSETS, Comparison
+from modedetect.analysis.score_tables import readable
+from modedetect.analysis.scores import Scores
+from modedetect.figures.confusion import matrices
+from modedetect.study.access import Study
+from modedetect.study.comparison import last_comparison
+from modedetect.views import downloads
+from modedetect.views.compare import cells, running
+from modedetect.views.text import literal
+
+_ACTIONS = {"random": "Score a random split", "traces": "Score from raw traces"}
+_EXPLAINED = {
+    "random": "The Hanoi study split its legs at random, so each person's legs were both fitted to and scored.",
+    "traces": "The papers hand each method the true legs. In use, a method must also find where legs start and end.",
+}
+
+
+class View(NamedTuple):
+    kind: str
+    subset: str
+    counts: bool
+    minutes: bool
+    groups: bool
+
+    @property
+    def name(self) -> str:
+        """For the names of saved files, so that one view does not pass for another."""
+        measure = "minutes" if self.minutes else "legs"
+        return f"{self.kind}-{self.subset}-labels-{measure}{'-groups' if self.groups else ''}"
+
+
+def show(study: Study, unseen: Comparison) -> None:
+    view = _controls(unseen)
+    whole = unseen if view.kind == "unseen" else _other_test(study, view.kind)
+    if whole is None:
+        return
+    found = whole.only(view.subset)
+    if found.rows.empty:
+        st.info(f"There are no such labels to score. {findings.made_of(whole)}")
+        return
+    scores = found.scores(view.minutes, view.groups)
+    st.markdown(f"**{findings.who_leads(found, scores)}**")
+    if view.kind == "random" and last_comparison(study)[1] and last_comparison(study, "random")[1]:
+        fair = unseen.only(view.subset).scores(view.minutes, view.groups)
+        st.info(findings.how_it_flatters(scores, fair, found.folds.by), icon=":material/shuffle:")
+    clicked = downloads.figure(
+        matrices(scores, view.counts), f"matrices-{view.name}", on_select="rerun", selection_mode="points"
+    )
+    st.caption(" ".join([findings.how_split(found), findings.made_of(found), *found.notes.values()]))
+    for method, why in found.missing.items():
+        st.warning(f"The {method} method is not scored. {literal(why)}")
+    left, right = st.columns(2, gap="large")
+    with left:
+        cells.show(study, found, scores, view.groups, clicked.selection.points)
+    with right:
+        _overall(found, scores, view)
+    _details(found, scores, view)
+
+
+def _switch(label: str, off: str, on: str, disabled: bool = False) -> bool:
+    options = {"required": True, "label_visibility": "collapsed", "persist_state": "page"}
+    default = on if disabled else off
+    return (
+        st.segmented_control(label, [off, on], default=default, key=f"{label} {disabled}", disabled=disabled, **options)
+        == on
+    )
+
+
+def _controls(unseen: Comparison) -> View:
+    tests = {
+        "unseen": f"Given legs, unseen {'days' if unseen.folds.by == 'day' else 'people'}",
+        "random": "Given legs, random 75/25 split",
+        "traces": "Raw traces, boundaries included",
+    }
+    legs = unseen.make_up()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.selectbox(
+            "Test", tests, format_func=tests.__getitem__, key="test", label_visibility="collapsed", width=270
+        )
+        subset = st.selectbox(
+            "Labels to score",
+            SUBSETS,
+            format_func=lambda name: f"{SUBSETS[name]} ({legs[name]:,})",
+            key="subset",
+            label_visibility="collapsed",
+            width=270,
+        )
+        counts = _switch("Cells show", "Shares", "Counts")
+        minutes = _switch("Count in", "Legs", "Minutes", disabled=kind == "traces")
+        return View(kind, subset, counts, minutes, _switch("Tell apart", "All modes", "Three groups"))
+
+
+def _other_test(study: Study, kind: str) -> Comparison | None:
+    st.caption(_EXPLAINED[kind])
+    return running.experiment(study, last_comparison(study, kind), _ACTIONS[kind], kind)
+
+
+def _overall(found: Comparison, scores: Scores, view: View) -> None:
+    units = "days" if found.folds.by == "day" else "participants"
+    st.subheader("Scores", help=f"With 95% intervals from resampling {units}, where there are three or more.")
+    table = scores.table()
+    downloads.table(table, f"scores-{view.name}", readable(table))
+    if found.kind == "traces":
+        st.subheader(
+            "Finding the legs",
+            help="On all labels and modes. A leg is found when a detected leg of its mode shares over half of their"
+            " time, and a change of mode when one is detected within a minute of it.",
+        )
+        downloads.table(found.details, "finding-the-legs", readable(found.details))
+    downloads.csv_button(scores.confusion_table(), f"matrices-{view.name}", "The matrices as CSV")
+
+
+def _details(found: Comparison, scores: Scores, view: View) -> None:
+    titles = {"mode": "By mode", "device": "By device", "spacing": "By fix spacing"}
+    by = st.segmented_control(
+        "Break down",
+        titles,
+        default="mode",
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+    )
+    if by == "mode":
+        table = scores.by_mode()
+        table = table[table["mode"].isin(scores.modes[: scores.listed])]
+        table = table.sort_values("mode", key=lambda modes: modes.map(scores.modes.index), kind="stable")
+        table = table[["mode", *table.columns.drop("mode")]]
+    else:
+        table = found.breakdown(by, view.minutes, view.groups)
+    downloads.table(table, f"scores-by-{by}-{view.name}", readable(table), height="content" if len(table) < 30 else 700)

@@ -1,0 +1,81 @@
+"""Editing the rules' thresholds over the labelled legs."""
+
+import streamlit as st
+
+from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.score_tables import readable
+from modedetect.analysis.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
+from modedetect.figures.confusion import matrices
+from modedetect.figures.rule_regions import KMH, rule_plot
+from modedetect.methods.limits import RuleLimits
+from modedetect.study.access import Study
+from modedetect.study.settings import read_settings
+from modedetect.study.tuning import by_thresholds, reset_thresholds, save_thresholds, tuning_sides
+from modedetect.views import downloads
+
+
+def show(study: Study, unseen: Comparison) -> None:
+    saved, (shown, held) = read_settings(study, RuleLimits), tuning_sides(study, unseen)
+    units = "days" if unseen.folds.by == "day" else "participants"
+    if shown.rows.empty:
+        st.info(f"The {units} that the thresholds were tuned on have no labels left. Reset them to tune again.")
+        st.button("Reset to the paper's", on_click=_reset, args=(study, saved))
+        return
+    editor, plot, matrix = st.columns([3.4, 5, 4], gap="medium")
+    with editor:
+        draft = _inputs(saved)
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button(
+                "Save", type="primary", disabled=draft == saved, on_click=save_thresholds, args=(study, unseen, draft)
+            )
+            st.button("Fit to these legs", on_click=lambda: _fill(fitted_limits(shown.rows, saved)))
+            st.button("Reset to the paper's", on_click=_reset, args=(study, saved))
+    with plot:
+        downloads.figure(rule_plot(shown.rows, draft, unseen.modes.colours), "rule-regions")
+    with matrix:
+        scores = by_thresholds(shown, rules=draft).scores()
+        downloads.figure(matrices(scores, titles={"rules": "On the legs being tuned on"}, scored=False), "tuning-guide")
+        st.caption(
+            f"These {len(shown.rows):,} legs of {scores.units} {units} are a guide, not a score."
+            f" The other {len(held.rows):,} are held back to score saved thresholds on."
+        )
+    _held_back(held, saved, units)
+
+
+def _inputs(saved: RuleLimits) -> RuleLimits:
+    if st.session_state.get("saved thresholds") != saved or SPEED_LIMITS[0] not in st.session_state:
+        st.session_state["saved thresholds"] = saved
+        _fill(saved)
+    speeds = {}
+    for number, name in enumerate(SPEED_LIMITS):
+        if number % 2 == 0:
+            columns = st.columns(2)
+        title = str(RuleLimits.model_fields[name].title).removesuffix(" (m/s)")
+        label = title.replace(" speed", "").replace(" percentile", "")
+        kmh = columns[number % 2].number_input(label, 0.0, 360.0, step=1.0, format="%.1f", key=name)
+        speeds[name] = round(kmh / KMH, 4)
+    st.caption("Speeds in km/h. The first step that matches names a leg, and the rest is motorcycle.")
+    return saved.model_copy(update=speeds)
+
+
+def _fill(limits: RuleLimits) -> None:
+    st.session_state.update({name: getattr(limits, name) * KMH for name in SPEED_LIMITS})
+
+
+def _reset(study: Study, saved: RuleLimits) -> None:
+    reset_thresholds(study)
+    _fill(with_paper_speeds(saved))
+
+
+def _held_back(held: Comparison, saved: RuleLimits, units: str) -> None:
+    paper = with_paper_speeds(saved)
+    if saved == paper:
+        return
+    st.subheader(f"The saved thresholds on unseen {units}")
+    if held.rows.empty:
+        st.info(f"No labelled {units} are left that the thresholds were not tuned on. Label another to score them.")
+        return
+    scores = by_thresholds(held, saved=saved, paper=paper).scores()
+    table = scores.table().rename(columns={"method": "thresholds"}).assign(legs=len(held.rows), **{units: scores.units})
+    downloads.table(table, "thresholds-on-unseen-legs", readable(table))
+    st.caption("Saving again and again until this score rises is tuning too. Report the first.")
