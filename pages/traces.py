@@ -1,3 +1,35 @@
+"""Traces: did my files come in right?"""
+
 import streamlit as st
 
-st.title("traces")
+from modedetect.study.uploads import open_uploads
+from modedetect.views.jobs import follow
+from modedetect.views.shell import current_study
+from modedetect.views.traces.adding import drop_traces, last_account
+from modedetect.views.traces.asking import questions, remembered_answers
+from modedetect.views.traces.coverage import coverage
+from modedetect.views.traces.deployments import deployments
+from modedetect.views.traces.files import files
+from modedetect.views.traces.labels import labels, unknown_names
+from modedetect.views.traces.stops import stops
+
+TABS = {"Coverage": coverage, "Files": files, "Labels": labels, "Stops": stops, "Deployments": deployments}
+
+study = current_study()
+st.title("Traces")
+with st.container():
+    job = follow(study, "import")
+    busy = job is not None and job.active
+    waiting = {} if busy else open_uploads(study)
+    if not busy and not waiting:
+        drop_traces(study)
+    last_account(job)
+    if waiting:
+        questions(study, *next(iter(waiting.items())))
+    unknown_names(study)
+
+for tab, show in zip(st.tabs(list(TABS), key="traces tab", on_change="rerun"), TABS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show(study, busy or bool(waiting))
+remembered_answers(study)

@@ -35,7 +35,8 @@ class Slice(NamedTuple):
 
 def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
     """Fixes in time order as blocks: arrays with a row for each of FIX_COLUMNS."""
-    columns = np.stack([fixes[name].to_numpy(dtype=float) for name in FIX_COLUMNS])
+    plain = fixes if fixes.columns.tolist() == FIX_COLUMNS else fixes[FIX_COLUMNS]  # Selecting is slow.
+    columns = np.ascontiguousarray(plain.to_numpy(dtype=float).T)
     return np.split(columns, np.flatnonzero(np.diff(columns[0] // DAY_S)) + 1, axis=1)
 
 

@@ -31,6 +31,11 @@ def quality(study: Study, progress: Progress = silent) -> pd.DataFrame:
     return table.reindex(columns=["participant", "date", "start", "end", *MEASURES])
 
 
+def measure(study: Study, progress: Progress = silent) -> None:
+    """Bring `quality` up to date, as a job does."""
+    quality(study, progress)
+
+
 def is_measured(study: Study) -> bool:
     """Whether `quality` can answer without reading fixes."""
     return is_gathered(study, _NAME, depends="fixes")

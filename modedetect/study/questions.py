@@ -13,7 +13,7 @@ from modedetect.study.access import Study
 from modedetect.study.settings import change_settings, read_settings
 
 Contents = TypeVar("Contents")
-_ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
+ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
 
 
 class Layout(BaseModel):
@@ -77,7 +77,7 @@ def _about(topic: str, answers: Answers) -> Answers:
 def described(answers: Answers) -> str:
     parts = [
         answers.timezone and f"times are in {answers.timezone}",
-        answers.date_order and f"dates run {_ORDERS[answers.date_order]}",
+        answers.date_order and f"dates run {ORDERS[answers.date_order]}",
         answers.speed_unit and f"the unit of speed is '{answers.speed_unit}'",
         *(f"the column for {role} is '{name}'" for role, name in answers.columns.items()),
     ]

@@ -27,7 +27,7 @@ from modedetect.study.jobs import start_job
 from modedetect.study.locking import changing
 from modedetect.study.outcomes import Asked, Outcome
 from modedetect.study.participants import checked_id
-from modedetect.study.quality import quality
+from modedetect.study.quality import measure
 from modedetect.study.questions import Answering, Layout, answer_on, remember, remembered
 from modedetect.study.stops import store_stop_file
 from modedetect.study.withdrawal import readmit
@@ -51,12 +51,12 @@ class Upload(BaseModel):
     """The tables of labels, found among traces, that are to come in too."""
 
     @property
-    def questions(self) -> list[list[Outcome]]:
-        """The files that wait for an answer, in groups that one answer serves."""
-        groups: dict[tuple[str, str], list[Outcome]] = {}
+    def questions(self) -> list[tuple[Asked, list[Outcome]]]:
+        """The files that wait for an answer, in groups that one answer serves, each with its question."""
+        groups: dict[tuple[str, str], tuple[Asked, list[Outcome]]] = {}
         for outcome in self.outcomes:
-            if outcome.question:
-                groups.setdefault((outcome.question.topic, outcome.question.subject), []).append(outcome)
+            if question := outcome.question:
+                groups.setdefault((question.topic, question.subject), (question, []))[1].append(outcome)
         return list(groups.values())
 
 
@@ -122,7 +122,7 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
         new = iter(_import(study, upload, waiting, part(progress, 0, 0.4)))
         upload.outcomes = refused + [next(new) if old is None or old.question else old for old in earlier]
         _keep_answers(study, upload, earlier, upload.outcomes[len(refused) :])
-        for outcome in (outcome for group in upload.questions for outcome in group[1:]):
+        for outcome in (outcome for _, group in upload.questions for outcome in group[1:]):
             outcome.question = outcome.question and replace(outcome.question, preview={}, points=[])
     if not upload.questions:
         with suppress(Cancelled):  # The files are in, and their account must still be given.
@@ -208,7 +208,7 @@ def _sweep(study: Study) -> None:
 
 def bring_up_to_date(study: Study, progress: Progress = silent) -> None:
     """All that follows from a change of the traces: their quality, the detections, and what the pages open with."""
-    quality(study, part(progress, 0, 0.25))
+    measure(study, part(progress, 0, 0.25))
     refresh_for_pages(study, part(progress, 0.25, 1))
 
 

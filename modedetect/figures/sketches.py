@@ -1,0 +1,44 @@
+"""Maps that show at a glance where imported fixes and stops lie."""
+
+from collections.abc import Sequence
+
+import folium
+import numpy as np
+
+from modedetect.figures.maps import base_map
+from modedetect.figures.style import ACCENT
+
+STOP_COLOUR = "#D55E00"
+_BREAK_S = 3600
+_MOST_STOPS = 1500
+
+
+def _dots(points: np.ndarray, colour: str, width: int) -> folium.PolyLine:
+    """A line without length shows as its round end, and thousands of them are one light layer."""
+    return folium.PolyLine([[point, point] for point in points.round(6).tolist()], color=colour, weight=width)
+
+
+def _around(points: np.ndarray) -> folium.Map:
+    bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()] if len(points) else None
+    return base_map(bounds, banner=True, scrollWheelZoom=False)
+
+
+def points_map(points: Sequence[Sequence[float]]) -> folium.Map:
+    """Latitudes and longitudes, such as the first rows of a file."""
+    dots = np.array(points, float)
+    sketch = _around(dots)
+    _dots(dots, ACCENT, 8).add_to(sketch)
+    return sketch
+
+
+def traces_map(days: Sequence[np.ndarray], stops: np.ndarray | None = None) -> folium.Map:
+    """Days (rows of time, latitude and longitude) as lines that start with a dot; and stops, as dots."""
+    lines = [line[:, 1:] for day in days for line in np.split(day, np.flatnonzero(np.diff(day[:, 0]) > _BREAK_S) + 1)]
+    dots = np.empty((0, 2)) if stops is None else stops[:: len(stops) // _MOST_STOPS + 1]
+    sketch = _around(dots if len(dots) else np.concatenate([dots, *lines]))
+    if len(dots):
+        _dots(dots, STOP_COLOUR, 5).add_to(sketch)
+    if lines:
+        folium.PolyLine([line.round(6).tolist() for line in lines], color=ACCENT, weight=2, opacity=0.8).add_to(sketch)
+        _dots(np.array([line[0] for line in lines]), ACCENT, 6).add_to(sketch)
+    return sketch

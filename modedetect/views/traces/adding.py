@@ -1,0 +1,115 @@
+"""Dropping files, and the account of what came of them."""
+
+import time
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from modedetect.study.access import Study
+from modedetect.study.jobs import Job
+from modedetect.study.outcomes import Outcome, account, counted, left_out, outcomes_of, some, without_options
+from modedetect.study.participants import participants
+from modedetect.study.uploads import Kind, start_upload
+from modedetect.views import downloads
+from modedetect.views.text import literal
+from modedetect.views.traces.parts import then_rerun
+
+_SHOWN_FOR_S = 12 * 3600
+_MOST_REMARKS = 4
+_STATUS = {"refused": "Refused", "imported": "Imported", "unchanged": "Already here", "skipped": "Skipped"}
+
+
+def _key(name: str) -> str:
+    """A new key empties an uploader, which also frees the memory that its files take."""
+    return f"{name} {st.session_state.get('uploads', 0)}"
+
+
+def _start(study: Study, files: Sequence[UploadedFile], kind: Kind, participant: str | None = None) -> None:
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    with then_rerun():
+        start_upload(study, [(file.name, file) for file in files], kind, participant)
+
+
+def participant_field(study: Study, label: str, key: str, placeholder: str, help: str | None = None) -> str | None:
+    return st.selectbox(
+        label, participants(study), None, key=key, help=help, placeholder=placeholder, accept_new_options=True
+    )
+
+
+def drop_traces(study: Study) -> None:
+    whose, left, right = st.columns([3, 4, 4])
+    with whose:
+        participant = participant_field(
+            study,
+            "Whose are they?",
+            _key("whose"),
+            "As the files say",
+            "Choose or type an ID first if all the files are one person's. Otherwise a participant column decides, "
+            "then the folder that holds a file, then its name.",
+        )
+    files = left.file_uploader("Drop files or zips", accept_multiple_files=True, key=_key("files"))
+    folder = right.file_uploader("Or a folder", accept_multiple_files="directory", key=_key("folder"))
+    if files or folder:
+        _start(study, [*files, *folder], "traces", participant)
+
+
+def drop_tables(study: Study, kind: Kind, label: str, busy: bool) -> None:
+    if files := st.file_uploader(label, accept_multiple_files=True, key=_key(kind), disabled=busy):
+        _start(study, files, kind)
+
+
+def last_account(job: Job | None) -> None:
+    """What came of the last upload or change, until it is closed."""
+    if job is None or st.session_state.get("closed job") == job.key or time.time() > job.at + _SHOWN_FOR_S:
+        return
+    if job.state == "cancelled":
+        st.info("Cancelled. Files that had come in by then are kept. Drop them all again to add the rest.")
+    if job.state != "done":
+        return
+    outcomes = outcomes_of(job.result) if isinstance(job.result, list) else []
+    if outcomes and all(outcome.question for outcome in outcomes):
+        return
+    first, *rest = account(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{literal(first)}** {literal(' '.join(rest))}", width="stretch")
+            if outcomes:
+                with st.popover("Each file", type="tertiary"), st.container(width=900):
+                    _each_file(outcomes)
+            if st.button("Close", type="tertiary", icon=":material/close:"):
+                st.session_state["closed job"] = job.key
+                st.rerun()
+        _remarks(outcomes)
+
+
+def _remarks(outcomes: Sequence[Outcome]) -> None:
+    """Refusals first. Files with the same remark share a line."""
+    remarks: dict[tuple[str, str], list[str]] = {}
+    for outcome in (outcome for outcome in outcomes if not outcome.question):
+        refusal = [("0:red[:material/error: Refused]", outcome.cause)] * (outcome.status == "refused")
+        known = [("2:material/info:", outcome.cause)] * (outcome.status == "unchanged" and "." in outcome.cause[:-1])
+        for remark in [*refusal, *known, *(("1:orange[:material/warning:]", text) for text in outcome.warnings)]:
+            remarks.setdefault(remark, []).append(outcome.name)
+    for (sign, text), names in sorted(remarks.items(), key=lambda pair: pair[0][0])[:_MOST_REMARKS]:
+        files = some([name.rpartition("/")[2] for name in names], 2)
+        st.markdown(f"{sign[1:]} {literal(files)}: {literal(without_options(text))}")
+    if len(remarks) > _MOST_REMARKS:
+        st.caption(f"{counted(len(remarks) - _MOST_REMARKS, 'more remark')} under Each file.")
+
+
+def _each_file(outcomes: Sequence[Outcome]) -> None:
+    ranks = list(_STATUS)
+    rows = [
+        {
+            "File": o.name,
+            "Result": "Needs an answer" if o.question else _STATUS[o.status],
+            "Participants": some(o.participants),
+            "Held, or why not": o.in_words,
+            "Left out": left_out(o.dropped),
+            "Remarks": " ".join(map(without_options, o.warnings)),
+        }
+        for o in sorted(outcomes, key=lambda o: (ranks.index(o.status), not o.warnings))
+    ]
+    downloads.table(pd.DataFrame(rows), "import")

@@ -1,0 +1,124 @@
+"""The questions that an upload raised, and the answers that are remembered."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.study.access import Study
+from modedetect.study.filing import START_OF_NAME, WHOLE_NAME
+from modedetect.study.outcomes import Asked, Outcome, counted, some, without_options
+from modedetect.study.questions import ORDERS, described, forget, remembered
+from modedetect.study.uploads import Upload, answer
+from modedetect.views.text import literal
+from modedetect.views.traces.adding import participant_field
+from modedetect.views.traces.parts import show_map, then_rerun, zone_field
+
+_LEAVE_OUT, _OTHER = "/leave out", "/other"
+_MOST_AT_ONCE = 8
+_ROLES = {"lat": "latitude", "lon": "longitude", "start": "start time", "end": "end time"}
+_TITLES = {
+    "timezone": "In which time zone are these times?",
+    "date_order": "Which comes first, the day or the month?",
+    "speed_unit": "In which unit is the speed?",
+    "start_time": "When did this recording start?",
+    "whose": "Whose are these fixes?",
+    "readmit": "This participant withdrew. Have they agreed to take part again?",
+    "use": "Should this table come in too?",
+}
+
+
+def questions(study: Study, name: str, upload: Upload) -> None:
+    """Questions about traces come before those about the tables beside them, which need the traces."""
+    groups = [group for group in upload.questions if group[0].topic != "use"] or upload.questions
+    answers: list[tuple[Asked, str | None]] = []
+    unanswered = False
+    for number, (question, files) in enumerate(groups[:_MOST_AT_ONCE]):
+        with st.container(border=True):
+            value = _question(study, question, files, f"{name} {upload.at} {number}")
+        unanswered |= not value
+        answers.append((question, None if value == _LEAVE_OUT else value))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        go_on = st.button("Continue", type="primary", disabled=unanswered)
+        stop = st.button("Leave out all that is in question")
+        if len(groups) > _MOST_AT_ONCE:
+            st.caption(f"{counted(len(groups) - _MOST_AT_ONCE, 'more question')} after these.")
+    if stop:
+        answers = [(question, None) for question, _ in upload.questions]
+    if go_on or stop:
+        with then_rerun():
+            answer(study, name, answers)
+
+
+def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str) -> str | None:
+    role = question.topic.partition(".")[2]
+    title = _TITLES.get(question.topic) or f"Which column holds the {_ROLES.get(role, role)}?"
+    left, right = st.columns([3, 2]) if question.points else (st.container(), None)
+    with left:
+        st.markdown(f"**{title}**")
+        names = literal(some([file.name for file in files], 2))
+        st.caption(f"{names}: {literal(without_options(files[0].cause))}")
+        if question.preview:
+            st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
+        value = _choice(study, question, key)
+        if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns"):
+            st.caption("The answer serves all files of this layout, and is remembered.")
+    if right:
+        from modedetect.figures.sketches import points_map
+
+        with right:
+            show_map(points_map(question.points), f"preview {key}", 300)
+    return value
+
+
+def _options(question: Asked) -> dict[str, str]:
+    match question.topic:
+        case "timezone":
+            local = {question.zone: f"Local time there ({question.zone})"} if question.zone else {}
+            return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
+        case "date_order":
+            return {order: ORDERS[order].capitalize() for order in question.choices}
+        case "start_time":
+            return {_OTHER: "I know the start"}
+        case "whose":
+            start = (
+                {START_OF_NAME: f"The name starts with the ID ({question.choices[0]})"} if question.choices[0] else {}
+            )
+            return {_OTHER: "One participant's", **start, WHOLE_NAME: "Each file's name is an ID"}
+        case "readmit" | "use":
+            return {"yes": "Yes, import"}
+    return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}
+
+
+def _choice(study: Study, question: Asked, key: str) -> str | None:
+    options = _options(question) | {_LEAVE_OUT: "Leave out"}
+    if len(options) > 9:
+        return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")
+    value = st.radio(
+        "Answer",
+        options,
+        None,
+        lambda option: literal(options[option]),
+        f"answer {key}",
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+    if value != _OTHER:
+        return value
+    if question.topic == "timezone":
+        return zone_field("Time zone", f"zone {key}")
+    if question.topic == "whose":
+        return participant_field(study, "Participant", f"whose {key}", "Choose an ID, or type a new one")
+    return st.text_input("Start, with its offset from UTC", key=f"start {key}", placeholder="2024-06-06T09:01:15+02:00")
+
+
+def remembered_answers(study: Study) -> None:
+    if not (layouts := remembered(study)):
+        return
+    with st.expander(f"Remembered answers ({len(layouts)})"):
+        st.caption("They serve later uploads of the same layout. Forgetting one changes nothing that is imported.")
+        for key, layout in layouts.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                files = f"Files with the columns {some(layout.columns, 6)}" if layout.columns else f"{key} files"
+                st.markdown(literal(f"{files}: {described(layout.answers)}."), width="stretch")
+                st.button("Forget", f"forget {key}", on_click=forget, args=(study, key))

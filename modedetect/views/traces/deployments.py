@@ -1,0 +1,45 @@
+"""The table of deployments."""
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.formats.times import LATEST
+from modedetect.study import deployments as table
+from modedetect.study.access import Study
+from modedetect.study.outcomes import counted
+from modedetect.study.participants import zones
+from modedetect.study.recordings import list_recordings
+from modedetect.study.uploads import start_change
+from modedetect.views import downloads
+from modedetect.views.traces.adding import drop_tables
+from modedetect.views.traces.parts import local_times, then_rerun
+
+
+def deployments(study: Study, busy: bool) -> None:
+    st.caption(
+        "Were loggers passed on? A table of device, participant, wave, from and to divides their files among the "
+        "wearers. Add it before or after the traces. A later table adds to it, and wins for the same device and time."
+    )
+    drop_tables(study, "deployments", "Drop a table of deployments", busy)
+    rows, local = table.deployments(study), zones(study)
+    if rows.empty:
+        return
+    shown = {name.title(): rows[name] for name in ("device", "participant", "wave")}
+    shown["From"] = local_times(rows, "start", local)
+    shown["To"] = local_times(rows, "end", local).where(rows["end"] < LATEST, "still out")
+    columns = {"Fixes": st.column_config.NumberColumn(format="localized")}
+    downloads.table(pd.DataFrame(shown | {"Fixes": rows["fixes"]}), "deployments", column_config=columns)
+    files = list_recordings(study)
+    outside = counted(files["fixes"][files["participant"].isna()].sum(), "fix", "fixes")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Outside every deployment, and so in nobody's trace: **{outside}**.", width="content")
+        if st.button("Remove the table", icon=":material/delete:", disabled=busy):
+            _remove(study)
+
+
+@st.dialog("Remove the deployments")
+def _remove(study: Study) -> None:
+    st.markdown("Each logger's file goes back, whole and with its labels, to the name that it came in under.")
+    if st.button("Remove them", type="primary"):
+        with then_rerun():
+            start_change(study, "Removing deployments", table.remove_deployments)

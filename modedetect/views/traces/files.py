@@ -1,0 +1,143 @@
+"""The imported files: what each held and for whom, a map, and the ways to put one right."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from modedetect.errors import Refusal
+from modedetect.figures.sketches import traces_map
+from modedetect.formats.zones import zone_named
+from modedetect.study.access import Study
+from modedetect.study.outcomes import counted, left_out, some, without_options
+from modedetect.study.participants import zones
+from modedetect.study.recordings import correct_zone, list_recordings, move_recordings, remove_recordings, sketch
+from modedetect.study.uploads import start_change
+from modedetect.traces.clocks import zone_shifts
+from modedetect.views import downloads
+from modedetect.views.text import literal
+from modedetect.views.traces.adding import participant_field
+from modedetect.views.traces.parts import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
+
+_NOBODY = "(outside deployments)"
+
+
+def files(study: Study, busy: bool) -> None:
+    everything, local = list_recordings(study), zones(study)
+    if everything.empty:
+        st.info("No traces yet. Drop some above.")
+        return
+    rows = _filtered(everything)
+    shown = _shown(rows, local)
+    table, side = st.columns([3, 2])
+    with table:
+        columns = {"Fixes": st.column_config.NumberColumn(format="localized")}
+        ticked = chosen_rows(rows, shown, "files", column_config=columns, height=380)
+    # A file that deployments divide has several rows, and is changed as a whole.
+    chosen = everything[everything["recording"].isin((ticked if len(ticked) else rows)["recording"])]
+    keys = set(chosen["recording"].tolist())
+    with side:
+        show_map(traces_map(sketch(study, keys)), "files map")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="content")
+        if st.button("Correct time zone", icon=":material/schedule:", disabled=busy or not keys):
+            _correct(study, chosen, local)
+        if st.button("Move", icon=":material/person:", disabled=busy or not keys):
+            _move(study, chosen)
+        if st.button("Remove", icon=":material/delete:", disabled=busy or not keys):
+            _remove(study, chosen)
+        downloads.csv_button(shown, "files")
+    if len(ticked) == 1:
+        dropped = [f"Left out: {left_out(counts)}." for counts in chosen["dropped"] if counts]
+        for remark in [*dropped, *(text for texts in chosen["warnings"] for text in texts)]:
+            st.caption(literal(without_options(remark)))
+
+
+def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
+    imports = {
+        at: f"{datetime.fromtimestamp(at).astimezone():{CLOCK}}, {some(names.str.split('/').str[0].unique(), 1)}"
+        for at, names in rows.head(20_000).groupby("at", sort=False)["name"]
+    }
+    holders = rows["participant"].fillna(_NOBODY)
+    with st.container(horizontal=True):
+        at = st.selectbox("Import", imports, None, imports.__getitem__, placeholder="All", width=340)
+        holder = st.selectbox("Participant", sorted(holders.unique()), None, placeholder="All", width=220)
+        part = st.text_input("File name contains", width=220).strip()
+    named = rows["name"].str.contains(part, case=False, regex=False)
+    return rows[named & (at is None or rows["at"] == at) & (holder is None or holders == holder)]
+
+
+def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
+    shown = {
+        "Participant": rows["participant"].fillna(_NOBODY),
+        "File": rows["name"].str.rpartition("/").get(2),
+        "Fixes": rows["fixes"],
+        "From": local_times(rows, "first", local),
+        "To": local_times(rows, "last", local),
+        "Zone given": rows["zone"],
+        "Left out": rows["dropped"].map(left_out),
+        "Remarks": rows["warnings"].map(lambda texts: " ".join(map(without_options, texts))),
+        "Device": rows["device"],
+        "Format": rows["format"],
+        "Folder": rows["name"].str.rpartition("/").get(0),
+    }
+    table = pd.DataFrame(shown)
+    return table.loc[:, (table.notna() & (table != "")).any() | table.empty]
+
+
+def _in_words(rows: pd.DataFrame) -> str:
+    people = sorted(rows["participant"].dropna().unique())
+    files, fixes = counted(len(rows.groupby(["at", "name"])), "file"), counted(rows["fixes"].sum(), "fix", "fixes")
+    return f"**{files}**, {fixes}" + f" of {literal(some(people, 2))}" * bool(people)
+
+
+def _with_diaries() -> bool:
+    st.caption("What people labelled on these fixes in Review goes along, as do labels that came with the files.")
+    return st.checkbox("Take labels from diaries along too", help="A diary says itself whose it is and when.")
+
+
+@st.dialog("Correct the time zone")
+def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
+    first, given = rows.iloc[0], sorted(rows["zone"].fillna("UTC").unique())
+    st.markdown(f"{_in_words(rows)}. Their times were read as {literal(some(given))}.")
+    if rows["zone"].isna().any():
+        st.caption("Some state their zone themselves. Correct those only if the device wrote local time as UTC.")
+    zone = zone_field("They were really written in", "true zone")
+    if zone:
+        try:
+            taken, t = zone_named(rows["zone"].fillna("UTC").iloc[0]), np.array([first["first"]])
+            shift = zone_shifts(t, t, taken, zone_named(zone))[0][0]
+        except Refusal as refusal:
+            st.error(literal(without_options(str(refusal))))
+            return
+        clock = ZoneInfo(local.get(first["participant"], "UTC"))
+        old, new = (f"{datetime.fromtimestamp(t[0] + added, clock):{CLOCK}}" for added in (0, shift))
+        st.info(f"The first fix moves from {old} to **{new}** ({literal(clock.key)}).")
+    with_diaries = _with_diaries()
+    if st.button("Correct", type="primary", disabled=not zone):
+        with then_rerun():
+            start_change(study, "Correcting the time zone", correct_zone, set(rows["recording"]), zone, with_diaries)
+
+
+@st.dialog("Move to another participant")
+def _move(study: Study, rows: pd.DataFrame) -> None:
+    st.markdown(f"{_in_words(rows)}.")
+    participant = participant_field(study, "They belong to", "move to", "Choose an ID, or type a new one")
+    with_diaries = _with_diaries()
+    if st.button("Move them", type="primary", disabled=not participant):
+        with then_rerun():
+            start_change(study, "Moving", move_recordings, set(rows["recording"]), participant, with_diaries)
+
+
+@st.dialog("Remove from the study")
+def _remove(study: Study, rows: pd.DataFrame) -> None:
+    st.markdown(f"{_in_words(rows)}.")
+    st.caption(
+        "They leave every map, model and result from now on. Labels are kept, and you can import the files again. "
+        "To erase a person's data from the disk, withdraw them in Settings."
+    )
+    if st.button("Remove them", type="primary"):
+        with then_rerun():
+            start_change(study, "Removing", remove_recordings, set(rows["recording"]))

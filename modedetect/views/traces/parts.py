@@ -1,0 +1,57 @@
+"""What the tabs of Traces share: maps, local times, and choosing rows and zones."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.errors import Refusal, explain
+from modedetect.study.outcomes import without_options
+from modedetect.views.settings.forms import zone_names
+from modedetect.views.text import literal
+
+if TYPE_CHECKING:
+    import folium
+
+CLOCK = "%Y-%m-%d %H:%M"
+
+
+def show_map(sketch: "folium.Map", key: str, height: int = 380) -> None:
+    from streamlit_folium import st_folium
+
+    st_folium(sketch, key, height, use_container_width=True, returned_objects=[])
+
+
+def local_times(rows: pd.DataFrame, column: str, zones: Mapping[str, str]) -> pd.Series:
+    """Times on each `participant`'s clock. Those of nobody are in the study's commonest zone."""
+    usual = pd.Series(["UTC", *zones.values(), *zones.values()]).mode()[0]
+    times = pd.to_datetime(rows[column].astype(float), unit="s", utc=True)
+    groups = times.groupby(rows["participant"].map(lambda id: zones.get(id, usual)))
+    parts = [some.dt.tz_convert(zone).dt.strftime(CLOCK) for zone, some in groups]
+    return pd.concat(parts).reindex(rows.index) if parts else pd.Series(dtype=str)
+
+
+def chosen_rows(rows: pd.DataFrame, shown: pd.DataFrame, name: str, **options: Any) -> pd.DataFrame:
+    """Show a table, and return the rows that are ticked. A tick never outlives the rows that it was made on."""
+    key = f"{name} {pd.util.hash_pandas_object(shown).sum()}"
+    event = st.dataframe(shown, key=key, hide_index=True, on_select="rerun", placeholder="", **options)
+    return rows.iloc[event.selection.rows]
+
+
+def zone_field(label: str, key: str) -> str | None:
+    return st.selectbox(
+        label, zone_names(), None, key=key, accept_new_options=True, placeholder="Such as Europe/Amsterdam or +07:00"
+    )
+
+
+@contextmanager
+def then_rerun() -> Iterator[None]:
+    """Do something and show the page anew, or say here why it cannot be done."""
+    try:
+        yield
+    except (Refusal, OSError) as error:
+        st.error(literal(without_options(explain(error))))
+    else:
+        st.rerun()

@@ -1,0 +1,47 @@
+"""The sources of stops and lines."""
+
+import streamlit as st
+
+from modedetect.figures.sketches import traces_map
+from modedetect.study.access import Study
+from modedetect.study.outcomes import counted
+from modedetect.study.recordings import list_recordings, sketch
+from modedetect.study.scene import network
+from modedetect.study.stops import far_off_sources, remove_stops, stop_sources
+from modedetect.study.uploads import start_change
+from modedetect.views.text import literal
+from modedetect.views.traces.adding import drop_tables
+from modedetect.views.traces.parts import show_map, then_rerun
+
+
+def stops(study: Study, busy: bool) -> None:
+    st.caption(
+        "Stops and lines help to tell buses and trains from cars. They can be GTFS, OpenStreetMap, GeoJSON, "
+        "GeoPackage, a shapefile or a table. Sources add up."
+    )
+    sources, far_off = stop_sources(study), far_off_sources(study)
+    left, right = st.columns([3, 2]) if len(sources) else (st.container(), None)
+    with left:
+        drop_tables(study, "stops", "Drop stops", busy)
+        for key, name, format, stop_count, lines, _ in sources.itertuples(index=False):
+            with st.container(border=True, gap="xsmall"):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    held = f"{counted(stop_count, 'stop')}, {counted(lines, 'line')} ({format})"
+                    st.markdown(f"**{literal(name)}**  \n{literal(held)}", width="stretch")
+                    if st.button("Remove", f"remove stops {key}", icon=":material/delete:", disabled=busy):
+                        _remove(study, key, name)
+                if key in far_off:
+                    st.warning(literal(far_off[key]), icon=":material/wrong_location:")
+    if right:
+        with right:
+            days = sketch(study, set(list_recordings(study)["recording"]), 3000)
+            show_map(traces_map(days, network(study).stops[["lat", "lon"]].to_numpy()), "stops map")
+            st.caption("Orange dots are a sample of the stops. Green lines are a sample of the traces.")
+
+
+@st.dialog("Remove these stops")
+def _remove(study: Study, key: int, name: str) -> None:
+    st.markdown(f"Modes will be detected again without **{literal(name)}**. Labels stay.")
+    if st.button("Remove them", type="primary"):
+        with then_rerun():
+            start_change(study, "Removing stops", remove_stops, key)
