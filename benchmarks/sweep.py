@@ -3,7 +3,7 @@
     python benchmarks/sweep.py [--loop-splits N]
 
 The size is the paper's: 12 people, 3,250 sequences, 495 splits and 63 combinations. The sequences are
-simulated. Both sides run on one core, and score the sequences of over a minute. The loop is let off
+simulated. Both sides are timed in CPU seconds, and score the sequences of over a minute. The loop is let off
 weighting its votes and collecting ties, which only favours it.
 """
 
@@ -40,7 +40,7 @@ def simulated_sequences() -> pd.DataFrame:
 
 def loop(plan: utrecht.Design, splits: int) -> None:
     table, count = plan.sequences, len(plan.modes)
-    classes, long = pd.Index(plan.modes).get_indexer(table["mode"]), table["duration_s"].to_numpy() > 60
+    classes, long = table["class"].to_numpy(), table["duration_s"].to_numpy() > 60
     person = table["person"].to_numpy()
     for metrics in utrecht.COMBINATIONS:
         points = table[list(metrics)].to_numpy()

@@ -16,9 +16,9 @@ with heading:
 view.headline(patterns)
 
 sections = {
-    "Best metrics": tabs.best_metrics,
+    "Ranking": tabs.ranking,
     "By duration": tabs.by_duration,
-    "Sequences": tabs.sequences,
+    "Sequences by mode": tabs.sequences,
     "Metrics by mode": tabs.metrics_by_mode,
     "Speed profiles": tabs.speed_profiles,
 }

@@ -3,7 +3,9 @@
 A table of sequences has `participant`, `mode`, `duration_s` and the metrics.
 """
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
@@ -22,6 +24,8 @@ MOST_SPLITS = 495
 BANDS = ("Up to 15 s", "16 to 30 s", "31 to 60 s", "Over a minute")
 _BAND_ENDS_S = (15, 30, 60)
 MOTORISED = "motorised"
+_MOST_THREADS = 4
+"""Each holds its own tree of all the sequences."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Design:
     """What is validated, and on which splits."""
 
     sequences: pd.DataFrame
-    """Those that take part. `person` numbers the people from 0."""
+    """Those that take part. `person` numbers the people from 0, and `class` the modes."""
     modes: tuple[str, ...]
     left_out: tuple[str, ...]
     """Modes that only one person used."""
@@ -71,11 +75,12 @@ def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
     kept = sequences[sequences["mode"].isin(modes)]
     person, people = pd.factorize(kept["participant"], sort=True)
     uses = np.zeros((len(modes), len(people)), dtype=bool)
-    uses[pd.Index(modes).get_indexer(kept["mode"]), person] = True
+    classes = pd.Index(modes).get_indexer(kept["mode"])
+    uses[classes, person] = True
     tried = splits(len(people) if len(modes) > 1 else 0)
     held_out = tried[:, (uses @ ~tried).all(axis=0)] if tried.size else np.zeros((len(people), 0), dtype=bool)
     return Design(
-        kept.assign(person=person),
+        kept.assign(**{"person": person, "class": classes}),
         modes,
         tuple(mode for mode in order if users.get(mode, 0) == 1),
         tried.shape[1],
@@ -99,7 +104,7 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0,
         table["person"].to_numpy()[usable],
         band(table["duration_s"])[usable],
     )
-    classes = pd.Index(plan.modes).get_indexer(table["mode"])[usable]
+    classes = table["class"].to_numpy()[usable]
     count = len(plan.modes)
     counts = np.zeros((plan.held_out.shape[1], len(BANDS), count, count), dtype=np.int64)
     if not len(points):
@@ -127,10 +132,14 @@ def by_duration(plan: Design, metrics: Sequence[str], k: int, progress: Progress
 def sweep(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
     """Figure 3: `kappa` and `agreement` over a minute, for each `combination` (by number) and `split`."""
     scores = []
-    for number, metrics in enumerate(COMBINATIONS):
-        progress(number / len(COMBINATIONS), f"Trying combinations of metrics ({number + 1} of {len(COMBINATIONS)})")
-        counts = confusions(plan, metrics, k, from_band=len(BANDS) - 1)
-        scores.append(_scores(plan, counts[:, -1]).assign(combination=number))
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        counted = threads.map(lambda metrics: confusions(plan, metrics, k, from_band=len(BANDS) - 1), COMBINATIONS)
+        for number, counts in enumerate(counted, 1):
+            scores.append(_scores(plan, counts[:, -1]).assign(combination=number - 1))
+            progress(number / len(COMBINATIONS), f"Trying combinations of metrics ({number} of {len(COMBINATIONS)})")
+    finally:
+        threads.shutdown(cancel_futures=True)
     return pd.concat(scores, ignore_index=True)
 
 

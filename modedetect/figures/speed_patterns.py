@@ -67,7 +67,7 @@ def metrics_by_mode(boxes: pd.DataFrame, colours: Mapping[str, str]) -> go.Figur
             figure.add_trace(_boxes([plain(mode)], row, colour, horizontal=False), line + 1, column + 1)
     figure.update_annotations(font_size=13).update_xaxes(type="category")
     figure.update_yaxes(rangemode="tozero", hoverformat=".2f")
-    return styled(figure, height=470, showlegend=False)
+    return styled(figure, height=430, showlegend=False)
 
 
 def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
@@ -77,7 +77,7 @@ def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Fig
     titles = [plain(f"{mode} · {leg['participant'].iloc[0]}") for mode, leg in zip(modes, legs, strict=True)]
     lines = max(-(-len(modes) // 3), 1)
     figure = make_subplots(
-        lines, 3, subplot_titles=titles, shared_yaxes="all", vertical_spacing=0.4 / lines, horizontal_spacing=0.03
+        lines, 3, subplot_titles=titles, shared_yaxes="all", vertical_spacing=0.32 / lines, horizontal_spacing=0.03
     )
     for number, (mode, leg) in enumerate(zip(modes, legs, strict=True)):
         figure.add_scatter(
@@ -91,8 +91,8 @@ def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Fig
             row=number // 3 + 1,
             col=number % 3 + 1,
         )
-    figure.update_annotations(font_size=13).update_xaxes(title="Minutes").update_yaxes(title="km/h", col=1)
-    return styled(figure, height=225 * lines, showlegend=False)
+    figure.update_annotations(font_size=13).update_xaxes(ticksuffix=" min").update_yaxes(title="km/h", col=1)
+    return styled(figure, height=215 * lines, showlegend=False)
 
 
 def _score_boxes(groups: Mapping[str, pd.Series], horizontal: bool) -> list[Any]:

@@ -30,7 +30,7 @@ class Neighbours:
         first = np.flatnonzero(new_place | np.r_[True, (np.diff(people) != 0) | (np.diff(classes) != 0)])
         self._ballots = np.column_stack([people[first], classes[first], np.diff(first, append=len(points))])
         self._first_ballot = np.r_[np.flatnonzero(new_place[first]), len(first)]
-        self._tree = KDTree(points[new_place], balanced_tree=False)
+        self._tree = KDTree(points[new_place], leafsize=32, balanced_tree=False)
         self._sizes = np.zeros((classes.max() + 1, people.max() + 1))
         np.add.at(self._sizes, (classes, people), 1)
 
@@ -42,7 +42,7 @@ class Neighbours:
         voting = np.ascontiguousarray(voters[: self._sizes.shape[1]], dtype=np.int32)
         sizes = np.maximum(self._sizes @ voting, 1)
         winners = np.empty((len(queries), voters.shape[1]), dtype=np.int64)
-        unsettled, width = np.arange(len(queries)), 6 * k
+        unsettled, width = np.arange(len(queries)), 4 * k
         while len(unsettled):
             width = min(width, self._tree.n)
             again = []

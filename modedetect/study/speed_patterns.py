@@ -18,6 +18,7 @@ from modedetect.study.models import Choice, chosen
 from modedetect.study.sequences import observed_labels, sequences, speed_profile
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train
+from modedetect.study.unseen import linked_people
 from modedetect.traces.sequences import SequenceLimits
 
 __all__ = ["analyse", "has_labels", "last_analysis", "run_analysis", "sequences", "use_metrics"]
@@ -39,7 +40,11 @@ def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
             "There is no labelled travel with moving fixes to analyse. Confirm or correct some legs in Review,"
             " or import labels."
         )
-    labels = observed_labels(study, part(progress, 0.1, 0.2))
+    labels = observed_labels(study, part(progress, 0.1, 0.15))
+    # People who share a recording count as one, or a sequence would be named by its own copy.
+    linked = linked_people(study, part(progress, 0.15, 0.2))
+    speaks_for = {number: id for id, number in linked.items()}
+    found["participant"] = found["participant"].map(linked).map(speaks_for)
     tables = {
         "inputs": pd.DataFrame({"inputs": [inputs]}),
         "time": utrecht_tables.time_table(labels, found, modes.names),

@@ -20,11 +20,11 @@ from modedetect.traces.sequences import METRICS
 from modedetect.views import downloads
 from modedetect.views.jobs import follow
 
-_SIZES = {3: "Three metrics", 2: "Two", 1: "One"}
+_SIZES = {1: "One metric", 2: "Two metrics", 3: "Three metrics"}
 _KAPPA = "Kappa is agreement with your labels beyond chance: 0 is guessing, and 1 is perfect."
 
 
-def best_metrics(study: Study, patterns: SpeedPatterns) -> None:
+def ranking(study: Study, patterns: SpeedPatterns) -> None:
     if patterns.obstacle:
         st.info(patterns.obstacle)
         return
@@ -33,7 +33,7 @@ def best_metrics(study: Study, patterns: SpeedPatterns) -> None:
         size = st.segmented_control(
             "Combinations of",
             _SIZES,
-            default=3,
+            default=len(patterns.best_metrics),
             required=True,
             format_func=_SIZES.__getitem__,
             label_visibility="collapsed",
@@ -73,7 +73,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
         st.info(patterns.obstacle)
         return
     metrics = st.pills(
-        "Metrics by which sequences are named (the paper's Figure 2 uses the four that are chosen at first)",
+        "How long must a sequence be to tell its mode? This opens on the metrics of the paper's Figure 2.",
         METRICS,
         selection_mode="multi",
         default=utrecht_paper.FIGURE_2_METRICS,
@@ -137,12 +137,12 @@ def metrics_by_mode(study: Study, patterns: SpeedPatterns) -> None:
         st.info("No sequence lasts a minute or more.")
         return
     downloads.figure(figures.metrics_by_mode(boxes, read_settings(study, Modes).colours), _name("metrics", patterns))
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, wrap=False):
         st.caption(
-            "The paper's Figure 1, for sequences of at least a minute. Boxes hold the middle half, and whiskers reach"
-            " 1.5 times as far again; values beyond them are not drawn. The rate of change is the typical difference"
-            " between consecutive speeds; standardised, it is divided by the SD. Acceleration and deceleration are the"
-            " 95th and 5th percentile of those differences."
+            "The paper's Figure 1, for sequences of at least a minute. A box holds the middle half, and values over"
+            " 1.5 box lengths beyond it are not drawn. The rate of change is the typical difference between"
+            " consecutive speeds; standardised, it is divided by the SD. Acceleration and deceleration are the 95th"
+            " and 5th percentile of those differences."
         )
         downloads.csv_button(boxes, _name("metrics", patterns))
 
