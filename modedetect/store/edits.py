@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Iterable
 
 from modedetect.store.folder import Folder
 from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
@@ -51,14 +52,35 @@ def read(folder: Folder, participant: int) -> list[Entry]:
                LEFT JOIN reviewers r ON r.key = e.reviewer WHERE participant = ? AND at <= ? ORDER BY seq""",
             values,
         ).fetchall()
-        marks: dict[int, list[Mark]] = {row["seq"]: [] for row in edits}
-        for seq, *mark in db.execute(
+        marks = db.execute(
             """SELECT m.* FROM edits e JOIN marks m ON m.edit = e.seq WHERE participant = ? AND at <= ?
                ORDER BY m.rowid""",
             values,
-        ):
-            marks[seq].append(Mark(*mark))
-    return [_entry(row, marks[row["seq"]]) for row in edits]
+        )
+        return _entries(edits, marks)
+
+
+def read_between(folder: Folder, participant: int, start: int, end: int) -> list[Entry]:
+    """The part of a log that touches an interval: its marks, their edits, and the undoing of those."""
+    touching = """FROM edits e JOIN marks m ON m.edit = e.seq
+                  WHERE participant = :participant AND m.end >= :start AND m.start <= :end"""
+    values = {"participant": participant, "start": start, "end": end, "as_of": folder.as_of}
+    with folder.reading() as db:
+        edits = db.execute(
+            f"""SELECT e.*, coalesce(r.name, e.role) AS author FROM edits e LEFT JOIN reviewers r ON r.key = e.reviewer
+                WHERE participant = :participant AND at <= :as_of
+                AND coalesce(e.target, e.id) IN (SELECT e.id {touching}) ORDER BY seq""",
+            values,
+        ).fetchall()
+        marks = db.execute(f"SELECT m.* {touching} AND at <= :as_of ORDER BY m.rowid", values)
+        return _entries(edits, marks)
+
+
+def _entries(edits: list[sqlite3.Row], marks: Iterable[sqlite3.Row]) -> list[Entry]:
+    by_edit: dict[int, list[Mark]] = {row["seq"]: [] for row in edits}
+    for seq, *mark in marks:
+        by_edit[seq].append(Mark(*mark))
+    return [_entry(row, by_edit[row["seq"]]) for row in edits]
 
 
 def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:

@@ -1,5 +1,7 @@
 """How far the review of each day has come."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -8,16 +10,24 @@ from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
 from modedetect.study.derived import gather
 from modedetect.study.participants import recorded_days
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import log, timeline
 from modedetect.timeline.days import cut_into
-from modedetect.timeline.edits import TRUTH
+from modedetect.timeline.edits import TRUTH, in_force
+from modedetect.timeline.remarks import not_carried
 
 _COUNTS = ["legs", "open_legs", "travel_s", "checked_s", "labels"]
 
 
 def _days(study: Study, participant: str) -> pd.DataFrame:
-    days = recorded_days(study, participant)
-    rows = cut_into(timeline(study, participant), days)
+    days = count_reviewed(recorded_days(study, participant), timeline(study, participant))
+    idle = cut_into(not_carried(in_force(log(study, participant))), days)
+    idle_s = np.bincount(idle["window"], idle["end"] - idle["start"], len(days))
+    return days.assign(reviewed=days["reviewed"] | (idle_s >= days["end"] - days["start"]))
+
+
+def count_reviewed(days: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
+    """Some days, with how much of a timeline is reviewed on each."""
+    rows = cut_into(whole, days)
     travel, checked = ~rows["mode"].isin(NOT_TRAVEL).to_numpy(), rows["source"].isin(TRUTH).to_numpy()
     seconds = (rows["end"] - rows["start"]).to_numpy()
     weights = travel, travel & ~checked, seconds * travel, seconds * (travel & checked), checked
@@ -26,12 +36,14 @@ def _days(study: Study, participant: str) -> pd.DataFrame:
     return days.assign(reviewed=(days["open_legs"] == 0) & (days["labels"] > 0))
 
 
-def review_progress(study: Study, progress: Progress = silent) -> pd.DataFrame:
+def review_progress(study: Study, progress: Progress = silent, only: Collection[str] | None = None) -> pd.DataFrame:
     """A row for each recorded day of the participants whom the actor may see.
 
     Besides `participant`, `date`, `start` and `end`: `legs` and their `travel_s`; the `open_legs` that nobody
     has checked; the `checked_s` of travel; how many `labels` it has; and whether it is `reviewed`, which
-    takes a label and no open leg.
+    takes a label and no open leg, or else that the logger was not carried.
     """
-    table = gather(study, "review progress", _days, depends="timeline", progress=progress, text="Counting legs")
+    table = gather(
+        study, "review progress", _days, depends="timeline", only=only, progress=progress, text="Counting legs"
+    )
     return table.reindex(columns=["participant", "date", "start", "end", *_COUNTS, "reviewed"])

@@ -14,7 +14,7 @@ from modedetect.timeline.edits import Circumstances, Edit, Mark, Source
 
 Time = Annotated[int, Field(ge=0, lt=2**33)]
 Name = Annotated[str, Field(max_length=64)]
-MAX_SPANS, MAX_TEXT = 5000, 2000
+MAX_SPANS, MAX_TEXT = 20_000, 2000
 
 
 class Span(BaseModel):
@@ -31,6 +31,7 @@ class Span(BaseModel):
 class Action(BaseModel):
     """
     - `label`: each span gets its `mode`. That confirms it, if it was shown so.
+    - `area`, `route`: as `label`, for time that nobody looked at, so the labels are `bulk`.
     - `split`: cut at `at`.
     - `merge`: two neighbouring spans, the selected one first, become one.
     - `move`: the first span, with its `shown` mode, grows until its edge is at `at`.
@@ -40,10 +41,12 @@ class Action(BaseModel):
     """
 
     id: str = Field(min_length=1, max_length=64)
-    action: Literal["label", "split", "merge", "move", "note", "purpose", "not_carried", "undo", "redo"]
-    spans: list[Span] = Field([], max_length=MAX_SPANS)
+    action: Literal[
+        "label", "area", "route", "split", "merge", "move", "note", "purpose", "not_carried", "undo", "redo"
+    ]
+    spans: list[Span] = Field(default=[], max_length=MAX_SPANS)
     at: Time | None = None
-    text: str = Field("", max_length=MAX_TEXT)
+    text: str = Field(default="", max_length=MAX_TEXT)
     target: Name | None = None
     order: Name = ""
     blind: bool = False
@@ -63,6 +66,8 @@ def edit_for(action: Action, modes: Modes) -> Edit:
             raise Refusal("An interval must end after it starts.")
         if mark.kind == "label" and mark.value not in (*modes.names, *NOT_MODES):
             raise Refusal(f"{mark.value} is not one of this study's modes.")
+    if action.action in ("area", "route"):
+        return Edit(action.id, action.action, "bulk", tuple(marks), None, how)
     unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
     return Edit(action.id, action.action, source, tuple(marks), None, how)
@@ -70,7 +75,7 @@ def edit_for(action: Action, modes: Modes) -> Edit:
 
 def _marks(action: Action) -> list[Mark]:
     match action.action, action.spans, action.at:
-        case "label", [_, *_] as spans, _:
+        case "label" | "area" | "route", [_, *_] as spans, _:
             return [Mark("label", span.start, span.end, span.mode, span.shown) for span in spans]
         case "split", _, int(at):
             return [Mark("cut", at, at)]

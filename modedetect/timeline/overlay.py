@@ -35,7 +35,7 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
 
     Columns: `start`, `end`, `mode`, `source`, `confidence`; `detection` (the row of `detections` that
     shows, or -1); `cut` (whether a person split the trace at `start`); and of a label its `wording`,
-    `shown`, `author`, `role`, `order`, `present` and `at`.
+    `shown`, `author`, `role`, `order`, `present`, `rank` and `at`.
     """
     labels = sorted(marks_of(entries, "label"), key=lambda pair: (pair[0].rank, pair[0].seq))
     joins = [mark for _, mark in marks_of(entries, "join")]
@@ -86,6 +86,7 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
             "detection": detection,
             "cut": cut[first],
             "present": of_label([e.edit.circumstances.present for e, _ in labels], False, bool),
+            "rank": of_label([e.rank for e, _ in labels], -1, int),
             "at": of_label([e.at for e, _ in labels], np.nan, float),
         }
     )

@@ -8,6 +8,9 @@ import pandas as pd
 from modedetect.timeline.edits import Entry, Kind, marks_of
 from modedetect.timeline.overlay import topmost
 
+PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort", "errand", "business")
+"""Those that the pages offer. A person may type any other."""
+
 
 def _newest(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
     marks = [mark for _, mark in marks_of(entries, kind)]

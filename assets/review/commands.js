@@ -1,0 +1,200 @@
+// Everything that a key or a button does, in one table. The sheet of keys is made from it.
+
+import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
+import { h, icon } from "./dom.js";
+import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
+import { previewRoute } from "./previews.js";
+import { bisect } from "./trace.js";
+
+const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
+const GAP_STEP_S = 30;
+
+/** Commands by name. Each has `keys`, a `title`, what to `run`, and perhaps an `icon` and `when` it applies. */
+export function commandsFor(bench) {
+  const groups = { Move: moving(bench), Label: labelling(bench), Reshape: reshaping(bench), Day: others(bench) };
+  const entries = Object.entries(groups).flatMap(([group, commands]) =>
+    Object.entries(commands).map(([name, [keys, title, run, more]]) => [name, { group, keys, title, run, ...more }]),
+  );
+  return Object.fromEntries(entries);
+}
+
+function step(editor, direction, everyRow) {
+  let row = editor.neighbour(editor.selected, direction);
+  while (row && !everyRow && !editor.isListed(row)) row = editor.neighbour(row, direction);
+  if (row) editor.select(row);
+  return Boolean(row);
+}
+
+function stepCursor(editor, fixes, stretching) {
+  const { trace, selected, stretch, extent } = editor;
+  const from = editor.pinned ?? editor.hovered ?? (fixes > 0 ? selected.start : selected.end);
+  const here = bisect(trace.t, from);
+  const next = trace.t[fixes > 0 && trace.t[here] !== from ? here + fixes - 1 : here + fixes];
+  const inGap = !(Math.abs(next - from) <= trace.gapS * Math.abs(fixes));
+  const to = Math.min(Math.max(inGap ? Math.round(from) + GAP_STEP_S * fixes : next, extent.start), extent.end - 1);
+  editor.hovered = null;
+  if (stretching) return editor.selectStretch(stretch?.from ?? from, to);
+  editor.pinned = to;
+  editor.stretch = null;
+  editor.tell("selection", false);
+  editor.tell("cursor", true);
+}
+
+function moving(bench) {
+  const { editor, queue } = bench;
+  const alone = { when: () => !editor.together, anyDay: true };
+  const cursor = (fixes, stretching) => () => stepCursor(editor, fixes, stretching);
+  return {
+    down: [["↓"], "Next leg", () => step(editor, 1), { repeats: true }],
+    up: [["↑"], "Previous leg", () => step(editor, -1), { repeats: true }],
+    rowDown: [["Shift+↓"], "Next leg, stay or gap", () => step(editor, 1, true), { repeats: true }],
+    rowUp: [["Shift+↑"], "Previous leg, stay or gap", () => step(editor, -1, true), { repeats: true }],
+    right: [["→"], "Cursor one fix on", cursor(1), { repeats: true }],
+    left: [["←"], "Cursor one fix back", cursor(-1), { repeats: true }],
+    farRight: [["."], "Cursor 20 fixes on", cursor(20), { repeats: true }],
+    farLeft: [[","], "Cursor 20 fixes back", cursor(-20), { repeats: true }],
+    stretchRight: [["Shift+→"], "Select a stretch onwards", cursor(1, true), { repeats: true }],
+    stretchLeft: [["Shift+←"], "Select a stretch backwards", cursor(-1, true), { repeats: true }],
+    next: [["N"], "Next to review", () => queue.next(), { icon: "skip_next", anyDay: true }],
+    back: [["P"], "Back to the one before", () => queue.back(), { when: () => queue.canGoBack, anyDay: true }],
+    nextDay: [["]", "PageDown"], "Next day", () => queue.stepDay(1), { icon: "chevron_right", anyDay: true }],
+    previousDay: [["[", "PageUp"], "Previous day", () => queue.stepDay(-1), { icon: "chevron_left", anyDay: true }],
+    day: [["D"], "Choose a day", () => chooseDay(bench), { icon: "calendar_today", anyDay: true }],
+    participant: [["J"], "Choose a participant", () => chooseParticipant(bench), { ...alone, icon: "person" }],
+    order: [["Q"], "Choose what to review", () => chooseOrder(bench), { ...alone, icon: "sort" }],
+  };
+}
+
+function labelling(bench) {
+  const { editor, edits, queue, undo } = bench;
+  const { modes, notModes } = editor.setup;
+  const keyOf = (mode, place) => (place < 9 ? [`${place + 1}`] : []);
+  const setting = (mode, keys) => [`mode ${mode}`, [keys, mode, () => edits.setMode(mode), { mode }]];
+  const confirm = () => {
+    const leadsOn = queue.isOnItem;
+    if (!edits.confirm()) return;
+    if (leadsOn) return queue.next();
+    if (step(editor, 1)) return;
+    editor.tell("say", editor.finished ? "This day is done. N opens the next." : "That was the last leg.");
+  };
+  return {
+    ...Object.fromEntries(modes.map((mode, place) => setting(mode, keyOf(mode, place)))),
+    ...Object.fromEntries(notModes.map((mode) => setting(mode, [NOT_MODE_KEYS[mode]]))),
+    confirm: [["Enter"], "Confirm and move on", confirm, { icon: "check" }],
+    confirmRest: [["Shift+Enter"], "Confirm the rest of the day", () => edits.confirmRest(), { icon: "done_all" }],
+    notATrip: [
+      ["X"],
+      "The whole trip was a stay",
+      () => edits.notATrip(),
+      { icon: "wrong_location", when: () => editor.trip },
+    ],
+    undo: [["Ctrl+Z"], "Undo", () => undo.step("undo"), { icon: "undo", when: () => undo.can("undo") }],
+    redo: [["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", () => undo.step("redo"), { icon: "redo", when: () => undo.can("redo") }],
+  };
+}
+
+function reshaping(bench) {
+  const { editor, edits } = bench;
+  const has = (direction) => () => editor.neighbour(editor.selected, direction);
+  const seeing = () => !editor.blind;
+  const split = () => (editor.cursor === null ? editor.change({ tool: "split" }) : edits.split(editor.cursor));
+  const move = (edge) => () =>
+    editor.cursor === null
+      ? editor.tell("say", "Point at the new place first, or step there with ← and →.")
+      : edits.moveBoundary(editor.selected[edge], editor.cursor);
+  const area = () => editor.change({ tool: editor.tool === "area" ? null : "area" });
+  return {
+    split: [["S"], "Split at the cursor", split, { icon: "content_cut" }],
+    mergeUp: [
+      ["Shift+M"],
+      "Merge with the one before",
+      () => edits.merge(-1),
+      { icon: "vertical_align_top", when: has(-1) },
+    ],
+    mergeDown: [
+      ["M"],
+      "Merge with the one after",
+      () => edits.merge(1),
+      { icon: "vertical_align_bottom", when: has(1) },
+    ],
+    begin: [["B"], "Begin at the cursor", move("start"), { when: has(-1) }],
+    end: [["E"], "End at the cursor", move("end"), { when: has(1) }],
+    note: [["T"], "Add a note", () => askNote(bench), { icon: "sticky_note_2" }],
+    purpose: [["G"], "Give the trip a purpose", () => askPurpose(bench), { icon: "flag", when: () => editor.trip }],
+    route: [
+      ["R"],
+      "Label trips on the same route",
+      () => previewRoute(bench),
+      { icon: "route", when: () => editor.trip && seeing() },
+    ],
+    area: [["A"], "Draw an indoor area", area, { icon: "pentagon", when: seeing }],
+    escape: [["Escape"], "Drop the stretch or the tool", () => escape(editor)],
+  };
+}
+
+function escape(editor) {
+  editor.change({ tool: null, playing: false });
+  editor.select(editor.selected, { reveal: false });
+}
+
+function others(bench) {
+  const { editor, edits } = bench;
+  const together = () => editor.change({ together: !editor.together, playing: !editor.together });
+  return {
+    zoom: [
+      ["Z"],
+      "Zoom to the selection",
+      () => editor.tell("show", editor.stretch ?? editor.selected),
+      { icon: "zoom_in" },
+    ],
+    whole: [["W"], "Show the whole day", () => editor.tell("show", editor.extent), { icon: "zoom_out_map" }],
+    fold: [["F"], "Fold or unfold long stays", () => bench.profile.toggleFolds(), { icon: "unfold_less" }],
+    play: [
+      ["Space"],
+      "Play or pause the day",
+      () => editor.change({ playing: !editor.playing }),
+      { icon: "play_arrow" },
+    ],
+    together: [["V"], "With the participant at the desk", together],
+    carried: [
+      ["L"],
+      "The logger was not carried",
+      () => edits.toggleCarried(),
+      { icon: "location_off", when: () => !editor.blind },
+    ],
+    history: [["H"], "The day's history", () => showHistory(bench), { icon: "history" }],
+    keys: [["?"], "All keys", () => showKeys(bench), { icon: "keyboard", anyDay: true }],
+  };
+}
+
+function applies(editor, command) {
+  return Boolean(editor.day && (command.anyDay || editor.rows.length) && (command.when?.() ?? true));
+}
+
+/** Nothing runs while another day is opening: a key must never label what nobody has seen. */
+export function perform({ editor, commands }, command) {
+  if (editor.opening || !applies(editor, command)) return;
+  if (editor.playing && command !== commands.play) editor.change({ playing: false });
+  command.run()?.catch?.((error) => editor.tell("say", error.message));
+}
+
+/** A button for a command, which is disabled while that does not apply. Without a `label` it shows only its icon. */
+export function button(bench, name, label, { withKey = false, kind = "" } = {}) {
+  const command = bench.commands[name];
+  const [key] = command.keys;
+  const element = h(
+    `button${kind}`,
+    {
+      title: key ? `${command.title} (${key})` : command.title,
+      "aria-label": !label && command.title,
+      onclick: () => perform(bench, command),
+    },
+    command.icon && icon(command.icon),
+    label && h("span.words", label),
+    withKey && key && h("kbd", { "aria-hidden": "true" }, key.replace("Shift+", "⇧").replace("Enter", "↵")),
+  );
+  const update = () => (element.disabled = !applies(bench.editor, command));
+  bench.editor.on("day rows selection manner queue", update);
+  update();
+  return element;
+}

@@ -1,0 +1,145 @@
+// All about the selected row: its figures, who said what, and what each method makes of it.
+
+import { ask } from "./api.js";
+import { button } from "./commands.js";
+import { afterPaint, afterPause, fill, h, icon } from "./dom.js";
+import { RANKS, isChecked, overlap, seconds } from "./rows.js";
+import { modeWords, swatch } from "./swatch.js";
+import { distance, duration, kmh, percent, period, person } from "./words.js";
+
+const PAUSE_MS = 120;
+const TOOLS = {
+  split: "Split",
+  note: "Note",
+  mergeUp: "Merge up",
+  mergeDown: "Merge down",
+  purpose: "Purpose",
+  notATrip: "Not a trip",
+  route: "Same route",
+  area: "Indoor area",
+};
+
+export function details(bench) {
+  const { editor } = bench;
+  const body = h(".scroller.about");
+  const answers = new Map();
+  const subject = () => editor.stretch ?? editor.selected;
+  const keyOf = ({ start, end }) => `${start} ${end}`;
+  const travels = () => editor.stretch || editor.isLeg(editor.selected) || editor.selected.mode === "unsure";
+
+  const draw = afterPaint(() => {
+    if (!subject()) return fill(body);
+    const answer = travels() ? answers.get(keyOf(subject())) : null;
+    const row = editor.stretch ? null : editor.selected;
+    fill(
+      body,
+      heading(editor, row),
+      row && editor.disagreementsOn(row).map((one) => disagreement(bench, one)),
+      figures(editor, subject(), travels(), answer),
+      notes(editor, subject()),
+      answer?.opinions.length > 0 &&
+        h(
+          ".technical.opinions",
+          answer.opinions.map((one) => opinion(editor, one)),
+        ),
+      hint(editor, row),
+    );
+  });
+
+  const fetchAnswer = afterPause(PAUSE_MS, async () => {
+    if (!subject() || !travels() || answers.has(keyOf(subject()))) return;
+    const [{ start, end }, { trace, blind, day }] = [subject(), editor];
+    const answer = await ask("leg", { participant: day.participant, start, end, blind }).catch(() => null);
+    if (answer && trace === editor.trace && blind === editor.blind) answers.set(keyOf({ start, end }), answer);
+    draw();
+  });
+
+  editor.on("day", () => answers.clear());
+  editor.on("day rows selection", () => (draw(), fetchAnswer()));
+  const tools = Object.entries(TOOLS).map(([name, label]) => button(bench, name, label, { withKey: true }));
+  return h("section.panel.details", { "aria-label": "The selection" }, body, h("footer", tools));
+}
+
+function origin({ setup, blind }, row) {
+  const who = person(row.author, setup.author);
+  if (row.source === "detected") {
+    if (blind) return "Not labelled yet";
+    return ["Detected", row.confidence !== null && h("span.technical", `, ${percent(row.confidence)} sure`)];
+  }
+  if (row.source === "imported") return row.wording === row.mode ? "Imported" : `Imported as “${row.wording}”`;
+  if (row.source === "bulk") return `Labelled in bulk by ${who}`;
+  const verb =
+    row.rank === RANKS.ruling
+      ? "Decided"
+      : !row.shown
+        ? "Labelled"
+        : row.source === "confirmed"
+          ? "Confirmed"
+          : "Corrected";
+  return `${verb} by ${who}${row.shown && row.shown !== row.mode ? `, was ${row.shown}` : ""}`;
+}
+
+function heading(editor, row) {
+  if (!row)
+    return h(
+      "header",
+      h("span.swatch", icon("straighten")),
+      h("div", h("h2", "A stretch"), h("small", "Give it a mode")),
+    );
+  const words = h("div", h("h2", modeWords(editor, row)), h("small", origin(editor, row)));
+  return h("header", swatch(editor, row.mode, isChecked(row)), words);
+}
+
+function figures(editor, interval, travels, answer) {
+  const { trace, day, trip } = editor;
+  const line = (name, value, kind = "") => [h(`dt${kind}`, name), h(`dd${kind}`, value)];
+  const metres = trace.distance(interval);
+  const { speeds, stops = [] } = answer ?? {};
+  const stop = ({ name, kind, metres }) => `${distance(metres)} from ${name || "a stop"}${kind ? ` (${kind})` : ""}`;
+  return h(
+    "dl",
+    line("Time", `${period(interval, day.zone, true)}, ${duration(seconds(interval))}`),
+    travels && line("Length", `${distance(metres)} at ${kmh(metres / seconds(interval))} km/h`),
+    speeds &&
+      line("Speed", `median ${kmh(speeds.median)}, 95% ${kmh(speeds.p95)}, top ${kmh(speeds.top)}`, ".technical"),
+    stops.map((one, end) => line(end ? "Ends" : "Starts", stop(one), ".technical")),
+    trip?.purpose && line("Purpose", trip.purpose),
+  );
+}
+
+function notes({ day, setup }, interval) {
+  const note = ({ text, author }) => h("p.note", text, " ", h("small", person(author, setup.author)));
+  return day.notes.filter((one) => overlap(one, interval)).map(note);
+}
+
+function disagreement({ editor, edits }, one) {
+  const { setup, day } = editor;
+  const side = (author, mode, stands) =>
+    h(
+      ".line",
+      swatch(editor, mode),
+      h("span", h("b", mode), h("small", `${person(author, setup.author)}${stands ? ", stands for now" : ""}`)),
+      setup.owner &&
+        h(
+          "button",
+          { "aria-label": `Decide for ${mode}`, onclick: () => editor.opening || edits.decide(one, mode) },
+          "Decide",
+        ),
+    );
+  const title = h("b", `People disagree on ${period(one, day.zone)}`);
+  return h(".disagreement", title, side(one.author, one.mode, true), side(one.other_author, one.other_mode));
+}
+
+function opinion(editor, { method, in_use, mode, reason }) {
+  const name = h("span", method, in_use && h("small", " in use"));
+  return h(".opinion", h(".line", name, swatch(editor, mode, false), h("b", mode)), h("small", reason));
+}
+
+function hint(editor, row) {
+  if (!row || editor.isLeg(row)) return null;
+  const text =
+    row.mode === "gap"
+      ? "There are no fixes here. If it hides a ride, as underground, give it that mode."
+      : "A missed trip? Zoom in with Z, drag across it on the profile, and give it a mode.";
+  return h("p.hint", text);
+}

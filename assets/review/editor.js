@@ -1,0 +1,210 @@
+// The state that the list, the map and the profile share: a day, its rows, and what is selected in it.
+
+import { ask } from "./api.js";
+import { holds, isChecked, middle, overlap, predicted } from "./rows.js";
+import { Trace } from "./trace.js";
+
+const TRACES_KEPT = 4;
+
+/**
+ * Events: `day` (another one is open), `rows`, `selection` and `cursor` (the detail says whether to bring it
+ * into view), `manner` (the tool, the desk or playing changed), `say` (words for the person), and `show`
+ * (an interval to zoom to).
+ */
+export class Editor extends EventTarget {
+  day = null;
+  rows = [];
+  trace = null;
+  stops = [];
+  /** A moment in the selected row. Rows come and go, and times stay. */
+  at = 0;
+  /** An interval that is selected in place of a row. */
+  stretch = null;
+  /** The moment that was clicked or stepped to, and the one under the mouse. */
+  pinned = null;
+  hovered = null;
+  /** The review order that led to this day. */
+  order = "days";
+  together = false;
+  playing = false;
+  /** What the next click does: null, "split" or "area". */
+  tool = null;
+  opening = false;
+  /** Whether a row was asked for, and not the whole day. */
+  openedAtRow = false;
+  /** Counts changes on this side, so that an answer to an older question is not shown. */
+  #version = 0;
+  #openings = 0;
+  #relabelled = [];
+  #traces = new Map();
+
+  constructor(setup, outbox) {
+    super();
+    Object.assign(this, { setup, outbox });
+  }
+
+  on(names, listener) {
+    for (const name of names.split(" ")) this.addEventListener(name, (event) => listener(event.detail));
+  }
+
+  tell(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  get blind() {
+    return this.order === "blind";
+  }
+
+  get place() {
+    return { participant: this.day.participant, day: this.day.date, at: this.at };
+  }
+
+  get selected() {
+    return this.rowAt(this.at);
+  }
+
+  get cursor() {
+    return this.hovered ?? this.pinned;
+  }
+
+  get extent() {
+    return { start: this.rows[0]?.start ?? this.day.start, end: this.rows.at(-1)?.end ?? this.day.end };
+  }
+
+  get trip() {
+    return this.day.trips.find((trip) => holds(trip, this.at));
+  }
+
+  get openLegs() {
+    return this.rows.filter((row) => this.isLeg(row) && !isChecked(row));
+  }
+
+  get finished() {
+    return this.day.not_carried || (!this.openLegs.length && this.rows.some(isChecked));
+  }
+
+  rowAt(t) {
+    return this.rows.find((row) => t < row.end) ?? this.rows.at(-1);
+  }
+
+  neighbour(row, step) {
+    return this.rows[this.rows.indexOf(row) + step];
+  }
+
+  isLeg(row) {
+    return !this.setup.notTravel.includes(row.mode);
+  }
+
+  /** Whether the arrow keys and Enter stop here. What was just relabelled keeps its place among the legs. */
+  isListed(row) {
+    return this.isLeg(row) || row === this.selected || this.#relabelled.some((t) => holds(row, t));
+  }
+
+  keepListed(interval) {
+    this.#relabelled.push(middle(interval));
+  }
+
+  colour(mode) {
+    return Object.hasOwn(this.setup.colours, mode) ? this.setup.colours[mode] : "#7b61c9";
+  }
+
+  disagreementsOn(interval) {
+    return this.day.disagreements.filter((one) => overlap(one, interval));
+  }
+
+  isAt({ participant, day }) {
+    return this.day?.participant === participant && this.day.date === day;
+  }
+
+  select(row, { reveal = true, pin = null } = {}) {
+    Object.assign(this, { at: middle(row), stretch: null, pinned: pin });
+    if (reveal) this.hovered = null;
+    this.tell("selection", reveal);
+    this.tell("cursor");
+  }
+
+  /** Select the time between two moments. `to` is the end that the arrow keys go on moving. */
+  selectStretch(from, to) {
+    const [start, end] = [Math.floor(Math.min(from, to)), Math.floor(Math.max(from, to))];
+    Object.assign(this, { stretch: start < end ? { start, end, from } : null, pinned: to, at: middle({ start, end }) });
+    this.tell("selection", false);
+    this.tell("cursor");
+  }
+
+  hover(t) {
+    if (t === this.hovered) return;
+    this.hovered = t;
+    this.tell("cursor");
+  }
+
+  change(manner) {
+    Object.assign(this, manner);
+    this.tell("manner");
+  }
+
+  /** Hand an action to the outbox, and show at once what will probably come of it. */
+  send(fields, guess) {
+    const circumstances = { order: this.order, blind: this.blind, present: this.together };
+    const action = this.outbox.add(this.day.participant, { ...circumstances, ...fields });
+    this.#version++;
+    this.rows = guess ?? predicted(this.rows, action, this.setup);
+    return action;
+  }
+
+  /** Open a place (`participant`, `day`, `at`; the study fills in the rest). Resolves to whether it is now shown. */
+  async open(place, order) {
+    const opening = ++this.#openings;
+    this.change({ opening: true, tool: null, playing: false });
+    try {
+      await this.#saved();
+      const [day, trace] = await this.load(place, order);
+      if (opening !== this.#openings) return false;
+      this.#version++;
+      this.#relabelled = [];
+      Object.assign(this, trace, { day, rows: day.rows, order, stretch: null, pinned: null, hovered: null });
+      const asked = place.at && holds(this.extent, place.at) && this.rowAt(place.at);
+      this.at = middle(asked || this.#firstToReview() || day);
+      this.openedAtRow = Boolean(asked);
+      this.tell("day");
+      return true;
+    } finally {
+      if (opening === this.#openings) this.change({ opening: false });
+    }
+  }
+
+  #firstToReview() {
+    return this.openLegs[0] ?? this.rows.find((row) => this.isLeg(row)) ?? this.rows[0];
+  }
+
+  /** A day with its fixes and stops. Those are kept, so loading a day ahead of time makes it quick to open. */
+  async load(place, order) {
+    const day = await ask("day", { ...place, blind: order === "blind" });
+    const { participant, rows } = day;
+    const interval = { participant, start: rows[0]?.start ?? day.start, end: rows.at(-1)?.end ?? day.end };
+    const key = JSON.stringify(interval);
+    if (!this.#traces.has(key)) {
+      const { fixes, stops } = await ask("trace", interval);
+      this.#traces.set(key, { trace: new Trace(fixes, this.setup.gapS), stops });
+      if (this.#traces.size > TRACES_KEPT) this.#traces.delete(this.#traces.keys().next().value);
+    }
+    return [day, this.#traces.get(key)];
+  }
+
+  /** A day read before its edits have arrived would be shown without them. */
+  async #saved() {
+    while (this.outbox.unsaved().length) {
+      if (this.outbox.status === "unsaved") throw new Error("Another day opens once these edits are saved.");
+      await new Promise((done) => this.outbox.addEventListener("change", done, { once: true }));
+    }
+  }
+
+  /** Replace the guesses with what the study holds, other people's edits among it. */
+  async refresh() {
+    if (!this.day || this.opening || this.outbox.unsaved().length) return;
+    const version = ++this.#version;
+    const day = await ask("day", { ...this.place, blind: this.blind }).catch(() => null);
+    if (!day || version !== this.#version) return;
+    Object.assign(this, { day, rows: day.rows });
+    this.tell("rows");
+  }
+}

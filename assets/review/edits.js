@@ -1,0 +1,191 @@
+// What the person can do to a day, each as one action for the outbox.
+
+import { RANKS, holds, isChecked, isLabel, isReviewed, middle, overlap } from "./rows.js";
+
+export class Edits {
+  constructor(editor, undo) {
+    Object.assign(this, { editor, undo });
+  }
+
+  #act(fields, at = this.editor.at) {
+    const { editor } = this;
+    this.undo.act(fields);
+    Object.assign(editor, { at, stretch: null });
+    editor.tell("rows");
+  }
+
+  #say(text) {
+    this.editor.tell("say", text);
+  }
+
+  /** Changing one's mind must not hide what the detection said, so one's own label passes on what it replaced. */
+  #labelling(row, mode) {
+    const own = isReviewed(row) && row.author === this.editor.setup.author;
+    const shown = this.editor.blind ? "" : own ? row.shown : row.mode;
+    return { start: row.start, end: row.end, mode, shown, labelled: isLabel(row) };
+  }
+
+  #span(row) {
+    return { start: row.start, end: row.end, shown: row.mode, labelled: isLabel(row) };
+  }
+
+  /** The owner rules by deciding in the queue of disagreements, or by changing an earlier ruling. */
+  #isRuling(interval) {
+    const { editor } = this;
+    const ruled = editor.rows.filter((row) => overlap(row, interval)).some((row) => row.rank === RANKS.ruling);
+    return (
+      editor.setup.owner && (ruled || (editor.order === "disputes" && editor.disagreementsOn(interval).length > 0))
+    );
+  }
+
+  #label(spans, ruling) {
+    const { day, rows } = this.editor;
+    if (ruling) day.disagreements = day.disagreements.filter((one) => !spans.some((span) => overlap(one, span)));
+    else this.#warnOfRank(rows.filter((row) => spans.some((span) => overlap(row, span) && row.mode !== span.mode)));
+    this.#act({ action: "label", spans, ruling });
+  }
+
+  #warnOfRank(changed) {
+    const rank = Math.max(...changed.map((row) => row.rank));
+    if (rank === RANKS.ruling) this.#say("Your label is kept, but the owner's ruling stands.");
+    else if (rank > RANKS.reviewer) this.#say("Your label is kept. The participant's stands until the owner decides.");
+  }
+
+  setMode(mode) {
+    const { editor } = this;
+    const { selected, stretch } = editor;
+    const { start, end } = stretch ?? selected;
+    const span = { ...this.#labelling(selected, mode), start, end };
+    if (start < selected.start || end > selected.end) span.shown = "";
+    editor.keepListed(span);
+    this.#label([span], this.#isRuling(span));
+  }
+
+  decide(disagreement, mode) {
+    const { start, end } = disagreement;
+    this.#label([{ start, end, mode, shown: disagreement.mode, labelled: true }], true);
+  }
+
+  #hasMode(row) {
+    return row.mode !== "gap" && row.mode !== this.editor.setup.unlabelled;
+  }
+
+  /** Returns whether the selected row may be left behind. To confirm a correction again would hide it. */
+  confirm() {
+    const { selected, stretch, setup, order } = this.editor;
+    if (stretch || selected.mode === setup.unlabelled) {
+      this.#say("Give it a mode first: press its number.");
+      return false;
+    }
+    const ruling = order === "disputes" && setup.owner && this.editor.disagreementsOn(selected).length > 0;
+    if (ruling || (!isReviewed(selected) && this.#hasMode(selected))) {
+      this.#label([this.#labelling(selected, selected.mode)], ruling);
+    }
+    return true;
+  }
+
+  /** Stays are left as detected, so that an area can still mark them. A day without legs has only them to confirm. */
+  confirmRest() {
+    const { editor } = this;
+    const open = editor.rows.filter((row) => !isChecked(row) && this.#hasMode(row));
+    const hasLegs = editor.rows.some((row) => editor.isLeg(row));
+    const rows = open.filter((row) => !hasLegs || editor.isLeg(row) || isLabel(row));
+    if (rows.length)
+      this.#label(
+        rows.map((row) => this.#labelling(row, row.mode)),
+        false,
+      );
+    else if (editor.openLegs.length) this.#say("Give each trip a mode first: press its number.");
+    else if (!editor.finished) this.#say("This day has no fixes to confirm. Mark it unsure, or as not carried.");
+  }
+
+  notATrip() {
+    const { editor } = this;
+    const rows = editor.rows.filter((row) => overlap(row, editor.trip) && row.mode !== "stationary");
+    rows.filter((row) => editor.isLeg(row)).forEach((row) => editor.keepListed(row));
+    if (rows.length)
+      this.#label(
+        rows.map((row) => this.#labelling(row, "stationary")),
+        this.#isRuling(editor.trip),
+      );
+  }
+
+  /** A click at a moment, on the map or the profile. With `extend` it ends a stretch that the last click began. */
+  click(t, { extend, reveal }) {
+    const { editor } = this;
+    if (editor.tool === "split") {
+      editor.change({ tool: null });
+      this.split(t);
+    } else if (extend) editor.selectStretch(editor.stretch?.from ?? editor.pinned ?? editor.selected.start, t);
+    else editor.select(editor.rowAt(t), { reveal: reveal && editor.rowAt(t) !== editor.selected, pin: t });
+  }
+
+  /** The first part is selected afterwards, so that the parts can be labelled in order. */
+  split(t) {
+    const at = Math.floor(t);
+    const row = this.editor.rowAt(at);
+    if (at === row.start || !holds(row, at)) return this.#say("There is a boundary here already.");
+    this.editor.pinned = null;
+    this.#act({ action: "split", at }, middle({ start: row.start, end: at }));
+  }
+
+  merge(step) {
+    const { selected, setup } = this.editor;
+    const other = this.editor.neighbour(selected, step);
+    if (selected.mode === setup.unlabelled && other.mode !== selected.mode) return this.#say("Give it a mode first.");
+    this.#reshape({ action: "merge", spans: [this.#span(selected), this.#span(other)] }, [selected, other]);
+  }
+
+  /** The moments to which the boundary at a time can move, or null if there is none that can. */
+  reach(boundary) {
+    const after = this.editor.rows.find((row) => row.start === boundary);
+    const before = after && this.editor.neighbour(after, -1);
+    return before ? { start: before.start + 1, end: after.end - 1, before, after } : null;
+  }
+
+  moveBoundary(boundary, t) {
+    const { editor } = this;
+    const reach = this.reach(boundary);
+    const at = reach && Math.min(Math.max(Math.floor(t), reach.start), reach.end);
+    if (!reach || at === boundary) return editor.tell("selection", false);
+    const { before, after } = reach;
+    const growing = at > boundary ? before : after;
+    if (growing.mode === editor.setup.unlabelled) {
+      editor.tell("selection", false);
+      return this.#say("Give the trip a mode first, then move its ends.");
+    }
+    const kept = editor.selected === before ? { start: before.start, end: at } : { start: at, end: after.end };
+    this.#reshape({ action: "move", spans: [this.#span(growing)], at }, [before, after], middle(kept));
+  }
+
+  #reshape(fields, rows, at) {
+    const ruling = this.editor.setup.owner && rows.some((row) => row.rank === RANKS.ruling);
+    if (!ruling) this.#warnOfRank(rows.filter((row) => row.mode !== fields.spans[0].shown));
+    this.#act({ ...fields, ruling }, at);
+  }
+
+  note({ start, end }, text) {
+    this.editor.day.notes.push({ start, end, text, author: this.editor.setup.author });
+    this.#act({ action: "note", spans: [{ start, end }], text });
+  }
+
+  purpose(trip, text) {
+    trip.purpose = text;
+    this.#act({ action: "purpose", spans: [{ start: trip.start, end: trip.end }], text });
+  }
+
+  toggleCarried() {
+    const { day } = this.editor;
+    day.not_carried = !day.not_carried;
+    this.#act({
+      action: "not_carried",
+      spans: [{ start: day.start, end: day.end }],
+      text: day.not_carried ? "" : "no",
+    });
+  }
+
+  /** `action` is "area" or "route", and the spans are those of its preview. */
+  bulk(action, spans) {
+    this.#act({ action, spans });
+  }
+}

@@ -1,0 +1,59 @@
+// The rows on the map: a label is a solid line, a detection a hollow one, a gap is dashed and a stay is a dot.
+
+import { isChecked, middle } from "./rows.js";
+
+export function drawRows({ editor, L, map }) {
+  const renderer = L.svg({ padding: 0.5 });
+  const line = (points, className) => L.polyline(points, { renderer, className, interactive: false });
+  const isStay = (row) => row.mode === "stationary" || row.mode === "indoor";
+  /** The layers of each interval. A change of mode only restyles them. */
+  const drawn = new Map();
+  const keyOf = (row) => `${row.start} ${row.end} ${isStay(row)}`;
+  const stretch = line([], "stretch").addTo(map);
+
+  const layersOf = (row) => {
+    const { solid, dashed } = editor.trace.lines(row);
+    if (!isStay(row)) return [line(solid, "casing"), line(solid, "line"), line(solid, "core"), line(dashed, "dashed")];
+    const dot = L.circleMarker(editor.trace.centre(row), { renderer, className: "stay", radius: 7 });
+    dot.on("click", (event) => {
+      if (editor.tool || editor.opening || event.originalEvent.shiftKey) return;
+      L.DomEvent.stop(event);
+      editor.select(editor.rowAt(middle(row)), { reveal: false });
+    });
+    return [line(solid, "wander"), dot];
+  };
+
+  const draw = () => {
+    const { trace, selected } = editor;
+    const rows = trace.length ? editor.rows : [];
+    const wanted = new Set(rows.map(keyOf));
+    for (const [key, layers] of drawn) {
+      if (wanted.has(key)) continue;
+      layers.forEach((layer) => layer.remove());
+      drawn.delete(key);
+    }
+    for (const row of rows) {
+      if (!drawn.has(keyOf(row)))
+        drawn.set(
+          keyOf(row),
+          layersOf(row).map((layer) => layer.addTo(map)),
+        );
+      for (const layer of drawn.get(keyOf(row))) {
+        const { style, classList } = layer.getElement();
+        style.setProperty("--mode", editor.colour(row.mode));
+        classList.toggle("checked", isChecked(row));
+        classList.toggle("selected", row === selected && !editor.stretch);
+      }
+    }
+    stretch.setLatLngs(editor.stretch && trace.length ? Object.values(trace.lines(editor.stretch)).flat() : []);
+    const onTop = [...rows.filter(isStay), ...(rows.length ? [selected] : [])].flatMap((row) => drawn.get(keyOf(row)));
+    [...onTop, stretch].forEach((layer) => layer.bringToFront());
+  };
+
+  editor.on("day", () => {
+    for (const layers of drawn.values()) layers.forEach((layer) => layer.remove());
+    drawn.clear();
+  });
+  editor.on("day rows selection", draw);
+  if (editor.day) draw();
+}

@@ -1,0 +1,75 @@
+// The speed line and its axes, drawn by plotly.
+
+export const MARGIN = { l: 40, r: 10, t: 24, b: 22 };
+const EVERY_FIX_PX = 4;
+let loading = null;
+
+/** plotly is large, so it loads while the rest of the page already works. */
+export function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: "/assets/plotly/plotly.min.js" });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => reject(new Error("The speed profile could not be loaded. Reload the page."));
+    document.head.append(script);
+  });
+  return loading;
+}
+
+/** The fixes in view: of those that share a pixel, the slowest and the fastest. A gap breaks the line. */
+function points(trace, axis, [left, right], pixels) {
+  const [first, after] = trace.range({ start: axis.t(left), end: axis.t(right) });
+  const [from, to] = [Math.max(first - 1, 0), Math.min(after + 1, trace.length)];
+  const [x, y] = [[], []];
+  const add = (i) => {
+    x.push(axis.x(trace.t[i]));
+    y.push(trace.speed[i] * 3.6);
+  };
+  for (let i = from; i < to; ) {
+    if (trace.gapBefore(i)) [x, y].forEach((column) => column.push(null));
+    const edge = axis.t(axis.x(trace.t[i]) + (right - left) / pixels);
+    let [low, high] = [i, i];
+    for (i++; i < to && trace.t[i] < edge && !trace.gapBefore(i); i++) {
+      if (trace.speed[i] < trace.speed[low]) low = i;
+      if (trace.speed[i] > trace.speed[high]) high = i;
+    }
+    add(Math.min(low, high));
+    if (low !== high) add(Math.max(low, high));
+  }
+  return { x, y, few: (to - from) * EVERY_FIX_PX <= pixels };
+}
+
+/** The top of the scale. A few wild fixes must not flatten the rest. */
+function top(speeds) {
+  const sorted = Float64Array.from(speeds.filter((speed) => speed !== null)).sort();
+  return Math.max(Math.min(sorted.at(-1), 1.5 * sorted[Math.floor(sorted.length * 0.99)]) * 1.06 || 0, 10);
+}
+
+/** Colours come from the stylesheet, so that they follow the theme. */
+export function plot(Plotly, element, { trace, axis, view, zone }) {
+  const [width, height] = [element.clientWidth, element.clientHeight];
+  const pixels = width - MARGIN.l - MARGIN.r;
+  if (pixels < 10 || height < 60) return;
+  const { x, y, few } = points(trace, axis, view, pixels);
+  const ticks = axis.ticks(view, pixels, zone);
+  const line = { x, y, mode: few ? "lines+markers" : "lines", line: { width: 1.2 }, marker: { size: 4 } };
+  const layout = {
+    width,
+    height,
+    margin: MARGIN,
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { size: 11, family: "inherit" },
+    xaxis: {
+      range: [...view],
+      tickvals: ticks.map((tick) => tick.x),
+      ticktext: ticks.map((tick) => tick.text),
+      ticks: "outside",
+      ticklen: 3,
+      tickangle: 0,
+      showgrid: false,
+      zeroline: false,
+    },
+    yaxis: { range: [0, top(y)], nticks: 6, zeroline: false },
+  };
+  Plotly.react(element, [line], layout, { staticPlot: true });
+}

@@ -1,0 +1,198 @@
+// Going from one thing to review to the next, in an order across the study or day by day.
+
+import { ask } from "./api.js";
+import { holds, isChecked } from "./rows.js";
+
+export const ORDERS = {
+  days: { name: "Day by day", unit: "day", about: "Each participant's days in turn." },
+  queue: { name: "Most doubtful first", unit: "leg", about: "Legs with the most minutes that are likely to be wrong." },
+  disagree: { name: "Methods disagree", unit: "leg", about: "Legs to which the methods give different modes." },
+  audit: { name: "Random audit", unit: "day", about: "A seeded sample of days, which gives unbiased scores." },
+  disputes: { name: "People disagree", unit: "disagreement", about: "Two people's labels, for the owner to decide." },
+  blind: {
+    name: "Blind sample",
+    unit: "day",
+    about: "No detected modes or others' labels. It measures agreement only.",
+  },
+};
+const POLL_MS = 1000;
+const AHEAD_MS = 600;
+
+const placeOf = (item) => ({ participant: item.participant, day: item.date, at: item.at });
+
+/** It tells the editor's listeners `queue` when it changes. */
+export class Queue {
+  order = "days";
+  filters = { only: "", mode: "", status: "open" };
+  items = [];
+  done = 0;
+  total = 0;
+  /** What the study is doing while the queue is not there, or why it cannot be had. */
+  waiting = "";
+  /** The days of the open participant. */
+  days = [];
+  current = null;
+  #loading = null;
+  #listing = null;
+  #visited = [];
+
+  constructor(editor, signal) {
+    Object.assign(this, { editor, signal });
+    editor.on("day", () => this.#listDays());
+    editor.on("day rows", () => this.#noteProgress());
+  }
+
+  /** Whether Enter on the selected row leads on to the next item. */
+  get isOnItem() {
+    const { editor, current } = this;
+    const leads = editor.order === this.order && !editor.together;
+    return leads && Boolean(current?.at) && editor.isAt(placeOf(current)) && holds(editor.selected, current.at);
+  }
+
+  get canGoBack() {
+    return this.#visited.length > 0 && !this.editor.together;
+  }
+
+  load(order = this.order, filters = this.filters) {
+    Object.assign(this, { order, filters, items: [], current: null, total: 0, waiting: "Counting" });
+    this.editor.tell("queue");
+    const asked = {};
+    this.#loading = Object.assign(asked, { done: this.#fetch(asked) });
+    return asked.done;
+  }
+
+  async #fetch(asked) {
+    const { editor } = this;
+    for (let again = false; !this.signal.aborted; again = true) {
+      const fields = { ...(editor.day && editor.place), ...this.filters, order: this.order, again };
+      const answer = await ask("queue", fields).catch((error) => ({ failure: error.message }));
+      if (asked !== this.#loading) return;
+      this.waiting = answer.working ?? answer.failure ?? "";
+      if (answer.items) {
+        Object.assign(this, answer);
+        this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
+        if (editor.day) this.#noteProgress();
+        this.#loadAhead();
+      }
+      editor.tell("queue");
+      if (!answer.working) return;
+      await new Promise((done) => setTimeout(done, POLL_MS));
+    }
+  }
+
+  #isOpen(item) {
+    const { editor } = this;
+    return editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || holds(editor.selected, item.at));
+  }
+
+  /** Begin an order, at its first item. With nothing in it, the open day stays, as that order shows it. */
+  async begin(order, filters) {
+    const { editor } = this;
+    await this.load(order, filters);
+    if (this.order !== order) return;
+    if (this.items.length) return this.go(this.items[0]);
+    editor.tell("say", this.waiting || "Nothing is waiting in this order.");
+    await editor.open(editor.day ? editor.place : {}, order === "blind" ? order : "days");
+  }
+
+  async go(item) {
+    const { editor } = this;
+    const from = editor.day && { place: editor.place, order: editor.order, item: this.current };
+    if (!(await this.#show(placeOf(item), this.order))) return;
+    if (from) this.#visited.push(from);
+    this.current = item;
+    editor.tell("queue");
+    this.#loadAhead();
+  }
+
+  async #show(place, order) {
+    const { editor } = this;
+    if (!editor.isAt(place) || editor.order !== order) return editor.open(place, order);
+    if (place.at) editor.select(editor.rowAt(place.at));
+    return true;
+  }
+
+  #upcoming() {
+    const later = this.items.slice(this.items.indexOf(this.current) + 1);
+    return later.find((item) => !this.#isOpen(item) && !(item.done && this.filters.status === "open"));
+  }
+
+  async next() {
+    if (this.editor.together) return this.stepDay(1);
+    await this.#loading?.done;
+    if (!this.#upcoming()) {
+      this.editor.change({ opening: true });
+      if (this.editor.outbox.status === "saving") await this.editor.outbox.emptied();
+      await this.load();
+      this.editor.change({ opening: false });
+      this.current = null;
+    }
+    const item = this.#upcoming();
+    if (item) await this.go(item);
+    else this.editor.tell("say", this.waiting || "Nothing else is waiting in this order.");
+  }
+
+  async back() {
+    const { place, order, item } = this.#visited.pop();
+    if (await this.#show(place, order)) this.current = item;
+  }
+
+  /** Leave the order for a place of the person's own choice. Day by day goes on from there. */
+  async jump(place) {
+    if (!(await this.editor.open(place, this.editor.blind ? "blind" : "days")) || this.order !== "days") return;
+    this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
+    if (this.current) this.#loadAhead();
+    else this.load();
+  }
+
+  async stepDay(step) {
+    await this.#listing?.done;
+    const { participant, date } = this.editor.day;
+    const to = step > 0 ? this.days.find((day) => day.date > date) : this.days.findLast((day) => day.date < date);
+    if (to) await this.jump({ participant, day: to.date });
+    else this.editor.tell("say", `This is the participant's ${step > 0 ? "last" : "first"} day.`);
+  }
+
+  #listDays() {
+    const { blind, day } = this.editor;
+    const { participant } = day;
+    if (this.#listing?.participant === participant && this.#listing.blind === blind) return;
+    const listing = (this.#listing = { participant, blind });
+    this.days = [];
+    listing.done = ask("days", { participant, blind }).then(
+      (days) => {
+        if (listing !== this.#listing) return;
+        this.days = days;
+        this.#noteProgress();
+      },
+      () => (this.#listing = null),
+    );
+  }
+
+  #loadAhead() {
+    const item = this.#upcoming();
+    const ahead = () => item === this.#upcoming() && !this.signal.aborted && !this.editor.isAt(placeOf(item));
+    if (item) setTimeout(() => ahead() && this.editor.load(placeOf(item), this.order).catch(() => {}), AHEAD_MS);
+  }
+
+  /** Count what was done on the open day, without asking the study to count everything again. */
+  #noteProgress() {
+    const { editor } = this;
+    const today = this.days.find((day) => day.date === editor.day.date);
+    if (today) today.done = editor.finished;
+    if (editor.blind === (this.order === "blind") && editor.rows.length) {
+      for (const item of this.items.filter((item) => editor.isAt(placeOf(item)))) {
+        const done = this.#isDone(item);
+        this.done += done - item.done;
+        item.done = done;
+      }
+    }
+    editor.tell("queue");
+  }
+
+  #isDone(item) {
+    const { editor } = this;
+    if (this.order === "disputes") return !editor.day.disagreements.some((one) => holds(one, item.at));
+    return item.at ? isChecked(editor.rowAt(item.at)) : editor.finished;
+  }
+}

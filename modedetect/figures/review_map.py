@@ -1,0 +1,21 @@
+"""The map of the Review page. It is the same for every day, so pan and zoom survive all that is drawn on it."""
+
+import folium
+from branca.element import MacroElement
+from folium.template import Template
+
+from modedetect.figures.maps import base_map
+
+
+class _Handover(MacroElement):
+    """Leaves the map where assets/review/map.js finds it."""
+
+    _template = Template("{% macro script(this, kwargs) %}window.map = {{ this._parent.get_name() }};{% endmacro %}")
+
+
+def review_map() -> folium.Map:
+    # The arrow keys and Shift belong to the editor.
+    base = base_map(banner=True, keyboard=False, boxZoom=False, zoomSnap=0.25)
+    base.default_css = [*base.default_css, ("review", "/assets/review/map.css")]
+    _Handover().add_to(base)
+    return base

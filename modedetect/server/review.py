@@ -1,0 +1,150 @@
+"""The routes from which the Review page reads. Its edits go to /api/edits."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+from pydantic import BaseModel, Field
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from modedetect.errors import Refusal
+from modedetect.server.endpoints import endpoint
+from modedetect.study.access import Study, require_participant, require_team
+from modedetect.study.bulk import preview_area, preview_route
+from modedetect.study.day_view import day_trace, day_view, local_date
+from modedetect.study.jobs import latest_job, start_job
+from modedetect.study.opinions import dissent_is_ready, leg_details, prepare_dissent
+from modedetect.study.queues import Order, days_of, first_day, review_queue
+from modedetect.timeline.actions import Time
+
+MAX_ITEMS = 500
+"""Of a queue, at one time. The page asks again when it has run through them."""
+MAX_CORNERS = 500
+
+
+class _Whose(BaseModel):
+    participant: str
+    blind: bool = False
+
+
+class _Interval(_Whose):
+    start: Time
+    end: Time
+
+
+class _Place(BaseModel):
+    participant: str | None = None
+    day: Annotated[dt.date, Field(ge=dt.date(1970, 1, 5), le=dt.date(2200, 1, 1))] | None = None
+    at: Time | None = None
+    blind: bool = False
+
+
+class _Queue(_Place):
+    """The place is where the person is now: day by day goes on from there."""
+
+    order: Order
+    only: str | None = None
+    mode: str | None = None
+    status: Literal["open", "done", "all"] = "open"
+    again: bool = False
+    """Whether the page is waiting for work that it has already started."""
+
+
+class _Area(_Whose):
+    corners: list[tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(allow_inf_nan=False)]]] = Field(
+        min_length=3, max_length=MAX_CORNERS
+    )
+
+
+class _Trip(_Whose):
+    at: Time
+
+
+def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
+    from modedetect.figures.review_map import review_map
+
+    require_team(study)
+    return HTMLResponse(review_map().get_root().render())
+
+
+def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    place = _Place.model_validate(dict(request.query_params))
+    participant, date = place.participant, place.day
+    if participant is not None:
+        require_participant(study, participant)
+        date = date or (None if place.at is None else local_date(study, participant, place.at))
+    if participant is None or date is None:
+        found = first_day(study, participant)
+        if found is None:
+            raise Refusal("There are no fixes to review here.")
+        participant, date = found[0], dt.date.fromisoformat(found[1])
+    return day_view(study, participant, date, place.blind)
+
+
+def _trace(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    asked = _Interval.model_validate(dict(request.query_params))
+    return day_trace(study, asked.participant, asked.start, asked.end)
+
+
+def _leg(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    asked = _Interval.model_validate(dict(request.query_params))
+    return leg_details(study, asked.participant, asked.start, asked.end, asked.blind)
+
+
+def _days(study: Study, request: Request, body: bytes) -> object:
+    asked = _Whose.model_validate(dict(request.query_params))
+    require_participant(study, asked.participant)
+    return days_of(study, asked.participant, asked.blind).to_dict("records")
+
+
+def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    asked = _Queue.model_validate(dict(request.query_params))
+    require_team(study)
+    if asked.order == "disagree" and (working := _asking_methods(study, asked.again)):
+        return {"working": working}
+    items = review_queue(study, asked.order, asked.only, asked.mode)
+    wanted = items if asked.status == "all" else items[items["done"] == (asked.status == "done")]
+    if asked.order == "days" and asked.day is not None:
+        wanted = _from_here(wanted, asked.participant or "", asked.day.isoformat())
+    return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "done": int(items["done"].sum()), "total": len(items)}
+
+
+def _from_here(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
+    earlier = (days["participant"] < participant) | ((days["participant"] == participant) & (days["date"] < date))
+    return pd.concat([days[~earlier], days[earlier]]) if len(days) else days
+
+
+def _asking_methods(study: Study, again: bool) -> str | None:
+    """What the job that runs every method is doing, or None once its results are there."""
+    job = latest_job(study, "dissent")
+    if job and job.active:
+        return job.text or job.title
+    if dissent_is_ready(study):
+        return None
+    if again and job and job.state != "done":
+        raise Refusal(job.text)
+    start_job(study, "dissent", "Asking each method", prepare_dissent)
+    return "Asking each method"
+
+
+def _area(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    asked = _Area.model_validate_json(body)
+    return preview_area(study, asked.participant, asked.corners)
+
+
+def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
+    asked = _Trip.model_validate(dict(request.query_params))
+    return preview_route(study, asked.participant, asked.at)
+
+
+ROUTES = [
+    endpoint("/api/review/map", _map),
+    endpoint("/api/review/day", _day),
+    endpoint("/api/review/trace", _trace),
+    endpoint("/api/review/leg", _leg),
+    endpoint("/api/review/days", _days),
+    endpoint("/api/review/queue", _queue),
+    endpoint("/api/review/area", _area, "POST"),
+    endpoint("/api/review/route", _route),
+]

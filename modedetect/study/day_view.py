@@ -1,0 +1,132 @@
+"""One participant's day, as Review shows it. It reads only what is near that day, whatever the study's size."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.modes import NOT_TRAVEL, Modes
+from modedetect.store import edits
+from modedetect.study.access import Study, require_participant, require_team
+from modedetect.study.fixes import read_trace
+from modedetect.study.participants import zone_of
+from modedetect.study.scene import network
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import detections
+from modedetect.timeline.blind import blind_timeline
+from modedetect.timeline.days import Calendar, date_at, day_window
+from modedetect.timeline.disagreements import open_disagreements
+from modedetect.timeline.edits import Entry, in_force, marks_of, undo_stacks
+from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.overlay import overlay
+from modedetect.timeline.remarks import not_carried, purposes
+from modedetect.traces.limits import TraceLimits
+from modedetect.traces.path import path
+
+REACH_S = 2 * 86_400
+"""How far into the days before and after a leg is followed."""
+MAX_FIXES = 200_000
+"""A day with more is shown with one fix a second."""
+STOPS_WITHIN_M = 150
+_SHOWN = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "rank", "present"]
+
+
+def local_date(study: Study, participant: str, at: float) -> dt.date:
+    return date_at(at, zone_of(study, participant), read_settings(study, Calendar).day_start_hour)
+
+
+def day_view(study: Study, participant: str, date: dt.date, blind: bool = False) -> dict[str, Any]:
+    """The day's rows, trips, notes, disagreements and history. Legs are whole, and stays are cut at the day's edges."""
+    require_team(study)
+    modes, zone, author = read_settings(study, Modes), zone_of(study, participant), study.actor.author
+    start, end = day_window(date, zone, read_settings(study, Calendar).day_start_hour)
+    log = edits.read_between(study.folder, require_participant(study, participant), start - REACH_S, end + REACH_S)
+    log = [e for e in log if e.edit.circumstances.blind == blind and (not blind or e.author == author)]
+    entries, detected = in_force(log, blind), detections(study, participant)
+    near = _touching(detected, start - REACH_S, end + REACH_S)
+    rows = blind_timeline(near, log, author, modes) if blind else overlay(near, entries, modes)
+    rows = _of_day(rows, start, end)
+    first, last = min([start, *rows["start"][:1]]), max([end, *rows["end"][-1:]])
+    history = _history(log, first, last)
+    undo, redo = undo_stacks(history, author, blind)
+    return {
+        "participant": participant,
+        "date": date,
+        "zone": zone,
+        "start": start,
+        "end": end,
+        "detected": len(detected) > 0,
+        "rows": rows[_SHOWN].to_dict("records"),
+        "trips": _trips(rows, entries, read_settings(study, TraceLimits).stay_s),
+        "notes": [
+            {"start": mark.start, "end": mark.end, "text": mark.value, "author": entry.author}
+            for entry, mark in marks_of(entries, "note")
+            if mark.start < last and mark.end > first
+        ],
+        "disagreements": _touching(open_disagreements(entries, modes), first, last).to_dict("records"),
+        "not_carried": len(_touching(not_carried(entries), start, end)) > 0,
+        "history": _told(history, {entry.edit.id for entry in entries}, first, last),
+        "undo": undo,
+        "redo": redo,
+    }
+
+
+def _touching(intervals: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
+    return intervals[(intervals["start"] < end) & (intervals["end"] > start)]
+
+
+def _of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
+    """To label a night at home must not say anything about the next day."""
+    rows = _touching(rows, start, end).reset_index(drop=True)
+    reach = np.where(rows["mode"].isin(NOT_TRAVEL), 0, REACH_S)
+    return rows.assign(start=np.maximum(rows["start"], start - reach), end=np.minimum(rows["end"], end + reach))
+
+
+def _trips(rows: pd.DataFrame, entries: Sequence[Entry], stay_s: float) -> list[dict[str, Any]]:
+    number = trip_numbers(rows, stay_s)
+    trips = rows[number >= 0].groupby(number[number >= 0]).agg(start=("start", "min"), end=("end", "max"))
+    return list(trips.assign(purpose=purposes(entries, trips)).to_dict("records"))
+
+
+def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
+    here = {e.edit.id for e in log if any(mark.start < end and mark.end > start for mark in e.edit.marks)}
+    return [entry for entry in log if (entry.edit.target or entry.edit.id) in here]
+
+
+def _told(history: Sequence[Entry], standing: set[str], start: int, end: int) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": entry.edit.id,
+            "action": entry.edit.action,
+            "source": entry.edit.source,
+            "author": entry.author,
+            "at": entry.at,
+            "undone": entry.edit.id not in standing,
+            **entry.edit.circumstances._asdict(),
+            "marks": [mark._asdict() for mark in entry.edit.marks if mark.start < end and mark.end > start],
+        }
+        for entry in history
+        if not entry.edit.target
+    ]
+
+
+def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str, Any]:
+    """The cleaned `fixes` of an interval as columns, each with the `metres` travelled so far, and the `stops` near."""
+    require_team(study)
+    if not 0 < end - start <= 3 * REACH_S:
+        raise Refusal(f"Review shows at most {3 * REACH_S // 86_400} days at once.")
+    trace = read_trace(study, participant, start, end)
+    line = path(trace)
+    # A fix beyond each end, so that a line reaches the edge and a night without fixes has a place.
+    first, after = np.searchsorted(trace["t"], [start, end])
+    trace = trace.iloc[max(first - 1, 0) : after + 1]
+    if len(trace) > MAX_FIXES:
+        trace = trace[np.diff(np.floor(trace["t"]), prepend=-1) > 0]
+    metres = np.interp(trace["t"], line["t"], line["step_m"].cumsum()) if len(line) else []
+    fixes = trace[["t", "lat", "lon", "speed", "accuracy"]].assign(metres=metres)
+    fixes = fixes.round({"t": 3, "lat": 6, "lon": 6, "speed": 2, "accuracy": 0, "metres": 1})
+    stops = network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
+    return {"fixes": {name: fixes[name].tolist() for name in fixes}, "stops": stops.fillna("").to_dict("records")}

@@ -1,0 +1,23 @@
+"""The timeline of someone who labels blind: no detected mode, and nobody else's labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from modedetect.modes import GAP, STATIONARY, Modes
+from modedetect.timeline.edits import Entry, in_force
+from modedetect.timeline.overlay import overlay
+from modedetect.traces.runs import runs
+
+UNLABELLED = "not labelled?"
+"""The mode of travel that the rater has not named yet. No study can have a mode of this name."""
+
+
+def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:
+    """The author's blind labels over whole trips. Where one leg gives way to the next would be a hint, too."""
+    mode = detections["mode"].where(detections["mode"].isin([STATIONARY, GAP]), UNLABELLED).to_numpy(dtype=object)
+    first, after = runs(mode)
+    start, end = detections["start"].to_numpy()[first], detections["end"].to_numpy()[after - 1]
+    trips = pd.DataFrame({"start": start, "end": end, "mode": mode[first], "confidence": np.nan})
+    return overlay(trips, in_force([entry for entry in log if entry.author == author], blind=True), modes)

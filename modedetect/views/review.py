@@ -1,0 +1,37 @@
+"""The Review page's one component. Its script, in assets/review/, reads and saves through the app's routes."""
+
+import streamlit as st
+
+from modedetect.modes import NOT_MODES, NOT_TRAVEL, Modes
+from modedetect.study.access import Study
+from modedetect.study.edits import outbox_name
+from modedetect.study.participants import participants
+from modedetect.study.settings import read_settings
+from modedetect.timeline.blind import UNLABELLED
+from modedetect.timeline.remarks import PURPOSES
+from modedetect.traces.limits import TraceLimits
+
+_LOADER = """
+export default function (component) {
+  const mounted = import(`${location.origin}/assets/review/main.js`).then((main) => main.mount(component));
+  return () => mounted.then((unmount) => unmount());
+}
+"""
+
+
+def workbench(study: Study) -> None:
+    modes = read_settings(study, Modes)
+    setup = {
+        "outbox": outbox_name(study),
+        "author": study.actor.author,
+        "owner": study.actor.role == "owner",
+        "participants": participants(study),
+        "modes": modes.names,
+        "notModes": NOT_MODES,
+        "notTravel": NOT_TRAVEL,
+        "unlabelled": UNLABELLED,
+        "colours": modes.colours,
+        "purposes": PURPOSES,
+        "gapS": read_settings(study, TraceLimits).gap_s,
+    }
+    st.components.v2.component("review", js=_LOADER, isolate_styles=False)(key="review", data=setup)
