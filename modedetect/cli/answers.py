@@ -9,11 +9,9 @@ from modedetect.errors import Refusal
 if TYPE_CHECKING:
     from modedetect.formats.contents import Answers
 
-_PANEL = "For files that leave something open"
-
 
 def _option(name: str, metavar: str, help: str) -> object:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=_PANEL, show_default=False)
+    return typer.Option(name, metavar=metavar, help=help, show_default=False)
 
 
 Timezone = Annotated[

@@ -62,7 +62,7 @@ _NAMES = {
         r"recording",
     ),
     "device": (rf"(device|logger|tracker|taglocal){_ID}|devicetag|imei|(device)?serial(no|number)?|unitid",),
-    "id": (r"id",),
+    "id": (r"id|identifier",),
     "mode": (
         r"(transport(ation)?|travel|trip|main|true)mode|modeof(transport(ation)?|travel)",
         r"mode(name|label)?",

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import pandas as pd
 
@@ -23,6 +23,7 @@ from modedetect.formats.sources import Source
 from modedetect.formats.stop_table import read_stop_layer
 from modedetect.formats.table import HEAD_ROWS, Table
 from modedetect.formats.table_times import clock_in
+from modedetect.formats.time_parts import with_whole_time
 from modedetect.formats.trace_table import read_trace_table
 
 Result = TypeVar("Result")
@@ -66,7 +67,8 @@ class _File:
     def parsed(self) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].partition(".")
         read = getattr(import_module(f"modedetect.formats.{module}"), reader)
-        return cast("Records | Table | Layer | StopFile", read(self.source, self.account))
+        parsed: Records | Table | Layer | StopFile = read(self.source, self.account)
+        return with_whole_time(parsed) if isinstance(parsed, Table) else parsed
 
     def table(self) -> Table:
         if self.format in _STOPS_ONLY or not isinstance(table := self.parsed(), Table):
@@ -231,7 +233,9 @@ def _holds_fixes(table: Table) -> bool:
     """A list of stops may carry the time of its last edit, and a trace may have lost its times."""
     if {"stoplat", "highway", "publictransport"} & set(table.keys):
         return False
-    if table.find("speed") is not None or any(rank < 3 for rank, _ in table.candidates("time")):
+    if table.find("speed") is not None:
         return True
+    if timed := [table.head[n] for rank, n in table.candidates("time") if rank < 3]:
+        return table.find("name") is None or len(timed[0].unique()) > len(timed[0]) / 2
     with table.asking(Answers(columns=table.chosen)):
         return table.find("name") is None and clock_in(table) is not None

@@ -63,6 +63,7 @@ def test_a_time_is_read_in_any_spelling(trace, stamp):
         "timestampMs,latitudeE7,longitudeE7\n1718447405000,-335000000,-702500000\n",
         "id,tracked_at,geom\n0,2024-06-15 10:30:05+00:00,POINT (-70.25 -33.5)\n",
         "Zeitstempel\tBreitengrad\tLängengrad\n1718447405\t−33.5\t−70.25\n".encode("utf-16"),
+        "Year,Month,Day,Hour,Minute,Second,lat,lon\n2024,6,15,10,30,5,-33.5,-70.25\n",
         "moment of fix,lat,lon\n2024-06-15T10:30:05Z,-33.5,-70.25\n",
         '"time","lat","lon"\n"1","2024-06-15 10:30:05",-33.5,-70.25\n"2","2024-06-15 10:30:06",-33.5,-70.25\n',
         '{"points": [{"timestamp": 1718447405, "coords": {"latitude": -33.5, "longitude": -70.25}}]}',
