@@ -11,21 +11,23 @@ export function showUpload(app) {
 }
 
 function chooser(app, kind) {
-  const input = element("input", { type: "file", hidden: true, onchange: () => send(app, input.files[0]) });
-  return element(
-    "div.chooser",
-    {},
-    input,
-    button(kind, "attach_file", app.say("choose_file"), () => input.click()),
-  );
+  const onchange = () => input.files.length && send(app, [...input.files]);
+  const input = element("input", { type: "file", multiple: true, hidden: true, onchange });
+  const choose = button(kind, "attach_file", app.say("choose_file"), () => input.click());
+  return element("div.chooser", {}, input, choose);
 }
 
-async function send(app, file, timezone) {
-  const waiting = heading(app.say("uploading", { name: file.name }));
+async function send(app, files, timezone) {
+  const most = app.overview.upload;
+  if (files.length > most.files || files.reduce((sum, file) => sum + file.size, 0) > most.bytes) {
+    const text = app.say("too_large", { files: most.files, mb: most.bytes / 1e6 });
+    return app.show([heading(text), chooser(app, "main")], { onBack: app.back });
+  }
+  const waiting = heading(app.say("uploading"));
   app.show([waiting, element("progress")]);
   let result;
   try {
-    result = outcome(app, file, await imported(app, file, timezone));
+    result = outcome(app, files, await imported(app, files, timezone));
   } catch (error) {
     result = [heading(app.trouble(error)), chooser(app, "main")];
   }
@@ -34,11 +36,10 @@ async function send(app, file, timezone) {
   if (waiting.isConnected) app.show(result, { onBack: app.back });
 }
 
-async function imported(app, file, timezone) {
-  const { max_upload_bytes: most } = app.overview;
-  if (file.size > most) throw Object.assign(new Error(app.say("too_large", { mb: most >> 20 })), { status: 413 });
-  const query = { name: file.name, ...(timezone && { timezone }) };
-  let state = await app.diary.ask("my-trips/upload", query, { method: "POST", body: file });
+async function imported(app, files, timezone) {
+  const body = new FormData();
+  for (const file of files) body.append("files", file);
+  let state = await app.diary.ask("my-trips/upload", timezone && { timezone }, { method: "POST", body });
   while (state.active) {
     await new Promise((done) => setTimeout(done, FOLLOW_MS));
     state = await app.diary.ask("my-trips/upload");
@@ -46,13 +47,13 @@ async function imported(app, file, timezone) {
   return state;
 }
 
-function outcome(app, file, { added, known, zone, problems }) {
+function outcome(app, files, { added, known, zone, problems }) {
   const reasons = problems.map((text) => element("p.hint", { lang: "en" }, text));
   if (zone) {
     const refuse = () => app.show([heading(app.say("ask_researcher")), chooser(app, "line")], { onBack: app.back });
     return [
       heading(app.say("which_zone", { zone: zone.replaceAll("_", " ") })),
-      button("main", "check", app.say("yes"), () => send(app, file, zone)),
+      button("main", "check", app.say("yes"), () => send(app, files, zone)),
       button("line", "close", app.say("no"), refuse),
     ];
   }

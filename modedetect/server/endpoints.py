@@ -1,55 +1,99 @@
 """Making a route of a plain function."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from modedetect.errors import Forbidden, Refusal, Unavailable, explain
 from modedetect.server.visitors import visitor
-from modedetect.study.access import NO_ENTRY, Study
+from modedetect.study.access import NO_ENTRY, Study, require_team
 from modedetect.study.edits import outbox_name
 
 MAX_BODY_BYTES = 4 * 2**20
 Handler = Callable[[Study, Request, bytes], Any]
+Receiver = Callable[[Study, Request, list[tuple[str, BinaryIO]]], Any]
 
 
-def endpoint(path: str, handler: Handler, method: str = "GET", max_bytes: int = MAX_BODY_BYTES) -> Route:
+def endpoint(path: str, handler: Handler, method: str = "GET", participants: bool = False) -> Route:
     """A route that calls `handler(study, request, body)` in a thread, as the visitor.
 
-    With `?as=participant` the visitor is the browser's participant, even if it also holds the owner's
-    cookie. With `?who=` and an outbox's name, a tab is turned away once the browser holds someone else's link.
-    What the handler returns is sent as JSON, unless it is a response. A refusal is sent as a `message`.
+    It is for the owner and reviewers only, unless it admits `participants` too. What the handler returns is
+    sent as JSON, unless it is a response. A refusal is sent as a `message`.
     """
 
-    def answer(request: Request, body: bytes) -> Response:
-        study = visitor(request.cookies, request.query_params.get("as") == "participant")
-        who = request.query_params.get("who")
-        if study is None or (who is not None and who != outbox_name(study)):
-            return JSONResponse({"message": NO_ENTRY}, 401)
-        try:
-            result = handler(study, request, body)
-        except (Unavailable, OSError) as error:
-            return JSONResponse({"message": explain(error)}, 503)
-        except Refusal as refusal:
-            return JSONResponse({"message": str(refusal)}, 403 if isinstance(refusal, Forbidden) else 422)
-        except ValidationError as error:
-            return JSONResponse({"message": f"The request is not valid: {error.errors()[0]['msg']}."}, 422)
-        if isinstance(result, Response):
-            return result
-        return Response(to_json(result, inf_nan_mode="null"), media_type="application/json")
+    def work(study: Study, request: Request, body: bytes) -> Any:
+        if not participants:
+            require_team(study)
+        return handler(study, request, body)
 
     async def respond(request: Request) -> Response:
         body = bytearray()
         async for chunk in request.stream():
             body += chunk
-            if len(body) > max_bytes:
-                return JSONResponse({"message": f"A request holds at most {max_bytes >> 20} MB."}, 413)
-        return await run_in_threadpool(answer, request, bytes(body))
+            if len(body) > MAX_BODY_BYTES:
+                return _refused(f"A request holds at most {MAX_BODY_BYTES >> 20} MB.", 413)
+        study = await run_in_threadpool(_asking, request)
+        if study is None:
+            return _refused(NO_ENTRY, 401)
+        return await run_in_threadpool(_answer, work, study, request, bytes(body))
 
     return Route(path, respond, methods=[method])
+
+
+def upload_endpoint(path: str, receiver: Receiver, most_files: int, most_bytes: int) -> Route:
+    """A route that calls `receiver(study, request, files)` with a form's files, which wait on disk, not in memory."""
+    sending: set[tuple[str, int | None]] = set()
+
+    async def respond(request: Request) -> Response:
+        study = await run_in_threadpool(_asking, request)
+        if study is None:
+            return _refused(NO_ENTRY, 401)
+        length = None if "transfer-encoding" in request.headers else request.headers.get("content-length")
+        if length is None or int(length) > most_bytes:
+            return _refused(f"An upload must state its size, and holds at most {most_bytes // 10**6} MB.", 413)
+        if (sender := (study.actor.role, study.actor.key)) in sending:
+            return _refused("Your last upload is still on its way. Wait for it.", 429)
+        sending.add(sender)
+        try:
+            async with request.form(max_files=most_files, max_fields=0) as form:
+                files = [(f.filename or "upload", f.file) for _, f in form.multi_items() if isinstance(f, UploadFile)]
+                return await run_in_threadpool(_answer, receiver, study, request, files)
+        finally:
+            sending.remove(sender)
+
+    return Route(path, respond, methods=["POST"])
+
+
+def _asking(request: Request) -> Study | None:
+    """With `?as=participant` this is the browser's participant, even if it also holds the owner's cookie.
+
+    With `?who=` and an outbox's name, an old tab is turned away once the browser holds someone else's link.
+    """
+    study = visitor(request.cookies, request.query_params.get("as") == "participant")
+    who = request.query_params.get("who")
+    return study if study and (who is None or who == outbox_name(study)) else None
+
+
+def _answer(work: Callable[..., Any], *arguments: object) -> Response:
+    try:
+        result = work(*arguments)
+    except (Unavailable, OSError) as error:
+        return _refused(explain(error), 503)
+    except Refusal as refusal:
+        return _refused(str(refusal), 403 if isinstance(refusal, Forbidden) else 422)
+    except ValidationError as error:
+        return _refused(f"The request is not valid: {error.errors()[0]['msg']}.", 422)
+    if isinstance(result, Response):
+        return result
+    return Response(to_json(result, inf_nan_mode="null"), media_type="application/json")
+
+
+def _refused(message: str, status: int) -> Response:
+    return JSONResponse({"message": message}, status)

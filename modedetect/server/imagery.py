@@ -25,7 +25,7 @@ def _tile(study: Study, request: Request, body: bytes) -> Response:
 
 
 ROUTES = [
-    endpoint("/api/imagery", _backdrop),
+    endpoint("/api/imagery", _backdrop, participants=True),
     endpoint("/api/imagery/on", _turn_on, "POST"),
-    endpoint("/api/tiles/{z:int}/{x:int}/{y:int}", _tile),
+    endpoint("/api/tiles/{z:int}/{x:int}/{y:int}", _tile, participants=True),
 ]

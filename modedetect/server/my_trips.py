@@ -1,20 +1,21 @@
 """The routes of My trips. None takes a participant's ID: each is about whoever asks."""
 
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
 
 from modedetect.errors import Unavailable
-from modedetect.server.endpoints import endpoint
+from modedetect.server.endpoints import endpoint, upload_endpoint
 from modedetect.server.pace import Pace
 from modedetect.study.access import Study
 from modedetect.study.jobs import latest_job
 from modedetect.study.leaving import ask_to_withdraw
 from modedetect.study.my_trips import my_day, my_overview, myself
+from modedetect.study.outcomes import outcomes_of
+from modedetect.study.own_uploads import MOST_BYTES, MOST_FILES, send_own_files
 
-MAX_UPLOAD_BYTES = 100 * 2**20
 DOWNLOADS_AN_HOUR = 10
 _downloads = Pace(DOWNLOADS_AN_HOUR, 3600)
 
@@ -24,7 +25,7 @@ class _Leaving(BaseModel):
 
 
 def _overview(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    return my_overview(study) | {"max_upload_bytes": MAX_UPLOAD_BYTES}
+    return my_overview(study) | {"upload": {"files": MOST_FILES, "bytes": MOST_BYTES}}
 
 
 def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
@@ -45,24 +46,19 @@ def _leaving(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     return {}
 
 
-def _upload(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    from modedetect.study.own_uploads import send_own_files
-
-    myself(study)
-    send_own_files(study, [(request.query_params.get("name", "upload"), body)], request.query_params.get("timezone"))
+def _upload(study: Study, request: Request, files: list[tuple[str, BinaryIO]]) -> dict[str, Any]:
+    send_own_files(study, files, request.query_params.get("timezone"))
     return {"active": True}
 
 
 def _upload_state(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     """Whether the last upload is still being read, or else what came of it. `zone` is one to confirm."""
-    from modedetect.study.outcomes import outcomes_of
-
     myself(study)
     job = latest_job(study, "import")
     outcomes = outcomes_of(job and job.result)
     statuses = {outcome.status for outcome in outcomes}
     zones = [o.question.zone for o in outcomes if o.question and o.question.topic == "timezone"]
-    problems = [outcome.in_words for outcome in outcomes if outcome.status in ("refused", "skipped")]
+    problems = [f"{o.name}: {o.in_words}" for o in outcomes if o.status in ("refused", "skipped")]
     return {
         "active": job is not None and job.active,
         "added": "imported" in statuses,
@@ -73,10 +69,10 @@ def _upload_state(study: Study, request: Request, body: bytes) -> dict[str, Any]
 
 
 ROUTES = [
-    endpoint("/api/my-trips", _overview),
-    endpoint("/api/my-trips/day", _day),
-    endpoint("/api/my-trips/data", _data),
-    endpoint("/api/my-trips/leaving", _leaving, "POST"),
-    endpoint("/api/my-trips/upload", _upload, "POST", MAX_UPLOAD_BYTES),
-    endpoint("/api/my-trips/upload", _upload_state),
+    endpoint("/api/my-trips", _overview, participants=True),
+    endpoint("/api/my-trips/day", _day, participants=True),
+    endpoint("/api/my-trips/data", _data, participants=True),
+    endpoint("/api/my-trips/leaving", _leaving, "POST", participants=True),
+    upload_endpoint("/api/my-trips/upload", _upload, MOST_FILES, MOST_BYTES),
+    endpoint("/api/my-trips/upload", _upload_state, participants=True),
 ]

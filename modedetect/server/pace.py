@@ -1,7 +1,7 @@
 """How often a participant's browser may ask, so that one link cannot stall the study for the others."""
 
-import time
 from collections import defaultdict, deque
+from time import monotonic
 
 
 class Pace:
@@ -11,7 +11,7 @@ class Pace:
 
     def allows(self, participant: int | None) -> bool:
         """Count a request, unless there have been `most` within the last `seconds`."""
-        times, now = self._times[participant], time.monotonic()
+        times, now = self._times[participant], monotonic()
         if len(times) == self.most and times[0] > now - self.seconds:
             return False
         times.append(now)

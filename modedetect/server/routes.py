@@ -31,7 +31,7 @@ def routes() -> list[BaseRoute]:
         Mount("/assets/leaflet", StaticFiles(directory=import_module("xstatic.pkg.leaflet").BASE_DIR)),
         Mount("/assets/plotly", StaticFiles(packages=[("plotly", "package_data")])),
         Mount("/assets", StaticFiles(directory=ASSETS)),
-        endpoint("/api/edits", _save, "POST"),
+        endpoint("/api/edits", _save, "POST", participants=True),
         *imagery.ROUTES,
         *review.ROUTES,
         *sessions.ROUTES,

@@ -23,4 +23,7 @@ def _sign_out(study: Study, request: Request, body: bytes) -> Response:
     return response
 
 
-ROUTES = [endpoint("/api/session", _session), endpoint("/api/sign-out", _sign_out, "POST")]
+ROUTES = [
+    endpoint("/api/session", _session, participants=True),
+    endpoint("/api/sign-out", _sign_out, "POST", participants=True),
+]
