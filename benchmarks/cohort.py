@@ -29,6 +29,8 @@ from tests.browser.serving import Server, launch_browser
 
 SIZES = {"small": (1, 1, None), "cohort": (500, 7, None), "year": (1, 365, 1)}
 """People, days, and the spacing of fixes where it is not each device's own."""
+FIRST = 4
+"""A traveller whose logger never sleeps."""
 LABELLED_PEOPLE, LABELLED_DAYS = 50, 3
 EXPORTS = ["legs", "trips", "stays", "days", "labels", "sequences", "minutes", "fixes"]
 PAGES = ["study", "traces", "review", "compare", "speed-patterns", "results", "settings"]
@@ -45,12 +47,12 @@ def _write_days(fixes: pd.DataFrame, folder: Path) -> None:
 def write_simulated(work: Path, people: int, days: int, spacing_s: int | None) -> int:
     """A CSV file for each person and day, a diary, stops, and one further day. Returns the number of fixes."""
     town, diaries, count, first = build_town(), [], 0, dt.date(2025, 3, 3)
-    for number in range(1, people + 1):
+    for number in range(FIRST, FIRST + people):
         for done in range(0, days, 28):
             traveller = simulate(town, number, min(28, days - done), 0, spacing_s, first + dt.timedelta(done))
             _write_days(traveller.fixes, work / "traces" / traveller.id)
             count += len(traveller.fixes)
-            if done == 0 and number <= LABELLED_PEOPLE:
+            if done == 0 and number < FIRST + LABELLED_PEOPLE:
                 truth = traveller.truth
                 diaries.append(
                     truth[truth["end"] < truth["start"].min() + LABELLED_DAYS * 86_400].assign(participant=traveller.id)
@@ -59,7 +61,7 @@ def write_simulated(work: Path, people: int, days: int, spacing_s: int | None) -
     edges = {edge: pd.to_datetime(diary[edge], unit="s", utc=True) for edge in ("start", "end")}
     diary.assign(**edges).to_csv(work / "diary.csv", index=False)
     town.stops.stops.to_csv(work / "stops.csv", index=False)
-    extra = simulate(town, 1, 1, 0, spacing_s, first + dt.timedelta(days + 1))
+    extra = simulate(town, FIRST, 1, 0, spacing_s, first + dt.timedelta(days + 1))
     _write_days(extra.fixes, work / "one more day" / extra.id)
     return count
 
