@@ -35,7 +35,7 @@ def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[Sto
         kinds += ["access", kind] if kinds or rng.random() < 0.65 else [kind]
     kinds += ["access"] * (rng.random() < 0.65)
 
-    points, speeds, legs, stops = [np.zeros((1, 2))], [np.zeros(1)], [], []
+    points, speeds, legs, lines, tunnels = [np.zeros((1, 2))], [np.zeros(1)], [], [], []
     clock, served = 1, rng.random()
     for kind in kinds:
         mode, _, lengths, cruise, apart = KINDS.get(kind, ("walk", 0, (60, 900), (1.0, 1.6), None))
@@ -45,17 +45,21 @@ def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[Sto
         # Like a train, a car on a clear motorway has no cause to halt.
         clear = kind == "motorway" and rng.random() < 0.7
         movement = move(rng, path, "train" if clear else mode, 1, congestion, _dynamics(rng, kind, mode, cruise))
-        stops += _transit(rng, mode, path, served)
+        lines += _transit(rng, mode, path, served)
         if apart and legs:
             wait = int(rng.uniform(10, 280))
             points.append(points[-1][-1] + np.zeros((wait, 2)))
             speeds.append(np.zeros(wait))
             legs.append((clock, clock := clock + wait, "walk"))
+        if kind == "metro" and rng.random() < 0.5:
+            tunnels.append(clock + np.sort(rng.integers(len(movement.speed), size=2)))
         points.append(movement.points)
         speeds.append(movement.speed)
         legs.append((clock, clock := clock + len(movement.speed), mode))
     fixes = _recorded(rng, np.vstack(points), np.concatenate(speeds))
-    return fixes, pd.DataFrame(legs, columns=["start", "end", "mode"]), stops
+    for start, end in tunnels:
+        fixes = fixes[~fixes["t"].between(start, end)]
+    return fixes, pd.DataFrame(legs, columns=["start", "end", "mode"]), [_stop_file(rng, lines)] if lines else []
 
 
 def _log_uniform(rng, low, high):
@@ -121,31 +125,36 @@ def _transit(rng, mode, path, served):
     """The line that is ridden, and lines that merely run along a share of the way, as they do in a city."""
     count = len(path.points)
     step = np.hypot(*(path.points[1] - path.points[0]))
-    files = []
+    lines = []
     if mode in ("bus", "train") and rng.random() < (0.85 if mode == "bus" else 0.6):
         calls = np.r_[0, np.flatnonzero(path.dwell), count - 1]
-        files.append(_line(rng, "bus" if mode == "bus" else "subway", path.points, calls))
+        lines.append(("bus" if mode == "bus" else "subway", path.points, calls))
     for _ in range(rng.poisson(min(count * step / 1200, 12) * served * (0.5 if mode == "train" else 1.5))):
         first, size = rng.integers(count) - 10, int(_log_uniform(rng, 500, 7000) / step)
         points = path.points[max(first, 0) : first + size + 12]
         calls = np.flatnonzero(rng.random(len(points)) < step / 600)
         is_bus = rng.random() < 0.9
-        files.append(_line(rng, "bus" if is_bus else "subway", points, calls if is_bus else calls[::3]))
+        lines.append(("bus", points, calls) if is_bus else ("subway", points, calls[::3]))
     # Stops that are close by but not on the way.
     for kind in ("bus", "subway"):
         if rng.random() < 0.7:
-            files.append(_line(rng, kind, path.points[:2] + 700, np.arange(2)))
-    return files
+            lines.append((kind, path.points[:2] + 700, np.arange(2)))
+    return lines
 
 
-def _line(rng, kind, points, calls):
-    lat, lon = to_degrees(points + rng.normal(0, 10, 2))
-    stop_lat, stop_lon = to_degrees(points[calls] + rng.normal(0, 20 if kind == "bus" else 45, (len(calls), 2)))
+def _stop_file(rng, lines):
+    """Lines as a timetable gives them, a little off their true place."""
+    kinds = np.array([kind for kind, _, _ in lines])
+    of_point = np.repeat(np.arange(len(lines)), [len(points) for _, points, _ in lines])
+    of_call = np.repeat(np.arange(len(lines)), [len(calls) for _, _, calls in lines])
+    lat, lon = to_degrees(np.vstack([points + rng.normal(0, 10, 2) for _, points, _ in lines]))
+    error = rng.normal(size=(len(of_call), 2)) * np.where(kinds[of_call] == "bus", 20, 45)[:, None]
+    stop_lat, stop_lon = to_degrees(np.vstack([points[calls] for _, points, calls in lines]) + error)
     return StopFile(
         "simulated",
-        pd.DataFrame({"name": "", "lat": stop_lat, "lon": stop_lon, "kind": kind}),
-        pd.DataFrame({"line": 0, "name": "", "kind": kind, "lat": lat, "lon": lon}),
-        pd.DataFrame({"line": 0, "stop": np.arange(len(calls))}),
+        pd.DataFrame({"name": "", "lat": stop_lat, "lon": stop_lon, "kind": kinds[of_call]}),
+        pd.DataFrame({"line": of_point, "name": "", "kind": kinds[of_point], "lat": lat, "lon": lon}),
+        pd.DataFrame({"line": of_call, "stop": np.arange(len(of_call))}),
     )
 
 

@@ -11,7 +11,7 @@ from modedetect.traces.geometry import Floats
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.stays import TRAVEL, episodes
 
-NARROW = 2 / 3
+NARROW = 0.6
 BESIDE_S = 300
 """Time this close to a labelled leg is taken to have been looked at."""
 LEAST_S = 3600

@@ -113,11 +113,12 @@ def cut_then_classify(
     parts = episodes(trace, limits_of(model, scene.limits))
     legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
     named = classify(model, trace, legs, scene).reset_index(drop=True)
+    return with_stays(joined(legs.join(named)), parts)
+
+
+def joined(legs: pd.DataFrame) -> pd.DataFrame:
+    """Legs of one mode that touch, as one. The longest piece speaks for it."""
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
-    trip = np.cumsum(start != np.roll(end, 1))
-    first, after = runs(trip, named["mode"].to_numpy())
-    # The longest piece speaks for a joined leg.
+    first, after = runs(np.cumsum(start != np.roll(end, 1)), legs["mode"].to_numpy())
     longest = np.lexsort((start - end, np.repeat(first, after - first)))[first]
-    joined = named.iloc[longest].reset_index(drop=True)
-    edges = pd.DataFrame({"start": start[first], "end": end[after - 1]})
-    return with_stays(pd.concat([edges, joined], axis=1), parts)
+    return legs.iloc[longest].assign(start=start[first], end=end[after - 1])

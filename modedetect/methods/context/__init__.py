@@ -16,16 +16,19 @@ from modedetect.methods.context.signals import Singles, course, outings
 from modedetect.methods.context.training import adapted, sampled
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import verdicts, with_stays
+from modedetect.methods.verdicts import joined, namesakes, usable, verdicts, with_stays
+from modedetect.modes import GAP
 from modedetect.traces.cleaning import thinned
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import reduced, runs
 from modedetect.traces.stays import TRAVEL, episodes
+from modedetect.transit.rides import rides
 
 STARTER = ASSETS / "starter.model"
 SPARSE_S, SPARSE_SHARE = 20, 0.3
 """Labelled legs are also learnt at this fix spacing, so that a model suits sparser devices."""
+RIDE_CONFIDENCE = 0.8
 
 
 @cache
@@ -68,6 +71,9 @@ def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
         first, after = runs(way.ticks.owner, modes)
         edges = pd.DataFrame({"start": way.ticks.start[first], "end": way.ticks.end[after - 1]})
         legs = edges.join(verdicts(_of_legs(chances, first, after), scene.modes.names, chosen=modes[first]))
+    ridden = _ridden(trace, parts[parts["mode"] == GAP], scene)
+    if len(ridden):
+        legs, parts = joined(pd.concat([legs, ridden]).sort_values("start")), parts.drop(ridden.index)
     return with_stays(legs, parts)
 
 
@@ -87,6 +93,23 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
         way = course(trace, legs[still], scene.network)
         chances[still] = _of_legs(tick_chances(model, way, scene), *runs(way.ticks.owner))
     return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
+
+
+def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+    """Detections for the gaps that are rides by a mode which the study lists and the participant uses."""
+    found, names = rides(trace, gaps, scene.network), scene.modes.names
+    if found.empty:
+        return found
+    allowed = usable(scene.modes, scene.never)
+    is_mode = namesakes(found["kind"].tolist(), scene.modes) & allowed
+    found, is_mode = found[is_mode.any(axis=1)], is_mode[is_mode.any(axis=1)]
+    chances = np.where(is_mode, RIDE_CONFIDENCE, allowed * (1 - RIDE_CONFIDENCE) / max(allowed.sum() - 1, 1))
+    reasons = [
+        f"No fixes from {ride.boards or 'one station'} to {ride.leaves or 'another'}, at {ride.speed * 3.6:.0f} km/h."
+        for ride in found.itertuples()
+    ]
+    named = verdicts(chances / chances.sum(axis=1, keepdims=True), names).set_axis(found.index)
+    return found[["start", "end"]].join(named.assign(reason=pd.array(reasons, "str")))
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:

@@ -40,13 +40,17 @@ WINDOWS = {
     "10min_after": _Window(_OUTING, 0, 60, _BASIC),
     "stretch": _Window(_STRETCH, _WHOLE, _WHOLE, len(SIGNALS)),
 }
-_OF_STRETCH = ("riding", "stretch_time", "stretch_length", "trip_length")
-_OF_TRANSIT = tuple(f"{k}_{name}" for k in ("bus", "rail") for name in ("followed_share", "stop_first", "stop_last"))
-_OF_TICK = ("since_trip", "until_trip", "since_stretch", "until_stretch")
+_OF_OTHER_STRETCH = ("speed", "over_9", "bus_call_halting")
+_OF_STRETCH = (
+    *("riding", "stretch_time", "stretch_length", "trip_length"),
+    *(f"{kind}_{name}" for kind in ("bus", "rail") for name in ("followed_share", "stop_first", "stop_last")),
+    *(f"{name}@two_stretches_{side}" for name in _OF_OTHER_STRETCH for side in ("before", "after")),
+    *("break_speed_before", "break_speed_after"),
+)
+_OF_TICK = ("since_trip", "until_trip", "since_stretch", "until_stretch", "near_break_before", "near_break_after")
 FEATURES = (
     *(f"{s}@{name}" for name, w in WINDOWS.items() for s in (*SIGNALS[: w.signals], "straightness", "net_speed")),
     *_OF_STRETCH,
-    *_OF_TRANSIT,
     *_OF_TICK,
 )
 
@@ -62,27 +66,35 @@ class Features:
         np.cumsum(self._way, axis=0, out=self._way)
         scopes = [runs(course.ticks.owner), runs(course.outing), runs(course.ticks.owner, course.riding)]
         self._edges = np.stack([np.repeat(np.column_stack([a, b]), b - a, axis=0) for a, b in scopes], axis=1)
-
         first, after = scopes[_STRETCH]
         self._stretch = np.repeat(np.arange(len(first)), after - first)
-        travelled = self._way[:, 2]
-        length = travelled[after] - travelled[first]
-        trip_length = np.diff(travelled[self._edges[first, _TRIP]])[:, 0]
-        columns = [course.riding[first], *(np.log1p(x) / 7 for x in (after - first, length / 100, trip_length / 100))]
-        for kind in ("bus", "rail"):
-            followed = np.maximum.reduceat(course.signals[f"{kind}_followed"], first) * LONGEST_FOLLOWED_M
-            share = np.minimum(followed / np.minimum(length + 200, LONGEST_FOLLOWED_M), 1)
-            columns += [share, course.signals[f"{kind}_stop"][first], course.signals[f"{kind}_stop"][after - 1]]
-        self._of_stretch = np.column_stack(columns).astype(np.float32)
+        self._of_stretch = _of_stretches(course, first, after).astype(np.float32)
 
     def of(self, ticks: Ints) -> Singles:
         table = np.empty((len(ticks), len(FEATURES)), np.float32)
-        edges = self._edges[ticks]
+        edges, of_stretch = self._edges[ticks], self._of_stretch[self._stretch[ticks]]
         _fill_windows(table, ticks, edges, np.array(list(WINDOWS.values())), self._sums, self._way)
-        table[:, FEATURES.index(_OF_STRETCH[0]) : -len(_OF_TICK)] = self._of_stretch[self._stretch[ticks]]
-        away = np.abs(edges[:, [_TRIP, _STRETCH]].reshape(-1, 4) - ticks[:, None])
-        table[:, -len(_OF_TICK) :] = np.log1p(np.minimum(away, 120).astype(np.float32)) / 5
+        away = np.abs(edges[:, [_TRIP, _STRETCH]].reshape(-1, 4) - ticks[:, None]).clip(max=120).astype(np.float32)
+        near_break = of_stretch[:, -2:] * np.exp(-away[:, :2] / 18)
+        table[:, -len(_OF_STRETCH + _OF_TICK) :] = np.hstack([of_stretch, np.log1p(away) / 5, near_break])
         return table
+
+
+def _of_stretches(course: Course, first: Ints, after: Ints) -> Floats:
+    signals, trip = course.signals, course.ticks.owner[first]
+    length = np.add.reduceat(np.abs(course.move), first)
+    sizes = (after - first, length / 100, np.bincount(trip, length)[trip] / 100)
+    columns = [course.riding[first], *(np.log1p(size) / 7 for size in sizes)]
+    for kind in ("bus", "rail"):
+        followed = np.maximum.reduceat(signals[f"{kind}_followed"], first) * LONGEST_FOLLOWED_M
+        share = np.minimum(followed / np.minimum(length + 200, LONGEST_FOLLOWED_M), 1)
+        columns += [share, signals[f"{kind}_stop"][first], signals[f"{kind}_stop"][after - 1]]
+    # Two stretches away from a ride is the next ride, or more of the same one after a jam.
+    outing = np.pad(course.outing[first], 2, constant_values=-1)
+    for name in _OF_OTHER_STRETCH:
+        level = np.pad(np.sqrt(np.add.reduceat(signals[name], first) / (after - first)), 2)
+        columns += [level[:-4] * (outing[:-4] == outing[2:-2]), level[4:] * (outing[4:] == outing[2:-2])]
+    return np.column_stack([*columns, np.sqrt(np.minimum(course.break_speeds[trip] / 30, 1))])
 
 
 @njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]

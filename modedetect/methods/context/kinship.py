@@ -11,13 +11,15 @@ from modedetect.traces.geometry import Floats, Ints
 STARTER_MODES = ("walk", "bike", "car", "bus", "train")
 """Its `car` is any private motor vehicle: speed alone rarely tells a car from a motorcycle."""
 _OF_GROUP = {"walk": "walk", "bike": "bike", "motorised": "car"}
+_USUAL = Modes()
 LESS_COMMON_MOTOR = 0.55
 ADDED_MODE = 0.15
+"""The odds of these against the usual mode of their family, until labels say otherwise."""
 
 
 def families(modes: Modes) -> Ints:
     """For each mode, the starter's mode that is most like it: bike for an e-bike, train for a tram."""
-    usual = [Modes().meaning(mode.name) for mode in modes.modes]
+    usual = [_USUAL.meaning(mode.name) for mode in modes.modes]
     kin = [
         name if name in STARTER_MODES else "car" if name == "motorcycle" else _OF_GROUP[mode.group]
         for name, mode in zip(usual, modes.modes, strict=True)
@@ -34,20 +36,13 @@ def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:
 
 def inheritance(modes: Modes, never: Collection[str] = ()) -> Floats:
     """The share of each starter mode's probability (rows) that each of the study's modes (columns) gets."""
-    odds = np.full(len(modes.names), ADDED_MODE)
-    for name, weight in (
-        {
-            **dict.fromkeys(STARTER_MODES, 1.0),
-            "car": LESS_COMMON_MOTOR,
-            "motorcycle": LESS_COMMON_MOTOR,
-            modes.common_motor: 1.0,
-        }
-    ).items():
-        odds[np.array(modes.names) == modes.meaning(name)] = weight
-    odds *= usable(modes, never)
+    weights = dict.fromkeys(STARTER_MODES, 1.0) | dict.fromkeys(("car", "motorcycle"), LESS_COMMON_MOTOR)
+    weights[modes.common_motor] = 1.0
+    listed = {modes.meaning(name): weight for name, weight in weights.items()}
+    odds = np.array([listed.get(name, ADDED_MODE) for name in modes.names]) * usable(modes, never)
     shares = (families(modes) == np.arange(len(STARTER_MODES))[:, None]) * odds
     # A starter mode without an heir still speaks for its group.
     groups = np.array([mode.group for mode in modes.modes])
     for row in np.flatnonzero(~shares.any(axis=1)):
-        shares[row] = (groups == Modes().groups[STARTER_MODES[row]]) * odds
+        shares[row] = (groups == _USUAL.groups[STARTER_MODES[row]]) * odds
     return np.asarray(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-9))

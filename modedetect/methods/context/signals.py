@@ -17,14 +17,18 @@ Singles = NDArray[np.float32]
 
 OUTING_BREAK_S = 1200
 """Trips closer together than this are one outing, and inform each other."""
+LONGEST_TELLING_BREAK_S = 3000
 SPEED_STEPS = (0.2, 0.6, 1.2, 2, 3, 4.5, 6.5, 9, 13, 18, 25, 33, 45)
 LONGEST_FOLLOWED_M = 20_000
 
+_WHEN_SLOW = ("change", "turn", "wobble", "acceleration")
+"""These tell a walk from a vehicle that crawls."""
 MOTION = (
     "speed",
     *(f"over_{speed:g}" for speed in SPEED_STEPS[:-1]),
     *("unevenness", "turn", "wobble", "acceleration", "silence", "change", "halting"),
     *("jerk", "surge", "corner", "swerve", "dead_straight", "fix_speed"),
+    *(f"slow_{name}" for name in _WHEN_SLOW),
 )
 OF_STOPS = ("served", "stop", "stop_halting")
 OF_LINES = ("lines_known", "followed", "call", "call_halting", "call_passing")
@@ -39,6 +43,8 @@ class Course:
     outing: Ints
     move: Places
     riding: Bools
+    break_speeds: Floats
+    """For each interval, the straight-line speed across the stay or gap before it, and after it."""
     signals: dict[str, Singles]
 
 
@@ -54,6 +60,8 @@ def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Cours
     outing = outings(ticks.start, ticks.end)
     move = moves(ticks, t, place)
     signals = _motion(ticks, move) | _between_fixes(ticks, t, place, speed)
+
+    signals |= {f"slow_{name}": signals[name] * (signals["over_0.2"] - signals["over_2"]) for name in _WHEN_SLOW}
 
     middle = (ticks.start + ticks.end) / 2
     fix = (np.searchsorted(t, middle) - 1).clip(0, len(t) - 2)
@@ -75,7 +83,14 @@ def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Cours
             f"{kind}_call_halting": at_call * signals["halting"],
             f"{kind}_call_passing": at_call * signals["over_4.5"],
         }
-    return Course(ticks, outing, move, riding(ticks, move), signals)
+    return Course(ticks, outing, move, riding(ticks, move), _break_speeds(travel, t, place), signals)
+
+
+def _break_speeds(travel: pd.DataFrame, t: Floats, place: Places) -> Floats:
+    since, until = travel["end"].to_numpy()[:-1], travel["start"].to_numpy()[1:]
+    brief = (until > since) & (until - since < LONGEST_TELLING_BREAK_S)
+    speed = np.abs(np.interp(until, t, place) - np.interp(since, t, place)) / np.maximum(until - since, 1) * brief
+    return np.column_stack([np.append(0, speed), np.append(speed, 0)])
 
 
 def _motion(ticks: Ticks, move: Places) -> dict[str, Singles]:
