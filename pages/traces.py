@@ -3,7 +3,7 @@
 import streamlit as st
 
 from modedetect.study.uploads import open_uploads
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import follow, keep_detected
 from modedetect.views.shell import current_study
 from modedetect.views.traces.adding import drop_traces, last_account
 from modedetect.views.traces.asking import questions, remembered_answers
@@ -21,11 +21,12 @@ with st.container():
     job = follow(study, "import")
     busy = job is not None and job.active
     waiting = {} if busy else open_uploads(study)
-    if not busy and not waiting:
-        drop_traces(study)
-    last_account(job)
     if waiting:
         questions(study, *next(iter(waiting.items())))
+    elif not busy:
+        drop_traces(study)
+        keep_detected(study)
+    last_account(job)
     unknown_names(study)
 
 for tab, show in zip(st.tabs(list(TABS), key="traces tab", on_change="rerun"), TABS.values(), strict=True):

@@ -11,6 +11,7 @@ from modedetect.figures.style import ACCENT
 STOP_COLOUR = "#D55E00"
 _BREAK_S = 3600
 _MOST_STOPS = 1500
+_BANNER_PX = 70
 
 
 def _dots(points: np.ndarray, colour: str, width: int) -> folium.PolyLine:
@@ -19,8 +20,11 @@ def _dots(points: np.ndarray, colour: str, width: int) -> folium.PolyLine:
 
 
 def _around(points: np.ndarray) -> folium.Map:
-    bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()] if len(points) else None
-    return base_map(bounds, banner=True, scrollWheelZoom=False)
+    sketch = base_map(banner=True, scrollWheelZoom=False, zoomSnap=0.25)
+    if len(points):
+        bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
+        sketch.fit_bounds(bounds, padding_top_left=(16, _BANNER_PX), padding_bottom_right=(16, 16), max_zoom=17)
+    return sketch
 
 
 def points_map(points: Sequence[Sequence[float]]) -> folium.Map:

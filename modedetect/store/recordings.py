@@ -156,8 +156,8 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
             FROM {HELD_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
             ORDER BY since, b.key""",
         participant=participant,
-        start=start,
-        end=end,
+        start=float(start),
+        end=float(end),
     )
     return [Slice(*row) for row in rows]
 

@@ -33,7 +33,7 @@ from modedetect.study.labels import (
     shift_seconds,
     standing_edits,
 )
-from modedetect.study.outcomes import Outcome, counted, not_taken, some
+from modedetect.study.outcomes import Asked, Outcome, counted, not_taken, some
 from modedetect.study.participants import zones
 from modedetect.study.questions import Answering, answering_for
 from modedetect.study.settings import read_settings
@@ -63,6 +63,10 @@ class Fit:
     """What must be added to their times for them to fit, or 0."""
 
 
+class _Nameless(Refusal):
+    """A table does not say whose it is."""
+
+
 def import_labels(
     study: Study,
     path: str | Path,
@@ -87,6 +91,8 @@ def store_diary(
     outcome, shift_s = Outcome(source.name, "imported", holds="labels"), shift_seconds(options.shift_hours)
     try:
         table = _read(study, source, answering, options.participant, outcome)
+    except _Nameless as refusal:
+        return Outcome(source.name, "refused", str(refusal), "labels", question=Asked("whose", source.name))
     except Refusal as refusal:
         return not_taken(source.name, refusal, "labels")
     table[["start", "end"]] += shift_s
@@ -107,7 +113,7 @@ def _read(study: Study, source: Source, answering: Answering, chosen: str | None
     zoneless: set[str | None] = set()
 
     def zone_of(written: str | None, otherwise: str | None = None) -> str | None:
-        id = chosen or written or source.participant
+        id = chosen or (_named_by(source, local) if written is None else written)
         if not (zone := local.get(id) or loose.get(loosely(id)) or studys) and otherwise:
             zoneless.add(written)
         return zone or otherwise
@@ -137,9 +143,9 @@ def _read(study: Study, source: Source, answering: Answering, chosen: str | None
 def _named_by(source: Source, known: Collection[str]) -> str:
     """Whose a table without IDs is. With traces in the study, a name such as `diary` must not become someone."""
     if known and loosely(source.participant) not in map(loosely, known) and not is_labels(source):
-        raise Refusal(
+        raise _Nameless(
             f"It has no participant column, and nobody is called {source.participant}. "
-            "Add that column, or name the file after the participant. Or say whose it is with --participant."
+            "Say whose it is with --participant."
         )
     return source.participant
 

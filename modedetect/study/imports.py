@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from modedetect.errors import Refusal
 from modedetect.formats.archives import release_archives
 from modedetect.formats.contents import Answers, TraceFile
 from modedetect.formats.sources import Source, find_sources
@@ -67,6 +68,8 @@ def store_traces(
 def store_fixes(study: Study, participant: str, name: str, fixes: pd.DataFrame, device: str | None = None) -> Outcome:
     """Store a table of fixes (`formats.contents.FIX_COLUMNS`, in time order) as one recording."""
     require_owner(study)
+    if fixes.empty:
+        raise Refusal(f"{name} holds no fixes.")
     trace = TraceFile("table", fixes if device is None else fixes.assign(device=device))
     with changing(study):
         return Clerk(study, Filing(checked_id(study, participant))).store([read_of(name, participant, trace)])[0]

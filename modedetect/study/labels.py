@@ -64,7 +64,7 @@ def heir_of(edit: Edit, participant: int) -> Edit:
 
 
 def retire(db: Transaction, participant: int, edit: str) -> None:
-    edits.append(db, participant, Edit(f"{RETIRE}-{edit}", RETIRE, "imported", target=edit), "owner", None)
+    edits.append(db, participant, Edit(secrets.token_hex(16), RETIRE, "imported", target=edit), "owner", None)
 
 
 def add_labels(db: Transaction, participant: str, edit: Edit, source: LabelSource) -> int:

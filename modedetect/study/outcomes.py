@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from modedetect.errors import Refusal
+from modedetect.formats.columns import roles_of
 from modedetect.formats.contents import NotData, OtherKind, Question
 from modedetect.formats.fixes import on_earth
 from modedetect.study.participants import Withdrawn
 from modedetect.traces.zones import zone_at
 
 Status = Literal["imported", "unchanged", "skipped", "refused"]
-_PREVIEW_ROWS = 6
+_PREVIEW_ROWS = 5
 
 
 @dataclass
@@ -80,7 +81,9 @@ def _asked(question: Question, name: str) -> Asked:
     if (preview := question.preview) is None:
         return asked
     numeric = preview.select_dtypes("number")
-    asked.preview = {str(name): cells[:_PREVIEW_ROWS].astype(str).tolist() for name, cells in preview.items()}
+    # The reader adds the positions as numbers, beside the columns that it took them from or in their place.
+    added = [role for role in numeric if any(role in roles_of(name) for name in preview if name != role)]
+    asked.preview = {name: preview[name][:_PREVIEW_ROWS].astype(str).tolist() for name in preview if name not in added}
     if {"lat", "lon"} <= set(numeric):
         points = numeric[["lat", "lon"]].to_numpy()
         asked.points = points[on_earth(*points.T)].tolist()
@@ -114,8 +117,8 @@ def account(outcomes: Sequence[Outcome]) -> list[str]:
     new = [outcome for outcome in outcomes if outcome.status == "imported"]
     files = Counter("asked" if o.question else o.status for o in outcomes)
     people = sorted({id for outcome in new for id in outcome.participants})
-    whose = f" of {counted(len(people), 'participant')} ({some(people)})" if people else ""
-    lines = [f"Imported {contents(new)}{whose} from {counted(len(new), 'file')}." if new else "Nothing was imported."]
+    whose = f", for {counted(len(people), 'participant')} ({some(people)})" if people else ""
+    lines = [f"Imported {contents(new)} from {counted(len(new), 'file')}{whose}." if new else "Nothing was imported."]
     if dropped := sum((Counter(outcome.dropped) for outcome in new), Counter[str]()):
         lines.append(f"Left out {counted(dropped.total(), 'record')}: {left_out(dropped)}.")
     if outside := sum(outcome.outside for outcome in new):

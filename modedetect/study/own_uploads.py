@@ -2,10 +2,9 @@
 
 import io
 import time
-from contextlib import suppress
 from typing import ClassVar
 
-from modedetect.errors import Cancelled, Forbidden, Refusal
+from modedetect.errors import Forbidden, Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.zones import zone_named
 from modedetect.progress import Progress, part, silent
@@ -75,6 +74,5 @@ def _import(study: Study, name: str, timezone: str | None, progress: Progress = 
             outcome.cause, outcome.question = "It cannot be read by itself. Please give it to the researcher.", None
         elif is_set or recordings.zones(study.folder, key) or not outcome.question.zone:
             outcome.question.zone = zone_of(study, study.actor.name)
-    with suppress(Cancelled):
-        bring_up_to_date(study, part(progress, 0.4, 1))
+    bring_up_to_date(study, part(progress, 0.4, 1))
     return outcomes

@@ -9,8 +9,9 @@ from typing import Any, Literal
 from filelock import Timeout
 from pydantic import BaseModel, Field
 
-from modedetect.errors import Cancelled, Refusal
+from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
+from modedetect.formats.naming import is_companion
 from modedetect.formats.sources import Source
 from modedetect.formats.speeds import unit_named
 from modedetect.formats.zones import zone_named
@@ -125,17 +126,20 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
         for outcome in (outcome for _, group in upload.questions for outcome in group[1:]):
             outcome.question = outcome.question and replace(outcome.question, preview={}, points=[])
     if not upload.questions:
-        with suppress(Cancelled):  # The files are in, and their account must still be given.
-            bring_up_to_date(study, part(progress, 0.4, 1))
+        bring_up_to_date(study, part(progress, 0.4, 1))
     return upload.outcomes
 
 
 def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: Progress) -> list[Outcome]:
     given = {subject: layout.answers for subject, layout in upload.given.items()}
     answering = Answering(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
+
+    def whose(diary: Source) -> str | None:
+        return upload.whose.get(diary.name, upload.participant)
+
     store: dict[str, Callable[[Source], Outcome]] = {
         "stops": lambda source: store_stop_file(study, source, answering),
-        "labels": lambda source: store_diary(study, source, answering, DiaryOptions(upload.participant), progress),
+        "labels": lambda source: store_diary(study, source, answering, DiaryOptions(whose(source)), progress),
         "deployments": lambda source: store_deployments(study, source, answering),
     }
     if upload.kind != "traces":
@@ -152,7 +156,7 @@ def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: P
         chosen = source.name in upload.wanted or source.named_outright
         if outcome.holds == "stops" or (chosen and not traces_wait):
             outcomes[number] = store[outcome.holds](source)
-        else:
+        elif outcome.holds == "deployments" or not is_companion(source.name):
             outcome.question = Asked("use", source.name)
     return outcomes
 
@@ -207,9 +211,13 @@ def _sweep(study: Study) -> None:
 
 
 def bring_up_to_date(study: Study, progress: Progress = silent) -> None:
-    """All that follows from a change of the traces: their quality, the detections, and what the pages open with."""
-    measure(study, part(progress, 0, 0.25))
-    refresh_for_pages(study, part(progress, 0.25, 1))
+    """All that follows from a change of the traces: their quality, the detections, and what the pages open with.
+
+    If that is cancelled or refused, the change still stands and must be reported. The pages take it up again.
+    """
+    with suppress(Refusal):
+        measure(study, part(progress, 0, 0.25))
+        refresh_for_pages(study, part(progress, 0.25, 1))
 
 
 def start_change(study: Study, title: str, change: Callable[..., Any], /, *arguments: Any) -> int:
@@ -221,6 +229,5 @@ def start_change(study: Study, title: str, change: Callable[..., Any], /, *argum
 def _changed(study: Study, change: Callable[..., Any], arguments: Sequence[Any], progress: Progress) -> dict[str, Any]:
     with changing(study, progress):
         carried = change(study, *arguments)
-    with suppress(Cancelled):
-        bring_up_to_date(study, progress)
+    bring_up_to_date(study, progress)
     return {"remarks": carried.in_words if carried else []}

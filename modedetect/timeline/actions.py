@@ -47,7 +47,7 @@ class Action(BaseModel):
     spans: list[Span] = Field(default=[], max_length=MAX_SPANS)
     at: Time | None = None
     text: str = Field(default="", max_length=MAX_TEXT)
-    target: Name | None = None
+    target: str | None = Field(default=None, max_length=1000)  # An ID grows each time that its edit is moved.
     order: Name = ""
     blind: bool = False
     present: bool = False

@@ -73,8 +73,9 @@ def last_account(job: Job | None) -> None:
         return
     first, *rest = account(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{literal(first)}** {literal(' '.join(rest))}", width="stretch")
+        text, buttons = st.columns([5, 1], vertical_alignment="center")
+        text.markdown(f"**{literal(first)}** {literal(' '.join(rest))}")
+        with buttons, st.container(horizontal=True, horizontal_alignment="right"):
             if outcomes:
                 with st.popover("Each file", type="tertiary"), st.container(width=900):
                     _each_file(outcomes)

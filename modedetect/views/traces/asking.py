@@ -22,32 +22,34 @@ _TITLES = {
     "date_order": "Which comes first, the day or the month?",
     "speed_unit": "In which unit is the speed?",
     "start_time": "When did this recording start?",
-    "whose": "Whose are these fixes?",
+    "whose": "Whose is this?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
-    "use": "Should this table come in too?",
 }
 
 
 def questions(study: Study, name: str, upload: Upload) -> None:
     """Questions about traces come before those about the tables beside them, which need the traces."""
-    groups = [group for group in upload.questions if group[0].topic != "use"] or upload.questions
-    answers: list[tuple[Asked, str | None]] = []
-    unanswered = False
-    for number, (question, files) in enumerate(groups[:_MOST_AT_ONCE]):
+    key, groups = f"{name} {upload.at}", upload.questions
+    first = [number for number, (question, _) in enumerate(groups) if question.topic != "use"]
+    answers: dict[int, str | None] = {}
+    for number in first[:_MOST_AT_ONCE]:
         with st.container(border=True):
-            value = _question(study, question, files, f"{name} {upload.at} {number}")
-        unanswered |= not value
-        answers.append((question, None if value == _LEAVE_OUT else value))
+            answers[number] = _question(study, *groups[number], f"{key} {number}")
+    if not first:
+        tables = [question.subject for question, _ in groups]
+        with st.container(border=True):
+            title = "**There are tables of labels or deployments too. Which should come in?**"
+            wanted = st.multiselect(title, tables, tables if len(tables) == 1 else None, key=key, placeholder="None")
+        answers = {number: "yes" if table in wanted else _LEAVE_OUT for number, table in enumerate(tables)}
     with st.container(horizontal=True, vertical_alignment="center"):
-        go_on = st.button("Continue", type="primary", disabled=unanswered)
-        stop = st.button("Leave out all that is in question")
-        if len(groups) > _MOST_AT_ONCE:
-            st.caption(f"{counted(len(groups) - _MOST_AT_ONCE, 'more question')} after these.")
-    if stop:
-        answers = [(question, None) for question, _ in upload.questions]
-    if go_on or stop:
+        go_on = st.button("Continue", type="primary", disabled=not all(answers.values()))
+        if first and st.button("Leave out all that is in question"):
+            go_on, answers = True, dict.fromkeys(first, _LEAVE_OUT)
+        if len(first) > _MOST_AT_ONCE:
+            st.caption(f"{counted(len(first) - _MOST_AT_ONCE, 'more question')} after these.")
+    if go_on:
         with then_rerun():
-            answer(study, name, answers)
+            answer(study, name, [(groups[n][0], None if said == _LEAVE_OUT else said) for n, said in answers.items()])
 
 
 def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str) -> str | None:
@@ -80,12 +82,14 @@ def _options(question: Asked) -> dict[str, str]:
             return {order: ORDERS[order].capitalize() for order in question.choices}
         case "start_time":
             return {_OTHER: "I know the start"}
+        case "whose" if not question.choices:
+            return {_OTHER: "One participant's"}
         case "whose":
             start = (
                 {START_OF_NAME: f"The name starts with the ID ({question.choices[0]})"} if question.choices[0] else {}
             )
             return {_OTHER: "One participant's", **start, WHOLE_NAME: "Each file's name is an ID"}
-        case "readmit" | "use":
+        case "readmit":
             return {"yes": "Yes, import"}
     return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}
 

@@ -31,6 +31,7 @@ def files(study: Study, busy: bool) -> None:
         return
     rows = _filtered(everything)
     shown = _shown(rows, local)
+    actions = st.container(horizontal=True, vertical_alignment="center")
     table, side = st.columns([3, 2])
     with table:
         columns = {"Fixes": st.column_config.NumberColumn(format="localized")}
@@ -40,8 +41,8 @@ def files(study: Study, busy: bool) -> None:
     keys = set(chosen["recording"].tolist())
     with side:
         show_map(traces_map(sketch(study, keys)), "files map")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="content")
+    with actions:
+        st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="stretch")
         if st.button("Correct time zone", icon=":material/schedule:", disabled=busy or not keys):
             _correct(study, chosen, local)
         if st.button("Move", icon=":material/person:", disabled=busy or not keys):
