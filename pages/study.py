@@ -9,6 +9,7 @@ from modedetect.views.jobs import keep_detected
 from modedetect.views.shell import current_study, page_path
 from modedetect.views.study import course, disputes, participant_table, set_up_form, totals
 from modedetect.views.text import literal
+from modedetect.views.withdrawal import requests_to_withdraw
 
 study = current_study()
 about, is_owner = read_settings(study, About), study.actor.role == "owner"
@@ -17,6 +18,8 @@ if about.simulated:
     st.caption(
         "The town, its travellers and their labels are simulated. No figure here says anything about real travel."
     )
+if is_owner:
+    requests_to_withdraw(study)
 if is_owner and not about.set_up:
     set_up_form(study)
 

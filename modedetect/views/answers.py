@@ -8,7 +8,6 @@ import streamlit as st
 from modedetect.study.access import Study
 from modedetect.study.answers import answers_by_day, invited
 from modedetect.views.downloads import csv_button
-from modedetect.views.withdrawal import requests_to_withdraw
 
 _DELAY = st.column_config.NumberColumn(
     "Hours after the trip", format="%,.1f", help="The median time from the end of a trip to its first answer."
@@ -16,9 +15,7 @@ _DELAY = st.column_config.NumberColumn(
 
 
 def answers(study: Study) -> None:
-    is_owner, people = study.actor.role == "owner", invited(study)
-    if is_owner:
-        requests_to_withdraw(study)
+    people = invited(study)
     if not people:
         return
     days = answers_by_day(study)
@@ -33,7 +30,7 @@ def answers(study: Study) -> None:
         _by_participant(days, people)
     with by_day:
         _by_day(days)
-        if is_owner:
+        if study.actor.role == "owner":
             csv_button(days, "answers")
 
 
