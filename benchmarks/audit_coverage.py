@@ -94,7 +94,8 @@ def summary(outcomes):
     ]
     means = table.groupby(["measure", "mode"], sort=False).mean()
     overall = table.groupby("measure", sort=False).mean(numeric_only=True).drop(columns="true")
-    return f"{means.round(3).to_string()}\n\n{overall.round(3).to_string()}\n\nCovered in all: {table['covered'].mean():.3f}"
+    tables = "\n\n".join(part.round(3).to_string() for part in (means, overall))
+    return f"{tables}\n\nCovered in all: {table['covered'].mean():.3f}"
 
 
 def main():

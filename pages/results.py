@@ -1,3 +1,32 @@
+"""How much did people travel, by which mode?"""
+
 import streamlit as st
 
-st.title("results")
+from modedetect.views.results import choosing, correction, counting, exporting, figures
+from modedetect.views.shell import current_study
+
+study = current_study()
+st.title("Results")
+
+with st.container():
+    travel = choosing.everyone(study)
+view = choosing.view_of(study, travel)
+has_days = len(view.chosen.days) > 0
+with st.container():
+    if has_days:
+        figures.headline(view)
+    else:
+        st.info("No day counts under these filters and rules. **Days and people** shows what each rule removed.")
+
+of_days = {
+    "Mode share": figures.shares,
+    "Active travel": figures.active,
+    "Trips": figures.trips,
+    "Flows": figures.flow,
+    "Corrected for errors": correction.show,
+}
+sections = (of_days if has_days else {}) | {"Days and people": counting.show, "Export": exporting.show}
+for tab, show in zip(st.tabs(list(sections), key="section", on_change="rerun"), sections.values(), strict=True):
+    if tab.open:
+        with tab:
+            show(view)

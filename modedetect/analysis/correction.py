@@ -78,12 +78,7 @@ def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Fl
 
     error = linear(residual)
     error = np.where(audited[:, None], error - stands_for @ error, 0)
-    size = (
-        np.where(
-            audited[:, None], np.maximum(true @ measures.scale, detected @ measures.scale), detected @ measures.scale
-        )
-        * per
-    )
+    size = np.maximum(detected @ measures.scale, (detected + residual) @ measures.scale) * per
     parts = weight[:, None] * (linear(detected) - weight @ linear(detected)) + stands_for[:, None] * error
     return Corrected(
         measures.values(weight @ detected),
@@ -96,9 +91,17 @@ def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Fl
 
 
 def _audit_variance(weight: Floats, stands_for: Floats, error: Floats, size: Floats) -> Floats:
-    audited, count = stands_for > 0, np.count_nonzero(stands_for)
-    sampled = (1 - count / len(weight)) * count / (count - 1) * stands_for**2 @ error**2
-    return np.asarray(sampled)
+    """The larger of two estimates. The usual one is too small whenever the audit has missed the rare large errors.
+
+    The second lets errors grow with a day's travel, and so allows for the long days that were not drawn. It also
+    supposes one more audited day that was wholly wrong: a mode never seen in the audit is not known to be absent.
+    """
+    count = np.count_nonzero(stands_for)
+    usual = (1 - count / len(weight)) * count / (count - 1) * stands_for**2 @ error**2
+    typical = np.maximum(size.mean(axis=0), 1e-12)
+    spread = size + typical
+    rate = ((error**2 / spread).sum(axis=0) + typical / 2) / (count - 1)
+    return np.asarray(np.maximum(usual, rate * ((stands_for - weight) ** 2 @ spread)))
 
 
 def more_days(margin: float, wanted: float, audited: int, days: int) -> int:

@@ -16,6 +16,7 @@ from modedetect.timeline.legs import merged, travelled_m, trip_numbers
 from modedetect.timeline.remarks import not_carried, purposes
 from modedetect.traces.geometry import Bools, Floats, Ints, wrapped
 from modedetect.traces.limits import TraceLimits
+from modedetect.traces.path import LONGEST_THINNED_S
 
 Spans = tuple[Ints, Ints]
 """The starts and ends of intervals."""
@@ -62,6 +63,11 @@ class Itinerary:
     """`start`, `end` and `wave`, in order."""
     zone: str
     rules: Rules
+
+    @property
+    def silence_s(self) -> int:
+        """A longer step of the path is time without fixes."""
+        return max(self.rules.limits.gap_s, LONGEST_THINNED_S)
 
     @cached_property
     def left_behind(self) -> Spans:
@@ -110,7 +116,7 @@ class Itinerary:
 
     @cached_property
     def _halts(self) -> Spans:
-        return halts(self.path, self.spans[0][self.is_active], self.spans[1][self.is_active], self.rules.limits.gap_s)
+        return halts(self.path, self.silence_s)
 
     def measured(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
         """`distance_m`, `active_s`, `halt_s` and `checked_s` of legs, or of parts of them."""
@@ -125,7 +131,7 @@ class Itinerary:
     def unobserved_s(self, start: Ints, end: Ints) -> Ints:
         """The time in each interval that lies in a gap between fixes, or beyond the trace."""
         t = np.concatenate([[-(2**40)], self.path["t"].to_numpy(float), [2**40]])
-        silent = np.flatnonzero(np.diff(t) > self.rules.limits.gap_s)
+        silent = np.flatnonzero(np.diff(t) > self.silence_s)
         return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
 
     @cached_property
@@ -171,8 +177,8 @@ class Itinerary:
         before = (after - 1).clip(min=0)
         step_s = times[after] - times[before]
         share = ((t - times[before]) / np.maximum(step_s, 1e-9)).clip(0, 1)
-        share = np.where(step_s > self.rules.limits.gap_s, share.round(), share)
-        known = np.minimum(np.abs(t - times[before]), np.abs(times[after] - t)) <= self.rules.limits.gap_s
+        share = np.where(step_s > self.silence_s, share.round(), share)
+        known = np.minimum(np.abs(t - times[before]), np.abs(times[after] - t)) <= self.silence_s
         north = lat[before] + share * (lat[after] - lat[before])
         east = wrapped(lon[before] + share * wrapped(lon[after] - lon[before]))
         return np.where(known, north, np.nan), np.where(known, east, np.nan)

@@ -16,6 +16,8 @@ ACTIVE_DAY, ACTIVE_WEEK = "Active minutes a day", "Active minutes a week"
 HALTS, CHECKED = "Minutes of halts a day", "Travel time checked by people (%)"
 REACHING = "People with 150 active minutes a week (%)"
 WHO_MINUTES = 150
+ACTIVE = (ACTIVE_DAY, ACTIVE_WEEK, REACHING, HALTS)
+CORRECTED = (ACTIVE_DAY, ACTIVE_WEEK, *SHARES.values())
 
 _BY_MODE = tuple(DAILY)
 _WHOLE = ("active_min", "halt_min", "checked_min", "day")

@@ -26,3 +26,10 @@ def interval(estimate: Floats, resampled: Floats, people: int) -> tuple[Floats, 
     stretch = t_95(people - 1) / _NORMAL_95 * np.sqrt(people / max(people - 1, 1))
     low, high = (ordered[np.rint(q * (known - 1)).astype(int), np.arange(len(estimate))] for q in (0.025, 0.975))
     return estimate + stretch * np.minimum(low - estimate, 0), estimate + stretch * np.maximum(high - estimate, 0)
+
+
+def wilson(share: float, people: int) -> Floats:
+    """The interval of a share of people. Resampling would claim certainty where all or none of them do a thing."""
+    pull = _NORMAL_95**2 / people
+    half = _NORMAL_95 * np.sqrt((share * (1 - share) + pull / 4) / people)
+    return np.asarray((share + pull / 2 + np.array([-half, half])) / (1 + pull)).clip(0, 1)

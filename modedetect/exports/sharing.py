@@ -15,7 +15,7 @@ from modedetect.analysis.itinerary import Itinerary, Spans, spans_of
 from modedetect.settings import Section
 from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, in_space
 
-PURPOSES = ("home", "work", "education", "shopping", "leisure")
+PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort", "errand", "business")
 SAME_PLACE_M = 150
 LONG_S = 3600
 """One stay this long, or one such silence of the logger, makes a place as telling as a second visit does."""
@@ -94,7 +94,7 @@ def _visits(person: Itinerary, stays: pd.DataFrame) -> pd.DataFrame:
     """Stays, and wherever the logger was switched on or off: many people do that at their door."""
     silence = np.diff(person.path["t"].to_numpy(float), prepend=-np.inf, append=np.inf)
     around = np.maximum(silence[:-1], silence[1:])
-    switched = person.path.assign(long=around >= LONG_S)[around > person.rules.limits.gap_s]
+    switched = person.path.assign(long=around >= LONG_S)[around > person.silence_s]
     stayed = stays.assign(t=stays["start"], long=stays["duration_s"] >= LONG_S)
     visits = pd.concat([table[["t", "lat", "lon", "long"]] for table in (switched, stayed)])
     return visits.sort_values("t", kind="stable", ignore_index=True)

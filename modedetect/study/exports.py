@@ -71,22 +71,19 @@ def export(
     is_table = what not in ("model", "report")
     wish = _checked(Wish(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)) if is_table else Wish(what)
     with _standing(study, what, as_of, part(progress, 0, 0.4)) as then:
-        moment, files = min(then.folder.as_of, time.time()), [path]
+        moment = pd.Timestamp(min(then.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
+        stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(then, as_of), [path]
         if what == "model":
             export_model(then, path)
         elif what == "report":
             from modedetect.study.report import write_report
 
-            write_report(then, path, moment, part(progress, 0.4, 1))
+            write_report(then, path, stamp, warnings, part(progress, 0.4, 1))
         else:
             shape = f"Multi{SHAPES[what]}" if share and what in ("legs", "trips") else SHAPES.get(what, "")
             subject = Subject(what, rules_of(then).travel_modes, shape)
             files = write_table(_batches(then, wish, part(progress, 0.4, 1)), path, subject)
-        return Exported(
-            files,
-            pd.Timestamp(moment, unit="s", tz="UTC").ceil("ms").isoformat("T", "milliseconds"),
-            _warnings(then, as_of),
-        )
+    return Exported(files, stamp, warnings)
 
 
 def _checked(wish: Wish) -> Wish:

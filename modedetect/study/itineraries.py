@@ -6,6 +6,7 @@ from modedetect.analysis.counting import Counting
 from modedetect.analysis.itinerary import Itinerary, Rules
 from modedetect.modes import DEFAULT_MODES, OTHER, Modes
 from modedetect.study.access import Study
+from modedetect.study.deployments import waves
 from modedetect.study.models import chosen
 from modedetect.study.participants import zones
 from modedetect.study.settings import read_settings
@@ -38,7 +39,7 @@ class Itineraries:
             study,
             rules_of(study),
             zones(study),
-            pd.DataFrame(columns=["participant", "wave", "start", "end"]),
+            waves(study),
         )
 
     def of(self, participant: str | None, detected: bool = True) -> Itinerary:

@@ -12,7 +12,11 @@ SMOOTH_S = 16
 FAST = 3.0
 HALTS = ((20, 5), (120, 20))
 """No distance is covered in so many seconds whose beginning, middle and end lie within so many metres."""
-STILL_SPACING_S = 300
+SILENCE_S = 60
+STILL_SPACING_S = 120
+LONGEST_THINNED_S = STILL_SPACING_S + SILENCE_S
+"""Halts are thinned, but never to a step longer than this. A longer one is time without fixes."""
+SHORT_STEP_M = 50
 LONG_STEP_M = 2000
 
 
@@ -29,13 +33,14 @@ def path(trace: pd.DataFrame) -> pd.DataFrame:
     step[_halted(t, place)] = 0
 
     kept = np.ones(len(t), bool)
-    kept[1:-1] = (step[1:] > 0) | (step[:-1] > 0) | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
+    telling = (step > 0) | (np.diff(t) > SILENCE_S)
+    kept[1:-1] = telling[1:] | telling[:-1] | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
     return pd.DataFrame({"t": t[kept], "lat": lat[kept], "lon": lon[kept], "step_m": np.append(0, step)[kept]})
 
 
 def _averaged(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floats]:
     """The mean of the fixes in each SPACING_S. Those at the ends of a silence keep their own time and place."""
-    edge = np.diff(t, prepend=-np.inf, append=np.inf) > STILL_SPACING_S
+    edge = np.diff(t, prepend=-np.inf, append=np.inf) > LONGEST_THINNED_S
     number = np.floor(t / SPACING_S)
     number[edge[:-1] | edge[1:]] = np.nan
     first, after = runs(number)
@@ -45,7 +50,7 @@ def _averaged(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floa
 
 
 def _lengths(t: Floats, place: Places) -> Floats:
-    """Fast steps are far longer than their error, and smoothing them would only cut corners."""
+    """Slow steps are smoothed. That would cut the corners of fast ones, so those only lose their sideways part."""
     first, after = np.searchsorted(t, t - SMOOTH_S), np.searchsorted(t, t + SMOOTH_S, "right")
     # A lopsided window would drag the point along the line.
     rows = np.arange(len(t))
@@ -55,7 +60,12 @@ def _lengths(t: Floats, place: Places) -> Floats:
         total[shift:-shift] += (place[: -2 * shift] + place[2 * shift :]) * (reach[shift:-shift] >= shift)
     smooth = total / (2 * reach + 1)
     fast = np.abs(place[after - 1] - place[first]) > FAST * 2 * SMOOTH_S
-    return np.abs(np.diff(np.where(fast, place, smooth)))
+    step = np.diff(np.where(fast, place, smooth))
+    length = np.abs(step)
+    short = np.flatnonzero((fast[1:] & (length < SHORT_STEP_M))[1:-1]) + 1
+    heading = place[short + 2] - place[short - 1]
+    length[short] = np.abs((step[short] * heading.conj()).real) / np.maximum(np.abs(heading), 1e-9)
+    return length
 
 
 def _halted(t: Floats, place: Places) -> Bools:

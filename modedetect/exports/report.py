@@ -1,0 +1,148 @@
+"""The report: one HTML file that needs no network. It holds no coordinates, and names no participant."""
+
+import html
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+from itertools import count
+from platform import python_version
+
+import pandas as pd
+import plotly.graph_objects as go
+from jinja2 import Template
+from plotly.offline import get_plotlyjs
+
+from modedetect import __version__
+from modedetect.analysis.estimates import by_hour, by_length
+from modedetect.analysis.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
+from modedetect.analysis.selection import EVERYONE
+from modedetect.exports.report_text import REFERENCES, Facts, methods_paragraphs
+from modedetect.figures import results as charts
+from modedetect.figures.confusion import matrices
+from modedetect.figures.results_tables import before_and_after, removed_days, side_by_side, with_interval
+from modedetect.locations import ASSETS
+from modedetect.settings import Section
+
+Block = str | pd.DataFrame | go.Figure
+_WIDTH = 700
+_LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "plotly")
+_SIMULATED = "Simulated data. These figures describe no real people."
+
+
+def report(facts: Facts) -> str:
+    chapters: dict[str, Sequence[Block]] = {
+        "Methods": methods_paragraphs(facts),
+        "Data and quality": [_data(facts), "Which days count:", removed_days(facts.chosen.removed)],
+        "Results": list(_results(facts)),
+        "Corrected for the detector's errors": list(_corrected(facts)),
+        "The model and its accuracy": list(_accuracy(facts)),
+        "Settings": [_settings(facts)],
+        "Versions": [_versions()],
+        "References": [f"[{number}] {text}" for number, text in enumerate(REFERENCES, 1)],
+    }
+    numbers = count(1)
+    return str(
+        Template((ASSETS / "report.html").read_text(encoding="utf-8"), autoescape=True).render(
+            title=facts.name or "Travel by mode",
+            stamp=f"The study as it stood at {facts.as_of}. With --as-of and this time, exports give the same again.",
+            notices=[_SIMULATED] * facts.simulated + list(facts.warnings),
+            plotly=get_plotlyjs(),
+            chapters={name: [_html(block, next(numbers)) for block in blocks] for name, blocks in chapters.items()},
+        )
+    )
+
+
+def _html(block: Block, number: int) -> str:
+    if isinstance(block, str):
+        return f"<p>{html.escape(block)}</p>"
+    if isinstance(block, pd.DataFrame):
+        return str(block.to_html(index=False, border=0, na_rep="–"))
+    block.update_layout(width=_WIDTH)
+    options = {"full_html": False, "include_plotlyjs": False, "div_id": f"figure-{number}"}
+    return f"<figure>{block.to_html({'staticPlot': True}, **options)}</figure>"
+
+
+def _pairs(rows: Mapping[str, object], columns: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame(rows.items(), columns=columns)
+
+
+def _data(facts: Facts) -> pd.DataFrame:
+    days = facts.quality
+    rows: dict[str, object] = {"Participants with fixes": days["participant"].nunique(), "Days with fixes": len(days)}
+    if len(days):
+        rows |= {
+            "First and last day": f"{days['date'].min()} to {days['date'].max()}",
+            "Fixes": f"{days['fixes'].sum():,}",
+            "Fixes left out as outliers": f"{days['outliers'].sum():,}",
+            "Fixes left out as doubles": f"{days['doubles'].sum():,}",
+            "Time between fixes, median of days": f"{days['spacing_s'].median():.0f} s",
+            "Recorded time a day, median": f"{days['recorded_s'].median() / 3600:.1f} h",
+            "Gaps a day, mean": f"{days['gaps'].mean():.1f}",
+        }
+    return _pairs(rows | {"Public transport stops": f"{facts.stops:,}"}, ["Data", ""])
+
+
+def _results(facts: Facts) -> Iterator[Block]:
+    found, colours = facts.estimates, facts.modes.colours
+    if found is None:
+        yield "No day counts under the study's rules, so there are no results."
+        return
+    modes, note = charts.used_modes(found.table), charts.basis(found.of(CHECKED))
+    yield "Labels stand where people gave them, and detections elsewhere. Brackets and whiskers are 95% intervals."
+    yield charts.by_mode(found.table, list(SHARES.values()), colours)
+    yield side_by_side(found.table, found.differences, [*SHARES.values(), *DAILY.values(), *ACTIVE], modes)
+    yield charts.weekly_minutes(found.weekly, found.table[found.table["measure"] == ACTIVE_WEEK])
+    yield charts.stacked_trips(by_length(facts.chosen), "Length of the trip (km)", colours, note)
+    yield charts.stacked_trips(by_hour(facts.chosen), "Hour of departure", colours, note)
+    if facts.by_wave:
+        table, differences = facts.by_wave.table, facts.by_wave.differences
+        first = differences[differences["reference"].isin(differences["reference"][:1])]
+        yield "By wave:"
+        yield side_by_side(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
+
+
+def _corrected(facts: Facts) -> Iterator[Block]:
+    if isinstance(facts.corrections, str):
+        yield f"The results above are not corrected. {facts.corrections}"
+        return
+    table = facts.corrections.table
+    yield charts.by_mode(table, list(SHARES.values()), facts.modes.colours)
+    yield before_and_after(table, CORRECTED, charts.used_modes(table))
+
+
+def _accuracy(facts: Facts) -> Iterator[Block]:
+    yield f"Detections are by the method “{facts.method}”, {facts.origin}."
+    if isinstance(facts.comparison, str):
+        yield f"Its accuracy in this study is not known. {facts.comparison}"
+        return
+    comparison = facts.comparison
+    scores, shown = comparison.scores().table(), {"Method": list(comparison.methods)}
+    for name, title in {"accuracy": "Accuracy (%)", "kappa": "Kappa × 100", "macro_f1": "Mean F1 (%)"}.items():
+        shown[title] = [with_interval(*row) for row in 100 * scores[[name, f"{name}_low", f"{name}_high"]].to_numpy()]
+    yield f"Each method named {len(comparison.rows):,} labelled legs, of {comparison.folds.by}s unseen in its fitting."
+    yield pd.DataFrame(shown)
+    yield from (f"{method}: {note}" for method, note in (comparison.notes | comparison.missing).items())
+    for method in sorted(comparison.methods, key=lambda name: name != facts.method):
+        yield matrices(comparison.with_methods([method]).scores())
+
+
+def _settings(facts: Facts) -> pd.DataFrame:
+    modes = (f"{mode.name} ({mode.group}{', active' * mode.active})" for mode in facts.modes.modes)
+    rows = [("Modes", ", ".join(modes), ""), ("The more common motor mode", facts.modes.common_motor, "")]
+    for section in facts.settings:
+        rows += [_setting(section, name) for name in type(section).model_fields]
+    return pd.DataFrame(rows, columns=["Setting", "Value", "Default, if other"])
+
+
+def _setting(section: Section, name: str) -> tuple[str, str, str]:
+    def shown(value: object) -> str:
+        text = ", ".join(value) if isinstance(value, tuple) else f"{value:g}" if isinstance(value, float) else value
+        return "none" if text in ("", None) else str(text)
+
+    value, default = (shown(getattr(one, name)) for one in (section, type(section)()))
+    title = type(section).model_fields[name].title or name
+    return f"{section.key.capitalize()}: {title}", value, default if default != value else ""
+
+
+def _versions() -> pd.DataFrame:
+    libraries = {name: version(name) for name in _LIBRARIES}
+    return _pairs({"modedetect": __version__, "Python": python_version(), **libraries}, ["Software", "Version"])

@@ -1,0 +1,120 @@
+"""What the report knows of a study, and its methods in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from modedetect import __version__
+from modedetect.analysis import utrecht_paper
+from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.corrected_tables import Corrections
+from modedetect.analysis.estimates import Estimates
+from modedetect.analysis.itinerary import Rules
+from modedetect.analysis.measures import CHECKED
+from modedetect.analysis.resampling import RESAMPLES
+from modedetect.analysis.selection import Chosen
+from modedetect.modes import Modes
+from modedetect.settings import Section
+
+REFERENCES = (
+    "Imputing transportation modes from GPS Data in a motorcycle dependent area (the Hanoi study).",
+    f"{utrecht_paper.CITATION} (the Utrecht study).",
+    "Angelopoulos, Bates, Fannjiang, Jordan and Zrnic (2023). Prediction-powered inference. Science; arXiv:2301.09633.",
+    "World Health Organization (2020). Guidelines on physical activity and sedentary behaviour.",
+)
+_METHODS = {
+    "rules": "cut into legs where they crossed walking pace, and each leg was named by hierarchical rules [1]",
+    "forest": "cut into legs where they crossed walking pace, and named by a random forest on seven features [1]",
+    "discriminant": "cut into legs where they crossed walking pace, and named by a nearest-neighbour discriminant "
+    "on speed metrics [2]",
+    "context": "cut into legs and named in one step, by a classifier on motion and nearness to public transport "
+    "whose output was smoothed over time",
+}
+
+
+@dataclass(frozen=True)
+class Facts:
+    name: str
+    simulated: bool
+    as_of: str
+    warnings: Sequence[str]
+    rules: Rules
+    settings: Sequence[Section]
+    quality: pd.DataFrame
+    """A row for each participant and day with fixes."""
+    stops: int
+    method: str
+    origin: str
+    """Where the model came from, as a phrase."""
+    comparison: Comparison | str
+    """Or why there is none; and so for the corrections."""
+    corrections: Corrections | str
+    chosen: Chosen
+    estimates: Estimates | None
+    by_wave: Estimates | None
+
+    @property
+    def modes(self) -> Modes:
+        return self.rules.modes
+
+
+def methods_paragraphs(facts: Facts) -> list[str]:
+    return [f"{_detection(facts)} {_accuracy(facts)}", f"{_counting(facts)} {_statistics(facts)}"]
+
+
+def _detection(facts: Facts) -> str:
+    days, limits = facts.quality, facts.rules.limits
+    return (
+        f"{'Simulated GPS' if facts.simulated else 'GPS'} traces of {days['participant'].nunique():,} participants "
+        f"({days['fixes'].sum():,.0f} fixes on {len(days):,} days) were processed with modedetect {__version__}. "
+        f"Impossible jumps, and fixes with a logged accuracy worse than {limits.accuracy_m:g} m, were left out. "
+        f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
+        f"The trips between stays were {_METHODS[facts.method]}, {facts.origin}."
+    )
+
+
+def _accuracy(facts: Facts) -> str:
+    comparison, sentences = facts.comparison, []
+    if isinstance(comparison, str) or facts.method not in comparison.methods:
+        sentences.append("The method's accuracy was not measured in this study.")
+    else:
+        score = comparison.scores().table().set_index("method").loc[facts.method]
+        sentences.append(
+            f"Given {len(comparison.rows):,} labelled legs of {comparison.folds.by}s that it was not fitted to, the "
+            f"method named {score['accuracy']:.1%} correctly (kappa {score['kappa']:.2f})."
+        )
+    if facts.estimates and pd.notna(checked := facts.estimates.of(CHECKED)["estimate"]):
+        sentences.append(f"People labelled, confirmed or corrected {checked:.1f}% of the travel time.")
+    return " ".join(sentences)
+
+
+def _counting(facts: Facts) -> str:
+    rule, removed = facts.rules.counting, facts.chosen.removed
+    everyone, left = removed.iloc[0], removed.iloc[-1]
+    main = f"the first that it used of {', '.join(rule.ranking)}, or else " * bool(rule.ranking)
+    active = " or ".join(mode.name for mode in facts.modes.modes if mode.active) or "active"
+    return (
+        f"Days began at {facts.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays accounted "
+        f"for at least {rule.valid_day_h:g} hours of it and the logger was carried; other days counted as missing. "
+        + f"A participant needed {rule.valid_days} valid days. "
+        * (rule.valid_days > 1)
+        + f"This left {left['days_left']:,} of {everyone['days_left']:,} days, from {left['people_left']:,} of "
+        f"{everyone['people_left']:,} participants. A trip's main mode was {main}that of its longest distance. "
+        f"Active minutes were the time in {active} legs, less halts of a minute or more. Seven times a participant's "
+        "daily mean was compared with the recommended 150 minutes a week [4]."
+    )
+
+
+def _statistics(facts: Facts) -> str:
+    text = (
+        "Amounts were averaged over each participant's days and then over participants, and mode shares are ratios of "
+        f"those means. The 95% intervals come from {RESAMPLES:,} resamples of participants, widened by Student's t."
+    )
+    if isinstance(facts.corrections, str):
+        return f"{text} They do not allow for the detector's errors."
+    return (
+        f"{text} The corrected figures use a difference estimator [3]: the mean error on "
+        f"{facts.corrections.table['audited'].iloc[0]:,} randomly drawn, fully reviewed days was added to what was "
+        "detected on all days by models that were not fitted to those days. Their intervals are from linearisation."
+    )

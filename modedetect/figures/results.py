@@ -1,0 +1,109 @@
+"""The figures of the results: shares, amounts and their intervals. Each says how much of it people checked."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from modedetect.analysis.measures import ALL, WHO_MINUTES
+from modedetect.analysis.selection import EVERYONE
+from modedetect.figures.style import ACCENT, MUTED, plain, styled
+
+Colours = Mapping[str, str]
+_PATTERNS = ("", "/", ".", "\\", "x", "-", "|", "+")
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
+_GROUP_COLOURS = (ACCENT, "#b4532a", "#7a5cc2", "#6b7f1e", "#c2478f", "#4a78c2")
+
+
+def basis(row: pd.Series) -> str:
+    """What a row of estimates rests on."""
+    people, days = row["people"], row["days"]
+    size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} {'day' if days == 1 else 'days'}"
+    if "audited" in row:
+        return f"{size}. Corrected with {row['audited']:,} audited days."
+    return f"{size}. People checked {np.floor(np.nan_to_num(row['checked']) + 1e-9):.0f}% of the travel time."
+
+
+def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
+    """The note is part of the figure, so that it is saved with it."""
+    title = {"text": plain(note), "font": {"size": 12, "color": MUTED, "weight": 400}, "x": 0.005, "xref": "container"}
+    title |= {"y": 1, "yanchor": "top", "pad": {"t": 8}}
+    key = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
+    return styled(figure, height, title=title, showlegend=legend, legend=key, margin={"t": 56}, **layout)
+
+
+def _whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
+    above, below = rows["high"] - rows["estimate"], rows["estimate"] - rows["low"]
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5, "width": 3}
+
+
+def used_modes(table: pd.DataFrame) -> list[str]:
+    """The modes that anyone used, in the study's order."""
+    amounts = table[table["mode"] != ALL].groupby("mode", sort=False)["estimate"].max()
+    return list(amounts.index[amounts > 0])
+
+
+def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> go.Figure:
+    """A panel for each measure: bars for everyone, or a mark for each group. Whiskers are 95% intervals."""
+    modes, groups = used_modes(table), [group for group in table["group"].unique() if group != EVERYONE]
+    figure = make_subplots(1, len(measures), shared_yaxes=True, subplot_titles=measures, horizontal_spacing=0.04)
+    place = np.arange(len(modes))
+    for panel, measure in enumerate(measures, 1):
+        for number, group in enumerate(groups or [EVERYONE]):
+            rows = table[(table["measure"] == measure) & (table["group"] == group)].set_index("mode").loc[modes]
+            hover = [f"{plain(m)}: {r.estimate:.1f} ({r.low:.1f} to {r.high:.1f})" for m, r in rows.iterrows()]
+            common = {"x": rows["estimate"], "hovertext": hover, "hoverinfo": "text", "name": plain(group)}
+            if groups:
+                colour, y = _GROUP_COLOURS[number % 6], place + 0.7 * ((number + 0.5) / len(groups) - 0.5)
+                marker = {"color": colour, "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9}
+                common |= {"legendgroup": str(number), "showlegend": panel == 1, "error_x": _whiskers(rows, colour)}
+                figure.add_scatter(y=y, mode="markers", marker=marker, **common, row=1, col=panel)
+                continue
+            fill = [colours[mode] for mode in modes]
+            common |= {"orientation": "h", "showlegend": False, "error_x": _whiskers(rows), "marker_color": fill}
+            figure.add_bar(y=place, **common, row=1, col=panel)
+            at, text = rows["high"].fillna(rows["estimate"]), [f"  {value:.1f}" for value in rows["estimate"].fillna(0)]
+            labels = {"mode": "text", "textposition": "middle right", "hoverinfo": "skip", "showlegend": False}
+            figure.add_scatter(x=at, y=place, text=text, **labels, row=1, col=panel)
+            figure.update_xaxes(range=[0, np.nan_to_num(at.max()) * 1.25 + 0.01], row=1, col=panel)
+    figure.update_xaxes(rangemode="tozero", showgrid=True, fixedrange=True)
+    figure.update_yaxes(tickvals=place, ticktext=[plain(mode) for mode in modes], range=[len(modes) - 0.5, -0.5])
+    figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
+    figure.update_annotations(font_size=14)
+    height = 100 + 40 * bool(groups) + len(modes) * max(34, 14 * len(groups) + 10)
+    return _with_note(figure, basis(table.iloc[0]), height, bool(groups))
+
+
+def weekly_minutes(weekly: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
+    """A dot for each person, and each group's mean with its interval, against the WHO's line. `rows` are the means."""
+    figure, shown = go.Figure(), rows[rows["group"] != EVERYONE] if len(rows) > 1 else rows
+    for place, group in enumerate(shown["group"]):
+        minutes = weekly.loc[weekly["group"] == group, "active_min"].sort_values()
+        # The golden ratio spreads neighbours evenly, and the same way each time.
+        y = place + 0.12 + 0.3 * (np.arange(len(minutes)) * 0.618 % 1 - 0.5)
+        dots = {"color": MUTED, "size": 8 if len(minutes) < 60 else 5, "opacity": 0.7}
+        figure.add_scatter(x=minutes, y=y, mode="markers", marker=dots, name="A person", showlegend=place == 0)
+    mean = {"color": ACCENT, "size": 13, "symbol": "diamond"}
+    place_of_mean, name = np.arange(len(shown)) - 0.22, "Mean, with its 95% interval"
+    whiskers = _whiskers(shown, ACCENT)
+    figure.add_scatter(x=shown["estimate"], y=place_of_mean, mode="markers", marker=mean, error_x=whiskers, name=name)
+    figure.update_traces(hovertemplate="%{x:.0f} minutes<extra></extra>")
+    figure.add_vline(WHO_MINUTES, line={"dash": "dash", "color": MUTED}, annotation={"text": f" WHO: {WHO_MINUTES}"})
+    figure.update_xaxes(title_text=rows["measure"].iloc[0], rangemode="tozero", showgrid=True, fixedrange=True)
+    figure.update_yaxes(tickvals=list(range(len(shown))), ticktext=[plain(group) for group in shown["group"]])
+    figure.update_yaxes(range=[len(shown) - 0.5, -0.6], showgrid=False, zeroline=False, fixedrange=True)
+    return _with_note(figure, basis(rows.iloc[0]), 200 + 70 * len(shown), True)
+
+
+def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -> go.Figure:
+    """Trips a day in each band (a row of the table), stacked by main mode (its columns)."""
+    figure = go.Figure()
+    for mode, trips in table.items():
+        pattern = {"shape": _PATTERNS[list(colours).index(mode) % len(_PATTERNS) - 5], "fillmode": "overlay", "size": 6}
+        marker = {"color": colours[mode], "pattern": pattern | {"fgcolor": "white", "fgopacity": 0.5}}
+        figure.add_bar(x=table.index, y=trips, name=plain(mode), marker=marker, hovertemplate="%{x}: %{y:.2f} a day")
+    figure.update_xaxes(title_text=axis, fixedrange=True)
+    figure.update_yaxes(title_text="Trips a day", fixedrange=True)
+    return _with_note(figure, note, 380, True, barmode="stack", bargap=0.12)

@@ -1,0 +1,56 @@
+"""Tables of results as a paper prints them: each estimate with its interval."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from modedetect.analysis.measures import ALL
+
+
+def number(value: float, signed: bool = False) -> str:
+    return "–" if pd.isna(value) else f"{value:{'+' * signed}z,.1f}".replace("-", "−")
+
+
+def with_interval(value: float, low: float, high: float, signed: bool = False) -> str:
+    known = pd.notna(low) and pd.notna(value)
+    return number(value, signed) + (f" ({number(low, signed)} to {number(high, signed)})" if known else "")
+
+
+def _wanted(table: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
+    rows = table[table["measure"].isin(measures) & table["mode"].isin([*modes, ALL])]
+    return rows.sort_values("measure", key=lambda names: names.map(list(measures).index), kind="stable")
+
+
+def _cells(rows: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> list[str]:
+    return [with_interval(*three, signed=value == "difference") for three in rows[[value, low, high]].to_numpy()]
+
+
+def side_by_side(
+    table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]
+) -> pd.DataFrame:
+    """A row for each measure and mode, a column for each group, and then one for each of the differences."""
+    rows, columns = _wanted(table, measures, modes), {}
+    for group, own in rows.groupby("group", sort=False):
+        columns[f"{group} (n = {own['people'].iloc[0]:,})"] = _cells(own, "estimate")
+    for (group, reference), own in _wanted(differences, measures, modes).groupby(["group", "reference"], sort=False):
+        columns[f"{group} minus {reference}"] = _cells(own, "difference")
+    names = rows[["measure", "mode"]].drop_duplicates(ignore_index=True).rename(columns=str.capitalize)
+    return pd.concat([names, pd.DataFrame(columns)], axis=1)
+
+
+def before_and_after(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
+    """One group's corrected results, beside what the detector alone says."""
+    rows = _wanted(rows, measures, modes)
+    return pd.DataFrame(
+        {
+            "Measure": rows["measure"],
+            "Mode": rows["mode"],
+            "Detector alone": rows["detected"].map(number),
+            "Corrected, for people like these": _cells(rows, "estimate"),
+            "Corrected, for just these days": _cells(rows, "estimate", "audit_low", "audit_high"),
+        }
+    )
+
+
+def removed_days(removed: pd.DataFrame) -> pd.DataFrame:
+    return removed.rename(columns=lambda name: name.replace("_", " ").capitalize())

@@ -1,0 +1,89 @@
+"""The tab on which days and people count, with the rules and the table of participants."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from modedetect.analysis.counting import Counting
+from modedetect.errors import Refusal
+from modedetect.figures.results_tables import removed_days
+from modedetect.study.access import Study
+from modedetect.study.attributes import Matched, import_attributes
+from modedetect.study.settings import change_settings
+from modedetect.views import downloads
+from modedetect.views.results.choosing import View
+from modedetect.views.settings.forms import saving, section_form
+from modedetect.views.text import literal
+
+_MOST_NAMED = 20
+
+
+def show(view: View) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.subheader("What each rule removed")
+        removed = view.chosen.removed
+        downloads.table(removed, "days-removed", removed_days(removed))
+        st.caption("A day that does not count is missing, never zero. A person is removed with their last day.")
+        _at_home(view)
+    with right:
+        st.subheader("Table of participants")
+        _participants(view)
+    section_form(view.study, Counting, "Rules", only=["valid_day_h", "not_carried_h", "valid_days"])
+    _ranking(view)
+
+
+def _at_home(view: View) -> None:
+    days = view.travel.days_at_home()[["participant", "date"]]
+    if len(days):
+        st.subheader(f"Days without travel: {len(days):,}")
+        st.caption("These count as zero. In Review, confirm each, or mark that the logger was not carried.")
+        links = [f"/review?{urlencode({'participant': id, 'day': date})}" for id, date in days.to_numpy()]
+        shown = days.assign(review=links).rename(columns=str.capitalize)
+        st.dataframe(shown, hide_index=True, column_config={"Review": st.column_config.LinkColumn(display_text="Open")})
+
+
+def _participants(view: View) -> None:
+    table = view.travel.attributes
+    st.caption("A CSV or Excel file with a row for each participant. Group by any of its columns: sex, age, study arm.")
+    upload = st.file_uploader("Table of participants", label_visibility="collapsed")
+    if upload and st.session_state.get("table read") != upload.file_id:
+        try:
+            st.session_state["table matched"] = _stored(view.study, upload.name, upload.getvalue())
+        except Refusal as refusal:
+            st.error(literal(refusal))
+        else:
+            st.session_state["table read"] = upload.file_id
+            st.rerun()
+    elif upload:
+        matched: Matched = st.session_state["table matched"]
+        st.success(f"Stored {literal(', '.join(matched.columns))} for {matched.people:,} participants.")
+        for text, ids in {"Not in the study": matched.unknown, "Not in the table": matched.missing}.items():
+            if ids:
+                st.warning(f"{text} ({len(ids):,}): {literal(', '.join(ids[:_MOST_NAMED]))}")
+    if len(table.columns):
+        st.dataframe(table.rename_axis("participant"), height=min(250, 38 + 35 * len(table)))
+
+
+def _stored(study: Study, name: str, data: bytes) -> Matched:
+    folder = study.folder.scratch()
+    try:
+        path = folder / f"participants{Path(name).suffix}"
+        path.write_bytes(data)
+        return import_attributes(study, path)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _ranking(view: View) -> None:
+    field, modes = Counting.model_fields["ranking"], view.travel.modes
+    with st.form("ranking"):
+        st.subheader("Main mode of a trip")
+        current = [mode for mode in view.travel.counting.ranking if mode in modes]
+        ranking = st.multiselect(str(field.title), modes, current, placeholder="None: the longest distance decides")
+        st.caption(field.description)
+        if st.form_submit_button("Save", type="primary", key="save ranking"):
+            with saving():
+                change_settings(view.study, Counting, ranking=ranking)

@@ -1,0 +1,70 @@
+"""The tab that exports the tables, the report and the model."""
+
+import streamlit as st
+
+from modedetect.exports.writing import FORMATS, MAP_ENDINGS
+from modedetect.study.access import Study
+from modedetect.study.downloads import Download, Order, is_current, prepare_download
+from modedetect.study.exports import SHAPES, TABLES, WITH_COORDINATES
+from modedetect.study.jobs import start_job
+from modedetect.views.jobs import follow
+from modedetect.views.results.choosing import View
+from modedetect.views.text import literal
+
+_OTHERS = {
+    "report": ("One page with the data, methods and results, to read, print or send", ".html"),
+    "model": ("The study's model, for use in another study", ".model"),
+}
+_LARGEST_DOWNLOAD = 500 * 2**20
+"""A download passes through memory."""
+
+
+def show(view: View) -> None:
+    left, right = st.columns(2, gap="large")
+    about = TABLES | {name: text for name, (text, _) in _OTHERS.items()}
+    what = left.radio(
+        "What to export", list(about), format_func=lambda name: f"**{name.title()}** :gray[{about[name]}]"
+    )
+    with right, st.container(border=True):
+        order = _order(what)
+        st.caption("An export holds every person and day, whatever the filters above.")
+        _download(view.study, order)
+
+
+def _order(what: str) -> Order:
+    ending, coordinates, share = _OTHERS.get(what, ("", ""))[1], False, False
+    if what in TABLES:
+        endings = [ending for ending in FORMATS if what in SHAPES or ending not in MAP_ENDINGS]
+        ending = st.segmented_control("Format", endings, default=".csv", format_func=FORMATS.get) or ".csv"
+        if what == "fixes" or ending in MAP_ENDINGS:
+            st.caption("This file holds coordinates, and so shows where people live.")
+        elif what in WITH_COORDINATES:
+            coordinates = st.checkbox("With coordinates")
+        note = "Codes replace IDs, and typed text and what lies near each person's frequent places are removed."
+        share = what != "codes" and st.checkbox("For sharing", help=note)
+    note = "Gives the numbers that the study gave at that moment, such as when you submitted them."
+    as_of = st.text_input(
+        "As the study stood at", placeholder="Now, or a time such as 2025-06-01T18:00+07:00", help=note
+    )
+    return Order(what=what, ending=ending, coordinates=coordinates, share=share, as_of=as_of.strip() or None)
+
+
+def _download(study: Study, order: Order) -> None:
+    place = st.container()
+    job = follow(study, "export")
+    ready = Download.model_validate(job.result) if job and job.state == "done" else None
+    if ready is None or ready.order != order or not is_current(study, ready):
+        start = {"on_click": start_job, "args": (study, "export", "Exporting", prepare_download, order)}
+        place.button("Prepare the file", type="primary", disabled=bool(job and job.active), **start)
+        return
+    for warning in ready.warnings:
+        st.warning(warning)
+    with st.container(horizontal=True):
+        for number, file in enumerate(ready.files):
+            if file.stat().st_size > _LARGEST_DOWNLOAD:
+                st.info(f"The file is too large for the browser. Move it from {literal(file)}")
+                continue
+            label, look = ("Download the codebook", "secondary") if number else (f"Download {file.name}", "primary")
+            options = {"on_click": "ignore", "type": look, "icon": ":material/download:"}
+            st.download_button(label, file.read_bytes, file.name, **options)
+    st.caption(f"To get the same again after the study has changed, note this time: `{ready.as_of}`")

@@ -1,0 +1,103 @@
+"""The headline, and the tabs on shares, active travel, trips and flows."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+from streamlit_folium import st_folium
+
+from modedetect.analysis import flows
+from modedetect.analysis.estimates import by_hour, by_length
+from modedetect.analysis.measures import ACTIVE, ACTIVE_DAY, ACTIVE_WEEK, CHECKED, DAILY, REACHING, SHARES
+from modedetect.figures import results as charts
+from modedetect.figures.flows import flow_map, legend
+from modedetect.figures.results_tables import number, side_by_side
+from modedetect.views import downloads
+from modedetect.views.results.choosing import View, one_group
+
+
+def headline(view: View) -> None:
+    titles = {
+        DAILY["trips"]: "Trips a day",
+        DAILY["km"]: "Kilometres a day",
+        ACTIVE_DAY: "Active minutes a day",
+        REACHING: "Reach 150 a week",
+        CHECKED: "Checked by people",
+    }
+    for column, (measure, title) in zip(st.columns(len(titles)), titles.items(), strict=True):
+        row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
+        note = f"95%: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
+        note = f"of travel, on {row['days']:,} days" if measure == CHECKED else note
+        column.metric(title, number(row["estimate"]) + unit, note, "off", delta_arrow="off", border=True)
+
+
+def compared(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
+    """The estimates, and each group's difference from the first or, on request, from every other."""
+    references = differences["reference"].unique()
+    if len(references) > 1 and not st.toggle("Compare every two groups", key=f"pairs {name}"):
+        differences = differences[differences["reference"] == references[0]]
+    shown = side_by_side(table, differences, measures, charts.used_modes(table))
+    downloads.table(table[table["measure"].isin(measures)], name, shown, height="content")
+    if len(differences):
+        rows = differences[differences["measure"].isin(measures)]
+        downloads.csv_button(rows, f"{name}-differences", "The differences as CSV")
+
+
+def shares(view: View) -> None:
+    table = view.estimates.table
+    kind = st.segmented_control("Show", ["Shares", "Amounts a day"], default="Shares", label_visibility="collapsed")
+    measures, name = (
+        (list(DAILY.values()), "daily-travel") if kind == "Amounts a day" else (list(SHARES.values()), "mode-shares")
+    )
+    downloads.figure(charts.by_mode(table, measures, view.colours), name)
+    st.caption("Each person counts once. Whiskers and brackets are 95% intervals. A trip counts for its main mode.")
+    compared(table, view.estimates.differences, measures, name)
+
+
+def active(view: View) -> None:
+    found = view.estimates
+    means = found.table[found.table["measure"] == ACTIVE_WEEK]
+    downloads.figure(charts.weekly_minutes(found.weekly, means), "active-minutes")
+    st.caption(
+        "Time in active modes, less halts of a minute or more. A week is a person's mean day times "
+        f"{len(view.selection.weekdays) or 7}. The WHO's 150 minutes take in all moderate activity, not only travel."
+    )
+    compared(found.table, found.differences, ACTIVE, "active-minutes")
+
+
+def trips(view: View) -> None:
+    group = one_group(list(view.chosen.groups), "trips of")
+    chosen, note = view.chosen.only(group), charts.basis(view.estimates.of(CHECKED, group=group))
+    panels = {"trip-lengths": (by_length, "Length of the trip (km)"), "trip-times": (by_hour, "Hour of departure")}
+    for column, (name, (tabulate, axis)) in zip(st.columns(2, gap="large"), panels.items(), strict=True):
+        with column:
+            table = tabulate(chosen)
+            downloads.figure(charts.stacked_trips(table, axis, view.colours, note), name)
+            downloads.csv_button(table.reset_index(), name)
+
+
+def flow(view: View) -> None:
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        group = one_group(list(view.chosen.groups), "flows of")
+    trips, modes = view.chosen.only(group).weighted_trips(), view.travel.modes
+    used = [mode for mode in modes if mode in set(trips["mode"].unique())]
+    cell_m = controls.selectbox(
+        "Size of a place",
+        flows.CELLS_M,
+        flows.CELLS_M.index(flows.fitting_cell_m(trips)),
+        format_func=lambda metres: f"{metres / 1000:g} km",
+        width=150,
+    )
+    wanted = controls.multiselect("Main modes", used, placeholder="All", width=420) or used
+    found = flows.flows(trips[trips["mode"].isin(wanted)], cell_m)
+    if found.empty:
+        st.info("These days have no trips with a known start and end.")
+        return
+    st.markdown(legend(wanted, modes, view.colours), unsafe_allow_html=True)
+    st_folium(flow_map(found, modes, view.colours), "flows", 520, use_container_width=True, returned_objects=[])
+    st.caption(
+        f"{charts.basis(view.estimates.of(CHECKED, group=group))} The map holds {found['trips'].sum():,} of "
+        f"{len(trips):,} trips. A circle is trips within one place. It can show where people live: do not publish it "
+        "as it is."
+    )
