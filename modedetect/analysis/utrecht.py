@@ -46,7 +46,7 @@ class Design:
 
 def band(duration_s: pd.Series) -> Ints:
     """The place in BANDS of each duration."""
-    return np.searchsorted(_BAND_ENDS_S, duration_s.to_numpy())
+    return np.asarray(np.searchsorted(_BAND_ENDS_S, duration_s))
 
 
 def merge_motorised(sequences: pd.DataFrame, groups: Mapping[str, str]) -> pd.DataFrame:
@@ -85,7 +85,7 @@ def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
         tuple(mode for mode in order if users.get(mode, 0) == 1),
         tried.shape[1],
         held_out,
-        (uses @ held_out).all(axis=0),
+        np.asarray((uses @ held_out).all(axis=0)),
     )
 
 

@@ -43,7 +43,7 @@ def record(rng: np.random.Generator, course: Course, device: Device, midnight: i
         first, last = course.indoors[0, 1] - _AWAKE_AT_HOME, min(course.indoors[-1, 0] + _AWAKE_AT_HOME, DAY)
     seconds = np.arange(first, last, device.spacing_s, dtype=float)
     if device.spacing_s >= 5:
-        seconds += rng.integers(0, 1 + device.spacing_s // 5, len(seconds))
+        seconds += rng.integers(0, 1 + int(device.spacing_s) // 5, len(seconds))
     count = len(seconds)
 
     def noise(memory_s: float) -> Floats:

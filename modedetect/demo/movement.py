@@ -137,7 +137,7 @@ def _by_the_second(rng: np.random.Generator, distance: Floats, speed: Floats, wa
     # The surges must not move a halt away from its stop, so distance is pinned at each one.
     halts = np.r_[0, np.flatnonzero(speed[1:-1] == 0) + 1, len(seconds) - 1]
     pinned = np.interp(seconds[halts], times, distance.repeat(2))
-    return np.interp(travelled, travelled[halts], pinned), speed
+    return np.asarray(np.interp(travelled, travelled[halts], pinned)), speed
 
 
 def _beside(points: Floats, along: Floats, travelled: Floats, kerb: float) -> Floats:

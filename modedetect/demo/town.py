@@ -128,7 +128,7 @@ def _drawing(graph: Streets, railway: Line) -> dict[str, Any]:
     columns = np.arange(-8, 4 * COLUMNS + 5) / 4
     banks = [warp(columns, river_row(columns) + side) for side in (-0.3, 0.3)]
     river = np.vstack([banks[0], banks[1][::-1], banks[0][:1]])
-    shapes = [
+    shapes: list[tuple[str, str, Any]] = [
         ("water", "Polygon", [river]),
         ("water", "Polygon", [lake_shore()]),
         ("street", "MultiLineString", graph.points[graph.blocks[~graph.is_main[graph.blocks[:, 1]]]]),

@@ -57,15 +57,14 @@ def _adoption(study: Study, patterns: SpeedPatterns) -> None:
         job = follow(study, "discriminant")
         if in_use == patterns.best_metrics:
             st.markdown(":material/check: That is the best combination here.")
-        else:
-            st.button(
-                "Use the best combination",
-                type="primary",
-                help="Fits the discriminant again, with these metrics. Compare scores it against the other methods.",
-                disabled=job is not None and job.active,
-                on_click=start_job,
-                args=(study, "discriminant", "Fitting", use_metrics, patterns.best_metrics),
-            )
+        elif st.button(
+            "Use the best combination",
+            type="primary",
+            help="Fits the discriminant again, with these metrics. Compare scores it against the other methods.",
+            disabled=job is not None and job.active,
+        ):
+            start_job(study, "discriminant", "Fitting", use_metrics, patterns.best_metrics)
+            st.rerun()
 
 
 def by_duration(study: Study, patterns: SpeedPatterns) -> None:

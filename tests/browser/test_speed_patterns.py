@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from modedetect.methods.limits import DiscriminantChoice
 from modedetect.study.demo import build_demo
 from modedetect.study.edits import set_label
-from modedetect.study.settings import read_settings
+from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.speed_patterns import analyse, last_analysis
 
 
@@ -23,6 +23,7 @@ def download(page, button):
 
 def test_a_researcher_runs_the_analysis_reads_it_saves_it_and_takes_up_the_best(serve, visit, tmp_path):
     study = build_demo(tmp_path / "study", people=8, days=2, labelled_days=2, spacing_s=5)
+    change_settings(study, DiscriminantChoice, metrics=["rcm"])
     page = open_page(serve, visit, study, color_scheme="dark")
     page.get_by_role("button", name="Run the analysis").click()
     expect(page.get_by_text("Paper: 0.73 (0.72–0.74), 5 modes")).to_be_visible()
