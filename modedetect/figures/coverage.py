@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from modedetect.figures.style import FAINT, plain, styled
+from modedetect.figures.style import ACCENT, FAINT, plain, styled, translucent
 
 _MOST_COLUMNS = 125
 _UNITS = {"D": ("%a %d %b %Y", 1), "W": ("the week of %d %b %Y", 7), "M": ("%B %Y", 31)}
-_SHADES = [[0, "#a9dcd8"], [0.5, "#2b9fa0"], [1, "#09566b"]]
+_SHADES = [[0, translucent(ACCENT, 0.25)], [1, ACCENT]]  # More is stronger, on a light page and on a dark one.
 _ROW_PX = 19
 
 

@@ -10,7 +10,7 @@ from modedetect.figures.style import ACCENT
 
 STOP_COLOUR = "#D55E00"
 _BREAK_S = 3600
-_MOST_STOPS = 1500
+_MOST_STOPS, _MANY_LINES = 1500, 50
 _BANNER_PX = 70
 
 
@@ -27,6 +27,14 @@ def _around(points: np.ndarray) -> folium.Map:
     return sketch
 
 
+def _most(lines: list[np.ndarray]) -> list[np.ndarray]:
+    """Of many lines, those nearest to the middle, so that one flight does not shrink the town to a dot."""
+    if len(lines) < _MANY_LINES:
+        return lines
+    middle = np.median([line[0] for line in lines], axis=0)
+    return sorted(lines, key=lambda line: np.abs(line - middle).max())[: len(lines) * 4 // 5]
+
+
 def points_map(points: Sequence[Sequence[float]]) -> folium.Map:
     """Latitudes and longitudes, such as the first rows of a file."""
     dots = np.array(points, float)
@@ -39,7 +47,7 @@ def traces_map(days: Sequence[np.ndarray], stops: np.ndarray | None = None) -> f
     """Days (rows of time, latitude and longitude) as lines that start with a dot; and stops, as dots."""
     lines = [line[:, 1:] for day in days for line in np.split(day, np.flatnonzero(np.diff(day[:, 0]) > _BREAK_S) + 1)]
     dots = np.empty((0, 2)) if stops is None else stops[:: len(stops) // _MOST_STOPS + 1]
-    sketch = _around(dots if len(dots) else np.concatenate([dots, *lines]))
+    sketch = _around(dots if len(dots) else np.concatenate([dots, *_most(lines)]))
     if len(dots):
         _dots(dots, STOP_COLOUR, 5).add_to(sketch)
     if lines:

@@ -28,7 +28,7 @@ from modedetect.study.holdings import (
 )
 from modedetect.study.imports import found
 from modedetect.study.locking import changing
-from modedetect.study.outcomes import Outcome, counted, not_taken, some
+from modedetect.study.outcomes import ALREADY_HERE, Outcome, counted, not_taken, some
 from modedetect.study.participants import checked_id
 from modedetect.study.questions import Answering, answering_for
 from modedetect.study.settings import read_settings
@@ -96,7 +96,7 @@ def store_deployments(
         added = by_device(new)
         kept = [one for one in old if not replace and not any(_clash(one, added))]
         if set(old) == {*kept, *new}:
-            return Outcome(source.name, "unchanged", "It is in the study already.", "deployments")
+            return Outcome(source.name, "unchanged", ALREADY_HERE, "deployments")
         carried = _divide(study, old, [*kept, *new])
     outcome.deployments, outcome.participants = len(new), sorted(set(meant.values()))
     outcome.warnings += _remarks(study, set(added), len(set(old) - {*kept, *new}), carried)

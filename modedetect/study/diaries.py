@@ -33,7 +33,7 @@ from modedetect.study.labels import (
     shift_seconds,
     standing_edits,
 )
-from modedetect.study.outcomes import Asked, Outcome, counted, not_taken, some
+from modedetect.study.outcomes import ALREADY_HERE, Asked, Outcome, counted, not_taken, some
 from modedetect.study.participants import zones
 from modedetect.study.questions import Answering, answering_for
 from modedetect.study.settings import read_settings
@@ -100,7 +100,7 @@ def store_diary(
     replaced = _store(study, source, people, options.replace, outcome)
     outcome.participants = list(people)
     if not outcome.labels and not replaced:
-        outcome.status, outcome.cause = "unchanged", "It is in the study already."
+        outcome.status, outcome.cause = "unchanged", ALREADY_HERE
     outcome.warnings += _checked(study, people, progress)
     return outcome
 

@@ -18,7 +18,7 @@ from modedetect.study.fleet import fleet
 from modedetect.study.holdings import deployments_of, holdings_for, stretches_of
 from modedetect.study.intake import Part, Read
 from modedetect.study.labels import OF_RECORDING, LabelSource, add_labels, imported_edits
-from modedetect.study.outcomes import Asked, Outcome, not_taken, some
+from modedetect.study.outcomes import ALREADY_HERE, Asked, Outcome, not_taken, some
 from modedetect.study.participants import checked_id
 from modedetect.timeline.carrying import Routes
 from modedetect.timeline.edits import Edit
@@ -85,7 +85,7 @@ class Clerk:
                     recordings.add(db, part.recording, now)
                 outcome.labels = sum(add_labels(db, *one, LabelSource(outcome.name)) for one in file.labels)
                 if outcome.status == "imported" and not file.parts and not outcome.labels:
-                    outcome.status, outcome.cause = "unchanged", outcome.cause or "It is in the study already."
+                    outcome.status, outcome.cause = "unchanged", outcome.cause or ALREADY_HERE
         return [file.outcome for file in accepted]
 
     def _accept(self, file: Read) -> _Accepted:
@@ -149,7 +149,7 @@ class Clerk:
         holders = self._holders(recording)
         renamed = by_name and holders and holders.isdisjoint(self._named)
         if recording.filed_as in holders or renamed or (holders and deployments_of(recording, self._fleet)):
-            outcome.cause = "It is in the study already."
+            outcome.cause = ALREADY_HERE
             if renamed:
                 outcome.cause = (
                     f"It is in the study already, filed under {some(sorted(holders))}. "

@@ -14,6 +14,7 @@ from modedetect.study.participants import Withdrawn
 from modedetect.traces.zones import zone_at
 
 Status = Literal["imported", "unchanged", "skipped", "refused"]
+ALREADY_HERE = "It is in the study already."
 _PREVIEW_ROWS = 5
 
 

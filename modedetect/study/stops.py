@@ -14,7 +14,7 @@ from modedetect.store import recordings, stops
 from modedetect.store.packs import read_slices
 from modedetect.study.access import Study, require_owner, visible
 from modedetect.study.imports import found
-from modedetect.study.outcomes import Outcome, not_taken
+from modedetect.study.outcomes import ALREADY_HERE, Outcome, not_taken
 from modedetect.study.questions import Answering, answering_for
 from modedetect.traces.geometry import EARTH_RADIUS_M, in_space
 
@@ -36,7 +36,7 @@ def store_stop_file(study: Study, source: Source, answering: Answering) -> Outco
     except Refusal as refusal:
         return not_taken(source.name, refusal, "stops")
     if not store_stops(study, source.name, file):
-        return Outcome(source.name, "unchanged", "It is in the study already.", "stops")
+        return Outcome(source.name, "unchanged", ALREADY_HERE, "stops")
     warnings = [*file.warnings, *notes, *filter(None, [_far_off(study, file)])]
     counts = {"stops": len(file.stops) - file.repeats, "lines": int(file.lines["line"].nunique())}
     return Outcome(source.name, "imported", "", "stops", dropped=file.dropped, warnings=warnings, **counts)  # type: ignore[arg-type]

@@ -9,7 +9,16 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from modedetect.study.access import Study
 from modedetect.study.jobs import Job
-from modedetect.study.outcomes import Outcome, account, counted, left_out, outcomes_of, some, without_options
+from modedetect.study.outcomes import (
+    ALREADY_HERE,
+    Outcome,
+    account,
+    counted,
+    left_out,
+    outcomes_of,
+    some,
+    without_options,
+)
 from modedetect.study.participants import participants
 from modedetect.study.uploads import Kind, start_upload
 from modedetect.views import downloads
@@ -17,7 +26,12 @@ from modedetect.views.text import literal
 from modedetect.views.traces.parts import then_rerun
 
 _SHOWN_FOR_S = 12 * 3600
-_MOST_REMARKS = 4
+_MOST_REMARKS, _MOST_IN_DETAIL = 3, 100
+_SIGNS = {
+    "refused": ":red[:material/error: Refused]",
+    "warning": ":orange[:material/warning:]",
+    "unchanged": ":material/info:",
+}
 _STATUS = {"refused": "Refused", "imported": "Imported", "unchanged": "Already here", "skipped": "Skipped"}
 
 
@@ -76,31 +90,29 @@ def last_account(job: Job | None) -> None:
         text, buttons = st.columns([5, 1], vertical_alignment="center")
         text.markdown(f"**{literal(first)}** {literal(' '.join(rest))}")
         with buttons, st.container(horizontal=True, horizontal_alignment="right"):
-            if outcomes:
-                with st.popover("Each file", type="tertiary"), st.container(width=900):
-                    _each_file(outcomes)
+            if outcomes and st.button("Details", type="tertiary", icon=":material/list:"):
+                _details(outcomes)
             if st.button("Close", type="tertiary", icon=":material/close:"):
                 st.session_state["closed job"] = job.key
                 st.rerun()
-        _remarks(outcomes)
+        _remarks(outcomes, _MOST_REMARKS)
 
 
-def _remarks(outcomes: Sequence[Outcome]) -> None:
+def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
     """Refusals first. Files with the same remark share a line."""
     remarks: dict[tuple[str, str], list[str]] = {}
     for outcome in (outcome for outcome in outcomes if not outcome.question):
-        refusal = [("0:red[:material/error: Refused]", outcome.cause)] * (outcome.status == "refused")
-        known = [("2:material/info:", outcome.cause)] * (outcome.status == "unchanged" and "." in outcome.cause[:-1])
-        for remark in [*refusal, *known, *(("1:orange[:material/warning:]", text) for text in outcome.warnings)]:
-            remarks.setdefault(remark, []).append(outcome.name)
-    for (sign, text), names in sorted(remarks.items(), key=lambda pair: pair[0][0])[:_MOST_REMARKS]:
-        files = some([name.rpartition("/")[2] for name in names], 2)
-        st.markdown(f"{sign[1:]} {literal(files)}: {literal(without_options(text))}")
-    if len(remarks) > _MOST_REMARKS:
-        st.caption(f"{counted(len(remarks) - _MOST_REMARKS, 'more remark')} under Each file.")
+        told = outcome.status == "refused" or (outcome.status == "unchanged" and outcome.cause != ALREADY_HERE)
+        for remark in [(outcome.status, outcome.cause)] * told + [("warning", text) for text in outcome.warnings]:
+            remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
+    for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
+        st.markdown(f"{_SIGNS[kind]} {literal(some(remarks[kind, text], 2))}: {literal(without_options(text))}")
+    if len(remarks) > most:
+        st.caption(f"The table under Details has {counted(len(remarks) - most, 'more remark')}.")
 
 
-def _each_file(outcomes: Sequence[Outcome]) -> None:
+@st.dialog("What came of each file", width="large")
+def _details(outcomes: Sequence[Outcome]) -> None:
     ranks = list(_STATUS)
     rows = [
         {
@@ -114,3 +126,4 @@ def _each_file(outcomes: Sequence[Outcome]) -> None:
         for o in sorted(outcomes, key=lambda o: (ranks.index(o.status), not o.warnings))
     ]
     downloads.table(pd.DataFrame(rows), "import")
+    _remarks(outcomes, _MOST_IN_DETAIL)

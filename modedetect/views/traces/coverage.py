@@ -40,10 +40,13 @@ _COLUMNS = {
 
 
 def coverage(study: Study, busy: bool) -> None:
-    if not is_measured(study):
-        _measure(study, busy)
+    days = quality(study) if is_measured(study) else None
+    if busy and (days is None or days.empty):
+        st.caption("The calendar appears when the files are in.")
         return
-    days = quality(study)
+    if days is None:
+        _measure(study)
+        return
     if days.empty:
         st.markdown(_HOW)
         return
@@ -56,7 +59,7 @@ def coverage(study: Study, busy: bool) -> None:
         aligned = st.toggle("Line up first days")
         people = list(days["participant"].unique())
         pages = -(-len(people) // _PAGE)
-        page = st.pagination(pages, key=f"coverage of {pages}") if pages > 1 else 1
+        page = st.pagination(pages, width=300, key=f"coverage of {pages}") if pages > 1 else 1
     st.caption(
         f"{counted(len(people), 'participant')}, {counted(len(days), 'recorded day')}, "
         f"{counted(int(days['fixes'].sum()), 'fix', 'fixes')}."
@@ -80,10 +83,7 @@ def _period_name(period: str) -> str:
     return f"{pd.Timestamp(period):%B %Y}" if "-" in period else f"All of {period}"
 
 
-def _measure(study: Study, busy: bool) -> None:
-    if busy:
-        st.caption("The calendar appears when the files are in.")
-        return
+def _measure(study: Study) -> None:
     job = latest_job(study, "quality")
     if job is None or job.state == "done" or (not job.active and st.button("Measure coverage")):
         start_job(study, "quality", "Measuring coverage", measure)

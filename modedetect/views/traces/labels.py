@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from modedetect.modes import NOT_MODES, Modes
+from modedetect.modes import NOT_MODES, OTHER, Modes
 from modedetect.study.access import Study
 from modedetect.study.diaries import fit_of_labels, misfit
 from modedetect.study.labels import MOST_HOURS, label_imports, map_modes, remove_labels, shift_labels, unknown_modes
@@ -33,13 +33,12 @@ def _map(study: Study, names: dict[str, str]) -> None:
     choices, columns = [*modes.names, *NOT_MODES], st.columns(3)
     meanings = {}
     for number, (name, title) in enumerate(list(names.items())[:_MOST_NAMES]):
-        now = modes.meaning(name)
-        index = choices.index(now) if now else None
+        index = choices.index(modes.meaning(name) or OTHER)
         meanings[name] = columns[number % 3].selectbox(literal(title), choices, index, key=f"meaning {name}")
     st.caption("This holds for stored and later labels, which keep their wording. Modes are added in Settings.")
     if st.button("Save", type="primary"):
         with then_rerun():
-            map_modes(study, {name: mode for name, mode in meanings.items() if mode})
+            map_modes(study, meanings)
 
 
 def labels(study: Study, busy: bool) -> None:
