@@ -8,6 +8,7 @@ from hypothesis import settings
 from modedetect.study.access import open_study
 from modedetect.study.demo import build_demo
 
+pytest_plugins = ["tests.routine"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -1,6 +1,6 @@
 // Small windows over the editor: a note, a purpose, the day's history, and the sheet of keys.
 
-import { h, icon } from "./dom.js";
+import { fill, h, icon } from "./dom.js";
 import { dayName, editWords, moment, period, person } from "./words.js";
 
 const MAX_TEXT = 2000;
@@ -90,16 +90,22 @@ export function askPurpose(bench) {
 }
 
 export function showHistory(bench) {
-  const { day, setup } = bench.editor;
+  const { editor } = bench;
+  const { day, setup } = editor;
   const line = (edit) => {
     const how = [edit.ruling && "ruling", edit.present && "participant present", edit.undone && "undone"];
     const who = [person(edit.author, setup.author), moment(edit.at), ...how.filter(Boolean)];
     return h(edit.undone ? "li.undone" : "li", h("span", editWords(edit, day.zone)), h("small", who.join(" · ")));
   };
-  const content = day.history.length
-    ? h("ol.history", { tabindex: 0, autofocus: true }, day.history.map(line).reverse())
-    : h("p.hint", "Nobody has edited this day yet.");
-  openDialog(bench, `History of ${dayName(day.date)}`, content);
+  const list = h("ol.history", { tabindex: 0, autofocus: true });
+  // The last edits may still be on their way.
+  const draw = () => {
+    const { history } = editor.day;
+    fill(list, history.length ? history.map(line).reverse() : h("p.hint", "Nobody has edited this day yet."));
+    editor.on("rows", () => list.isConnected && draw(), { once: true });
+  };
+  draw();
+  openDialog(bench, `History of ${dayName(day.date)}`, list);
 }
 
 export function showKeys(bench) {

@@ -9,7 +9,7 @@ const TRACES_KEPT = 4;
 /**
  * Events: `day` (another one is open), `rows`, `selection` and `cursor` (the detail says whether to bring it
  * into view), `manner` (the tool, the desk or playing changed), `say` (words for the person), and `show`
- * (an interval to zoom to).
+ * (an interval to zoom to). The queue adds `queue`, and the keys `finish` for an area.
  */
 export class Editor extends EventTarget {
   day = null;
@@ -43,8 +43,8 @@ export class Editor extends EventTarget {
     Object.assign(this, { setup, outbox });
   }
 
-  on(names, listener) {
-    for (const name of names.split(" ")) this.addEventListener(name, (event) => listener(event.detail));
+  on(names, listener, options) {
+    for (const name of names.split(" ")) this.addEventListener(name, (event) => listener(event.detail), options);
   }
 
   tell(name, detail) {
@@ -200,7 +200,7 @@ export class Editor extends EventTarget {
 
   /** Replace the guesses with what the study holds, other people's edits among it. */
   async refresh() {
-    if (!this.day || this.opening || this.outbox.unsaved().length) return;
+    if (!this.rows.length || this.opening || this.outbox.unsaved().length) return;
     const version = ++this.#version;
     const day = await ask("day", { ...this.place, blind: this.blind }).catch(() => null);
     if (!day || version !== this.#version) return;

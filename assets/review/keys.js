@@ -25,7 +25,7 @@ export function listenForKeys(bench, view) {
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();
-    if (name === "Enter" && bench.editor.tool === "area") bench.editor.tell("close area");
+    if (name === "Enter" && bench.editor.tool === "area") bench.editor.tell("finish");
     else if (!event.repeat || command.repeats || name.startsWith("Ctrl+")) perform(bench, command);
   };
   view.addEventListener("keydown", onKey, { capture: true, signal: bench.signal });

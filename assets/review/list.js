@@ -39,7 +39,10 @@ export function legList(bench) {
     const state = day.not_carried ? "Not carried" : finished ? "Reviewed" : `${openLegs.length || "Day"} to check`;
     fill(
       summary,
-      h("b", legs.length ? `${count(legs.length, "leg")} · ${distance(metres)}` : "No travel"),
+      h(
+        "b",
+        legs.length ? `${count(legs.length, "leg")} · ${distance(metres)}` : rows.length ? "No travel" : "No legs",
+      ),
       rows.length > 0 && h(finished ? "span.done" : "span.waiting", finished && icon("check_circle"), state),
     );
     rest.querySelector(".words").textContent = legs.length ? "Confirm the rest" : "Confirm: no travel";
@@ -51,7 +54,7 @@ export function legList(bench) {
   editor.on("rows", draw);
   editor.on("day", () => {
     // The listbox appears with its first options, so that whoever sees it can use it.
-    const first = !box.isConnected;
+    const first = !box.isConnected && editor.rows.length > 0;
     if (first) holder.append(box);
     draw();
     mark()?.scrollIntoView({ block: "center" });

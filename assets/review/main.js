@@ -21,7 +21,7 @@ const DETECTION_MS = 1500;
 const SAY_MS = 5000;
 const TOOL_HINTS = {
   split: "Click where to split, on the map or the profile. Esc stops.",
-  area: "Click the area's corners on the map, then press Enter. Esc stops.",
+  area: "Click the area's corners, then press Enter. Enter alone takes a circle around the selected stay.",
 };
 const styles = new Promise((resolve) => {
   document.head.append(h("link", { rel: "stylesheet", href: "/assets/review/review.css", onload: resolve }));
@@ -71,12 +71,11 @@ function messages(editor) {
   const [said, hint] = [h(".said", { "aria-live": "polite" }), h(".said")];
   const clear = afterPause(SAY_MS, () => fill(said));
   editor.on("say", (text) => (fill(said, text), clear()));
-  editor.on("manner", () => fill(hint, TOOL_HINTS[editor.tool]));
-  editor.on("day", () => {
-    const blank = editor.day.detected ? "There are no fixes on this day." : "The modes are still being detected.";
-    if (!editor.rows.length) fill(hint, blank);
-    fill(said);
+  editor.on("manner", () => {
+    const blank = editor.day?.detected ? "There are no fixes on this day." : "The modes have not been detected yet.";
+    fill(hint, editor.day && !editor.rows.length ? blank : TOOL_HINTS[editor.tool]);
   });
+  editor.on("day", () => fill(said));
   return h(".messages", said, hint);
 }
 
@@ -93,14 +92,14 @@ async function begin(bench, { place, order, together }, failure = "") {
   const { editor, queue, signal } = bench;
   editor.change({ together });
   try {
-    if (order !== "days" && !place.participant) return await queue.begin(order);
-    await editor.open(place, order);
+    const start = () => (order === "days" || place.participant ? editor.open(place, order) : queue.begin(order));
+    await start();
     while (!editor.day.detected && !signal.aborted) {
       await new Promise((done) => setTimeout(done, DETECTION_MS));
-      if (!editor.day.detected || !editor.rows.length) await editor.open(place, order);
+      if (!editor.day.detected) await start();
     }
     if (failure) editor.tell("say", failure);
-    await queue.load(order);
+    if (order === "days" || place.participant) await queue.load(order);
   } catch (error) {
     if (signal.aborted) return;
     if (failure || together) bench.root.append(h(".failure", { role: "alert" }, error.message));

@@ -3,6 +3,17 @@
 import { previewArea } from "./previews.js";
 
 const SAME_CORNER_PX = 10;
+const AROUND_STAY_M = 40;
+const METRES_PER_DEGREE = 111195;
+
+function circle([lat, lon]) {
+  const radius = AROUND_STAY_M / METRES_PER_DEGREE;
+  const angles = Array.from({ length: 16 }, (_, i) => (i * Math.PI) / 8);
+  return angles.map((a) => [
+    lat + radius * Math.sin(a),
+    lon + (radius * Math.cos(a)) / Math.cos((lat * Math.PI) / 180),
+  ]);
+}
 
 export function drawAreas(view) {
   const { editor, L, map } = view;
@@ -10,11 +21,11 @@ export function drawAreas(view) {
   const outline = L.polygon([], { className: "area", interactive: false }).addTo(map);
 
   const close = () => {
-    if (corners.length < 3) return editor.tell("say", "An area needs three corners or more.");
-    const drawn = corners;
+    const around = !corners.length && !editor.isLeg(editor.selected);
+    const drawn = around ? circle(editor.trace.centre(editor.selected)) : corners.map(({ lat, lng }) => [lat, lng]);
+    if (drawn.length < 3) return editor.tell("say", "An area needs three corners or more.");
     editor.change({ tool: null });
-    const asked = drawn.map(({ lat, lng }) => [lat, lng]);
-    previewArea(view, asked).catch((error) => editor.tell("say", error.message));
+    previewArea(view, drawn).catch((error) => editor.tell("say", error.message));
   };
 
   map.on("click", ({ latlng, containerPoint }) => {
@@ -25,7 +36,7 @@ export function drawAreas(view) {
     outline.setLatLngs(corners).bringToFront();
   });
   map.on("mousemove", ({ latlng }) => editor.tool === "area" && outline.setLatLngs([...corners, latlng]));
-  editor.on("close area", close);
+  editor.on("finish", close);
   editor.on("manner", () => {
     map.getContainer().classList.toggle("picking", Boolean(editor.tool));
     if (editor.tool === "area") return map.doubleClickZoom.disable();

@@ -13,7 +13,10 @@ export function drawRows({ editor, L, map }) {
 
   const layersOf = (row) => {
     const { solid, dashed } = editor.trace.lines(row);
-    if (!isStay(row)) return [line(solid, "casing"), line(solid, "line"), line(solid, "core"), line(dashed, "dashed")];
+    if (!isStay(row)) {
+      const gaps = dashed.length ? [line(dashed, "dashed-casing"), line(dashed, "dashed")] : [];
+      return [line(solid, "casing"), line(solid, "line"), line(solid, "core"), ...gaps];
+    }
     const dot = L.circleMarker(editor.trace.centre(row), { renderer, className: "stay", radius: 7 });
     dot.on("click", (event) => {
       if (editor.tool || editor.opening || event.originalEvent.shiftKey) return;

@@ -1,7 +1,10 @@
 // The speed line and its axes, drawn by plotly.
 
+import { overlap } from "./rows.js";
+
 export const MARGIN = { l: 40, r: 10, t: 24, b: 22 };
 const EVERY_FIX_PX = 4;
+const [LOWEST_TOP_KMH, HIGHEST_TOP_KMH] = [12, 400];
 let loading = null;
 
 /** plotly is large, so it loads while the rest of the page already works. */
@@ -38,14 +41,20 @@ function points(trace, axis, [left, right], pixels) {
   return { x, y, few: (to - from) * EVERY_FIX_PX <= pixels };
 }
 
-/** The top of the scale. A few wild fixes must not flatten the rest. */
-function top(speeds) {
-  const sorted = Float64Array.from(speeds.filter((speed) => speed !== null)).sort();
-  return Math.max(Math.min(sorted.at(-1), 1.5 * sorted[Math.floor(sorted.length * 0.99)]) * 1.06 || 0, 10);
+/** The top of the scale follows the fastest leg in view. Wild fixes must not flatten the rest. */
+function top(trace, legs, shown) {
+  const inView = legs.filter((leg) => overlap(leg, shown));
+  const tops = (inView.length ? inView : [shown]).map(({ start, end }) => {
+    const [first, after] = trace.range({ start: Math.max(start, shown.start), end: Math.min(end, shown.end) });
+    const sorted = Float64Array.from(trace.speed.slice(first, after)).sort();
+    const at = (share) => sorted[Math.floor((sorted.length - 1) * share)] ?? 0;
+    return Math.min(at(1) * 1.05, at(inView.length ? 0.9 : 0.99) * 1.6);
+  });
+  return Math.min(Math.max(3.6 * Math.max(...tops), LOWEST_TOP_KMH), HIGHEST_TOP_KMH);
 }
 
 /** Colours come from the stylesheet, so that they follow the theme. */
-export function plot(Plotly, element, { trace, axis, view, zone }) {
+export function plot(Plotly, element, { trace, legs, axis, view, zone }) {
   const [width, height] = [element.clientWidth, element.clientHeight];
   const pixels = width - MARGIN.l - MARGIN.r;
   if (pixels < 10 || height < 60) return;
@@ -69,7 +78,11 @@ export function plot(Plotly, element, { trace, axis, view, zone }) {
       showgrid: false,
       zeroline: false,
     },
-    yaxis: { range: [0, top(y)], nticks: 6, zeroline: false },
+    yaxis: {
+      range: [0, top(trace, legs, { start: axis.t(view[0]), end: axis.t(view[1]) })],
+      nticks: 6,
+      zeroline: false,
+    },
   };
   Plotly.react(element, [line], layout, { staticPlot: true });
 }

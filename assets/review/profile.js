@@ -44,7 +44,7 @@ export class Profile {
     });
     editor.on("show", (interval) => this.#zoomTo(interval));
     new ResizeObserver(() => this.axis && this.#plotSoon()).observe(this.#line);
-    editor.addEventListener("day", () => setTimeout(() => this.#load()), { once: true });
+    editor.on("day", () => setTimeout(() => this.#load()), { once: true });
   }
 
   async #load() {
@@ -102,8 +102,10 @@ export class Profile {
   }
 
   #plot() {
-    const { trace, day } = this.editor;
-    if (this.#Plotly) plot(this.#Plotly, this.#line, { trace, axis: this.axis, view: this.#view, zone: day.zone });
+    const { trace, day, rows } = this.editor;
+    const legs = rows.filter((row) => this.editor.isLeg(row));
+    if (this.#Plotly)
+      plot(this.#Plotly, this.#line, { trace, legs, axis: this.axis, view: this.#view, zone: day.zone });
   }
 
   /** How far across the view a time is: 0 at the left edge, and 1 at the right. */

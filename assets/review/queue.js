@@ -91,8 +91,8 @@ export class Queue {
     await this.load(order, filters);
     if (this.order !== order) return;
     if (this.items.length) return this.go(this.items[0]);
-    editor.tell("say", this.waiting || "Nothing is waiting in this order.");
     await editor.open(editor.day ? editor.place : {}, order === "blind" ? order : "days");
+    editor.tell("say", this.waiting || "Nothing is waiting in this order.");
   }
 
   async go(item) {

@@ -52,10 +52,13 @@ def _opinions(study: Study, participant: str, trace: pd.DataFrame, start: int, e
     detected = detections(study, participant).merge(leg)
     opinions = []
     for number, choice in enumerate(usable_models(study)):
-        if number == 0 and len(detected):  # In its trip the model may have said more than of the leg alone.
-            verdict = detected.iloc[0]
-        else:
-            verdict = registry.method(choice.method).classify(load_model(study, choice), trace, leg, scene).iloc[0]
+        try:
+            # What the model in use said of a leg within its trip may differ from what it says of the leg alone.
+            stored = number == 0 and len(detected)
+            method = registry.method(choice.method)
+            verdict = (detected if stored else method.classify(load_model(study, choice), trace, leg, scene)).iloc[0]
+        except Refusal as refusal:
+            verdict = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
         opinions.append({"method": choice.method, "in_use": number == 0, **verdict[["mode", "confidence", "reason"]]})
     return opinions
 

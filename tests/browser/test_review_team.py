@@ -1,0 +1,67 @@
+"""Queues, the desk, disagreements and blind labels."""
+
+import re
+
+from playwright.sync_api import expect
+
+from modedetect.study.disagreements import disagreements
+from modedetect.study.links import assign, make_link
+from modedetect.study.timelines import log
+from tests.browser.reviewing import Review, labels
+from tests.commuter import at
+from tests.people import action, do, entered
+
+
+def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routine, serve, visit):
+    review = Review.open(visit, serve(routine), "order=queue")
+    page = review.page
+    expect(page.locator(".progress")).to_have_text("0 of 38 legs")
+    review.press("4", "Enter")
+    expect(page).to_have_url(re.compile("participant=P2.*order=queue"))
+    expect(page.locator(".progress")).to_have_text("1 of 38 legs")
+    assert labels(routine, columns=["mode", "order", "present"]) == [("car", "queue", False)]
+
+    expect(review.details).to_contain_text("Step 2")
+    page.get_by_role("switch", name="With participant").click()
+    clock = page.locator(".field .cursor")
+    expect(clock).to_be_visible()
+    expect(clock).not_to_have_text(clock.text_content())
+    review.press("Space", "j", "q", "Control+z", "p")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert [word for word in ("P1", "Step 2", "Compare", "38 legs") if word in page.locator("body").inner_text()] == []
+    review.options.first.click()
+    review.press("5")
+    review.saved()
+    assert labels(routine, "P2", ["mode", "present"]) == [("bus", True)]
+
+
+def test_a_participants_label_stands_until_the_owner_decides_and_blind_labels_change_nothing(routine, serve, visit):
+    do(entered(routine, "participant", "P2"), "P2", action("label", at("08:10"), at("08:25"), mode="bus"))
+    assign(routine, "Lan", ["P2"])
+    server = serve(routine)
+    lan = Review.open(visit, server, f"participant=P2&at={at('08:15')}", make_link(routine, "reviewer", "Lan"))
+    lan.press("4")
+    expect(lan.details).to_contain_text("People disagree on 08:10–08:25")
+    expect(lan.selected).to_contain_text("bus")
+    expect(lan.details.get_by_role("button", name="Decide")).to_have_count(0)
+
+    lan.press("q")
+    lan.page.get_by_role("radio", name="Blind sample").check()
+    lan.page.get_by_role("dialog").get_by_role("button", name="Tue 3 Jun").click()
+    lan.expect_modes("which mode?", "which mode?")
+    lan.press("Enter", "6", "Enter", "2")
+    lan.expect_modes("train", "bike")
+    lan.saved()
+    assert [(entry.author, entry.edit.circumstances[:2]) for entry in log(routine, "P2")[-2:]] == [
+        ("Lan", ("blind", True))
+    ] * 2
+    assert labels(routine, "P2", ["mode", "author"]) == [("bus", "participant")]
+    lan.page.close()
+
+    owner = Review.open(visit, server, "order=disputes")
+    expect(owner.page.locator(".progress")).to_have_text("0 of 1 disagreement")
+    owner.details.get_by_role("button", name="Decide for car").click()
+    expect(owner.details).to_contain_text("Decided by you")
+    owner.saved()
+    assert labels(routine, "P2", ["mode", "author", "order"]) == [("car", "owner", "disputes")]
+    assert disagreements(routine).empty
