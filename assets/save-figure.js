@@ -15,8 +15,9 @@ function notices() {
 function save(format, { name, container, layout }) {
   const chart = document.querySelector(`.${container} .js-plotly-plot`);
   const annotations = [...(layout.annotations ?? []), ...notices()];
+  const data = chart.data.map((trace) => ({ ...trace, selectedpoints: null }));
   // The layout is the one that Python gave, without the page's colours, so a dark page saves for paper too.
-  return window.Plotly.downloadImage(structuredClone({ data: chart.data, layout: { ...layout, annotations } }), {
+  return window.Plotly.downloadImage(structuredClone({ data, layout: { ...layout, annotations } }), {
     format,
     filename: name,
     width: layout.width ?? chart.clientWidth,

@@ -137,7 +137,7 @@ class Scores:
         )
 
     def _with_intervals(self, measures: dict[str, Measure]) -> dict[str, Floats]:
-        columns = {}
+        columns: dict[str, Floats] = {}
         for name, measure in measures.items():
             low, high = self._interval(measure(self._resampled))
             value = measure(self.cells.sum(axis=1))

@@ -33,9 +33,8 @@ class Folds:
     def unit_of(self, rows: pd.DataFrame, edge: str = "start") -> Ints:
         group = rows["participant"].map(self.groups).to_numpy(np.int64) * (self.by != "day")
         at = _ordered(group, rows[edge].to_numpy(np.int64) - (edge == "end"))
-        return (
-            np.searchsorted(_ordered(self.units["group"].to_numpy(), self.units["start"].to_numpy()), at, "right") - 1
-        )
+        units = _ordered(self.units["group"].to_numpy(), self.units["start"].to_numpy())
+        return np.asarray(np.searchsorted(units, at, "right") - 1)
 
     def fold_of(self, rows: pd.DataFrame) -> Ints:
         """The fold in which each row is held out."""

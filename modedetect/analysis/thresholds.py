@@ -34,6 +34,7 @@ def fitted_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
     best = with_paper_speeds(limits)
     for name in SPEED_LIMITS * _ROUNDS:
         now = getattr(best, name)
-        values = sorted([now, *(_CANDIDATES_KMH / 3.6).round(4).tolist()], key=lambda value, now=now: abs(value - now))
-        best = max((best.model_copy(update={name: value}) for value in values), key=score)
+        values = np.append(now, (_CANDIDATES_KMH / 3.6).round(4))
+        values = values[np.argsort(np.abs(values - now))]
+        best = max((best.model_copy(update={name: value}) for value in values.tolist()), key=score)
     return best

@@ -34,7 +34,14 @@ def evaluate(
     minutes: Annotated[bool, typer.Option("--minutes", help="Count minutes, not legs.")] = False,
     groups: Annotated[bool, typer.Option("--groups", help="Score walk, bike and motorised.")] = False,
     by: Annotated[Literal["device", "spacing"] | None, typer.Option(help="Also break the scores down.")] = None,
-    curve: Annotated[bool, typer.Option("--curve", help="Also compute the learning curve.")] = False,
+    curve: Annotated[bool, typer.Option("--curve", help="Add the learning curve, and what to label next.")] = False,
+    since: Annotated[
+        int | None,
+        typer.Option(metavar="MODEL", help="Add the scores before and after the labels given since (0: the starter)."),
+    ] = None,
+    fit_thresholds: Annotated[
+        bool, typer.Option("--fit-thresholds", help="Add fitted thresholds for the rules, scored on unseen people.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score the methods on labels that they were not fitted to."""
@@ -42,6 +49,7 @@ def evaluate(
     from modedetect.study import experiments, retraining
 
     target, methods = opened(study), method or ()
+    then = None if since is None else retraining.labels_time(target, since)
     tables: Tables = {}
     with progress_bar() as progress:
         unseen = retraining.evaluate(target, methods, progress)
@@ -49,6 +57,13 @@ def evaluate(
         whole = others[test](target, methods, progress) if test in others else unseen
         if curve:
             tables["learning_curve"] = experiments.learning_curve(target, progress)
+            tables["labels_by_mode"] = unseen.needs(unseen.methods[-1]).drop(columns="need")
+            tables["forest_importances"] = unseen.details
+        if then is not None:
+            change = experiments.before_and_after(target, retraining.learning_method(target), then, progress)
+            tables["before_and_after"] = change.scores().table().rename(columns={"method": "labels"})
+        if fit_thresholds:
+            tables |= _thresholds(target, unseen)
     found = whole.only(labels)
     if found.rows.empty:
         raise Refusal(f"--labels {labels} leaves no legs to score. {findings.made_of(whole)}")
@@ -61,6 +76,8 @@ def evaluate(
     ]
     if test == "random":
         said.append(findings.how_it_flatters(scores, unseen.only(labels).scores(minutes, groups), found.folds.by))
+    if then is not None:
+        said.append(f"Did the labels since model {since} help? {findings.did_it_help(change, change.scores())}")
     if test == "traces":
         tables["cutting_of_all_labels"] = found.details
     if by:
@@ -71,13 +88,26 @@ def evaluate(
     typer.echo(_as_json(found, scores, said, tables) if as_json else _as_text(scores, said, tables))
 
 
+def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
+    import pandas as pd
+
+    from modedetect.analysis.thresholds import SPEED_LIMITS
+    from modedetect.study import tuning
+
+    limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_sides(study, unseen)
+    speeds = pd.DataFrame({"threshold": SPEED_LIMITS, "metres_a_second": [getattr(limits, n) for n in SPEED_LIMITS]})
+    return {"fitted_thresholds": speeds, "thresholds_on_unseen_legs": tuning.held_back_scores(held, limits)}
+
+
 def _raters(study: "Study") -> Tables:
-    from modedetect.study.raters import rated_legs, rater_scores
+    from modedetect.study.raters import agreement, rated_legs, rater_scores
 
     legs = rated_legs(study)
     if legs.empty:
         return {}
-    return {"agreement_between_raters": rater_scores(study, legs).table().assign(legs=len(legs))}
+    scores = rater_scores(study, legs)
+    matrix = scores.confusion_table().query("legs > 0").rename(columns={"labelled": "other", "named": "blind"})
+    return {"agreement_between_raters": agreement(scores), "raters_matrix": matrix[["other", "blind", "legs"]]}
 
 
 def _records(table: "pd.DataFrame") -> Any:

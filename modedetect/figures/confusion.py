@@ -9,7 +9,8 @@ from plotly.subplots import make_subplots
 from modedetect.analysis.scores import Scores
 from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
 
-_SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.8)]
+_SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.65)]
+_CHOSEN = "#e6a700"
 _MOST_ABREAST = 30
 """How many cells fit across a page."""
 
@@ -90,16 +91,16 @@ def _matrix(scores: Scores, number: int, counts: bool, axes: tuple[str, str]) ->
         hovers.append("<br>".join([*map(plain, where), size]))
     down, across = (index.ravel().tolist() for index in np.indices(cells.shape))
     shading = go.Heatmap(z=shares, zmin=0, zmax=1, colorscale=_SCALE, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
+    numbers = go.Scatter(x=across, y=down, mode="text", text=texts, textfont={"size": 12}, hoverinfo="skip")
     # Streamlit reports clicks on points, not on a heat map's cells.
     points = go.Scatter(
         x=across,
         y=down,
-        mode="markers+text",
-        text=texts,
-        textfont={"size": 12},
+        mode="markers",
         hovertext=hovers,
         hoverinfo="text",
         customdata=[[number, rows[y], columns[x]] for y, x in zip(down, across, strict=True)],
         marker={"size": 26, "symbol": "square", "color": translucent(ACCENT, 0)},
+        selected={"marker": {"color": translucent(_CHOSEN, 0.6)}},
     )
-    return [shading, points]
+    return [shading, points, numbers]

@@ -47,8 +47,8 @@ def regions(limits: RuleLimits) -> pd.DataFrame:
 def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]) -> go.Figure:
     figure, cells = go.Figure(), regions(limits)
     reach = (
-        1.6 * max(limits.car_median, limits.bike_median, legs["median_speed"].quantile(0.9)),
-        1.35 * max(limits.bus_p95, limits.car_p95, legs["p95_speed"].quantile(0.9)),
+        max(1.6 * limits.car_median, 1.6 * limits.bike_median, 1.1 * legs["median_speed"].quantile(0.98)),
+        max(1.3 * limits.bus_p95, 1.3 * limits.car_p95, 1.1 * legs["p95_speed"].quantile(0.98)),
     )
     for mode, region in [*cells.groupby("mode"), ("bus", cells[cells["near_stops"] == "bus"])]:
         if len(region):
@@ -90,14 +90,14 @@ def _draw_region(figure: go.Figure, mode: str, cells: pd.DataFrame, colour: str,
         showlegend=False,
         hoverinfo="skip",
     )
-    # The name stands in the largest part in view that no hatching crosses.
+    # The name stands in the largest part in view that no hatching crosses. The bus's is below, where no leg can be.
     right, top = cells["right"].clip(upper=reach[0]), cells["top"].clip(upper=reach[1])
     area = (right - cells["left"]) * (top - cells["bottom"]) * np.where(cells["near_stops"] == mode, 1, 1e-3)
     at = area.idxmax()
     figure.add_annotation(
         x=(cells["left"][at] + right[at]) / 2 * KMH,
-        y=top[at] * KMH,
-        yanchor="top",
+        y=0 if mode == "bus" else top[at] * KMH,
+        yanchor="bottom" if mode == "bus" else "top",
         text=f"<b>{'bus, if near stops' if mode == 'bus' else mode}</b>",
         showarrow=False,
     )

@@ -168,5 +168,5 @@ def _notes(study: Study) -> dict[str, str]:
             "The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."
         )
     if read_settings(study, About).simulated:
-        notes["context"] = "The starter model of context has seen other days of this simulator, which flatters it."
+        notes["context"] = "The starter model of context was fitted to trips from this simulator, which flatters it."
     return notes

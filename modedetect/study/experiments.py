@@ -102,7 +102,7 @@ def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparis
 
 
 def _since_kind(method: str, since: float) -> str:
-    return f"{method} since {since}"
+    return f"{method} since {since:.3f}"
 
 
 def before_and_after(study: Study, method: str, since: float = 0, progress: Progress = silent) -> Comparison:

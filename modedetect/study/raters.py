@@ -21,6 +21,12 @@ def rated_legs(study: Study) -> pd.DataFrame:
     return gather(study, "rated twice", _rated_twice, depends="labels").reindex(columns=["participant", *COLUMNS])
 
 
+def agreement(scores: Scores) -> pd.DataFrame:
+    """One row: the `agreement` and `kappa` of `rater_scores`, with their intervals, and how many `legs` they are of."""
+    table = scores.table().filter(regex="accuracy|kappa").assign(legs=int(scores.cells.sum()))
+    return table.rename(columns=lambda name: name.replace("accuracy", "agreement"))
+
+
 def rater_scores(study: Study, legs: pd.DataFrame) -> Scores:
     """Of some `rated_legs`. Rows are the other rater's modes, and the one method is `blind`."""
     return Scores.of(legs.assign(unit=legs["participant"]), ["blind"], read_settings(study, Modes).names)

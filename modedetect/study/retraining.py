@@ -6,6 +6,7 @@ from typing import ClassVar
 import pandas as pd
 
 from modedetect.analysis.comparison import Comparison
+from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.progress import Progress, part, silent
 from modedetect.settings import Section
@@ -27,6 +28,12 @@ class PastScores(Section):
     key: ClassVar[str] = "past scores"
 
     scores: dict[int, dict[str, float]] = {}  # noqa: RUF012 (pydantic copies it)
+
+
+def learning_method(study: Study) -> str:
+    """The study's method, or the default in place of the rules, which learn nothing."""
+    own = chosen(study, Choice).method
+    return registry.DEFAULT if own == "rules" else own
 
 
 def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = silent) -> None:
@@ -87,6 +94,15 @@ def history(study: Study) -> pd.DataFrame:
     ]
     columns = ["model", "method", "origin", "at", "labels_at", "participants", "legs", "labels"]
     return pd.DataFrame(rows, columns=[*columns, *_SCORES, "current", "in_use", "retired"])
+
+
+def labels_time(study: Study, model: int) -> float:
+    """When the labels were read that a model was fitted to. Model 0 is the starter, from before any."""
+    times = {0: 0, **{record.key: record.summary.get("labels_at") for record in model_history(study)}}
+    if (at := times.get(model)) is None:
+        known = ", ".join(str(key) for key, at in times.items() if at is not None)
+        raise Refusal(f"No model {model} was trained in this study. Choose from {known}, where 0 is the starter.")
+    return float(at)
 
 
 def switch_model(study: Study, choice: Choice, progress: Progress = silent) -> None:

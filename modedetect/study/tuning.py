@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 
 from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.thresholds import SPEED_LIMITS, with_paper_speeds
+from modedetect.analysis.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
 from modedetect.methods.limits import RuleLimits
 from modedetect.methods.rules import mode_by_rules
 from modedetect.study.access import Study, require_owner
 from modedetect.study.settings import change_settings, read_settings, read_settings_of_each, write_settings_of_each
-from modedetect.study.unseen import Tuning
+from modedetect.study.unseen import TooFewLabels, Tuning
 
 
 def tuning_sides(study: Study, comparison: Comparison) -> tuple[Comparison, Comparison]:
@@ -36,13 +36,27 @@ def by_thresholds(comparison: Comparison, **limits: RuleLimits) -> Comparison:
     return replace(comparison, rows=comparison.rows.assign(**answers), methods=tuple(limits))
 
 
+def held_back_scores(held: Comparison, limits: RuleLimits) -> pd.DataFrame:
+    """`Scores.table` of tuned `thresholds` beside the paper's, on the legs that were held back."""
+    if held.rows.empty:
+        raise TooFewLabels("The thresholds were tuned on all labelled people or days. Label another to score them on.")
+    table = by_thresholds(held, tuned=limits, paper=with_paper_speeds(limits)).scores().table()
+    sizes = {"legs": len(held.rows), "participants": held.rows["participant"].nunique()}
+    return table.rename(columns={"method": "thresholds"}).assign(**sizes)
+
+
+def fit_thresholds(study: Study, comparison: Comparison) -> RuleLimits:
+    """The thresholds that suit the legs to tune on best. Nothing is saved."""
+    return fitted_limits(tuning_sides(study, comparison)[0].rows, read_settings(study, RuleLimits))
+
+
 def save_thresholds(study: Study, comparison: Comparison, limits: RuleLimits) -> None:
     """Make these speeds the study's, and remember which legs they were tuned on."""
     if limits == with_paper_speeds(limits):
         reset_thresholds(study)
         return
     shown, before = tuning_sides(study, comparison)[0].rows, read_settings_of_each(study, Tuning)
-    starts = shown.groupby("participant")["start"]
+    starts = shown[shown["participant"].isin(before)].groupby("participant")["start"]
     write_settings_of_each(study, {id: Tuning(legs=tuple(sorted({*before[id].legs, *legs}))) for id, legs in starts})
     change_settings(study, RuleLimits, **limits.model_dump(include=set(SPEED_LIMITS)))
 

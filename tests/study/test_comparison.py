@@ -78,8 +78,11 @@ def test_the_command_agrees_with_a_plain_loop_over_scikit_learn(compared, comman
 
 
 def test_the_command_prints_all_methods_and_refuses_an_unknown_one(compared, command):
-    text = command("evaluate", compared.folder.path, "--groups", "--by", "device").stdout
+    text = command(
+        "evaluate", compared.folder.path, "--groups", "--by", "device", "--since", 0, "--fit-thresholds"
+    ).stdout
     assert all(word in text for word in (*METHODS, "never saw that participant", "motorised", "Simulated logger"))
+    assert all(word in text for word in ("Did the labels since model 0 help?", "Thresholds on unseen legs"))
     refused = command("evaluate", compared.folder.path, "--method", "magic")
     assert refused.returncode == 1
     assert refused.stderr.startswith("There is no method magic")

@@ -9,7 +9,7 @@ from modedetect.figures.learning import importances, learning_curve
 from modedetect.study.access import Study
 from modedetect.study.comparison import last_comparison
 from modedetect.study.experiments import curve_table
-from modedetect.study.models import chosen
+from modedetect.study.retraining import learning_method
 from modedetect.views import downloads
 from modedetect.views.compare import running
 from modedetect.views.text import literal
@@ -34,8 +34,8 @@ def show(study: Study, unseen: Comparison) -> None:
 
 def _needs(study: Study, unseen: Comparison) -> None:
     st.subheader("Which mode most needs labels?", help="The one with the most error for the fewest labels.")
-    own = chosen(study).method
-    method = own if own in unseen.methods and own != "rules" else unseen.methods[-1]
+    own = learning_method(study)
+    method = own if own in unseen.methods else unseen.methods[-1]
     st.markdown(literal(findings.most_needed(unseen, method)))
     needs = unseen.needs(method).drop(columns="need")
     downloads.table(needs, "labels-by-mode", readable(needs))

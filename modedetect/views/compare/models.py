@@ -16,7 +16,7 @@ from modedetect.study.access import Study
 from modedetect.study.experiments import last_before_and_after
 from modedetect.study.jobs import start_job
 from modedetect.study.models import Choice, chosen, import_model_bytes, model_file
-from modedetect.study.retraining import history, switch_model
+from modedetect.study.retraining import history, learning_method, switch_model
 from modedetect.views import downloads
 from modedetect.views.compare import running
 from modedetect.views.text import literal
@@ -108,15 +108,14 @@ def corrections(study: Study, unseen: Comparison) -> None:
         "The method is fitted twice, to the labels as they were and as they are now, and both name the same legs"
         " that they never saw. Scores in the history cannot tell this, since each is of other legs."
     )
-    own, models = chosen(study, Choice).method, history(study)
-    method = registry.DEFAULT if own == "rules" else own
+    method, models = learning_method(study), history(study)
     earlier = models[models["labels_at"].notna() & ~models["current"].astype(bool)]
     moments = {
         row.labels_at: f"Those of model {row.model} ({row.legs:,} legs, {_when(row.at)})"
         for row in earlier.itertuples()
     }
     if method == registry.DEFAULT:
-        moments[0] = "None: the starter model"
+        moments[0.0] = "None: the starter model"
     if not moments:
         st.info(
             f"There are no earlier labels to set against today's. Label more legs, and the {method} can be compared."

@@ -5,7 +5,7 @@ import streamlit as st
 from modedetect.analysis.score_tables import readable
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
-from modedetect.study.raters import rated_legs, rater_scores
+from modedetect.study.raters import agreement, rated_legs, rater_scores
 from modedetect.views import downloads
 from modedetect.views.shell import page_path
 
@@ -18,16 +18,19 @@ def show(study: Study) -> None:
                 "**No leg has been rated twice yet.** Have someone label blind, seeing neither detections nor"
                 " labels, where another person or a diary has labelled too."
             )
-            link = {"label": "Label blind in Review", "icon": ":material/arrow_forward:"}
-            st.page_link(page_path("review"), query_params={"order": "blind"}, **link)
+            st.page_link(
+                page_path("review"),
+                label="Label blind in Review",
+                icon=":material/arrow_forward:",
+                query_params={"order": "blind"},
+            )
         return
     pairs = {f"{rater} (blind) and {other}": rows for (rater, other), rows in legs.groupby(["rater", "other"])}
     if len(pairs) > 1:
         pairs = {"All pairs together": legs, **pairs}
     rows = pairs[st.selectbox("Raters", pairs, width=440)]
     scores = rater_scores(study, rows)
-    table = scores.table().drop(columns="method").filter(regex="accuracy|kappa").assign(legs=len(rows))
-    table.columns = table.columns.str.replace("accuracy", "agreement")
+    table = agreement(scores)
     shown = readable(table)
     left, right = st.columns(2, gap="large")
     with left:

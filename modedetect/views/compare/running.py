@@ -9,9 +9,8 @@ from modedetect.methods import registry
 from modedetect.study.access import Study
 from modedetect.study.comparison import last_comparison, require_labels
 from modedetect.study.experiments import run_experiment
-from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.models import Choice, chosen
-from modedetect.study.retraining import retrain, run_evaluation
+from modedetect.study.jobs import cancel_job, latest_job, start_job
+from modedetect.study.retraining import learning_method, retrain, run_evaluation
 from modedetect.study.unseen import TooFewLabels
 from modedetect.views.jobs import follow
 from modedetect.views.shell import page_path
@@ -26,11 +25,10 @@ def is_running(study: Study, kind: str) -> bool:
 
 
 def retrain_button(study: Study) -> None:
-    own = chosen(study, Choice).method
     method = st.selectbox(
         "Method to retrain",
         registry.NAMES,
-        registry.NAMES.index(registry.DEFAULT if own == "rules" else own),
+        registry.NAMES.index(learning_method(study)),
         format_func="Method: {}".format,
         label_visibility="collapsed",
         width=200,
@@ -41,9 +39,15 @@ def retrain_button(study: Study) -> None:
         icon=":material/model_training:",
         help="Fit the method to the labels, use it in Review, and score all methods. No label changes.",
         disabled=is_running(study, "train"),
-        on_click=start_job,
-        args=(study, "train", "Retraining", retrain, method),
+        on_click=_retrain,
+        args=(study, method),
     )
+
+
+def _retrain(study: Study, method: str) -> None:
+    if scoring := latest_job(study, "compare"):
+        cancel_job(study, scoring.key)  # Retraining ends by scoring.
+    start_job(study, "train", "Retraining", retrain, method)
 
 
 def comparison(study: Study) -> Comparison | None:

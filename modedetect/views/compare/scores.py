@@ -65,12 +65,17 @@ def show(study: Study, unseen: Comparison) -> None:
 
 
 def _switch(label: str, off: str, on: str, disabled: bool = False) -> bool:
-    options = {"required": True, "label_visibility": "collapsed", "persist_state": "page"}
-    default = on if disabled else off
-    return (
-        st.segmented_control(label, [off, on], default=default, key=f"{label} {disabled}", disabled=disabled, **options)
-        == on
+    chosen = st.segmented_control(
+        label,
+        [off, on],
+        default=on if disabled else off,
+        required=True,
+        key=f"{label} {disabled}",
+        disabled=disabled,
+        label_visibility="collapsed",
+        persist_state="page",
     )
+    return chosen == on
 
 
 def _controls(unseen: Comparison) -> View:
@@ -82,13 +87,20 @@ def _controls(unseen: Comparison) -> View:
     legs = unseen.make_up()
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.selectbox(
-            "Test", tests, format_func=tests.__getitem__, key="test", label_visibility="collapsed", width=270
+            "Test",
+            tests,
+            format_func=tests.__getitem__,
+            key="test",
+            persist_state="page",
+            label_visibility="collapsed",
+            width=270,
         )
         subset = st.selectbox(
             "Labels to score",
             SUBSETS,
             format_func=lambda name: f"{SUBSETS[name]} ({legs[name]:,})",
             key="subset",
+            persist_state="page",
             label_visibility="collapsed",
             width=270,
         )

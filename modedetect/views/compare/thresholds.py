@@ -4,13 +4,20 @@ import streamlit as st
 
 from modedetect.analysis.comparison import Comparison
 from modedetect.analysis.score_tables import readable
-from modedetect.analysis.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
+from modedetect.analysis.thresholds import SPEED_LIMITS, with_paper_speeds
 from modedetect.figures.confusion import matrices
 from modedetect.figures.rule_regions import KMH, rule_plot
 from modedetect.methods.limits import RuleLimits
 from modedetect.study.access import Study
 from modedetect.study.settings import read_settings
-from modedetect.study.tuning import by_thresholds, reset_thresholds, save_thresholds, tuning_sides
+from modedetect.study.tuning import (
+    by_thresholds,
+    fit_thresholds,
+    held_back_scores,
+    reset_thresholds,
+    save_thresholds,
+    tuning_sides,
+)
 from modedetect.views import downloads
 
 
@@ -28,7 +35,7 @@ def show(study: Study, unseen: Comparison) -> None:
             st.button(
                 "Save", type="primary", disabled=draft == saved, on_click=save_thresholds, args=(study, unseen, draft)
             )
-            st.button("Fit to these legs", on_click=lambda: _fill(fitted_limits(shown.rows, saved)))
+            st.button("Fit to these legs", on_click=lambda: _fill(fit_thresholds(study, unseen)))
             st.button("Reset to the paper's", on_click=_reset, args=(study, saved))
     with plot:
         downloads.figure(rule_plot(shown.rows, draft, unseen.modes.colours), "rule-regions")
@@ -39,7 +46,11 @@ def show(study: Study, unseen: Comparison) -> None:
             f"These {len(shown.rows):,} legs of {scores.units} {units} are a guide, not a score."
             f" The other {len(held.rows):,} are held back to score saved thresholds on."
         )
-    _held_back(held, saved, units)
+    if saved != with_paper_speeds(saved):
+        st.subheader(f"The saved thresholds on unseen {units}")
+        table = held_back_scores(held, saved)
+        downloads.table(table, "thresholds-on-unseen-legs", readable(table))
+        st.caption("Saving again and again until this score rises is tuning too. Report the first.")
 
 
 def _inputs(saved: RuleLimits) -> RuleLimits:
@@ -65,17 +76,3 @@ def _fill(limits: RuleLimits) -> None:
 def _reset(study: Study, saved: RuleLimits) -> None:
     reset_thresholds(study)
     _fill(with_paper_speeds(saved))
-
-
-def _held_back(held: Comparison, saved: RuleLimits, units: str) -> None:
-    paper = with_paper_speeds(saved)
-    if saved == paper:
-        return
-    st.subheader(f"The saved thresholds on unseen {units}")
-    if held.rows.empty:
-        st.info(f"No labelled {units} are left that the thresholds were not tuned on. Label another to score them.")
-        return
-    scores = by_thresholds(held, saved=saved, paper=paper).scores()
-    table = scores.table().rename(columns={"method": "thresholds"}).assign(legs=len(held.rows), **{units: scores.units})
-    downloads.table(table, "thresholds-on-unseen-legs", readable(table))
-    st.caption("Saving again and again until this score rises is tuning too. Report the first.")
