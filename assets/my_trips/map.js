@@ -15,6 +15,7 @@ export class TripMap {
 
   constructor() {
     showBackdrop(this.#L, this.#map, { query: "?as=participant" });
+    this.#L.control.scale({ imperial: false }).addTo(this.#map);
     new ResizeObserver(() => this.#fit()).observe(this.element);
   }
 
@@ -31,14 +32,14 @@ export class TripMap {
     for (const part of parts) this.#line(pointsOf(path, part), colours[part.mode]);
     if (trips.length !== 1) return;
     for (const part of parts) this.#pin(pointAt(path, (part.start + part.end) / 2), modeIcon(part.mode, colours));
-    this.#pin(this.#points[0], element("span.end", {}, "A"));
-    this.#pin(this.#points.at(-1), element("span.end", {}, "B"));
+    this.#pin(this.#points[0], element("span.end", {}, "A"), 500);
+    this.#pin(this.#points.at(-1), element("span.end", {}, "B"), 500);
   }
 
   /** Let a tap on the map choose a time. Returns a function that moves the pointer to a time. */
   pointer(path, onTap) {
     if (!this.#points.length) return () => {};
-    const pin = this.#pin(this.#points[0], element("span.pointer", {}, icon("swap_horiz"))).setZIndexOffset(1000);
+    const pin = this.#pin(this.#points[0], element("span.pointer", {}, icon("swap_horiz")), 1000);
     this.#map.on("click", ({ latlng }) => {
       const away = (point) => latlng.distanceTo(place(point));
       onTap(this.#points.reduce((nearest, point) => (away(point) < away(nearest) ? point : nearest))[0]);
@@ -60,8 +61,10 @@ export class TripMap {
     }
   }
 
-  #pin(point, html) {
+  #pin(point, html, zIndexOffset = 0) {
     const picture = this.#L.divIcon({ html, className: "pin", iconSize: [32, 32] });
-    return this.#L.marker(place(point), { icon: picture, interactive: false, keyboard: false }).addTo(this.#drawn);
+    return this.#L
+      .marker(place(point), { icon: picture, interactive: false, keyboard: false, zIndexOffset })
+      .addTo(this.#drawn);
   }
 }

@@ -13,6 +13,8 @@ _LINKS = """SELECT l.key, l.role, coalesce(r.name, p.id, l.role), l.reviewer, l.
             FROM links l LEFT JOIN reviewers r ON r.key = l.reviewer
             LEFT JOIN participants p ON p.key = l.participant"""
 _SESSIONS_A_LINK = 50
+_TOKEN_BYTES = 24
+"""Tokens are in hex, since mail and chat programs leave a last dash or underscore out of a link."""
 
 
 class Link(NamedTuple):
@@ -45,7 +47,7 @@ def _one(folder: Folder, where: str, value: object) -> Link | None:
 
 def add(folder: Folder, role: str, holders: Sequence[int | None], expires_at: float | None) -> list[str]:
     """Make a link for each reviewer or participant, or under None for the owner, and return their tokens."""
-    tokens = [secrets.token_urlsafe(32) for _ in holders]
+    tokens = [secrets.token_hex(_TOKEN_BYTES) for _ in holders]
     column = "reviewer" if role == "reviewer" else "participant"
     with folder.writing() as db:
         db.executemany(
@@ -72,7 +74,7 @@ def by_session(folder: Folder, token: str) -> Link | None:
 
 
 def open_session(folder: Folder, link: int) -> str:
-    token = secrets.token_urlsafe(32)
+    token = secrets.token_hex(_TOKEN_BYTES)
     with folder.writing() as db:
         db.execute("INSERT INTO sessions VALUES (?, ?, ?)", (_hash(token), link, time.time()))
         db.execute(

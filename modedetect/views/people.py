@@ -4,6 +4,7 @@ import streamlit as st
 
 from modedetect.errors import Refusal
 from modedetect.study.access import Study
+from modedetect.study.imagery import backdrop
 from modedetect.study.links import assign, reviewers
 from modedetect.study.participants import participants
 from modedetect.views.links import address_for_links, existing_links, new_links
@@ -17,6 +18,9 @@ def people_and_links(study: Study) -> None:
     with left:
         st.subheader("Personal links")
         st.caption("Nobody gets in without one. A participant's link shows only their own trips.")
+        maps = backdrop(study)
+        if not (maps["tiles"] or maps["streets"]):
+            st.caption(":material/info: Imagery is off, so they see each trip as a line on a blank map.")
         new_links(study)
         existing_links(study)
     with right:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from modedetect.study.jobs import active_jobs, cancel_job
 from modedetect.study.links import assign, expire_link, list_links, make_link, reviewers, revoke_link
 from modedetect.study.timelines import log
 from tests.people import Client, action
@@ -59,6 +60,8 @@ def test_each_role_tries_each_page_and_a_deep_link_just_after_a_restart(study, s
             expect(page.get_by_test_id("stException")).to_have_count(0)
         assert (b"S02" in b"".join(messages)) == (role == "owner")
         page.close()
+    for job in active_jobs(study):  # Pages start work by themselves, which would outlive the test.
+        cancel_job(study, job.key)
 
 
 def test_another_persons_address_and_forged_edits_get_nowhere_and_ended_links_close_open_pages(study, serve, visit):

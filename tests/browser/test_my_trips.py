@@ -112,7 +112,7 @@ def test_a_lost_connection_loses_no_answer_and_covers_nothing(commuter, serve, v
     server = serve(commuter)
     page = visit(server.address + make_link(commuter, "participant", "P1"), **PHONE)
     sees(page, "08:12")
-    with page.expect_console_message(lambda message: "Connection error" in message.text):
+    with page.expect_console_message(lambda message: "Streamlit server is not responding" in message.text):
         server.kill()
     tap(page, "Yes", "Yes", "I did not travel", "Undo")
     sees(page, "13:00 to 13:20, 10 km, car. Is that right?")
