@@ -56,7 +56,7 @@ def test_a_researcher_runs_the_analysis_reads_it_saves_it_and_takes_up_the_best(
     page.get_by_role("tab", name="Sequences by mode").click()
     expect(page.get_by_text("What became of the labelled time")).to_be_visible()
     page.get_by_role("tab", name="Metrics by mode").click()
-    expect(page.locator(".xtick").get_by_text("motorised")).to_have_count(7)
+    expect(page.locator(".cartesianlayer").get_by_text("motorised")).to_have_count(7)
     page.get_by_role("tab", name="Speed profiles").click()
     expect(page.locator(".scatterlayer .trace")).to_have_count(6)
 
