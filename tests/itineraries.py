@@ -16,7 +16,6 @@ from modedetect.traces.path import path
 
 HOUR = 3600
 SPEEDS = {"walk": 1.25, "bike": 5, "bus": 10, "car": 10, "train": 20}
-NO_WAVES = pd.DataFrame(columns=["start", "end", "wave"])
 
 
 def at(text):
@@ -48,7 +47,7 @@ def said(kind, start, end, value=""):
     return Entry(Edit(uuid.uuid4().hex, kind, "corrected", (Mark(kind, start, end, value),)), 0, "owner", "owner", 0)
 
 
-def person(start, parts, entries=(), zone="UTC", hour=3, modes=None, waves=NO_WAVES, spacing_s=5, **counting):
+def person(start, parts, entries=(), zone="UTC", hour=3, modes=None, waves=(), spacing_s=5, **counting):
     rows, modes = rows_from(at(start), parts), modes or Modes()
     rules = Rules(modes, TraceLimits(), Counting(**counting), hour, (*modes.names, OTHER))
     return Itinerary(overlay(rows, entries, modes), path(trace_of(rows, spacing_s)), entries, waves, zone, rules)

@@ -12,8 +12,8 @@ from modedetect.traces.runs import true_runs
 def legs(person: Itinerary) -> pd.DataFrame:
     rows = np.flatnonzero(person.is_leg)
     start, end, trip = person.spans[0][rows], person.spans[1][rows], person.trip_of_row[rows]
-    measures, t = person.measured(rows, start, end), person.path["t"].to_numpy()
-    traced = (end > t[0]) & (start < t[-1]) if len(t) else np.zeros(len(rows), bool)
+    measures, unobserved_s = person.measured(rows, start, end), person.unobserved_s(start, end)
+    traced = (unobserved_s < end - start) | (measures["distance_m"] > 0)
     return pd.DataFrame(
         {
             "start": start,
@@ -23,7 +23,7 @@ def legs(person: Itinerary) -> pd.DataFrame:
             "distance_m": np.where(traced, measures["distance_m"], np.nan),
             "active_s": measures["active_s"],
             "halt_s": measures["halt_s"],
-            "unobserved_s": person.unobserved_s(start, end),
+            "unobserved_s": unobserved_s,
             "leg": np.arange(1, len(rows) + 1),
             "trip": trip + 1,
             "purpose": pd.array(person.purposes[trip], dtype=str),

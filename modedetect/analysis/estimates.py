@@ -24,7 +24,8 @@ class Estimates:
     """`group`, `participant` and their `active_min` a week."""
 
     def of(self, measure: str, mode: str = ALL, group: str = EVERYONE) -> pd.Series:
-        return self.table.set_index(["group", "measure", "mode"]).loc[(group, measure, mode)]
+        table = self.table
+        return table[(table["group"] == group) & (table["measure"] == measure) & (table["mode"] == mode)].iloc[0]
 
 
 def estimates(chosen: Chosen) -> Estimates:

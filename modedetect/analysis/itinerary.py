@@ -11,7 +11,7 @@ from modedetect.analysis.counting import Counting
 from modedetect.analysis.halts import halts
 from modedetect.modes import GAP, NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
-from modedetect.timeline.edits import DETECTED, TRUTH, Entry
+from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
 from modedetect.timeline.legs import merged, travelled_m, trip_numbers
 from modedetect.timeline.remarks import not_carried, purposes
 from modedetect.traces.geometry import Bools, Floats, Ints, wrapped
@@ -20,6 +20,7 @@ from modedetect.traces.path import LONGEST_THINNED_S
 
 Spans = tuple[Ints, Ints]
 """The starts and ends of intervals."""
+_NO_SPANS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ class Itinerary:
     path: pd.DataFrame
     entries: Sequence[Entry]
     """The edits in force."""
-    waves: pd.DataFrame
-    """`start`, `end` and `wave`, in order."""
+    waves: Sequence[tuple[int, int, str]]
+    """The start, end and name of each."""
     zone: str
     rules: Rules
 
@@ -72,12 +73,12 @@ class Itinerary:
     @cached_property
     def left_behind(self) -> Spans:
         """When the logger was not carried."""
-        return spans_of(not_carried(self.entries))
+        return spans_of(not_carried(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The final timeline. What a logger recorded while it was not carried is a gap."""
-        rows = merged(self.timeline)[["start", "end", "mode", "source", "confidence"]]
+        rows = merged(self.timeline)
         if rows.empty or not len(self.left_behind[0]):
             return rows
         inner = np.concatenate(self.left_behind).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
@@ -91,8 +92,9 @@ class Itinerary:
         return spans_of(self.rows)
 
     @cached_property
-    def _modes(self) -> tuple[Ints, pd.Index]:
-        return pd.factorize(self.rows["mode"])  # type: ignore[no-any-return]
+    def _modes(self) -> tuple[Ints, list[str]]:
+        codes, names = pd.factorize(self.rows["mode"].array)
+        return codes, list(names)
 
     def is_in(self, modes: Sequence[str]) -> Bools:
         codes, names = self._modes
@@ -104,7 +106,8 @@ class Itinerary:
 
     @cached_property
     def is_checked(self) -> Bools:
-        return np.asarray(self.rows["source"].isin(TRUTH))
+        codes, sources = pd.factorize(self.rows["source"].array)
+        return np.array([source in TRUTH for source in sources], bool)[codes]
 
     @cached_property
     def is_active(self) -> Bools:
@@ -148,6 +151,8 @@ class Itinerary:
     @cached_property
     def purposes(self) -> np.ndarray:
         """Of each trip."""
+        if not marks_of(self.entries, "purpose"):
+            return np.full(len(self.trip_spans[0]), "", object)
         trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
         return np.array(purposes(self.entries, trips), object)
 
@@ -158,10 +163,11 @@ class Itinerary:
         days = days_touching(whole, self.zone, self.rules.day_start_hour)
         start, end = spans_of(days)
         wave, most = np.full(len(days), "", object), np.zeros(len(days), np.int64)
-        for since, until, name in self.waves[["start", "end", "wave"]].itertuples(index=False):
+        for since, until, name in self.waves:
             shared = np.minimum(end, until) - np.maximum(start, since)
             wave[shared > most], most = name, np.maximum(shared, most)
-        return days.assign(wave=pd.array(wave, dtype=str))
+        days["wave"] = pd.array(wave, dtype=str)
+        return days
 
     def dated(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
         """The `date` and `wave` of times within the timeline."""

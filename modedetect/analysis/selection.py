@@ -106,7 +106,7 @@ def choose(travel: Travel, selection: Selection) -> Chosen:
         kept &= np.asarray(passes)
         left.append((kept.sum(), days["participant"][kept].nunique()))
     removed = pd.DataFrame(left, columns=["days_left", "people_left"])
-    removed.insert(0, "rule", ["All days, from each person's first to their last", *rules])
+    removed.insert(0, "rule", ["All days, first to last", *rules])
     for place, name in enumerate(("days", "people"), 1):
         removed.insert(place, f"{name}_removed", -removed[f"{name}_left"].diff().fillna(0).astype(int))
 
@@ -151,5 +151,5 @@ def _categories(values: pd.Series) -> pd.Series:
         low, high = (numbers.groupby(band).transform(edge) for edge in ("min", "max"))
         names = pd.Series([f"{a:.10g}" if a == b else f"{a:.10g} to {b:.10g}" for a, b in zip(low, high, strict=True)])
         return names.set_axis(values.index).astype(pd.CategoricalDtype(names.iloc[np.argsort(low)].unique()))
-    names = values.groupby(values.str.casefold()).transform("first")
+    names = values.groupby(values.str.casefold()).transform(lambda spellings: spellings.mode().iloc[0])
     return names.astype(pd.CategoricalDtype(sorted(set(names), key=str.casefold)))

@@ -13,12 +13,14 @@ from plotly.offline import get_plotlyjs
 
 from modedetect import __version__
 from modedetect.analysis.estimates import by_hour, by_length
+from modedetect.analysis.findings import how_split
 from modedetect.analysis.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
+from modedetect.analysis.score_tables import readable
 from modedetect.analysis.selection import EVERYONE
 from modedetect.exports.report_text import REFERENCES, Facts, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices
-from modedetect.figures.results_tables import before_and_after, removed_days, side_by_side, with_interval
+from modedetect.figures.results_tables import before_and_after, removed_days, side_by_side
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
 
@@ -89,7 +91,8 @@ def _results(facts: Facts) -> Iterator[Block]:
     modes, note = charts.used_modes(found.table), charts.basis(found.of(CHECKED))
     yield "Labels stand where people gave them, and detections elsewhere. Brackets and whiskers are 95% intervals."
     yield charts.by_mode(found.table, list(SHARES.values()), colours)
-    yield side_by_side(found.table, found.differences, [*SHARES.values(), *DAILY.values(), *ACTIVE], modes)
+    for measures in (SHARES.values(), DAILY.values(), ACTIVE):
+        yield side_by_side(found.table, found.differences, list(measures), modes)
     yield charts.weekly_minutes(found.weekly, found.table[found.table["measure"] == ACTIVE_WEEK])
     yield charts.stacked_trips(by_length(facts.chosen), "Length of the trip (km)", colours, note)
     yield charts.stacked_trips(by_hour(facts.chosen), "Hour of departure", colours, note)
@@ -115,11 +118,8 @@ def _accuracy(facts: Facts) -> Iterator[Block]:
         yield f"Its accuracy in this study is not known. {facts.comparison}"
         return
     comparison = facts.comparison
-    scores, shown = comparison.scores().table(), {"Method": list(comparison.methods)}
-    for name, title in {"accuracy": "Accuracy (%)", "kappa": "Kappa × 100", "macro_f1": "Mean F1 (%)"}.items():
-        shown[title] = [with_interval(*row) for row in 100 * scores[[name, f"{name}_low", f"{name}_high"]].to_numpy()]
-    yield f"Each method named {len(comparison.rows):,} labelled legs, of {comparison.folds.by}s unseen in its fitting."
-    yield pd.DataFrame(shown)
+    yield f"The scores below are of each method as fitted to this study's labels. {how_split(comparison)}"
+    yield readable(comparison.scores().table())
     yield from (f"{method}: {note}" for method, note in (comparison.notes | comparison.missing).items())
     for method in sorted(comparison.methods, key=lambda name: name != facts.method):
         yield matrices(comparison.with_methods([method]).scores())

@@ -47,6 +47,8 @@ class Facts:
     method: str
     origin: str
     """Where the model came from, as a phrase."""
+    is_own: bool
+    """Whether the model is of the kind that is scored: the rules, or one fitted to this study's labels."""
     comparison: Comparison | str
     """Or why there is none; and so for the corrections."""
     corrections: Corrections | str
@@ -77,7 +79,9 @@ def _detection(facts: Facts) -> str:
 def _accuracy(facts: Facts) -> str:
     comparison, sentences = facts.comparison, []
     if isinstance(comparison, str) or facts.method not in comparison.methods:
-        sentences.append("The method's accuracy was not measured in this study.")
+        sentences.append("Its accuracy was not measured in this study.")
+    elif not facts.is_own:
+        sentences.append("That model was not fitted to this study's labels, and its accuracy here was not measured.")
     else:
         score = comparison.scores().table().set_index("method").loc[facts.method]
         sentences.append(

@@ -13,9 +13,9 @@ from pydantic import Field
 from modedetect.analysis import episodes
 from modedetect.analysis.itinerary import Itinerary, Spans, spans_of
 from modedetect.settings import Section
+from modedetect.timeline.remarks import PURPOSES
 from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, in_space
 
-PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort", "errand", "business")
 SAME_PLACE_M = 150
 LONG_S = 3600
 """One stay this long, or one such silence of the logger, makes a place as telling as a second visit does."""

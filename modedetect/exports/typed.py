@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from modedetect.errors import Refusal
+from modedetect.formats.spreadsheet import as_text
 
 EXCEL_ROWS = 1_048_575
 STATA_ROWS = 2_000_000
@@ -52,6 +53,7 @@ def write_excel(pieces: Iterable[pd.DataFrame], path: Path, book: pd.DataFrame) 
 
     def cell(sheet: Any, value: object) -> object:
         if isinstance(value, str) and value:
+            value = as_text(value) if value[0] == "'" else value  # Reading takes a guarding apostrophe off.
             text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
             text.data_type = "s"  # Or it would be a formula, if it starts like one.
             return text

@@ -41,23 +41,25 @@ def checked_ending(path: Path) -> str:
     return ending
 
 
-def _dress(ending: str) -> tuple[Callable[[pd.DataFrame], pd.DataFrame], str]:
+def _dress(ending: str, what: str) -> tuple[Callable[[pd.DataFrame], pd.DataFrame], str]:
     """How a format holds times, as a function and in words."""
     if ending == ".gpkg":
         from modedetect.exports.geographic import with_local_texts
 
         return with_local_texts, _UTC
+    # Labels are read back, where a second column of times would be ambiguous.
+    clocks = (lambda piece: piece) if what == "labels" or ending in (".csv", ".geojson") else with_local_clocks
     if ending == ".xlsx":
-        return lambda piece: with_iso_times(with_local_clocks(piece)), _ISO
+        return lambda piece: with_iso_times(clocks(piece)), _ISO
     if ending == ".dta":
         return with_named_clocks, _UTC
-    return (with_local_clocks, _UTC) if ending == ".parquet" else (lambda piece: piece, _ISO)
+    return clocks, _UTC if ending == ".parquet" else _ISO
 
 
 def write_table(pieces: Iterable[pd.DataFrame], path: Path, subject: Subject) -> list[Path]:
     """Write at least one piece, all or nothing. Returns the files: Excel has its codebook as a second sheet."""
     ending = checked_ending(path)
-    dress, time_unit = _dress(ending)
+    dress, time_unit = _dress(ending, subject.name)
     with written_whole(path) as draft:
         dressed = map(dress, pieces)
         first = next(dressed)

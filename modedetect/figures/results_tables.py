@@ -28,13 +28,21 @@ def _cells(rows: pd.DataFrame, value: str, low: str = "low", high: str = "high")
 def side_by_side(
     table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]
 ) -> pd.DataFrame:
-    """A row for each measure and mode, a column for each group, and then one for each of the differences."""
+    """A row for each measure and mode, a column for each group, and then one for each of the differences.
+
+    Without groups, measures that are by mode stand side by side instead.
+    """
     rows, columns = _wanted(table, measures, modes), {}
+    if rows["group"].nunique() == 1 and (rows["mode"] != ALL).any():
+        cells = rows.assign(cell=_cells(rows, "estimate")).pivot(index="mode", columns="measure", values="cell")
+        cells = cells.reindex(index=rows["mode"].unique(), columns=measures).fillna("")
+        return cells.rename_axis(index="Mode", columns=None).reset_index()
     for group, own in rows.groupby("group", sort=False):
         columns[f"{group} (n = {own['people'].iloc[0]:,})"] = _cells(own, "estimate")
     for (group, reference), own in _wanted(differences, measures, modes).groupby(["group", "reference"], sort=False):
         columns[f"{group} minus {reference}"] = _cells(own, "difference")
     names = rows[["measure", "mode"]].drop_duplicates(ignore_index=True).rename(columns=str.capitalize)
+    names = names.drop(columns="Mode") if (names["Mode"] == ALL).all() else names
     return pd.concat([names, pd.DataFrame(columns)], axis=1)
 
 

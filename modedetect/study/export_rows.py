@@ -33,6 +33,12 @@ class Wish(NamedTuple):
     geometry: bool = False
 
 
+class _Piece(NamedTuple):
+    rows: pd.DataFrame
+    participant: str
+    zone: str
+
+
 def codes(study: Study) -> dict[str, str]:
     """What stands for each participant in tables made for sharing."""
     secret = study.folder.uid()
@@ -41,21 +47,22 @@ def codes(study: Study) -> dict[str, str]:
 
 def batches(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
     """A table in one or more batches. Small pieces are gathered, as finishing each costs the same."""
-    held: list[pd.DataFrame] = []
+    held: list[_Piece] = []
     rows = 0
     for piece in _pieces(study, wish, progress):
         if rows >= BATCH_ROWS:
             yield from _finished(held, wish)
             held, rows = [], 0
         held.append(piece)
-        rows += len(piece)
+        rows += len(piece.rows)
     yield from _finished(held, wish)
 
 
-def _finished(pieces: list[pd.DataFrame], wish: Wish) -> Iterator[pd.DataFrame]:
-    table = pd.concat([piece for piece in pieces if len(piece)] or pieces[:1], ignore_index=True)
-    pieces.clear()
-    table = table[["participant", *table.columns.drop("participant")]]
+def _finished(pieces: list[_Piece], wish: Wish) -> Iterator[pd.DataFrame]:
+    tables, ids, zones = zip(*[piece for piece in pieces if len(piece.rows)] or pieces[:1], strict=True)
+    table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
+    table.insert(0, "participant", pd.array(ids, dtype=str).repeat(sizes))
+    table["timezone"] = pd.array(zones, dtype=str).repeat(sizes)
     table = table.assign(**{name: instants(table[name]) for name in ("start", "end", "time", "saved") if name in table})
     table = table.round({name: n for name in table if (n := _DECIMALS.get(name.rpartition("_")[2]))})
     table = without_words(table) if wish.share else table
@@ -67,7 +74,7 @@ def _finished(pieces: list[pd.DataFrame], wish: Wish) -> Iterator[pd.DataFrame]:
         yield table
 
 
-def _pieces(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+def _pieces(study: Study, wish: Wish, progress: Progress) -> Iterator[_Piece]:
     itineraries, keys = Itineraries(study), visible(study)
     names = codes(study) if wish.share else {id: id for id in keys}
     rows_of = _source(study, wish, part(progress, 0, 0.5))
@@ -81,7 +88,7 @@ def _pieces(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFra
         for piece in rows_of(id, person, veil):
             progress(number / max(len(names), 1), f"Writing {wish.what} ({number + 1} of {len(names)})")
             piece = _located(piece, person, wish, veil)
-            yield piece.assign(participant=names.get(id or "", ""), timezone=person.zone)
+            yield _Piece(piece, names.get(id or "", ""), person.zone)
 
 
 _Source = Callable[[str | None, Itinerary, Veil | None], Iterator[pd.DataFrame]]

@@ -1,12 +1,14 @@
 """Reading participants' itineraries, from their stored detections and paths. No fixes are read."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from modedetect.analysis.counting import Counting
 from modedetect.analysis.itinerary import Itinerary, Rules
 from modedetect.modes import DEFAULT_MODES, OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.deployments import waves
+from modedetect.study.fleet import stored_deployments
 from modedetect.study.models import chosen
 from modedetect.study.participants import zones
 from modedetect.study.settings import read_settings
@@ -35,12 +37,11 @@ class Itineraries:
     """Reads once what all participants have in common."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.rules, self._zones, self._waves = (
-            study,
-            rules_of(study),
-            zones(study),
-            waves(study),
-        )
+        self.study, self.rules, self._zones = study, rules_of(study), zones(study)
+        self._waves = defaultdict(list)
+        for one in stored_deployments(study):
+            if one.wave:
+                self._waves[one.participant].append((one.start, one.end, one.wave))
 
     def of(self, participant: str | None, detected: bool = True) -> Itinerary:
         """Without a participant it is empty, and unless `detected` it holds their edits only."""
@@ -52,7 +53,7 @@ class Itineraries:
             overlay(found, entries, self.rules.modes),
             path,
             entries,
-            self._waves[self._waves["participant"] == participant] if len(self._waves) else self._waves,
+            self._waves.get(participant or "", []),
             self._zones.get(participant or "", "UTC"),
             self.rules,
         )

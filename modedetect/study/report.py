@@ -11,6 +11,7 @@ from modedetect.exports.report import report
 from modedetect.exports.report_text import Facts
 from modedetect.files import written_whole
 from modedetect.progress import Progress, part
+from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit
 from modedetect.study.comparison import compare
@@ -33,6 +34,7 @@ def write_report(study: Study, path: Path, as_of: str, warnings: Sequence[str], 
 
 def _facts(study: Study, as_of: str, warnings: Sequence[str], progress: Progress) -> Facts:
     about, rules, method = read_settings(study, About), rules_of(study), chosen(study).method
+    record = next((record for record in model_history(study) if record.key == chosen(study).model), None)
     everyone = travel(study, part(progress, 0, 0.1))
     days = choose(everyone, Selection())
     waves = _or_why(lambda: choose(everyone, Selection(group_by=WAVE)))
@@ -47,7 +49,8 @@ def _facts(study: Study, as_of: str, warnings: Sequence[str], progress: Progress
         quality=quality(study, part(progress, 0.1, 0.25)),
         stops=len(network(study).stops),
         method=method,
-        origin=_origin(study),
+        origin=_origin(method, record),
+        is_own=method == "rules" or (record is not None and record.origin == "trained"),
         comparison=_or_why(lambda: compare(study, progress=part(progress, 0.25, 0.7))),
         corrections=_or_why(lambda: corrected_results(study, progress=part(progress, 0.7, 1))),
         chosen=days,
@@ -65,11 +68,9 @@ def _or_why(work: Callable[[], T]) -> T | str:
         return str(refusal)
 
 
-def _origin(study: Study) -> str:
-    choice = chosen(study)
-    record = next((record for record in model_history(study) if record.key == choice.model), None)
+def _origin(method: str, record: ModelRecord | None) -> str:
     if record is None:
-        return "with the study's thresholds" if choice.method == "rules" else "with the software's starter model"
+        return "with the study's thresholds" if method == "rules" else "with the software's starter model"
     if record.origin == "imported":
         return f"with a model from another study (SHA-256 {record.digest[:12]})"
     legs, people = sum(record.summary["legs"].values()), record.summary["people"]

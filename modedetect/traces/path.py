@@ -10,7 +10,7 @@ SPACING_S = 5
 SMOOTH_S = 16
 """At low speed a point is the mean of the points this close in time."""
 FAST = 3.0
-HALTS = ((20, 5), (120, 20))
+HALTS = ((20, 5), (50, 14), (120, 20))
 """No distance is covered in so many seconds whose beginning, middle and end lie within so many metres."""
 SILENCE_S = 60
 STILL_SPACING_S = 120

@@ -110,7 +110,7 @@ def test_a_night_ride_is_shared_between_two_days_and_its_trip_belongs_to_the_fir
 
 def test_a_person_needs_enough_valid_days_in_each_wave():
     first = at(MORNING)
-    waves = pd.DataFrame({"start": [first, first + 96 * HOUR], "end": [first + 48 * HOUR, 2**32], "wave": ["a", "b"]})
+    waves = [(first, first + 48 * HOUR, "a"), (first + 96 * HOUR, 2**32, "b")]
     parts = [("stationary", 48 * HOUR), ("gap", 48 * HOUR), ("stationary", 24 * HOUR)]
     days = daybook.days(person(MORNING, parts, waves=waves, spacing_s=60, valid_days=2))
     assert days[["wave", "counted"]].to_numpy().tolist() == [["a", True], ["a", True], ["b", False]]

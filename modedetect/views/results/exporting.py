@@ -23,7 +23,7 @@ def show(view: View) -> None:
     left, right = st.columns(2, gap="large")
     about = TABLES | {name: text for name, (text, _) in _OTHERS.items()}
     what = left.radio(
-        "What to export", list(about), format_func=lambda name: f"**{name.title()}** :gray[{about[name]}]"
+        "What to export", list(about), format_func=lambda name: f"**{name.title()}** · :gray[{about[name]}]"
     )
     with right, st.container(border=True):
         order = _order(what)

@@ -70,7 +70,7 @@ def trips(view: View) -> None:
     chosen, note = view.chosen.only(group), charts.basis(view.estimates.of(CHECKED, group=group))
     panels = {"trip-lengths": (by_length, "Length of the trip (km)"), "trip-times": (by_hour, "Hour of departure")}
     for column, (name, (tabulate, axis)) in zip(st.columns(2, gap="large"), panels.items(), strict=True):
-        with column:
+        with column, st.container(gap=None, horizontal_alignment="right"):
             table = tabulate(chosen)
             downloads.figure(charts.stacked_trips(table, axis, view.colours, note), name)
             downloads.csv_button(table.reset_index(), name)

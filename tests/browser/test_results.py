@@ -1,0 +1,65 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from modedetect.analysis.measures import ACTIVE_DAY, SHARES
+from modedetect.study.audit import Audit
+from modedetect.study.demo import build_demo
+from modedetect.study.exports import export, table
+from modedetect.study.results import results
+from modedetect.study.settings import change_settings
+
+
+def download(page, button):
+    with page.expect_download() as saved:
+        button.click()
+    return saved.value.path()
+
+
+def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit, tmp_path):
+    study = build_demo(tmp_path / "study", people=4, days=3, labelled_days=3, spacing_s=15)
+    change_settings(study, Audit, share=0.01)
+    page = visit(serve(study).owner_link)
+    page.get_by_role("link", name="Results").first.click()
+    active = page.get_by_test_id("stMetric").filter(has_text="Active minutes a day")
+    expect(active).to_contain_text(f"{results(study).of(ACTIVE_DAY)['estimate']:.1f}")
+    expect(page.get_by_text("4 people, 12 days. People checked 100% of the travel time.")).to_be_visible()
+
+    page.get_by_role("tab", name="Flows").click()
+    expect(page.frame_locator("iframe").locator("path.leaflet-interactive").first).to_be_attached()
+
+    page.get_by_role("tab", name="Corrected for errors").click()
+    page.get_by_role("button", name="Enlarge the audit sample to 10 days").click()
+    expect(page.get_by_text("Corrected with 10 audited days.")).to_be_visible()
+    expect(page.get_by_text("The audit leaves up to")).to_be_visible()
+
+    page.get_by_role("tab", name="Days and people").click()
+    (tmp_path / "arms.csv").write_text("id,arm\nS01,<b>a</b>\nS02,<b>a</b>\nS03,b\nS04,b\n", encoding="utf-8")
+    page.locator("input[type=file]").set_input_files(tmp_path / "arms.csv")
+    expect(page.get_by_text("Stored arm for 4 participants.")).to_be_visible()
+    page.get_by_role("combobox", name="Group by").click()
+    page.get_by_role("option", name="arm").click()
+    expect(page.get_by_text("No value for arm")).to_be_attached()
+    page.get_by_role("tab", name="Mode share").click()
+    expect(page.locator(".legendtext").first).to_have_text("<b>a</b>")
+    differences = pd.read_csv(download(page, page.get_by_role("button", name="The differences as CSV")))
+    assert differences.loc[differences["measure"] == SHARES["minutes"], "difference"].sum().round(6) == 0
+
+    page.get_by_role("tab", name="Export").click()
+    page.get_by_text("For sharing", exact=True).click()
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+    page.get_by_role("button", name="Prepare the file").click()
+    legs = pd.read_csv(download(page, page.get_by_role("button", name="Download legs-for-sharing.csv")))
+    assert len(legs) == len(table(study, "legs"))
+    assert set(legs["participant"]) == set(table(study, "codes")["code"])
+
+
+def test_the_report_draws_its_figures_without_a_network(study, browser, tmp_path):
+    context = browser.new_context(offline=True)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.goto(export(study, "report", tmp_path / "report.html").files[0].as_uri())
+    expect(page.get_by_text("Share of distance (%)").first).to_be_visible()
+    expect(page.get_by_text("Labelled as").first).to_be_visible()
+    context.close()
+    assert not faults
