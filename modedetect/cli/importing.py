@@ -52,8 +52,8 @@ def _report(study: "Study", outcomes: "list[Outcome]") -> None:
     for remark, names in remarks.items():
         warn(f"{some(names, _NAMED_EACH)}: {remark}")
     if any(outcome.labels for outcome in outcomes) and (unknown := unknown_modes(study)):
-        names = some([f"{name} ({count:,})" for name, count in unknown.items()], 20)
-        warn(f"These names of modes are not known, and count as other: {names}. Map them with --mode NAME=MODE.")
+        modes = some([f"{name} ({count:,})" for name, count in unknown.items()], 20)
+        warn(f"These names of modes are not known, and count as other: {modes}. Map them with --mode NAME=MODE.")
     if refused := [f"{outcome.name}: {outcome.cause}" for outcome in outcomes if outcome.status == "refused"]:
         raise Refusal("\n".join(refused))
     if all(outcome.status == "skipped" for outcome in outcomes):

@@ -99,7 +99,16 @@ ALTER TABLE holdings ADD COLUMN fixes INTEGER NOT NULL DEFAULT 0;
 UPDATE holdings SET fixes = (SELECT coalesce(sum(count), 0) FROM blocks WHERE recording = holdings.recording)
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2)
+# The file behind an imported edit, by the ID that the edit first had. `digest` is of a diary's bytes.
+_VERSION_3 = """
+CREATE TABLE label_sources (
+    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+    edit TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (edit, participant)
+);
+CREATE INDEX retirements ON edits (participant, target) WHERE action = 'retire'
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
 """The study's format version is the number of these that it has had."""
 
 DERIVED = (

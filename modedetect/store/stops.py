@@ -26,7 +26,7 @@ def add(folder: Folder, name: str, file: StopFile) -> bool:
                 name,
                 digest,
                 file.format,
-                len(file.stops),
+                len(file.stops) - file.repeats,
                 int(file.lines["line"].nunique()),
                 time.time(),
                 *tables,
@@ -41,7 +41,9 @@ def remove(folder: Folder, key: int) -> None:
 
 
 def sources(folder: Folder) -> pd.DataFrame:
-    rows = folder.rows(f"SELECT key, name, format, stop_count, line_count, at FROM stop_sources WHERE {_LIVE}")
+    rows = folder.rows(
+        f"SELECT key, name, format, stop_count, line_count, at FROM stop_sources WHERE {_LIVE} ORDER BY key"
+    )
     return pd.DataFrame(map(tuple, rows), columns=["key", "name", "format", "stops", "lines", "at"])
 
 

@@ -1,7 +1,7 @@
 """Importing a table of labels, and checking it against the traces."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +24,6 @@ from modedetect.study.imports import found
 from modedetect.study.intake import digest_of
 from modedetect.study.labels import (
     DIARY,
-    LabelSource,
     add_labels,
     first_id,
     imported_edits,
@@ -124,7 +123,7 @@ def _read(study: Study, source: Source, answering: Answering, chosen: str | None
         everyone = set(file.labels["participant"]) if "participant" in file.labels else {None}
         return read_labels(source, answers, zone_of=zone_of) if everyone <= zoneless else file  # Which asks.
 
-    file, notes = answering.read(source, read)
+    file, notes = replace(answering, one_person=bool(chosen)).read(source, read)
     outcome.dropped, outcome.warnings, table = file.dropped, file.warnings + notes, file.labels
     if "participant" in table and (unplaced := table["participant"].isin(zoneless)).any():
         outcome.dropped["a participant who has no fixes, and so no known time zone"] = int(unplaced.sum())
@@ -150,18 +149,18 @@ def _named_by(source: Source, known: Collection[str]) -> str:
     return source.participant
 
 
-def _store(study: Study, source: Source, people: Mapping[str, pd.DataFrame], replace: bool, outcome: Outcome) -> int:
+def _store(study: Study, source: Source, people: Mapping[str, pd.DataFrame], anew: bool, outcome: Outcome) -> int:
     """Returns how many earlier labels made way."""
-    origin, prefix = LabelSource(source.name, digest_of(source)), "" if is_labels(source) else DIARY
+    digest, prefix = digest_of(source), "" if is_labels(source) else DIARY
     new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows, prefix)]
     earlier, wanted = label_imports(study), {edit.id for _, edit in new}
     earlier = earlier.loc[[first_id(edit) not in wanted for edit in earlier["edit"]]]
-    namesake, theirs = earlier["name"] == origin.name, earlier["participant"].isin(people)
-    gone = (theirs & (earlier["digest"] == origin.digest) & bool(origin.digest)) | (namesake & replace)
+    namesake, theirs = earlier["name"] == source.name, earlier["participant"].isin(people)
+    gone = (theirs & (earlier["digest"] == digest) & bool(digest)) | (namesake & anew)
     with study.folder.writing() as db:
         for participant, edit in zip(earlier["participant"][gone], earlier["edit"][gone], strict=True):
             retire(db, participants.key_for(db, participant), edit)
-        outcome.labels = sum(add_labels(db, id, edit, origin) for id, edit in new)
+        outcome.labels = sum(add_labels(db, id, edit, source.name, digest) for id, edit in new)
     if replaced := int(earlier["labels"][gone].sum()):
         outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
     if outcome.labels and (namesake & theirs & ~gone).any():
@@ -205,7 +204,10 @@ def misfit(who: str, hours: int) -> str:
 
 
 def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> np.ndarray:
-    reviewed = labelled_legs(in_force(log(study, participant)), modes, REVIEWED)
+    entries = [entry for entry in in_force(log(study, participant)) if entry.edit.source in REVIEWED]
+    if not entries:
+        return np.zeros(len(rows), bool)
+    reviewed = labelled_legs(entries, modes, REVIEWED)
     first = np.searchsorted(reviewed["end"], rows["start"], "right")
     after = np.searchsorted(reviewed["start"], rows["end"])
     said = reviewed["mode"].tolist()
@@ -232,5 +234,5 @@ def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fi
     for group, fixes in fixes_in_pieces(study, participant, reach):
         edges = np.searchsorted(fixes["t"].to_numpy(), labels.loc[group.index, ["start", "end"]].to_numpy())
         uncovered[group.index] = edges[:, 0] == edges[:, 1]
-        agreement += diary_fit.agreement_s(fixes, travel[travel.index.isin(group.index)])
-    return Fit(uncovered, diary_fit.fitting_shift(agreement / max((travel["end"] - travel["start"]).sum(), 1)))
+        agreement += diary_fit.agreement(fixes, travel[travel.index.isin(group.index)])
+    return Fit(uncovered, diary_fit.fitting_shift(agreement, len(travel)))

@@ -10,14 +10,14 @@ from itertools import chain
 
 from modedetect.errors import Refusal
 from modedetect.formats.naming import without_endings
-from modedetect.store import recordings
+from modedetect.store import participants, recordings
 from modedetect.store.packs import write_pack
 from modedetect.store.recordings import Block, Recording
 from modedetect.study.access import Study
 from modedetect.study.fleet import fleet
-from modedetect.study.holdings import deployments_of, holdings_for, stretches_of
+from modedetect.study.holdings import deployments_of, holdings_for, loosely, stretches_of
 from modedetect.study.intake import Part, Read
-from modedetect.study.labels import OF_RECORDING, LabelSource, add_labels, imported_edits
+from modedetect.study.labels import OF_RECORDING, add_labels, imported_edits
 from modedetect.study.outcomes import ALREADY_HERE, Asked, Outcome, not_taken, some
 from modedetect.study.participants import checked_id
 from modedetect.timeline.carrying import Routes
@@ -27,9 +27,11 @@ from modedetect.traces.zones import zone_at
 WHOLE_NAME, START_OF_NAME = "/name", "/start"
 """The answers to `whose` that are no ID."""
 
+_PREVIEW_FIXES = 200
 _DATE = r"(19|20)\d\d[-_. ]?[01]\d[-_. ]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.](19|20)\d\d"
 _NO_ID = re.compile(
-    rf".*({_DATE}).*|(day|track|route|activity|log)[\W_]*\d*|records|timeline|location[\w -]*|export|raw data", re.I
+    rf".*({_DATE}).*|(day|track|route|activity|log)[\W_]*\d*|records|timeline|location[\w -]*|export|raw data|labels",
+    re.I,
 )
 
 
@@ -66,6 +68,7 @@ class Clerk:
         self._known, self._fleet = recordings.known(study.folder), fleet(study)
         self._checked = cache(partial(checked_id, study))
         self._began = time.time()
+        self._spellings = {} if filing.own else {loosely(id): id for id in participants.enrolled(study.folder)}
 
     def store(self, files: Sequence[Read]) -> list[Outcome]:
         """All is checked before a fix is written, so a file that is turned away leaves nothing on disk."""
@@ -83,7 +86,7 @@ class Clerk:
                 outcome = file.outcome
                 for part in file.parts:
                     recordings.add(db, part.recording, now)
-                outcome.labels = sum(add_labels(db, *one, LabelSource(outcome.name)) for one in file.labels)
+                outcome.labels = sum(add_labels(db, *one, outcome.name) for one in file.labels)
                 if outcome.status == "imported" and not file.parts and not outcome.labels:
                     outcome.status, outcome.cause = "unchanged", outcome.cause or ALREADY_HERE
         return [file.outcome for file in accepted]
@@ -108,12 +111,15 @@ class Clerk:
         holdings = [holding for part in new for holding in part.recording.holdings]
         for recording in (part.recording for part in new):
             for digest in _digests(recording):
-                self._known[digest] |= {h for h in (recording.filed_as,) if h}
+                self._known.setdefault(digest, set()).add(str(recording.filed_as))
         outcome.fixes = sum(holding.fixes for holding in holdings)
         outcome.outside = sum(holding.fixes for holding in holdings if holding.participant is None)
         outcome.participants = sorted({h.participant for h in holdings if h.participant} | {id for id, _ in labels})
         if new and (again := sum(day.shape[1] for part in file.parts for day in part.days) - outcome.fixes):
             outcome.dropped, outcome.cause = outcome.dropped | {"an earlier import": again}, ""
+        for id in outcome.participants:
+            if (other := self._spellings.setdefault(loosely(id), id)) != id:
+                outcome.warnings.append(f"{id} and {other} are two participants. If they are one, move the files.")
         return _Accepted(outcome, new, labels)
 
     def _goes_by_name(self, file: Read) -> bool:
@@ -125,20 +131,25 @@ class Clerk:
     def _person(self, file: Read, by_name: bool) -> str | None:
         """Whose a file is, where no column says so. None if that must be asked."""
         whose = self._filing.whose
-        if not by_name or whose is None or not _NO_ID.fullmatch(file.participant):
+        if not by_name or not _NO_ID.fullmatch(file.participant):
             return self._filing.participant or file.participant
-        answer = whose.get(_folder_of(file))
-        if answer is None:
-            read = (part.recording for part in file.parts)
-            settled = all(deployments_of(r, self._fleet, file.participant) or self._holders(r) for r in read)
-            return file.participant if settled else None
-        return {WHOLE_NAME: file.participant, START_OF_NAME: start_of(file.participant) or file.participant}.get(
-            answer, answer
+        if whose and (answer := whose.get(_folder_of(file))):
+            named = {WHOLE_NAME: file.participant, START_OF_NAME: start_of(file.participant) or file.participant}
+            return named.get(answer, answer)
+        read = [part.recording for part in file.parts]
+        if read and all(deployments_of(r, self._fleet, file.participant) or self._holders(r) for r in read):
+            return file.participant
+        if whose is not None:
+            return None
+        file.outcome.warnings.append(
+            "Its name became a participant's ID, but does not look like one. "
+            "To give it to someone, use `modedetect recordings --move-to`, or import with --participant next time."
         )
+        return file.participant
 
     def _ask_whose(self, file: Read) -> Outcome:
-        fixes = file.parts[0].days[0]
-        points = fixes[1:3, :: fixes.shape[1] // 200 + 1].T.tolist()
+        days = [part.days[0] for part in file.parts[:1]]
+        points = [point for day in days for point in day[1:3, :: day.shape[1] // _PREVIEW_FIXES + 1].T.tolist()]
         question = Asked("whose", _folder_of(file), [start_of(file.participant)], points=points)
         return Outcome(file.outcome.name, "refused", "Its name does not say whose it is.", question=question)
 
@@ -199,6 +210,6 @@ def _digests(recording: Recording) -> list[str]:
 
 
 def _folder_of(file: Read) -> str:
-    """Loose files may well be different people's, so each is asked about by itself, unless they share a start."""
+    """What one answer on `whose` serves. Loose files are asked about one by one, unless they are named for days."""
     folder, _, name = file.outcome.name.rpartition("/")
-    return folder or ("/" if re.search(_DATE, name) else name)
+    return folder or ("/" if re.search(_DATE, name) or not file.parts else name)

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -111,7 +112,7 @@ def _fixes_in(block: Block, start: int, end: int, times_of: Callable[[Block], np
 
 
 def stored_times(study: Study) -> Callable[[Block], np.ndarray]:
-    return lambda block: read_blocks(study.folder.packs, block.pack, [block.row_group])[0][0]
+    return lru_cache(1)(lambda block: read_blocks(study.folder.packs, block.pack, [block.row_group])[0][0])
 
 
 def stretches_of(recording: Recording, new: Sequence[Holding]) -> Iterator[tuple[str, Stretch]]:
@@ -150,9 +151,9 @@ def reassign(
         for key, place in placers.items():
             log = edits.read(study.folder, key)  # As it was before this transaction, which others wait for.
             entries = sorted(in_force(log) + in_force(log, blind=True), key=lambda entry: entry.seq)
-            held_back = [] if with_diaries else [e for e in entries if e.edit.id.startswith(DIARY)]
-            carried.in_diaries += _labels_moved(reissued(held_back, place))
-            plan = reissued(entries, lambda e, m, p=place, h=held_back: [(None, m)] if e in h else p(e, m))
+            plan = reissued(entries, place if with_diaries else partial(_unless_in_diary, place))
+            if not with_diaries:
+                carried.in_diaries += _labels_moved(reissued([e for e in entries if _is_diary(e)], place))
             carried.moved += _labels_moved(plan)
             for entry, placed in plan:
                 _reissue(db, key, entry, placed)
@@ -160,6 +161,14 @@ def reassign(
         for key, (_, new) in changes.items():
             recordings.hold(db, key, new, now)
     return carried
+
+
+def _is_diary(entry: Entry) -> bool:
+    return entry.edit.action == "import" and entry.edit.id.startswith(DIARY)
+
+
+def _unless_in_diary(place: Callable[[Entry, Mark], Placed], entry: Entry, mark: Mark) -> Placed:
+    return [(None, mark)] if _is_diary(entry) else place(entry, mark)
 
 
 def _labels_moved(plan: Sequence[tuple[Entry, Placed]]) -> int:
@@ -179,14 +188,14 @@ def _placer(
                 t = read_slices(study.folder.packs, [one])["t"].to_numpy()
             runs = np.split(t, np.flatnonzero(np.diff(t) > _APART_S) + 1) if overlaps else [t]
             stretches += [(int(run[0]), int(run[-1]) + 1, None) for run in runs if len(run)]
-    routes = Routes(stretches)
+    routes, nowhere = Routes(stretches), Routes([])
+    own = {digest: Routes(some) for digest, some in leaving.items()}
 
     def place(entry: Entry, mark: Mark) -> Placed:
         if not entry.edit.id.startswith(OF_RECORDING):
             return routes.place(mark)
         return own.get(entry.edit.id.split("-")[1], nowhere).place(mark)
 
-    own, nowhere = {digest: Routes(some) for digest, some in leaving.items()}, Routes([])
     return place
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -49,13 +50,14 @@ def store_traces(
     study: Study, sources: Sequence[Source], filing: Filing, answering: Answering, progress: Progress
 ) -> list[Outcome]:
     """An outcome for each source, in their order. The caller has checked who may do this."""
+    answering = replace(answering, one_person=filing.participant is not None)
     outcomes: list[Outcome] = []
     total = sum(source.size for source in sources) or 1
     with changing(study, progress):
         try:
             progress(0, "Reading files")
             clerk, done = Clerk(study, filing, {source.participant for source in sources}), 0
-            with closing(read_batches(sources, answering)) as batches:  # type: ignore[type-var]
+            with closing(read_batches(sources, answering)) as batches:
                 for files in batches:
                     done += sum(source.size for source in sources[len(outcomes) : len(outcomes) + len(files)])
                     outcomes += clerk.store(files)

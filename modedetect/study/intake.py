@@ -3,15 +3,17 @@
 import hashlib
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from io import BufferedReader
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import TraceFile
+from modedetect.formats.contents import Answers, TraceFile
 from modedetect.formats.reading import is_labels, read_labels, read_trace
 from modedetect.formats.sources import Source
 from modedetect.formats.zones import zone_named
@@ -26,6 +28,9 @@ _BATCH_BYTES, _SMALL_BATCH_BYTES, _BATCH_FILES = 32 * _MB, _MB, 500
 _WORTH_PROCESSES_BYTES = 30 * _MB
 _READ_BY_ARROW = (".plt", ".csv", ".tsv", ".parquet")
 _MOST_THREADS = 3
+_LARGE_BYTES, _GZIP_RATIO = 100 * _MB, 10
+_IDLE_S = 120
+"""After this a worker leaves by itself, as it must when the import was killed."""
 
 
 @dataclass
@@ -47,25 +52,31 @@ class Read:
     labels: pd.DataFrame | None = None
 
 
-def read_batches(sources: Sequence[Source], answering: Answering) -> Iterator[list[Read]]:
+def read_batches(sources: Sequence[Source], answering: Answering) -> Generator[list[Read], None, None]:
     """The files in their order, a few batches ahead of whoever stores them."""
-    batches = list(_batches(sources))
-    if len(batches) < 2:
-        yield from (_read_batch(batch, answering) for batch in batches)
-        return
-    executor, workers = _executor(sources)
+    executor, workers = _executor([source for source in sources if not _is_large(source)])
     ahead: deque[Future[list[Read]]] = deque()
     try:
-        for batch in batches:
-            ahead.append(executor.submit(_read_batch, batch, answering))
-            if len(ahead) > 2 * workers:
+        for batch in _batches(sources):
+            alone = any(map(_is_large, batch))  # Then nothing else is in memory, and its fixes are not copied.
+            while len(ahead) > (0 if alone else 2 * workers):
                 yield ahead.popleft().result()
+            if alone:
+                yield _read_batch(batch, answering)
+            else:
+                ahead.append(executor.submit(_read_batch, batch, answering))
         while ahead:
             yield ahead.popleft().result()
+    except BrokenExecutor as error:
+        raise Refusal("A process that read files was ended, perhaps for lack of memory. Import them again.") from error
     finally:
         for future in ahead:
             future.cancel()
         executor.shutdown()
+
+
+def _is_large(source: Source) -> bool:
+    return source.size * (_GZIP_RATIO if source.place.packing == "gzip" else 1) > _LARGE_BYTES
 
 
 def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
@@ -85,16 +96,14 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
 
 def _executor(sources: Sequence[Source]) -> tuple[Executor, int]:
     """Arrow reads without Python's lock, so threads serve for tables. Other readers need processes."""
-    cores = os.cpu_count() or 1
     in_python = sum(source.size for source in sources if not source.file_name.endswith(_READ_BY_ARROW))
-    large = any(source.size * (10 if source.place.packing == "gzip" else 1) > 4 * _BATCH_BYTES for source in sources)
-    if in_python < _WORTH_PROCESSES_BYTES or large or cores == 1:
-        workers = 1 if large else min(cores, _MOST_THREADS)  # Large files come one by one, to spare the memory.
-        return ThreadPoolExecutor(workers), 0 if large else workers
+    if in_python < _WORTH_PROCESSES_BYTES:
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        return ThreadPoolExecutor(threads), threads
     from joblib import cpu_count
     from joblib.externals.loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(cpu_count()), cpu_count()
+    return ProcessPoolExecutor(cpu_count(), timeout=_IDLE_S), cpu_count()
 
 
 def _read_batch(sources: Sequence[Source], answering: Answering) -> list[Read]:
@@ -109,7 +118,7 @@ def _read_batch(sources: Sequence[Source], answering: Answering) -> list[Read]:
 
 def _read(source: Source, answering: Answering) -> Read:
     if is_labels(source):
-        labels, notes = answering.read(source, read_labels)
+        labels = read_labels(source, Answers())
         outcome = Outcome(source.name, "imported", "", "labels", dropped=labels.dropped, warnings=labels.warnings)
         return Read(outcome, source.participant, labels=labels.labels)
     trace, notes = answering.read(source, read_trace)
@@ -120,7 +129,7 @@ def _read(source: Source, answering: Answering) -> Read:
 def digest_of(source: Source) -> str:
     with source.open() as stream:
         try:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
         except EOFError:  # A gzip file that is cut short.
             return ""
 
@@ -147,7 +156,8 @@ def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
     """Of the times as the file has them, so that another answer on its zone makes it no other recording."""
     digest = hashlib.sha256()
     for day in days:
-        digest.update(np.round(readings_of(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0])
+        t = np.round(readings_of(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]
+        digest.update(t.data)
     for row in (1, 2):
         for day in days:
             digest.update(day[row])

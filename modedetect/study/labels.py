@@ -3,15 +3,12 @@
 import hashlib
 import secrets
 from collections.abc import Collection, Iterator, Mapping
-from typing import ClassVar, NamedTuple
 
 import pandas as pd
-from pydantic import Field
 
 from modedetect.errors import Refusal
 from modedetect.modes import NOT_MODES, Modes
-from modedetect.settings import Section
-from modedetect.store import edits, imported, participants, settings
+from modedetect.store import edits, imported, participants
 from modedetect.store.folder import Transaction
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.outcomes import some
@@ -21,20 +18,6 @@ from modedetect.timeline.edits import HEIR, RETIRE, Edit, Mark, Source, in_force
 DIARY, OF_RECORDING = "diary-", "file-"
 """How the IDs of a diary's edits start, and those of a trace's mode column."""
 MOST_HOURS = 26
-
-
-class LabelSource(NamedTuple):
-    name: str
-    digest: str = ""
-    """Of a diary's bytes."""
-
-
-class LabelSources(Section):
-    """The file behind each of a participant's imported edits."""
-
-    key: ClassVar[str] = "label sources"
-
-    by_edit: dict[str, LabelSource] = Field(default_factory=dict)
 
 
 def imported_edits(labels: pd.DataFrame, prefix: str = "") -> Iterator[Edit]:
@@ -67,15 +50,14 @@ def retire(db: Transaction, participant: int, edit: str) -> None:
     edits.append(db, participant, Edit(secrets.token_hex(16), RETIRE, "imported", target=edit), "owner", None)
 
 
-def add_labels(db: Transaction, participant: str, edit: Edit, source: LabelSource) -> int:
+def add_labels(db: Transaction, participant: str, edit: Edit, name: str, digest: str = "") -> int:
     """Store an imported edit unless it stands already, here or where it was moved to. Returns its labels."""
     key = participants.key_for(db, participant)
     if not edits.append(db, key, edit, "owner", None):
         if imported.is_standing(db, key, edit.id, f"{edit.id}{HEIR}{key}."):
             return 0
         edits.append(db, key, heir_of(edit, key), "owner", None)
-    earlier = settings.current(db, LabelSources, key).by_edit
-    settings.put(db, key, LabelSources(by_edit=earlier | {edit.id: source}))
+    imported.note_source(db, key, edit.id, name, digest)
     return len(edit.marks)
 
 
@@ -83,14 +65,7 @@ def label_imports(study: Study) -> pd.DataFrame:
     """A row for each imported `edit` that stands: the file's `name` and `digest`, the `participant`, the
     number of `labels`, their `start` and `end`, and when they came in (`at`)."""
     require_owner(study)
-    rows, ids = imported.listed(study.folder), participants.ids(study.folder)
-    sections = {ids.get(key): s.by_edit for key, s in settings.read_each(study.folder, LabelSources).items()}
-    anyones = {edit: source for sources in sections.values() for edit, source in sources.items()}
-    sources = [
-        sections.get(participant, {}).get(first_id(edit)) or anyones.get(first_id(edit), LabelSource(""))
-        for edit, participant in zip(rows["edit"], rows["participant"], strict=True)
-    ]
-    return rows.join(pd.DataFrame(sources, columns=LabelSource._fields))
+    return imported.listed(study.folder)
 
 
 def standing_edits(study: Study, participant: str, ids: Collection[str]) -> list[Edit]:

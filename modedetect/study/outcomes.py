@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from modedetect.errors import Refusal
@@ -63,7 +63,7 @@ class Outcome:
 
 def outcomes_of(result: Iterable[dict[str, Any]] | None) -> list[Outcome]:
     """Outcomes from their JSON, such as a job's result."""
-    return [Outcome(**row | {"question": row["question"] and Asked(**row["question"])}) for row in result or ()]
+    return [replace(Outcome(**row), question=row["question"] and Asked(**row["question"])) for row in result or ()]
 
 
 def not_taken(name: str, refusal: Refusal, holds: str = "traces") -> Outcome:

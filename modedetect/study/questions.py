@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from modedetect.formats.contents import Answers, Question
 from modedetect.formats.sources import Source
+from modedetect.formats.table import NONE
 from modedetect.settings import Section
 from modedetect.study.access import Study
 from modedetect.study.settings import change_settings, read_settings
@@ -38,6 +39,8 @@ class Answering:
     given: Mapping[str, Answers] = field(default_factory=dict)
     """By layout, or by a file's name."""
     remembered: Mapping[str, Answers] = field(default_factory=dict)
+    one_person: bool = False
+    """Whether the participant was named, so that no column has to."""
 
     def read(self, source: Source, reader: Callable[[Source, Answers], Contents]) -> tuple[Contents, list[str]]:
         """A file's contents, and a note if that took a remembered answer. Only a file that asks is answered."""
@@ -47,7 +50,10 @@ class Answering:
             try:
                 return reader(source, answers), notes
             except Question as question:
-                if (more := answers.over(self.given.get(question.layout))) == answers:
+                more = answers.over(self.given.get(question.layout))
+                if self.one_person and question.topic == "columns.participant":
+                    more = more.over(answer_on(question.topic, NONE))
+                if more == answers:
                     earlier = _about(question.topic, self.remembered.get(question.layout, Answers()))
                     if (more := answers.over(earlier)) == answers:
                         raise
@@ -55,10 +61,8 @@ class Answering:
                 answers = more
 
 
-def answering_for(study: Study, answers: Answers | Answering | None) -> Answering:
+def answering_for(study: Study, answers: Answers | None) -> Answering:
     """For commands and Python. The next logger may keep another clock, so they never take a remembered zone."""
-    if isinstance(answers, Answering):
-        return answers
     earlier = {key: replace(layout.answers, timezone=None) for key, layout in remembered(study).items()}
     return Answering(answers or Answers(), remembered=earlier)
 

@@ -11,15 +11,15 @@ from modedetect.formats.contents import Answers, StopFile
 from modedetect.formats.reading import read_stops
 from modedetect.formats.sources import Source
 from modedetect.store import recordings, stops
-from modedetect.store.packs import read_slices
-from modedetect.study.access import Study, require_owner, visible
+from modedetect.store.packs import read_blocks
+from modedetect.study.access import Study, require_owner
 from modedetect.study.imports import found
 from modedetect.study.outcomes import ALREADY_HERE, Outcome, not_taken
 from modedetect.study.questions import Answering, answering_for
 from modedetect.traces.geometry import EARTH_RADIUS_M, in_space
 
 NEAR_M = 20_000
-_DAYS_LOOKED_AT, _FIXES_A_DAY = 400, 10
+_DAYS_LOOKED_AT, _FIXES_A_DAY = 150, 10
 
 
 def import_stops(study: Study, paths: Iterable[str | Path], answers: Answers | None = None) -> list[Outcome]:
@@ -38,8 +38,9 @@ def store_stop_file(study: Study, source: Source, answering: Answering) -> Outco
     if not store_stops(study, source.name, file):
         return Outcome(source.name, "unchanged", ALREADY_HERE, "stops")
     warnings = [*file.warnings, *notes, *filter(None, [_far_off(study, file)])]
-    counts = {"stops": len(file.stops) - file.repeats, "lines": int(file.lines["line"].nunique())}
-    return Outcome(source.name, "imported", "", "stops", dropped=file.dropped, warnings=warnings, **counts)  # type: ignore[arg-type]
+    outcome = Outcome(source.name, "imported", holds="stops", dropped=file.dropped, warnings=warnings)
+    outcome.stops, outcome.lines = len(file.stops) - file.repeats, int(file.lines["line"].nunique())
+    return outcome
 
 
 def store_stops(study: Study, name: str, file: StopFile) -> bool:
@@ -86,11 +87,8 @@ def _apart_m(some: np.ndarray, others: np.ndarray) -> float:
 
 
 def _samples(study: Study) -> Iterator[np.ndarray]:
-    """A few fixes of a few days of each participant, as points in space."""
-    keys = visible(study).values()
-    for key in keys:
-        slices = recordings.slices(study.folder, key)
-        for one in slices[:: len(slices) * len(keys) // _DAYS_LOOKED_AT + 1]:
-            fixes = read_slices(study.folder.packs, [one])
-            if len(fixes := fixes[:: len(fixes) // _FIXES_A_DAY + 1]):
-                yield in_space(fixes["lat"], fixes["lon"])
+    """Some fixes of each of some days, as points in space. Each time zone has a day, so no far site is missed."""
+    blocks = [block for recording in recordings.read(study.folder).values() for block in recording.blocks]
+    for block in [*blocks[:: len(blocks) // _DAYS_LOOKED_AT + 1], *{block.zone: block for block in blocks}.values()]:
+        [fixes] = read_blocks(study.folder.packs, block.pack, [block.row_group])
+        yield in_space(*fixes[1:3, :: block.fixes // _FIXES_A_DAY + 1])

@@ -13,7 +13,6 @@ from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.naming import is_companion
 from modedetect.formats.sources import Source
-from modedetect.formats.speeds import unit_named
 from modedetect.formats.zones import zone_named
 from modedetect.progress import Progress, part, silent
 from modedetect.store import recordings, uploads
@@ -108,7 +107,7 @@ def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
         case "whose":
             upload.whose[question.subject] = value if value in (WHOLE_NAME, START_OF_NAME) else checked_id(study, value)
         case topic:
-            value = {"timezone": lambda zone: str(zone_named(zone)), "speed_unit": unit_named}.get(topic, str)(value)  # type: ignore[operator]
+            value = str(zone_named(value)) if topic == "timezone" else value
             earlier = upload.given.get(question.subject, Layout()).answers
             answers = answer_on(topic, value).over(earlier)
             upload.given[question.subject] = Layout(columns=tuple(question.preview), answers=answers)
@@ -118,7 +117,7 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
     require_owner(study)
     with worked_on(study, name, part(progress, 0, 0)) as upload, found(uploads.paths(study.folder, name)) as files:
         sources, refused = files
-        earlier = upload.outcomes[len(refused) :] or [None] * len(sources)
+        earlier: list[Outcome | None] = [*upload.outcomes[len(refused) :]] or [None] * len(sources)
         waiting = [source for source, old in zip(sources, earlier, strict=True) if old is None or old.question]
         new = iter(_import(study, upload, waiting, part(progress, 0, 0.4)))
         upload.outcomes = refused + [next(new) if old is None or old.question else old for old in earlier]

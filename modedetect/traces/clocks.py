@@ -27,7 +27,7 @@ def zone_shifts(first: Floats, last: Floats, taken: tzinfo, true: tzinfo) -> tup
     but the first takes over.
     """
     steps = spread((first // _STEP_S).astype(np.int64), (last // _STEP_S).astype(np.int64) + 1)[0]
-    t = np.unique(steps) * float(_STEP_S)
+    t = np.unique(steps).astype(float) * _STEP_S
     readings = readings_of(t, taken)
     # Of an hour that comes twice, the second pass stays the second.
     instants = np.where(t > both_instants(readings, taken)[0], *both_instants(readings, true)[::-1])

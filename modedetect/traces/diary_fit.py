@@ -11,7 +11,7 @@ REACH_S = 15 * 3600
 
 _SAMPLE_S, _LONGEST_STEP_S, _MOVING_SPEED = 60, 600, 0.6
 _AROUND_S = 900
-_FITS, _MISFITS = 0.5, 0.5
+_ENOUGH_LABELS, _ENOUGH_SHARE, _RIVAL = 1.5, 0.85, 0.7
 
 
 def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
@@ -24,8 +24,8 @@ def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def agreement_s(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
-    """For each of HOURS: the seconds of movement in the shifted travel, less those just around it."""
+def agreement(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
+    """For each of HOURS: about how many labels then hold movement, and have none just around them."""
     t, lat, lon = (fixes[name].to_numpy() for name in ("t", "lat", "lon"))
     rows = np.unique(t // _SAMPLE_S, return_index=True)[1]
     if len(rows) < 2:
@@ -35,14 +35,15 @@ def agreement_s(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
     moving = (steps <= _LONGEST_STEP_S) & (distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]) > _MOVING_SPEED * steps)
     moved = np.append(0, np.cumsum(steps * moving))
     before, start, end, after = (
-        np.interp(travel[edge].to_numpy()[:, None] + HOURS * 3600, t, moved).sum(axis=0)
+        np.interp(travel[edge].to_numpy()[:, None] + HOURS * 3600, t, moved)
         for edge in ("before", "start", "end", "after")
     )
-    return np.asarray((end - start) - (start - before) - (after - end))
+    shares = ((end - start) - (start - before) - (after - end)) / (travel["end"] - travel["start"]).to_numpy()[:, None]
+    return np.asarray(shares.clip(0, 1).sum(axis=0))
 
 
-def fitting_shift(agreement: Floats) -> int:
-    """The hours to add to a diary, from its agreement as a share of its travel; 0 unless that is clear."""
-    best = agreement.max()
-    clear = best >= _FITS and agreement[HOURS == 0][0] < _MISFITS * best
-    return int(HOURS[agreement.argmax()]) if clear else 0
+def fitting_shift(agreeing: Floats, labels: int) -> int:
+    """The hours to add to a diary with so many labels of travel; 0 unless one shift clearly beats all others."""
+    second, best = np.sort(agreeing)[-2:]
+    clear = best >= min(_ENOUGH_LABELS, _ENOUGH_SHARE * labels) and second < _RIVAL * best
+    return int(HOURS[agreeing.argmax()]) if clear else 0

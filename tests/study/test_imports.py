@@ -152,6 +152,20 @@ def test_a_script_takes_remembered_columns_and_says_so_but_never_a_remembered_zo
     assert "--column lat=" in import_traces(empty_study, [path])[0].cause
 
 
+def test_ids_that_look_wrong_are_pointed_out(empty_study, tmp_path):
+    for hour, name in enumerate(["2024-06-04", "P01", "p1"]):
+        write(tmp_path / f"in/{name}.csv", walk(f"0{hour}:00"))
+    dated, first, second = import_traces(empty_study, [tmp_path / "in"])
+    assert ("--participant" in dated.warnings[0], first.warnings) == (True, [])
+    assert second.warnings == ["p1 and P01 are two participants. If they are one, move the files."]
+
+
+def test_naming_the_participant_settles_what_an_id_column_means(empty_study, tmp_path):
+    path = write(tmp_path / "trips.csv", walk("08:00").assign(id=1), walk("09:00").assign(id=2))
+    assert "--column participant=" in import_traces(empty_study, [path])[0].cause
+    assert import_traces(empty_study, [path], "A")[0].fixes == 120
+
+
 def test_a_mode_column_becomes_labels_once(empty_study, tmp_path):
     path = write(tmp_path / "A.csv", walk("08:00").assign(mode="walk"), walk("08:10").assign(mode="taxi"))
     assert [import_traces(empty_study, [path])[0].labels for _ in range(2)] == [2, 0]
