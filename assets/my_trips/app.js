@@ -51,14 +51,26 @@ export class App {
     this.back = () => this.start();
     const first = this.diary.unanswered[0] ?? this.overview.days[0];
     if (this.overview.busy) {
-      this.show([heading(this.say("finding")), element("progress")]);
-      this.#waiting = setTimeout(this.back, BUSY_MS);
+      // The work may wait behind a long job of the owner's, and the days that are there need not.
+      const goOn =
+        first && button("line", "calendar_month", this.words.date(first.date), () => this.openDay(first.date));
+      this.show([heading(this.say("finding")), element("progress"), goOn]);
+      this.#waiting = setTimeout(() => this.#lookAgain(), BUSY_MS);
     } else if (first) {
       await this.openDay(first.date);
       this.diary.loadAhead();
     } else {
       showNothingYet(this);
     }
+  }
+
+  /** Start over once the work is done, unless they have gone to another screen meanwhile. */
+  async #lookAgain() {
+    const waiting = this.#waiting;
+    const { busy } = await this.diary.ask("my-trips").catch(() => ({ busy: false }));
+    if (this.#waiting !== waiting) return;
+    if (busy) this.#waiting = setTimeout(() => this.#lookAgain(), BUSY_MS);
+    else this.start();
   }
 
   #followOutbox() {
@@ -126,6 +138,7 @@ export class App {
   /** Show a screen. With `trips` it has the map, and with `onBack` a way back. */
   show(content, { trips, onBack } = {}) {
     clearTimeout(this.#waiting);
+    this.#waiting = null;
     const notices = [this.overview?.simulated && "simulated", this.#trying && "trying"].filter(Boolean);
     const title = trips ? this.words.date(this.day.date) : this.say("title");
     this.#frame.showHeader(title, notices, this.overview && (() => showMenu(this)));

@@ -11,7 +11,7 @@ export class Diary {
   /** Every action since the page opened, and those that an earlier visit could not send. */
   #actions = [];
 
-  /** Fetch the overview afresh, and the days that will be asked next. */
+  /** Fetch the overview afresh, and forget the days. */
   async refresh() {
     this.overview = await this.ask("my-trips");
     this.#asked.clear();

@@ -1,23 +1,6 @@
 // Building the page. Text is only ever set as text.
 
-const MODE_ICONS = {
-  walk: "directions_walk",
-  bike: "directions_bike",
-  ebike: "electric_bike",
-  motorcycle: "two_wheeler",
-  car: "directions_car",
-  taxi: "local_taxi",
-  bus: "directions_bus",
-  train: "train",
-  tram: "tram",
-  metro: "subway",
-  subway: "subway",
-  ferry: "directions_boat",
-  stationary: "home",
-  indoor: "home",
-  unsure: "question_mark",
-  other: "more_horiz",
-};
+import { iconOfMode } from "../mode-icons.js";
 
 /** `tag` may carry classes, as in "p.hint". Children that are false or null are left out. */
 export function element(tag, properties = {}, ...children) {
@@ -35,7 +18,7 @@ export function icon(name) {
 }
 
 export function modeIcon(mode, colours) {
-  const made = icon(Object.hasOwn(MODE_ICONS, mode) ? MODE_ICONS[mode] : "commute");
+  const made = icon(iconOfMode(mode));
   made.classList.add("mode");
   made.style.setProperty("--mode", colours[mode]);
   return made;

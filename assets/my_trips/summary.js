@@ -27,6 +27,9 @@ function whatNext(app) {
     return [heading(app.say("day_open")), button("main", "arrow_forward", app.say("next"), goOn)];
   }
   const [next] = app.diary.unanswered;
+  if (!next && app.overview.busy) {
+    return [heading(app.say("day_done")), button("main", "arrow_forward", app.say("next"), () => app.start())];
+  }
   if (!next) return [heading(app.say("all_done")), element("p.hint", {}, app.say("all_done_hint"))];
   const text = app.say("next_day", { day: app.words.date(next.date) });
   return [heading(app.say("day_done")), button("main", "arrow_forward", text, () => app.openDay(next.date))];

@@ -16,7 +16,8 @@ from modedetect.study.links import LINK_PARAMETER
 
 LINKS_HEADER = "x-modedetect-links"
 """Streamlit is told to resume a session only for a websocket that brings the same value of this."""
-PARTICIPANT_REQUESTS_A_MINUTE = 600
+PARTICIPANT_REQUESTS_A_MINUTE = 1200
+"""The study's own map tiles count too, and a trip takes about ten."""
 MAX_PARTICIPANT_MESSAGE_BYTES = 64 * 2**10
 
 # The program's own files, which say nothing about the study.

@@ -55,7 +55,7 @@ def _upload_state(study: Study, request: Request, body: bytes) -> dict[str, Any]
     """Whether the last upload is still being read, or else what came of it. `zone` is one to confirm."""
     myself(study)
     job = latest_job(study, "import")
-    outcomes = outcomes_of(job and job.result)
+    outcomes = outcomes_of(job.result if job else None)
     statuses = {outcome.status for outcome in outcomes}
     zones = [o.question.zone for o in outcomes if o.question and o.question.topic == "timezone"]
     problems = [f"{o.name}: {o.in_words}" for o in outcomes if o.status in ("refused", "skipped")]

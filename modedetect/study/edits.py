@@ -47,7 +47,7 @@ def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:
     added = 0
     with study.folder.writing() as db:
         if actor.role == "participant":
-            check_answers(db, key, new)
+            check_answers(study.folder, db, key, new)
         for edit in new:
             if edit.target and edits.author_of(db, key, edit.target) != author:
                 raise Forbidden(f"You can {edit.action} only your own edits.")

@@ -18,6 +18,7 @@ from modedetect.timeline.edits import in_force, marks_of
 from tests.commuter import add_commuter, at, gpx
 from tests.people import Client, action, do
 
+FIRST_NIGHT = 1741021200  # Of the simulated town, when nobody travels.
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True, "timezone_id": "Asia/Tokyo"}
 
 
@@ -189,7 +190,7 @@ def test_ten_participants_answer_at_once_while_the_owner_retrains(tmp_path, serv
         """The same people, without the pause between taps, until the new model has detected."""
         client, sent = Client(server, links[id]), []
         while latest_job(study, "train").active and len(sent) < 30:
-            sent.append(action("note", 1000, 1001, text=id))
+            sent.append(action("note", FIRST_NIGHT, FIRST_NIGHT + 1, text=id))
             assert client.save(id, sent[-1]) == 200
         return {one["id"] for one in sent}
 

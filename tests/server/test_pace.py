@@ -24,13 +24,13 @@ def test_a_participant_who_asks_too_fast_waits_and_nobody_else_does(study, monke
             await guarded({"type": "http", "method": "POST", "path": "/api/edits", "headers": headers}, None, note)
 
     async def a_minute():
-        await ask(*["S01"] * 601, "S02", *["owner"] * 601)
+        await ask(*["S01"] * 1201, "S02", *["owner"] * 1201)
         now[0] = 60.5
         await ask("S01")
 
     with ThreadPoolExecutor() as pool:  # The browser tests keep an event loop running on this thread.
         pool.submit(asyncio.run, a_minute()).result()
-    assert statuses == [200] * 600 + [429] + [200] * 603
+    assert statuses == [200] * 1200 + [429] + [200] * 1203
 
 
 def test_the_link_that_starts_the_browser_works_once(study, monkeypatch):

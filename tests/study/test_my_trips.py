@@ -101,16 +101,18 @@ def test_a_request_to_withdraw_stands_until_it_is_taken_back(owner, me):
     assert open_requests(owner) == {}
 
 
-def test_a_participant_cannot_pass_for_a_review_order_label_years_or_flood_the_log(owner, me):
+def test_a_participant_cannot_pass_for_a_review_order_stretch_the_study_or_flood_the_log(owner, me):
+    t = at("08:00")
     for circumstance in ({"order": "audit"}, {"blind": True}, {"ruling": True}):
         with pytest.raises(Forbidden):
-            do(me, "P1", action("label", 0, 60, mode="bus", **circumstance))
-    with pytest.raises(Refusal, match="at most 7 days"):
-        do(me, "P1", action("label", 0, at("08:00"), mode="bus"))
-    do(me, "P1", action("label", spans=[{"start": n, "end": n + 1, "mode": "bus"} for n in range(5000)]))
+            do(me, "P1", action("label", t, t + 60, mode="bus", **circumstance))
+    for start, end in ((t - 4 * 86_400, t + 4 * 86_400), (0, 60), (at("08:00", 11), at("09:00", 11))):
+        with pytest.raises(Refusal, match="at most 7 days"):
+            do(me, "P1", action("label", start, end, mode="bus"))
+    do(me, "P1", action("label", spans=[{"start": n, "end": n + 1, "mode": "bus"} for n in range(t, t + 5000)]))
     with pytest.raises(Unavailable, match="5000 answers a day"):
-        do(me, "P1", action("label", 0, 60, mode="bus"))
-    do(owner, "P1", action("label", 0, 60, mode="bus"))
+        do(me, "P1", action("label", t, t + 60, mode="bus"))
+    do(owner, "P1", action("label", t, t + 60, mode="bus"))
 
 
 def test_each_language_has_every_text_with_the_same_blanks():
