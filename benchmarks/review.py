@@ -18,7 +18,7 @@ from statistics import median
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from modedetect.formats.contents import StopFile
 from modedetect.modes import Modes
@@ -157,6 +157,7 @@ def main() -> None:
         try:
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.set_default_timeout(120_000)
+            expect.set_options(timeout=120_000)
             times = time_review(page, server, size.repeats, size.days)
         finally:
             server.kill()

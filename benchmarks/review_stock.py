@@ -18,7 +18,6 @@ import shapely
 import streamlit as st
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
-from streamlit_folium import st_folium
 
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import open_study
@@ -49,6 +48,8 @@ def set_mode(day: dict, mode: str) -> None:
 
 
 def page() -> None:
+    from streamlit_folium import st_folium  # A component registers itself only within a running page.
+
     st.set_page_config(layout="wide")
     if "day" not in st.session_state:
         st.session_state["day"] = read_day()
@@ -63,7 +64,8 @@ def page() -> None:
         for leg in day["legs"]:
             colour = MODES.colours[leg["mode"]]
             folium.PolyLine(leg["line"], color=colour).add_to(layers)
-            bands.append({"x0": leg["start"], "x1": leg["end"], "y0": 0, "y1": 1, "yref": "paper", "fillcolor": colour})
+            band = {"x0": leg["start"], "x1": leg["end"], "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+            bands.append({**band, "fillcolor": colour})
         stops = shapely.MultiPoint([(stop["lon"], stop["lat"]) for stop in day["stops"]])
         folium.GeoJson(shapely.to_geojson(stops), marker=folium.CircleMarker(radius=3)).add_to(layers)
         st_folium(base, "map", 380, feature_group_to_add=layers, returned_objects=[], use_container_width=True)

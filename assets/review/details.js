@@ -23,14 +23,21 @@ export function details(bench) {
   const { editor } = bench;
   const body = h(".scroller.about");
   const answers = new Map();
+  let drawn = "";
   const subject = () => editor.stretch ?? editor.selected;
   const keyOf = ({ start, end }) => `${start} ${end}`;
   const travels = () => editor.stretch || editor.isLeg(editor.selected) || editor.selected.mode === "unsure";
 
   const draw = afterPaint(() => {
-    if (!subject()) return fill(body);
+    body.hidden = !subject();
+    if (body.hidden) return;
     const answer = travels() ? answers.get(keyOf(subject())) : null;
     const row = editor.stretch ? null : editor.selected;
+    // A button that is drawn again between press and release would miss its click.
+    const { notes: allNotes, disagreements } = editor.day;
+    const state = JSON.stringify([subject(), answer, allNotes, disagreements, editor.trip, editor.day.participant]);
+    if (state === drawn) return;
+    drawn = state;
     fill(
       body,
       heading(editor, row),

@@ -46,7 +46,11 @@ function build(parent, setup) {
   const bench = { root, signal, editor, undo, edits: new Edits(editor, undo), queue: new Queue(editor, signal) };
   bench.focus = () =>
     root.querySelector("dialog") || root.querySelector("[role=listbox]")?.focus({ preventScroll: true });
-  bench.close = () => (stop.abort(), root.remove());
+  bench.close = () => {
+    stop.abort();
+    root.remove();
+    document.body.classList.remove("together");
+  };
   bench.commands = commandsFor(bench);
   bench.profile = new Profile(bench);
   const map = mapPanel(bench);
@@ -57,6 +61,7 @@ function build(parent, setup) {
   root.addEventListener("click", (event) => event.detail && bench.focus());
   editor.on("manner day", () => {
     for (const name of ["together", "blind", "opening"]) root.classList.toggle(name, editor[name]);
+    document.body.classList.toggle("together", editor.together);
   });
   listenForKeys(bench, window);
   playback(bench);

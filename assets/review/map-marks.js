@@ -15,36 +15,49 @@ const LETTER_PX = 6.5;
 
 export function drawMarks(view) {
   const { editor, L, map } = view;
-  const pane = map.createPane("marks");
-  const canvas = L.DomUtil.create("canvas", "marks leaflet-zoom-hide", pane);
-  const labels = L.layerGroup().addTo(map);
+  const canvas = L.DomUtil.create("canvas", "marks leaflet-zoom-hide", map.createPane("marks"));
+  const [tags, stops] = [L.layerGroup().addTo(map), L.layerGroup().addTo(map)];
+  const drawn = { shapes: "", modes: "" };
 
+  // Most edits change one mode and nothing else, so each part is drawn again only when it would differ.
   const draw = afterPaint(() => {
     if (!editor.day) return;
-    const { x: width, y: height } = map.getSize();
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
-    L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const { trace, selected, day } = editor;
+    const rows = trace.length && selected ? [selected, ...editor.rows.filter((row) => row !== selected)] : [];
+    const legs = rows.filter((row) => editor.isLeg(row));
+    const edges = rows.map((row) => [row.start, row.end, editor.isLeg(row)]);
+    const shapes = [day.participant, map.getBounds().toBBoxString(), edges].join();
+    const modes = legs.map((row) => modeWords(editor, row)).join();
+    if (shapes === drawn.shapes && modes === drawn.modes) return;
     const taken = [];
-    labels.clearLayers();
-    if (!editor.trace.length || !editor.selected) return;
-    const rows = [editor.selected, ...editor.rows.filter((row) => row !== editor.selected)];
-    for (const row of rows.toReversed()) {
-      const points = pointsInView(view, row);
-      if (map.getZoom() >= FIXES_FROM_ZOOM || (editor.isLeg(row) && areApart(points))) {
-        drawFixes(pen, points, editor.isLeg(row) || row === editor.selected);
-      }
-      if (editor.isLeg(row)) drawArrows(pen, points);
+    tags.clearLayers();
+    for (const row of legs) tag(view, row, taken)?.addTo(tags);
+    if (shapes !== drawn.shapes) {
+      paint(view, canvas, rows);
+      stops.clearLayers();
+      for (const stop of rows.length ? stopsInView(view) : []) stopMarker(view, stop, taken).addTo(stops);
     }
-    for (const row of rows.filter((row) => editor.isLeg(row))) tag(view, row, taken)?.addTo(labels);
-    for (const stop of stopsInView(view)) stopMarker(view, stop, taken).addTo(labels);
+    Object.assign(drawn, { shapes, modes });
   });
 
   map.on("moveend resize", draw);
   editor.on("day rows selection", draw);
   draw();
+}
+
+function paint(view, canvas, rows) {
+  const { editor, L, map } = view;
+  const { x: width, y: height } = map.getSize();
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  for (const row of rows.toReversed()) {
+    const [points, leg] = [pointsInView(view, row), editor.isLeg(row)];
+    if (map.getZoom() >= FIXES_FROM_ZOOM || (leg && areApart(points))) drawFixes(pen, points, leg || row === rows[0]);
+    if (leg) drawArrows(pen, points);
+  }
 }
 
 function pointsInView({ editor: { trace }, map }, row) {
@@ -119,7 +132,7 @@ function tag({ editor, L, map }, row, taken) {
   const [place, words] = [editor.trace.position(middle(row)), modeWords(editor, row)];
   const pixels = (t) => map.latLngToContainerPoint(editor.trace.position(t));
   const size = Math.max(...[row.start, row.end].map((t) => apart(pixels(t), pixels(middle(row)))));
-  if (size < 24 || !claim(map, place, words, taken)) return null;
+  if (size < 24 || !map.getBounds().contains(place) || !claim(map, place, words, taken)) return null;
   return marker(L, place, "tag", h("span", { style: tint(editor, row.mode) }, words), { interactive: false });
 }
 

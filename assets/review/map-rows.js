@@ -11,6 +11,8 @@ export function drawRows({ editor, L, map }) {
   const keyOf = (row) => `${row.start} ${row.end} ${isStay(row)}`;
   const stretch = line([], "stretch").addTo(map);
 
+  let lastOrder = "";
+
   const layersOf = (row) => {
     const { solid, dashed } = editor.trace.lines(row);
     if (!isStay(row)) {
@@ -36,19 +38,19 @@ export function drawRows({ editor, L, map }) {
       drawn.delete(key);
     }
     for (const row of rows) {
-      if (!drawn.has(keyOf(row)))
-        drawn.set(
-          keyOf(row),
-          layersOf(row).map((layer) => layer.addTo(map)),
-        );
+      if (!drawn.has(keyOf(row))) drawn.set(keyOf(row), layersOf(row));
       for (const layer of drawn.get(keyOf(row))) {
-        const { style, classList } = layer.getElement();
+        const { style, classList } = layer.addTo(map).getElement();
         style.setProperty("--mode", editor.colour(row.mode));
         classList.toggle("checked", isChecked(row));
         classList.toggle("selected", row === selected && !editor.stretch);
       }
     }
     stretch.setLatLngs(editor.stretch && trace.length ? Object.values(trace.lines(editor.stretch)).flat() : []);
+    // To reorder layers repaints them all, which a change of mode does not need.
+    const order = `${drawn.size} ${rows.length && keyOf(selected)}`;
+    if (order === lastOrder) return;
+    lastOrder = order;
     const onTop = [...rows.filter(isStay), ...(rows.length ? [selected] : [])].flatMap((row) => drawn.get(keyOf(row)));
     [...onTop, stretch].forEach((layer) => layer.bringToFront());
   };
@@ -56,6 +58,7 @@ export function drawRows({ editor, L, map }) {
   editor.on("day", () => {
     for (const layers of drawn.values()) layers.forEach((layer) => layer.remove());
     drawn.clear();
+    lastOrder = "";
   });
   editor.on("day rows selection", draw);
   if (editor.day) draw();

@@ -4,7 +4,7 @@ import { Axis, foldsOf } from "./axis.js";
 import { afterPaint, fill, h, reconcile } from "./dom.js";
 import { MARGIN, loadPlotly, plot } from "./plot.js";
 import { isChecked, overlap, seconds } from "./rows.js";
-import { modeWords, tint } from "./swatch.js";
+import { modeIcon, modeWords, tint } from "./swatch.js";
 import { duration, fixWords } from "./words.js";
 
 const NARROWEST_S = 20;
@@ -123,8 +123,9 @@ export class Profile {
     const { editor } = this;
     const band = (row) => {
       const kind = `.band${isChecked(row) ? ".solid" : ""}${editor.isLeg(row) ? "" : ".pause"}`;
-      const words = editor.isLeg(row) ? modeWords(editor, row) : duration(seconds(row));
-      return h(kind, { style: tint(editor, row.mode) }, h("span", h("b", words)));
+      const lasts = duration(seconds(row) < 3600 ? seconds(row) : Math.round(seconds(row) / 3600) * 3600);
+      const heading = editor.isLeg(row) ? [modeIcon(editor, row.mode), h("b", modeWords(editor, row))] : h("b", lasts);
+      return h(kind, { style: tint(editor, row.mode) }, h(".heading", heading));
     };
     const bands = reconcile(this.#bands, editor.rows, (row) => [row.start, row.end, row.mode, row.source].join(), band);
     editor.rows.forEach((row, i) => this.#place(bands[i], row));

@@ -16,9 +16,12 @@ export function tint(editor, mode) {
   return `--mode:${colour};--on-mode:${inkOn(colour)};`;
 }
 
+export function modeIcon(editor, mode) {
+  return icon(iconOfMode(mode === editor.setup.unlabelled ? "unsure" : mode));
+}
+
 export function swatch(editor, mode, solid = true) {
-  const name = iconOfMode(mode === editor.setup.unlabelled ? "unsure" : mode);
-  return h(solid ? "span.swatch.solid" : "span.swatch", { style: tint(editor, mode) }, icon(name));
+  return h(solid ? "span.swatch.solid" : "span.swatch", { style: tint(editor, mode) }, modeIcon(editor, mode));
 }
 
 /** A row's mode in words. What nobody has checked is a question. */
