@@ -4,7 +4,8 @@
 
 The data is MobilityNet (K. Shankari, e-mission; BSD-3-Clause), as `traces/*.csv`, `recordings.csv` and
 `labels.csv`. A phone counts for a leg if its fixes cover nine tenths of it. The spread of a leg is the
-range of its distances over their mean. The sum of the steps between raw fixes stands beside it.
+range of its distances, over their mean
+unless it is short. The sum of the steps between raw fixes stands beside it.
 """
 
 import argparse
@@ -20,6 +21,8 @@ from modedetect.study.diaries import import_labels
 from modedetect.study.exports import table
 from modedetect.study.imports import import_traces
 from modedetect.traces.geometry import distance_m
+
+LONG_M = 500
 
 
 def measured_legs(archive, folder):
@@ -42,16 +45,17 @@ def measured_legs(archive, folder):
     return legs[legs["unobserved_s"] <= legs["duration_s"] / 10].merge(phones, on="participant")
 
 
-def spreads(legs):
-    same = legs.groupby(["timeline", "run", "start", "mode"])[["distance_m", "raw_m"]]
-    return (100 * (same.max() - same.min()) / same.mean())[same.size() > 1]
-
-
 def summary(legs):
-    spread = spreads(legs).rename(columns={"distance_m": "modedetect", "raw_m": "raw fixes"})
-    by_mode = spread.groupby("mode").median().assign(legs=spread.groupby("mode").size())
-    overall = spread.quantile([0.5, 0.9]).set_axis(["median", "90th percentile"])
-    return f"{len(spread)} legs. Spread in %:\n{overall.round(1)}\n\nMedian by mode:\n{by_mode.round(1)}"
+    same = legs.groupby(["timeline", "run", "start", "mode"])[["distance_m", "raw_m"]]
+    several = same.size() > 1
+    apart_m, mean_m = (same.max() - same.min())[several], same.mean()[several]
+    long = mean_m["distance_m"] >= LONG_M
+    spread = (100 * apart_m / mean_m)[long]
+    rows = {f"Legs of {LONG_M} m or more, in %": spread, **dict(list(spread.groupby("mode")))}
+    rows["Shorter legs, in metres"] = apart_m[~long]
+    lines = {name: [len(own), *own.median(), *own.quantile(0.9)] for name, own in rows.items()}
+    columns = ["legs", "median", "median, raw", "90th percentile", "90th, raw"]
+    return pd.DataFrame.from_dict(lines, "index", columns=columns).round(1).to_string()
 
 
 def main():
@@ -59,8 +63,8 @@ def main():
     parser.add_argument("archive")
     with tempfile.TemporaryDirectory() as folder:
         legs = measured_legs(parser.parse_args().archive, Path(folder))
-    print(f"All phones: {summary(legs)}\n")
-    print(f"Phones set to high accuracy: {summary(legs[legs['sensing'].str.startswith('HA')])}")
+    print(f"All phones:\n{summary(legs)}\n")
+    print(f"Phones set to high accuracy:\n{summary(legs[legs['sensing'].str.startswith('HA')])}")
 
 
 if __name__ == "__main__":

@@ -38,8 +38,8 @@ def _sums(person: Itinerary, windows: Spans) -> tuple[dict[str, Ints], dict[str,
     for mode in person.rules.travel_modes:
         chosen = person.is_in([mode])
         seconds[stem(mode)] = person.seconds(chosen, *windows)
-        metres[stem(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count)
-    metres["travel"] = np.bincount(window, pieces["distance_m"], count)
+        metres[stem(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(float)
+    metres["travel"] = np.bincount(window, pieces["distance_m"], count).astype(float)
     for name in ("active", "halt", "checked"):
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
     seconds["travel"] = person.seconds(person.is_leg, *windows)
@@ -59,14 +59,14 @@ def days(person: Itinerary) -> pd.DataFrame:
     too_short = accounted_s < max(rule.valid_day_h * 3600, 1)
     status = np.select([left_behind, seconds[GAP] == end - start, too_short], [NOT_CARRIED, NO_DATA, TOO_SHORT], VALID)
     valid, wave = status == VALID, pd.factorize(person.days["wave"])[0]
-    known = np.where(valid | (seconds["travel"] > 0), 1, np.nan)
+    known: Floats = np.where(valid | (seconds["travel"] > 0), 1, np.nan)
 
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name in map(stem, person.rules.travel_modes):
         columns |= {f"{name}_min": seconds[name] / 60 * known, f"{name}_km": metres[name] / 1000 * known}
     columns |= {f"{name}_min": seconds[name] / 60 * known for name in ("active", "halt", "travel")}
     columns["travel_km"] = metres["travel"] / 1000 * known
-    columns["trips"] = np.bincount(holding((start, end), person.trip_spans[0]), minlength=len(start)) * known
+    columns["trips"] = known * np.bincount(holding((start, end), person.trip_spans[0]), minlength=len(start))
     columns |= {f"{name}_min": seconds[name] / 60 for name in ("stay", UNSURE, GAP, "not_carried", "day", "checked")}
     table = pd.DataFrame(
         {

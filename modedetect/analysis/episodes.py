@@ -37,7 +37,7 @@ def trips(person: Itinerary) -> pd.DataFrame:
     trip, mode = parts["trip"].to_numpy() - 1, parts["mode"].to_numpy(dtype=object)
 
     def total(name: str) -> Floats:
-        return np.bincount(trip, parts[name].fillna(0), len(start))
+        return np.bincount(trip, parts[name].fillna(0), len(start)).astype(float)
 
     chains: list[list[str]] = [[] for _ in start]
     for number, name in zip(trip, mode, strict=True):

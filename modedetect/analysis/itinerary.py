@@ -107,7 +107,7 @@ class Itinerary:
     @cached_property
     def is_checked(self) -> Bools:
         codes, sources = pd.factorize(self.rows["source"].array)
-        return np.array([source in TRUTH for source in sources], bool)[codes]
+        return np.array([source in TRUTH for source in sources], bool).take(np.asarray(codes))
 
     @cached_property
     def is_active(self) -> Bools:

@@ -25,7 +25,8 @@ def _binary(shapes: np.ndarray) -> pd.api.extensions.ExtensionArray:
 def with_points(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
     for first in range(0, max(len(table), 1), _ROWS_AT_ONCE):
         some = table.iloc[first : first + _ROWS_AT_ONCE]
-        points = np.where(some["lat"].notna(), shapely.points(some["lon"].to_numpy(), some["lat"].to_numpy()), None)
+        points = shapely.points(some["lon"].to_numpy(), some["lat"].to_numpy())
+        points[some["lat"].isna().to_numpy()] = None
         yield some.assign(geometry=_binary(points))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from itertools import count
 from platform import python_version
+from typing import TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -24,7 +25,7 @@ from modedetect.figures.results_tables import before_and_after, removed_days, si
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
 
-Block = str | pd.DataFrame | go.Figure
+Block: TypeAlias = str | pd.DataFrame | go.Figure
 _WIDTH = 700
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "plotly")
 _SIMULATED = "Simulated data. These figures describe no real people."

@@ -24,6 +24,7 @@ FORMATS = {
     ".geojson": "GeoJSON",
 }
 MAP_ENDINGS = (".gpkg", ".geojson")
+Dress = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 class Subject(NamedTuple):
@@ -41,14 +42,14 @@ def checked_ending(path: Path) -> str:
     return ending
 
 
-def _dress(ending: str, what: str) -> tuple[Callable[[pd.DataFrame], pd.DataFrame], str]:
+def _dress(ending: str, what: str) -> tuple[Dress, str]:
     """How a format holds times, as a function and in words."""
     if ending == ".gpkg":
         from modedetect.exports.geographic import with_local_texts
 
         return with_local_texts, _UTC
     # Labels are read back, where a second column of times would be ambiguous.
-    clocks = (lambda piece: piece) if what == "labels" or ending in (".csv", ".geojson") else with_local_clocks
+    clocks: Dress = with_local_clocks if what != "labels" and ending in (".xlsx", ".parquet") else lambda piece: piece
     if ending == ".xlsx":
         return lambda piece: with_iso_times(clocks(piece)), _ISO
     if ending == ".dta":

@@ -22,7 +22,7 @@ def _wanted(table: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) 
 
 
 def _cells(rows: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> list[str]:
-    return [with_interval(*three, signed=value == "difference") for three in rows[[value, low, high]].to_numpy()]
+    return [with_interval(a, b, c, value == "difference") for a, b, c in rows[[value, low, high]].to_numpy()]
 
 
 def side_by_side(

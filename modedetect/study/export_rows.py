@@ -104,7 +104,7 @@ def _source(study: Study, wish: Wish, progress: Progress) -> _Source:
             from modedetect.study.sequences import sequences
 
             table = sequences(study, progress)
-            return lambda id, person, veil: iter([table[table["participant"] == id]])
+            return lambda id, person, veil: iter([table[table["participant"] == id].drop(columns="participant")])
     whole = {"legs": episodes.legs, "trips": episodes.trips, "stays": episodes.stays, "days": daybook.days}
     return lambda id, person, veil: iter([whole.get(wish.what, _labels)(person)])
 

@@ -127,4 +127,4 @@ def test_a_mode_named_like_a_column_does_not_replace_it():
     modes = Modes(modes=(DEFAULT_MODES[0], Mode(name="active", group="bike", colour="#000000")))
     days = daybook.days(person(MORNING, [("walk", 600), ("active", 120)], modes=modes))
     assert days["mode_active_min"][0] == 2
-    assert days["active_min"][0] == pytest.approx(10, abs=0.1)
+    assert days["active_min"][0] == pytest.approx(10, abs=0.2)

@@ -79,7 +79,7 @@ def _filters(travel: Travel) -> Selection:
     dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
     known = travel.days["date"]
     first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
-    span = dates.date_input("Dates", (first, last) if first else (), first, last, format="YYYY-MM-DD")
+    span = dates.date_input("Dates", (first, last) if first and last else (), first, last, format="YYYY-MM-DD")
     names = weekdays.multiselect("Weekdays", WEEKDAYS, placeholder="All")
     given = sorted(set(travel.trips["purpose"].unique()) - {""})
     wanted = purposes.multiselect("Purposes", given, placeholder="All" if given else "None given", disabled=not given)

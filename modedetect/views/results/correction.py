@@ -43,8 +43,9 @@ def show(view: View) -> None:
     job = follow(study, _KIND)
     if not detected.latest and not (job and job.active):
         note = "These figures are sound. Models that know the newest labels may narrow them, and the report uses those."
-        refit = {"on_click": start_job, "args": (study, _KIND, _TITLE, correction.detect_unseen)}
-        st.button("Refit to the newest labels", help=note, icon=":material/refresh:", **refit)
+        if st.button("Refit to the newest labels", help=note, icon=":material/refresh:"):
+            start_job(study, _KIND, _TITLE, correction.detect_unseen)
+            st.rerun()
     if view.selection.purposes or view.selection.reviewed_only:
         st.caption("The correction is for all purposes, and for reviewed and unreviewed days alike.")
     found = corrections(chosen, detected.amounts, audit)
@@ -63,8 +64,8 @@ def _state(study: Study, audit: pd.DataFrame) -> None:
             * bool(early)
         )
         if usable < drawn:
-            link = {"icon": ":material/arrow_forward:", "query_params": {"order": "audit"}}
-            st.page_link(page_path("review"), label="Review the audit sample", **link)
+            label, icon = "Review the audit sample", ":material/arrow_forward:"
+            st.page_link(page_path("review"), label=label, icon=icon, query_params={"order": "audit"})
 
 
 def _figures(view: View, found: Corrections) -> None:

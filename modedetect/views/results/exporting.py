@@ -35,7 +35,7 @@ def _order(what: str) -> Order:
     ending, coordinates, share = _OTHERS.get(what, ("", ""))[1], False, False
     if what in TABLES:
         endings = [ending for ending in FORMATS if what in SHAPES or ending not in MAP_ENDINGS]
-        ending = st.segmented_control("Format", endings, default=".csv", format_func=FORMATS.get) or ".csv"
+        ending = st.segmented_control("Format", endings, default=".csv", format_func=FORMATS.__getitem__) or ".csv"
         if what == "fixes" or ending in MAP_ENDINGS:
             st.caption("This file holds coordinates, and so shows where people live.")
         elif what in WITH_COORDINATES:
@@ -54,8 +54,9 @@ def _download(study: Study, order: Order) -> None:
     job = follow(study, "export")
     ready = Download.model_validate(job.result) if job and job.state == "done" else None
     if ready is None or ready.order != order or not is_current(study, ready):
-        start = {"on_click": start_job, "args": (study, "export", "Exporting", prepare_download, order)}
-        place.button("Prepare the file", type="primary", disabled=bool(job and job.active), **start)
+        if place.button("Prepare the file", type="primary", disabled=bool(job and job.active)):
+            start_job(study, "export", "Exporting", prepare_download, order)
+            st.rerun()
         return
     for warning in ready.warnings:
         st.warning(warning)
@@ -64,7 +65,12 @@ def _download(study: Study, order: Order) -> None:
             if file.stat().st_size > _LARGEST_DOWNLOAD:
                 st.info(f"The file is too large for the browser. Move it from {literal(file)}")
                 continue
-            label, look = ("Download the codebook", "secondary") if number else (f"Download {file.name}", "primary")
-            options = {"on_click": "ignore", "type": look, "icon": ":material/download:"}
-            st.download_button(label, file.read_bytes, file.name, **options)
+            st.download_button(
+                "Download the codebook" if number else f"Download {file.name}",
+                file.read_bytes,
+                file.name,
+                on_click="ignore",
+                type="secondary" if number else "primary",
+                icon=":material/download:",
+            )
     st.caption(f"To get the same again after the study has changed, note this time: `{ready.as_of}`")
