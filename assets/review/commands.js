@@ -5,6 +5,7 @@ import { h, icon } from "./dom.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
 import { previewRoute } from "./previews.js";
 import { bisect } from "./trace.js";
+import { count } from "./words.js";
 
 const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
 const GAP_STEP_S = 30;
@@ -75,7 +76,8 @@ function labelling(bench) {
     if (!edits.confirm()) return;
     if (leadsOn) return queue.next();
     if (step(editor, 1)) return;
-    editor.tell("say", editor.finished ? "This day is done. N opens the next." : "That was the last leg.");
+    const open = `${count(editor.openLegs.length, "leg")} above still to check. Shift+Enter confirms the rest.`;
+    editor.tell("say", editor.finished ? "This day is done. N opens the next." : open);
   };
   return {
     ...Object.fromEntries(modes.map((mode, place) => setting(mode, keyOf(mode, place)))),

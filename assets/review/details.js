@@ -8,6 +8,7 @@ import { modeWords, swatch } from "./swatch.js";
 import { distance, duration, kmh, percent, period, person } from "./words.js";
 
 const PAUSE_MS = 120;
+const NEAR_STOP_M = 2000;
 const TOOLS = {
   split: "Split",
   note: "Note",
@@ -102,13 +103,18 @@ function figures(editor, interval, travels, answer) {
   const line = (name, value, kind = "") => [h(`dt${kind}`, name), h(`dd${kind}`, value)];
   const metres = trace.distance(interval);
   const { speeds, stops = [] } = answer ?? {};
-  const stop = ({ name, kind, metres }) => `${distance(metres)} from ${name || "a stop"}${kind ? ` (${kind})` : ""}`;
+  const stop = ({ name, kind, metres }) =>
+    metres > NEAR_STOP_M
+      ? `over ${distance(NEAR_STOP_M)} from any stop`
+      : `${distance(metres)} from ${name || "a stop"} (${kind})`;
+  const jump = interval.mode === "gap" && trace.across(interval);
   return h(
     "dl",
     line("Time", `${period(interval, day.zone, true)}, ${duration(seconds(interval))}`),
     travels && line("Length", `${distance(metres)} at ${kmh(metres / seconds(interval))} km/h`),
+    jump && line("Across", `${distance(jump)}, as if at ${kmh(jump / seconds(interval))} km/h`),
     speeds &&
-      line("Speed", `median ${kmh(speeds.median)}, 95% ${kmh(speeds.p95)}, top ${kmh(speeds.top)}`, ".technical"),
+      line("Speed", `median ${kmh(speeds.median)}, 95% ${kmh(speeds.p95)}, top ${kmh(speeds.top)} km/h`, ".technical"),
     stops.map((one, end) => line(end ? "Ends" : "Starts", stop(one), ".technical")),
     trip?.purpose && line("Purpose", trip.purpose),
   );

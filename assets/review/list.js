@@ -6,6 +6,8 @@ import { isChecked, isLabel, middle, overlap, seconds } from "./rows.js";
 import { modeWords, swatch } from "./swatch.js";
 import { clock, count, distance, duration, percent } from "./words.js";
 
+const DOUBTFUL = 0.7;
+
 export function legList(bench) {
   const { editor } = bench;
   const box = h(".legs", { role: "listbox", tabindex: 0, "aria-label": "The day's legs" });
@@ -72,14 +74,17 @@ function flags(editor, row) {
 function status(row) {
   if (isChecked(row)) return h("span.done", { title: row.source, "aria-label": row.source }, icon("check"));
   if (isLabel(row)) return h("small", "bulk");
+  const kind = row.confidence < DOUBTFUL ? ".doubtful" : "";
   return (
-    row.confidence !== null && h("small.technical", { title: "How sure the detection is" }, percent(row.confidence))
+    row.confidence !== null &&
+    h(`small.technical${kind}`, { title: "How sure the detection is" }, percent(row.confidence))
   );
 }
 
 function line(editor, row, flags) {
   const leg = editor.isLeg(row);
-  const length = [duration(seconds(row)), leg && distance(editor.trace.distance(row))].filter(Boolean).join(" · ");
+  const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.across(row);
+  const length = [duration(seconds(row)), metres && distance(metres)].filter(Boolean).join(" · ");
   const here = () => editor.rowAt(middle(row));
   return h(
     leg ? ".row" : ".row.pause",

@@ -1,10 +1,10 @@
 // Drawing an area on the map, corner by corner.
 
 import { previewArea } from "./previews.js";
+import { METRES_PER_DEGREE } from "./trace.js";
 
 const SAME_CORNER_PX = 10;
 const AROUND_STAY_M = 40;
-const METRES_PER_DEGREE = 111195;
 
 function circle([lat, lon]) {
   const radius = AROUND_STAY_M / METRES_PER_DEGREE;

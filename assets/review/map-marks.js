@@ -133,7 +133,10 @@ function tag({ editor, L, map }, row, taken) {
   const pixels = (t) => map.latLngToContainerPoint(editor.trace.position(t));
   const size = Math.max(...[row.start, row.end].map((t) => apart(pixels(t), pixels(middle(row)))));
   if (size < 24 || !map.getBounds().contains(place) || !claim(map, place, words, taken)) return null;
-  return marker(L, place, "tag", h("span", { style: tint(editor, row.mode) }, words), { interactive: false });
+  return marker(L, place, "tag", h("span", { style: tint(editor, row.mode) }, words), {
+    interactive: false,
+    zIndexOffset: 1000,
+  });
 }
 
 /** Those nearest to the ends of the selected row come first, and so get their names. */

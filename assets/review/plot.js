@@ -1,10 +1,12 @@
 // The speed line and its axes, drawn by plotly.
 
-import { overlap } from "./rows.js";
+import { overlap, seconds } from "./rows.js";
 
 export const MARGIN = { l: 40, r: 10, t: 24, b: 22 };
 const EVERY_FIX_PX = 4;
 const [LOWEST_TOP_KMH, HIGHEST_TOP_KMH] = [12, 400];
+/** A shorter leg is often no more than a jump of the position. */
+const SCALED_FROM_S = 120;
 let loading = null;
 
 /** plotly is large, so it loads while the rest of the page already works. */
@@ -43,7 +45,7 @@ function points(trace, axis, [left, right], pixels) {
 
 /** The top of the scale follows the fastest leg in view. Wild fixes must not flatten the rest. */
 function top(trace, legs, shown) {
-  const inView = legs.filter((leg) => overlap(leg, shown));
+  const inView = legs.filter((leg) => overlap(leg, shown) && seconds(leg) >= SCALED_FROM_S);
   const tops = (inView.length ? inView : [shown]).map(({ start, end }) => {
     const [first, after] = trace.range({ start: Math.max(start, shown.start), end: Math.min(end, shown.end) });
     const sorted = Float64Array.from(trace.speed.slice(first, after)).sort();

@@ -9,6 +9,7 @@ import { duration, fixWords } from "./words.js";
 
 const NARROWEST_S = 20;
 const DRAG_FROM_PX = 4;
+const SNAP_PX = 8;
 
 export class Profile {
   axis = null;
@@ -164,6 +165,14 @@ export class Profile {
     return Math.min(Math.max(this.editor.trace.snap(this.axis.t(this.#positionAt(event))), start), end);
   }
 
+  /** A stretch that ends close to a boundary is meant to end on it, and not to leave a scrap of a leg. */
+  #drawnToEdge(t) {
+    const { start, end } = this.editor.rowAt(t);
+    const pixels = (edge) => Math.abs(this.#share(edge) - this.#share(t)) * this.#field.clientWidth;
+    const edge = pixels(start) < pixels(end) ? start : end;
+    return pixels(edge) <= SNAP_PX ? edge : t;
+  }
+
   #listen() {
     const { editor } = this;
     const field = this.#field;
@@ -180,7 +189,7 @@ export class Profile {
       const t = this.#timeAt(event);
       editor.hover(t);
       if (!drag || !(drag.moved ||= Math.abs(event.clientX - drag.x) >= DRAG_FROM_PX)) return;
-      if (!drag.edge) return editor.selectStretch(drag.from, t);
+      if (!drag.edge) return editor.selectStretch(this.#drawnToEdge(drag.from), this.#drawnToEdge(t));
       const moved = { ...drag.row, [drag.edge]: t };
       if (seconds(moved) > 0) this.#place(this.#selection, moved);
     };

@@ -1,5 +1,7 @@
 // A day's fixes as columns, and finding one by time or by place.
 
+export const METRES_PER_DEGREE = 111195;
+
 /** The first place in a sorted list whose value is at least `value`. */
 export function bisect(sorted, value) {
   let [low, high] = [0, sorted.length];
@@ -59,6 +61,14 @@ export class Trace {
 
   distance({ start, end }) {
     return this.length ? interpolate(this.t, this.metres, end) - interpolate(this.t, this.metres, start) : 0;
+  }
+
+  /** The straight distance from where an interval starts to where it ends, or null if an end is not known. */
+  across({ start, end }) {
+    if (!(this.t[0] < start + 1 && end - 1 <= this.t.at(-1))) return null;
+    const [[lat1, lon1], [lat2, lon2]] = [this.position(start), this.position(end)];
+    const shrink = Math.cos(((lat1 + lat2) * Math.PI) / 360);
+    return METRES_PER_DEGREE * Math.hypot(lat2 - lat1, (lon2 - lon1) * shrink);
   }
 
   /** The middle of where the position wandered. */
