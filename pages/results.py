@@ -6,11 +6,13 @@ from modedetect.views.results import choosing, correction, counting, exporting, 
 from modedetect.views.shell import current_study
 
 study = current_study()
-st.title("Results")
+heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading.title("Results")
 
 with st.container():
     travel = choosing.everyone(study)
 view = choosing.view_of(study, travel)
+heading.caption(counting.in_short(view), width="content")
 has_days = len(view.chosen.days) > 0
 with st.container():
     if has_days:

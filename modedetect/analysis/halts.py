@@ -9,15 +9,15 @@ from modedetect.traces.runs import true_runs
 SHORTEST_S = 60
 SHUFFLE_M = 15
 """A position that strays less than this between two stills does not end the halt."""
+STANDING_SPEED = 0.3
 APPROACH_SPEED, LONGEST_APPROACH_S = 1.3, 15
 
 
 def halts(path: pd.DataFrame, silence_s: float) -> tuple[Ints, Ints]:
-    """The starts and ends of the stretches in which the path covers no distance. Nothing is assumed of a gap."""
+    """The starts and ends of the stretches in which the path covers no distance, or a silent logger hardly any."""
     t, lat, lon, step = (path[name].to_numpy(float) for name in ("t", "lat", "lon", "step_m"))
-    silent = np.diff(t) > silence_s
-    first, last = true_runs((step[1:] == 0) & ~silent)
-    odometer = np.cumsum(np.append(0, np.where(silent, SHUFFLE_M, step[1:])))
+    seconds, odometer = np.diff(t), np.cumsum(step)
+    first, last = true_runs(step[1:] <= STANDING_SPEED * seconds * (seconds > silence_s))
     apart = odometer[first[1:]] - odometer[last[:-1]] >= SHUFFLE_M
     first, last = np.append(first[:1], first[1:][apart]), np.append(last[:-1][apart], last[-1:])
     # The path is still from a few steps before the halt until a few steps after it.

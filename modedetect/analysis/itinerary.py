@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.counting import Counting
-from modedetect.analysis.halts import halts
+from modedetect.analysis.halts import SHORTEST_S, halts
 from modedetect.modes import GAP, NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
 from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
@@ -121,9 +121,15 @@ class Itinerary:
     def _halts(self) -> Spans:
         return halts(self.path, self.silence_s)
 
+    @cached_property
+    def _can_halt(self) -> Bools:
+        """An active leg with no fixes to speak of rests on a person's word alone, which stands in full."""
+        observed_s = self.spans[1] - self.spans[0] - self.unobserved_s(*self.spans)
+        return self.is_active & (observed_s >= SHORTEST_S)
+
     def measured(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
         """`distance_m`, `active_s`, `halt_s` and `checked_s` of legs, or of parts of them."""
-        halt_s = overlap_s(self._halts, start, end) * self.is_active[row]
+        halt_s = overlap_s(self._halts, start, end) * self._can_halt[row]
         return {
             "distance_m": travelled_m(self.path, start, end),
             "active_s": (end - start) * self.is_active[row] - halt_s,

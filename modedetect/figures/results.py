@@ -23,7 +23,7 @@ def basis(row: pd.Series) -> str:
     size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} {'day' if days == 1 else 'days'}"
     if "audited" in row:
         return f"{size}. Corrected with {row['audited']:,} audited days."
-    return f"{size}. People checked {np.floor(np.nan_to_num(row['checked']) + 1e-9):.0f}% of the travel time."
+    return f"{size}. People checked {round(np.nan_to_num(row['checked']), 1):g}% of the travel time."
 
 
 def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:

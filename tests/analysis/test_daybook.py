@@ -128,3 +128,17 @@ def test_a_mode_named_like_a_column_does_not_replace_it():
     days = daybook.days(person(MORNING, [("walk", 600), ("active", 120)], modes=modes))
     assert days["mode_active_min"][0] == 2
     assert days["active_min"][0] == pytest.approx(10, abs=0.2)
+
+
+def test_a_label_over_hours_of_a_sleeping_logger_does_not_make_them_active():
+    whole = said("label", at(MORNING), at(MORNING) + 1200 + 3 * HOUR, "walk")
+    (leg,) = episodes.legs(person(MORNING, [("walk", 600), ("gap", 3 * HOUR), ("walk", 600)], [whole])).itertuples()
+    assert leg.active_s == pytest.approx(1200, abs=20)
+
+
+def test_a_walk_that_was_added_within_a_gap_counts_in_full():
+    added = said("label", at(MORNING) + HOUR, at(MORNING) + 2 * HOUR, "walk")
+    (leg,) = episodes.legs(
+        person(MORNING, [("stationary", 600), ("gap", 3 * HOUR), ("indoor", 600)], [added])
+    ).itertuples()
+    assert (leg.active_s, np.isnan(leg.distance_m)) == (HOUR, True)

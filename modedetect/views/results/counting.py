@@ -20,6 +20,14 @@ from modedetect.views.text import literal
 _MOST_NAMED = 20
 
 
+def in_short(view: View) -> str:
+    with_data, left = view.chosen.removed.iloc[1], view.chosen.removed.iloc[-1]
+    return (
+        f"Counted: {left['people_left']:,} of {with_data['people_left']:,} people, and {left['days_left']:,} of "
+        f"{with_data['days_left']:,} days with data. **Days and people** says why."
+    )
+
+
 def show(view: View) -> None:
     left, right = st.columns(2, gap="large")
     with left:

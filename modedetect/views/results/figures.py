@@ -27,7 +27,7 @@ def headline(view: View) -> None:
     for column, (measure, title) in zip(st.columns(len(titles)), titles.items(), strict=True):
         row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
         note = f"95%: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
-        note = f"of travel, on {row['days']:,} days" if measure == CHECKED else note
+        note = "of the travel time" if measure == CHECKED else note
         column.metric(title, number(row["estimate"]) + unit, note, "off", delta_arrow="off", border=True)
 
 
