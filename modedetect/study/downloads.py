@@ -8,12 +8,13 @@ from pydantic import BaseModel
 from modedetect.exports.sharing import Sharing
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
+from modedetect.study.audit import Audit
 from modedetect.study.derived import digest
 from modedetect.study.detection import refresh
 from modedetect.study.exports import When, export
 from modedetect.study.models import Choice, chosen
 from modedetect.study.results import timeline_inputs
-from modedetect.study.settings import read_settings
+from modedetect.study.settings import About, read_settings
 from modedetect.traces.sequences import SequenceLimits
 
 _FOLDER = "download"
@@ -36,7 +37,7 @@ class Download(BaseModel):
 
 
 def _inputs(study: Study) -> str:
-    settings = [read_settings(study, section) for section in (Sharing, SequenceLimits)]
+    settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits)]
     return digest(timeline_inputs(study), chosen(study, Choice), settings)
 
 

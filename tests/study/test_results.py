@@ -1,13 +1,14 @@
 import re
 
+import numpy as np
 import pytest
 
-from modedetect.analysis.measures import DAILY, SHARES
-from modedetect.analysis.selection import Selection
+from modedetect.analysis.flows import flows
+from modedetect.analysis.measures import ACTIVE_DAY, DAILY, SHARES
+from modedetect.analysis.selection import Selection, choose
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.modes import STAYING
-from modedetect.study.access import open_study
 from modedetect.study.attributes import attributes, import_attributes
 from modedetect.study.audit import Audit
 from modedetect.study.correction import corrected_results, last_detected
@@ -17,10 +18,12 @@ from modedetect.study.detection import detect
 from modedetect.study.downloads import Order, is_current, prepare_download
 from modedetect.study.edits import set_label
 from modedetect.study.exports import export, table
-from modedetect.study.results import results
+from modedetect.study.imports import store_fixes
+from modedetect.study.results import results, travel
 from modedetect.study.settings import About, change_settings
 from modedetect.study.training import train
 from modedetect.study.withdrawal import withdraw
+from tests.itineraries import HOUR, at, trace_at
 
 
 def roster(tmp_path, text):
@@ -94,7 +97,7 @@ def test_waves_come_from_the_table_of_deployments(study, tmp_path):
 def audited(tmp_path_factory):
     study = build_demo(tmp_path_factory.mktemp("audited") / "study", people=4, days=3, labelled_days=3, spacing_s=15)
     change_settings(study, Audit, share=1)
-    return open_study(study.folder.path)
+    return study
 
 
 def test_the_correction_brings_back_the_trains_that_the_rules_never_name(audited):
@@ -134,3 +137,13 @@ def test_the_report_gives_this_studys_numbers_and_neither_places_nor_people(audi
 
 def test_an_empty_study_has_a_report_that_says_so(empty_study, tmp_path):
     assert "No day counts" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")
+
+
+def test_a_study_in_which_nobody_left_home_has_zeros_and_offers_those_days_for_review(empty_study, tmp_path):
+    home = trace_at(at("2025-03-03T08:00Z") + np.arange(0.0, 12 * HOUR, 60), 0)
+    store_fixes(empty_study, "A", "at home", home.assign(logged_speed=0.0, accuracy=5.0))
+    found, everyone = results(empty_study), travel(empty_study)
+    assert (found.of(ACTIVE_DAY)["estimate"], np.isnan(found.of(SHARES["km"], "walk")["estimate"])) == (0, True)
+    assert everyone.days_at_home()["date"].tolist() == ["2025-03-03"]
+    assert flows(choose(everyone, Selection()).weighted_trips(), 500).empty
+    assert "1 person, 1 day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")
