@@ -29,7 +29,7 @@ from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
 from modedetect.transit.network import Network
 
-TRIPS = 4000
+TRIPS = 2000
 TOWN_SEED = 1
 """Not the demo's, so the starter has never seen the demo's streets or travellers."""
 SHARES = {"mobilitynet": 0.25, "town": 0.1, "trips": 0.65}

@@ -18,10 +18,10 @@ from modedetect.formats.contents import StopFile
 KINDS = {
     "stroll": ("walk", 0.10, (300, 2500), (0.8, 1.7), None),
     "cycle": ("bike", 0.20, (600, 10_000), (2.8, 8.0), None),
-    "town drive": ("car", 0.15, (1200, 12_000), (8, 19), None),
-    "motorcycle": ("motorcycle", 0.06, (1200, 8000), (7.5, 14), None),
-    "motorway": ("car", 0.10, (8000, 90_000), (19, 35), None),
-    "town bus": ("bus", 0.23, (1200, 12_000), (7, 14), (300, 1000)),
+    "town drive": ("car", 0.14, (1200, 12_000), (8, 19), None),
+    "motorcycle": ("motorcycle", 0.05, (1200, 8000), (7.5, 14), None),
+    "motorway": ("car", 0.13, (4000, 90_000), (15, 35), None),
+    "town bus": ("bus", 0.22, (1200, 12_000), (7, 14), (300, 1000)),
     "tram": ("train", 0.02, (2000, 9000), (12, 17), (500, 900)),
     "metro": ("train", 0.07, (2500, 22_000), (15, 25), (900, 3000)),
     "railway": ("train", 0.07, (15_000, 200_000), (20, 55), (5000, 70_000)),
@@ -99,6 +99,9 @@ def _path(rng, kind, mode, origin, length, apart):
         bends *= np.where(
             open_road, step / _log_uniform(rng, 900, 4000), _log_uniform(rng, 0.01, 0.25 if mode == "walk" else 0.12)
         )
+    # A planned city has roads as straight as rails.
+    if mode not in ("train", "walk") and rng.random() < 0.5:
+        bends *= drift(rng, count + 1, 20) > rng.uniform(0, 1.2)
     between_corners = _log_uniform(
         rng, *{"walk": (50, 400), "bike": (200, 1500), "bus": (700, 4000)}.get(mode, (400, 3000))
     )
@@ -130,7 +133,7 @@ def _transit(rng, mode, path, served):
         calls = np.r_[0, np.flatnonzero(path.dwell), count - 1]
         lines.append(("bus" if mode == "bus" else "subway", path.points, calls))
     for _ in range(rng.poisson(min(count * step / 1200, 12) * served * (0.5 if mode == "train" else 1.5))):
-        first, size = rng.integers(count) - 10, int(_log_uniform(rng, 500, 7000) / step)
+        first, size = rng.integers(count) - 10, int(_log_uniform(rng, 500, 12_000) / step)
         points = path.points[max(first, 0) : first + size + 12]
         calls = np.flatnonzero(rng.random(len(points)) < step / 600)
         is_bus = rng.random() < 0.9

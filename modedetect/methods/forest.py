@@ -8,12 +8,16 @@ from modedetect.methods import hanoi, pottering
 from modedetect.methods.hanoi import FEATURES, leg_features
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import cut_then_classify, in_study_modes, trainable, verdicts
-from modedetect.traces.geometry import Floats
+from modedetect.methods.verdicts import cut_then_classify, in_study_modes, joined, trainable, verdicts
+from modedetect.modes import GAP, STATIONARY
+from modedetect.traces.geometry import Floats, Ints
+from modedetect.traces.runs import spread, true_runs
 
 TREES = 100
 MOST_LEGS = 20_000
 """Each tree draws at most this many legs, which bounds the model's size."""
+LONGEST_BREAK_S = 3600
+LONGEST_JAM_S = 400
 
 
 def untrained(scene: Scene) -> None:
@@ -53,7 +57,28 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
 
 
 def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    return cut_then_classify(classify, model, trace, scene)
+    """The forest was fitted to whole rides, so a ride that was cut into pieces is named again as a whole."""
+    rows = cut_then_classify(classify, model, trace, scene)
+    first, after = _broken_rides(rows, scene)
+    start, end = rows["start"].to_numpy(), rows["end"].to_numpy()
+    named = classify(model, trace, pd.DataFrame({"start": start[first], "end": end[after - 1]}), scene)
+    piece, ride = spread(first, after)
+    is_leg = ~rows["mode"].isin((STATIONARY, GAP)).to_numpy()[piece]
+    rows.loc[piece[is_leg], named.columns] = named.iloc[ride[is_leg]].set_axis(piece[is_leg])
+    return joined(rows).reset_index(drop=True)
+
+
+def _broken_rides(rows: pd.DataFrame, scene: Scene) -> tuple[Ints, Ints]:
+    """Ranges of rows in which rides of one group are parted by no walk, or only by one that may be a jam."""
+    mode, group = rows["mode"].to_numpy(), rows["mode"].map(scene.modes.groups).to_numpy()
+    rides = np.flatnonzero(np.isin(group, ("bike", "motorised")))
+    before, later = rides[:-1], rides[1:]
+    walks = np.cumsum(group == "walk")
+    apart_s = rows["start"].to_numpy()[later] - rows["end"].to_numpy()[before]
+    broken = (group[before] == group[later]) & (walks[before] == walks[later]) & (apart_s < LONGEST_BREAK_S)
+    jammed = (later == before + 2) & (mode[before] == mode[later]) & (apart_s < LONGEST_JAM_S)
+    first, last = true_runs(broken | jammed)
+    return rides[first], rides[last] + 1
 
 
 def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:

@@ -93,7 +93,7 @@ def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame
         raise Refusal(
             f"The {method} method needs labels of at least two modes, and all are {examples['mode'].iloc[0]}."
         )
-    return examples.sort_values(["person", "start"], kind="stable")
+    return examples.sort_values(["start", "end", "mode"], kind="stable")
 
 
 def with_stays(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from modedetect.formats.contents import FIX_COLUMNS
 from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import covered, runs, spread
+from modedetect.traces.runs import covered, runs, spread, true_runs
 
 FAULTS = ("", "poor accuracy", "repeated time", "second device", "impossible jump")
 _ACCURACY, _REPEATED, _SECOND_DEVICE, _JUMP = range(1, 5)
@@ -35,7 +35,8 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     t, logged_speed, place = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
     logged = (logged_speed >= 0) & (logged_speed <= 400)
     zero = np.flatnonzero(logged_speed == 0)
-    speed = _speed_from_positions(t, place, limits)
+    handover = (np.diff(fixes["recording"].to_numpy(np.int64)[kept]) != 0) & (np.diff(t) < DEVICE_COVER_S)
+    speed = _speed_from_positions(t, place, (np.diff(t) <= limits.gap_s) & ~handover)
     logged[zero[_on_the_move(t, place, speed, zero, limits)]] = False
     speed = np.where(logged, logged_speed, speed)
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
@@ -102,6 +103,10 @@ def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
     # No vehicle turns round at speed within seconds, though it may between fixes a minute apart.
     sudden = t[back + 1] - t[away] <= 20
     wild = returns & brief & (sudden | impossible[:-1] | impossible[1:])
+    # Between two jumps the line itself looks like one, so in a row of them every second is true.
+    first, after = true_runs(wild)
+    rows, row_of = spread(first, after)
+    wild[rows] = (rows - first[row_of]) % 2 == 0
     jumps = covered(away[wild] + 1, back[wild] + 1, len(t))
 
     # A receiver that wakes or dies may give a few fixes far off, with nothing on their other side.
@@ -118,14 +123,17 @@ def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
     return jumps
 
 
-def _speed_from_positions(t: Floats, place: Places, limits: TraceLimits) -> Floats:
-    """The straight line from the fix before or, after a gap, to the fix after."""
-    joined = np.diff(t) <= limits.gap_s
+def _speed_from_positions(t: Floats, place: Places, joined: Bools) -> Floats:
+    """The straight line from the fix before or, if it is not `joined` to that, to the fix after."""
     before, after = np.arange(len(t)), np.arange(len(t))
     before[1:] -= joined
     after[:-1] += joined & (before == after)[:-1]
+    # A fix that stands alone between two other recordings has only those to go by.
+    alone = np.flatnonzero((before == after)[1:] & (np.diff(t) < DEVICE_COVER_S)) + 1
+    before[alone] = (np.searchsorted(t, t[alone] - DEVICE_COVER_S)).clip(max=alone - 1)
     # At several fixes a second, the nearest are closer together than their own error.
     dense = np.flatnonzero(t[after] - t[before] < 0.9)
+    dense = dense[before[dense] < after[dense]]
     before[dense] = np.searchsorted(t, t[dense] - 0.5)
     after[dense] = np.searchsorted(t, t[dense] + 0.5, "right") - 1
     speed = np.abs(place[after] - place[before]) / np.maximum(t[after] - t[before], 1e-3)

@@ -21,7 +21,10 @@ def cut_at_walking_pace(trace: pd.DataFrame, travel: pd.DataFrame) -> pd.DataFra
     if not len(ticks.start):
         return travel[["start", "end"]]
     place = unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
-    first, after = runs(ticks.owner, riding(ticks, moves(ticks, trace["t"].to_numpy(float), place)))
+    fast = riding(ticks, moves(ticks, trace["t"].to_numpy(float), place))
+    # Pulling away and braking are below walking pace, but belong to the ride.
+    earlier, later = ticks.neighbours()
+    first, after = runs(ticks.owner, fast[earlier] | fast | fast[later])
     return pd.DataFrame({"start": ticks.start[first], "end": ticks.end[after - 1]})
 
 

@@ -19,6 +19,7 @@ widths, and the most that a step may be correlated with the one before."""
 DRIFT_STEPS = 30
 """It strays no further than this many of its usual steps, so a short walk between two quiet stays is kept."""
 LONGEST_DRIFT_S = 2400
+WALKING_ALIKE = 0.5
 SLEEP_WIDTHS = 3
 """A receiver that wakes takes a while to find itself, so the ends of a gap may be this far apart."""
 WANDER_WIDTHS = (0.4, 0.6, 1.6)
@@ -104,7 +105,7 @@ def _drifting(t: Floats, place: Places, silent: Bools, still: Bools, limits: Tra
     step = np.diff(place)
     root = step / np.sqrt(np.abs(step) + 1)
     size, alike = np.abs(root), (root * np.roll(root, -1).conj()).real
-    drifting = np.zeros(len(silent), bool)
+    drifting, plain = np.zeros(len(silent), bool), np.concatenate([[0], np.flatnonzero(still), [len(still)]])
     for times, widths, most_alike in DRIFTS:
         seconds, width_m = min(limits.stay_s * times, LONGEST_DRIFT_S), limits.stay_m * widths
         first, last = _stretches(t, place, silent, seconds, width_m)
@@ -115,11 +116,13 @@ def _drifting(t: Floats, place: Places, silent: Bools, still: Bools, limits: Tra
         fits = box_width(place, first, last + 1) <= np.minimum(width_m, DRIFT_STEPS * usual_step)
         first, last = true_runs(covered(first[fits], last[fits], len(silent)))
         arrival, departure = _trimmed(t, place, first, last, seconds, width_m)
-        # A plain stay near either end knows the edge better.
-        plain = np.concatenate([[0], np.flatnonzero(still), [len(still)]])
+        # Where someone walks on to a plain stay, or off from one, that knows the edge better.
         begins, ends = plain[np.searchsorted(plain[1:], first) + 1], plain[np.searchsorted(plain, last) - 1] + 1
-        arrival = np.where(t[begins] - t[first] < limits.stay_s, begins, arrival)
-        departure = np.where(t[last] - t[ends] < limits.stay_s, ends, departure)
+        walks_in, walks_out = (
+            (t[b] - t[a] < limits.stay_s) & (_totals(alike, a, b) >= WALKING_ALIKE * _totals(size**2, a, b))
+            for a, b in ((first, begins), (ends, last))
+        )
+        arrival, departure = np.where(walks_in, begins, arrival), np.where(walks_out, ends, departure)
         drifting |= covered(arrival, np.maximum(arrival, departure), len(silent))
     return drifting
 

@@ -1,0 +1,137 @@
+"""How well the methods do from raw traces to legs, on people whom they were not fitted to.
+
+python benchmarks/detection.py GEOLIFE.zip GTFS.zip [--only PART]...
+"""
+
+import argparse
+import time
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from held_out import FOLDS, examples, load, models, outcome, scores
+
+from modedetect.methods import context, registry
+from modedetect.modes import NOT_TRAVEL
+from modedetect.traces.cleaning import thinned
+from modedetect.transit.network import Network
+
+BUS_SHARE = 0.035
+DRAWS = 2
+
+
+def legs_of(table):
+    return table.drop_duplicates(["person", "start"])[["person", "start", "mode"]]
+
+
+def only(table, legs):
+    return table.merge(legs[["person", "start"]])
+
+
+def some_legs(table, count, seed, mode=None):
+    legs = legs_of(table if mode is None else table[table["mode"] == mode])
+    return only(table, legs.sample(min(count, len(legs)), random_state=seed))
+
+
+def few_buses(table, seed):
+    legs = legs_of(table)
+    others, buses = legs[legs["mode"] != "bus"], legs[legs["mode"] == "bus"]
+    count = round(len(others) * BUS_SHARE / (1 - BUS_SHARE))
+    return only(table, pd.concat([others, buses.sample(count, random_state=seed)]))
+
+
+def methods(people, scene, table):
+    bare = replace(scene, network=Network.of())
+    runs = {
+        "rules": ([registry.method("rules").untrained(scene)] * FOLDS, scene),
+        "forest": (models("forest", examples("forest", people, scene), scene), scene),
+        "context, no labels": ([context.untrained(scene)] * FOLDS, scene),
+        "context, no stops": (models("context", examples("context", people, bare), bare), bare),
+        "context": (models("context", table, scene), scene),
+    }
+    return {name: scores(outcome(fitted, people, where)[0], scene) for name, (fitted, where) in runs.items()}
+
+
+def spacing(people, scene, table):
+    fitted = models("context", table, scene)
+    return {
+        f"a fix in {s} s": scores(
+            outcome(fitted, people, scene, partial(thinned, spacing_s=s, limits=scene.limits))[0], scene
+        )
+        for s in (1, 5, 15, 30, 60)
+    }
+
+
+def rare_bus(people, scene, table):
+    """As in the Hanoi study, the legs are given and counted."""
+    results = {}
+    for name, rows in (("forest", examples("forest", people, scene)), ("context", table)):
+        true, named = [], []
+        for seed in range(DRAWS):
+            fitted = models(name, rows, scene, partial(few_buses, seed=seed))
+            for one in people:
+                modes = registry.method(name).classify(fitted[one.fold], one.trace, one.legs, scene)["mode"]
+                true += list(one.legs["mode"][modes != "unsure"] == "bus")
+                named += list(modes[modes != "unsure"] == "bus")
+        hits = np.sum(np.logical_and(true, named))
+        results[name] = {"bus recall": hits / np.sum(true), "bus precision": hits / np.sum(named)}
+    return results
+
+
+def learning(people, scene, table):
+    results = {"0 legs": scores(outcome([context.untrained(scene)] * FOLDS, people, scene)[0], scene)}
+    cases = [(count, None) for count in (20, 50, 200, 1000)] + [(200, mode) for mode in ("walk", "bus", "car")]
+    for count, mode in cases:
+        drawn = []
+        for seed in range(1 if mode else DRAWS):
+            fitted = models("context", table, scene, partial(some_legs, count=count, seed=seed, mode=mode))
+            drawn.append(scores(outcome(fitted, people, scene)[0], scene))
+        results[f"{count} {mode or 'mixed'} legs"] = pd.DataFrame(drawn).mean()
+    return results
+
+
+def confidence(people, scene, table):
+    """A detected leg is right when most of its scored time is. The queue is Review's: most wrong minutes first."""
+    results = {}
+    for name, fitted in (
+        ("no labels", [context.untrained(scene)] * FOLDS),
+        ("trained", models("context", table, scene)),
+    ):
+        scored, legs = outcome(fitted, people, scene)
+        scored["wrong_s"] = scored["seconds"] * (scored["mode"] != scored["detected"])
+        legs = legs.join(scored.groupby("leg")[["seconds", "wrong_s"]].sum(), how="inner")
+        legs = legs[~legs["mode"].isin(NOT_TRAVEL)]
+        queue = ((legs["end"] - legs["start"]) * (1 - legs["confidence"])).nlargest(len(legs) // 5).index
+        right = legs["wrong_s"] < legs["seconds"] / 2
+        results[name] = {"error in first fifth": legs.loc[queue, "wrong_s"].sum() / scored["wrong_s"].sum()}
+        for sure in (0.5, 0.6, 0.7, 0.8, 0.9):
+            results[name][f"right at {sure:.0%}"] = right[(legs["confidence"] - sure).abs() <= 0.05].mean()
+    return results
+
+
+def retraining(people, scene, table):
+    rows, started = some_legs(table, 1000, 0), time.perf_counter()
+    context.fit(rows, scene)
+    fit_s, started = time.perf_counter() - started, time.perf_counter()
+    examples("context", people, scene)
+    return {"1,000 legs": {"fit_s": fit_s, "measure_s": (time.perf_counter() - started) * 1000 / len(legs_of(table))}}
+
+
+PARTS = {part.__name__: part for part in (methods, spacing, rare_bus, learning, confidence, retraining)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("traces")
+    parser.add_argument("stops")
+    parser.add_argument("--only", action="append", choices=PARTS)
+    options = parser.parse_args()
+    people, scene = load(options.traces, options.stops)
+    table = examples("context", people, scene)
+    for name in options.only or PARTS:
+        print(f"\n{name}\n{pd.DataFrame(PARTS[name](people, scene, table)).T.round(3).to_string()}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+import pandas as pd
+import pytest
+
+from modedetect.demo.town import build_town
+from modedetect.demo.travellers import simulate
+from modedetect.methods import registry
+from modedetect.traces.cleaning import clean
+from tests.journeys import LIMITS, scene_with
+
+
+@pytest.fixture(scope="session")
+def town():
+    return build_town()
+
+
+@pytest.fixture(scope="session")
+def town_scene(town):
+    return scene_with(town.stops)
+
+
+@pytest.fixture(scope="session")
+def travellers(town):
+    """The trace and true legs of twelve simulated people over two days. The first three are never trained on."""
+    people = [simulate(town, number, days=2, spacing_s=5) for number in range(1, 13)]
+    return [(clean(p.fixes.assign(recording=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
+
+
+@pytest.fixture(scope="session")
+def town_examples(travellers, town_scene):
+    return {
+        name: pd.concat(
+            [registry.method(name).examples(*one, town_scene).assign(person=n) for n, one in enumerate(travellers[3:])],
+            ignore_index=True,
+        )
+        for name in registry.NAMES
+    }
+
+
+@pytest.fixture(scope="session")
+def fitted(town_examples, town_scene):
+    return {name: registry.method(name).fit(table, town_scene) for name, table in town_examples.items()}

@@ -1,0 +1,147 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from modedetect.demo.travellers import simulate
+from modedetect.errors import Refusal
+from modedetect.methods import context
+from modedetect.modes import DEFAULT_MODES, Mode, Modes
+from modedetect.traces.cleaning import clean
+from tests.journeys import LIMITS, T0, intervals, scene_with, stops_at, trace_of
+
+WALK = (400, 1.3)
+EBIKE = Mode(name="e-bike", group="bike", colour="#123456")
+
+
+def over_time(model, travellers, scene):
+    """The true and the detected mode of every tenth second of travel."""
+    true, detected = [], []
+    for trace, legs in travellers:
+        rows = context.detect(model, trace, scene)
+        for leg in legs.itertuples():
+            moments = np.arange(leg.start, leg.end, 10)
+            true += [leg.mode] * len(moments)
+            detected += rows["mode"].iloc[np.searchsorted(rows["start"], moments, "right") - 1].tolist()
+    return pd.Series(true), pd.Series(detected)
+
+
+def named(model, travellers, scene):
+    tables = [context.classify(model, trace, legs, scene).assign(true=legs["mode"]) for trace, legs in travellers]
+    return pd.concat(tables, ignore_index=True)
+
+
+@pytest.mark.parametrize(("spacing_s", "with_stops", "least"), [(1, True, 0.9), (15, False, 0.75), (60, True, 0.7)])
+def test_the_starter_knows_a_town_that_it_has_never_seen(town, spacing_s, with_stops, least):
+    people = [simulate(town, number, days=1, spacing_s=spacing_s) for number in (1, 2, 3)]
+    scene = scene_with(*[town.stops] * with_stops)
+    days = [(clean(p.fixes.assign(recording=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
+    true, detected = over_time(context.untrained(scene), days, scene)
+    assert (true.replace("motorcycle", "car") == detected).mean() > least
+
+
+@pytest.mark.parametrize("common", ["car", "motorcycle"])
+def test_before_labels_a_private_vehicle_is_the_common_one_and_not_sure(travellers, town_scene, common):
+    scene = replace(town_scene, modes=Modes(common_motor=common))
+    legs = named(context.untrained(scene), travellers[:3], scene).query("true in ('car', 'motorcycle')")
+    assert legs["mode"].mode().tolist() == [common]
+    assert legs["confidence"].max() < 0.7
+
+
+def test_labels_teach_the_difference_between_car_and_motorcycle(fitted, travellers, town_scene):
+    before, after = (
+        np.mean(np.equal(*over_time(model, travellers[:3], town_scene)))
+        for model in (context.untrained(town_scene), fitted["context"])
+    )
+    assert after > before + 0.1
+
+
+@pytest.mark.parametrize("mode", ["walk", "bus", "motorcycle"])
+def test_labels_of_a_single_mode_change_nothing(town_examples, travellers, town_scene, mode):
+    model = context.fit(town_examples["context"].query("mode == @mode"), town_scene)
+    before, after = (named(m, travellers[:2], town_scene) for m in (context.untrained(town_scene), model))
+    assert after.filter(like="p_").to_numpy() == pytest.approx(before.filter(like="p_").to_numpy(), abs=1e-4)
+
+
+def test_a_mode_without_labels_is_still_found(town_examples, travellers, town_scene):
+    model = context.fit(town_examples["context"].query("mode != 'bus'"), town_scene)
+    assert (named(model, travellers[:3], town_scene).query("true == 'bus'")["mode"] == "bus").all()
+
+
+def test_an_added_mode_is_learnt_from_its_labels():
+    scene = scene_with(modes=Modes(modes=(*DEFAULT_MODES, EBIKE)))
+
+    def ride(speed, day):
+        return trace_of(*[(100, speed), (15, 0)] * 6, jitter_m=1, start=T0 + day * 86_400)
+
+    speeds = {"bike": np.linspace(3.5, 4.5, 15), "e-bike": np.linspace(6, 7, 15)}
+    rides = [(mode, speed) for mode in speeds for speed in speeds[mode]]
+    trace = pd.concat([ride(speed, day) for day, (_, speed) in enumerate(rides)], ignore_index=True)
+    legs = intervals(*((day * 86_400, day * 86_400 + 690) for day in range(30))).assign(mode=[m for m, _ in rides])
+    model = context.fit(context.examples(trace, legs, scene).assign(person=0), scene)
+    assert [context.detect(model, ride(speed, 0), scene)["mode"].tolist() for speed in (4, 6.5)] == [
+        ["bike"],
+        ["e-bike"],
+    ]
+
+
+def test_someone_who_never_drives_rides_a_motorcycle(travellers, town_scene):
+    scene = replace(town_scene, never=frozenset({"car"}))
+    legs = named(context.untrained(scene), travellers[:3], scene)
+    assert (legs["p_car"] == 0).all()
+    assert set(legs.query("true == 'car'")["mode"]) == {"motorcycle"}
+
+
+def test_a_list_without_a_whole_group_still_gets_only_its_own_modes(travellers):
+    scene = scene_with(modes=Modes(modes=(EBIKE, Mode(name="tuk-tuk", group="motorised", colour="#654321"))))
+    _, detected = over_time(context.untrained(scene), travellers[1:2], scene)
+    assert set(detected) - {"stationary"} == {"e-bike", "tuk-tuk"}
+
+
+@pytest.mark.parametrize(
+    ("silence", "stations", "never", "mode"),
+    [
+        ((600, 10), stops_at(520, 6520, kind="subway"), (), "train"),
+        ((600, 10), stops_at(520, 6520, kind="subway"), ("train",), "gap"),
+        ((600, 10), stops_at(520, 6520), (), "gap"),
+        ((600, 10), stops_at(520, 8000, kind="subway"), (), "gap"),
+        ((3000, 2), stops_at(520, 6520, kind="subway"), (), "gap"),
+        ((400, 100), stops_at(520, 40_520, kind="train"), (), "gap"),
+    ],
+)
+def test_only_a_gap_between_stations_at_a_plausible_speed_is_a_ride(silence, stations, never, mode):
+    scene = scene_with(stations, never=never)
+    rows = context.detect(context.untrained(scene), trace_of(WALK, (*silence, "silent"), WALK, jitter_m=1), scene)
+    assert rows["mode"].tolist() == ["walk", mode, "walk"]
+    assert (rows["end"] - T0).tolist() == [400, 400 + silence[0], 800 + silence[0]]
+
+
+def test_labels_that_call_pottering_a_walk_make_it_one(town_scene):
+    day = trace_of(WALK, *[(60, 0.8), (60, -0.8)] * 40, WALK)
+    legs = intervals((0, 5600)).assign(mode="walk")
+    taught = context.fit(context.examples(day, legs, town_scene).assign(person=0), town_scene)
+    before, after = (context.detect(model, day, town_scene) for model in (context.untrained(town_scene), taught))
+    assert before["mode"].tolist() == ["walk", "stationary", "walk"]
+    assert after["mode"].tolist() == ["walk"]
+
+
+def test_an_interval_inside_a_stay_can_still_be_named(town_scene):
+    row = context.classify(
+        context.untrained(town_scene), trace_of((3600, 0), jitter_m=3), intervals((60, 600)), town_scene
+    )
+    assert row["mode"].tolist() == ["walk"]
+
+
+def test_without_a_labelled_leg_there_is_nothing_to_fit(town_examples, town_scene):
+    with pytest.raises(Refusal, match="no labelled legs"):
+        context.fit(town_examples["context"][:0], town_scene)
+
+
+def test_a_model_of_other_features_or_with_missing_weights_is_refused(fitted, town_scene):
+    model = fitted["context"]
+    with pytest.raises(Refusal, match="other features"):
+        context.detect(replace(model, features=("speed",)), trace_of(WALK), town_scene)
+    arrays = {name: array for name, array in model.arrays.items() if name != "study_weights_1"}
+    with pytest.raises(Refusal, match="damaged"):
+        context.detect(replace(model, arrays=arrays), trace_of(WALK), town_scene)
