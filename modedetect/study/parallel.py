@@ -3,6 +3,7 @@
 import os
 import pickle
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -38,6 +39,8 @@ def each(
     else:
         from joblib import Parallel, delayed
 
+        # joblib replaces a worker that has grown, and loses no task by it.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
         parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         results = parallel(delayed(_named)(work, name, tasks[name]) for name in order)
     for number, (name, result) in enumerate(results, 1):
