@@ -42,6 +42,8 @@ export class Outbox extends EventTarget {
       .map((key) => JSON.parse(localStorage.getItem(key)))
       .sort((a, b) => a.number - b.number);
     addEventListener("beforeunload", (event) => this.#waiting.length && event.preventDefault());
+    // What a closing tab can still send need not wait for the next visit.
+    addEventListener("pagehide", () => this.#waiting.length && this.#post(this.#batch(BATCH), { keepalive: true }));
     if (this.#waiting.length) this.#send();
   }
 
@@ -98,13 +100,14 @@ export class Outbox extends EventTarget {
     return this.#waiting.slice(0, other < 0 ? size : Math.min(size, other));
   }
 
-  async #post(batch) {
+  async #post(batch, options) {
     try {
       const response = await fetch(this.#url, {
         method: "POST",
         headers: { "Content-Type": "application/json" },
         body: JSON.stringify({ participant: batch[0].participant, actions: batch.map((item) => item.action) }),
         signal: AbortSignal.timeout(PATIENCE_MS),
+        ...options,
       });
       // Only the study answers in JSON: the login page of a hotel's network must not count as saved.
       const { message = "" } = await response.json();

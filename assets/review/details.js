@@ -54,12 +54,17 @@ export function details(bench) {
     );
   });
 
+  // One question at a time: a browser has few connections to a server, and edits must never wait for one.
+  let asking = false;
   const fetchAnswer = afterPause(PAUSE_MS, async () => {
-    if (!subject() || !travels() || answers.has(keyOf(subject()))) return;
+    if (asking || !subject() || !travels() || answers.has(keyOf(subject()))) return;
+    asking = true;
     const [{ start, end }, { trace, blind, day }] = [subject(), editor];
     const answer = await ask("leg", { participant: day.participant, start, end, blind }).catch(() => null);
     if (answer && trace === editor.trace && blind === editor.blind) answers.set(keyOf({ start, end }), answer);
+    asking = false;
     draw();
+    if (answer) fetchAnswer();
   });
 
   editor.on("day", () => answers.clear());

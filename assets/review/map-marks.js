@@ -7,6 +7,7 @@ import { beside } from "./trace.js";
 
 const FIXES_FROM_ZOOM = 17;
 const FIXES_APART_PX = 14;
+const CROWDED_PX = 6;
 const ARROWS_APART_PX = 70;
 const STOPS_FROM_ZOOM = 12.5;
 const NAMES_FROM_ZOOM = 15;
@@ -82,9 +83,11 @@ function drawFixes(pen, points, strong) {
   Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#1b2733", lineWidth: 1, globalAlpha: strong ? 1 : 0.35 });
   let last = null;
   for (const point of points) {
-    if (last && apart(point, last) < 1) continue;
+    const room = last ? apart(point, last) : Infinity;
+    if (room < 1) continue;
     pen.beginPath();
-    pen.arc(point.x, point.y, strong ? 2.4 : 1.6, 0, 2 * Math.PI);
+    // Crowded fixes are specks, so that the line's colour still shows.
+    pen.arc(point.x, point.y, room < CROWDED_PX ? 0.4 : strong ? 2.4 : 1.6, 0, 2 * Math.PI);
     pen.fill();
     pen.stroke();
     last = point;
