@@ -35,8 +35,12 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     t, logged_speed, place = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
     logged = (logged_speed >= 0) & (logged_speed <= 400)
     zero = np.flatnonzero(logged_speed == 0)
-    handover = (np.diff(fixes["recording"].to_numpy(np.int64)[kept]) != 0) & (np.diff(t) < DEVICE_COVER_S)
-    speed = _speed_from_positions(t, place, (np.diff(t) <= limits.gap_s) & ~handover)
+    speed = _speed_from_positions(t, place, np.diff(t) <= limits.gap_s)
+    # Where another device takes over, the step between the two may be their disagreement.
+    handover = np.flatnonzero(np.diff(fixes["recording"].to_numpy(np.int64)[kept])) + 1
+    handover = handover[t[handover] - t[handover - 1] < DEVICE_COVER_S]
+    handover = handover[speed[handover] > 2 * speed[handover - 1] + 1]
+    speed[handover] = speed[handover - 1]
     logged[zero[_on_the_move(t, place, speed, zero, limits)]] = False
     speed = np.where(logged, logged_speed, speed)
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
@@ -128,9 +132,6 @@ def _speed_from_positions(t: Floats, place: Places, joined: Bools) -> Floats:
     before, after = np.arange(len(t)), np.arange(len(t))
     before[1:] -= joined
     after[:-1] += joined & (before == after)[:-1]
-    # A fix that stands alone between two other recordings has only those to go by.
-    alone = np.flatnonzero((before == after)[1:] & (np.diff(t) < DEVICE_COVER_S)) + 1
-    before[alone] = (np.searchsorted(t, t[alone] - DEVICE_COVER_S)).clip(max=alone - 1)
     # At several fixes a second, the nearest are closer together than their own error.
     dense = np.flatnonzero(t[after] - t[before] < 0.9)
     dense = dense[before[dense] < after[dense]]

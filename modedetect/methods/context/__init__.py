@@ -9,7 +9,7 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS
 from modedetect.methods import pottering
-from modedetect.methods.context.chances import tick_chances
+from modedetect.methods.context.chances import of_legs, tick_chances
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
 from modedetect.methods.context.signals import Singles, course, outings
@@ -70,7 +70,9 @@ def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
         modes = decode(chances, way, scene.modes)
         first, after = runs(way.ticks.owner, modes)
         edges = pd.DataFrame({"start": way.ticks.start[first], "end": way.ticks.end[after - 1]})
-        legs = edges.join(verdicts(_of_legs(chances, first, after), scene.modes.names, chosen=modes[first]))
+        legs = edges.join(
+            verdicts(of_legs(chances, first, after, model, scene), scene.modes.names, chosen=modes[first])
+        )
     ridden = _ridden(trace, parts[parts["mode"] == GAP], scene)
     if len(ridden):
         legs, parts = joined(pd.concat([legs, ridden]).sort_values("start")), parts.drop(ridden.index)
@@ -87,11 +89,11 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
         way = course(trace, travel, scene.network)
         first, after = way.ticks.within(legs)
         moving = after > first
-        chances[moving] = _of_legs(tick_chances(model, way, scene), first[moving], after[moving])
+        chances[moving] = of_legs(tick_chances(model, way, scene), first[moving], after[moving], model, scene)
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
         way = course(trace, legs[still], scene.network)
-        chances[still] = _of_legs(tick_chances(model, way, scene), *runs(way.ticks.owner))
+        chances[still] = of_legs(tick_chances(model, way, scene), *runs(way.ticks.owner), model, scene)
     return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
 
 
@@ -120,9 +122,3 @@ def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits)
     overlaps = np.searchsorted(np.sort(legs["start"]), end) > np.searchsorted(np.sort(legs["end"]), start, "right")
     outing = outings(start, end)
     return travel[np.isin(outing, outing[overlaps])]
-
-
-def _of_legs(chances: Singles, first: Ints, after: Ints) -> Floats:
-    """The probabilities of whole legs, from those of their ticks."""
-    total = reduced(np.add, chances.T.astype(float), first, after)
-    return np.asarray(total / total.sum(axis=1, keepdims=True))

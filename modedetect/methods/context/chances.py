@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modedetect.errors import Refusal
 from modedetect.methods.context.features import FEATURES, Features
 from modedetect.methods.context.kinship import STARTER_MODES, hierarchy, inheritance
 from modedetect.methods.context.perceptron import Perceptron
@@ -10,6 +11,8 @@ from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
 from modedetect.methods.verdicts import namesakes, usable
 from modedetect.modes import Modes
+from modedetect.traces.geometry import Floats, Ints
+from modedetect.traces.runs import reduced
 
 BLOCK = 2048
 FLOOR = 0.003
@@ -19,6 +22,7 @@ MOST_TRUST = (0.85, 0.55, 0.95)
 
 A few people's labels say little about vehicles and journeys that they did not use, and the starter knows
 nothing of a car against a motorcycle."""
+DOUBTFUL_TICKS = (9, 2.5)
 
 
 def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
@@ -37,10 +41,24 @@ def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
     chances = inheritance(scene.modes, scene.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
     if "trust" in model.arrays:
         same = namesakes(model.modes, scene.modes).T.astype(np.float32)
+        if model.arrays["trust"].shape != (len(model.modes),):
+            raise Refusal("This model is damaged: its weights do not fit together.")
         trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
         chances = _level_by_level(chances, same @ _softmax(logits[1]) + FLOOR, trust, scene.modes)
     chances *= usable(scene.modes, scene.never)[:, None]
     return np.asarray(chances / chances.sum(axis=0))
+
+
+def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Scene) -> Floats:
+    """The probabilities of whole legs: the mean of their ticks and of a few ticks of pure doubt.
+
+    So a short leg is less sure than a long one, and all are less sure until labels of two modes are in.
+    """
+    taught = np.sort(np.append(model.arrays.get("trust", []), [0, 0]))[-2]
+    doubt = np.interp(taught**4, [0, 1], DOUBTFUL_TICKS)
+    allowed = usable(scene.modes, scene.never)
+    total = reduced(np.add, chances.T.astype(float), first, after) + doubt * allowed / allowed.sum()
+    return np.asarray(total / total.sum(axis=1, keepdims=True))
 
 
 def _level_by_level(starter: Singles, study: Singles, trust: Singles, modes: Modes) -> Singles:
