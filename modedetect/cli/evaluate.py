@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from modedetect.cli.speed_patterns import speed_patterns
 from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
 from modedetect.errors import Refusal
 
@@ -24,8 +25,11 @@ def evaluate(
         list[str] | None, typer.Option(metavar="M", help="Score only this method. Repeat for more.")
     ] = None,
     test: Annotated[
-        Literal["unseen", "random", "traces"],
-        typer.Option(help="Given legs of unseen people, Hanoi's random split of legs, or unseen people's raw traces."),
+        Literal["unseen", "random", "traces", "speed-patterns"],
+        typer.Option(
+            help="Given legs of unseen people, Hanoi's random split of legs, unseen people's raw traces,"
+            " or the Utrecht analysis (which takes only --groups and --json)."
+        ),
     ] = "unseen",
     labels: Annotated[
         Literal["all", "audit", "hard", "confirmed", "corrected", "imported"],
@@ -45,6 +49,9 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score the methods on labels that they were not fitted to."""
+    if test == "speed-patterns":
+        speed_patterns(study, merged=groups, as_json=as_json)
+        return
     from modedetect.analysis import findings
     from modedetect.study import experiments, retraining
 

@@ -10,7 +10,7 @@ from modedetect.analysis.scores import Scores
 from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
 
 _SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.65)]
-_CHOSEN = "#e6a700"
+_CHOSEN = "#f7d46b"
 _MOST_ABREAST = 30
 """How many cells fit across a page."""
 
@@ -29,10 +29,11 @@ def matrices(
     titles: Mapping[str, str] | None = None,
     axes: tuple[str, str] = ("Labelled as", "Named as"),
     scored: bool = True,
+    marked: tuple[str, ...] = (),
 ) -> go.Figure:
     """A matrix for each method, shaded by each row's shares. A point's `customdata` numbers its method, row and column.
 
-    Unless `scored` is false, accuracy and kappa stand above each.
+    Unless `scored` is false, accuracy and kappa stand above each. `marked` names a method, a row and a column.
     """
     rows, columns = shown_modes(scores)
     abreast = next(
@@ -56,6 +57,9 @@ def matrices(
     for number in range(len(scores.methods)):
         for trace in _matrix(scores, number, counts, axes):
             figure.add_trace(trace, number // abreast + 1, number % abreast + 1)
+    if marked:
+        point = rows.index(marked[1]) * len(columns) + columns.index(marked[2])
+        figure.update_traces(selectedpoints=[point], selector={"name": marked[0]})
     support = dict(zip(scores.modes, scores.cells[0].sum(axis=(0, 2)), strict=True))
     unit = " min" if scores.minutes else ""
     sizes = [f"{plain(mode)} ({f'{support[mode]:,.0f}{unit}' if support[mode] else 'absent'})" for mode in rows]
@@ -64,6 +68,7 @@ def matrices(
         tickvals=list(range(len(columns))),
         ticktext=[plain(mode) for mode in columns],
         range=[-0.5, len(columns) - 0.5],
+        tickangle=-35 if abreast * len(columns) > 24 else None,
         **common,
     )
     figure.update_yaxes(tickvals=list(range(len(rows))), ticktext=sizes, range=[len(rows) - 0.5, -0.5], **common)
@@ -91,16 +96,19 @@ def _matrix(scores: Scores, number: int, counts: bool, axes: tuple[str, str]) ->
         hovers.append("<br>".join([*map(plain, where), size]))
     down, across = (index.ravel().tolist() for index in np.indices(cells.shape))
     shading = go.Heatmap(z=shares, zmin=0, zmax=1, colorscale=_SCALE, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
-    numbers = go.Scatter(x=across, y=down, mode="text", text=texts, textfont={"size": 12}, hoverinfo="skip")
     # Streamlit reports clicks on points, not on a heat map's cells.
     points = go.Scatter(
+        name=scores.methods[number],
         x=across,
         y=down,
-        mode="markers",
+        mode="markers+text",
+        text=texts,
+        textfont={"size": 12},
         hovertext=hovers,
         hoverinfo="text",
         customdata=[[number, rows[y], columns[x]] for y, x in zip(down, across, strict=True)],
         marker={"size": 26, "symbol": "square", "color": translucent(ACCENT, 0)},
-        selected={"marker": {"color": translucent(_CHOSEN, 0.6)}},
+        # Without a colour for the chosen number, plotly fades all the others.
+        selected={"marker": {"color": _CHOSEN}, "textfont": {"color": "black"}},
     )
-    return [shading, points, numbers]
+    return [shading, points]

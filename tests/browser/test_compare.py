@@ -30,19 +30,21 @@ def press(page, name):
 def click_at(page, box, x, y):
     """plotly and Streamlit's tables take a click where the pointer has come to rest."""
     page.mouse.move(box["x"] + x - 1, box["y"] + y)
+    page.wait_for_timeout(500)
     page.mouse.click(box["x"] + x, box["y"] + y, delay=100)
 
 
 def test_the_first_visit_scores_by_itself_and_a_cell_leads_to_review(study, serve, visit):
     page = open_compare(serve(study), visit)
-    cells = page.locator(".scatterlayer .textpoint")
-    expect(cells).to_have_count(4 * 6 * 6)
+    matrices = page.locator(".scatterlayer .trace")
+    expect(matrices).to_have_count(4)
     expect(page.get_by_text("each by models that never saw that participant")).to_be_visible()
     walks = compare(study).cell("forest", "walk", "walk")
 
     page.get_by_text("Counts", exact=True).click()
-    expect(cells.nth(36)).to_have_text(str(len(walks)))
-    click_at(page, cells.nth(36).bounding_box(), 6, 6)
+    first_cell = matrices.nth(1).locator(".textpoint").first
+    expect(first_cell).to_have_text(str(len(walks)))
+    click_at(page, first_cell.bounding_box(), 6, 6)
     expect(page.get_by_text(f"{len(walks)} legs labelled walk that forest named walk")).to_be_visible()
 
     table = page.locator(".st-key-cell-legs canvas").first
@@ -54,7 +56,7 @@ def test_the_first_visit_scores_by_itself_and_a_cell_leads_to_review(study, serv
     opened.value.close()
 
     page.get_by_text("Three groups").click()
-    expect(cells).to_have_count(4 * 3 * 3)
+    expect(page.locator(".ytick")).to_contain_text(["walk", "bike", "motorised"])
 
     page.get_by_role("tab", name="Rule thresholds").click()
     expect(page.get_by_text("a guide, not a score")).to_be_visible()

@@ -1,8 +1,7 @@
 """The legs in one cell of a matrix, each with a link to Review."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
@@ -12,7 +11,7 @@ import streamlit as st
 
 from modedetect.analysis.comparison import Comparison
 from modedetect.analysis.scores import Scores
-from modedetect.figures.confusion import shown_modes
+from modedetect.figures.confusion import matrices, shown_modes
 from modedetect.study.access import Study
 from modedetect.study.models import chosen
 from modedetect.study.participants import zones
@@ -23,20 +22,34 @@ _KEYS = ("cell method", "cell labelled", "cell named")
 _MOST_SHOWN = 500
 
 
-def show(study: Study, found: Comparison, scores: Scores, groups: bool, clicked: Sequence[Mapping[str, Any]]) -> None:
-    """It opens on the largest error of the method in use. The boxes do by keyboard what a click does."""
-    st.subheader("The legs in a cell", help="Click a cell of a matrix, or choose one here.")
-    options = (list(scores.methods), *shown_modes(scores))
-    point = [clicked[0]["customdata"][place] for place in range(3)] if clicked else None
-    cell = None
-    if point and point != st.session_state.get("cell clicked"):
-        cell = point
-    elif any(st.session_state.get(key) not in choices for key, choices in zip(_KEYS, options, strict=True)):
-        cell = _largest_error(scores, chosen(study).method)
-    st.session_state["cell clicked"] = point
-    if cell:
-        names = scores.methods[cell[0]], scores.modes[cell[1]], scores.modes[cell[2]]
-        st.session_state.update(dict(zip(_KEYS, names, strict=True)))
+def _options(scores: Scores) -> tuple[Sequence[str], ...]:
+    return scores.methods, *shown_modes(scores)
+
+
+def _choose(scores: Scores, method: int, labelled: int, named: int) -> None:
+    names = scores.methods[method], scores.modes[labelled], scores.modes[named]
+    st.session_state.update(dict(zip(_KEYS, names, strict=True)))
+
+
+def clickable_matrices(study: Study, scores: Scores, counts: bool, name: str) -> None:
+    """The matrices with one cell marked, at first the largest error of the method in use."""
+    if any(st.session_state.get(key) not in choices for key, choices in zip(_KEYS, _options(scores), strict=True)):
+        _choose(scores, *_largest_error(scores, chosen(study).method))
+    cell = tuple(st.session_state[key] for key in _KEYS)
+    # A new chart for each cell, as plotly would keep one mark in each matrix.
+    key = f"{name} {cell}"
+
+    def clicked() -> None:
+        for point in st.session_state[key].selection.points:
+            _choose(scores, *(point["customdata"][place] for place in range(3)))
+
+    downloads.figure(matrices(scores, counts, marked=cell), name, key=key, on_select=clicked, selection_mode="points")
+
+
+def show(study: Study, found: Comparison, scores: Scores, groups: bool) -> None:
+    """The boxes do by keyboard what a click does."""
+    st.subheader("The legs in the marked cell", help="Click a cell of a matrix, or choose one here.")
+    options = _options(scores)
     with st.container(horizontal=True):
         method, labelled, named = (
             st.selectbox(label, choices, key=key)

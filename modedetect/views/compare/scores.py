@@ -8,7 +8,6 @@ from modedetect.analysis import findings
 from modedetect.analysis.comparison import SUBSETS, Comparison
 from modedetect.analysis.score_tables import readable
 from modedetect.analysis.scores import Scores
-from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
 from modedetect.study.comparison import last_comparison
 from modedetect.views import downloads
@@ -50,15 +49,13 @@ def show(study: Study, unseen: Comparison) -> None:
     if view.kind == "random" and last_comparison(study)[1] and last_comparison(study, "random")[1]:
         fair = unseen.only(view.subset).scores(view.minutes, view.groups)
         st.info(findings.how_it_flatters(scores, fair, found.folds.by), icon=":material/shuffle:")
-    clicked = downloads.figure(
-        matrices(scores, view.counts), f"matrices-{view.name}", on_select="rerun", selection_mode="points"
-    )
+    cells.clickable_matrices(study, scores, view.counts, f"matrices-{view.name}")
     st.caption(" ".join([findings.how_split(found), findings.made_of(found), *found.notes.values()]))
     for method, why in found.missing.items():
         st.warning(f"The {method} method is not scored. {literal(why)}")
     left, right = st.columns(2, gap="large")
     with left:
-        cells.show(study, found, scores, view.groups, clicked.selection.points)
+        cells.show(study, found, scores, view.groups)
     with right:
         _overall(found, scores, view)
     _details(found, scores, view)
