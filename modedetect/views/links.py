@@ -16,7 +16,7 @@ from modedetect.views.text import literal
 
 MADE = "links just made"
 """The session's key for new links. The study keeps only their hashes."""
-_LIFETIMES = {"In 90 days": 90, "In 30 days": 30, "In 7 days": 7, "In a year": 365, "Never": None}
+_LIFETIMES = {"In 7 days": 7, "In 30 days": 30, "In 90 days": 90, "In a year": 365, "Never": None}
 _ONE, _ALL, _REVIEWER, _OWNER = "A participant", "All participants", "A reviewer", "Me, the owner"
 
 
@@ -53,7 +53,7 @@ def new_links(study: Study) -> None:
         whom = st.segmented_control("New link for", [_ONE, _ALL, _REVIEWER, _OWNER], default=_ONE, required=True)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = _holder(study, whom)
-            days = _LIFETIMES[st.selectbox("Expires", list(_LIFETIMES), width=150)]
+            days = _LIFETIMES[st.selectbox("Expires", list(_LIFETIMES), index=2, width=150)]
             label = "Make links" if whom == _ALL else "Make link"
             if st.button(label, type="primary", icon=":material/add_link:", disabled=name is None):
                 try:
@@ -130,7 +130,7 @@ def existing_links(study: Study) -> None:
         st.button(
             "Revoke", icon=":material/link_off:", disabled=not keys, on_click=links.revoke_link, args=(study, *keys)
         )
-        with st.popover("Let expire", icon=":material/schedule:", disabled=not keys):
+        with st.popover("Let expire", icon=":material/schedule:", disabled=not keys, key=f"expire {key}"):
             for label, days in {"Now": 0, **_LIFETIMES}.items():
                 st.button(
                     label, type="tertiary", on_click=links.expire_link, args=(study, *keys), kwargs={"days": days}
