@@ -12,16 +12,15 @@ from modedetect.methods import pottering
 from modedetect.methods.context.chances import of_legs, tick_chances
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
-from modedetect.methods.context.signals import Singles, course, outings
+from modedetect.methods.context.signals import course, outings
 from modedetect.methods.context.training import adapted, sampled
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
 from modedetect.methods.verdicts import joined, namesakes, usable, verdicts, with_stays
 from modedetect.modes import GAP
 from modedetect.traces.cleaning import thinned
-from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import reduced, runs
+from modedetect.traces.runs import runs
 from modedetect.traces.stays import TRAVEL, episodes
 from modedetect.transit.rides import rides
 
