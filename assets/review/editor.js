@@ -156,7 +156,7 @@ export class Editor extends EventTarget {
     const opening = ++this.#openings;
     this.change({ opening: true, tool: null, playing: false });
     try {
-      await this.#saved();
+      if (!(await this.settled())) throw new Error("Another day opens once these edits are saved.");
       const [day, trace] = await this.load(place, order);
       if (opening !== this.#openings) return false;
       this.#version++;
@@ -190,12 +190,12 @@ export class Editor extends EventTarget {
     return [day, this.#traces.get(key)];
   }
 
-  /** A day read before its edits have arrived would be shown without them. */
-  async #saved() {
-    while (this.outbox.unsaved().length) {
-      if (this.outbox.status === "unsaved") throw new Error("Another day opens once these edits are saved.");
-      await new Promise((done) => this.outbox.addEventListener("change", done, { once: true }));
-    }
+  /** Wait for the edits on their way, since what is read before they arrive lacks them. Resolves to whether they did. */
+  async settled() {
+    const { outbox } = this;
+    while (outbox.status === "saving")
+      await new Promise((done) => outbox.addEventListener("change", done, { once: true }));
+    return !outbox.unsaved().length;
   }
 
   /** Replace the guesses with what the study holds, other people's edits among it. */

@@ -9,10 +9,9 @@ const BULK = "They are saved as bulk labels, which never train or score a method
 
 /** Ask with all edits saved, and let no key change the day until the answer is shown. */
 async function askSaved(editor, ...question) {
-  if (editor.outbox.status === "unsaved") throw new Error("A preview can be made once the edits are saved.");
   editor.change({ opening: true });
   try {
-    await editor.outbox.emptied();
+    if (!(await editor.settled())) throw new Error("A preview can be made once the edits are saved.");
     return await ask(...question);
   } finally {
     editor.change({ opening: false });

@@ -15,6 +15,7 @@ export const ORDERS = {
     about: "No detected modes or others' labels. It measures agreement only.",
   },
 };
+const NO_FILTERS = { only: "", mode: "", status: "open" };
 const POLL_MS = 1000;
 const AHEAD_MS = 600;
 
@@ -23,7 +24,7 @@ const placeOf = (item) => ({ participant: item.participant, day: item.date, at: 
 /** It tells the editor's listeners `queue` when it changes. */
 export class Queue {
   order = "days";
-  filters = { only: "", mode: "", status: "open" };
+  filters = NO_FILTERS;
   items = [];
   done = 0;
   total = 0;
@@ -33,6 +34,7 @@ export class Queue {
   days = [];
   current = null;
   #loading = null;
+  #working = false;
   #listing = null;
   #visited = [];
 
@@ -67,6 +69,7 @@ export class Queue {
       const fields = { ...(editor.day && editor.place), ...this.filters, order: this.order, again };
       const answer = await ask("queue", fields).catch((error) => ({ failure: error.message }));
       if (asked !== this.#loading) return;
+      this.#working = Boolean(answer.working);
       this.waiting = answer.working ?? answer.failure ?? "";
       if (answer.items) {
         Object.assign(this, answer);
@@ -88,8 +91,12 @@ export class Queue {
   /** Begin an order, at its first item. With nothing in it, the open day stays, as that order shows it. */
   async begin(order, filters) {
     const { editor } = this;
+    const doing = () => [editor.at, editor.day?.undo.length].join();
+    const before = doing();
     await this.load(order, filters);
     if (this.order !== order) return;
+    // Someone who went on working during a long count must not have the day pulled from under their keys.
+    if (editor.day && doing() !== before) return editor.tell("say", "The queue is ready. N opens its first item.");
     if (this.items.length) return this.go(this.items[0]);
     await editor.open(editor.day ? editor.place : {}, order === "blind" ? order : "days");
     editor.tell("say", this.waiting || "Nothing is waiting in this order.");
@@ -100,7 +107,7 @@ export class Queue {
     const from = editor.day && { place: editor.place, order: editor.order, item: this.current };
     if (!(await this.#show(placeOf(item), this.order))) return;
     if (from) this.#visited.push(from);
-    this.current = item;
+    this.current = this.items.includes(item) ? item : (this.items.find((one) => this.#isOpen(one)) ?? null);
     editor.tell("queue");
     this.#loadAhead();
   }
@@ -118,18 +125,25 @@ export class Queue {
   }
 
   async next() {
-    if (this.editor.together) return this.stepDay(1);
+    const { editor } = this;
+    if (editor.together) return this.stepDay(1);
+    if (this.#working) return editor.tell("say", `The queue is not ready yet. ${this.waiting}.`);
+    if (this.waiting && this.order === "days" && this.filters === NO_FILTERS) {
+      // A large study takes a while to count for the first time, and this participant's next day need not wait.
+      const own = this.days.find((day) => day.date > editor.day.date && !day.done);
+      if (own) return this.go({ participant: editor.day.participant, date: own.date });
+    }
+    editor.change({ opening: true });
     await this.#loading?.done;
     if (!this.#upcoming()) {
-      this.editor.change({ opening: true });
-      if (this.editor.outbox.status === "saving") await this.editor.outbox.emptied();
+      await editor.settled();
       await this.load();
-      this.editor.change({ opening: false });
       this.current = null;
     }
+    editor.change({ opening: false });
     const item = this.#upcoming();
     if (item) await this.go(item);
-    else this.editor.tell("say", this.waiting || "Nothing else is waiting in this order.");
+    else editor.tell("say", this.waiting || "Nothing else is waiting in this order.");
   }
 
   async back() {
