@@ -18,7 +18,7 @@ with st.container():
     if has_days:
         figures.headline(view)
     else:
-        st.info("No day counts under these filters and rules. **Days and people** shows what each rule removed.")
+        counting.none_counts(view)
 
 of_days = {
     "Mode share": figures.shares,

@@ -1,12 +1,18 @@
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from modedetect.analysis.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
+from modedetect.study.detection import refresh
 from modedetect.study.exports import export, table
+from modedetect.study.imports import store_fixes
 from modedetect.study.results import results
 from modedetect.study.settings import change_settings
+from tests.itineraries import at, trace_at
+
+NOT_LOGGED = {"logged_speed": np.nan, "accuracy": np.nan}
 
 
 def download(page, button):
@@ -63,3 +69,13 @@ def test_the_report_draws_its_figures_without_a_network(study, browser, tmp_path
     expect(page.get_by_text("Labelled as").first).to_be_visible()
     context.close()
     assert not faults
+
+
+def test_a_study_of_short_recordings_says_why_no_day_counts_and_offers_the_remedy(empty_study, serve, visit):
+    t = np.arange(0.0, 1800, 5)
+    store_fixes(empty_study, "A", "walk", trace_at(at("2025-03-03T08:00Z") + t, 1.3 * t).assign(**NOT_LOGGED))
+    refresh(empty_study)
+    page = visit(serve(empty_study).owner_link)
+    page.get_by_role("link", name="Results").first.click()
+    page.get_by_role("button", name="Count every day that has data").click()
+    expect(page.get_by_test_id("stMetric").filter(has_text="Kilometres a day")).to_contain_text("2.3")

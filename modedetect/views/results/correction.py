@@ -34,7 +34,8 @@ def show(view: View) -> None:
     audited = int(audited_among(chosen.days, audit).sum())
     if audited < FEWEST_DAYS:
         st.info(f"A correction needs {FEWEST_DAYS} audited days among those chosen. There are {audited}.")
-        _enlarge(study, audit, math.ceil(FEWEST_DAYS * len(audit) / max(len(chosen.days), 1)))
+        if len(chosen.days) >= FEWEST_DAYS:
+            _enlarge(study, audit, math.ceil(FEWEST_DAYS * len(audit) / len(chosen.days)))
         return
     detected = correction.last_detected(study)
     if detected is None:
@@ -80,8 +81,8 @@ def _figures(view: View, found: Corrections) -> None:
         shown = before_and_after(table, CORRECTED, charts.used_modes(table))
         downloads.table(table, "corrected-results", shown, height="content")
     st.caption(
-        "Publish the 95% interval for people like these: it allows both for auditing only some days and for studying "
-        "only some people. The one for just these days is what more auditing narrows."
+        "Whiskers and brackets are 95% intervals for people like these, the ones to publish: they allow for auditing "
+        "only some days, and for studying only some people. The CSV also has those for just these days."
     )
 
 

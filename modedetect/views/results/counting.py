@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from modedetect.analysis.counting import Counting
+from modedetect.analysis.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
 from modedetect.study.access import Study
@@ -26,6 +26,16 @@ def in_short(view: View) -> str:
         f"Counted: {left['people_left']:,} of {with_data['people_left']:,} people, and {left['days_left']:,} of "
         f"{with_data['days_left']:,} days with data. **Days and people** says why."
     )
+
+
+def none_counts(view: View) -> None:
+    st.info("No day counts under these filters and rules. The table below shows what each rule removed.")
+    days, hours = view.travel.days, view.travel.counting.valid_day_h
+    if hours and not (days["status"] == VALID).any() and (days["status"] == TOO_SHORT).any():
+        st.caption(f"No day has {hours:g} hours of data. If the loggers ran only during travel, lower that rule.")
+        if st.button("Count every day that has data", type="primary"):
+            with saving():
+                change_settings(view.study, Counting, valid_day_h=0)
 
 
 def show(view: View) -> None:

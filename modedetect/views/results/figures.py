@@ -28,7 +28,14 @@ def headline(view: View) -> None:
         row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
         note = f"95%: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
         note = "of the travel time" if measure == CHECKED else note
-        column.metric(title, number(row["estimate"]) + unit, note, "off", delta_arrow="off", border=True)
+        column.metric(
+            title,
+            number(row["estimate"]) + unit * pd.notna(row["estimate"]),
+            note,
+            "off",
+            delta_arrow="off",
+            border=True,
+        )
 
 
 def compared(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
@@ -45,6 +52,9 @@ def compared(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[
 
 def shares(view: View) -> None:
     table = view.estimates.table
+    if not charts.used_modes(table):
+        st.info("Nobody travelled on these days.")
+        return
     kind = st.segmented_control("Show", ["Shares", "Amounts a day"], default="Shares", label_visibility="collapsed")
     measures, name = (
         (list(DAILY.values()), "daily-travel") if kind == "Amounts a day" else (list(SHARES.values()), "mode-shares")
