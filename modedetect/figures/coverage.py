@@ -51,6 +51,7 @@ def coverage_calendar(days: pd.DataFrame, participants: Sequence[str], aligned: 
     filled = go.Heatmap(
         z=np.where(counts > 0, hours if unit == "D" else counts, np.nan),
         zmin=0,
+        zmax=max(hours.max(), 1) if unit == "D" else size,
         colorscale=_SHADES,
         colorbar={"title": {"text": "Hours" if unit == "D" else "Days"}, "thickness": 10, "lenmode": "pixels"}
         | {"len": 110, "y": 1, "yanchor": "top", "ypad": 0},

@@ -117,7 +117,8 @@ def account(outcomes: Sequence[Outcome]) -> list[str]:
     """Sentences that account for every file, and for every record of those that came in."""
     new = [outcome for outcome in outcomes if outcome.status == "imported"]
     files = Counter("asked" if o.question else o.status for o in outcomes)
-    people = sorted({id for outcome in new for id in outcome.participants})
+    divided = [outcome for outcome in new if outcome.deployments]  # The others then went by their loggers' names.
+    people = sorted({id for outcome in divided or new for id in outcome.participants})
     whose = f", for {counted(len(people), 'participant')} ({some(people)})" if people else ""
     lines = [f"Imported {contents(new)} from {counted(len(new), 'file')}{whose}." if new else "Nothing was imported."]
     if dropped := sum((Counter(outcome.dropped) for outcome in new), Counter[str]()):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from modedetect.study.detection import out_of_date
@@ -32,11 +34,11 @@ def test_dropped_files_ask_their_zone_once_with_a_map_and_a_bad_one_is_named(ser
     expect(page.get_by_text("In which time zone are these times?")).to_have_count(1)
     expect(page.frame_locator("iframe").locator("path.leaflet-interactive")).to_have_count(1)
     page.reload()  # The question outlives the tab.
-    page.get_by_text("Local time there (Europe/Amsterdam)").click()
+    page.get_by_text("Local time (Europe/Amsterdam)").click()
     page.get_by_role("button", name="Continue").click()
     expect(page.get_by_text("Imported 120 fixes from 2 files, for 2 participants (A and B).")).to_be_visible()
     expect(page.get_by_text("__bad__ {{7+7}}.gpx")).to_be_visible()
-    expect(page.locator(".js-plotly-plot .ytick")).to_have_text(["A", "B"])
+    expect(page.locator(".js-plotly-plot .ytick").filter(has_text=re.compile(r"\w"))).to_have_text(["A", "B"])
     assert (times(empty_study, "B")[0], out_of_date(empty_study)) == (at("07:00"), {})
 
     page.get_by_text("Remembered answers (1)").click()
@@ -64,7 +66,7 @@ def test_a_folder_comes_in_by_participant_and_a_file_moves_with_its_labels(serve
     page.get_by_label("File name contains").fill("007/")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 file, 60 fixes of 007")).to_be_visible()
-    page.get_by_role("button", name="person Move").click()
+    page.get_by_role("button", name=re.compile("Move$")).click()
     choose(page, "They belong to", "008")
     page.get_by_role("button", name="Move them").click()
     expect(page.get_by_text("1 label went along.")).to_be_visible()

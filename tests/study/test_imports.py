@@ -130,9 +130,10 @@ def test_a_cancelled_import_keeps_whole_files_and_a_rerun_completes_it(empty_stu
     assert statuses(import_traces(empty_study, [tmp_path / "in"])) == ["unchanged"] * 2 + ["imported"] * 2
 
 
-def test_files_that_other_processes_read_come_in_the_same(empty_study, tmp_path, monkeypatch):
+@pytest.mark.parametrize("threshold", ["_WORTH_PROCESSES_BYTES", "_LARGE_BYTES"])
+def test_files_come_in_the_same_when_read_by_other_processes_or_alone(empty_study, tmp_path, monkeypatch, threshold):
     monkeypatch.setattr(intake, "_BATCH_FILES", 1)
-    monkeypatch.setattr(intake, "_WORTH_PROCESSES_BYTES", 0)
+    monkeypatch.setattr(intake, threshold, 0)
     write(tmp_path / "in/A.csv", walk("08:00"))
     write(tmp_path / "in/B.csv", walk("09:00"), zone="")
     outcomes = import_traces(empty_study, [tmp_path / "in"])

@@ -8,11 +8,12 @@ import streamlit as st
 from modedetect.study.access import Study
 from modedetect.study.filing import START_OF_NAME, WHOLE_NAME
 from modedetect.study.outcomes import Asked, Outcome, counted, some, without_options
+from modedetect.study.participants import zones
 from modedetect.study.questions import ORDERS, described, forget, remembered
 from modedetect.study.uploads import Upload, answer
 from modedetect.views.text import literal
 from modedetect.views.traces.adding import participant_field
-from modedetect.views.traces.parts import show_map, then_rerun, zone_field
+from modedetect.views.traces.parts import show_map, then_rerun, usual_zone, zone_field
 
 _LEAVE_OUT, _OTHER = "/leave out", "/other"
 _MOST_AT_ONCE = 8
@@ -73,10 +74,11 @@ def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str)
     return value
 
 
-def _options(question: Asked) -> dict[str, str]:
+def _options(study: Study, question: Asked) -> dict[str, str]:
     match question.topic:
         case "timezone":
-            local = {question.zone: f"Local time there ({question.zone})"} if question.zone else {}
+            zone = question.zone or usual_zone(zones(study))
+            local = {zone: f"Local time ({zone})"} if zone != "UTC" else {}
             return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
         case "date_order":
             return {order: ORDERS[order].capitalize() for order in question.choices}
@@ -95,7 +97,7 @@ def _options(question: Asked) -> dict[str, str]:
 
 
 def _choice(study: Study, question: Asked, key: str) -> str | None:
-    options = _options(question) | {_LEAVE_OUT: "Leave out"}
+    options = _options(study, question) | {_LEAVE_OUT: "Leave out"}
     if len(options) > 9:
         return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")
     value = st.radio(

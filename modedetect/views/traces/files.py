@@ -21,7 +21,7 @@ from modedetect.views.text import literal
 from modedetect.views.traces.adding import participant_field
 from modedetect.views.traces.parts import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
 
-_NOBODY = "(outside deployments)"
+_NOBODY = "(nobody)"
 
 
 def files(study: Study, busy: bool) -> None:
@@ -59,7 +59,7 @@ def files(study: Study, busy: bool) -> None:
 def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
     imports = {
         at: f"{datetime.fromtimestamp(at).astimezone():{CLOCK}}, {some(names.str.split('/').str[0].unique(), 1)}"
-        for at, names in rows.head(20_000).groupby("at", sort=False)["name"]
+        for at, names in rows.groupby("at", sort=False)["name"]
     }
     holders = rows["participant"].fillna(_NOBODY)
     with st.container(horizontal=True):

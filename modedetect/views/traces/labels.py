@@ -24,7 +24,7 @@ def unknown_names(study: Study) -> None:
             text = f":orange[:material/warning:] Labels name modes that this study does not know: {names}."
             st.markdown(f"{text} They count as *other* for now.", width="content")
             if st.button("Say what they mean"):
-                _map(study, {name: f"{name} ({counted(count, 'label')})" for name, count in unknown.items()})
+                _map(study, {name: f"{literal(name)} ({counted(count, 'label')})" for name, count in unknown.items()})
 
 
 @st.dialog("What do these names mean?", width="medium")
@@ -34,7 +34,7 @@ def _map(study: Study, names: dict[str, str]) -> None:
     meanings = {}
     for number, (name, title) in enumerate(list(names.items())[:_MOST_NAMES]):
         index = choices.index(modes.meaning(name) or OTHER)
-        meanings[name] = columns[number % 3].selectbox(literal(title), choices, index, key=f"meaning {name}")
+        meanings[name] = columns[number % 3].selectbox(title, choices, index, key=f"meaning {name}")
     st.caption("This holds for stored and later labels, which keep their wording. Modes are added in Settings.")
     if st.button("Save", type="primary"):
         with then_rerun():
@@ -62,7 +62,7 @@ def labels(study: Study, busy: bool) -> None:
         if st.button("Remove", icon=":material/delete:"):
             _remove(study, chosen)
         if (aliases := read_settings(study, Modes).aliases) and st.button("Names of modes"):
-            _map(study, {name: name for name in aliases})
+            _map(study, {name: literal(name) for name in aliases})
     if len(ticked) != 1:
         st.caption("Tick one row to check it against the trace.")
 

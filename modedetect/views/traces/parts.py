@@ -1,5 +1,6 @@
 """What the tabs of Traces share: maps, local times, and choosing rows and zones."""
 
+import statistics
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -24,9 +25,13 @@ def show_map(sketch: "folium.Map", key: str, height: int = 380) -> None:
     st_folium(sketch, key, height, use_container_width=True, returned_objects=[])
 
 
+def usual_zone(zones: Mapping[str, str]) -> str:
+    return statistics.mode(zones.values()) if zones else "UTC"
+
+
 def local_times(rows: pd.DataFrame, column: str, zones: Mapping[str, str]) -> pd.Series:
     """Times on each `participant`'s clock. Those of nobody are in the study's commonest zone."""
-    usual = pd.Series(["UTC", *zones.values(), *zones.values()]).mode()[0]
+    usual = usual_zone(zones)
     times = pd.to_datetime(rows[column].astype(float), unit="s", utc=True)
     groups = times.groupby(rows["participant"].map(lambda id: zones.get(id, usual)))
     parts = [some.dt.tz_convert(zone).dt.strftime(CLOCK) for zone, some in groups]
