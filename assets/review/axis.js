@@ -9,7 +9,7 @@ const FOLD_GAPS_FROM_S = 30 * 60;
 /** A stay's first and last moments keep their scale, because that is where boundaries are moved. */
 const UNFOLDED_S = 45;
 const STEPS_S = [1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
-const TICKS_APART_PX = 64;
+const TICKS_APART_PX = 56;
 
 /** The intervals to fold, given the rows and which of them are legs. */
 export function foldsOf(rows, isLeg) {

@@ -170,7 +170,7 @@ function others(bench) {
 }
 
 function applies(editor, command) {
-  return Boolean(editor.day && (command.anyDay || editor.rows.length) && (command.when?.() ?? true));
+  return Boolean(editor.day && (command.anyDay || editor.rows.length) && (!command.when || command.when()));
 }
 
 /** Nothing runs while another day is opening: a key must never label what nobody has seen. */

@@ -126,7 +126,7 @@ function figures(editor, interval, travels, answer) {
 }
 
 function notes({ day, setup }, interval) {
-  const note = ({ text, author }) => h("p.note", text, " ", h("small", person(author, setup.author)));
+  const note = ({ text, author }) => h("p.note", text, " ", h("small", `by ${person(author, setup.author)}`));
   return day.notes.filter((one) => overlap(one, interval)).map(note);
 }
 

@@ -5,7 +5,8 @@ import { middle } from "./rows.js";
 import { modeWords, tint } from "./swatch.js";
 import { beside } from "./trace.js";
 
-const FIXES_FROM_ZOOM = 17;
+/** One step closer than a selected leg is shown. */
+const FIXES_FROM_ZOOM = 18.25;
 const FIXES_APART_PX = 14;
 const CROWDED_PX = 6;
 const ARROWS_APART_PX = 70;

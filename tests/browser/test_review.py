@@ -163,7 +163,9 @@ def test_false_trips_gaps_areas_routes_and_days_at_home_are_labelled_by_key(rout
     review.saved()
     assert labels(routine, columns=["mode", "source"])[6:] == [("walk", "bulk"), ("bus", "bulk"), ("walk", "bulk")] * 4
 
-    review.press("Shift+ArrowDown", "z", "a")
+    review.press("Shift+ArrowDown")
+    expect(page.get_by_role("button", name="Not a trip")).to_be_disabled()
+    review.press("x", "z", "a")
     review.drawn()
     for corner in square(WORK, 30):
         page.mouse.click(*review.on_map(*corner))
