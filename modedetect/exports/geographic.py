@@ -79,9 +79,7 @@ def write_geopackage(pieces: Iterable[pd.DataFrame], path: Path, layer: str, sha
             dataset_options={"VERSION": "1.2"},  # ArcGIS warns of later versions.
         )
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
-        raise OSError(
-            f"The GeoPackage could not be written. Is the disk full, or the folder read-only? {error}"
-        ) from error
+        raise OSError("it could not be written. Is the disk full, or the folder read-only?") from error
     if failures:
         raise failures[0]
 

@@ -70,8 +70,7 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, subject: Subject) ->
         try:
             _write(chain([first], dressed), draft, ending, book, subject)
         except OSError as error:
-            error.filename = error.filename and path
-            raise
+            raise OSError(error.errno, error.strerror or str(error), path) from error  # The draft's name means nothing.
         if ending == ".xlsx":
             return [path]
         beside = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")

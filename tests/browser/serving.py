@@ -47,3 +47,9 @@ def launch_browser(playwright):
     if found is None and not Path(playwright.chromium.executable_path).exists():
         raise RuntimeError("The browser tests need Chromium or Chrome. `python run.py test` gets one.")
     return playwright.chromium.launch(executable_path=found, args=["--disable-quic"])
+
+
+def download(page, button):
+    with page.expect_download() as saved:
+        button.click()
+    return saved.value.path()

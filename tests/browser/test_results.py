@@ -10,15 +10,10 @@ from modedetect.study.exports import export, table
 from modedetect.study.imports import store_fixes
 from modedetect.study.results import results
 from modedetect.study.settings import change_settings
+from tests.browser.serving import download
 from tests.itineraries import at, trace_at
 
 NOT_LOGGED = {"logged_speed": np.nan, "accuracy": np.nan}
-
-
-def download(page, button):
-    with page.expect_download() as saved:
-        button.click()
-    return saved.value.path()
 
 
 def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit, tmp_path):

@@ -6,6 +6,7 @@ from modedetect.study.demo import build_demo
 from modedetect.study.edits import set_label
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.speed_patterns import analyse, last_analysis
+from tests.browser.serving import download
 
 
 def open_page(serve, visit, study, **options):
@@ -13,12 +14,6 @@ def open_page(serve, visit, study, **options):
     page = visit(server.owner_link, **options)
     page.get_by_role("link", name="Speed patterns").first.click()
     return page
-
-
-def download(page, button):
-    with page.expect_download() as saved:
-        button.click()
-    return saved.value.path()
 
 
 def test_a_researcher_runs_the_analysis_reads_it_saves_it_and_takes_up_the_best(serve, visit, tmp_path):

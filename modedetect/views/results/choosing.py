@@ -79,7 +79,8 @@ def _filters(travel: Travel) -> Selection:
     dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
     known = travel.days["date"]
     first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
-    span = dates.date_input("Dates", (first, last) if first and last else (), first, last, format="YYYY-MM-DD")
+    whole = [day for day in (first, last) if day]
+    span = dates.date_input("Dates", whole, first, last, format="YYYY-MM-DD")
     names = weekdays.multiselect("Weekdays", WEEKDAYS, placeholder="All")
     given = sorted(set(travel.trips["purpose"].unique()) - {""})
     wanted = purposes.multiselect("Purposes", given, placeholder="All" if given else "None given", disabled=not given)
@@ -91,7 +92,7 @@ def _filters(travel: Travel) -> Selection:
         placeholder="Nothing",
         help="By wave, or by a column of the table of participants, which you upload under Days and people.",
     )
-    narrowed = [day.isoformat() for day in span] if tuple(span) != (first, last) else []
+    narrowed = [day.isoformat() for day in span] if isinstance(span, tuple) and list(span) != whole else []
     since, until = [*narrowed, "", ""][:2]
     days = tuple(WEEKDAYS.index(name) + 1 for name in names)
     return Selection(since, until, days, tuple(wanted), which != "All valid days", group_by or "")

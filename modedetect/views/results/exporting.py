@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from modedetect.exports.sharing import Sharing
 from modedetect.exports.writing import FORMATS, MAP_ENDINGS
 from modedetect.study.access import Study
 from modedetect.study.downloads import Download, Order, is_current, prepare_download
@@ -9,6 +10,7 @@ from modedetect.study.exports import SHAPES, TABLES, WITH_COORDINATES
 from modedetect.study.jobs import start_job
 from modedetect.views.jobs import follow
 from modedetect.views.results.choosing import View
+from modedetect.views.settings.forms import section_form
 from modedetect.views.text import literal
 
 _OTHERS = {
@@ -29,6 +31,9 @@ def show(view: View) -> None:
         order = _order(what)
         st.caption("An export holds every person and day, whatever the filters above.")
         _download(view.study, order)
+    if order.share:
+        with right:
+            section_form(view.study, Sharing, "Frequent places")
 
 
 def _order(what: str) -> Order:
