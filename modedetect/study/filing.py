@@ -100,6 +100,8 @@ class Clerk:
             if (person := self._person(file, by_name)) is None:
                 return _Accepted(self._ask_whose(file))
             for recording in (part.recording for part in file.parts):
+                if recording.filed_as or self._filing.participant or person != file.participant:
+                    recording.report["named"] = True
                 recording.filed_as = self._checked(self._filing.participant or recording.filed_as or person)
             by_name &= person == file.participant
             new = [part for part in file.parts if self._is_new(part.recording, by_name, outcome)]

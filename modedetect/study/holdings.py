@@ -73,8 +73,13 @@ def deployments_of(recording: Recording, fleet: Fleet, filed_as: str | None = No
     """Those of the device that its column names; or else its folder, its file's name, or how that name starts."""
     if not fleet or recording.report.get("own"):
         return ()
-    names = [recording.device, filed_as or own_participant(recording)]
-    if (stem := without_endings(recording.name.rpartition("/")[2])) == names[1]:
+    owner = filed_as or own_participant(recording)
+    names = [recording.device, owner]
+    if recording.report.get("named") or recording.filed_as not in (None, owner):
+        # Devices and people may both be numbered. Whom a column or a person has named is then no device.
+        if any(one.participant == owner for worn in fleet.values() for one in worn):
+            names.pop()
+    elif (stem := without_endings(recording.name.rpartition("/")[2])) == owner:
         names += [stem[: gap.start()] for gap in re.finditer(r"[\W_]", stem)][::-1]
     return next((fleet[loosely(name)] for name in names if name and loosely(name) in fleet), ())
 

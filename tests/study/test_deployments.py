@@ -98,5 +98,14 @@ def test_withdrawal_erases_a_deployment_and_never_hands_the_rest_to_the_logger(d
     assert "withdrew" in deploy(divided, tmp_path, ANN).cause
 
 
+def test_where_devices_and_people_share_numbers_a_named_participant_is_no_device(empty_study, tmp_path):
+    deploy(empty_study, tmp_path, "1,2,,2024-06-04,2024-06-04", "2,1,,2024-06-04,2024-06-04")
+    paths = [write(tmp_path / "1.csv", walk("08:00")), write(tmp_path / "phone.csv", walk("09:00"), participant="1")]
+    import_traces(empty_study, paths)
+    assert (times(empty_study, "2")[0], times(empty_study, "1")[0]) == (at("08:00"), at("09:00"))
+    move_recordings(empty_study, [2], "2")
+    assert len(times(empty_study, "2")) == 120
+
+
 def test_a_table_in_local_time_asks_for_the_zone(empty_study, tmp_path):
     assert "--timezone" in import_deployments(empty_study, table(tmp_path / "t.csv", HEADER, ANN))[0].cause
