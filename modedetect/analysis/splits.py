@@ -47,7 +47,7 @@ class Folds:
 
 
 def _ordered(group: Ints, t: Ints) -> Ints:
-    return (group << 36) + np.maximum(t, 0)
+    return np.asarray((group << 36) + np.maximum(t, 0))
 
 
 def by_participant(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:

@@ -14,7 +14,7 @@ _MOST_LEGS = 5000
 
 
 def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
-    return limits.model_copy(update=RuleLimits().model_dump(include=set(SPEED_LIMITS)))
+    return limits.model_copy(update={name: RuleLimits.model_fields[name].default for name in SPEED_LIMITS})
 
 
 def fitted_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:

@@ -163,7 +163,7 @@ def _notes(study: Study) -> dict[str, str]:
         )
     if rules:
         notes["rules"] = " ".join(rules)
-    if read_settings(study, DiscriminantChoice).metrics != DiscriminantChoice().metrics:
+    if read_settings(study, DiscriminantChoice).metrics != DiscriminantChoice.model_fields["metrics"].default:
         notes["discriminant"] = (
             "The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."
         )

@@ -61,12 +61,14 @@ def shuffled(legs):
 
 
 def test_the_command_agrees_with_a_plain_loop_over_scikit_learn(compared, command):
-    legs, true, named = examples(compared, "forest"), [], []
+    # A seeded forest depends on the order of its rows.
+    legs, true, named = examples(compared, "forest").sort_values(["start", "end", "mode"]), [], []
     for id in legs["participant"].unique():
         fitted, held = legs[legs["participant"] != id], legs[legs["participant"] == id]
         forest = RandomForestClassifier(100, random_state=0).fit(fitted[list(FEATURES)], fitted["mode"])
         true += list(held["mode"])
-        named += list(forest.predict(held[list(FEATURES)]))
+        votes = pd.DataFrame(forest.predict_proba(held[list(FEATURES)]), columns=forest.classes_)
+        named += list(votes.filter(MODES).round(6).idxmax(axis=1))  # A tie goes to the first in the study's list.
 
     printed = json.loads(command("evaluate", compared.folder.path, "--method", "forest", "--json").stdout)
     assert list(printed["methods"]) == ["forest"]
