@@ -3,8 +3,8 @@
     python -m benchmarks.review [--people 10] [--days 10] [--repeats 20]
 
 Each simulated day has 30,000 fixes and 25 legs, and the study has 5,000 stops. A time runs from the key or the
-mouse's release until the frame that shows its effect on the map, and in Review also in the list and the profile,
-has been painted. "On disk" runs until the page says Saved. The figures are medians.
+mouse's release until the frame that shows its effect has been painted: for a mode, on the map and the profile
+alike. "On disk" runs until the page says Saved. The figures are medians.
 """
 
 import argparse
@@ -39,7 +39,9 @@ STOPWATCH = """([event, shown]) => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const holds = eval(shown);
   (window.timings ??= []).push(new Promise((done) => addEventListener(event, ({ timeStamp }) => {
-    const look = () => holds() ? setTimeout(() => done(performance.now() - timeStamp)) : requestAnimationFrame(look);
+    const painted = new MessageChannel();
+    painted.port1.onmessage = () => done(performance.now() - timeStamp);
+    const look = () => (holds() ? painted.port2.postMessage(null) : requestAnimationFrame(look));
     requestAnimationFrame(look);
   }, { once: true, capture: true })));
 }"""
@@ -98,9 +100,13 @@ def time_stock(page: Page, study: Study, repeats: int) -> float:
             page.goto(f"http://127.0.0.1:{port}")
             page.frame_locator("iframe").locator("path").first.wait_for(state="attached")
             page.locator(".js-line").wait_for(state="attached")
-            shown = """() => all('path[stroke="%s"]', map()).length > 0"""
-            presses = modes_to_set(repeats)
-            return median(timed(page, lambda k=k: page.keyboard.press(k), shown % c)[0] for k, c in presses)
+            times = []
+            for key, colour in modes_to_set(repeats):
+                rgb = ", ".join(str(part) for part in bytes.fromhex(colour[1:]))
+                views = f"""[all('path[stroke="{colour}"]', map()), all('.shapelayer path[style*="{rgb}"]')]"""
+                shown = f"() => {views}.every((found) => found.length)"
+                times += timed(page, lambda key=key: page.keyboard.press(key), shown)
+            return median(times)
         finally:
             process.kill()
 

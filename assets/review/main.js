@@ -96,6 +96,7 @@ function keepInStep({ editor, signal }) {
 async function begin(bench, { place, order, together }, failure = "") {
   const { editor, queue, signal } = bench;
   editor.change({ together });
+  await editor.outbox.emptied(); // What a reload left unsaved belongs in the day.
   try {
     const start = () => (order === "days" || place.participant ? editor.open(place, order) : queue.begin(order));
     await start();

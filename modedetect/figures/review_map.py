@@ -17,5 +17,5 @@ def review_map() -> folium.Map:
     # The arrow keys and Shift belong to the editor.
     base = base_map(banner=True, keyboard=False, boxZoom=False, zoomSnap=0.25)
     base.default_css = [*base.default_css, ("review", "/assets/review/map.css")]
-    _Handover().add_to(base)
+    _Handover().add_to(base)  # type: ignore[no-untyped-call]
     return base

@@ -96,8 +96,14 @@ def test_edits_made_while_the_server_is_down_are_called_unsaved_and_saved_after_
     server.start()
     review.saved()
     assert labels(routine, columns=["mode"]) == [("bike",), ("bus",), ("train",)]
+    review.page.context.route("**/api/edits?*", lambda route: route.abort())
     review.press("Control+z")
-    review.saved()
+    expect(review.state).to_have_text("Not saved: 1 edit")
+    review.page.on("dialog", lambda dialog: dialog.accept())
+    review.page.reload()
+    expect(review.state).to_have_text("Not saved: 1 edit")
+    review.page.context.unroute("**/api/edits?*")
+    review.expect_modes("bike", "bus", "walk?", *COMMUTE)
     assert labels(routine, columns=["mode"]) == [("bike",), ("bus",)]
 
 
