@@ -73,6 +73,7 @@ export class Outbox extends EventTarget {
     if (this.#sending) return this.#report(this.status, this.message);
     this.#sending = true;
     this.#report("saving");
+    await new Promise((done) => setTimeout(done)); // The edit is painted first.
     let size = BATCH;
     let refusal = "";
     while (this.#waiting.length) {
