@@ -101,7 +101,7 @@ def summary(outcomes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("study")
-    parser.add_argument("--audits", type=int, default=30)
+    parser.add_argument("--audits", type=int, default=40)
     parser.add_argument("--method", default=registry.DEFAULT)
     parser.add_argument("--untrained", action="store_true")
     options = parser.parse_args()

@@ -68,6 +68,8 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, subject: Subject) ->
         if ending == ".dta":
             book["column"] = book["column"].map(typed.stata_name)
         try:
+            draft.touch()  # A folder that cannot be written fails here, in the same words for every format.
+            draft.unlink()
             _write(chain([first], dressed), draft, ending, book, subject)
         except OSError as error:
             raise OSError(error.errno, error.strerror or str(error), path) from error  # The draft's name means nothing.

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import streamlit as st
 
@@ -79,7 +80,7 @@ def _filters(travel: Travel) -> Selection:
     dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
     known = travel.days["date"]
     first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
-    whole = [day for day in (first, last) if day]
+    whole: list[Any] = [day for day in (first, last) if day]
     span = dates.date_input("Dates", whole, first, last, format="YYYY-MM-DD")
     names = weekdays.multiselect("Weekdays", WEEKDAYS, placeholder="All")
     given = sorted(set(travel.trips["purpose"].unique()) - {""})
