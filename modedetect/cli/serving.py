@@ -29,5 +29,5 @@ def demo(
     from modedetect.study.demo import build_demo
 
     with progress_bar() as progress:
-        build_demo(study, progress=progress)
+        build_demo(study, audit_share=0.25, progress=progress)
     open_(study, port, host, no_browser)

@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from modedetect.demo.town import ZONE, build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
 from modedetect.progress import Progress, part, silent
 from modedetect.study.access import Study, open_study, visible
+from modedetect.study.audit import Audit, audit_days
 from modedetect.study.detection import refresh
 from modedetect.study.edits import save_edits
 from modedetect.study.imports import store_fixes
@@ -15,18 +18,22 @@ from modedetect.study.labels import imported_edits
 from modedetect.study.locking import changing
 from modedetect.study.settings import About, Streets, change_settings, read_settings
 from modedetect.study.stops import store_stops
-from modedetect.timeline.days import date_at, day_start
+from modedetect.timeline.days import cut_into, date_at, day_start
 
 
 def build_demo(
     path: str | Path,
     people: int = 12,
     days: int = 5,
-    labelled_days: int = 3,
+    labelled_days: int = 2,
+    audit_share: float | None = None,
     spacing_s: int | None = None,
     progress: Progress = silent,
 ) -> Study:
-    """Make a simulated motorcycle town's study, unless it is there. Each traveller's first days are labelled."""
+    """Make a simulated motorcycle town's study, unless it is there.
+
+    Each traveller's first days are labelled, and with `audit_share` also an audit sample of that size.
+    """
     study = open_study(path)
     with changing(study, progress):
         about = read_settings(study, About)
@@ -39,6 +46,8 @@ def build_demo(
         change_settings(study, Modes, common_motor="motorcycle")
         change_settings(study, Streets, geojson=town.streets)
         store_stops(study, "Simulated bus lines and railway", town.stops)
+        if audit_share:
+            change_settings(study, Audit, share=audit_share)
         for number in range(1, people + 1):
             progress(0.4 * number / people, "Simulating travellers")
             traveller = simulate(town, number, days, spacing_s=spacing_s)
@@ -47,6 +56,10 @@ def build_demo(
             truth = traveller.truth.rename(columns={"mode": "wording"})
             until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * 86_400
             labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
+            if audit_share:
+                sample = audit_days(study)
+                sample = sample[sample["in_sample"] & sample["participant"].eq(traveller.id) & sample["end"].gt(until)]
+                labels = pd.concat([labels, cut_into(truth, sample.sort_values("start"))])
             save_edits(study, traveller.id, list(imported_edits(labels)))
         refresh(study, progress=part(progress, 0.4, 1))
         change_settings(study, About, set_up=True)
