@@ -32,8 +32,8 @@ from modedetect.transit.network import Network
 TRIPS = 2000
 TOWN_SEED = 1
 """Not the demo's, so the starter has never seen the demo's streets or travellers."""
-SHARES = {"mobilitynet": 0.25, "town": 0.1, "trips": 0.65}
-HIDDEN, ROUNDS, RATE, PENALTY = (48, 32), 120, 0.002, 0.5
+SHARES = {"mobilitynet": 0.35, "town": 0.1, "trips": 0.55}
+HIDDEN, ROUNDS, RATE, PENALTY = (48, 32), 120, 0.002, 1.0
 STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light_rail": "train"}
 
 

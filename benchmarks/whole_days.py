@@ -1,6 +1,6 @@
 """How a study without labels tells stays from travel on whole days.
 
-python benchmarks/whole_days.py utrecht-days.zip
+python benchmarks/whole_days.py utrecht-days.zip [--without START]...
 
 The zip holds traces/<participant>/<day>.csv (time, lat, lon) and labels.csv (participant, start, end, mode,
 note). Legs with a note are left out, since the note says that their speed does not fit their label.
@@ -24,8 +24,9 @@ from modedetect.study.imports import import_traces
 from modedetect.study.timelines import detections
 
 
-def scored_time(folder):
+def scored_time(folder, without):
     labels = pd.read_csv(folder / "labels.csv")
+    labels = labels[~labels["start"].isin(without)]
     labels[["start", "end"]] = labels[["start", "end"]].apply(seconds).astype("int64")
     labels["mode"] = labels["mode"].map(Modes().meaning)
     labels = labels[(labels["mode"] == STATIONARY) | (labels["note"].isna() & labels["mode"].notna())]
@@ -43,9 +44,11 @@ def scored_time(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("days", type=zipfile.ZipFile)
-    with parser.parse_args().days as archive, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    parser.add_argument("--without", action="append", default=[], help="leave out the labels with this start")
+    options = parser.parse_args()
+    with options.days as archive, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         archive.extractall(folder)
-        table = scored_time(Path(folder))
+        table = scored_time(Path(folder), options.without)
     true, detected = (table[side].map(Modes().groups) for side in ("mode", "detected"))
 
     def share(part, whole):

@@ -1,7 +1,10 @@
 """The Hanoi study's random forest: its seven features, and no class weights."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from modedetect.errors import Refusal
 from modedetect.methods import hanoi, pottering
@@ -44,7 +47,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
         "groups": {mode: scene.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "roots": roots.astype(np.int32),
         "children": np.vstack([np.where(c < 0, -1, c + r) for c, r in zip(children, roots, strict=True)]).astype(
             np.int32
@@ -84,7 +87,10 @@ def _broken_rides(rows: pd.DataFrame, scene: Scene) -> tuple[Ints, Ints]:
 def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
     model.require_features(FEATURES)
     features = leg_features(trace, legs, scene).to_numpy()
-    chances = in_study_modes(votes(model, features), model, scene)
+    try:
+        chances = in_study_modes(votes(model, features), model, scene)
+    except (LookupError, ValueError) as error:
+        raise Refusal("This model is damaged: its trees do not fit together.") from error
     return verdicts(chances, scene.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
 
 

@@ -31,7 +31,7 @@ class Method(Protocol):
     """A module of this package. A `trace` is a cleaned stretch of one participant's fixes.
 
     Nothing that a method says of one side of an hour's stay or gap may depend on the other side, so
-    that a trace can be worked in pieces.
+    that a trace can be worked in pieces. It may read that stay, and the fix at the far end of that gap.
     """
 
     def untrained(self, scene: Scene) -> Model | None:

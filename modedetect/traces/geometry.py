@@ -42,4 +42,4 @@ def in_space(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """Rows of x, y and z in metres from the Earth's centre, for spatial indexes."""
     north, east = np.radians(np.asarray(lat, float)), np.radians(np.asarray(lon, float))
     level = np.cos(north)
-    return EARTH_RADIUS_M * np.column_stack([level * np.cos(east), level * np.sin(east), np.sin(north)])
+    return np.asarray(EARTH_RADIUS_M * np.column_stack([level * np.cos(east), level * np.sin(east), np.sin(north)]))

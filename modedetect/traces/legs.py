@@ -52,4 +52,4 @@ def _without_brief(fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_
     joined = owner[first][1:] == owner[first][:-1]
     neighbours = np.append(joined, False).astype(int) + np.append(False, joined)
     brief = np.add.reduceat(seconds, first) < np.array([0, outer_s, inner_s])[neighbours]
-    return fast ^ np.repeat(brief & (fast[first] == kind), after - first)
+    return np.asarray(fast ^ np.repeat(brief & (fast[first] == kind), after - first))

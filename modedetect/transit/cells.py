@@ -47,4 +47,4 @@ def _key(lat: Floats, lon: Floats, size_m: float, north: float, east: float) -> 
     columns = np.ceil(np.sin((row * (np.pi / 180 / per_degree)).astype(np.float32)) * (360 * per_degree)).clip(1)
     column = np.floor((wrapped(lon) / 360 + 0.5) * columns + east)
     column += columns * ((column < 0).astype(float) - (column >= columns))
-    return row.astype(np.int64) << _COLUMN_BITS | column.astype(np.int64)
+    return np.asarray(row.astype(np.int64) << _COLUMN_BITS | column.astype(np.int64))

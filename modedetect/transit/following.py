@@ -91,7 +91,7 @@ def _dense(lat: Floats, lon: Floats, line: Ints) -> tuple[Floats, Floats, Ints]:
     return lat[piece] + share * np.diff(lat)[piece], lon[piece] + share * wrapped(np.diff(lon))[piece], line[piece]
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _follow(first: Ints, after: Ints, lines: Ints, along: Floats, line_count: int) -> tuple[Floats, Ints]:
     size = len(along)
     followed, best = np.zeros(size), np.full(size, -1)
@@ -114,7 +114,7 @@ def _follow(first: Ints, after: Ints, lines: Ints, along: Floats, line_count: in
     return followed, best
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _nearest_calls(
     first: Ints,
     after: Ints,

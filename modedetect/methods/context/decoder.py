@@ -62,7 +62,7 @@ def _evidence(chances: Singles, state_of_mode: Ints, states: int) -> Singles:
     return np.where(pooled > 0, np.log(pooled / pooled.sum(axis=0) + DOUBT), -np.inf).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _likeliest_path(evidence: Singles, costs: Floats, bond: Floats) -> Ints:
     """Viterbi's algorithm, where `bond` scales the cost of a change into each tick."""
     states, ticks = evidence.shape

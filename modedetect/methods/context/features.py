@@ -97,7 +97,7 @@ def _of_stretches(course: Course, first: Ints, after: Ints) -> Floats:
     return np.column_stack([*columns, np.sqrt(np.minimum(course.break_speeds[trip] / 30, 1))])
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
     """A row for each tick. The sums may wrap round, which leaves their differences right."""
     sums = np.zeros((signals.shape[1] + 1, len(signals)), np.uint32)
@@ -107,7 +107,7 @@ def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
     return sums
 
 
-@njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True, error_model="numpy")
 def _fill_windows(
     table: Singles, ticks: Ints, edges: Ints, windows: Ints, sums: NDArray[np.uint32], way: Floats
 ) -> None:

@@ -1,5 +1,6 @@
 """A small neural network: fitted by scikit-learn, and applied from its plain weights."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -39,7 +40,8 @@ class Perceptron:
 
     @classmethod
     def stored(cls, arrays: dict[str, NDArray[Any]], name: str, inputs: int, outputs: int) -> "Perceptron":
-        weights, biases = [], []
+        weights: list[Singles] = []
+        biases: list[Singles] = []
         while (layer := arrays.get(f"{name}_weights_{len(weights)}")) is not None:
             bias = arrays.get(f"{name}_biases_{len(weights)}", np.zeros(()))
             if bias.ndim != 1 or layer.shape != (inputs, len(bias)) or not np.isfinite(layer + bias).all():
@@ -77,15 +79,25 @@ def trained(
     )
     kept = []
     with threadpool_limits(1):  # Sums depend on the number of threads, and the model must not.
-        network.partial_fit(*draw(BATCH), classes=range(classes + 1))
+        _learn(network, *draw(BATCH), classes + 1)
         layers = network.coefs_ + network.intercepts_
         spare = [np.pad(start.weights[-1], [(0, 0), (0, 1)]), np.append(start.biases[-1], -20)]
         for layer, first in zip(layers, [*start.weights[:-1], spare[0], *start.biases[:-1], spare[1]], strict=True):
             layer[:] = first
         for number in range(rounds):
-            network.partial_fit(*draw(ROUND))
+            _learn(network, *draw(ROUND), classes + 1)
             if number >= rounds // 2:
                 kept.append([layer.copy() for layer in layers])
     means = [np.mean(versions, axis=0) for versions in zip(*kept, strict=True)]
     weights, biases = means[: len(start.weights)], means[len(start.weights) :]
     return Perceptron([*weights[:-1], weights[-1][:, :classes].copy()], [*biases[:-1], biases[-1][:classes]])
+
+
+def _learn(network: Any, table: Singles, answers: Ints, classes: int) -> None:
+    """scikit-learn turns Ctrl+C into a warning and carries on, which would store a model that nobody can repeat."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            network.partial_fit(table, answers, classes=range(classes))
+        except UserWarning as warning:
+            raise KeyboardInterrupt from warning
