@@ -9,7 +9,7 @@ from modedetect.traces.sequences import checked_metrics
 
 
 def _speed(default: float, title: str, description: str) -> Any:
-    return Field(default, ge=0, le=100, title=f"{title} (m/s)", description=description)
+    return Field(default=default, ge=0, le=100, title=f"{title} (m/s)", description=description)
 
 
 class RuleLimits(Section):
@@ -26,14 +26,14 @@ class RuleLimits(Section):
     car_p95: float = _speed(12.0, "Car: 95th percentile speed over", "Step 4 of the rules.")
     car_median: float = _speed(6.0, "Car: median speed over", "Step 4 of the rules.")
     stop_m: float = Field(
-        75,
+        default=75,
         ge=1,
         le=1000,
         title="Near a bus stop (m)",
         description="A leg is near stops when both its first and its last fix are this close to one.",
     )
     turn_degrees: float = Field(
-        19,
+        default=19,
         ge=1,
         le=179,
         title="Change of heading (degrees)",
@@ -48,14 +48,14 @@ class DiscriminantChoice(Section):
     key: ClassVar[str] = "discriminant"
 
     metrics: tuple[str, ...] = Field(
-        ("p95_kmh", "acceleration", "deceleration"),
+        default=("p95_kmh", "acceleration", "deceleration"),
         min_length=1,
         max_length=7,
         title="Speed metrics",
         description="The metrics of a sequence by which its nearest neighbours are found.",
     )
     neighbours: int = Field(
-        5,
+        default=5,
         ge=1,
         le=100,
         title="Neighbours",

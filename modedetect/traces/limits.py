@@ -13,42 +13,42 @@ class TraceLimits(Section):
     key: ClassVar[str] = "traces"
 
     accuracy_m: float = Field(
-        100,
+        default=100,
         ge=5,
         le=5000,
         title="Poorest accuracy (m)",
         description="A fix whose logged accuracy is worse than this is left out.",
     )
     jump_speed: float = Field(
-        110,
+        default=110,
         ge=20,
         le=400,
         title="Impossible speed (m/s)",
         description="A jump away and back that is faster than this is left out. 110 m/s is about 400 km/h.",
     )
     stay_s: int = Field(
-        300,
+        default=300,
         ge=60,
         le=1800,
         title="Shortest stay (s)",
         description="A shorter halt, such as a wait at a light, is part of the trip.",
     )
     stay_m: float = Field(
-        60,
+        default=60,
         ge=20,
         le=500,
         title="Width of a stay (m)",
         description="A stay fits in a square this wide. A position that drifts aimlessly is allowed more.",
     )
     gap_s: int = Field(
-        300,
+        default=300,
         ge=30,
         le=1800,
         title="Shortest gap (s)",
         description="A longer time without fixes is a gap. Keep it above the devices' usual fix spacing.",
     )
     sleep_h: float = Field(
-        24,
+        default=24,
         ge=1,
         le=168,
         title="Longest sleep of a device (h)",

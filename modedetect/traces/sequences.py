@@ -35,14 +35,14 @@ class SequenceLimits(Section):
     key: ClassVar[str] = "sequences"
 
     zero_kmh: float = Field(
-        2,
+        default=2,
         ge=0,
         le=10,
         title="Standing still, where no speed is logged (km/h)",
         description="A speed worked out from positions is never exactly zero. One below this counts as zero.",
     )
     gap_s: int = Field(
-        20,
+        default=20,
         ge=1,
         le=1800,
         title="Time without fixes that ends a sequence (s)",

@@ -145,3 +145,14 @@ def test_a_model_of_other_features_or_with_missing_weights_is_refused(fitted, to
     arrays = {name: array for name, array in model.arrays.items() if name != "study_weights_1"}
     with pytest.raises(Refusal, match="damaged"):
         context.detect(replace(model, arrays=arrays), trace_of(WALK), town_scene)
+
+
+def test_a_few_fast_legs_do_not_rename_every_main_line_train(town_examples, town_scene):
+    def express(day):
+        return trace_of((100, 15), (3000, 50), (100, 15), jitter_m=1, start=T0 + day * 86_400)
+
+    trace = pd.concat([express(day) for day in range(3)], ignore_index=True)
+    wrong = intervals(*((day * 86_400, day * 86_400 + 3200) for day in range(3))).assign(mode="car")
+    table = pd.concat([town_examples["context"], context.examples(trace, wrong, town_scene).assign(person=99)])
+    model = context.fit(table.reset_index(drop=True), town_scene)
+    assert context.detect(model, express(5), town_scene)["mode"].tolist() == ["train"]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.methods.context.features import FEATURES, Features
+from modedetect.methods.context.features import FAST, FEATURES, Features
 from modedetect.methods.context.kinship import STARTER_MODES, hierarchy, inheritance
 from modedetect.methods.context.perceptron import Perceptron
 from modedetect.methods.context.signals import Course, Singles
@@ -22,6 +22,8 @@ MOST_TRUST = (0.85, 0.55, 0.95)
 
 A few people's labels say little about vehicles and journeys that they did not use, and the starter knows
 nothing of a car against a motorcycle."""
+HALF_TRUST_FAST_LEGS = 40
+"""Fast legs are few and long, so a handful of them must not decide between car and train for all."""
 DOUBTFUL_TICKS = (9, 2.5)
 
 
@@ -33,8 +35,10 @@ def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
         networks.append(Perceptron.stored(model.arrays, "study", len(FEATURES), len(model.modes)))
     features, count = Features(course), len(course.outing)
     logits = [np.empty((len(network.biases[-1]), count), np.float32) for network in networks]
+    fast = np.empty(count, np.float32)
     for first in range(0, count, BLOCK):
         table = features.of(np.arange(first, min(first + BLOCK, count)))
+        fast[first : first + BLOCK] = table[:, FAST]
         for network, found in zip(networks, logits, strict=True):
             found[:, first : first + BLOCK] = network.logits(table).T
 
@@ -44,7 +48,8 @@ def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
         if model.arrays["trust"].shape != (len(model.modes),):
             raise Refusal("This model is damaged: its weights do not fit together.")
         trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
-        chances = _level_by_level(chances, same @ _softmax(logits[1]) + FLOOR, trust, scene.modes)
+        untaught = np.minimum(2 * fast**2, 1) / (1 + (model.details.get("fast_legs", 0) / HALF_TRUST_FAST_LEGS) ** 2)
+        chances = _level_by_level(chances, same @ _softmax(logits[1]) + FLOOR, trust, untaught, scene.modes)
     chances *= usable(scene.modes, scene.never)[:, None]
     return np.asarray(chances / chances.sum(axis=0))
 
@@ -61,10 +66,12 @@ def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Sce
     return np.asarray(total / total.sum(axis=1, keepdims=True))
 
 
-def _level_by_level(starter: Singles, study: Singles, trust: Singles, modes: Modes) -> Singles:
+def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:
+    """On a tick that is `untaught`, the starter alone says which family of vehicle it is."""
     chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
-    for level, most in zip(hierarchy(modes), MOST_TRUST, strict=True):
+    for level, most, kept in zip(hierarchy(modes), MOST_TRUST, (0, untaught, 0), strict=True):
         moved = _adjusted(starter, study, trust * most)
+        moved = moved + (starter - moved) * kept
         own, parent = ((part == part[:, None]).astype(np.float32) @ moved for part in (level, above))
         chances *= own / parent
         above = level

@@ -53,6 +53,8 @@ FEATURES = (
     *_OF_STRETCH,
     *_OF_TICK,
 )
+FAST = FEATURES.index("over_18@stretch")
+"""The root of the share of a stretch that is at the speed of a motorway or a main line."""
 
 
 class Features:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.methods import pottering
-from modedetect.methods.context.features import FEATURES, Features
+from modedetect.methods.context.features import FAST, FEATURES, Features
 from modedetect.methods.context.kinship import STARTER_MODES, families, inheritance
 from modedetect.methods.context.perceptron import Perceptron, trained
 from modedetect.methods.context.signals import OF_LINES, Course, Singles
@@ -89,6 +89,8 @@ def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
     network = trained(start, drawer(examples, names, centre, scale), rounds, RATE, PENALTY)
     arrays = network.on_scale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
+    fast = examples[examples[FEATURES[FAST]] > LEVELS * 0.5**0.5]
+    details["fast_legs"] = len(fast.drop_duplicates(["person", "start"]))
     details["pottering_is_travel"] = pottering.is_travel(examples)
     return Model("context", names, FEATURES, details, starter.arrays | arrays)
 
