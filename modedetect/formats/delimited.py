@@ -102,21 +102,17 @@ def read_delimited(source: Source, account: Account) -> Table:
     return Table("CSV", names, head_of(body, len(names)), partial(_load, source, shape, account), account)
 
 
-def _load(source: Source, shape: _Shape, account: Account, numbers: list[int]) -> list[Column]:
-    chunks: list[list[pa.Array]] = [[] for _ in numbers]
+def _load(source: Source, shape: _Shape, account: Account, numbers: list[int]) -> Iterator[list[Column]]:
     before = 0
     for block in _blocks(source):
         if not before:
             block, before = block.split("\n", shape.skipped_lines)[-1], shape.skipped_lines
-        columns = _regular(block, shape, before, numbers) or cells.columns_of(
+        yield _regular(block, shape, before, numbers) or cells.columns_of(
             (picked(row, line, numbers) for line, row in _sound_rows(block, shape, before, account)),
             len(numbers),
         )
-        for packed, column in zip(chunks, columns, strict=True):
-            packed += column.chunks
         before += block.count("\n")
         limits.check_records(before)
-    return [pa.chunked_array(packed, pa.string()) for packed in chunks]
 
 
 def _regular(block: str, shape: _Shape, before: int, numbers: list[int]) -> list[Column] | None:

@@ -100,7 +100,7 @@ def _table(opened: Callable[[], AbstractContextManager[Sheets]], account: Accoun
     def titled(row: list[str], title: str) -> list[str]:
         return [title, *row] if len(alike) > 1 else row
 
-    def load(numbers: list[int]) -> list[Column]:
+    def load(numbers: list[int]) -> Iterator[list[Column]]:
         with opened() as sheets:
             records = (
                 picked(titled(row, title), line, numbers)
@@ -108,7 +108,7 @@ def _table(opened: Callable[[], AbstractContextManager[Sheets]], account: Accoun
                 for line, row in enumerate(sheets[title], 1)
                 if line > headers[title][1] and not is_blank(row)
             )
-            return cells.columns_of(records, len(numbers))
+            yield cells.columns_of(records, len(numbers))
 
     head = [titled(row, best) for row in heads[best][first:] if not is_blank(row)]
     return Table("Excel", titled(names, SHEET), head_of(head, len(titled(names, SHEET))), load, account)

@@ -16,6 +16,8 @@ from modedetect.formats.zones import ask_zone, instants_of, zone_named
 LABEL_GAP = 300
 """A mode column's label does not reach across more seconds than this without a fix."""
 _COLUMNS = pd.Index(FIX_COLUMNS)
+_NUMBERS = ("t", "lat", "lon", "speed", "accuracy")
+"""The fields of `Records` that become FIX_COLUMNS."""
 
 
 @dataclass
@@ -36,6 +38,13 @@ class Records:
     local: Mask | None = None
     """The times that are clock readings in a zone that the file does not give."""
 
+    def keep(self, rows: Mask | Integers) -> None:
+        """Only these rows, in this order. Column by column, so that there is never a copy of all."""
+        for name in (*_NUMBERS, "no_fix", "modes", "local"):
+            if (column := getattr(self, name)) is not None:
+                setattr(self, name, column[rows])
+        self.owners = {role: names[rows] for role, names in self.owners.items()}
+
 
 def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
     """From the text of time, latitude, longitude, speed and accuracy. `utc`: the format defines times so."""
@@ -51,6 +60,7 @@ def on_earth(lat: Floats, lon: Floats) -> Mask:
 
 
 def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:
+    """It uses the records up: their columns are changed, and let go of, on the way."""
     zone = None
     if records.local is not None and records.local.any():
         readings = records.t[records.local]
@@ -59,64 +69,66 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
         zone = zone_named(answers.timezone)
         records.t[records.local] = instants_of(readings, zone, account)
     # The small addition keeps a time such as 0.129, which a float holds as 0.12899..., in its millisecond.
-    t = np.floor(records.t * 1000 + 5e-4) / 1000
-    rows = _usable(t, records, account)
-    if not len(rows):
+    records.t = np.floor(records.t * 1000 + 5e-4) / 1000
+    _keep_usable(records, account)
+    if not len(records.t):
         raise account.nothing_usable("fix", "it has no points with a time and a position")
-    rows = _in_order(rows, t, records, account)
+    _put_in_order(records, account)
 
-    values = np.full((len(FIX_COLUMNS), len(rows)), np.nan)
-    for kept, column in zip(values, (t, records.lat, records.lon, records.speed, records.accuracy), strict=True):
-        if column is not None:
-            kept[:] = column[rows]
-    t, lat, lon, speed, accuracy = values
     if records.accuracy is not None:
-        accuracy[accuracy <= 0] = np.nan
+        records.accuracy = np.where(records.accuracy <= 0, np.nan, records.accuracy)
     if records.speed is not None:
-        speed[speed < 0] = np.nan
+        records.speed = np.where(records.speed < 0, np.nan, records.speed)
         answer = answers.speed_unit and speeds.unit_named(answers.speed_unit)
-        speed[:] = speeds.in_metres_per_second(t, lat, lon, speed, records.speed_unit, answer, account)
+        records.speed = speeds.in_metres_per_second(
+            records.t, records.lat, records.lon, records.speed, records.speed_unit, answer, account
+        )
+    values = np.empty((len(_NUMBERS), len(records.t)))  # A row takes memory only once it is written.
+    for row, name in zip(values, _NUMBERS, strict=True):
+        row[:] = np.nan if getattr(records, name) is None else getattr(records, name)
+        setattr(records, name, row)
     fixes = pd.DataFrame(values.T, columns=_COLUMNS, copy=False)
     for name, owner in records.owners.items():
-        fixes[name] = pd.array(owner[rows], dtype="str")
-    labels = None if records.modes is None else _labels(fixes, records.modes[rows])
+        fixes[name] = pd.array(owner, dtype="str")
+    labels = None if records.modes is None else _labels(fixes, records.modes)
     return TraceFile(format, fixes, labels, account.dropped, account.warnings, str(zone) if zone else None)
 
 
-def _usable(t: Floats, records: Records, account: Account) -> Integers:
+def _keep_usable(records: Records, account: Account) -> None:
     faults = {
         "no fix": records.no_fix,
         "no valid position": ~on_earth(records.lat, records.lon),
-        "no readable time": np.isnan(t),
-        "an impossible time": (t < EARLIEST) | (t > LATEST),
+        "no readable time": np.isnan(records.t),
+        "an impossible time": (records.t < EARLIEST) | (records.t > LATEST),
         "no participant": records.owners["participant"] == "" if "participant" in records.owners else None,
     }
-    usable = np.ones(len(t), dtype=bool)
+    usable = np.ones(len(records.t), dtype=bool)
     for reason, faulty in faults.items():
         if faulty is not None and faulty.any():
             account.drop(reason, int((faulty & usable).sum()))
             usable &= ~faulty
-    return np.flatnonzero(usable)
+    if not usable.all():
+        records.keep(usable)
 
 
-def _in_order(rows: Integers, t: Floats, records: Records, account: Account) -> Integers:
+def _put_in_order(records: Records, account: Account) -> None:
     """By owner and time. Of the records that share both, the first in the file is kept."""
-    if not records.owners and (np.diff(t[rows]) > 0).all():
-        return rows
-    keys = [
-        t[rows],
-        *(pd.factorize(owner[rows], sort=True)[0] for owner in reversed(records.owners.values())),
-    ]
-    order = np.lexsort(keys)
-    new = np.r_[True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)]
+    if not records.owners and (records.t[1:] > records.t[:-1]).all():
+        return
+    owners = [pd.factorize(owner, sort=True)[0] for owner in reversed(records.owners.values())]
+    if owners or (records.t[1:] < records.t[:-1]).any():
+        order = np.lexsort([records.t, *owners])
+        records.keep(order)
+        owners = [owner[order] for owner in owners]
+    new = np.r_[True, np.any([key[1:] != key[:-1] for key in (records.t, *owners)], axis=0)]
     account.drop("a repeated time", int((~new).sum()))
-    moved = ~new[1:] & (np.diff(records.lat[rows[order]]) != 0)
-    if moved.sum() > max(10, len(rows) / 4):
+    moved = ~new[1:] & (records.lat[1:] != records.lat[:-1])
+    if moved.sum() > max(10, len(new) / 4):
         account.warn(
             "Many fixes share a time but not a position. Either the times have lost digits, as when a "
             "spreadsheet saves them without seconds, or the file holds several people or devices."
         )
-    return rows[order[new]]
+    records.keep(new)
 
 
 def _labels(fixes: pd.DataFrame, modes: np.ndarray[Any, Any]) -> pd.DataFrame | None:

@@ -1,6 +1,7 @@
 """Parquet tables, and GeoParquet points. Only the columns that matter are read."""
 
 import json
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -13,6 +14,8 @@ from modedetect.formats.contents import Account
 from modedetect.formats.features import in_degrees, is_plain, point_table
 from modedetect.formats.sources import Source
 from modedetect.formats.table import HEAD_ROWS, LINE, Table
+
+_BLOCK_ROWS = 200_000
 
 
 def _simple(column: Column) -> Column:
@@ -38,10 +41,13 @@ def read_parquet(source: Source, account: Account) -> Table:
             for column in batch
         ]
 
-    def load(numbers: list[int]) -> list[Column]:
+    def load(numbers: list[int]) -> Iterator[list[Column]]:
+        wanted, line = [names[n] for n in numbers if n != LINE], 1
         with source.place.open_seekable() as stream:
-            table = pq.ParquetFile(stream).read([names[n] for n in numbers if n != LINE])
-        return [cells.column_of(range(1, count + 1)) if n == LINE else _simple(table[names[n]]) for n in numbers]
+            for batch in pq.ParquetFile(stream, pre_buffer=False).iter_batches(_BLOCK_ROWS, columns=wanted):
+                table, lines = pa.table(batch), range(line, line + len(batch))
+                yield [cells.column_of(lines) if n == LINE else _simple(table[names[n]]) for n in numbers]
+                line += len(batch)
 
     return Table("Parquet", names, [_simple(column) for column in head], load, account)
 

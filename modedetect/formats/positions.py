@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from modedetect.errors import Refusal
 from modedetect.formats import cells
 from modedetect.formats.cells import Column
-from modedetect.formats.contents import Floats
+from modedetect.formats.contents import Floats, Mask
 from modedetect.formats.table import Table
 
 _PAIR = r"(?i)^\W*?(?P<wkt>(?:SRID=4326;)?POINT\s*Z?\s*\()?\s*(?P<a>-?\d+\.?\d*)[,;\s]+(?P<b>-?\d+\.?\d*)"
@@ -26,34 +26,42 @@ def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None
     return {"lat": table.required("lat"), "lon": table.required("lon"), **sides}
 
 
-def positions(table: Table, roles: dict[str, int | None], columns: dict[str, Column]) -> tuple[Floats, Floats]:
+def written_positions(columns: dict[str, Column]) -> tuple[Floats, Floats]:
+    """Latitude and longitude as numbers, in whatever unit they have."""
     if "position" in columns:
         found = pc.extract_regex(cells.tidied(columns["position"]), _PAIR)
         a, b = cells.field_numbers(found, "a"), cells.field_numbers(found, "b")
         lon_first = cells.flags(pc.struct_field(found, "wkt"), ".")
-        lat, lon = np.where(lon_first, b, a), np.where(lon_first, a, b)
-    else:
-        lat = cells.degrees(columns["lat"], columns.get("north_south"))
-        lon = cells.degrees(columns["lon"], columns.get("east_west"))
+        return np.where(lon_first, b, a), np.where(lon_first, a, b)
+    lat = cells.degrees(columns["lat"], columns.get("north_south"))
+    return lat, cells.degrees(columns["lon"], columns.get("east_west"))
+
+
+def _usual_size(values: Floats, known: Mask) -> float:
+    sizes = values[known]
+    return float(np.median(np.abs(sizes, out=sizes), overwrite_input=True))
+
+
+def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
+    """The written positions of a whole table, in degrees."""
+    head = {role: table.head[n] for role, n in roles.items() if n is not None}
     known = np.isfinite(lat) & np.isfinite(lon) & (lat != 0)
     if not known.any():
-        held = [
-            text for role in ("lat", "lon", "position") if role in columns for text in cells.texts(columns[role][:1])
-        ]
+        held = [text for role in ("lat", "lon", "position") if role in head for text in cells.texts(head[role][:1])]
         if len(lat) and not (lat == 0).any():
             shown = " and ".join(f"'{text[:30]}'" for text in held)
             raise Refusal(f"None of its positions can be read as degrees. The first is {shown}.")
         return lat, lon
-    north, east = np.median(np.abs(lat[known])), np.median(np.abs(lon[known]))
+    north, east = _usual_size(lat, known), _usual_size(lon, known)
     if north <= 90 and east <= 360:
-        return lat, np.where((lon > 180) & (lon <= 360) & (east > 180), lon - 360, lon)
+        return lat, np.where((lon > 180) & (lon <= 360), lon - 360, lon) if east > 180 else lon
 
     name = table.names[roles.get("lat") or roles.get("position") or 0].lower()
     if scale := re.search(r"e([567])\b", name):
         return lat / 10 ** int(scale[1]), lon / 10 ** int(scale[1])
     if "semicircles" in name or name == "position_lat":
         return lat * 180 / 2**31, lon * 180 / 2**31
-    lettered = "north_south" in columns or cells.flags(columns.get("lat", table.head[0])[:50], "[NS]").any()
+    lettered = "north_south" in head or cells.flags(head.get("lat", table.head[0])[:50], "[NS]").any()
     if lettered and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
         return from_minutes(lat), from_minutes(lon)
     if north <= 180 and east <= 90:

@@ -48,7 +48,7 @@ def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None
 def read_participant_table(table: Table) -> pd.DataFrame:
     with table.asking(Answers()):
         key = _participant(table)
-    lines, *columns = table.load([LINE, *range(len(table.names))])
+    lines, *columns = table.columns({n: n for n in (LINE, *range(len(table.names)))}).values()
     people = pd.DataFrame({"participant": cells.texts(columns[key])})
     for n, (name, column) in enumerate(zip(table.names, columns, strict=True)):
         values = cells.texts(column)

@@ -7,7 +7,7 @@ from modedetect.formats import cells
 from modedetect.formats.contents import Answers, StopFile
 from modedetect.formats.features import Layer
 from modedetect.formats.network import kind_named, network_of
-from modedetect.formats.positions import position_roles, positions
+from modedetect.formats.positions import position_roles, positions, written_positions
 from modedetect.formats.table import Table
 from modedetect.formats.transit_tags import TRANSIT_KEYS, stop_kind
 
@@ -31,7 +31,7 @@ def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
         }
         tags = {key: table.names.index(key) for key in ("location_type", *TRANSIT_KEYS) if key in table.names}
         columns = table.columns(roles | tags)
-        lat, lon = positions(table, roles, columns)
+        lat, lon = positions(table, roles, *written_positions(columns))
     kinds = np.full(len(lat), "", dtype=object)
     if "kind" in columns:
         words = cells.texts(columns["kind"])

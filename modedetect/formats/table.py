@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import pandas as pd
+import pyarrow as pa
 
 from modedetect.errors import Refusal
 from modedetect.formats import cells, limits
@@ -15,6 +17,8 @@ from modedetect.formats.cells import Column
 from modedetect.formats.columns import header_score, key_of, roles_of
 from modedetect.formats.contents import Account, Answers, Question
 from modedetect.formats.speeds import unit_in
+
+Key = TypeVar("Key")
 
 HEAD_ROWS = 200
 LINE = -1
@@ -33,7 +37,8 @@ class Table:
     format: str
     names: list[str]
     head: list[Column]
-    load: Callable[[list[int]], list[Column]]
+    load: Callable[[list[int]], Iterable[list[Column]]]
+    """The columns with these numbers, a block of rows at a time."""
     account: Account
     chosen: dict[str, str] = field(default_factory=dict)
     """A person's choice of column for each role."""
@@ -97,11 +102,15 @@ class Table:
         choices = tuple(self.names[n] for n in among) or tuple(self.names)
         return Question(f"{problem}. Say which it is with --column {role}=NAME.", f"columns.{role}", choices)
 
-    def columns(self, roles: dict[str, int | None]) -> dict[str, Column]:
-        """The whole of each column that was found."""
+    def blocks(self, roles: Mapping[Key, int | None]) -> Iterator[dict[Key, Column]]:
+        """Each column that was found, a block of rows at a time."""
         numbers = sorted({n for n in roles.values() if n is not None})
-        loaded = dict(zip(numbers, self.load(numbers), strict=True))
-        return {role: loaded[n] for role, n in roles.items() if n is not None}
+        for block in self.load(numbers):
+            yield {role: block[numbers.index(n)] for role, n in roles.items() if n is not None}
+
+    def columns(self, roles: Mapping[Key, int | None]) -> dict[Key, Column]:
+        """The whole of each column that was found."""
+        return joined(list(self.blocks(roles)))
 
     @contextmanager
     def asking(self, answers: Answers) -> Iterator[None]:
@@ -125,12 +134,19 @@ class Table:
         return preview
 
 
+def joined(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
+    return {
+        role: pa.chunked_array([chunk for block in blocks for chunk in block[role].chunks], first.type)
+        for role, first in (blocks[0].items() if blocks else ())
+    }
+
+
 def table_of(format: str, columns: dict[str, Column], account: Account) -> Table:
     """From columns that are in memory already."""
     whole = list(columns.values())
 
-    def load(numbers: list[int]) -> list[Column]:
-        return [cells.column_of(range(1, len(whole[0]) + 1)) if n == LINE else whole[n] for n in numbers]
+    def load(numbers: list[int]) -> Iterator[list[Column]]:
+        yield [cells.column_of(range(1, len(whole[0]) + 1)) if n == LINE else whole[n] for n in numbers]
 
     return Table(format, list(columns), [column[:HEAD_ROWS] for column in whole], load, account)
 

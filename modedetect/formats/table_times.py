@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 from modedetect.formats import cells
 from modedetect.formats.cells import Column
 from modedetect.formats.columns import key_of, roles_of, unit_of
-from modedetect.formats.contents import Account, Answers, Floats, Question
+from modedetect.formats.contents import Account, Answers, Floats, Integers, Mask, Question
 from modedetect.formats.dates import ANY_ORDER
 from modedetect.formats.table import Table
 from modedetect.formats.times import DAY, Times, read_dates, read_times
@@ -118,20 +118,23 @@ def find_clock(table: Table) -> Clock:
     raise table.question("time", f"The column {held}, which cannot be read as a date with a time")
 
 
+def elapsed_instants(table: Table, clock: Clock, elapsed: Floats, answers: Answers) -> tuple[Floats, str | None]:
+    """As `table_instants`, for a clock that counts from the start of the recording."""
+    start, assumed = _start_of(answers)
+    return start + elapsed / _PER_SECOND.get(unit_of(table.names[clock.time]), 1), assumed
+
+
 def table_instants(
     table: Table,
     clock: Clock,
+    times: Times,
     columns: dict[str, Column],
     owner: np.ndarray[Any, Any] | None,
     answers: Answers,
 ) -> tuple[Floats, str | None]:
-    """Each row's time in UTC, and the zone that was taken from the answers, if one was needed."""
-    name = table.names[clock.time]
-    if clock.elapsed:
-        start, assumed = _start_of(answers)
-        return start + cells.numbers(columns["time"]) / _PER_SECOND.get(unit_of(name), 1), assumed
-    times = read_times(columns["time"], answers.date_order, columns.get("date"))
-    seconds = np.where(times.dated, times.seconds, np.nan)
+    """Each row's time in UTC, in place of `times`, and the zone that was taken from the answers, if any."""
+    seconds = times.seconds
+    seconds[~times.dated] = np.nan
     if "milliseconds" in columns and not np.nansum(seconds % 1):
         extra = cells.numbers(columns["milliseconds"])
         seconds += np.where((extra >= 0) & (extra < 1000), extra, 0) / 1000
@@ -139,20 +142,33 @@ def table_instants(
     if not local.any():
         return seconds, None
 
-    stated = zone_in(name) or (None if clock.date is None else zone_in(table.names[clock.date]))
-    names, which = cells.distinct(columns["zone"]) if "zone" in columns else ([""], np.zeros(len(local), int))
-    people = np.zeros(len(local), int) if owner is None else pd.factorize(owner)[0]
-    assumed, rows = None, np.flatnonzero(local)
-    for group in pd.Series(rows).groupby(people[rows] * len(names) + which[rows]).indices.values():
-        group = rows[group]
-        zone = zone_named(stated) if stated else zone_if_known(names[which[group[0]]])
+    stated = zone_in(table.names[clock.time]) or (None if clock.date is None else zone_in(table.names[clock.date]))
+    assumed = None
+    for name, first, rows in _kept_by_one_clock(local, columns.get("zone"), owner):
+        zone = zone_named(stated) if stated else zone_if_known(name)
         if zone is None:
             if not answers.timezone:
-                raise ask_zone(first_value(columns["time"].take(group[:200])))
+                shown = table.head[clock.time][first:]
+                raise ask_zone(first_value(shown) if len(shown) else str(np.datetime64(int(seconds[first]), "s")))
             zone = zone_named(answers.timezone)
             assumed = str(zone)
-        seconds[group] = instants_of(seconds[group], zone, table.account)
+        seconds[rows] = instants_of(seconds[rows], zone, table.account)
     return seconds, assumed
+
+
+def _kept_by_one_clock(
+    local: Mask, zones: Column | None, owner: np.ndarray[Any, Any] | None
+) -> Iterator[tuple[str, int, Mask | Integers]]:
+    """For each owner and zone: the zone's name, the first of its local rows, and all of them."""
+    if zones is None and owner is None:
+        yield "", int(local.argmax()), local
+        return
+    names, which = ([""], np.zeros(len(local), int)) if zones is None else cells.distinct(zones)
+    people = np.zeros(len(local), int) if owner is None else pd.factorize(owner)[0]
+    rows = np.flatnonzero(local)
+    for group in pd.Series(rows).groupby(people[rows] * len(names) + which[rows]).indices.values():
+        first = int(rows[group[0]])
+        yield names[which[first]], first, rows[group]
 
 
 def _start_of(answers: Answers) -> tuple[float, str | None]:

@@ -1,5 +1,6 @@
 """Tables that spread a time over columns of year, month, day, hour, minute and second."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import pyarrow.compute as pc
@@ -25,10 +26,9 @@ def with_whole_time(table: Table) -> Table:
         return table
     found, added = [n for n in parts if n is not None], len(table.names)
 
-    def load(numbers: list[int]) -> list[Column]:
-        needed = sorted({*numbers, *found} - {added})
-        loaded = dict(zip(needed, table.load(needed), strict=True))
-        return [_joined([loaded[part] for part in found]) if n == added else loaded[n] for n in numbers]
+    def load(numbers: list[int]) -> Iterator[list[Column]]:
+        for block in table.blocks({n: n for n in {*numbers, *found} - {added}}):
+            yield [_joined([block[part] for part in found]) if n == added else block[n] for n in numbers]
 
     head = [*table.head, _joined([table.head[n] for n in found])]
     return replace(table, names=[*table.names, "time"], head=head, load=load)

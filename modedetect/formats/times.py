@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from modedetect.formats import cells
 from modedetect.formats.cells import Column
-from modedetect.formats.contents import Floats, Mask
+from modedetect.formats.contents import Floats, Integers, Mask
 from modedetect.formats.dates import EXCEL_DAYS_TO_1970, day_numbers
+from modedetect.formats.piles import Pile
 from modedetect.formats.zones import offset_seconds
 
 DAY = 86_400
@@ -53,6 +54,50 @@ class Times:
         return cls(seconds, np.full(len(seconds), zoned), np.isfinite(seconds))
 
 
+class TimeReader:
+    """Reads a column block by block, and keeps no text. What only the whole column shows is settled at the end."""
+
+    def __init__(self) -> None:
+        self._seconds, self._zoned, self._dated, self._serial = Pile(), Pile(bool), Pile(bool), Pile(bool)
+        self._count = 0
+        self._respellings: set[str] = set()
+        self._dates: dict[str, int] = {}
+        self._undated: list[tuple[slice, Mask, Integers]] = []
+        """A block, those of its rows that still lack their day, and the number of each one's date."""
+
+    def add(self, column: Column) -> None:
+        block = slice(self._count, self._count + len(column))
+        if times := _typed(column):
+            serial = np.zeros(len(column), bool)
+        else:
+            times = _counted(cells.numbers(column))
+            serial, rest = times.dated & ~times.zoned, ~times.dated
+            if rest.any():
+                spelled, dates, which = _spelled(cells.tidied(column.filter(rest)), self._respellings)
+                times.seconds[rest], times.zoned[rest] = spelled.seconds, spelled.zoned
+                times.dated[rest] = spelled.dated
+                numbers = np.array([self._dates.setdefault(date, len(self._dates)) for date in dates])
+                numbers = numbers.astype(np.min_scalar_type(len(self._dates)))
+                self._undated.append((block, rest & times.dated, numbers[which[spelled.dated]]))
+        self._seconds.add(times.seconds)
+        self._zoned.add(times.zoned)
+        self._dated.add(times.dated)
+        self._serial.add(serial)
+        self._count = block.stop
+
+    def times(self, order: str | None) -> Times:
+        seconds, serial = self._seconds.taken(), self._serial.taken()
+        # A spreadsheet keeps too few digits for whole seconds to come back exactly.
+        if serial.any() and np.abs((seconds[serial] + 0.5) % 1 - 0.5).max() < 0.06:
+            np.rint(seconds, out=seconds, where=serial)
+        if self._undated:
+            midnights = day_numbers(list(self._dates), order) * DAY
+            while self._undated:
+                block, rows, dates = self._undated.pop()
+                seconds[block][rows] += midnights[dates]
+        return Times(seconds, self._zoned.taken(), self._dated.taken())
+
+
 def read_times(column: Column, order: str | None = None, dates: Column | None = None) -> Times:
     """Stamps, epoch times in any unit and spreadsheet serials; or times of day beside their `dates`."""
     if dates is not None:
@@ -60,19 +105,9 @@ def read_times(column: Column, order: str | None = None, dates: Column | None = 
         spellings, which = cells.distinct(column)
         once = _clocks(cells.column_of(spellings), order)
         return _on_dates(Times(once.seconds[which], once.zoned[which], once.dated[which]), dates, order)
-    if quick := _typed(column):
-        return quick
-    counts = cells.numbers(column)
-    times = _counted(counts)
-    rest = np.flatnonzero(np.isnan(times.seconds))
-    if len(rest):
-        spelled = _spelled(cells.tidied(column.take(rest)), order)
-        times.seconds[rest], times.zoned[rest], times.dated[rest] = (
-            spelled.seconds,
-            spelled.zoned,
-            spelled.dated,
-        )
-    return times
+    reader = TimeReader()
+    reader.add(column)
+    return reader.times(order)
 
 
 def _typed(column: Column) -> Times | None:
@@ -104,9 +139,6 @@ def _counted(counts: Floats) -> Times:
     zoned = np.isfinite(seconds)
     serial = (counts > _SERIALS[0]) & (counts < _SERIALS[1])
     seconds[serial] = np.round((counts[serial] - EXCEL_DAYS_TO_1970) * DAY, 3)
-    # A spreadsheet keeps too few digits for whole seconds to come back exactly.
-    if serial.any() and np.abs(seconds[serial] - np.round(seconds[serial])).max() < 0.06:
-        seconds[serial] = np.round(seconds[serial])
     return Times(seconds, zoned, np.isfinite(seconds))
 
 
@@ -134,7 +166,7 @@ def _clocks(column: Column, order: str | None) -> Times:
         seconds = counts
     else:
         seconds = seconds_of_day(counts * 100 if known.max() <= 2400 and not padded else counts)
-    times = _spelled(pc.if_else(np.isnan(counts), text, ""), order)
+    times = read_times(pc.if_else(np.isnan(counts), text, ""), order)
     times.seconds = np.where(np.isnan(counts), times.seconds, seconds)
     return times
 
@@ -151,9 +183,11 @@ def _zone_seconds(text: str) -> float:
     return np.nan if offset is None else offset
 
 
-def _spelled(text: Column, order: str | None) -> Times:
+def _spelled(text: Column, respellings: set[str]) -> tuple[Times, list[str], Integers]:
+    """Times without their days, the different dates, and which each has. `respellings` gathers those in use."""
     for pattern, plain in _RESPELLINGS:
-        if cells.flags(text[:1000], pattern).any():
+        if pattern in respellings or cells.flags(text[:1000], pattern).any():
+            respellings.add(pattern)
             text = pc.replace_substring_regex(text, pattern, plain)
     found = pc.extract_regex(text, _STAMP)
     hour, minute, second = (cells.field_numbers(found, name) for name in ("hour", "minute", "second"))
@@ -168,8 +202,7 @@ def _spelled(text: Column, order: str | None) -> Times:
     offsets = np.array([_zone_seconds(zone) for zone in zones], dtype=float)[which]
     dates, which = cells.distinct(pc.if_else(valid, pc.struct_field(found, "date"), ""))
     dated = np.array([bool(date) for date in dates], dtype=bool)[which]
-    days = np.where(dated, day_numbers(dates, order)[which], 0)
-    return Times(days * DAY + seconds - np.nan_to_num(offsets), np.isfinite(offsets), dated)
+    return Times(seconds - np.nan_to_num(offsets), np.isfinite(offsets), dated), dates, which
 
 
 def read_dates(column: Column, order: str | None) -> Floats:

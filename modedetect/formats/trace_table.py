@@ -12,10 +12,12 @@ from modedetect.formats.columns import unit_of
 from modedetect.formats.contents import Account, Answers, Floats, Question, TraceFile
 from modedetect.formats.delimited import read_delimited
 from modedetect.formats.fixes import Records, trace_of
-from modedetect.formats.positions import position_roles, positions
+from modedetect.formats.piles import Pile
+from modedetect.formats.positions import position_roles, positions, written_positions
 from modedetect.formats.sources import Source
-from modedetect.formats.table import NONE, SHEET, Table
-from modedetect.formats.table_times import find_clock, table_instants
+from modedetect.formats.table import NONE, SHEET, Table, joined
+from modedetect.formats.table_times import Clock, elapsed_instants, find_clock, table_instants
+from modedetect.formats.times import TimeReader, read_times
 
 _COLUMBUS = {"tag", "date", "latitudens", "longitudeew"}
 _HAICOM = {"rcr", "date", "altitude", "course"}
@@ -31,6 +33,7 @@ _LOGGERS = (
     ({"provider", "hdop", "geoidheight"}, "m/s"),  # GPSLogger
     ({"tst", "vel"}, "km/h"),  # OwnTracks
 )
+_POSITION_ROLES = ("lat", "lon", "position", "north_south", "east_west")
 _NO_FIX = r"(?i)^\W*(no[ _-]?fix|invalid|void|v)\W*$"
 _NOT_VALID = r"(?i)^\W*(no[ _-]?fix|invalid|void|v|0(\.0)?|false|no?|none)\W*$"
 _RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto(nomous)?|", re.I)
@@ -65,27 +68,50 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
         roles |= {role: table.find(role) for role in optional}
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
-        columns = table.columns(roles)
-
-        owners = _owners(columns)
-        owner = next(iter(owners.values()), None)
-        if clock.elapsed and (events := source.part("time.csv")):
-            t, zone = _phyphox_times(cells.numbers(columns["time"]), events), None
-        else:
-            t, zone = table_instants(table, clock, columns, owner, answers)
-        records = Records(t, *positions(table, roles, columns), owners=owners)
+        records, columns, zone = _records(table, roles, clock, source, answers)
         if (n := roles["speed"]) is not None:
-            records.speed = cells.numbers(columns["speed"])
             records.speed_unit = _speed_unit(table.names[n], table.head[n]) or unit
-        if (n := roles["accuracy"]) is not None:
-            feet = unit_of(table.names[n]).lower() in ("ft", "feet")
-            records.accuracy = cells.numbers(columns["accuracy"]) * (0.3048 if feet else 1)
+        if (n := roles["accuracy"]) is not None and records.accuracy is not None:
+            records.accuracy *= 0.3048 if unit_of(table.names[n]).lower() in ("ft", "feet") else 1
         if (n := roles["valid"]) is not None:
             records.no_fix = cells.flags(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
         records.modes = _modes(columns, chosen="mode" in table.chosen)
         _tell_apart(records, columns, table)
         trace = trace_of(table.format, records, answers, table.account)
     return replace(trace, assumed_zone=zone, layout=table.layout)
+
+
+def _records(
+    table: Table, roles: dict[str, int | None], clock: Clock, source: Source, answers: Answers
+) -> tuple[Records, dict[str, Column], str | None]:
+    """The records, the columns that are still text, and the zone that was assumed.
+
+    Each block becomes numbers as it is read, because its text takes twice the memory.
+    """
+    lat, lon, reader, rest = Pile(), Pile(), TimeReader(), []
+    counted = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
+    piles = {role: Pile() for role in counted if roles[role] is not None}
+    for block in table.blocks(roles):
+        for pile, values in zip((lat, lon), written_positions(block), strict=True):
+            pile.add(values)
+        for role, pile in piles.items():
+            pile.add(cells.numbers(block.pop(role)))
+        if "time" in block and "date" not in block:
+            reader.add(block.pop("time"))
+        rest.append({role: column for role, column in block.items() if role not in _POSITION_ROLES})
+    columns, numbers = joined(rest), {role: pile.taken() for role, pile in piles.items()}
+
+    owners = _owners(columns)
+    if not clock.elapsed:
+        order = answers.date_order
+        times = read_times(columns["time"], order, columns["date"]) if "date" in columns else reader.times(order)
+        t, zone = table_instants(table, clock, times, columns, next(iter(owners.values()), None), answers)
+    elif events := source.part("time.csv"):
+        t, zone = _phyphox_times(numbers["time"], events), None
+    else:
+        t, zone = elapsed_instants(table, clock, numbers["time"], answers)
+    place = positions(table, roles, lat.taken(), lon.taken())
+    return Records(t, *place, numbers.get("speed"), numbers.get("accuracy"), owners=owners), columns, zone
 
 
 def _owners(columns: dict[str, Column]) -> dict[str, np.ndarray[Any, Any]]:
@@ -128,7 +154,7 @@ def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | N
 
 def _phyphox_times(elapsed: Floats, events: Source) -> Floats:
     """Its clock stops during a pause, so each START in meta/time.csv anchors the time that follows it."""
-    event, at, system = read_delimited(events, Account()).load([0, 1, 2])
+    event, at, system = read_delimited(events, Account()).columns({n: n for n in range(3)}).values()
     starts = cells.flags(event, "START")
     since, began = cells.numbers(at)[starts], cells.numbers(system)[starts]
     run = np.maximum(np.searchsorted(since, elapsed, side="right") - 1, 0)

@@ -13,6 +13,8 @@ from modedetect.errors import Refusal
 from modedetect.formats.contents import Account, Floats, Question
 
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
+_BLOCK = 200_000
+"""Readings converted at once. It takes some ten copies of them."""
 
 
 def offset_seconds(text: str) -> int | None:
@@ -56,24 +58,33 @@ def instants_of(readings: Floats, zone: tzinfo, account: Account) -> Floats:
 
     When clocks go back an hour comes twice. The step back in the readings shows where it starts again.
     """
-    known = np.flatnonzero(np.isfinite(readings))
-    steps = np.diff(readings[known])
-    if (steps < 0).sum() > max(1, (steps > 0).sum()):
-        known = known[::-1]
-    early, late = both_instants(readings[known], zone)
-    if skipped := int(np.isnan(early).sum()):
+    known = np.isfinite(readings)
+    if not known.all():
+        instants = np.full(len(readings), np.nan)
+        instants[known] = instants_of(readings[known], zone, account)
+        return instants
+    back, on = (readings[1:] < readings[:-1]).sum(), (readings[1:] > readings[:-1]).sum()
+    direction = -1 if back > max(1, on) else 1
+    readings = readings[::direction]
+    chosen, repeated = np.empty(len(readings)), np.empty(len(readings), bool)
+    for start in range(0, len(readings), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        early, late = both_instants(readings[block], zone)
+        chosen[block], repeated[block] = early, late > early
+    if skipped := int(np.isnan(chosen).sum()):
         account.warn(
             f"{skipped:,} times fall in the hour that clocks skip in {zone}. "
             "If the device does not follow daylight saving, give its fixed offset as the zone."
         )
-    chosen = early.copy()
-    twice = np.flatnonzero(late > early)
-    for run in np.split(twice, np.flatnonzero(np.diff(twice) > 1) + 1) if len(twice) else ():
-        second = run[_second_pass(early, late, run[0], run[-1], account) :]
-        chosen[second] = late[second]
-    instants = np.full(len(readings), np.nan)
-    instants[known] = chosen
-    return instants
+    twice = np.flatnonzero(repeated)
+    runs = np.split(twice, np.flatnonzero(np.diff(twice) > 1) + 1) if len(twice) else ()
+    near = np.unique(np.clip([twice - 1, twice, twice + 1], 0, len(readings) - 1))
+    early, late = both_instants(readings[near], zone) if len(twice) else (chosen, chosen)
+    for run in runs:
+        first, last = np.searchsorted(near, run[[0, -1]])
+        second = first + _second_pass(early, late, first, last, account)
+        chosen[near[second : last + 1]] = late[second : last + 1]
+    return chosen[::direction]
 
 
 def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Account) -> int:

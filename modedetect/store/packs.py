@@ -37,7 +37,9 @@ def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
     """Fixes in time order as blocks: arrays with a row for each of FIX_COLUMNS."""
     plain = fixes if fixes.columns.tolist() == FIX_COLUMNS else fixes[FIX_COLUMNS]  # Selecting is slow.
     columns = np.ascontiguousarray(plain.to_numpy(dtype=float).T)
-    return np.split(columns, np.flatnonzero(np.diff(columns[0] // DAY_S)) + 1, axis=1)
+    t = columns[0]
+    midnights = np.arange(t[0] // DAY_S + 1, t[-1] // DAY_S + 1) * DAY_S
+    return np.split(columns, np.unique(np.searchsorted(t, midnights)), axis=1)
 
 
 def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
