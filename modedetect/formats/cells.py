@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -134,6 +135,13 @@ def plain_text(cell: str) -> str:
 def texts(column: Column, tidy: Callable[[str], str] = plain_text) -> np.ndarray[Any, np.dtype[np.object_]]:
     values, which = distinct(column)
     return np.array([tidy(value) for value in values], dtype=object)[which]
+
+
+def categories(column: Column) -> pd.Categorical:
+    """As `texts`, in about a byte a cell."""
+    values, which = distinct(column)
+    codes, names = pd.factorize(pd.Index([plain_text(value) for value in values], dtype="str"))
+    return pd.Categorical.from_codes(codes[which], names, validate=False)
 
 
 def wordings(column: Column) -> np.ndarray[Any, np.dtype[np.object_]]:

@@ -32,7 +32,7 @@ class Records:
     speed_unit: str | None = "m/s"
     no_fix: Mask | None = None
     """The records that the device itself calls invalid."""
-    owners: dict[str, np.ndarray[Any, Any]] = field(default_factory=dict)
+    owners: dict[str, np.ndarray[Any, Any] | pd.Categorical] = field(default_factory=dict)
     """`participant` and `device`, as text."""
     modes: np.ndarray[Any, Any] | None = None
     local: Mask | None = None
@@ -89,7 +89,7 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
         setattr(records, name, row)
     fixes = pd.DataFrame(values.T, columns=_COLUMNS, copy=False)
     for name, owner in records.owners.items():
-        fixes[name] = pd.array(owner, dtype="str")
+        fixes[name] = pd.Categorical(owner)
     labels = None if records.modes is None else _labels(fixes, records.modes)
     return TraceFile(format, fixes, labels, account.dropped, account.warnings, str(zone) if zone else None)
 
@@ -113,9 +113,10 @@ def _keep_usable(records: Records, account: Account) -> None:
 
 def _put_in_order(records: Records, account: Account) -> None:
     """By owner and time. Of the records that share both, the first in the file is kept."""
-    if not records.owners and (records.t[1:] > records.t[:-1]).all():
+    named = map(pd.Categorical, reversed(records.owners.values()))
+    owners = [owner.codes for owner in named if len(owner.categories) > 1]
+    if not owners and (records.t[1:] > records.t[:-1]).all():
         return
-    owners = [pd.factorize(owner, sort=True)[0] for owner in reversed(records.owners.values())]
     if owners or (records.t[1:] < records.t[:-1]).any():
         order = np.lexsort([records.t, *owners])
         records.keep(order)

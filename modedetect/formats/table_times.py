@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -129,7 +128,7 @@ def table_instants(
     clock: Clock,
     times: Times,
     columns: dict[str, Column],
-    owner: np.ndarray[Any, Any] | None,
+    owner: pd.Categorical | None,
     answers: Answers,
 ) -> tuple[Floats, str | None]:
     """Each row's time in UTC, in place of `times`, and the zone that was taken from the answers, if any."""
@@ -157,10 +156,10 @@ def table_instants(
 
 
 def _kept_by_one_clock(
-    local: Mask, zones: Column | None, owner: np.ndarray[Any, Any] | None
+    local: Mask, zones: Column | None, owner: pd.Categorical | None
 ) -> Iterator[tuple[str, int, Mask | Integers]]:
     """For each owner and zone: the zone's name, the first of its local rows, and all of them."""
-    if zones is None and owner is None:
+    if zones is None and (owner is None or len(owner.categories) == 1):
         yield "", int(local.argmax()), local
         return
     names, which = ([""], np.zeros(len(local), int)) if zones is None else cells.distinct(zones)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
 
 from modedetect.formats import cells, speeds
 from modedetect.formats.cells import Column
@@ -91,7 +93,10 @@ def _records(
     lat, lon, reader, rest = Pile(), Pile(), TimeReader(), []
     counted = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
     piles = {role: Pile() for role in counted if roles[role] is not None}
+    named: dict[str, list[pd.Categorical]] = {role: [] for role in ("participant", "device") if roles[role] is not None}
     for block in table.blocks(roles):
+        for role, names in named.items():
+            names.append(cells.categories(block.pop(role)))
         for pile, values in zip((lat, lon), written_positions(block), strict=True):
             pile.add(values)
         for role, pile in piles.items():
@@ -101,7 +106,7 @@ def _records(
         rest.append({role: column for role, column in block.items() if role not in _POSITION_ROLES})
     columns, numbers = joined(rest), {role: pile.taken() for role, pile in piles.items()}
 
-    owners = _owners(columns)
+    owners = _owners(named)
     if not clock.elapsed:
         order = answers.date_order
         times = read_times(columns["time"], order, columns["date"]) if "date" in columns else reader.times(order)
@@ -111,12 +116,12 @@ def _records(
     else:
         t, zone = elapsed_instants(table, clock, numbers["time"], answers)
     place = positions(table, roles, lat.taken(), lon.taken())
-    return Records(t, *place, numbers.get("speed"), numbers.get("accuracy"), owners=owners), columns, zone
+    return Records(t, *place, numbers.get("speed"), numbers.get("accuracy"), owners={**owners}), columns, zone
 
 
-def _owners(columns: dict[str, Column]) -> dict[str, np.ndarray[Any, Any]]:
-    owners = {role: cells.texts(columns[role]) for role in ("participant", "device") if role in columns}
-    return {role: names for role, names in owners.items() if (names != "").any()}
+def _owners(named: dict[str, list[pd.Categorical]]) -> dict[str, pd.Categorical]:
+    owners = {role: union_categoricals(blocks, sort_categories=True) for role, blocks in named.items()}
+    return {role: names for role, names in owners.items() if any(names.categories)}
 
 
 def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> None:

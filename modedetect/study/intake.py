@@ -137,10 +137,7 @@ def digest_of(source: Source) -> str:
 def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> Read:
     outcome = Outcome(name, "imported", dropped=trace.dropped, warnings=list(trace.warnings))
     file = Read(outcome, participant, labels=trace.labels)
-    owners = [column for column in ("participant", "device") if column in trace.fixes.columns]
-    groups = trace.fixes.groupby(owners, observed=True, dropna=False) if owners else [((), trace.fixes)]
-    for names, fixes in groups:
-        named = {owner: str(name) for owner, name in zip(owners, names, strict=True) if name}
+    for named, fixes in _by_owner(trace.fixes):
         days = by_day(fixes)
         # What the reader left out belongs to the whole file, so only its first recording has it.
         report = {} if file.parts else {"dropped": trace.dropped, "warnings": trace.warnings}
@@ -150,6 +147,14 @@ def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = ""
         recording = Recording(name, _digest(days, trace.assumed_zone), *who, trace.format, trace.assumed_zone, report)
         file.parts.append(Part(recording, days))
     return file
+
+
+def _by_owner(fixes: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """The fixes of each participant and device. Grouping copies them, so it is done only if there are several."""
+    owners = [column for column in ("participant", "device") if column in fixes.columns]
+    several = any((fixes[owner] != fixes[owner].iloc[0]).any() for owner in owners)
+    for _, theirs in fixes.groupby(owners, observed=True, dropna=False) if several else [((), fixes)]:
+        yield {owner: str(name) for owner in owners if (name := theirs[owner].iloc[0])}, theirs
 
 
 def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
