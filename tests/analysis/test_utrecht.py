@@ -105,7 +105,7 @@ def test_the_telling_metric_ranks_first_and_shuffled_labels_leave_no_kappa():
     best = utrecht_tables.ranking(utrecht.sweep(utrecht.design(table, ORDER), k=5)).iloc[0]
     assert "95th percentile" in best["metrics"]
     assert best["kappa_median"] > 0.6
-    shuffled = table.assign(mode=np.random.default_rng(0).permutation(table["mode"]))
+    shuffled = table.assign(mode=np.random.default_rng(0).permutation(table["mode"].tolist()))
     ranked = utrecht_tables.ranking(utrecht.sweep(utrecht.design(shuffled, ORDER), k=5))
     assert ranked["kappa_median"].abs().max() < 0.07
 

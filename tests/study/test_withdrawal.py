@@ -80,7 +80,7 @@ def test_only_their_share_of_a_logger_that_was_passed_on_is_erased(empty_study, 
     pd.concat([walk(GONE, 11.5), walk(GONE, 12.5, T0 + 2000)]).to_csv(tmp_path / "logger.csv", index=False)
     import_traces(empty_study, [tmp_path / "logger.csv"])
     with empty_study.folder.writing() as db:
-        recordings.hold(db, 1, [Holding(GONE, end=T0 + 1500), Holding("next", start=T0 + 1500)], time.time())
+        recordings.hold(db, 1, [Holding(GONE, 240, end=T0 + 1500), Holding("next", 240, start=T0 + 1500)], time.time())
     withdraw(empty_study, GONE)
     assert stored_latitudes(empty_study) == {12.5}
     assert len(read_fixes(empty_study, "next", 0, 2 * T0)) == 240
