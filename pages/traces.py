@@ -29,7 +29,9 @@ with st.container():
     last_account(job)
     unknown_names(study)
 
-for tab, show in zip(st.tabs(list(TABS), key="traces tab", on_change="rerun"), TABS.values(), strict=True):
+asked = st.query_params.get("tab")
+tabs = st.tabs(list(TABS), default=asked if asked in TABS else None, key="traces tab", on_change="rerun")
+for tab, show in zip(tabs, TABS.values(), strict=True):
     if tab.open:
         with tab:
             show(study, busy or bool(waiting))

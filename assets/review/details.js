@@ -118,8 +118,7 @@ function figures(editor, interval, travels, answer) {
     line("Time", `${period(interval, day.zone, true)}, ${duration(seconds(interval))}`),
     travels && line("Length", `${distance(metres)} at ${kmh(metres / seconds(interval))} km/h`),
     jump && line("Across", `${distance(jump)}, as if at ${kmh(jump / seconds(interval))} km/h`),
-    speeds &&
-      line("Speed", `median ${kmh(speeds.median)}, 95% ${kmh(speeds.p95)}, top ${kmh(speeds.top)} km/h`, ".technical"),
+    speeds && line("Speed", `median ${kmh(speeds.median)}, 95th percentile ${kmh(speeds.p95)} km/h`, ".technical"),
     stops.map((one, end) => line(end ? "Ends" : "Starts", stop(one), ".technical")),
     trip?.purpose && line("Purpose", trip.purpose),
   );

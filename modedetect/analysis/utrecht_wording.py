@@ -9,8 +9,8 @@ def _spread(table: pd.DataFrame, name: str, decimals: int) -> list[str]:
     """Each median, with its quartiles in brackets."""
     cells = []
     for median, q1, q3 in table[[f"{name}_median", f"{name}_q1", f"{name}_q3"]].to_numpy(float):
-        between = "" if pd.isna(q1) else f" ({q1:.{decimals}f}{' to ' if q1 < 0 else '–'}{q3:.{decimals}f})"
-        cells.append(_ABSENT if pd.isna(median) else f"{median:.{decimals}f}{between}")
+        between = "" if pd.isna(q1) else f" ({q1:z.{decimals}f}{' to ' if q1 < 0 else '–'}{q3:z.{decimals}f})"
+        cells.append(_ABSENT if pd.isna(median) else f"{median:z.{decimals}f}{between}")
     return cells
 
 

@@ -46,7 +46,7 @@ def report(facts: Facts) -> str:
     return str(
         Template((ASSETS / "report.html").read_text(encoding="utf-8"), autoescape=True).render(
             title=facts.name or "Travel by mode",
-            stamp=f"The study as it stood at {facts.as_of}. With --as-of and this time, exports give the same again.",
+            stamp=f"The study as it stood at {facts.as_of}. An export as of this time gives the same again.",
             notices=[_SIMULATED] * facts.simulated + list(facts.warnings),
             plotly=get_plotlyjs(),
             chapters={name: [_html(block, next(numbers)) for block in blocks] for name, blocks in chapters.items()},

@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 from modedetect.analysis.scores import Scores
 from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
 
-_SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.65)]
+_SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.45)]
 _CHOSEN = "#f7d46b"
 _MOST_ABREAST = 30
 """How many cells fit across a page."""

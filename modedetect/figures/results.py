@@ -66,7 +66,8 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
             figure.add_bar(y=place, **common, row=1, col=panel)
             at, text = rows["high"].fillna(rows["estimate"]), [f"  {value:.1f}" for value in rows["estimate"].fillna(0)]
             labels = {"mode": "text", "textposition": "middle right", "hoverinfo": "skip", "showlegend": False}
-            figure.add_scatter(x=at, y=place, text=text, **labels, row=1, col=panel)
+            # By the bar and above the whisker: at the whisker's end the number would pass for its value.
+            figure.add_scatter(x=rows["estimate"].fillna(0), y=place - 0.25, text=text, **labels, row=1, col=panel)
             figure.update_xaxes(range=[0, np.nan_to_num(at.max()) * 1.25 + 0.01], row=1, col=panel)
     figure.update_xaxes(rangemode="tozero", showgrid=True, fixedrange=True)
     figure.update_yaxes(tickvals=place, ticktext=[plain(mode) for mode in modes], range=[len(modes) - 0.5, -0.5])

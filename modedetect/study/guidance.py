@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from modedetect.analysis.correction import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
 from modedetect.study.models import model_history
 from modedetect.study.stops import stop_sources
@@ -18,6 +19,15 @@ class Step(NamedTuple):
     page: str
     done: bool
     query: dict[str, str] | None = None
+
+
+def _audit_text(audited: int, drawn: int) -> str:
+    if not drawn:
+        return "Days drawn at random and reviewed in full correct the results for errors."
+    state = f"{audited:,} of {drawn:,} are reviewed."
+    if drawn < FEWEST_DAYS:
+        return f"{state} Correcting for errors takes {FEWEST_DAYS}: draw more in Results."
+    return f"{state} They correct the results for errors."
 
 
 def steps(study: Study, days: pd.DataFrame) -> list[Step]:
@@ -40,6 +50,7 @@ def steps(study: Study, days: pd.DataFrame) -> list[Step]:
             f"{stops:,} stops are in." if stops else "Optional. They help to tell a bus from a car.",
             "traces",
             stops > 0 or checked > 0,
+            {"tab": "Stops"},
         ),
         Step(
             "Correct some legs",
@@ -53,7 +64,7 @@ def steps(study: Study, days: pd.DataFrame) -> list[Step]:
         Step("Retrain", "Your labels improve the detector. See by how much.", "compare", bool(trained)),
         Step(
             "Audit random days",
-            f"{audited:,} of {len(sample):,} are reviewed. They correct the results for errors.",
+            _audit_text(audited, len(sample)),
             "review",
             len(days) > 0 and audited == len(sample),
             {"order": "audit"},

@@ -41,7 +41,8 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
     metres, rows = known.nearest(own["lat"].iloc[[0, -1]], own["lon"].iloc[[0, -1]])
     stops = known.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
     return {
-        "speeds": dict(zip(("median", "p95", "top"), own["speed"].quantile([0.5, 0.95, 1]), strict=True)),
+        # No top speed: one jump of the position makes it thousands of km/h.
+        "speeds": {"median": own["speed"].median(), "p95": own["speed"].quantile(0.95)},
         "stops": stops.to_dict("records"),
         "opinions": [] if blind else _opinions(study, participant, trace, start, end),
     }

@@ -50,9 +50,15 @@ def _retrain(study: Study, method: str) -> None:
     start_job(study, "train", "Retraining", retrain, method)
 
 
+def _failure_is_past(study: Study) -> bool:
+    """Whether scoring has begun since a retraining failed, whose "there are no labels" would now mislead."""
+    training, scoring = latest_job(study, "train"), latest_job(study, "compare")
+    return bool(training and scoring and training.state == "failed" and scoring.key > training.key)
+
+
 def comparison(study: Study) -> Comparison | None:
     """Follow the jobs, and give the last comparison. The first visit starts one by itself."""
-    training = follow(study, "train")
+    training = None if _failure_is_past(study) else follow(study, "train")
     found, current = last_comparison(study)
     if current or (training and training.active):
         if found and not current:
@@ -70,9 +76,10 @@ def comparison(study: Study) -> Comparison | None:
         start_job(study, "compare", "Scoring the methods", run_evaluation)
 
     # Only once, so that a failure or a cancel does not start it over for ever.
-    if found is None and not is_running(study, "compare") and not st.session_state.get("scoring tried"):
+    tried, st.session_state["scoring tried"] = st.session_state.get("scoring tried"), True
+    if found is None and not is_running(study, "compare") and not tried:
         score()
-    st.session_state["scoring tried"] = True
+        st.rerun()
     _offer(study, "compare", found is not None, "Score the methods", score)
     return found
 

@@ -19,6 +19,25 @@ _EXPLAINED = {
     "random": "The Hanoi study split its legs at random, so each person's legs were both fitted to and scored.",
     "traces": "The papers hand each method the true legs. In use, a method must also find where legs start and end.",
 }
+_GLOSSARY = """
+| Method | What it is |
+| --- | --- |
+| rules | The Hanoi study's speed thresholds. They need no labels, and know no train |
+| forest | The Hanoi study's random forest, fitted to your labels alone |
+| discriminant | The Utrecht study's method, fitted to your labels alone: see Speed patterns |
+| context | The default. It works without labels, and yours adjust it |
+
+A row of a matrix holds the legs with one label, and shows what the method named them. Bold cells are right.
+
+| Score | Meaning |
+| --- | --- |
+| Accuracy | The share that was named rightly |
+| Kappa | Agreement with your labels beyond chance: 0 is guessing, and 1 is perfect |
+| Precision | Of what was named as a mode, the share that has that label |
+| Recall | Of what is labelled as a mode, the share that was named so |
+| F1, macro F1 | Precision and recall in one figure from 0 to 1, and its mean over the modes |
+| Support | How much is labelled as the mode |
+"""
 
 
 class View(NamedTuple):
@@ -103,7 +122,9 @@ def _controls(unseen: Comparison) -> View:
         )
         counts = _switch("Cells show", "Shares", "Counts")
         minutes = _switch("Count in", "Legs", "Minutes", disabled=kind == "traces")
-        return View(kind, subset, counts, minutes, _switch("Tell apart", "All modes", "Three groups"))
+        groups = _switch("Tell apart", "All modes", "Three groups")
+        st.popover("How to read this", icon=":material/help:", type="tertiary").markdown(_GLOSSARY)
+    return View(kind, subset, counts, minutes, groups)
 
 
 def _other_test(study: Study, kind: str) -> Comparison | None:

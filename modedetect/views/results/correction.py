@@ -13,7 +13,7 @@ from modedetect.figures import results as charts
 from modedetect.figures.results_tables import before_and_after
 from modedetect.study import correction
 from modedetect.study.access import Study
-from modedetect.study.audit import Audit
+from modedetect.study.audit import Audit, audit_days
 from modedetect.study.jobs import start_job
 from modedetect.study.results import timeline_inputs
 from modedetect.study.settings import change_settings, read_settings
@@ -33,7 +33,7 @@ def show(view: View) -> None:
     _state(study, audit)
     audited = int(audited_among(chosen.days, audit).sum())
     if audited < FEWEST_DAYS:
-        st.info(f"A correction needs {FEWEST_DAYS} audited days among those chosen. There are {audited}.")
+        st.info(f"A correction needs {FEWEST_DAYS} audited days among those that count here, and has {audited}.")
         if len(chosen.days) >= FEWEST_DAYS:
             _enlarge(study, audit, math.ceil(FEWEST_DAYS * len(audit) / len(chosen.days)))
         return
@@ -60,7 +60,7 @@ def _state(study: Study, audit: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "The errors that you find on a random sample of days correct the figures for all days. "
-            f"**{usable:,} of the {drawn:,} days drawn are audited.**"
+            f"**{usable:,} of the {drawn:,} valid days drawn are audited.**"
             + f" {early:,} more were reviewed out of turn, and count once the audit has reached them."
             * bool(early)
         )
@@ -111,3 +111,5 @@ def _enlarge(study: Study, audit: pd.DataFrame, days: int) -> None:
         if st.button(f"Enlarge the audit sample to {days:,} days", icon=":material/add:"):
             change_settings(study, Audit, share=max(share, read_settings(study, Audit).share))
             st.rerun()
+        if (drawn := int((audit_days(study)["draw"] < share).sum())) > days:
+            st.caption(f"Review will then list {drawn:,} days, as the draw also takes in days that do not count here.")

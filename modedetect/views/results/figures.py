@@ -8,7 +8,7 @@ from streamlit_folium import st_folium
 
 from modedetect.analysis import flows
 from modedetect.analysis.estimates import by_hour, by_length
-from modedetect.analysis.measures import ACTIVE, ACTIVE_DAY, ACTIVE_WEEK, CHECKED, DAILY, REACHING, SHARES
+from modedetect.analysis.measures import ACTIVE, ACTIVE_DAY, ACTIVE_WEEK, CHECKED, DAILY, REACHING, SHARES, WHO_MINUTES
 from modedetect.figures import results as charts
 from modedetect.figures.flows import flow_map, legend
 from modedetect.figures.results_tables import number, side_by_side
@@ -21,12 +21,12 @@ def headline(view: View) -> None:
         DAILY["trips"]: "Trips a day",
         DAILY["km"]: "Kilometres a day",
         ACTIVE_DAY: "Active minutes a day",
-        REACHING: "Reach 150 a week",
+        REACHING: f"People with {WHO_MINUTES} active min a week",
         CHECKED: "Checked by people",
     }
     for column, (measure, title) in zip(st.columns(len(titles)), titles.items(), strict=True):
         row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
-        note = f"95%: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
+        note = f"95% interval: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
         note = "of the travel time" if measure == CHECKED else note
         column.metric(
             title,

@@ -39,8 +39,13 @@ def questions(study: Study, name: str, upload: Upload) -> None:
     if not first:
         tables = [question.subject for question, _ in groups]
         with st.container(border=True):
-            title = "**There are tables of labels or deployments too. Which should come in?**"
-            wanted = st.multiselect(title, tables, tables if len(tables) == 1 else None, key=key, placeholder="None")
+            st.markdown("**There are tables of labels or deployments too. Tick those that should come in.**")
+            st.caption("Labels are travel diaries. Deployments say who wore which logger. Both can be added later.")
+            wanted = [
+                table
+                for number, table in enumerate(tables)
+                if st.checkbox(literal(table), len(tables) == 1, f"use {key} {number}")
+            ]
         answers = {number: "yes" if table in wanted else _LEAVE_OUT for number, table in enumerate(tables)}
     with st.container(horizontal=True, vertical_alignment="center"):
         go_on = st.button("Continue", type="primary", disabled=not all(answers.values()))
