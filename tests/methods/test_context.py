@@ -69,6 +69,15 @@ def test_a_mode_without_labels_is_still_found(town_examples, travellers, town_sc
     assert (named(model, travellers[:3], town_scene).query("true == 'bus'")["mode"] == "bus").all()
 
 
+def test_what_labels_take_from_the_car_does_not_go_to_the_motorcycle(town_examples, travellers, town_scene):
+    scene = replace(town_scene, modes=Modes(common_motor="car"))
+    # Slow rides are called car and fast ones train, so the labels speak against the car where the starter is for it.
+    labels = town_examples["context"].query("mode != 'train'").replace({"mode": {"car": "train", "motorcycle": "train"}})
+    model = context.fit(labels.replace({"mode": {"bus": "car"}}), scene)
+    legs = named(model, travellers, scene)
+    assert (legs["p_motorcycle"] < legs["p_car"]).all()
+
+
 def test_an_added_mode_is_learnt_from_its_labels():
     scene = scene_with(modes=Modes(modes=(*DEFAULT_MODES, EBIKE)))
 

@@ -69,8 +69,11 @@ def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Sce
 def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:
     """On a tick that is `untaught`, the starter alone says which family of vehicle it is."""
     chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
-    for level, most, kept in zip(hierarchy(modes), MOST_TRUST, (0, untaught, 0), strict=True):
-        moved = _adjusted(starter, study, trust * most)
+    levels = hierarchy(modes)
+    # Within a family only its own modes vie: what a car loses to a train says nothing for a motorcycle.
+    rivals = (above, above, levels[1])
+    for level, most, kept, among in zip(levels, MOST_TRUST, (0, untaught, 0), rivals, strict=True):
+        moved = _adjusted(starter, study, trust * most, among)
         moved = moved + (starter - moved) * kept
         own, parent = ((part == part[:, None]).astype(np.float32) @ moved for part in (level, above))
         chances *= own / parent
@@ -78,18 +81,16 @@ def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: 
     return chances
 
 
-def _adjusted(starter: Singles, study: Singles, trust: Singles) -> Singles:
-    """Moves probability among the trusted modes towards the study's network, each as far as it is trusted.
+def _adjusted(starter: Singles, study: Singles, trust: Singles, among: Ints) -> Singles:
+    """Moves probability towards the study's network, for each mode as far as it is trusted.
 
-    What they have together is left alone, so labels of a single mode change nothing.
+    It moves only between trusted modes with the same number in `among`, so labels of a single mode change nothing.
     """
-    if not trust.any():
-        return starter
-    ratio = study / starter * ((trust @ starter) / (trust @ study))
-    moved = starter * ratio ** trust[:, None]
+    pool = (among == among[:, None]) * (trust + np.float32(1e-9))
+    together = pool @ starter
+    moved = starter * (study / starter * (together / (pool @ study))) ** trust[:, None]
     # A geometric mean is smaller than its parts, which would favour the modes that have no labels.
-    lost = (trust @ starter) / (trust @ moved)
-    return np.asarray(moved * lost ** (trust / trust.max())[:, None])
+    return np.asarray(moved * (together / (pool @ moved)) ** (trust / pool.max(axis=1))[:, None])
 
 
 def _softmax(logits: Singles) -> Singles:
