@@ -21,10 +21,11 @@ from modedetect.analysis.measures import ACTIVE_DAY, SHARES, Measures, day_weigh
 from modedetect.methods import registry
 from modedetect.modes import OTHER
 from modedetect.progress import silent
-from modedetect.study import training, unseen
+from modedetect.study import training
 from modedetect.study.access import open_study, visible
 from modedetect.study.detection import detect
-from modedetect.study.itineraries import Itineraries
+from modedetect.study.reporting.itineraries import Itineraries
+from modedetect.study.scoring import unseen
 from modedetect.study.timelines import detections, truth
 from modedetect.timeline.days import cut_into
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay

@@ -5,6 +5,7 @@ python benchmarks/crashes.py [--kills 100] [--seed 0]
 
 import argparse
 import multiprocessing
+import os
 import random
 import shutil
 import tempfile
@@ -22,13 +23,13 @@ from modedetect.study.access import Study, open_study
 from modedetect.study.demo import build_demo
 from modedetect.study.detection import detect
 from modedetect.study.edits import set_label
-from modedetect.study.exports import export
-from modedetect.study.imports import import_traces
+from modedetect.study.importing.imports import import_traces
 from modedetect.study.participants import participants
+from modedetect.study.people.withdrawal import withdraw
+from modedetect.study.reporting.exports import export
 from modedetect.study.timelines import log
 from modedetect.study.training import train
 from modedetect.study.upkeep import check
-from modedetect.study.withdrawal import withdraw
 
 LEAVER = "S02"
 OPERATIONS: dict[str, Callable[[Study, Path], object]] = {
@@ -38,6 +39,9 @@ OPERATIONS: dict[str, Callable[[Study, Path], object]] = {
     "export": lambda study, work: export(study, "minutes", work / "minutes.csv"),
     "withdraw": lambda study, work: withdraw(study, LEAVER),
 }
+
+_PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+_PROCESSES.set_forkserver_preload(["modedetect.api", "modedetect.methods.context", "sklearn.neural_network"])
 
 
 def prepare(root: Path) -> None:
@@ -62,9 +66,8 @@ def _run(root: Path, name: str, kill_after_s: float | None) -> tuple[Path, float
     """Run an operation on a fresh copy. Returns its folder, how long it ran, and whether it was cut off."""
     work = Path(tempfile.mkdtemp(dir=root))
     shutil.copytree(root / "start", work / "study")
-    spawn = multiprocessing.get_context("spawn")
-    ready, done = spawn.Event(), spawn.Event()
-    process = spawn.Process(target=_work, args=(name, work, ready, done))
+    ready, done = _PROCESSES.Event(), _PROCESSES.Event()
+    process = _PROCESSES.Process(target=_work, args=(name, work, ready, done))
     process.start()
     assert ready.wait(300), "The operation did not start."
     started = time.perf_counter()
@@ -83,12 +86,14 @@ def _results(work: Path) -> dict[str, object]:
 
 
 def trials(root: Path, name: str, count: int, chance: random.Random) -> int:
-    """Kill one operation `count` times and check the study each time. Returns how many kills cut it off."""
+    """Cut one operation off `count` times, and check the study each time. Returns how many runs that took."""
     unbroken, seconds, _ = _run(root, name, None)
-    expected, start, cut_off = _results(unbroken), open_study(root / "start"), 0
-    for _ in range(count):
-        work, _, was_cut = _run(root, name, chance.uniform(0.001, seconds))
-        cut_off += was_cut
+    expected, start, runs = _results(unbroken), open_study(root / "start"), 0
+    while count:
+        work, ran_s, was_cut = _run(root, name, chance.uniform(0.001, seconds))
+        runs += 1
+        count -= was_cut
+        seconds = seconds if was_cut else ran_s
         study = open_study(work / "study")
         assert not check(study)
         for person in set(participants(start)) - ({LEAVER} if name == "withdraw" else set()):
@@ -99,7 +104,7 @@ def trials(root: Path, name: str, count: int, chance: random.Random) -> int:
         if name == "withdraw":
             assert all(LEAVER.encode() not in path.read_bytes() for path in study.folder.path.glob("study.sqlite*"))
         shutil.rmtree(work)
-    return cut_off
+    return runs
 
 
 def main() -> None:
@@ -111,10 +116,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         prepare(Path(folder))
         for name, count in Counter(names[kill % len(names)] for kill in range(options.kills)).items():
-            print(
-                f"{name}: {count} kills, {trials(Path(folder), name, count, chance)} in mid-work, nothing lost",
-                flush=True,
-            )
+            runs = trials(Path(folder), name, count, chance)
+            print(f"{name}: killed in mid-work {count} times in {runs} runs, and nothing was lost", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ import pandas as pd
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.study.access import open_study, visible
-from modedetect.study.imports import store_fixes
+from modedetect.study.importing.imports import store_fixes
 
 DAY_S = 86_400
 

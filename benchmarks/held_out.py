@@ -13,9 +13,9 @@ from modedetect.analysis.boundaries import leg_scores, pieces
 from modedetect.methods import registry
 from modedetect.study.access import open_study, visible
 from modedetect.study.fixes import read_trace
-from modedetect.study.imports import import_traces
+from modedetect.study.importing.imports import import_traces
+from modedetect.study.importing.stops import import_stops
 from modedetect.study.scene import scene_of
-from modedetect.study.stops import import_stops
 from modedetect.study.training import true_legs
 from modedetect.traces.geometry import unrolled
 

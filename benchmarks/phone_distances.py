@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from modedetect.study.access import open_study
-from modedetect.study.diaries import import_labels
-from modedetect.study.exports import table
-from modedetect.study.imports import import_traces
+from modedetect.study.importing.diaries import import_labels
+from modedetect.study.importing.imports import import_traces
+from modedetect.study.reporting.exports import table
 from modedetect.traces.geometry import distance_m
 
 LONG_M = 500

@@ -24,8 +24,8 @@ from modedetect.formats.contents import StopFile
 from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
 from modedetect.study.detection import detect, refresh_for_pages
-from modedetect.study.imports import store_fixes
-from modedetect.study.stops import store_stops
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.importing.stops import store_stops
 from modedetect.transit.network import Network
 from tests.browser.reviewing import Review
 from tests.browser.serving import Server, free_port, launch_browser

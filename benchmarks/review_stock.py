@@ -21,8 +21,8 @@ from starlette.staticfiles import StaticFiles
 
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import open_study
-from modedetect.study.day_view import day_trace, day_view
 from modedetect.study.edits import set_label
+from modedetect.study.reviewing.day_view import day_trace, day_view
 
 STUDY, PARTICIPANT, DAY, PORT = sys.argv[1:5]
 MODES = Modes()

@@ -20,7 +20,7 @@ from modedetect.modes import STATIONARY, Modes
 from modedetect.study.access import open_study
 from modedetect.study.detection import detect
 from modedetect.study.fixes import read_trace
-from modedetect.study.imports import import_traces
+from modedetect.study.importing.imports import import_traces
 from modedetect.study.timelines import detections
 
 

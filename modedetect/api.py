@@ -9,32 +9,32 @@ from modedetect.formats.contents import Answers
 from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
-from modedetect.study.attributes import import_attributes
 from modedetect.study.audit import Audit
-from modedetect.study.comparison import compare
-from modedetect.study.correction import corrected_results
 from modedetect.study.demo import build_demo
-from modedetect.study.deployments import import_deployments
 from modedetect.study.detection import detect
-from modedetect.study.diaries import import_labels
-from modedetect.study.disagreements import disagreements
 from modedetect.study.edits import set_label
-from modedetect.study.experiments import compare_at_random, compare_on_traces, learning_curve
-from modedetect.study.exports import export, table
-from modedetect.study.imports import import_traces
-from modedetect.study.links import assign, make_link, site_address
+from modedetect.study.importing.deployments import import_deployments
+from modedetect.study.importing.diaries import import_labels
+from modedetect.study.importing.imports import import_traces
+from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+from modedetect.study.importing.stops import import_stops
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants
-from modedetect.study.queues import review_queue
-from modedetect.study.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
-from modedetect.study.results import results
-from modedetect.study.sequences import sequences
+from modedetect.study.people.links import assign, make_link, site_address
+from modedetect.study.people.withdrawal import readmit, withdraw
+from modedetect.study.reporting.attributes import import_attributes
+from modedetect.study.reporting.correction import corrected_results
+from modedetect.study.reporting.exports import export, table
+from modedetect.study.reporting.results import results
+from modedetect.study.reviewing.disagreements import disagreements
+from modedetect.study.reviewing.queues import review_queue
+from modedetect.study.scoring.comparison import compare
+from modedetect.study.scoring.experiments import compare_at_random, compare_on_traces, learning_curve
+from modedetect.study.scoring.sequences import sequences
+from modedetect.study.scoring.speed_patterns import analyse
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.speed_patterns import analyse
-from modedetect.study.stops import import_stops
 from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check, restore
-from modedetect.study.withdrawal import readmit, withdraw
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.sequences import SequenceLimits

@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parent
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent
 ASSETS = SITE / "assets"

@@ -18,13 +18,7 @@ GAP = "gap"
 STAYING = (STATIONARY, INDOOR)
 NOT_TRAVEL = (*STAYING, UNSURE, GAP)
 
-NOT_MODE_COLOURS = {
-    STATIONARY: "#8a94a0",
-    INDOOR: "#5d6673",
-    UNSURE: "#b9b09a",
-    OTHER: "#8c6d4f",
-    GAP: "#a9b0b8",
-}
+NOT_MODE_COLOURS = {STATIONARY: "#8a94a0", INDOOR: "#5d6673", UNSURE: "#b9b09a", OTHER: "#8c6d4f", GAP: "#a9b0b8"}
 
 
 def _checked_name(name: str) -> str:

@@ -1,6 +1,6 @@
 """My trips: is this what I did today?"""
 
-from modedetect.study.my_trips import find_my_trips
+from modedetect.study.people.my_trips import find_my_trips
 from modedetect.views.my_trips import my_trips
 from modedetect.views.shell import current_study
 

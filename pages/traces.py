@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.study.uploads import open_uploads
+from modedetect.study.importing.uploads import open_uploads
 from modedetect.views.jobs import follow, keep_detected
 from modedetect.views.shell import current_study
 from modedetect.views.traces.adding import drop_traces, last_account

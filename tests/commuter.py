@@ -7,8 +7,8 @@ import pandas as pd
 
 from modedetect.study.detection import detect
 from modedetect.study.edits import save_edits
-from modedetect.study.imports import store_fixes
-from modedetect.study.labels import imported_edits
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.importing.labels import imported_edits
 
 METRES_A_DEGREE = 111_195
 # Start, end, mode, and metres northwards. Monday the 2nd has no trips.

@@ -5,8 +5,8 @@ import json
 import uuid
 from collections import namedtuple
 
-from modedetect.study import links
 from modedetect.study.edits import act
+from modedetect.study.people import links
 from modedetect.timeline.actions import Action
 
 Answer = namedtuple("Answer", "status headers body")

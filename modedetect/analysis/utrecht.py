@@ -99,11 +99,7 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0,
     table = plan.sequences
     points = table[list(metrics)].to_numpy(float)
     usable = np.isfinite(points).all(axis=1)
-    points, person, bands = (
-        points[usable],
-        table["person"].to_numpy()[usable],
-        band(table["duration_s"])[usable],
-    )
+    points, person, bands = (points[usable], table["person"].to_numpy()[usable], band(table["duration_s"])[usable])
     classes = table["class"].to_numpy()[usable]
     count = len(plan.modes)
     counts = np.zeros((plan.held_out.shape[1], len(BANDS), count, count), dtype=np.int64)

@@ -33,12 +33,7 @@ def table_one(sequences: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
         if len(every):
             long = every[every["duration_s"] >= MINUTE_S]
             rows.append(
-                {
-                    "mode": mode,
-                    "people": every["participant"].nunique(),
-                    **_sizes(every, ""),
-                    **_sizes(long, "long_"),
-                }
+                {"mode": mode, "people": every["participant"].nunique(), **_sizes(every, ""), **_sizes(long, "long_")}
             )
     return pd.DataFrame(rows)
 

@@ -53,7 +53,7 @@ def evaluate(
         speed_patterns(study, merged=groups, as_json=as_json)
         return
     from modedetect.analysis import findings
-    from modedetect.study import experiments, retraining
+    from modedetect.study.scoring import experiments, retraining
 
     target, methods = opened(study), method or ()
     then = None if since is None else retraining.labels_time(target, since)
@@ -99,7 +99,7 @@ def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
     import pandas as pd
 
     from modedetect.analysis.thresholds import SPEED_LIMITS
-    from modedetect.study import tuning
+    from modedetect.study.scoring import tuning
 
     limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_sides(study, unseen)
     speeds = pd.DataFrame({"threshold": SPEED_LIMITS, "metres_a_second": [getattr(limits, n) for n in SPEED_LIMITS]})
@@ -107,7 +107,7 @@ def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
 
 
 def _raters(study: "Study") -> Tables:
-    from modedetect.study.raters import agreement, rated_legs, rater_scores
+    from modedetect.study.scoring.raters import agreement, rated_legs, rater_scores
 
     legs = rated_legs(study)
     if legs.empty:

@@ -24,7 +24,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a table, the model or the report to a file. Detection is brought up to date first."""
-    from modedetect.study import exports
+    from modedetect.study.reporting import exports
 
     with progress_bar() as progress:
         done = exports.export(opened(study), what, out, coordinates, share, as_of, progress)
@@ -39,7 +39,7 @@ def participants(
     study: StudyPath, file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or Excel, a row a participant.")]
 ) -> None:
     """Store a table of participants (sex, age, study arm), by whose columns results can be grouped."""
-    from modedetect.study.attributes import import_attributes
+    from modedetect.study.reporting.attributes import import_attributes
 
     matched = import_attributes(opened(study), file)
     if matched.unknown:

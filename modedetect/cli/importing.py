@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
     from modedetect.study.access import Study
-    from modedetect.study.outcomes import Outcome
+    from modedetect.study.importing.outcomes import Outcome
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")]
 Readmit = Annotated[
@@ -26,8 +26,8 @@ _NAMED_EACH = 3
 
 
 def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
-    from modedetect.study.labels import map_modes
-    from modedetect.study.withdrawal import readmit
+    from modedetect.study.importing.labels import map_modes
+    from modedetect.study.people.withdrawal import readmit
 
     study = opened(path, create=True)
     if wrong := [pair for pair in meanings or () if not all(pair.rpartition("="))]:
@@ -41,8 +41,8 @@ def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | No
 
 def _report(study: "Study", outcomes: "list[Outcome]") -> None:
     """The account goes to standard output, remarks to standard error. Every refused file is named."""
-    from modedetect.study.labels import unknown_modes
-    from modedetect.study.outcomes import account, some
+    from modedetect.study.importing.labels import unknown_modes
+    from modedetect.study.importing.outcomes import account, some
 
     typer.echo("\n".join(account(outcomes)))
     remarks = defaultdict(list)
@@ -73,8 +73,8 @@ def import_(
     readmit: Readmit = None,
 ) -> None:
     """Store traces from files, folders and zips. It does not detect."""
-    from modedetect.study.imports import import_traces
-    from modedetect.study.stops import far_off_sources, stop_sources
+    from modedetect.study.importing.imports import import_traces
+    from modedetect.study.importing.stops import far_off_sources, stop_sources
 
     answers = answers_from(timezone, date_order, column, speed_unit, start_time)
     into = _prepared(study, readmit, mode)
@@ -93,7 +93,7 @@ def stops(
     remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the source of this number.")] = None,
 ) -> None:
     """Store stops, and lines where the file has them. Sources add up."""
-    from modedetect.study.stops import import_stops, remove_stops, stop_sources
+    from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
 
     into, answers = opened(study, create=bool(paths)), answers_from(column=column)
     for key in remove or ():
@@ -118,7 +118,7 @@ def labels(
     readmit: Readmit = None,
 ) -> None:
     """Store labels from a table of participant, start, end and mode. Times without a zone are local."""
-    from modedetect.study.diaries import DiaryOptions, import_labels
+    from modedetect.study.importing.diaries import DiaryOptions, import_labels
 
     answers, options = answers_from(timezone, date_order, column), DiaryOptions(participant, shift_hours, replace)
     into = _prepared(study, readmit, mode)
@@ -139,7 +139,7 @@ def deployments(
 ) -> None:
     """Divide loggers' files by a table of device, participant, wave, from and to."""
     from modedetect.cli.recordings import in_utc
-    from modedetect.study import deployments as table
+    from modedetect.study.importing import deployments as table
 
     if file and remove:
         raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")

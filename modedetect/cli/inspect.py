@@ -90,9 +90,7 @@ def _facts(contents: "TraceFile | StopFile | LabelFile") -> dict[str, Any]:
             "last_utc": _iso(table["end"].max()),
             "modes": table["wording"].value_counts().to_dict(),
         }
-    facts |= {
-        f"{owner}s": sorted(table[owner].unique()) for owner in ("participant", "device") if owner in table
-    }
+    facts |= {f"{owner}s": sorted(table[owner].unique()) for owner in ("participant", "device") if owner in table}
     return facts | {"dropped": contents.dropped, "warnings": contents.warnings}
 
 
@@ -113,8 +111,6 @@ def _in_words(facts: dict[str, Any]) -> str:
         "Lines": facts.get("lines"),
         "Left out": counted("dropped", "with "),
     }
-    one, many = {"trace": ("fix", "fixes"), "stops": ("stop", "stops"), "labels": ("label", "labels")}[
-        facts["kind"]
-    ]
+    one, many = {"trace": ("fix", "fixes"), "stops": ("stop", "stops"), "labels": ("label", "labels")}[facts["kind"]]
     title = f"{facts['file']}: {facts['count']:,} {one if facts['count'] == 1 else many} ({facts['format']})"
     return "\n".join([title, *(f"  {name:<16}{value}" for name, value in details.items() if value)])

@@ -32,8 +32,7 @@ def detect(
     method: Annotated[str | None, typer.Option(metavar="M", help=f"{_METHODS}.")] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from `export STUDY model`.")] = None,
     scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the study's folder."),
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the study's folder.")
     ] = None,
 ) -> None:
     """Detect with the study's model, or with the one named. Exports go on using that one."""

@@ -28,7 +28,7 @@ def link(
 ) -> None:
     """Make and print a new personal link. Earlier ones stay valid."""
     from modedetect.exports.invitations import merge_table, sheets
-    from modedetect.study import links
+    from modedetect.study.people import links
     from modedetect.study.settings import About, read_settings
 
     if (participant is not None) + everyone + (reviewer is not None) + owner != 1:
@@ -54,8 +54,8 @@ def link(
 
 
 def _participant_link(study: "Study", participant: str, new: bool, days: float | None) -> str:
-    from modedetect.study.links import make_link
     from modedetect.study.participants import checked_id, participants
+    from modedetect.study.people.links import make_link
 
     if not new and checked_id(study, participant) not in participants(study):
         raise Refusal(f"This study has no participant {participant}. To invite someone new, add --new.")
@@ -63,7 +63,7 @@ def _participant_link(study: "Study", participant: str, new: bool, days: float |
 
 
 def _reviewer_link(study: "Study", name: str, added: list[str], days: float | None) -> str:
-    from modedetect.study.links import assign, make_link, reviewers
+    from modedetect.study.people.links import assign, make_link, reviewers
 
     team = reviewers(study)
     if added:
@@ -79,7 +79,7 @@ def withdraw(
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
 ) -> None:
     """Erase a participant's fixes, labels, links and results, and retire the models fitted to them."""
-    from modedetect.study import withdrawal
+    from modedetect.study.people import withdrawal
 
     if not yes:
         raise Refusal(f"This erases {participant} for good. Add --yes to do it.")

@@ -40,8 +40,8 @@ def recordings(
     with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
 ) -> None:
     """List the imported files; or remove some, move them, or correct their time zone."""
-    from modedetect.study.outcomes import counted, left_out
-    from modedetect.study.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+    from modedetect.study.importing.outcomes import counted, left_out
+    from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
 
     owner, changes = opened(study), remove + (move_to is not None) + (timezone is not None)
     if changes > 1 or (changes and not which):

@@ -20,10 +20,7 @@ def open_(study: StudyPath, port: Port = None, host: Host = "127.0.0.1", no_brow
 
 
 def demo(
-    study: StudyPath = Path("demo-study"),
-    port: Port = None,
-    host: Host = "127.0.0.1",
-    no_browser: NoBrowser = False,
+    study: StudyPath = Path("demo-study"), port: Port = None, host: Host = "127.0.0.1", no_browser: NoBrowser = False
 ) -> None:
     """Build the simulated study if it is not there, and open it."""
     from modedetect.study.demo import build_demo

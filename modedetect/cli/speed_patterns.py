@@ -34,7 +34,7 @@ def speed_patterns(
 ) -> None:
     """Run the Utrecht analysis on the study's labels: which speed metrics tell the modes apart?"""
     from modedetect.analysis import utrecht_paper, utrecht_tables
-    from modedetect.study.speed_patterns import analyse, use_metrics
+    from modedetect.study.scoring.speed_patterns import analyse, use_metrics
     from modedetect.traces.sequences import checked_metrics
 
     target, metrics = opened(study), checked_metrics(metric or utrecht_paper.FIGURE_2_METRICS)

@@ -103,12 +103,7 @@ def move(
 
 
 def _add_jams(
-    rng: np.random.Generator,
-    limit: Floats,
-    wait: Floats,
-    on_main: NDArray[np.bool_],
-    crawl: float,
-    rate: float,
+    rng: np.random.Generator, limit: Floats, wait: Floats, on_main: NDArray[np.bool_], crawl: float, rate: float
 ) -> None:
     """Stretches of stop and go."""
     for first in np.flatnonzero(on_main & (rng.random(len(limit)) < rate * _STEP / 1000)):

@@ -73,12 +73,7 @@ class _Life:
 
 
 def simulate(
-    town: Town,
-    number: int,
-    days: int,
-    seed: int = 0,
-    spacing_s: float | None = None,
-    first_day: date = FIRST_DAY,
+    town: Town, number: int, days: int, seed: int = 0, spacing_s: float | None = None, first_day: date = FIRST_DAY
 ) -> Traveller:
     """Traveller `number`, counted from 1. The first three use all six modes on their first day.
 

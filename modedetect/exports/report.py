@@ -137,7 +137,7 @@ def _settings(facts: Facts) -> pd.DataFrame:
 def _setting(section: Section, name: str) -> tuple[str, str, str]:
     def shown(value: object) -> str:
         text = ", ".join(value) if isinstance(value, tuple) else f"{value:g}" if isinstance(value, float) else value
-        return "none" if text in ("", None) else str(text)
+        return "not set" if text in ("", None) else str(text)
 
     value, default = (shown(getattr(one, name)) for one in (section, type(section)()))
     title = type(section).model_fields[name].title or name

@@ -69,10 +69,7 @@ _NAMES = {
         r"label|transport(ation)?|modality|vervoer(middel|wijze)|verkehrsmittel|phuongtien",
     ),
     "source": (r"(label|mode)?source",),
-    "name": (
-        r"(stop|station|halte|busstop)(name|naam)",
-        r"name|naam|nom|nome|nombre|ten|stop|station|halte|title",
-    ),
+    "name": (r"(stop|station|halte|busstop)(name|naam)", r"name|naam|nom|nome|nombre|ten|stop|station|halte|title"),
     "kind": (r"kind|(route|vehicle|stop|transport)type", r"type|mode|fclass|category"),
     "start": (rf"{_LEG}{_START}{_TIME}{_CLOCK}|time(of)?{_START}|van|von|beginn|batdau",),
     "end": (rf"{_LEG}{_END}{_TIME}{_CLOCK}|time(of)?{_END}|tot|bis|ende|einde|ketthuc",),

@@ -108,8 +108,7 @@ def _load(source: Source, shape: _Shape, account: Account, numbers: list[int]) -
         if not before:
             block, before = block.split("\n", shape.skipped_lines)[-1], shape.skipped_lines
         yield _regular(block, shape, before, numbers) or cells.columns_of(
-            (picked(row, line, numbers) for line, row in _sound_rows(block, shape, before, account)),
-            len(numbers),
+            (picked(row, line, numbers) for line, row in _sound_rows(block, shape, before, account)), len(numbers)
         )
         before += block.count("\n")
         limits.check_records(before)

@@ -107,12 +107,7 @@ def _served(lines: list[Line], parent: Integers, stated: np.ndarray[Any, Any]) -
 def read_gtfs(source: Source, account: Account) -> StopFile:
     optional = "stop_name location_type parent_station vehicle_type"
     ids, lats, lons, names, types, parents, vehicles = _read(source, "stop_id stop_lat stop_lon", optional, account)
-    lat, lon, name, parent = (
-        cells.numbers(lats),
-        cells.numbers(lons),
-        cells.texts(names),
-        _rows_in(ids, parents),
-    )
+    lat, lon, name, parent = (cells.numbers(lats), cells.numbers(lons), cells.texts(names), _rows_in(ids, parents))
     for values, absent in ((lat, np.isnan(lat)), (lon, np.isnan(lon)), (name, name == "")):
         values[absent & (parent >= 0)] = values[parent[absent & (parent >= 0)]]
     boarded = ~(cells.numbers(types) > 0)

@@ -8,8 +8,7 @@ _LITTER = re.compile(r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system vo
 _ENDINGS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", re.I)
 # Apps give these names to everyone's export, so as IDs they would merge different people.
 _APP_FOLDERS = re.compile(
-    r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity",
-    re.I,
+    r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity", re.I
 )
 _APP_FILES = re.compile(r"location|records|timeline|location[- ]history|raw data", re.I)
 _COMPANIONS = re.compile(

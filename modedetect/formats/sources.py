@@ -129,11 +129,7 @@ def _folder_members(root: Path) -> Iterator[tuple[str, Place | Refusal]]:
 
 
 def _add_members(
-    members: Iterable[tuple[str, Place | Refusal]],
-    name: str,
-    below: tuple[str, ...],
-    depth: int,
-    search: _Search,
+    members: Iterable[tuple[str, Place | Refusal]], name: str, below: tuple[str, ...], depth: int, search: _Search
 ) -> None:
     for member, place in members:
         search.count(place)

@@ -54,13 +54,7 @@ def _ratios(t: Floats, lat: Floats, lon: Floats, logged: Floats) -> Floats:
 
 
 def in_metres_per_second(
-    t: Floats,
-    lat: Floats,
-    lon: Floats,
-    logged: Floats,
-    stated: str | None,
-    answer: str | None,
-    account: Account,
+    t: Floats, lat: Floats, lon: Floats, logged: Floats, stated: str | None, answer: str | None, account: Account
 ) -> Floats:
     """`stated` is the unit that the file or its format gives, and `answer` the one that a person gave."""
     if answer == IGNORE:

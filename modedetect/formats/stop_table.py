@@ -25,10 +25,7 @@ def read_stop_layer(layer: Layer, answers: Answers) -> StopFile:
     if lines and not table.has_rows:
         return network_of(table.format, pd.DataFrame(columns=["name", "lat", "lon", "kind"]), lines, table.account)
     with table.asking(answers):
-        roles = position_roles(table, trust_xy=True) | {
-            "name": _name_column(table),
-            "kind": table.find("kind"),
-        }
+        roles = position_roles(table, trust_xy=True) | {"name": _name_column(table), "kind": table.find("kind")}
         tags = {key: table.names.index(key) for key in ("location_type", *TRANSIT_KEYS) if key in table.names}
         columns = table.columns(roles | tags)
         lat, lon = positions(table, roles, *written_positions(columns))

@@ -124,12 +124,7 @@ def elapsed_instants(table: Table, clock: Clock, elapsed: Floats, answers: Answe
 
 
 def table_instants(
-    table: Table,
-    clock: Clock,
-    times: Times,
-    columns: dict[str, Column],
-    owner: pd.Categorical | None,
-    answers: Answers,
+    table: Table, clock: Clock, times: Times, columns: dict[str, Column], owner: pd.Categorical | None, answers: Answers
 ) -> tuple[Floats, str | None]:
     """Each row's time in UTC, in place of `times`, and the zone that was taken from the answers, if any."""
     seconds = times.seconds

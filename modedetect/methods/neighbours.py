@@ -58,13 +58,7 @@ class Neighbours:
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")
 def _vote(
-    distances: Floats,
-    places: Ints,
-    first_ballot: Ints,
-    ballots: Ints,
-    voting: NDArray[np.int32],
-    sizes: Floats,
-    k: int,
+    distances: Floats, places: Ints, first_ballot: Ints, ballots: Ints, voting: NDArray[np.int32], sizes: Floats, k: int
 ) -> tuple[Ints, Bools]:
     """Go outwards from each query until every split has k votes. Also says if the list was long enough."""
     classes, splits = sizes.shape
@@ -87,11 +81,7 @@ def _vote(
                     settled[query] = True
                     break
             for row in range(first_ballot[place], first_ballot[place + 1]):
-                counts, tally, size = (
-                    voting[ballots[row, 0]],
-                    votes[ballots[row, 1]],
-                    np.int32(ballots[row, 2]),
-                )
+                counts, tally, size = (voting[ballots[row, 0]], votes[ballots[row, 1]], np.int32(ballots[row, 2]))
                 for split in range(splits):
                     added = size * (short[split] & counts[split])
                     tally[split] += added

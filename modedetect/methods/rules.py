@@ -52,11 +52,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
         + (note if mode in ("car", "motorcycle") else "")
         for mode, p95, median in zip(modes, features["p95_speed"], features["median_speed"], strict=True)
     ]
-    table: dict[str, Any] = {
-        "mode": pd.array(modes, "str"),
-        "confidence": np.nan,
-        "reason": pd.array(reasons, "str"),
-    }
+    table: dict[str, Any] = {"mode": pd.array(modes, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
     table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(scene.modes.names + MODES)}
     return unsure_unless(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
 

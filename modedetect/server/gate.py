@@ -12,7 +12,7 @@ from modedetect.locations import ASSETS
 from modedetect.server.pace import Pace
 from modedetect.server.visitors import admit, visitors
 from modedetect.study.access import NO_ENTRY, Actor
-from modedetect.study.links import LINK_PARAMETER
+from modedetect.study.people.links import LINK_PARAMETER
 
 LINKS_HEADER = "x-modedetect-links"
 """Streamlit is told to resume a session only for a websocket that brings the same value of this."""

@@ -15,7 +15,7 @@ from modedetect.locations import ASSETS, SITE
 from modedetect.server.gate import LINKS_HEADER
 from modedetect.server.visitors import STUDY_VARIABLE, one_time
 from modedetect.study.access import Study
-from modedetect.study.links import OWNER_LINK_DAYS, Served, make_link
+from modedetect.study.people.links import OWNER_LINK_DAYS, Served, make_link
 from modedetect.study.settings import change_settings
 
 USUAL_PORT = 8501

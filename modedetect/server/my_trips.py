@@ -10,11 +10,11 @@ from modedetect.errors import Unavailable
 from modedetect.server.endpoints import endpoint, upload_endpoint
 from modedetect.server.pace import Pace
 from modedetect.study.access import Study
+from modedetect.study.importing.outcomes import outcomes_of
+from modedetect.study.importing.own_uploads import MOST_BYTES, MOST_FILES, send_own_files
 from modedetect.study.jobs import latest_job
-from modedetect.study.leaving import ask_to_withdraw
-from modedetect.study.my_trips import my_day, my_overview, myself
-from modedetect.study.outcomes import outcomes_of
-from modedetect.study.own_uploads import MOST_BYTES, MOST_FILES, send_own_files
+from modedetect.study.people.leaving import ask_to_withdraw
+from modedetect.study.people.my_trips import my_day, my_overview, myself
 
 DOWNLOADS_AN_HOUR = 10
 _downloads = Pace(DOWNLOADS_AN_HOUR, 3600)
@@ -33,7 +33,7 @@ def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
 
 
 def _data(study: Study, request: Request, body: bytes) -> Response:
-    from modedetect.study.own_data import own_data
+    from modedetect.study.people.own_data import own_data
 
     myself(study)
     if not _downloads.allows(study.actor.key):

@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 from modedetect.server.endpoints import endpoint
 from modedetect.server.visitors import cookie_for
 from modedetect.study.access import ROLES, Study
-from modedetect.study.links import sign_out
+from modedetect.study.people.links import sign_out
 
 
 def _session(study: Study, request: Request, body: bytes) -> dict[str, object]:

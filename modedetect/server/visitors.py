@@ -7,7 +7,7 @@ from functools import cache
 from urllib.parse import parse_qs, urlsplit
 
 from modedetect.study.access import ROLES, Study, open_study
-from modedetect.study.links import LINK_PARAMETER, cookie_name, redeem, resume
+from modedetect.study.people.links import LINK_PARAMETER, cookie_name, redeem, resume
 
 STUDY_VARIABLE = "MODEDETECT_STUDY"
 _stand_ins: dict[str, str] = {}

@@ -24,10 +24,7 @@ def write(folder: Folder, out: Path, progress: Progress) -> None:
     try:
         with written_whole(out) as draft:
             draft.touch(mode=0o600)
-            with (
-                connection(folder.path / STUDY_DB) as db,
-                closing(sqlite3.connect(scratch / STUDY_DB)) as copy,
-            ):
+            with connection(folder.path / STUDY_DB) as db, closing(sqlite3.connect(scratch / STUDY_DB)) as copy:
                 db.backup(copy)
                 _record(copy, out)
                 packs = [pack for (pack,) in copy.execute("SELECT DISTINCT pack FROM blocks")]

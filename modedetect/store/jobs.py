@@ -45,8 +45,7 @@ def report(folder: Folder, key: int, share: float, text: str) -> bool:
     """Record progress, and say whether the job should go on."""
     with folder.derived(write=True) as db:
         row = db.execute(
-            "UPDATE jobs SET state = 'running', share = ?, text = ? WHERE key = ? RETURNING cancel",
-            (share, text, key),
+            "UPDATE jobs SET state = 'running', share = ?, text = ? WHERE key = ? RETURNING cancel", (share, text, key)
         ).fetchone()
     return row is not None and not row["cancel"]
 

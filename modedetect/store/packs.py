@@ -48,12 +48,7 @@ def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
     with (
         written_whole(packs / name) as draft,
         pq.ParquetWriter(
-            draft,
-            _SCHEMA,
-            compression="lz4",
-            use_dictionary=False,
-            write_statistics=False,
-            write_page_checksum=True,
+            draft, _SCHEMA, compression="lz4", use_dictionary=False, write_statistics=False, write_page_checksum=True
         ) as writer,
     ):
         for block in blocks:

@@ -30,12 +30,12 @@ CREATE TABLE blocks (
 CREATE INDEX blocks_by_recording ON blocks (recording, first);
 
 -- Whose trace a stretch of a recording belongs to. `start` and `end` are on the recording's clock,
--- and `shift_s` corrects that clock. A stretch with no participant lies outside every deployment.
+-- and `shift_s` corrects that clock, to `zone`. A stretch with no participant lies outside every deployment.
 CREATE TABLE holdings (
     key INTEGER PRIMARY KEY AUTOINCREMENT, recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
     participant INTEGER REFERENCES participants ON DELETE CASCADE,
-    start INTEGER NOT NULL, end INTEGER NOT NULL, shift_s INTEGER NOT NULL, wave TEXT,
-    at REAL NOT NULL, removed_at REAL
+    start INTEGER NOT NULL, end INTEGER NOT NULL, shift_s INTEGER NOT NULL, zone TEXT, wave TEXT,
+    fixes INTEGER NOT NULL, at REAL NOT NULL, removed_at REAL
 );
 CREATE INDEX holdings_by_participant ON holdings (participant);
 CREATE INDEX holdings_by_recording ON holdings (recording);
@@ -76,6 +76,13 @@ CREATE TABLE marks (
     start INTEGER NOT NULL, end INTEGER NOT NULL, value TEXT NOT NULL, shown TEXT NOT NULL
 );
 CREATE INDEX marks_by_edit ON marks (edit);
+CREATE INDEX retirements ON edits (participant, target) WHERE action = 'retire';
+
+-- The file behind an imported edit, by the ID that the edit first had. `digest` is of a diary's bytes.
+CREATE TABLE label_sources (
+    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
+    edit TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (edit, participant)
+);
 
 -- A retired model has no `data`.
 CREATE TABLE models (
@@ -92,23 +99,7 @@ CREATE TABLE withdrawals (id_hash TEXT NOT NULL, at REAL NOT NULL, pending INTEG
 CREATE TABLE backups (key INTEGER PRIMARY KEY, path TEXT NOT NULL, at REAL NOT NULL, last_participant INTEGER NOT NULL);
 """
 
-# `zone` is the one that a holding's clock was corrected to.
-_VERSION_2 = """
-ALTER TABLE holdings ADD COLUMN zone TEXT;
-ALTER TABLE holdings ADD COLUMN fixes INTEGER NOT NULL DEFAULT 0;
-UPDATE holdings SET fixes = (SELECT coalesce(sum(count), 0) FROM blocks WHERE recording = holdings.recording)
-"""
-
-# The file behind an imported edit, by the ID that the edit first had. `digest` is of a diary's bytes.
-_VERSION_3 = """
-CREATE TABLE label_sources (
-    participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
-    edit TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (edit, participant)
-);
-CREATE INDEX retirements ON edits (participant, target) WHERE action = 'retire'
-"""
-
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)
+MIGRATIONS = (_VERSION_1,)
 """The study's format version is the number of these that it has had."""
 
 DERIVED = (

@@ -44,8 +44,7 @@ def begin(folder: Folder, key: int, participant: str) -> None:
         db.execute("INSERT INTO withdrawals VALUES (?, ?, ?, 0)", (_hash(folder, participant), time.time(), key))
         db.execute("DELETE FROM links WHERE participant = ?", (key,))
         db.execute(
-            "UPDATE models SET data = NULL WHERE key IN (SELECT model FROM fitted_to WHERE participant = ?)",
-            (key,),
+            "UPDATE models SET data = NULL WHERE key IN (SELECT model FROM fitted_to WHERE participant = ?)", (key,)
         )
 
 

@@ -13,11 +13,11 @@ from modedetect.study.access import Study, open_study, visible
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.detection import refresh
 from modedetect.study.edits import save_edits
-from modedetect.study.imports import store_fixes
-from modedetect.study.labels import imported_edits
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.importing.labels import imported_edits
+from modedetect.study.importing.stops import store_stops
 from modedetect.study.locking import changing
 from modedetect.study.settings import About, Streets, change_settings, read_settings
-from modedetect.study.stops import store_stops
 from modedetect.timeline.days import cut_into, date_at, day_start
 
 

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import Any, Literal
 
 import pandas as pd
 from pydantic_core import to_json
 
-from modedetect import __version__
+from modedetect.locations import ASSETS, PACKAGE
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import edits, recordings, results, stops
@@ -24,9 +25,18 @@ Depends = Literal["fixes", "labels", "timeline"]
 DETECTIONS = "detections"
 
 
+@cache
+def _code() -> str:
+    """Of the source itself, since an installation from git changes without a new version number."""
+    packages = ("traces", "transit", "timeline", "methods", "analysis", "study")
+    files = [path for package in packages for path in sorted((PACKAGE / package).rglob("*.py"))]
+    files += [PACKAGE / "modes.py", ASSETS / "starter.model"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+
+
 def digest(*inputs: object) -> str:
     """A key for anything that JSON can hold, settings too, under this version of the code."""
-    return hashlib.sha256(to_json([__version__, *inputs], inf_nan_mode="strings")).hexdigest()[:32]
+    return hashlib.sha256(to_json([_code(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
 
 
 def surroundings(study: Study) -> str:

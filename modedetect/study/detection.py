@@ -124,7 +124,9 @@ def _detected(
         return Detected(registry.method(model.method).detect(model, trace, scene), path(trace))
 
     full = np.flatnonzero(np.diff(np.cumsum([s.fixes for s in slices]) // PIECE_FIXES))
-    return updated(old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full.tolist()])
+    return updated(
+        old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full.tolist()]
+    )
 
 
 def detect_with(study: Study, participant: str, model: Model, scene: Scene | None = None) -> pd.DataFrame:

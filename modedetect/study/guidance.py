@@ -6,8 +6,8 @@ import pandas as pd
 
 from modedetect.analysis.correction import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
+from modedetect.study.importing.stops import stop_sources
 from modedetect.study.models import model_history
-from modedetect.study.stops import stop_sources
 
 ENOUGH_TO_TRAIN = 20
 """Checked legs. Fewer hardly move the starter model."""

@@ -22,11 +22,7 @@ _clustered = ContextVar("clustered", default=False)
 
 
 def each(
-    work: Callable[..., R],
-    tasks: Mapping[K, tuple[Any, ...]],
-    fixes: Mapping[K, float],
-    progress: Progress,
-    text: str,
+    work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], fixes: Mapping[K, float], progress: Progress, text: str
 ) -> Iterator[tuple[K, R]]:
     """Call `work` with each task's arguments, the largest first, and yield the results as they come."""
     order = sorted(tasks, key=lambda name: -fixes[name])

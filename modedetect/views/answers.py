@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.answers import answers_by_day, invited
+from modedetect.study.people.answers import answers_by_day, invited
 from modedetect.views.downloads import csv_button
 
 _DELAY = st.column_config.NumberColumn(

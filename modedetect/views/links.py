@@ -8,9 +8,9 @@ import streamlit as st
 
 from modedetect.errors import Refusal
 from modedetect.exports.invitations import merge_table, qr_code, sheets
-from modedetect.study import links
 from modedetect.study.access import Role, Study
 from modedetect.study.participants import participants
+from modedetect.study.people import links
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.views.text import literal
 

@@ -5,8 +5,8 @@ import streamlit as st
 from modedetect.errors import Refusal
 from modedetect.study.access import Study
 from modedetect.study.imagery import backdrop
-from modedetect.study.links import assign, reviewers
 from modedetect.study.participants import participants
+from modedetect.study.people.links import assign, reviewers
 from modedetect.views.links import address_for_links, existing_links, new_links
 from modedetect.views.text import literal
 from modedetect.views.withdrawal import requests_to_withdraw, withdrawal

@@ -9,7 +9,7 @@ from modedetect.analysis.utrecht_results import SpeedPatterns
 from modedetect.analysis.utrecht_tables import band_sizes, metric_names
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
-from modedetect.study.speed_patterns import has_labels, last_analysis, run_analysis
+from modedetect.study.scoring.speed_patterns import has_labels, last_analysis, run_analysis
 from modedetect.views.jobs import follow
 from modedetect.views.shell import empty_page
 from modedetect.views.text import literal
@@ -76,10 +76,7 @@ def headline(patterns: SpeedPatterns) -> None:
     paper_table = utrecht_paper.table_one(merged=False)
     best = next(patterns.ranking.itertuples(), None)
     cards = {
-        "Best metrics": (
-            best.metrics if best else "–",
-            metric_names(utrecht_paper.BEST_METRICS),
-        ),
+        "Best metrics": (best.metrics if best else "–", metric_names(utrecht_paper.BEST_METRICS)),
         "Their median kappa (IQR)": (
             f"{best.kappa_median:.2f} ({best.kappa_q1:.2f}–{best.kappa_q3:.2f})" if best else "–",
             f"{paper_kappa:.2f} ({paper_q1:.2f}–{paper_q3:.2f}), {3 if patterns.merged else 5} modes",

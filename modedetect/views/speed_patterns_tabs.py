@@ -14,8 +14,8 @@ from modedetect.methods.limits import DiscriminantChoice
 from modedetect.modes import Modes
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
+from modedetect.study.scoring.speed_patterns import use_metrics
 from modedetect.study.settings import read_settings
-from modedetect.study.speed_patterns import use_metrics
 from modedetect.traces.sequences import METRICS
 from modedetect.views import downloads
 from modedetect.views.jobs import follow

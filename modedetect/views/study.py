@@ -7,8 +7,8 @@ import streamlit as st
 
 from modedetect.modes import Modes
 from modedetect.study.access import Study
-from modedetect.study.disagreements import disagreements
 from modedetect.study.guidance import steps
+from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.timeline.days import Calendar
 from modedetect.views.settings.forms import saving, zone_input

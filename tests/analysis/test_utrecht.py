@@ -30,8 +30,7 @@ def sample(people=6, each=60, seed=0):
 
 def using(**modes):
     return pd.DataFrame(
-        [(person, mode) for person, used in modes.items() for mode in used.split()],
-        columns=["participant", "mode"],
+        [(person, mode) for person, used in modes.items() for mode in used.split()], columns=["participant", "mode"]
     )
 
 
@@ -128,12 +127,7 @@ def test_the_sweep_can_be_cancelled():
 
 def test_table_one_matches_a_case_worked_by_hand():
     table = pd.DataFrame(
-        {
-            "participant": list("aabb"),
-            "mode": "bike",
-            "duration_s": [2, 10, 60, 100],
-            "mean_kmh": [4, 8, 12, 18],
-        }
+        {"participant": list("aabb"), "mode": "bike", "duration_s": [2, 10, 60, 100], "mean_kmh": [4, 8, 12, 18]}
     )
     found = utrecht_tables.table_one(table, ORDER)
     assert list(found) == list(utrecht_paper.table_one(merged=False))

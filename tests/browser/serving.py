@@ -23,15 +23,7 @@ class Server:
         self.start()
 
     def start(self):
-        line = [
-            "-m",
-            "modedetect",
-            "open",
-            str(self.study.folder.path),
-            "--port",
-            str(self.port),
-            "--no-browser",
-        ]
+        line = ["-m", "modedetect", "open", str(self.study.folder.path), "--port", str(self.port), "--no-browser"]
         self.process = subprocess.Popen([sys.executable, *line], stdout=subprocess.PIPE, encoding="utf-8")
         self.owner_link = re.search(r"http://\S+", self.process.stdout.readline())[0]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from modedetect.study.jobs import active_jobs, cancel_job
-from modedetect.study.links import assign, expire_link, list_links, make_link, reviewers, revoke_link
+from modedetect.study.people.links import assign, expire_link, list_links, make_link, reviewers, revoke_link
 from modedetect.study.timelines import log
 from tests.people import Client, action
 

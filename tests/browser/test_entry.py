@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from modedetect.study.links import list_links, revoke_link
+from modedetect.study.people.links import list_links, revoke_link
 
 
 def test_the_printed_link_lets_the_owner_in_and_leaves_the_address_bar(study, serve, visit):

@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from modedetect.study.answers import answers_by_day
 from modedetect.study.demo import build_demo
 from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.leaving import open_requests
-from modedetect.study.links import make_link, make_links_for_all
 from modedetect.study.locking import changing
 from modedetect.study.models import chosen
-from modedetect.study.retraining import retrain
+from modedetect.study.people.answers import answers_by_day
+from modedetect.study.people.leaving import open_requests
+from modedetect.study.people.links import make_link, make_links_for_all
+from modedetect.study.scoring.retraining import retrain
 from modedetect.study.timelines import log, timeline
 from modedetect.timeline.edits import in_force, marks_of
 from tests.commuter import add_commuter, at, gpx

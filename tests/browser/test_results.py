@@ -6,9 +6,9 @@ from modedetect.analysis.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
 from modedetect.study.detection import refresh
-from modedetect.study.exports import export, table
-from modedetect.study.imports import store_fixes
-from modedetect.study.results import results
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.reporting.exports import export, table
+from modedetect.study.reporting.results import results
 from modedetect.study.settings import change_settings
 from tests.browser.serving import download
 from tests.itineraries import at, trace_at

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from modedetect.formats.contents import StopFile
 from modedetect.study.detection import refresh
-from modedetect.study.stops import store_stops
+from modedetect.study.importing.stops import store_stops
 from modedetect.study.timelines import timeline
 from modedetect.transit.network import Network
 from tests.browser.reviewing import Review, labels

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from modedetect.study.disagreements import disagreements
-from modedetect.study.links import assign, make_link
+from modedetect.study.people.links import assign, make_link
+from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.timelines import log
 from tests.browser.reviewing import Review, labels
 from tests.commuter import at

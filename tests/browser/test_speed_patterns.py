@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from modedetect.methods.limits import DiscriminantChoice
 from modedetect.study.demo import build_demo
 from modedetect.study.edits import set_label
+from modedetect.study.scoring.speed_patterns import analyse, last_analysis
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.speed_patterns import analyse, last_analysis
 from tests.browser.serving import download
 
 

@@ -3,8 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from modedetect.study.detection import out_of_date
+from modedetect.study.importing.questions import remembered
 from modedetect.study.participants import participants
-from modedetect.study.questions import remembered
 from tests.study.walks import at, finished, labels, table, times, walk, write
 
 

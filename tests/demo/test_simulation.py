@@ -80,14 +80,7 @@ def test_vehicles_keep_to_the_ways_that_the_map_draws(town, dozen, mode, kinds):
 
 @pytest.mark.parametrize(
     ("mode", "low", "high"),
-    [
-        ("walk", 3, 6),
-        ("bike", 10, 20),
-        ("motorcycle", 18, 35),
-        ("car", 18, 35),
-        ("bus", 12, 25),
-        ("train", 35, 70),
-    ],
+    [("walk", 3, 6), ("bike", 10, 20), ("motorcycle", 18, 35), ("car", 18, 35), ("bus", 12, 25), ("train", 35, 70)],
 )
 def test_mean_speeds_are_those_of_a_town(dozen, mode, low, high):
     assert low < 3.6 * pd.concat(legs(dozen, mode))["logged_speed"].mean() < high

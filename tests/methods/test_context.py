@@ -72,7 +72,9 @@ def test_a_mode_without_labels_is_still_found(town_examples, travellers, town_sc
 def test_what_labels_take_from_the_car_does_not_go_to_the_motorcycle(town_examples, travellers, town_scene):
     scene = replace(town_scene, modes=Modes(common_motor="car"))
     # Slow rides are called car and fast ones train, so the labels speak against the car where the starter is for it.
-    labels = town_examples["context"].query("mode != 'train'").replace({"mode": {"car": "train", "motorcycle": "train"}})
+    labels = (
+        town_examples["context"].query("mode != 'train'").replace({"mode": {"car": "train", "motorcycle": "train"}})
+    )
     model = context.fit(labels.replace({"mode": {"bus": "car"}}), scene)
     legs = named(model, travellers, scene)
     assert (legs["p_motorcycle"] < legs["p_car"]).all()

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from modedetect.study.access import open_study
-from modedetect.study.links import assign, make_link
+from modedetect.study.people.links import assign, make_link
 from tests.browser.serving import Server
 from tests.people import Client
 

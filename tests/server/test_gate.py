@@ -7,7 +7,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from modedetect.study.links import list_links, make_link, revoke_link
+from modedetect.study.people.links import list_links, make_link, revoke_link
 from modedetect.study.timelines import log
 from tests.people import Client, action
 

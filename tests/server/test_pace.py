@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from starlette.responses import Response
 
 from modedetect.server import gate, pace, visitors
-from modedetect.study.links import make_link
+from modedetect.study.people.links import make_link
 from tests.people import entered
 
 

@@ -12,7 +12,7 @@ from modedetect.study import detection
 from modedetect.study.access import open_study
 from modedetect.study.detection import detect, out_of_date, refresh
 from modedetect.study.edits import set_label
-from modedetect.study.imports import store_fixes
+from modedetect.study.importing.imports import store_fixes
 from modedetect.study.models import chosen, export_model
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits

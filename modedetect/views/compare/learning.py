@@ -7,9 +7,9 @@ from modedetect.analysis.comparison import Comparison
 from modedetect.analysis.score_tables import readable
 from modedetect.figures.learning import importances, learning_curve
 from modedetect.study.access import Study
-from modedetect.study.comparison import last_comparison
-from modedetect.study.experiments import curve_table
-from modedetect.study.retraining import learning_method
+from modedetect.study.scoring.comparison import last_comparison
+from modedetect.study.scoring.experiments import curve_table
+from modedetect.study.scoring.retraining import learning_method
 from modedetect.views import downloads
 from modedetect.views.compare import running
 from modedetect.views.text import literal

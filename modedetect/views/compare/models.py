@@ -13,10 +13,10 @@ from modedetect.errors import Refusal
 from modedetect.figures.confusion import matrices
 from modedetect.methods import registry
 from modedetect.study.access import Study
-from modedetect.study.experiments import last_before_and_after
 from modedetect.study.jobs import start_job
 from modedetect.study.models import Choice, chosen, import_model_bytes, model_file
-from modedetect.study.retraining import history, learning_method, switch_model
+from modedetect.study.scoring.experiments import last_before_and_after
+from modedetect.study.scoring.retraining import history, learning_method, switch_model
 from modedetect.views import downloads
 from modedetect.views.compare import running
 from modedetect.views.text import literal

@@ -5,7 +5,7 @@ import streamlit as st
 from modedetect.analysis.score_tables import readable
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
-from modedetect.study.raters import agreement, rated_legs, rater_scores
+from modedetect.study.scoring.raters import agreement, rated_legs, rater_scores
 from modedetect.views import downloads
 from modedetect.views.shell import page_path
 

@@ -9,7 +9,7 @@ from modedetect.analysis.comparison import SUBSETS, Comparison
 from modedetect.analysis.score_tables import readable
 from modedetect.analysis.scores import Scores
 from modedetect.study.access import Study
-from modedetect.study.comparison import last_comparison
+from modedetect.study.scoring.comparison import last_comparison
 from modedetect.views import downloads
 from modedetect.views.compare import cells, running
 from modedetect.views.text import literal

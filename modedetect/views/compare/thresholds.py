@@ -9,8 +9,7 @@ from modedetect.figures.confusion import matrices
 from modedetect.figures.rule_regions import KMH, rule_plot
 from modedetect.methods.limits import RuleLimits
 from modedetect.study.access import Study
-from modedetect.study.settings import read_settings
-from modedetect.study.tuning import (
+from modedetect.study.scoring.tuning import (
     by_thresholds,
     fit_thresholds,
     held_back_scores,
@@ -18,6 +17,7 @@ from modedetect.study.tuning import (
     save_thresholds,
     tuning_sides,
 )
+from modedetect.study.settings import read_settings
 from modedetect.views import downloads
 
 

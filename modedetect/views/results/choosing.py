@@ -12,10 +12,10 @@ from modedetect.analysis.estimates import Estimates, estimates
 from modedetect.analysis.selection import EVERYONE, WEEKDAYS, Chosen, Selection, Travel, choose
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
-from modedetect.study import results
 from modedetect.study.access import Study
 from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import participants
+from modedetect.study.reporting import results
 from modedetect.study.settings import read_settings
 from modedetect.views.jobs import follow, keep_detected
 from modedetect.views.shell import empty_page

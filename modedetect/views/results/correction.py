@@ -11,11 +11,11 @@ from modedetect.analysis.measures import ACTIVE_DAY, CORRECTED, SHARES
 from modedetect.analysis.selection import EVERYONE
 from modedetect.figures import results as charts
 from modedetect.figures.results_tables import before_and_after
-from modedetect.study import correction
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.jobs import start_job
-from modedetect.study.results import timeline_inputs
+from modedetect.study.reporting import correction
+from modedetect.study.reporting.results import timeline_inputs
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.views import downloads
 from modedetect.views.jobs import follow

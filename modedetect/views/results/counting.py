@@ -10,7 +10,7 @@ from modedetect.analysis.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
 from modedetect.study.access import Study
-from modedetect.study.attributes import Matched, import_attributes
+from modedetect.study.reporting.attributes import Matched, import_attributes
 from modedetect.study.settings import change_settings
 from modedetect.views import downloads
 from modedetect.views.results.choosing import View

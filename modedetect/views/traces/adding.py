@@ -8,8 +8,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from modedetect.study.access import Study
-from modedetect.study.jobs import Job
-from modedetect.study.outcomes import (
+from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     Outcome,
     account,
@@ -19,8 +18,9 @@ from modedetect.study.outcomes import (
     some,
     without_options,
 )
+from modedetect.study.importing.uploads import Kind, start_upload
+from modedetect.study.jobs import Job
 from modedetect.study.participants import participants
-from modedetect.study.uploads import Kind, start_upload
 from modedetect.views import downloads
 from modedetect.views.text import literal
 from modedetect.views.traces.parts import then_rerun

@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.filing import START_OF_NAME, WHOLE_NAME
-from modedetect.study.outcomes import Asked, Outcome, counted, some, without_options
+from modedetect.study.importing.filing import START_OF_NAME, WHOLE_NAME
+from modedetect.study.importing.outcomes import Asked, Outcome, counted, some, without_options
+from modedetect.study.importing.questions import ORDERS, described, forget, remembered
+from modedetect.study.importing.uploads import Upload, answer
 from modedetect.study.participants import zones
-from modedetect.study.questions import ORDERS, described, forget, remembered
-from modedetect.study.uploads import Upload, answer
 from modedetect.views.text import literal
 from modedetect.views.traces.adding import participant_field
 from modedetect.views.traces.parts import show_map, then_rerun, usual_zone, zone_field

@@ -7,9 +7,9 @@ import streamlit as st
 
 from modedetect.figures.coverage import coverage_calendar
 from modedetect.study.access import Study
+from modedetect.study.importing.outcomes import counted
+from modedetect.study.importing.quality import by_participant, is_measured, measure, quality
 from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.outcomes import counted
-from modedetect.study.quality import by_participant, is_measured, measure, quality
 from modedetect.views import downloads
 from modedetect.views.jobs import follow
 

@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.formats.times import LATEST
-from modedetect.study import deployments as table
 from modedetect.study.access import Study
-from modedetect.study.outcomes import counted
+from modedetect.study.importing import deployments as table
+from modedetect.study.importing.outcomes import counted
+from modedetect.study.importing.recordings import list_recordings
+from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import zones
-from modedetect.study.recordings import list_recordings
-from modedetect.study.uploads import start_change
 from modedetect.views import downloads
 from modedetect.views.traces.adding import drop_tables
 from modedetect.views.traces.parts import local_times, then_rerun

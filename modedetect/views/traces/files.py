@@ -11,10 +11,16 @@ from modedetect.errors import Refusal
 from modedetect.figures.sketches import traces_map
 from modedetect.formats.zones import zone_named
 from modedetect.study.access import Study
-from modedetect.study.outcomes import counted, left_out, some, without_options
+from modedetect.study.importing.outcomes import counted, left_out, some, without_options
+from modedetect.study.importing.recordings import (
+    correct_zone,
+    list_recordings,
+    move_recordings,
+    remove_recordings,
+    sketch,
+)
+from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import zones
-from modedetect.study.recordings import correct_zone, list_recordings, move_recordings, remove_recordings, sketch
-from modedetect.study.uploads import start_change
 from modedetect.traces.clocks import zone_shifts
 from modedetect.views import downloads
 from modedetect.views.text import literal

@@ -5,9 +5,16 @@ import streamlit as st
 
 from modedetect.modes import NOT_MODES, OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.diaries import fit_of_labels, misfit
-from modedetect.study.labels import MOST_HOURS, label_imports, map_modes, remove_labels, shift_labels, unknown_modes
-from modedetect.study.outcomes import counted, some
+from modedetect.study.importing.diaries import fit_of_labels, misfit
+from modedetect.study.importing.labels import (
+    MOST_HOURS,
+    label_imports,
+    map_modes,
+    remove_labels,
+    shift_labels,
+    unknown_modes,
+)
+from modedetect.study.importing.outcomes import counted, some
 from modedetect.study.participants import zones
 from modedetect.study.settings import read_settings
 from modedetect.views.text import literal

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.errors import Refusal, explain
-from modedetect.study.outcomes import without_options
+from modedetect.study.importing.outcomes import without_options
 from modedetect.views.settings.forms import zone_names
 from modedetect.views.text import literal
 

@@ -1,0 +1,155 @@
+"""Who carried which device when. The table divides the files of loggers that were passed on."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers
+from modedetect.formats.reading import read_deployments
+from modedetect.formats.sources import Source
+from modedetect.progress import Progress, silent
+from modedetect.store import recordings
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.importing.fleet import by_device, put_deployments, stored_deployments
+from modedetect.study.importing.holdings import (
+    Carried,
+    Deployment,
+    Fleet,
+    corrected_zone,
+    deployments_of,
+    holdings_for,
+    loosely,
+    own_participant,
+    reassign,
+    stored_times,
+)
+from modedetect.study.importing.imports import found
+from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, not_taken, some
+from modedetect.study.importing.questions import Answering, answering_for
+from modedetect.study.locking import changing
+from modedetect.study.participants import checked_id
+from modedetect.study.settings import read_settings
+from modedetect.timeline.days import Calendar
+
+_TYPES = {"device": str, "participant": str, "wave": str, "start": "int64", "end": "int64"}
+
+
+def deployments(study: Study) -> pd.DataFrame:
+    """`device`, `participant`, `wave`, `start`, `end`, and the `fixes` that each has been given so far."""
+    require_owner(study)
+    rows = stored_deployments(study)
+    fixes, devices = dict.fromkeys(rows, 0), by_device(rows)
+    for recording in recordings.read(study.folder).values() if rows else ():
+        for one in deployments_of(recording, devices):
+            fixes[one] += sum(h.fixes for h in recording.holdings if one.start <= h.start + h.shift_s < one.end)
+    return _table(rows).assign(fixes=list(fixes.values()))
+
+
+def waves(study: Study) -> pd.DataFrame:
+    """`participant`, `wave`, `start` and `end` of the deployments that name a wave, in order."""
+    seen = visible(study)
+    rows = _table(one for one in stored_deployments(study) if one.wave and one.participant in seen)
+    return rows.drop(columns="device").sort_values(["participant", "start"], ignore_index=True)
+
+
+def _table(rows: Iterable[Deployment]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=list(_TYPES)).astype(_TYPES)
+
+
+def import_deployments(
+    study: Study, path: str | Path, answers: Answers | None = None, replace: bool = False, progress: Progress = silent
+) -> list[Outcome]:
+    """Store a table of device, participant, wave, from and to, and divide the traces by it, now and later.
+
+    Its rows take the place of earlier ones for the same device and time; with `replace`, of all earlier ones.
+    """
+    require_owner(study)
+    with found([path]) as (sources, refused):
+        if replace and len(sources) > 1:
+            raise Refusal("Only a single table can replace the deployments.")
+        answering = answering_for(study, answers)
+        return refused + [store_deployments(study, source, answering, replace, progress) for source in sources]
+
+
+def store_deployments(
+    study: Study, source: Source, answering: Answering, replace: bool = False, progress: Progress = silent
+) -> Outcome:
+    require_owner(study)
+    outcome = Outcome(source.name, "imported", holds="deployments")
+    with changing(study, progress):
+        # Only a zone that the study sets. One found from the traces would make the order of upload matter.
+        old, zone = stored_deployments(study), read_settings(study, Calendar).timezone
+        reader = partial(read_deployments, zone_of=lambda participant: zone)
+        try:
+            table, outcome.warnings = answering.read(source, reader)
+            # A logger's name stands as a participant until its file is divided, and is nobody whom a row could mean.
+            devices = {loosely(device) for device in table["device"]}
+            known = [id for id in visible(study) if loosely(id) not in devices] + [one.participant for one in old]
+            meant = meant_ids(study, set(table["participant"]), known, outcome)
+        except Refusal as refusal:
+            return not_taken(source.name, refusal, "deployments")
+        table["participant"] = table["participant"].map(meant)
+        new = [Deployment(*row) for row in table[list(_TYPES)].itertuples(index=False)]
+        added = by_device(new)
+        kept = [one for one in old if not replace and not any(_clash(one, added))]
+        if set(old) == {*kept, *new}:
+            return Outcome(source.name, "unchanged", ALREADY_HERE, "deployments")
+        carried = _divide(study, old, [*kept, *new])
+    outcome.deployments, outcome.participants = len(new), sorted(set(meant.values()))
+    outcome.warnings += _remarks(study, set(added), len(set(old) - {*kept, *new}), carried)
+    return outcome
+
+
+def remove_deployments(study: Study, progress: Progress = silent) -> Carried:
+    """Drop the table. Each file that it divided goes back, whole, to the name that it came in under."""
+    require_owner(study)
+    with changing(study, progress):
+        return _divide(study, stored_deployments(study), [])
+
+
+def meant_ids(study: Study, written: Collection[str], known: Iterable[str], outcome: Outcome) -> dict[str, str]:
+    """Whom each ID of a table means. A spreadsheet turns 007 into 7, which is undone where only one ID fits."""
+    alike: dict[str, set[str]] = {}
+    for id in known:
+        alike.setdefault(loosely(id), set()).add(id)
+    meant = {}
+    for text in sorted(written):
+        id = checked_id(study, text)
+        fitting = sorted(alike.get(loosely(id), ()))
+        if id not in fitting and len(fitting) > 1:
+            raise Refusal(f"The ID {id} could be {' or '.join(fitting)}. Write it as the study has it.")
+        meant[text] = fitting[0] if len(fitting) == 1 and fitting[0] not in written else id
+    if changed := [f"{text} as {id}" for text, id in meant.items() if text.strip() != id]:
+        outcome.warnings.append(f"IDs were matched to the study's: {some(changed)}.")
+    return meant
+
+
+def _clash(one: Deployment, devices: Fleet) -> Iterable[bool]:
+    return (other.start < one.end and one.start < other.end for other in devices.get(loosely(one.device), ()))
+
+
+def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) -> Carried:
+    before, after, changes = by_device(old), by_device(new), {}
+    for key, recording in recordings.read(study.folder).items():
+        worn = deployments_of(recording, after)
+        if set(worn) != set(deployments_of(recording, before)):
+            owner, zone = own_participant(recording), corrected_zone(recording)
+            changes[key] = recording, holdings_for(recording, owner, zone, worn, stored_times(study))
+    return reassign(study, changes, also=lambda db: put_deployments(db, old, new))
+
+
+def _remarks(study: Study, devices: Collection[str], replaced: int, carried: Carried) -> list[str]:
+    table = deployments(study)
+    table = table[table["device"].map(loosely).isin(devices)]
+    empty = table[table["fixes"] == 0]
+    outside = sum(row["fixes"] for row in recordings.listed(study.folder) if row["participant"] is None)
+    remarks = [
+        replaced and f"It takes the place of {counted(replaced, 'earlier deployment')}.",
+        len(empty) and f"No fixes so far for {some((empty['participant'] + ' on ' + empty['device']).tolist())}.",
+        outside and f"Outside every deployment, and so in nobody's trace: {counted(outside, 'fix', 'fixes')}.",
+        *carried.in_words,
+    ]
+    return [remark for remark in remarks if isinstance(remark, str)]

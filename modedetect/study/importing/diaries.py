@@ -1,0 +1,238 @@
+"""Importing a table of labels, and checking it against the traces."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers, LabelFile
+from modedetect.formats.intervals import listed
+from modedetect.formats.reading import is_labels, read_labels
+from modedetect.formats.sources import Source
+from modedetect.modes import NOT_TRAVEL, Modes
+from modedetect.progress import Progress, silent
+from modedetect.store import participants, recordings
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.fixes import fixes_in_pieces
+from modedetect.study.importing.deployments import meant_ids
+from modedetect.study.importing.holdings import loosely
+from modedetect.study.importing.imports import found
+from modedetect.study.importing.intake import digest_of
+from modedetect.study.importing.labels import (
+    DIARY,
+    add_labels,
+    first_id,
+    imported_edits,
+    label_imports,
+    retire,
+    shift_seconds,
+    standing_edits,
+)
+from modedetect.study.importing.outcomes import ALREADY_HERE, Asked, Outcome, counted, not_taken, some
+from modedetect.study.importing.questions import Answering, answering_for
+from modedetect.study.participants import zones
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import log
+from modedetect.timeline.days import Calendar
+from modedetect.timeline.edits import REVIEWED, in_force
+from modedetect.timeline.legs import labelled_legs
+from modedetect.traces import diary_fit
+
+
+@dataclass(frozen=True)
+class DiaryOptions:
+    participant: str | None = None
+    """Whose the labels are, whatever the table says."""
+    shift_hours: float = 0
+    replace: bool = False
+    """Whether to take back the labels of earlier files of the same name."""
+
+
+@dataclass
+class Fit:
+    """How one participant's labels lie on their trace."""
+
+    uncovered: np.ndarray
+    """For each label, whether it has no fixes."""
+    shift_hours: int
+    """What must be added to their times for them to fit, or 0."""
+
+
+class _Nameless(Refusal):
+    """A table does not say whose it is."""
+
+
+def import_labels(
+    study: Study,
+    path: str | Path,
+    answers: Answers | None = None,
+    options: DiaryOptions | None = None,
+    progress: Progress = silent,
+) -> list[Outcome]:
+    """Store labels from a table of participant, start, end and mode. Times without a zone are local.
+
+    They never override what people did in Review. The same file, read with other answers, takes its own place.
+    """
+    require_owner(study)
+    with found([path]) as (sources, refused):
+        answering = answering_for(study, answers)
+        return refused + [store_diary(study, one, answering, options or DiaryOptions(), progress) for one in sources]
+
+
+def store_diary(
+    study: Study, source: Source, answering: Answering, options: DiaryOptions, progress: Progress = silent
+) -> Outcome:
+    require_owner(study)
+    outcome, shift_s = Outcome(source.name, "imported", holds="labels"), shift_seconds(options.shift_hours)
+    try:
+        table = _read(study, source, answering, options.participant, outcome)
+    except _Nameless as refusal:
+        return Outcome(source.name, "refused", str(refusal), "labels", question=Asked("whose", source.name))
+    except Refusal as refusal:
+        return not_taken(source.name, refusal, "labels")
+    table[["start", "end"]] += shift_s
+    people = {str(id): rows for id, rows in table.groupby("participant")}
+    replaced = _store(study, source, people, options.replace, outcome)
+    outcome.participants = list(people)
+    if not outcome.labels and not replaced:
+        outcome.status, outcome.cause = "unchanged", ALREADY_HERE
+    outcome.warnings += _checked(study, people, progress)
+    return outcome
+
+
+def _read(study: Study, source: Source, answering: Answering, chosen: str | None, outcome: Outcome) -> pd.DataFrame:
+    """The labels, each with the `participant` that it means. Those in a zone that nobody knows are left out."""
+    keys, with_fixes = visible(study), recordings.stamps(study.folder)
+    local = {id: zone for id, zone in zones(study).items() if keys[id] in with_fixes}
+    loose, studys = {loosely(id): zone for id, zone in local.items()}, read_settings(study, Calendar).timezone
+    zoneless: set[str | None] = set()
+
+    def zone_of(written: str | None, otherwise: str | None = None) -> str | None:
+        id = chosen or (_named_by(source, local) if written is None else written)
+        if not (zone := local.get(id) or loose.get(loosely(id)) or studys) and otherwise:
+            zoneless.add(written)
+        return zone or otherwise
+
+    def read(source: Source, answers: Answers) -> LabelFile:
+        zoneless.clear()
+        file = read_labels(source, answers, zone_of=partial(zone_of, otherwise="UTC"))
+        everyone = set(file.labels["participant"]) if "participant" in file.labels else {None}
+        return read_labels(source, answers, zone_of=zone_of) if everyone <= zoneless else file  # Which asks.
+
+    file, notes = replace(answering, one_person=bool(chosen)).read(source, read)
+    outcome.dropped, outcome.warnings, table = file.dropped, file.warnings + notes, file.labels
+    if "participant" in table and (unplaced := table["participant"].isin(zoneless)).any():
+        outcome.dropped["a participant who has no fixes, and so no known time zone"] = int(unplaced.sum())
+        outcome.warnings.append(
+            f"{listed(table['line'][unplaced].to_numpy())}: left out, since no participant with fixes is called "
+            f"{some(sorted(set(table['participant'][unplaced])))}. Correct the ID, or add the traces and then this "
+            "file again. Or give the zone with --timezone."
+        )
+        table = table[~unplaced]
+    if chosen or "participant" not in table:
+        table = table.assign(participant=chosen or _named_by(source, local))
+    meant = meant_ids(study, set(table["participant"]), local, outcome)
+    return table.assign(participant=table["participant"].map(meant))
+
+
+def _named_by(source: Source, known: Collection[str]) -> str:
+    """Whose a table without IDs is. With traces in the study, a name such as `diary` must not become someone."""
+    if known and loosely(source.participant) not in map(loosely, known) and not is_labels(source):
+        raise _Nameless(
+            f"It has no participant column, and nobody is called {source.participant}. "
+            "Say whose it is with --participant."
+        )
+    return source.participant
+
+
+def _store(study: Study, source: Source, people: Mapping[str, pd.DataFrame], anew: bool, outcome: Outcome) -> int:
+    """Returns how many earlier labels made way."""
+    digest, prefix = digest_of(source), "" if is_labels(source) else DIARY
+    new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows, prefix)]
+    earlier, wanted = label_imports(study), {edit.id for _, edit in new}
+    earlier = earlier.loc[[first_id(edit) not in wanted for edit in earlier["edit"]]]
+    namesake, theirs = earlier["name"] == source.name, earlier["participant"].isin(people)
+    gone = (theirs & (earlier["digest"] == digest) & bool(digest)) | (namesake & anew)
+    with study.folder.writing() as db:
+        for participant, edit in zip(earlier["participant"][gone], earlier["edit"][gone], strict=True):
+            retire(db, participants.key_for(db, participant), edit)
+        outcome.labels = sum(add_labels(db, id, edit, source.name, digest) for id, edit in new)
+    if replaced := int(earlier["labels"][gone].sum()):
+        outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
+    if outcome.labels and (namesake & theirs & ~gone).any():
+        outcome.warnings.append(
+            "The labels of an earlier file of this name still stand where this one has none. "
+            "If they should not, remove them on Traces. Or import with --replace."
+        )
+    return replaced
+
+
+def _checked(study: Study, people: Mapping[str, pd.DataFrame], progress: Progress) -> list[str]:
+    keys, with_fixes, modes = visible(study), recordings.stamps(study.folder), read_settings(study, Modes)
+    strangers = [id for id in people if keys.get(id) not in with_fixes]
+    uncovered, overruled, shifts = [], [], {}
+    for number, (id, rows) in enumerate(people.items()):
+        progress(number / len(people), f"Checking labels against the traces ({number + 1} of {len(people)})")
+        if id not in strangers:
+            fit = _fit(study, id, rows, modes)
+            uncovered += rows["line"][fit.uncovered].tolist()
+            overruled += rows["line"][_overruled(study, id, rows, modes)].tolist()
+            shifts[id] = fit.shift_hours
+    remarks = [
+        f"No participant with fixes is called {some(strangers)}. Their labels are kept for their traces to come."
+    ] * bool(strangers)
+    for hours in sorted(set(shifts.values()) - {0}):
+        who = some([id for id, shift in shifts.items() if shift == hours])
+        remarks.append(
+            f"{misfit(who, hours)} If the diary is wrong, shift it on Traces. Or import it again with "
+            f"--shift-hours={hours} more. If the trace is wrong, correct its time zone."
+        )
+    if uncovered:
+        remarks.append(f"{listed(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing.")
+    if overruled:
+        remarks.append(f"{listed(sorted(overruled))}: a person said otherwise in Review, and that stands.")
+    return remarks
+
+
+def misfit(who: str, hours: int) -> str:
+    way = "later" if hours > 0 else "earlier"
+    return f"The labels of {who} fit the trace only when they are made {counted(abs(hours), 'hour')} {way}."
+
+
+def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> np.ndarray:
+    entries = [entry for entry in in_force(log(study, participant)) if entry.edit.source in REVIEWED]
+    if not entries:
+        return np.zeros(len(rows), bool)
+    reviewed = labelled_legs(entries, modes, REVIEWED)
+    first = np.searchsorted(reviewed["end"], rows["start"], "right")
+    after = np.searchsorted(reviewed["start"], rows["end"])
+    said = reviewed["mode"].tolist()
+    meaning = {wording: modes.meaning(wording) for wording in set(rows["wording"])}
+    spans = zip(first, after, rows["wording"], strict=True)
+    return np.array([bool(set(said[a:b]) - {meaning[wording]}) for a, b, wording in spans])
+
+
+def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
+    """For some `edit`s of `label_imports`, against the trace as it is now."""
+    marks = [mark[1:4] for edit in standing_edits(study, participant, edits) for mark in edit.marks]
+    rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
+    return _fit(study, participant, rows, read_settings(study, Modes))
+
+
+def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fit:
+    still = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
+    labels = rows.reset_index(drop=True).sort_values("start")
+    travel = diary_fit.around_travel(labels[~labels["wording"].isin(still)])
+    reach = pd.DataFrame(
+        {"start": labels["start"] - diary_fit.REACH_S, "end": labels["end"].cummax() + diary_fit.REACH_S}
+    )
+    uncovered, agreement = np.ones(len(labels), bool), np.zeros(len(diary_fit.HOURS))
+    for group, fixes in fixes_in_pieces(study, participant, reach):
+        edges = np.searchsorted(fixes["t"].to_numpy(), labels.loc[group.index, ["start", "end"]].to_numpy())
+        uncovered[group.index] = edges[:, 0] == edges[:, 1]
+        agreement += diary_fit.agreement(fixes, travel[travel.index.isin(group.index)])
+    return Fit(uncovered, diary_fit.fitting_shift(agreement, len(travel)))

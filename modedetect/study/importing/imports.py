@@ -1,0 +1,77 @@
+"""Importing traces. Each file comes in whole or not at all, and a bad one does not stop the others."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.archives import release_archives
+from modedetect.formats.contents import Answers, TraceFile
+from modedetect.formats.sources import Source, find_sources
+from modedetect.progress import Progress, silent
+from modedetect.store import recordings
+from modedetect.study.access import Study, require_owner
+from modedetect.study.importing.filing import Clerk, Filing
+from modedetect.study.importing.intake import read_batches, read_of
+from modedetect.study.importing.outcomes import Outcome
+from modedetect.study.importing.questions import Answering, answering_for
+from modedetect.study.locking import changing
+from modedetect.study.participants import checked_id
+
+
+def import_traces(
+    study: Study,
+    paths: Iterable[str | Path],
+    participant: str | None = None,
+    answers: Answers | None = None,
+    progress: Progress = silent,
+) -> list[Outcome]:
+    """Store the traces in files, folders and zips, and say what became of each file. It does not detect."""
+    require_owner(study)
+    filing = Filing(None if participant is None else checked_id(study, participant))
+    with found(paths) as (sources, refused):
+        return refused + store_traces(study, sources, filing, answering_for(study, answers), progress)
+
+
+@contextmanager
+def found(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outcome]]]:
+    """The files in and below some paths, and the outcomes of those that cannot be opened."""
+    try:
+        sources, refusals = find_sources(paths)
+        yield sources, [Outcome(name, "refused", cause) for name, cause in refusals]
+    finally:
+        release_archives()
+
+
+def store_traces(
+    study: Study, sources: Sequence[Source], filing: Filing, answering: Answering, progress: Progress
+) -> list[Outcome]:
+    """An outcome for each source, in their order. The caller has checked who may do this."""
+    answering = replace(answering, one_person=filing.participant is not None)
+    outcomes: list[Outcome] = []
+    total = sum(source.size for source in sources) or 1
+    with changing(study, progress):
+        try:
+            progress(0, "Reading files")
+            clerk, done = Clerk(study, filing, {source.participant for source in sources}), 0
+            with closing(read_batches(sources, answering)) as batches:
+                for files in batches:
+                    done += sum(source.size for source in sources[len(outcomes) : len(outcomes) + len(files)])
+                    outcomes += clerk.store(files)
+                    progress(done / total, f"Reading files ({len(outcomes):,} of {len(sources):,})")
+        finally:
+            recordings.sweep(study.folder)  # Also what an import that was killed left behind.
+    return outcomes
+
+
+def store_fixes(study: Study, participant: str, name: str, fixes: pd.DataFrame, device: str | None = None) -> Outcome:
+    """Store a table of fixes (`formats.contents.FIX_COLUMNS`, in time order) as one recording."""
+    require_owner(study)
+    if fixes.empty:
+        raise Refusal(f"{name} holds no fixes.")
+    trace = TraceFile("table", fixes if device is None else fixes.assign(device=device))
+    with changing(study):
+        return Clerk(study, Filing(checked_id(study, participant))).store([read_of(name, participant, trace)])[0]

@@ -1,0 +1,137 @@
+"""The imported files: what each held, and putting one right by removing it, moving it or correcting its zone."""
+
+import json
+from collections.abc import Callable, Collection
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.zones import zone_named
+from modedetect.progress import Progress, silent
+from modedetect.store import recordings
+from modedetect.store.packs import read_blocks
+from modedetect.store.recordings import Holding, Recording
+from modedetect.study.access import Study, require_owner, require_participant
+from modedetect.study.importing.fleet import fleet
+from modedetect.study.importing.holdings import (
+    Carried,
+    corrected_zone,
+    deployments_of,
+    holdings_for,
+    own_participant,
+    reassign,
+    stored_times,
+)
+from modedetect.study.locking import changing
+from modedetect.study.participants import checked_id
+from modedetect.timeline.overlay import topmost
+from modedetect.traces.runs import runs
+
+_COLUMNS = ["recording", "name", "participant", "device", "format", "report", "at", "zone", "fixes", "first", "last"]
+_SKETCHED_DAYS = 120
+
+
+def list_recordings(study: Study) -> pd.DataFrame:
+    """A row for each `recording` (a file's fixes of one device and person) and each `participant` who holds some.
+
+    The participant is missing for fixes outside every deployment. Other columns: the file's `name`, `device`,
+    `format`, the `zone` that was given for it, the number of `fixes`, the `first` and `last` of them, when it was
+    imported (`at`), and on a file's first row what was `dropped` from it, by reason, and its `warnings`.
+    """
+    require_owner(study)
+    rows = pd.DataFrame(map(tuple, recordings.listed(study.folder)), columns=_COLUMNS)
+    reports = [json.loads(report) for report in rows.pop("report")]
+    rows["at"] = [report.get("import", at) for report, at in zip(reports, rows["at"], strict=True)]
+    reports = [{} if again else report for report, again in zip(reports, rows["recording"].duplicated(), strict=True)]
+    rows["dropped"] = [report.get("dropped", {}) for report in reports]
+    rows["warnings"] = [report.get("warnings", []) for report in reports]
+    return rows.sort_values(["at", "recording", "first"], ascending=[False, True, True], ignore_index=True)
+
+
+def sketch(study: Study, keys: Collection[int], most: int = 6000) -> list[np.ndarray]:
+    """Some of the held fixes of some recordings, for a map: rows of time, latitude and longitude for each day."""
+    require_owner(study)
+    spread_out = sorted(keys)[:: len(keys) // _SKETCHED_DAYS + 1]
+    days = [(r, block) for r in recordings.read(study.folder, spread_out).values() for block in r.blocks]
+    days = days[:: len(days) // _SKETCHED_DAYS + 1]
+    sketches = []
+    for recording, block in days:
+        fixes = read_blocks(study.folder.packs, block.pack, [block.row_group])[0][:3]
+        for holding in (holding for holding in recording.holdings if holding.participant):
+            held = fixes[:, slice(*np.searchsorted(fixes[0], [holding.start, holding.end]))]
+            sketches.append(held[:, :: held.shape[1] * len(days) // most + 1].T)
+    return [points for points in sketches if len(points)]
+
+
+def devices(study: Study, participant: str) -> pd.DataFrame:
+    """`start`, `end` and `device` (or else the file's format) of each stretch of a trace, in order.
+
+    Where two devices recorded at once, it is the one with more fixes that day.
+    """
+    key = require_participant(study, participant)
+    names = recordings.devices(study.folder, key)
+    slices = sorted(recordings.slices(study.folder, key), key=lambda one: one.fixes)
+    spans = np.array([(one.first, one.last + 1) for one in slices], np.int64).reshape(-1, 2)
+    edges = np.unique(spans)
+    device = np.array([*(names[one.recording] for one in slices), ""], object)[topmost(edges, *spans.T)]
+    first, after = runs(device)
+    rows = pd.DataFrame({"start": edges[first], "end": edges[after], "device": pd.array(device[first], dtype=str)})
+    return rows[rows["device"] != ""].reset_index(drop=True)
+
+
+def remove_recordings(study: Study, keys: Collection[int], progress: Progress = silent) -> None:
+    """Take fixes out of the study. Labels stay, and the file can be imported again."""
+    _change(study, keys, lambda recording: [], False, progress)
+
+
+def move_recordings(
+    study: Study, keys: Collection[int], participant: str, with_diaries: bool = False, progress: Progress = silent
+) -> Carried:
+    """Give fixes, and the labels made on them, to another participant, who may be new."""
+    require_owner(study)
+    participant, deployed = checked_id(study, participant), fleet(study)
+
+    def moved(recording: Recording) -> list[Holding]:
+        if deployments_of(recording, deployed):
+            raise Refusal(f"The deployments say whose {recording.name} is. Correct their table instead.")
+        if deployments_of(recording, deployed, participant):
+            raise Refusal(f"{participant} is a device. Remove {recording.name}, and import it under that name.")
+        return holdings_for(recording, participant, corrected_zone(recording), (), stored_times(study))
+
+    return _change(study, keys, moved, with_diaries, progress)
+
+
+def correct_zone(
+    study: Study, keys: Collection[int], zone: str, with_diaries: bool = False, progress: Progress = silent
+) -> Carried:
+    """Say in which zone the files' times were really written. Fixes, and the labels made on them, move in time.
+
+    For a file that states its own zone, this is the zone in which its UTC times were really written.
+    """
+    zone, deployed = str(zone_named(zone)), fleet(study)
+
+    def corrected(recording: Recording) -> list[Holding]:
+        to = None if zone == (recording.assumed_zone or "UTC") else zone
+        worn = deployments_of(recording, deployed)
+        divided = not worn and any(h.wave is not None or h.participant is None for h in recording.holdings)
+        # Once its last wearer has withdrawn, what is left of a logger's file is nobody's.
+        participant = None if divided else own_participant(recording)
+        return holdings_for(recording, participant, to, worn, stored_times(study))
+
+    return _change(study, keys, corrected, with_diaries, progress)
+
+
+def _change(
+    study: Study,
+    keys: Collection[int],
+    holdings_of: Callable[[Recording], list[Holding]],
+    with_diaries: bool,
+    progress: Progress,
+) -> Carried:
+    require_owner(study)
+    with changing(study, progress):
+        chosen = recordings.read(study.folder, keys)
+        if missing := set(keys) - set(chosen):
+            raise Refusal(f"This study has no recording {min(missing)}. It may have been removed.")
+        return reassign(study, {key: (one, holdings_of(one)) for key, one in chosen.items()}, with_diaries)

@@ -1,0 +1,94 @@
+"""The study's sources of stops and lines."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers, StopFile
+from modedetect.formats.reading import read_stops
+from modedetect.formats.sources import Source
+from modedetect.store import recordings, stops
+from modedetect.store.packs import read_blocks
+from modedetect.study.access import Study, require_owner
+from modedetect.study.importing.imports import found
+from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, not_taken
+from modedetect.study.importing.questions import Answering, answering_for
+from modedetect.traces.geometry import EARTH_RADIUS_M, in_space
+
+NEAR_M = 20_000
+_DAYS_LOOKED_AT, _FIXES_A_DAY = 150, 10
+
+
+def import_stops(study: Study, paths: Iterable[str | Path], answers: Answers | None = None) -> list[Outcome]:
+    """Store stops, and lines where a file has them. Sources add up."""
+    require_owner(study)
+    with found(paths) as (sources, refused):
+        answering = answering_for(study, answers)
+        return refused + [store_stop_file(study, source, answering) for source in sources]
+
+
+def store_stop_file(study: Study, source: Source, answering: Answering) -> Outcome:
+    try:
+        file, notes = answering.read(source, read_stops)
+    except Refusal as refusal:
+        return not_taken(source.name, refusal, "stops")
+    if not store_stops(study, source.name, file):
+        return Outcome(source.name, "unchanged", ALREADY_HERE, "stops")
+    warnings = [*file.warnings, *notes, *filter(None, [_far_off(study, file)])]
+    outcome = Outcome(source.name, "imported", holds="stops", dropped=file.dropped, warnings=warnings)
+    outcome.stops, outcome.lines = len(file.stops) - file.repeats, int(file.lines["line"].nunique())
+    return outcome
+
+
+def store_stops(study: Study, name: str, file: StopFile) -> bool:
+    require_owner(study)
+    return stops.add(study.folder, name, file)
+
+
+def stop_sources(study: Study) -> pd.DataFrame:
+    """`key`, `name`, `format`, the numbers of `stops` and `lines`, and when each came in (`at`)."""
+    require_owner(study)
+    return stops.sources(study.folder)
+
+
+def remove_stops(study: Study, key: int) -> None:
+    if key not in set(stop_sources(study)["key"]):
+        raise Refusal(f"This study has no source of stops numbered {key}.")
+    stops.remove(study.folder, key)
+
+
+def far_off_sources(study: Study) -> dict[int, str]:
+    """A warning for each source, by its key, that lies nowhere near the traces."""
+    files = zip(stop_sources(study)["key"].tolist(), stops.read(study.folder), strict=False)
+    return {key: warning for key, file in files if (warning := _far_off(study, file))}
+
+
+def _far_off(study: Study, file: StopFile) -> str | None:
+    points = file.stops if len(file.stops) else file.lines
+    lat, lon = np.unique(points[["lat", "lon"]].to_numpy(float).round(2), axis=0).T
+    places, swapped = in_space(lat, lon), in_space(lon, lat)
+    nearest = nearest_swapped = np.inf
+    for fixes in _samples(study):
+        if (nearest := min(nearest, _apart_m(places, fixes))) <= NEAR_M:
+            return None
+        nearest_swapped = min(nearest_swapped, _apart_m(swapped, fixes))
+    if np.isinf(nearest):
+        return None
+    hint = "Latitude and longitude seem to be swapped." if nearest_swapped <= NEAR_M else "Is it the right file?"
+    return f"These stops lie nowhere near the traces: about {float(f'{nearest / 1000:.2g}'):,.0f} km away. {hint}"
+
+
+def _apart_m(some: np.ndarray, others: np.ndarray) -> float:
+    cosine = (some @ others.T).max(initial=-np.inf) / EARTH_RADIUS_M**2
+    return float(EARTH_RADIUS_M * np.arccos(np.clip(cosine, -1, 1)))
+
+
+def _samples(study: Study) -> Iterator[np.ndarray]:
+    """Some fixes of each of some days, as points in space. Each time zone has a day, so no far site is missed."""
+    blocks = [block for recording in recordings.read(study.folder).values() for block in recording.blocks]
+    for block in [*blocks[:: len(blocks) // _DAYS_LOOKED_AT + 1], *{block.zone: block for block in blocks}.values()]:
+        [fixes] = read_blocks(study.folder.packs, block.pack, [block.row_group])
+        yield in_space(*fixes[1:3, :: block.fixes // _FIXES_A_DAY + 1])

@@ -1,0 +1,232 @@
+"""Files that the owner drops on Traces. One job imports them, and they are kept only while a question is open."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+from filelock import Timeout
+from pydantic import BaseModel, Field
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers
+from modedetect.formats.naming import is_companion
+from modedetect.formats.sources import Source
+from modedetect.formats.zones import zone_named
+from modedetect.progress import Progress, part, silent
+from modedetect.store import recordings, uploads
+from modedetect.store.uploads import Files as Files
+from modedetect.study.access import Study, require_owner
+from modedetect.study.detection import refresh_for_pages
+from modedetect.study.importing.deployments import store_deployments
+from modedetect.study.importing.diaries import DiaryOptions, store_diary
+from modedetect.study.importing.filing import START_OF_NAME, WHOLE_NAME, Filing
+from modedetect.study.importing.imports import found, store_traces
+from modedetect.study.importing.outcomes import Asked, Outcome
+from modedetect.study.importing.quality import measure
+from modedetect.study.importing.questions import Answering, Layout, answer_on, remember, remembered
+from modedetect.study.importing.stops import store_stop_file
+from modedetect.study.jobs import start_job
+from modedetect.study.locking import changing
+from modedetect.study.participants import checked_id
+from modedetect.study.people.withdrawal import readmit
+
+Kind = Literal["traces", "labels", "stops", "deployments"]
+_ABANDONED_AFTER_S = 24 * 3600
+
+
+class Upload(BaseModel):
+    """How far an upload has come."""
+
+    state: Literal["waiting", "importing", "asking"] = "waiting"
+    at: float = Field(default_factory=time.time)
+    kind: Kind = "traces"
+    participant: str | None = None
+    outcomes: list[Outcome] = Field(default_factory=list)
+    given: dict[str, Layout] = Field(default_factory=dict)
+    """Answers, by their subject."""
+    whose: dict[str, str] = Field(default_factory=dict)
+    wanted: list[str] = Field(default_factory=list)
+    """The tables of labels, found among traces, that are to come in too."""
+
+    @property
+    def questions(self) -> list[tuple[Asked, list[Outcome]]]:
+        """The files that wait for an answer, in groups that one answer serves, each with its question."""
+        groups: dict[tuple[str, str], tuple[Asked, list[Outcome]]] = {}
+        for outcome in self.outcomes:
+            if question := outcome.question:
+                groups.setdefault((question.topic, question.subject), (question, []))[1].append(outcome)
+        return list(groups.values())
+
+
+def start_upload(study: Study, files: Files, kind: Kind = "traces", participant: str | None = None) -> int:
+    """Import files, named with their folders, in a job of kind `import`. Its result is their outcomes.
+
+    Stops and labels that come as traces are taken for what they are.
+    """
+    require_owner(study)
+    upload = Upload(kind=kind, participant=participant and checked_id(study, participant))
+    name = uploads.receive(study.folder, files, upload.model_dump_json())
+    return start_job(study, "import", "Importing", import_upload, name)
+
+
+def open_uploads(study: Study) -> dict[str, Upload]:
+    """The uploads that wait for answers, by name. Those whose job was killed are deleted."""
+    require_owner(study)
+    found = _uploads(study)
+    if any(map(_is_dead, found.values())):
+        with suppress(Timeout), study.folder.lock().acquire(blocking=False):
+            _sweep(study)
+            recordings.sweep(study.folder)
+    return {name: upload for name, upload in found.items() if upload.state == "asking"}
+
+
+def answer(study: Study, name: str, answers: Sequence[tuple[Asked, str | None]]) -> int:
+    """Go on with an upload. The files of a question that is answered with None are left out."""
+    if (upload := open_uploads(study).get(name)) is None:
+        raise Refusal("This upload has been dealt with already.")
+    for question, value in answers:
+        if value is not None:
+            _note(study, upload, question, value)
+    declined = {(question.topic, question.subject) for question, value in answers if value is None}
+    for outcome in upload.outcomes:
+        if outcome.question and (outcome.question.topic, outcome.question.subject) in declined:
+            outcome.status, outcome.cause, outcome.question = "skipped", "You left it out.", None
+    upload.state, upload.at = "waiting", time.time()
+    uploads.write_note(study.folder, name, upload.model_dump_json())
+    return start_job(study, "import", "Importing", import_upload, name)
+
+
+def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
+    match question.topic:
+        case "readmit":
+            readmit(study, question.subject)
+        case "use":
+            upload.wanted.append(question.subject)
+        case "whose":
+            upload.whose[question.subject] = value if value in (WHOLE_NAME, START_OF_NAME) else checked_id(study, value)
+        case topic:
+            value = str(zone_named(value)) if topic == "timezone" else value
+            earlier = upload.given.get(question.subject, Layout()).answers
+            answers = answer_on(topic, value).over(earlier)
+            upload.given[question.subject] = Layout(columns=tuple(question.preview), answers=answers)
+
+
+def import_upload(study: Study, name: str, progress: Progress = silent) -> list[Outcome]:
+    require_owner(study)
+    with worked_on(study, name, part(progress, 0, 0)) as upload, found(uploads.paths(study.folder, name)) as files:
+        sources, refused = files
+        earlier: list[Outcome | None] = [*upload.outcomes[len(refused) :]] or [None] * len(sources)
+        waiting = [source for source, old in zip(sources, earlier, strict=True) if old is None or old.question]
+        new = iter(_import(study, upload, waiting, part(progress, 0, 0.4)))
+        upload.outcomes = refused + [next(new) if old is None or old.question else old for old in earlier]
+        _keep_answers(study, upload, earlier, upload.outcomes[len(refused) :])
+        for outcome in (outcome for _, group in upload.questions for outcome in group[1:]):
+            outcome.question = outcome.question and replace(outcome.question, preview={}, points=[])
+    if not upload.questions:
+        bring_up_to_date(study, part(progress, 0.4, 1))
+    return upload.outcomes
+
+
+def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: Progress) -> list[Outcome]:
+    given = {subject: layout.answers for subject, layout in upload.given.items()}
+    answering = Answering(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
+
+    def whose(diary: Source) -> str | None:
+        return upload.whose.get(diary.name, upload.participant)
+
+    store: dict[str, Callable[[Source], Outcome]] = {
+        "stops": lambda source: store_stop_file(study, source, answering),
+        "labels": lambda source: store_diary(study, source, answering, DiaryOptions(whose(source)), progress),
+        "deployments": lambda source: store_deployments(study, source, answering),
+    }
+    if upload.kind != "traces":
+        return [store[upload.kind](source) for source in sources]
+    outcomes = store_traces(study, sources, Filing(upload.participant, upload.whose), answering, progress)
+    for source, outcome in zip(sources, outcomes, strict=True):
+        if "deployment" in source.file_name and outcome.status in ("skipped", "refused") and not _is_timed(outcome):
+            outcome.holds, outcome.question = "deployments", None
+    traces_wait = any(outcome.question for outcome in outcomes)
+    for number, (source, outcome) in enumerate(zip(sources, outcomes, strict=True)):
+        if outcome.holds == "traces" or outcome.status in ("imported", "unchanged") or outcome.question:
+            continue
+        # A folder may hold a draft beside the real diary. And a diary's local times need the traces first.
+        chosen = source.name in upload.wanted or source.named_outright
+        if outcome.holds == "stops" or (chosen and not traces_wait):
+            outcomes[number] = store[outcome.holds](source)
+        elif outcome.holds == "deployments" or not is_companion(source.name):
+            outcome.question = Asked("use", source.name)
+    return outcomes
+
+
+def _is_timed(outcome: Outcome) -> bool:
+    """Whether the reader got as far as a trace's times."""
+    return outcome.question is not None and not outcome.question.topic.startswith("columns.")
+
+
+def _keep_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
+    """Remember those with which a file came in. A recording's start is no fact about a layout."""
+    asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
+    for subject in {question.subject for question in asked if question and question.topic != "start_time"}:
+        if subject in upload.given:
+            remember(study, subject, upload.given[subject])
+
+
+@contextmanager
+def worked_on(study: Study, name: str, progress: Progress) -> Iterator[Upload]:
+    """Hold the data lock for an upload. Afterwards it is deleted, unless it has a question for the owner."""
+    asks = False
+    try:
+        with changing(study, progress):
+            _sweep(study)
+            if (upload := _uploads(study).get(name)) is None:
+                raise Refusal("The uploaded files are gone. Upload them again.")
+            uploads.write_note(study.folder, name, Upload(state="importing").model_dump_json())
+            yield upload
+            if upload.questions:
+                upload.state = "asking"
+                uploads.write_note(study.folder, name, upload.model_dump_json())
+                asks = True
+    finally:
+        if not asks:
+            uploads.discard(study.folder, name)
+
+
+def _uploads(study: Study) -> dict[str, Upload]:
+    found = {name: Upload.model_validate_json(note) for name, note in uploads.notes(study.folder).items()}
+    return dict(sorted(found.items(), key=lambda pair: pair[1].at))
+
+
+def _is_dead(upload: Upload) -> bool:
+    """As the holder of the data lock sees it."""
+    return upload.state == "importing" or (upload.state == "waiting" and time.time() > upload.at + _ABANDONED_AFTER_S)
+
+
+def _sweep(study: Study) -> None:
+    for name, upload in _uploads(study).items():
+        if _is_dead(upload):
+            uploads.discard(study.folder, name)
+
+
+def bring_up_to_date(study: Study, progress: Progress = silent) -> None:
+    """All that follows from a change of the traces: their quality, the detections, and what the pages open with.
+
+    If that is cancelled or refused, the change still stands and must be reported. The pages take it up again.
+    """
+    with suppress(Refusal):
+        measure(study, part(progress, 0, 0.25))
+        refresh_for_pages(study, part(progress, 0.25, 1))
+
+
+def start_change(study: Study, title: str, change: Callable[..., Any], /, *arguments: Any) -> int:
+    """Run `change(study, *arguments)` and then `bring_up_to_date`, as a job of kind `import`."""
+    require_owner(study)
+    return start_job(study, "import", title, _changed, change, arguments)
+
+
+def _changed(study: Study, change: Callable[..., Any], arguments: Sequence[Any], progress: Progress) -> dict[str, Any]:
+    with changing(study, progress):
+        carried = change(study, *arguments)
+    bring_up_to_date(study, progress)
+    return {"remarks": carried.in_words if carried else []}

@@ -1,0 +1,1 @@
+"""Links, My trips and withdrawal."""

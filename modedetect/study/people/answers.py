@@ -1,0 +1,29 @@
+"""Which participants have answered which days, and how long after the trips."""
+
+import pandas as pd
+
+from modedetect.store import links
+from modedetect.study.access import Study, require_team, visible
+from modedetect.study.derived import gather
+from modedetect.study.people.my_trips import asked_of
+from modedetect.timeline.asking import answered_days
+
+_COLUMNS = ["date", "trips", "open", "answered", "delay_s"]
+
+
+def invited(study: Study) -> list[str]:
+    """The participants whom the actor may see and who were ever given a link."""
+    require_team(study)
+    keys = {link.participant for link in links.every(study.folder)}
+    return [id for id, key in visible(study).items() if key in keys]
+
+
+def _days(study: Study, participant: str) -> pd.DataFrame:
+    days, asked, _ = asked_of(study, participant)
+    return days.join(answered_days(asked), how="inner")[_COLUMNS].reset_index(drop=True)
+
+
+def answers_by_day(study: Study) -> pd.DataFrame:
+    """A row for each day that an invited participant is asked about. See `timeline.asking.answered_days`."""
+    table = gather(study, "answers", _days, depends="timeline", only=set(invited(study)))
+    return table.reindex(columns=["participant", *_COLUMNS])

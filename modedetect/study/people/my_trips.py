@@ -1,0 +1,100 @@
+"""What My trips shows a participant: their own days and answers, and nobody's notes or name."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Forbidden, Refusal
+from modedetect.modes import Modes
+from modedetect.study.access import Study, require_entry
+from modedetect.study.detection import has_new_fixes, refresh_for_pages
+from modedetect.study.edits import outbox_name
+from modedetect.study.jobs import active_jobs, start_job
+from modedetect.study.participants import recorded_days, zone_of
+from modedetect.study.people.leaving import Leaving
+from modedetect.study.settings import About, read_settings
+from modedetect.study.timelines import detections, log, stored_path
+from modedetect.timeline.asking import LEFT_OVER_S, answered_days, own, questions
+from modedetect.timeline.edits import Entry, in_force
+from modedetect.traces.limits import TraceLimits
+
+_AT_REST_S = 60
+"""How far apart the points of the path are sent while nobody moves."""
+
+
+def myself(study: Study) -> str:
+    """The ID of the participant who is acting."""
+    require_entry(study)
+    if study.actor.role != "participant":
+        raise Forbidden("This is a participant's own page. Open their link to see it.")
+    return study.actor.name
+
+
+def asked_of(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
+    """A participant's recorded days, what they are asked (see `timeline.asking`), and their own edits in force."""
+    days, entries = recorded_days(study, participant), in_force(log(study, participant))
+    modes, stay_s = read_settings(study, Modes), read_settings(study, TraceLimits).stay_s
+    return days, questions(detections(study, participant), entries, modes, days, stay_s), own(entries)
+
+
+def find_my_trips(study: Study) -> None:
+    """Start detecting if fixes came in by a command, which does not. A mere change of model is the owner's work."""
+    if has_new_fixes(study, myself(study)) and not active_jobs(study):
+        start_job(study, "detect", "Detecting", refresh_for_pages)
+
+
+def my_overview(study: Study) -> dict[str, Any]:
+    """Who is asked, in which words, and each recorded day, the newest first."""
+    me, about, modes = myself(study), read_settings(study, About), read_settings(study, Modes)
+    busy = bool(active_jobs(study))  # Read first: when it is false, the days below are complete.
+    days, asked, _ = asked_of(study, me)
+    listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0, "answered": True})
+    return {
+        "participant": me,
+        "study": about.name,
+        "simulated": about.simulated,
+        "outbox": outbox_name(study),
+        "zone": zone_of(study, me),
+        "modes": modes.modes,
+        "colours": modes.colours,
+        "leaving": read_settings(study, Leaving, me).asked_at is not None,
+        "busy": busy,
+        "days": listed[["date", "trips", "answered"]][::-1].to_dict("records"),
+    }
+
+
+def my_day(study: Study, date: str) -> dict[str, Any]:
+    """A day's questions and answers apart, so that the page can answer and undo without a connection."""
+    me = myself(study)
+    days, asked, answers = asked_of(study, me)
+    if date not in days["date"].tolist():
+        raise Refusal("Nothing was recorded on that day.")
+    number = days["date"].tolist().index(date)
+    # A trip through the night belongs to the day on which it starts.
+    start = int(asked["end"][asked["day"] < number].to_numpy().max(initial=days["start"][number]))
+    end = int(asked["end"][asked["day"] <= number].to_numpy().max(initial=days["end"][number]))
+    edits = (entry.edit for entry in answers)
+    return {
+        "date": date,
+        "start": start,
+        "end": end,
+        "stay_s": read_settings(study, TraceLimits).stay_s,
+        "left_over_s": LEFT_OVER_S,
+        "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
+        "answers": [
+            {"id": edit.id, "marks": [mark._asdict() for mark in edit.marks]}
+            for edit in edits
+            if any(mark.start < end and mark.end > start for mark in edit.marks)
+        ],
+        "path": _line(stored_path(study, me), start, end),
+    }
+
+
+def _line(path: pd.DataFrame, start: int, end: int) -> list[list[float]]:
+    """Rows of time, latitude, longitude, and the metres travelled so far."""
+    first, last = np.searchsorted(path["t"], [start, end])
+    points = path.iloc[max(first - 1, 0) : last + 1]
+    kept = (points["step_m"] > 0) | (points["step_m"].shift(-1) != 0) | ((points["t"] // _AT_REST_S).diff() != 0)
+    line = points.assign(step_m=points["step_m"].astype(float).cumsum())[kept]
+    return list(line[["t", "lat", "lon", "step_m"]].round({"t": 0, "lat": 6, "lon": 6, "step_m": 0}).values.tolist())

@@ -1,0 +1,58 @@
+"""Exports that the page prepares for the browser. Only the newest is kept, and only while it is up to date."""
+
+import shutil
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from modedetect.exports.sharing import Sharing
+from modedetect.progress import Progress, silent
+from modedetect.study.access import Study, require_owner
+from modedetect.study.audit import Audit
+from modedetect.study.derived import digest
+from modedetect.study.detection import refresh
+from modedetect.study.models import Choice, chosen
+from modedetect.study.reporting.exports import When, export
+from modedetect.study.reporting.results import timeline_inputs
+from modedetect.study.settings import About, read_settings
+from modedetect.traces.sequences import SequenceLimits
+
+_FOLDER = "download"
+
+
+class Order(BaseModel):
+    what: str
+    ending: str
+    coordinates: bool = False
+    share: bool = False
+    as_of: When = None
+
+
+class Download(BaseModel):
+    order: Order
+    files: list[Path]
+    as_of: str
+    warnings: list[str]
+    inputs: str
+
+
+def _inputs(study: Study) -> str:
+    settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits)]
+    return digest(timeline_inputs(study), chosen(study, Choice), settings)
+
+
+def prepare_download(study: Study, order: Order, progress: Progress = silent) -> Download:
+    require_owner(study)
+    folder = study.folder.scratch() / _FOLDER
+    for old in folder.parents[1].glob(f"*/{_FOLDER}"):
+        shutil.rmtree(old.parent, ignore_errors=True)
+    folder.mkdir()
+    refresh(study, progress=progress)
+    inputs, name = _inputs(study), f"{order.what}{'-for-sharing' * order.share}{order.ending}"
+    done = export(study, order.what, folder / Path(name).name, order.coordinates, order.share, order.as_of, progress)
+    return Download(order=order, files=done.files, as_of=done.as_of, warnings=done.warnings, inputs=inputs)
+
+
+def is_current(study: Study, download: Download) -> bool:
+    require_owner(study)
+    return download.inputs == _inputs(study) and all(file.is_file() for file in download.files)

@@ -1,0 +1,141 @@
+"""Exporting a study: its tables, its model and its report."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.exports.writing import MAP_ENDINGS, Subject, checked_ending, write_table
+from modedetect.progress import Progress, part, silent
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.detection import refresh
+from modedetect.study.locking import changing
+from modedetect.study.models import InUse, chosen, export_model
+from modedetect.study.reporting.export_rows import Wish, batches, codes
+from modedetect.study.reporting.itineraries import rules_of
+from modedetect.study.settings import read_settings
+from modedetect.timeline.days import Calendar
+
+TABLES = {
+    "legs": "A row for each part of a trip in one mode",
+    "trips": "A row for each journey between two stays",
+    "stays": "A row for each time spent at one place",
+    "days": "A row for each person and day, with minutes and kilometres by mode",
+    "minutes": "A row for each person and minute, with seconds in each mode",
+    "fixes": "Every fix, with its mode",
+    "labels": "The labels now in force",
+    "sequences": "Runs of non-zero speed in labelled travel, with the Utrecht metrics",
+    "codes": "Which participant has which code in the tables made for sharing",
+}
+SHAPES = {"legs": "LineString", "trips": "LineString", "stays": "Point", "fixes": "Point"}
+"""The tables that can be maps."""
+WITH_COORDINATES = ("legs", "trips", "stays", "minutes", "fixes")
+
+When = str | datetime | None
+
+
+@dataclass(frozen=True)
+class Exported:
+    files: list[Path]
+    as_of: str
+    """The time with which `as_of` gives the same again."""
+    warnings: list[str]
+
+
+def table(study: Study, what: str, coordinates: bool = False, share: bool = False, as_of: When = None) -> pd.DataFrame:
+    """One of TABLES, whole and in memory. Its times are in UTC, beside each row's `timezone`."""
+    wish = _checked(Wish(what, coordinates, share))
+    with _standing(study, what, as_of, silent) as then:
+        return pd.concat(_batches(then, wish, silent), ignore_index=True)
+
+
+def export(
+    study: Study,
+    what: str,
+    out: str | Path,
+    coordinates: bool = False,
+    share: bool = False,
+    as_of: When = None,
+    progress: Progress = silent,
+) -> Exported:
+    """Write one of TABLES, the `model` or the `report`. The file is whole or absent, and never stale."""
+    what, path = what.lower(), Path(out).expanduser()
+    if what == "report" and path.suffix.lower() not in (".html", ".htm"):
+        raise Refusal(f"{path.name}: the report is a web page. End the name with .html.")
+    is_table = what not in ("model", "report")
+    wish = _checked(Wish(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)) if is_table else Wish(what)
+    with _standing(study, what, as_of, part(progress, 0, 0.4)) as then:
+        moment = pd.Timestamp(min(then.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
+        stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(then, as_of), [path]
+        if what == "model":
+            export_model(then, path)
+        elif what == "report":
+            from modedetect.study.reporting.report import write_report
+
+            write_report(then, path, stamp, warnings, part(progress, 0.4, 1))
+        else:
+            shape = f"Multi{SHAPES[what]}" if share and what in ("legs", "trips") else SHAPES.get(what, "")
+            subject = Subject(what, rules_of(then).travel_modes, shape)
+            files = write_table(_batches(then, wish, part(progress, 0.4, 1)), path, subject)
+    return Exported(files, stamp, warnings)
+
+
+def _checked(wish: Wish) -> Wish:
+    if wish.what not in TABLES:
+        raise Refusal(f"There is nothing called {wish.what} to export. Choose from {', '.join(TABLES)}, model, report.")
+    if wish.geometry and wish.what not in SHAPES:
+        raise Refusal(f"{wish.what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
+    if wish.coordinates and wish.what not in WITH_COORDINATES:
+        raise Refusal(f"{wish.what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
+    if wish.share and wish.what == "codes":
+        raise Refusal("The codes say who is who, so they are never for sharing. Leave out --share.")
+    return wish
+
+
+def _batches(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+    if wish.what == "codes":
+        return iter([pd.DataFrame(codes(study).items(), columns=["participant", "code"], dtype=str)])
+    return batches(study, wish, progress)
+
+
+@contextmanager
+def _standing(study: Study, what: str, as_of: When, progress: Progress) -> Iterator[Study]:
+    """The study now or as it stood, detected, with imports and training kept out until the export is done."""
+    require_owner(study)
+    then = study if as_of is None else study.as_of(_instant(study, as_of))
+    with changing(study, progress):
+        if what not in ("model", "labels", "sequences", "codes"):
+            refresh(then, progress=progress)
+        yield then
+
+
+def _instant(study: Study, when: str | datetime) -> float:
+    example = "as in --as-of 2025-06-01T18:00+07:00"
+    try:
+        moment = datetime.fromisoformat(when.strip().upper()) if isinstance(when, str) else when
+    except ValueError as error:
+        raise Refusal(f"{when} is not a time that can be read. Give the year first, {example}.") from error
+    if moment.tzinfo is None:
+        zone = read_settings(study, Calendar).timezone
+        if zone is None:
+            raise Refusal(f"{when} has no offset from UTC, and the study sets no time zone. Add one, {example}.")
+        moment = moment.replace(tzinfo=ZoneInfo(zone))
+    return moment.timestamp()
+
+
+def _warnings(study: Study, as_of: When) -> list[str]:
+    conditions = {
+        "The study has no participants." if as_of is None else "The study had no participants then.": not visible(
+            study
+        ),
+        "That time is still to come, so these numbers can still move.": as_of and study.folder.as_of > time.time(),
+        "The model of that time was erased when a participant withdrew. The starter model stood in for it, so "
+        "detected legs may differ.": as_of and read_settings(study, InUse).model != chosen(study).model,
+    }
+    return [text for text, holds in conditions.items() if holds]

@@ -1,0 +1,77 @@
+"""Gathering what the report says."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from modedetect.analysis.estimates import estimates
+from modedetect.analysis.selection import WAVE, Selection, choose
+from modedetect.errors import Cancelled, Refusal
+from modedetect.exports.report import report
+from modedetect.exports.report_text import Facts
+from modedetect.files import written_whole
+from modedetect.progress import Progress, part
+from modedetect.store.models import ModelRecord
+from modedetect.study.access import Study
+from modedetect.study.audit import Audit
+from modedetect.study.importing.quality import quality
+from modedetect.study.models import chosen, model_history
+from modedetect.study.reporting.correction import corrected_results
+from modedetect.study.reporting.itineraries import rules_of
+from modedetect.study.reporting.results import travel
+from modedetect.study.scene import method_settings, network
+from modedetect.study.scoring.comparison import compare
+from modedetect.study.settings import About, read_settings
+from modedetect.timeline.days import Calendar
+
+T = TypeVar("T")
+
+
+def write_report(study: Study, path: Path, as_of: str, warnings: Sequence[str], progress: Progress) -> None:
+    with written_whole(path) as draft:
+        draft.write_text(report(_facts(study, as_of, warnings, progress)), encoding="utf-8")
+
+
+def _facts(study: Study, as_of: str, warnings: Sequence[str], progress: Progress) -> Facts:
+    about, rules, method = read_settings(study, About), rules_of(study), chosen(study).method
+    record = next((record for record in model_history(study) if record.key == chosen(study).model), None)
+    everyone = travel(study, part(progress, 0, 0.1))
+    days = choose(everyone, Selection())
+    waves = _or_why(lambda: choose(everyone, Selection(group_by=WAVE)))
+    general = [read_settings(study, Calendar), rules.limits, rules.counting, read_settings(study, Audit)]
+    return Facts(
+        name=about.name,
+        simulated=about.simulated,
+        as_of=as_of,
+        warnings=warnings,
+        rules=rules,
+        settings=[*general, *method_settings(study, method)],
+        quality=quality(study, part(progress, 0.1, 0.25)),
+        stops=len(network(study).stops),
+        method=method,
+        origin=_origin(method, record),
+        is_own=method == "rules" or (record is not None and record.origin == "trained"),
+        comparison=_or_why(lambda: compare(study, progress=part(progress, 0.25, 0.7))),
+        corrections=_or_why(lambda: corrected_results(study, progress=part(progress, 0.7, 1))),
+        chosen=days,
+        estimates=estimates(days) if len(days.days) else None,
+        by_wave=estimates(waves) if not isinstance(waves, str) and len(waves.groups) > 1 else None,
+    )
+
+
+def _or_why(work: Callable[[], T]) -> T | str:
+    try:
+        return work()
+    except Cancelled:
+        raise
+    except Refusal as refusal:
+        return str(refusal)
+
+
+def _origin(method: str, record: ModelRecord | None) -> str:
+    if record is None:
+        return "with the study's thresholds" if method == "rules" else "with the software's starter model"
+    if record.origin == "imported":
+        return f"with a model from another study (SHA-256 {record.digest[:12]})"
+    legs, people = sum(record.summary["legs"].values()), record.summary["people"]
+    return f"with a model fitted to {legs:,} labelled legs of {people:,} participants (SHA-256 {record.digest[:12]})"

@@ -1,0 +1,1 @@
+"""What Review shows, and in which order."""

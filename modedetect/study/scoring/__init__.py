@@ -1,0 +1,1 @@
+"""Scoring the methods on labels that they never saw, and the Utrecht analysis."""

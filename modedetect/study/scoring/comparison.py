@@ -1,0 +1,172 @@
+"""Scoring the methods on labelled legs that they never saw. Each comparison is kept until the labels change."""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.splits import Folds
+from modedetect.analysis.thresholds import with_paper_speeds
+from modedetect.methods import registry
+from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.verdicts import FEWEST_LEGS
+from modedetect.modes import Modes
+from modedetect.progress import Progress, part, silent
+from modedetect.study.access import Study, require_owner
+from modedetect.study.audit import Audit, audit_days
+from modedetect.study.derived import digest, keep, kept, stamps
+from modedetect.study.models import checked_method
+from modedetect.study.scene import method_settings, network
+from modedetect.study.scoring.naming import named_legs
+from modedetect.study.scoring.unseen import TooFewLabels, Unseen, is_tuned, labelled_legs, study_folds, unseen_models
+from modedetect.study.settings import About, read_settings
+from modedetect.study.training import examples
+from modedetect.transit.network import BUS_KINDS
+
+Work = Callable[[Study, Sequence[str], Progress], Comparison]
+
+
+def compare(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
+    """Score all methods, or those named, on the same given legs of unseen participants."""
+    return kept_or_computed(study, "unseen", _compare, methods, progress)
+
+
+def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | None, bool]:
+    """The comparison that was made last, and whether the labels and settings are still the same."""
+    tables, current = kept(study, f"comparison {kind}", _inputs(study))
+    if not tables:
+        return None, False
+    about = json.loads(tables["about"]["json"].iloc[0])
+    groups = dict(zip(tables["groups"]["participant"], tables["groups"]["group"].tolist(), strict=True))
+    folds = Folds(about.pop("by"), groups, tables["units"])
+    about |= {"modes": Modes(**about["modes"]), "methods": tuple(about["methods"])}
+    return Comparison(tables["rows"], folds=folds, details=tables["details"], **about), current
+
+
+def kept_or_computed(study: Study, kind: str, work: Work, methods: Sequence[str], progress: Progress) -> Comparison:
+    """Only a comparison of all methods is kept, since the page opens on it."""
+    inputs, asked = _inputs(study), {checked_method(name) for name in methods}
+    found, current = last_comparison(study, kind)
+    if found is None or not current:
+        wanted = [name for name in registry.NAMES if name in asked or not asked]
+        found = replace(work(study, wanted, progress), kind=kind, at=time.time())
+        if len(wanted) == len(registry.NAMES):
+            keep(study, f"comparison {kind}", inputs, _as_tables(found))
+    if asked:
+        found = found.with_methods(list(asked))
+    if not found.methods:
+        raise TooFewLabels(" ".join(found.missing.values()))
+    return found
+
+
+def _inputs(study: Study) -> str:
+    require_owner(study)
+    settings = [method_settings(study, name) for name in registry.NAMES]
+    return digest(list(stamps(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
+
+
+def _as_tables(found: Comparison) -> dict[str, pd.DataFrame]:
+    about = {name: getattr(found, name) for name in ("methods", "at", "kind", "missing", "notes")}
+    about |= {"by": found.folds.by, "modes": found.modes.model_dump()}
+    return {
+        "about": pd.DataFrame({"json": [json.dumps(about)]}),
+        "rows": found.rows,
+        "details": found.details,
+        "units": found.folds.units,
+        "groups": pd.DataFrame(found.folds.groups.items(), columns=["participant", "group"]),
+    }
+
+
+def require_labels(study: Study) -> None:
+    """Say what is missing where there are plainly too few labels. This reads no fixes."""
+    _require_enough(labelled_legs(study), "")
+
+
+def _require_enough(legs: pd.DataFrame, which: str) -> None:
+    if len(legs) < FEWEST_LEGS:
+        raise TooFewLabels(
+            f"Scoring needs at least {FEWEST_LEGS} labelled legs{which}, and there are {len(legs)}. Confirm or correct"
+            " legs in Review, best of three participants or more, or import labels. Bulk and blind labels do not count."
+        )
+    if legs["mode"].nunique() < 2:
+        raise TooFewLabels(
+            f"Scoring needs labels of at least two modes, and all{which} are {legs['mode'].iloc[0]}."
+            " Label legs of another mode in Review."
+        )
+
+
+def legs_to_score(study: Study, progress: Progress) -> Comparison:
+    """A comparison of no method yet: the labelled legs that hold two fixes or more, and their folds."""
+    require_labels(study)
+    features = examples(study, "forest", part(progress, 0, 0.5))
+    _require_enough(features, " with fixes")
+    folds = study_folds(study, part(progress, 0.5, 0.9))
+    features = features[["participant", "start", "p95_speed", "median_speed", "near_stops"]]
+    legs = labelled_legs(study).merge(features, on=["participant", "start"])
+    legs = legs.assign(leg=np.arange(len(legs)), unit=folds.unit_of(legs), audit=_audited(study, legs))
+    return Comparison(legs, (), read_settings(study, Modes), folds, time.time())
+
+
+def _audited(study: Study, legs: pd.DataFrame) -> np.ndarray:
+    """A day counts only once it is fully reviewed. Until then its labels may be just the hard cases."""
+    days = audit_days(study)
+    days = days.loc[days["in_sample"] & days["reviewed"].astype(bool), ["participant", "start", "end"]]
+    within = legs[["participant", "start"]].reset_index().merge(days, on="participant", suffixes=("", "_of_day"))
+    within = within[(within["start"] >= within["start_of_day"]) & (within["start"] < within["end"])]
+    return np.asarray(legs.index.isin(within["index"]))
+
+
+def each_method(
+    methods: Sequence[str], fit: Callable[[str, Progress], Unseen], progress: Progress
+) -> tuple[dict[str, Unseen], dict[str, str]]:
+    """The models of the methods that can be fitted without every fold, and why the others cannot."""
+    fitted, missing = {}, {}
+    for number, method in enumerate(methods):
+        try:
+            fitted[method] = fit(method, part(progress, number / len(methods), (number + 1) / len(methods)))
+        except TooFewLabels as refusal:
+            missing[method] = str(refusal)
+    return fitted, missing
+
+
+def _compare(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
+    base = legs_to_score(study, part(progress, 0, 0.15))
+    fitted, missing = each_method(
+        methods, lambda method, step: unseen_models(study, method, step, base.folds), part(progress, 0.15, 0.8)
+    )
+    rows = named_legs(study, base.rows, fitted, part(progress, 0.8, 1))
+    return replace(
+        base, rows=rows, methods=tuple(fitted), missing=missing, notes=_notes(study), details=_importances(fitted)
+    )
+
+
+def _importances(fitted: Mapping[str, Unseen]) -> pd.DataFrame:
+    """The forest's `importance` of each `feature`, as the mean of its folds."""
+    models = fitted["forest"].models.values() if "forest" in fitted else ()
+    means = pd.DataFrame([model.details["importances"] for model in models], dtype=float).mean()
+    return pd.DataFrame({"feature": means.index.astype(str), "importance": means.to_numpy()})
+
+
+def _notes(study: Study) -> dict[str, str]:
+    limits, rules, notes = read_settings(study, RuleLimits), [], {}
+    if not network(study).has(BUS_KINDS):
+        rules.append("With no bus stops loaded, the rules cannot find a bus.")
+    if limits != with_paper_speeds(limits):
+        rules.append(
+            "The rules are scored with the paper's thresholds, because the study's were tuned on these labels."
+            if is_tuned(study)
+            else "The rules are scored with the thresholds in Settings, which are not the paper's."
+        )
+    if rules:
+        notes["rules"] = " ".join(rules)
+    if read_settings(study, DiscriminantChoice).metrics != DiscriminantChoice.model_fields["metrics"].default:
+        notes["discriminant"] = (
+            "The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."
+        )
+    if read_settings(study, About).simulated:
+        notes["context"] = "The starter model of context was fitted to trips from this simulator, which flatters it."
+    return notes

@@ -1,0 +1,140 @@
+"""The comparisons beyond the first: a random split, raw traces, a learning curve, and before and after."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis import splits
+from modedetect.analysis.boundaries import leg_scores
+from modedetect.analysis.comparison import Comparison
+from modedetect.errors import Refusal
+from modedetect.methods import registry
+from modedetect.modes import STATIONARY
+from modedetect.progress import Progress, part, silent
+from modedetect.study.access import Study
+from modedetect.study.models import checked_method
+from modedetect.study.scene import scene_of
+from modedetect.study.scoring.comparison import compare, each_method, kept_or_computed, last_comparison
+from modedetect.study.scoring.naming import detected_pieces, named_legs
+from modedetect.study.scoring.unseen import TooFewLabels, Unseen, fit_each, fit_without_each, unseen_models
+from modedetect.study.training import examples
+
+CURVE_LEGS = (20, 50, 200, 1000)
+
+
+def compare_at_random(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
+    """The Hanoi study's 75/25 split of legs, with each quarter held out in turn, so that the legs are the same."""
+    return kept_or_computed(study, "random", _at_random, methods, progress)
+
+
+def _at_random(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
+    base = compare(study, methods, part(progress, 0, 0.1))
+    folds = splits.by_leg(base.rows, base.folds.groups)
+
+    def fit(method: str, step: Progress) -> Unseen:
+        table = _examples_of(study, method, base.rows, part(step, 0, 0.2))
+        return fit_without_each(study, method, folds, table, part(step, 0.2, 1))
+
+    fitted, missing = each_method(base.methods, fit, part(progress, 0.1, 0.7))
+    rows = named_legs(study, base.rows, fitted, part(progress, 0.7, 1))
+    return replace(base, rows=rows, methods=tuple(fitted), missing=base.missing | missing, details=pd.DataFrame())
+
+
+def _examples_of(study: Study, method: str, legs: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+    """A method's examples of some legs only."""
+    table = examples(study, "forest" if method == "rules" else method, progress)
+    return table.merge(legs[["participant", "start"]], on=["participant", "start"])
+
+
+def compare_on_traces(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
+    """Score what the methods detect in raw traces, moment by moment. `details` says how well they cut legs."""
+    return kept_or_computed(study, "traces", _on_traces, methods, progress)
+
+
+def _on_traces(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
+    base = compare(study, methods, part(progress, 0, 0.1))
+    fitted, _ = each_method(
+        base.methods, lambda method, step: unseen_models(study, method, step, base.folds), part(progress, 0.1, 0.15)
+    )
+    legs = base.rows.drop(columns=list(base.methods))
+    rows = detected_pieces(study, legs, fitted, part(progress, 0.15, 1))
+    details = pd.DataFrame([{"method": method, **leg_scores(rows, method)} for method in fitted])
+    travel = rows[rows["mode"] != STATIONARY].astype({"leg": int, "unit": int, "audit": bool})
+    return replace(base, rows=travel, methods=tuple(fitted), details=details)
+
+
+def learning_curve(study: Study, progress: Progress = silent) -> pd.DataFrame:
+    """`Scores.table` of each method that learns, by the number of `legs` that it was fitted to."""
+    return curve_table(kept_or_computed(study, "curve", _curve, (), progress))
+
+
+def curve_table(curve: Comparison) -> pd.DataFrame:
+    scores = curve.scores().table().rename(columns={"method": "column"})
+    return curve.details.merge(scores, on="column").drop(columns="column")
+
+
+def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
+    base = compare(study, methods, part(progress, 0, 0.1))
+    # Every method gets the same random legs, and each size holds those of the smaller ones.
+    shuffled = base.rows.sample(frac=1, random_state=0)
+    pools = {fold: shuffled[base.folds.trains(shuffled, fold)] for fold in range(base.folds.count)}
+    sizes = [len(pool) for pool in pools.values()]
+    learners = [method for method in base.methods if method != "rules"]
+    wanted = [
+        (method, size)
+        for method in learners
+        for size in (0, *CURVE_LEGS)
+        if size < min(sizes) and (size or registry.method(method).untrained(scene_of(study)))
+    ]
+    runs, points = {}, [(method, method, round(np.mean(sizes))) for method in learners]
+    for number, (method, size) in enumerate(wanted):
+        step = part(progress, 0.1 + 0.5 * number / len(wanted), 0.1 + 0.5 * (number + 1) / len(wanted))
+        tables = {fold: _examples_of(study, method, pool[:size], silent) for fold, pool in pools.items()}
+        with suppress(TooFewLabels):  # Twenty random legs may all be of one mode. The curve then starts later.
+            runs[f"{method} {size}"] = Unseen(base.folds, fit_each(study, method, tables, step))
+            points.append((f"{method} {size}", method, size))
+    details = pd.DataFrame(points, columns=["column", "method", "legs"]).sort_values(["method", "legs"])
+    rows = named_legs(study, base.rows, runs, part(progress, 0.6, 1))
+    return replace(base, rows=rows, methods=tuple(details["column"]), details=details)
+
+
+def _since_kind(method: str, since: float) -> str:
+    return f"{method} since {since:.3f}"
+
+
+def before_and_after(study: Study, method: str, since: float = 0, progress: Progress = silent) -> Comparison:
+    """A method fitted to the labels as they stood at a time (`before`), and to today's (`after`).
+
+    The stored models have seen the labels, so neither is scored. Both are fitted again without each
+    fold, and meet the same legs with today's labels. With `since` 0, `before` is the starter model.
+    """
+    method = checked_method(method)
+
+    def work(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
+        base = compare(study, methods, part(progress, 0, 0.1))
+        if method in base.missing:
+            raise Refusal(base.missing[method])
+        table = examples(study, method, part(progress, 0.1, 0.3), until=since)
+        before = fit_without_each(study, method, base.folds, table, part(progress, 0.3, 0.8))
+        rows = named_legs(study, base.rows, {"before": before}, part(progress, 0.8, 1))
+        return replace(base, rows=rows.assign(after=rows[method]), methods=("before", "after"), missing={})
+
+    return kept_or_computed(study, _since_kind(method, since), work, (), progress)
+
+
+def last_before_and_after(study: Study, method: str, since: float) -> tuple[Comparison | None, bool]:
+    return last_comparison(study, _since_kind(method, since))
+
+
+def run_experiment(study: Study, kind: str, *arguments: str | float, progress: Progress) -> None:
+    """One of the above as a job. It hands nothing back, as a job's result must name nobody."""
+    experiments: dict[str, Callable[..., object]] = {
+        "random": compare_at_random,
+        "traces": compare_on_traces,
+        "curve": learning_curve,
+        "corrections": before_and_after,
+    }
+    experiments[kind](study, *arguments, progress=progress)

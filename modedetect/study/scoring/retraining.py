@@ -1,0 +1,118 @@
+"""Retraining in one step, the history of models with their scores, and going back to one."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import pandas as pd
+
+from modedetect.analysis.comparison import Comparison
+from modedetect.errors import Refusal
+from modedetect.methods import registry
+from modedetect.progress import Progress, part, silent
+from modedetect.settings import Section
+from modedetect.study.access import Study, require_owner
+from modedetect.study.detection import refresh_for_pages
+from modedetect.study.locking import changing
+from modedetect.study.models import Choice, chosen, model_history, use_model
+from modedetect.study.scoring.comparison import compare
+from modedetect.study.scoring.unseen import TooFewLabels
+from modedetect.study.settings import change_settings, read_settings
+from modedetect.study.training import train, training_inputs
+
+_SCORES = ["accuracy", "kappa", "macro_f1"]
+
+
+class PastScores(Section):
+    """For each model's key, how its method scored on unseen legs with the labels that it was fitted to."""
+
+    key: ClassVar[str] = "past scores"
+
+    scores: dict[int, dict[str, float]] = {}  # noqa: RUF012 (pydantic copies it)
+
+
+def learning_method(study: Study) -> str:
+    """The study's method, or the default in place of the rules, which learn nothing."""
+    own = chosen(study, Choice).method
+    return registry.DEFAULT if own == "rules" else own
+
+
+def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = silent) -> None:
+    """Fit a method to the labels, detect with it, and score all methods."""
+    with changing(study, progress):
+        train(study, method, part(progress, 0, 0.25))
+        refresh_for_pages(study, part(progress, 0.25, 0.45))
+    try:
+        evaluate(study, progress=part(progress, 0.45, 1))
+    except TooFewLabels:
+        return  # Labels can be enough to train and too few to score. Compare then says what is missing.
+
+
+def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
+    """`compare`, and enter the scores in the history of the models that were fitted to these very labels."""
+    inputs = {method: training_inputs(study, method) for method in registry.NAMES}
+    found = compare(study, methods, progress)
+    table = found.scores().table().set_index("method")[_SCORES]
+    new = {
+        record.key: table.loc[record.method].dropna().to_dict()
+        for record in model_history(study)
+        if record.method in found.methods and record.summary.get("inputs") == inputs[record.method]
+    }
+    change_settings(study, PastScores, scores=read_settings(study, PastScores).scores | new)
+    return found
+
+
+def run_evaluation(study: Study, progress: Progress) -> None:
+    """`evaluate` as a job. It hands nothing back, as a job's result must name nobody."""
+    evaluate(study, progress=progress)
+
+
+def history(study: Study) -> pd.DataFrame:
+    """Every model, the newest first: when it came, which labels it was fitted to, and the scores then.
+
+    `labels_at` is the time of its labels, and `current` whether they are still the same. An imported
+    model has no scores, since nobody knows whether it has seen these labels.
+    """
+    require_owner(study)
+    scores, in_use, records = read_settings(study, PastScores).scores, chosen(study).model, model_history(study)
+    inputs = {method: training_inputs(study, method) for method in {record.method for record in records}}
+    rows = [
+        {
+            "model": record.key,
+            "method": record.method,
+            "origin": record.origin,
+            "at": record.at,
+            "labels_at": record.summary.get("labels_at"),
+            "participants": record.summary.get("people", 0),
+            "legs": sum(record.summary.get("legs", {}).values()),
+            "labels": ", ".join(f"{count:,} {mode}" for mode, count in record.summary.get("legs", {}).items()),
+            "current": record.summary.get("inputs") == inputs[record.method],
+            "in_use": record.key == in_use,
+            "retired": record.retired,
+            **scores.get(record.key, {}),
+        }
+        for record in reversed(records)
+    ]
+    columns = ["model", "method", "origin", "at", "labels_at", "participants", "legs", "labels"]
+    return pd.DataFrame(rows, columns=[*columns, *_SCORES, "current", "in_use", "retired"])
+
+
+def labels_time(study: Study, model: int) -> float:
+    """When the labels were read that a model was fitted to. Model 0 is the starter, from before any."""
+    times = {0: 0, **{record.key: record.summary.get("labels_at") for record in model_history(study)}}
+    if (at := times.get(model)) is None:
+        known = ", ".join(str(key) for key, at in times.items() if at is not None)
+        raise Refusal(f"No model {model} was trained in this study. Choose from {known}, where 0 is the starter.")
+    return float(at)
+
+
+def switch_model(study: Study, choice: Choice, progress: Progress = silent) -> None:
+    """Make a model the study's own, and detect with it. If that fails, the study keeps the one that it had."""
+    with changing(study, progress):
+        own, in_use = chosen(study, Choice), chosen(study)
+        use_model(study, choice)
+        try:
+            refresh_for_pages(study, progress)
+        except Exception:
+            use_model(study, own)
+            use_model(study, in_use, as_own=False)
+            raise

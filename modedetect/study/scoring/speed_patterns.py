@@ -1,0 +1,104 @@
+"""The Utrecht analysis on a study's labels: running it, reading it, and acting on it."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from modedetect.analysis import utrecht_tables
+from modedetect.analysis.utrecht_results import SpeedPatterns, variant_tables
+from modedetect.errors import Cancelled, Refusal
+from modedetect.methods.limits import DiscriminantChoice
+from modedetect.modes import Modes
+from modedetect.progress import Progress, part, silent
+from modedetect.store import edits
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.derived import digest, keep, kept, stamps
+from modedetect.study.locking import changing
+from modedetect.study.models import Choice, chosen
+from modedetect.study.scoring.sequences import observed_labels, sequences, speed_profile
+from modedetect.study.scoring.unseen import linked_people
+from modedetect.study.settings import change_settings, read_settings
+from modedetect.study.training import train
+from modedetect.traces.sequences import SequenceLimits
+
+__all__ = ["analyse", "has_labels", "last_analysis", "run_analysis", "sequences", "use_metrics"]
+
+_NAME = "speed patterns"
+_EXAMPLES_OF_A_MODE = 5
+
+
+def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
+    """Run the whole analysis, unless it has been run on these very labels and settings."""
+    last, current = last_analysis(study)
+    if last is not None and current:
+        return last
+    inputs, people = _inputs(study), visible(study)
+    modes, k = read_settings(study, Modes), read_settings(study, DiscriminantChoice).neighbours
+    found = sequences(study, part(progress, 0, 0.1), singles=True)
+    if found["mean_kmh"].count() == 0:
+        raise Refusal(
+            "There is no labelled travel with moving fixes to analyse. Confirm or correct some legs in Review,"
+            " or import labels."
+        )
+    labels = observed_labels(study, part(progress, 0.1, 0.15))
+    # People who share a recording count as one, or a sequence would be named by its own copy.
+    linked = linked_people(study, part(progress, 0.15, 0.2))
+    speaks_for = {number: id for id, number in linked.items()}
+    found["participant"] = found["participant"].map(linked).map(speaks_for)
+    tables = {
+        "inputs": pd.DataFrame({"inputs": [inputs]}),
+        "time": utrecht_tables.time_table(labels, found, modes.names),
+        "profiles": _profiles(study, labels[labels["mode"].isin(modes.names)]),
+        **variant_tables(found.dropna(subset="mean_kmh"), modes, k, part(progress, 0.2, 1)),
+    }
+    with changing(study, progress):
+        if not set(people.values()) <= set(visible(study).values()):
+            raise Cancelled("A participant was withdrawn meanwhile. Run the analysis again.")
+        keep(study, _NAME, inputs, tables)
+    return SpeedPatterns(tables)
+
+
+def run_analysis(study: Study, progress: Progress) -> None:
+    """`analyse` as a job, which hands nothing back."""
+    analyse(study, progress)
+
+
+def last_analysis(study: Study) -> tuple[SpeedPatterns | None, bool]:
+    """The analysis that was run last, and whether the labels and settings are still the same."""
+    tables, current = kept(study, _NAME, _inputs(study))
+    return (SpeedPatterns(tables) if tables else None), current
+
+
+def has_labels(study: Study) -> bool:
+    require_owner(study)
+    return bool(edits.stamps(study.folder))
+
+
+def use_metrics(study: Study, metrics: Sequence[str], progress: Progress = silent) -> None:
+    """Make these the metrics of the study's `discriminant`, and fit it again.
+
+    The study goes on detecting with the method that it had.
+    """
+    before = read_settings(study, DiscriminantChoice).metrics
+    change_settings(study, DiscriminantChoice, metrics=tuple(metrics))
+    try:
+        train(study, "discriminant", progress, as_own=chosen(study, Choice).method == "discriminant")
+    except Refusal:
+        change_settings(study, DiscriminantChoice, metrics=before)
+        raise
+
+
+def _inputs(study: Study) -> str:
+    limits, k = read_settings(study, SequenceLimits), read_settings(study, DiscriminantChoice).neighbours
+    return digest(stamps(study, "labels"), limits, k)
+
+
+def _profiles(study: Study, legs: pd.DataFrame) -> pd.DataFrame:
+    examples = utrecht_tables.typical_first(legs[legs["fixes"] > 1]).groupby("mode").head(_EXAMPLES_OF_A_MODE)
+    numbered = examples.assign(example=examples.groupby("mode").cumcount())
+    return pd.concat(
+        speed_profile(study, leg.participant, leg.start, leg.end).assign(
+            mode=leg.mode, example=leg.example, participant=leg.participant
+        )
+        for leg in numbered.itertuples()
+    )

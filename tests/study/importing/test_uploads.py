@@ -1,0 +1,174 @@
+import io
+
+import pytest
+
+from modedetect.errors import Cancelled, Forbidden, Refusal
+from modedetect.store import uploads as stored
+from modedetect.study.access import Actor, Study, require_participant
+from modedetect.study.detection import out_of_date
+from modedetect.study.importing import own_uploads, uploads
+from modedetect.study.importing.filing import START_OF_NAME
+from modedetect.study.importing.imports import import_traces
+from modedetect.study.importing.outcomes import outcomes_of
+from modedetect.study.importing.own_uploads import send_own_files
+from modedetect.study.importing.questions import remembered
+from modedetect.study.importing.stops import stop_sources
+from modedetect.study.importing.uploads import Upload, answer, open_uploads, start_upload
+from modedetect.study.participants import participants
+from modedetect.study.people.withdrawal import withdraw
+from tests.study.walks import at, finished, labels, times, walk, write
+
+DIARY = b"participant,start,end,mode\nA,2024-06-04 10:00,2024-06-04 10:10,walk\n"
+
+
+@pytest.fixture
+def csv(tmp_path):
+    return lambda start, **options: write(tmp_path / "made.csv", walk(start), **options).read_bytes()
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Jobs run here and now, without detection, and give their result in place of their key."""
+    for module in (uploads, own_uploads):
+        monkeypatch.setattr(module, "start_job", lambda study, kind, title, work, *args: work(study, *args))
+    monkeypatch.setattr(uploads, "refresh_for_pages", lambda *args: None)
+
+
+def scratch(study):
+    return list((study.folder.path / "scratch").iterdir())
+
+
+def reply(study, *values):
+    [(name, upload)] = open_uploads(study).items()
+    return answer(study, name, list(zip((question for question, _ in upload.questions), values, strict=True)))
+
+
+def test_one_job_takes_traces_a_diary_and_stops_then_detects_and_keeps_no_upload(empty_study, csv):
+    files = [("diary.csv", DIARY), ("in/A/day.csv", io.BytesIO(csv("08:00"))), ("s.csv", b"stop,lat,lon\nX,52.3,4.9\n")]
+    start_upload(empty_study, files)
+    assert [outcome.status for outcome in outcomes_of(finished(empty_study))] == ["imported"] * 3
+    assert (labels(empty_study, "A")[0], len(stop_sources(empty_study))) == ((at("08:00"), at("08:10"), "walk"), 1)
+    assert (out_of_date(empty_study), scratch(empty_study)) == ({}, [])
+
+
+@pytest.mark.usefixtures("at_once")
+class TestQuestions:
+    def test_one_answer_serves_the_batch_and_is_remembered_aloud(self, empty_study, csv):
+        start_upload(
+            empty_study, [("A.csv", csv("08:00", zone="")), ("B.csv", csv("09:00", zone="")), ("C.csv", csv("10:00"))]
+        )
+        [upload] = open_uploads(empty_study).values()
+        [(question, files)] = upload.questions
+        assert (len(files), question.zone, question.points[0]) == (2, "Europe/Amsterdam", [52.3, 4.9])
+        assert question.preview["time"][0] == "2024-06-04T08:00:00"
+        with pytest.raises(Refusal, match="no time zone"):
+            reply(empty_study, "Mars")
+        assert [outcome.fixes for outcome in reply(empty_study, "europe/amsterdam")] == [60] * 3
+        assert (times(empty_study, "B")[0], scratch(empty_study)) == (at("07:00"), [])
+        [later] = start_upload(empty_study, [("D.csv", csv("11:00", zone=""))])
+        assert later.warnings == ["A remembered answer was used: times are in Europe/Amsterdam."]
+
+    def test_an_answer_that_brings_nothing_in_is_not_remembered(self, empty_study):
+        start_upload(empty_study, [("A.csv", b"time,up,text,lon\n2024-06-04T08:00:00Z,52.3,x,4.9\n")])
+        assert reply(empty_study, "text")[0].status == "refused"
+        assert remembered(empty_study) == {}
+
+    def test_files_that_are_left_out_are_deleted(self, empty_study, csv):
+        start_upload(empty_study, [("A.csv", csv("08:00", zone=""))])
+        assert reply(empty_study, None)[0].status == "skipped"
+        assert (participants(empty_study), scratch(empty_study)) == ([], [])
+
+    def test_files_named_for_days_do_not_become_participants(self, empty_study, csv):
+        names = ["Ann/2024-06-04.csv", "Ann/2024-06-05.csv", "all/P1_20240604.csv", "all/P2_20240604.csv"]
+        start_upload(empty_study, [(name, csv(f"0{hour}:00")) for hour, name in enumerate(names)])
+        assert participants(empty_study) == []
+        reply(empty_study, "Ann", START_OF_NAME)
+        assert {id: len(times(empty_study, id)) for id in participants(empty_study)} == {"Ann": 120, "P1": 60, "P2": 60}
+
+    def test_tables_of_labels_in_a_folder_come_in_only_when_chosen(self, empty_study, csv):
+        draft = DIARY.replace(b"walk", b"car")
+        start_upload(empty_study, [("in/A/a.csv", csv("08:00")), ("in/diary.csv", DIARY), ("in/draft.csv", draft)])
+        assert labels(empty_study, "A") == []
+        reply(empty_study, "yes", None)
+        assert labels(empty_study, "A")[0][2] == "walk"
+
+    def test_someone_who_withdrew_comes_back_only_after_a_yes(self, empty_study, csv):
+        start_upload(empty_study, [("A.csv", csv("08:00"))])
+        withdraw(empty_study, "A")
+        assert start_upload(empty_study, [("A.csv", csv("08:00"))])[0].question.topic == "readmit"
+        assert participants(empty_study) == []
+        reply(empty_study, "yes")
+        assert participants(empty_study) == ["A"]
+
+
+def test_any_name_stays_inside_the_upload_and_no_file_replaces_another(empty_study):
+    names = [
+        "../../out.csv",
+        "/top/a.csv",
+        "C:\\in\\a.csv",
+        "a.csv",
+        "a.csv",
+        "a.csv/b.csv",
+        "NUL.csv",
+        "x" * 400,
+        "..",
+    ]
+    name = stored.receive(empty_study.folder, [(name, name.encode()) for name in names], "{}")
+    place = empty_study.folder.path / "scratch" / name
+    assert sorted(path.read_text() for path in place.glob("*/**/*") if path.is_file()) == sorted(names)
+    assert (place / "0/top/a.csv").is_file()
+
+
+def test_a_cancelled_or_killed_upload_is_swept(empty_study, csv):
+    def cancel(share, text):
+        raise Cancelled
+
+    files = [("A.csv", csv("08:00"))]
+    with pytest.raises(Cancelled):
+        uploads.import_upload(
+            empty_study, stored.receive(empty_study.folder, files, Upload().model_dump_json()), cancel
+        )
+    stored.receive(empty_study.folder, files, Upload(state="importing").model_dump_json())
+    assert (open_uploads(empty_study), scratch(empty_study), participants(empty_study)) == ({}, [], [])
+
+
+@pytest.fixture
+def ann(empty_study, tmp_path):
+    import_traces(empty_study, [write(tmp_path / "Ann.csv", walk("01:00")), write(tmp_path / "Bob.csv", walk("08:00"))])
+    return Study(empty_study.folder, Actor("participant", "Ann", require_participant(empty_study, "Ann")))
+
+
+def test_a_participants_file_is_theirs_whatever_it_says_and_brings_no_labels(empty_study, ann, csv):
+    send_own_files(ann, [("Bob/a.csv", csv("08:00", participant="Bob", mode="bus")), ("diary.csv", DIARY)])
+    outcomes = outcomes_of(finished(ann))
+    assert [(o.status, o.participants, o.warnings) for o in outcomes] == [
+        ("imported", ["Ann"], []),
+        ("refused", [], []),
+    ]
+    assert (len(times(ann, "Ann")), labels(ann, "Ann"), len(times(empty_study, "Bob"))) == (120, [], 60)
+    assert (out_of_date(ann), scratch(ann)) == ({}, [])
+
+
+@pytest.mark.usefixtures("at_once")
+def test_a_participants_zone_is_proposed_and_used_only_when_confirmed(ann, csv):
+    files = [("a.csv", csv("12:00", zone=""))]
+    [asked] = send_own_files(ann, files)
+    assert (asked.question.zone, len(times(ann, "Ann")), scratch(ann)) == ("Europe/Amsterdam", 60, [])
+    send_own_files(ann, files, asked.question.zone)
+    assert times(ann, "Ann")[60] == at("10:00")
+
+
+@pytest.mark.usefixtures("at_once")
+def test_a_participants_uploads_have_limits_and_the_owners_way_is_closed(empty_study, ann, csv, monkeypatch):
+    monkeypatch.setattr(own_uploads, "MOST_A_DAY", 2)
+    files = [("a.csv", csv("12:00"))]
+    with pytest.raises(Refusal, match="too much"):
+        send_own_files(ann, files * (own_uploads.MOST_FILES + 1))
+    for _ in range(2):
+        send_own_files(ann, files)
+    with pytest.raises(Refusal, match="tomorrow"):
+        send_own_files(ann, files)
+    with pytest.raises(Forbidden):
+        start_upload(ann, files)
+    with pytest.raises(Forbidden):
+        send_own_files(empty_study, files)

@@ -1,0 +1,149 @@
+import re
+
+import numpy as np
+import pytest
+
+from modedetect.analysis.flows import flows
+from modedetect.analysis.measures import ACTIVE_DAY, DAILY, SHARES
+from modedetect.analysis.selection import Selection, choose
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers
+from modedetect.modes import STAYING
+from modedetect.study.audit import Audit
+from modedetect.study.demo import build_demo
+from modedetect.study.detection import detect
+from modedetect.study.edits import set_label
+from modedetect.study.importing.deployments import import_deployments
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.people.withdrawal import withdraw
+from modedetect.study.reporting.attributes import attributes, import_attributes
+from modedetect.study.reporting.correction import corrected_results, last_detected
+from modedetect.study.reporting.downloads import Order, is_current, prepare_download
+from modedetect.study.reporting.exports import export, table
+from modedetect.study.reporting.results import results, travel
+from modedetect.study.settings import About, change_settings
+from modedetect.study.training import train
+from tests.itineraries import HOUR, at, trace_at
+
+
+def roster(tmp_path, text):
+    path = tmp_path / "people.csv"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def test_the_results_are_the_means_of_people_in_the_exported_days_and_follow_an_edit(study):
+    before = results(study).of(DAILY["minutes"], "bike")["estimate"]
+    set_label(study, "S01", "2025-03-04T13:00+07:00", "2025-03-04T14:00+07:00", "bike")
+    days = table(study, "days").query("counted")
+    found = results(study).of(DAILY["minutes"], "bike")
+    assert found["estimate"] == pytest.approx(days.groupby("participant")["bike_min"].mean().mean())
+    assert found["estimate"] == pytest.approx(before + 60 / 3 / 4)
+    assert (found["people"], found["days"]) == (4, 12)
+
+
+def test_a_table_of_participants_as_people_type_it_groups_the_results(study, command, tmp_path):
+    path = roster(tmp_path, "Arms of the trial\n\nID;Arm\ns01;control\nS02;bikes\n\nS03;Bikes\nS09;control\n")
+    done = command("participants", study.folder.path, path)
+    assert ("S09" in done.stderr, "S04" in done.stderr, done.returncode) == (True, True, 0)
+    found = results(study, Selection(group_by="Arm")).table
+    assert found.groupby(found["group"].str.lower())["people"].max().to_dict() == {
+        "everyone": 3,
+        "bikes": 2,
+        "control": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,sex\nA,f\n", "look like S01"),
+        ("id,sex\nS01,f\nS01,m\n", "more than once"),
+        ("id\nS01\nS02\n", "people.csv"),
+    ],
+)
+def test_a_faulty_table_of_participants_is_refused_and_the_old_one_kept(study, tmp_path, text, cause):
+    import_attributes(study, roster(tmp_path, "id,age\nS01,30\n"))
+    with pytest.raises(Refusal, match=cause):
+        import_attributes(study, roster(tmp_path, text))
+    assert attributes(study).loc["S01", "age"] == "30"
+
+
+def test_withdrawal_leaves_nothing_of_a_person_in_results_attributes_or_downloads(study, tmp_path):
+    import_attributes(study, roster(tmp_path, "id,job\nS02,lighthouse keeper\n"))
+    results(study)
+    download = prepare_download(study, Order(what="legs", ending=".csv"))
+    withdraw(study, "S02")
+    assert not is_current(study, download)
+    assert results(study).table["people"].max() == 3
+    assert not [file for file in study.folder.path.rglob("*") if file.is_file() and b"lighthouse" in file.read_bytes()]
+
+
+def test_a_prepared_download_goes_stale_with_an_edit(study):
+    download = prepare_download(study, Order(what="labels", ending=".csv"))
+    assert is_current(study, download)
+    set_label(study, "S01", "2025-03-04T13:00+07:00", "2025-03-04T14:00+07:00", "bike")
+    assert not is_current(study, download)
+
+
+def test_waves_come_from_the_table_of_deployments(study, tmp_path):
+    rows = "S01,S01,before,2025-03-01,2025-03-03\nS01,S01,after,2025-03-04,2025-03-09\n"
+    import_deployments(study, roster(tmp_path, f"device,participant,wave,from,to\n{rows}"), Answers(timezone="+07:00"))
+    assert table(study, "days").query("participant == 'S01'")["wave"].tolist() == ["before", "after", "after"]
+    assert set(results(study, Selection(group_by="wave")).differences["reference"]) == {"before"}
+
+
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    study = build_demo(tmp_path_factory.mktemp("audited") / "study", people=4, days=3, labelled_days=3, spacing_s=15)
+    change_settings(study, Audit, share=1)
+    return study
+
+
+def test_the_correction_brings_back_the_trains_that_the_rules_never_name(audited):
+    detect(audited, "rules")
+    row = corrected_results(audited).table.set_index(["measure", "mode"]).loc[SHARES["minutes"], "train"]
+    assert row["detected"] == 0
+    assert row["estimate"] == pytest.approx(results(audited).of(SHARES["minutes"], "train")["estimate"])
+    assert row["estimate"] > 0
+
+
+def test_the_errors_come_from_models_that_never_saw_the_participant(audited):
+    """Only S03 ever takes the train, so a forest that was fitted without them cannot know it."""
+    labels = table(audited, "labels")
+    assert set(labels.loc[labels["mode"] == "train", "participant"]) == {"S03"}
+    train(audited, "forest")
+    corrected_results(audited)
+    amounts = last_detected(audited).amounts
+    assert not set(amounts.loc[amounts["participant"] == "S03", "mode"]) & {"train", *STAYING}
+
+
+def test_too_small_an_audit_is_refused(study):
+    with pytest.raises(Refusal, match="needs 10 fully reviewed days"):
+        corrected_results(study)
+
+
+def test_the_report_gives_this_studys_numbers_and_neither_places_nor_people(audited, tmp_path):
+    change_settings(audited, About, name="<b>Town</b> {{7*7}}")
+    detect(audited, "context")
+    text = export(audited, "report", tmp_path / "report.html").files[0].read_text(encoding="utf-8")
+    body, fixes = text[text.rindex("<body>") :], table(audited, "fixes")
+    assert "&lt;b&gt;Town&lt;/b&gt; {{7*7}}" in body
+    assert f"4 participants ({len(fixes):,} fixes" in body
+    assert "its accuracy here was not measured" in body, "the starter model is not the one that is scored"
+    assert "12 randomly drawn, fully reviewed days" in body
+    assert not re.search(r"\bS0[1-4]\b|\b106\.3\d{3}|(src|href)=", body)
+
+
+def test_an_empty_study_has_a_report_that_says_so(empty_study, tmp_path):
+    assert "No day counts" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")
+
+
+def test_a_study_in_which_nobody_left_home_has_zeros_and_offers_those_days_for_review(empty_study, tmp_path):
+    home = trace_at(at("2025-03-03T08:00Z") + np.arange(0.0, 12 * HOUR, 60), 0)
+    store_fixes(empty_study, "A", "at home", home.assign(logged_speed=0.0, accuracy=5.0))
+    found, everyone = results(empty_study), travel(empty_study)
+    assert (found.of(ACTIVE_DAY)["estimate"], np.isnan(found.of(SHARES["km"], "walk")["estimate"])) == (0, True)
+    assert everyone.days_at_home()["date"].tolist() == ["2025-03-03"]
+    assert flows(choose(everyone, Selection()).weighted_trips(), 500).empty
+    assert "1 person, 1 day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")
