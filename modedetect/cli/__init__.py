@@ -1,5 +1,7 @@
 """The command line: a thin layer over `modedetect.study`. Commands import what they need when they run."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -48,6 +50,10 @@ app.command("check")(upkeep.check)
 
 
 def main() -> None:
+    # Loading the libraries makes many lasting objects. Searching them for cycles, at the start and again at the
+    # exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

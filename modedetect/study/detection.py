@@ -82,7 +82,8 @@ def refresh(study: Study, only: Collection[str] | None = None, progress: Progres
         slices = {id: recordings.slices(study.folder, keys[id]) for id in stale}
         plans = {id: _plan(study.folder, keys[id], stale[id], slices[id]) for id in stale}
         tasks = {id: (study.folder.packs, slices[id], shared, habits[id].never, *plans[id][:2]) for id in stale}
-        for id, found in each(_detected, tasks, {id: plans[id][2] for id in stale}, progress, "Detecting modes"):
+        sizes = {id: plans[id][2] for id in stale}
+        for id, found in each(_detected, tasks, sizes, progress, "Detecting modes", on_arrays=True):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
             results.write(study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered})
     return len(stale)

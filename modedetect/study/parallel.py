@@ -18,13 +18,22 @@ T = TypeVar("T")
 
 WORTH_PROCESSES = 500_000
 """Below this many fixes, starting processes takes longer than the work."""
+_FEW_CORES = 2
 _clustered = ContextVar("clustered", default=False)
 
 
 def each(
-    work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], fixes: Mapping[K, float], progress: Progress, text: str
+    work: Callable[..., R],
+    tasks: Mapping[K, tuple[Any, ...]],
+    fixes: Mapping[K, float],
+    progress: Progress,
+    text: str,
+    on_arrays: bool = False,
 ) -> Iterator[tuple[K, R]]:
-    """Call `work` with each task's arguments, the largest first, and yield the results as they come."""
+    """Call `work` with each task's arguments, the largest first, and yield the results as they come.
+
+    Work that is mostly `on_arrays` leaves Python's lock free, so on few cores threads do it, which start at once.
+    """
     order = sorted(tasks, key=lambda name: -fixes[name])
     total, done = sum(fixes[name] + 1 for name in order), 0.0
     if not order:
@@ -33,16 +42,25 @@ def each(
     if not _clustered.get() and (total < WORTH_PROCESSES or len(order) == 1):
         results: Iterator[tuple[K, R]] = (_named(work, name, tasks[name]) for name in order)
     else:
-        from joblib import Parallel, delayed
-
-        # joblib replaces a worker that has grown, and loses no task by it.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
-        parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None)
-        results = parallel(delayed(_named)(work, name, tasks[name]) for name in order)
+        results = _on_every_core(work, {name: tasks[name] for name in order}, on_arrays)
     for number, (name, result) in enumerate(results, 1):
         yield name, result
         done += fixes[name] + 1
         progress(done / total, f"{text} ({number} of {len(order)})")
+
+
+def _on_every_core(
+    work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], on_arrays: bool
+) -> Iterator[tuple[K, R]]:
+    from joblib import Parallel, cpu_count, delayed
+    from threadpoolctl import threadpool_limits
+
+    # joblib replaces a worker that has grown, and loses no task by it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
+    prefer = "threads" if on_arrays and cpu_count() <= _FEW_CORES else "processes"
+    parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None, prefer=prefer)
+    with threadpool_limits(1):  # The cores are taken.
+        yield from parallel(delayed(_named)(work, name, arguments) for name, arguments in tasks.items())
 
 
 @contextmanager
