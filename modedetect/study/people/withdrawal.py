@@ -1,7 +1,7 @@
 """A participant's withdrawal."""
 
 from modedetect.progress import Progress, silent
-from modedetect.store import backups, withdrawal
+from modedetect.store import backups, participants, withdrawal
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.locking import changing
 
@@ -20,8 +20,8 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
     require_owner(study)
     with changing(study, progress):
         progress(0.1, "Erasing")
-        if withdrawal.withdrew(study.folder, participant):
-            earlier = []
+        if participants.find(study.folder, participant) is None and withdrawal.withdrew(study.folder, participant):
+            earlier = []  # A rerun, which only has to finish.
         else:
             earlier = backups_holding(study, participant)
             withdrawal.begin(study.folder, require_participant(study, participant), participant)

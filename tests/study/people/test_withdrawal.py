@@ -119,6 +119,15 @@ def test_a_withdrawal_lists_the_backups_that_hold_that_person(study, tmp_path):
     assert [path for path, _ in withdraw(study, GONE)] == [str((tmp_path / "after.zip").resolve())]
 
 
+def test_an_id_that_differs_only_in_case_from_a_withdrawn_one_is_erased_too(empty_study, tmp_path):
+    pd.concat([walk("ab", 11.5), walk("AB", 12.5)]).to_csv(tmp_path / "two.csv", index=False)
+    import_traces(empty_study, [tmp_path / "two.csv"])
+    withdraw(empty_study, "ab")
+    assert stored_latitudes(empty_study) == {12.5}
+    withdraw(empty_study, "AB")
+    assert not stored_latitudes(empty_study)
+
+
 def test_the_command_needs_a_yes(study, command):
     assert "--yes" in command("withdraw", study.folder.path, "S01").stderr
     assert "S01" in participants(study)
