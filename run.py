@@ -55,7 +55,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("dev")
         get_browser()
-        return python("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+        return python("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     install("geotiff")
     return python("-m", "modedetect", *arguments, folder=None)
 

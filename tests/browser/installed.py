@@ -17,7 +17,7 @@ SIGNS_OF_LIFE = {
     "study": "Days reviewed",
     "traces": "Coverage",
     "review": "Saved",
-    "compare": "Retrain",
+    "compare": "Review uses the starter model",
     "speed-patterns": "Speed patterns",
     "results": "Mode share",
     "settings": "Audit sample",
