@@ -25,6 +25,8 @@ SLEEP_WIDTHS = 3
 WANDER_WIDTHS = (0.4, 0.6, 1.6)
 """Movement is no trip if it stays within this many widths, by whether it borders 0, 1 or 2 stays."""
 WANDER_S = 1800
+SHORTEST_ROUND_TRIP_S = 130
+"""Away from a stay and back within this time is a stray fix or two, however far off."""
 LONGEST_JAM_S = 1200
 RIDE_S, RIDE_M = 90, 180
 
@@ -159,4 +161,6 @@ def _wandering(t: Floats, place: Places, still: Bools, gap: Bools, limits: Trace
     beside_stays = np.append(still, False)[first - 1].astype(int) + np.append(still, False)[last]
     idle = box_width(place, first, last + 1) <= limits.stay_m * np.array(WANDER_WIDTHS)[beside_stays]
     idle &= t[last] - t[first] <= WANDER_S
+    returns = (beside_stays == 2) & (np.abs(place[last] - place[first]) <= limits.stay_m * WANDER_WIDTHS[2])
+    idle |= returns & (t[last] - t[first] <= SHORTEST_ROUND_TRIP_S)
     return covered(first[idle], last[idle], len(gap))

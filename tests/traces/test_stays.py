@@ -22,6 +22,13 @@ def test_a_trip_lies_between_two_stays_at_any_spacing(spacing_s):
     assert (found["end"] - T0).tolist() == pytest.approx([3600, 4200, 7800], abs=max(30, spacing_s))
 
 
+@pytest.mark.parametrize("spacing_s", [11, 15, 30, 60])
+def test_one_stray_fix_in_a_stay_is_no_trip(spacing_s):
+    fixes = journey(REST, spacing_s=spacing_s)
+    fixes.loc[len(fixes) // 2, "lat"] += 300 / METRES_A_DEGREE
+    assert episodes(clean(fixes, LIMITS), LIMITS)["mode"].tolist() == ["stationary"]
+
+
 @pytest.mark.parametrize("spacing_s", [1, 15, 60])
 @pytest.mark.parametrize(("spread_m", "memory_s"), [(40, 0.1), (15, 120), (30, 300)])
 def test_a_wandering_position_is_not_travel(spacing_s, spread_m, memory_s):
