@@ -23,7 +23,7 @@ class _Backdrop(MacroElement):
     )
 
     def __init__(self, banner: bool) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.banner = banner
 
 

@@ -96,7 +96,10 @@ def _erase_fixes(folder: Folder, key: int) -> None:
 
 
 def _within(t: np.ndarray, spans: Spans) -> np.ndarray:
-    return np.array([(t >= start) & (t < end) for start, end in spans], bool).reshape(-1, len(t)).any(axis=0)
+    inside = np.zeros(len(t), bool)
+    for start, end in spans:
+        inside |= (t >= start) & (t < end)
+    return inside
 
 
 def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans], others: dict[int, Spans]) -> None:

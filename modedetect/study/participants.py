@@ -31,8 +31,8 @@ class Habits(Section):
 
     key: ClassVar[str] = "habits"
 
-    never: tuple[str, ...] = Field((), title="Never uses")
-    timezone: Zone | None = Field(None, title="Time zone")
+    never: tuple[str, ...] = Field(default=(), title="Never uses")
+    timezone: Zone | None = Field(default=None, title="Time zone")
 
 
 def participants(study: Study) -> list[str]:

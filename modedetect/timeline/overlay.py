@@ -59,7 +59,7 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
     label, detection = label[first], detection[first]
 
     def of_label(values: list[object], otherwise: object, dtype: type = object) -> np.ndarray:
-        return np.array([*values, otherwise], dtype=dtype)[label]
+        return np.asarray(np.array([*values, otherwise], dtype=dtype)[label])
 
     wordings = {mark.value for _, mark in labels}
     meaning = {wording: modes.meaning(wording) or OTHER for wording in wordings}

@@ -71,8 +71,8 @@ def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: 
     chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
     levels = hierarchy(modes)
     # Within a family only its own modes vie: what a car loses to a train says nothing for a motorcycle.
-    rivals = (above, above, levels[1])
-    for level, most, kept, among in zip(levels, MOST_TRUST, (0, untaught, 0), rivals, strict=True):
+    rivals, nothing = (above, above, levels[1]), np.zeros_like(untaught)
+    for level, most, kept, among in zip(levels, MOST_TRUST, (nothing, untaught, nothing), rivals, strict=True):
         moved = _adjusted(starter, study, trust * most, among)
         moved = moved + (starter - moved) * kept
         own, parent = ((part == part[:, None]).astype(np.float32) @ moved for part in (level, above))
