@@ -1,4 +1,4 @@
-"""`modedetect recordings`: the imported files, and putting one right."""
+"""`modedetect recordings`: list the imported files, and remove, move or correct them."""
 
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated

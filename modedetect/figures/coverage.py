@@ -61,10 +61,10 @@ def coverage_calendar(days: pd.DataFrame, participants: Sequence[str], aligned: 
         **grid,
     )
     ticks = [plain(id if len(id) <= 28 else id[:27] + "…") for id in participants]
-    still = {"showgrid": False, "zeroline": False, "showline": False, "fixedrange": True}
+    fixed_axis = {"showgrid": False, "zeroline": False, "showline": False, "fixedrange": True}
     return styled(
         go.Figure([empty.update(opacity=0.45), filled]),
         70 + max(_ROW_PX * len(participants), 90),
-        xaxis={"side": "top", **still, **axis},
-        yaxis={"tickvals": rows, "ticktext": ticks, "autorange": "reversed", **still},
+        xaxis={"side": "top", **fixed_axis, **axis},
+        yaxis={"tickvals": rows, "ticktext": ticks, "autorange": "reversed", **fixed_axis},
     )

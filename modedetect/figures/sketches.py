@@ -1,4 +1,4 @@
-"""Maps that show at a glance where imported fixes and stops lie."""
+"""Small maps that show where imported fixes and stops lie."""
 
 from collections.abc import Sequence
 
@@ -15,20 +15,20 @@ _BANNER_PX = 70
 
 
 def _dots(points: np.ndarray, colour: str, width: int) -> folium.PolyLine:
-    """A line without length shows as its round end, and thousands of them are one light layer."""
+    """Draw points as one layer of lines without length, which is much lighter than a marker for each."""
     return folium.PolyLine([[point, point] for point in points.round(6).tolist()], color=colour, weight=width)
 
 
 def _around(points: np.ndarray) -> folium.Map:
-    sketch = base_map(banner=True, scrollWheelZoom=False, zoomSnap=0.25)
+    preview = base_map(banner=True, scrollWheelZoom=False, zoomSnap=0.25)
     if len(points):
         bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
-        sketch.fit_bounds(bounds, padding_top_left=(16, _BANNER_PX), padding_bottom_right=(16, 16), max_zoom=17)
-    return sketch
+        preview.fit_bounds(bounds, padding_top_left=(16, _BANNER_PX), padding_bottom_right=(16, 16), max_zoom=17)
+    return preview
 
 
 def _most(lines: list[np.ndarray]) -> list[np.ndarray]:
-    """Of many lines, those nearest to the middle, so that one flight does not shrink the town to a dot."""
+    """Return the lines nearest to the middle, so that one flight does not shrink the town to a dot."""
     if len(lines) < _MANY_LINES:
         return lines
     middle = np.median([line[0] for line in lines], axis=0)
@@ -36,21 +36,21 @@ def _most(lines: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def points_map(points: Sequence[Sequence[float]]) -> folium.Map:
-    """Latitudes and longitudes, such as the first rows of a file."""
+    """Draw pairs of latitude and longitude, such as the first rows of a file."""
     dots = np.array(points, float)
-    sketch = _around(dots)
-    _dots(dots, ACCENT, 8).add_to(sketch)
-    return sketch
+    preview = _around(dots)
+    _dots(dots, ACCENT, 8).add_to(preview)
+    return preview
 
 
 def traces_map(days: Sequence[np.ndarray], stops: np.ndarray | None = None) -> folium.Map:
-    """Days (rows of time, latitude and longitude) as lines that start with a dot; and stops, as dots."""
+    """Draw days (rows of time, latitude and longitude) as lines that start with a dot, and stops as dots."""
     lines = [line[:, 1:] for day in days for line in np.split(day, np.flatnonzero(np.diff(day[:, 0]) > _BREAK_S) + 1)]
     dots = np.empty((0, 2)) if stops is None else stops[:: len(stops) // _MOST_STOPS + 1]
-    sketch = _around(dots if len(dots) else np.concatenate([dots, *_most(lines)]))
+    preview = _around(dots if len(dots) else np.concatenate([dots, *_most(lines)]))
     if len(dots):
-        _dots(dots, STOP_COLOUR, 5).add_to(sketch)
+        _dots(dots, STOP_COLOUR, 5).add_to(preview)
     if lines:
-        folium.PolyLine([line.round(6).tolist() for line in lines], color=ACCENT, weight=2, opacity=0.8).add_to(sketch)
-        _dots(np.array([line[0] for line in lines]), ACCENT, 6).add_to(sketch)
-    return sketch
+        folium.PolyLine([line.round(6).tolist() for line in lines], color=ACCENT, weight=2, opacity=0.8).add_to(preview)
+        _dots(np.array([line[0] for line in lines]), ACCENT, 6).add_to(preview)
+    return preview

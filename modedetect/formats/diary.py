@@ -47,10 +47,10 @@ def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelF
     if "source" in columns:
         labels["source"] = cells.texts(columns["source"], lambda cell: cells.plain_text(cell).lower())
         faults["a mode that a model detected, which is no label"] = labels["source"] == "detected"
-    sound = without_faults(faults, lines, account)
-    if not sound.any():
+    usable = without_faults(faults, lines, account)
+    if not usable.any():
         raise account.nothing_usable("label", "it has no rows")
-    kept = {name: values[sound] for name, values in labels.items()}
+    kept = {name: values[usable] for name, values in labels.items()}
     frame = pd.DataFrame(kept | {edge: kept[edge].astype(np.int64) for edge in ("start", "end")})
     _report_overlaps(frame, account)
     return LabelFile(frame, account.dropped, account.warnings, table.layout)

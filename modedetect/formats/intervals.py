@@ -21,20 +21,20 @@ ZoneOf = Callable[[str | None], str | None]
 
 
 def listed(lines: Sequence[Any] | np.ndarray[Any, Any]) -> str:
-    """As in "Lines 3, 8 and 9"."""
+    """Return line numbers in words, as in "Lines 3, 8 and 9"."""
     names = [str(line) for line in lines[:12]] + [f"{len(lines) - 12:,} more"] * (len(lines) > 12)
     return f"Line {names[0]}" if len(names) == 1 else f"Lines {', '.join(names[:-1])} and {names[-1]}"
 
 
 def without_faults(faults: dict[str, Mask], lines: np.ndarray[Any, Any], account: Account) -> Mask:
-    """The rows that have none of the faults. The others are counted, and named by line."""
-    sound = np.ones(len(lines), dtype=bool)
+    """Return a mask of the rows that have none of the faults. The others are counted and reported by line."""
+    usable = np.ones(len(lines), dtype=bool)
     for reason, faulty in faults.items():
-        if (faulty := faulty & sound).any():
+        if (faulty := faulty & usable).any():
             account.drop(reason, int(faulty.sum()))
             account.warn(f"{listed(lines[faulty])}: left out, with {reason}.")
-            sound &= ~faulty
-    return sound
+            usable &= ~faulty
+    return usable
 
 
 def interval_roles(table: Table) -> dict[str, int | None]:
@@ -54,7 +54,7 @@ def interval_roles(table: Table) -> dict[str, int | None]:
 
 
 def _joined(first: Column, second: Column) -> Column:
-    """Both edges are read as one column, so that they get one order of day and month."""
+    """Join two columns, so that starts and ends are read with one order of day and month."""
     if first.type != second.type:
         first, second = pc.cast(first, pa.string()), pc.cast(second, pa.string())
     return pa.chunked_array([*first.chunks, *second.chunks], first.type)
@@ -95,7 +95,7 @@ def read_intervals(
     zone_of: ZoneOf | None,
     whole_days: bool = False,
 ) -> tuple[Floats, Floats]:
-    """Starts and ends in whole seconds of UTC, or NaN. With `whole_days`, a bare date stands for all of it."""
+    """Return starts and ends in whole seconds of UTC, or NaN. With `whole_days`, a date means the whole day."""
     times = _readings(columns, answers.date_order, whole_days)
     edges = np.floor(times.seconds + 1e-4).reshape(2, -1)
     local = ~times.zoned.reshape(2, -1) & np.isfinite(edges)
@@ -120,7 +120,10 @@ def read_intervals(
 
 
 def _in_zone(readings: Floats, zone: tzinfo, account: Account) -> Floats:
-    """Start, end, start, end. In the hour that comes twice, time runs on from the edge before."""
+    """Convert local times (start, end, start, end...) to UTC.
+
+    A time in the hour that comes twice is read so that it does not fall before the previous one.
+    """
     early, late = both_instants(readings, zone)
     for n in np.flatnonzero(late > early):
         account.warn("Some times fall in the hour that comes twice when clocks go back. Check them in Review.")

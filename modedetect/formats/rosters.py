@@ -1,4 +1,4 @@
-"""Tables about people: who they are, and who carried which device when."""
+"""Tables of participants, and of deployments: who carried which device when."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,10 @@ def _participant(table: Table) -> int:
 
 
 def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None) -> pd.DataFrame:
-    """Any faulty row refuses the table, since leaving one out would give fixes to nobody."""
+    """Read `device`, `participant`, `wave`, `start` and `end`.
+
+    One faulty row refuses the whole table, since leaving it out would give its fixes to nobody.
+    """
     with table.asking(answers):
         roles = interval_roles(table) | {"device": table.required("device"), "wave": table.find("wave")}
         columns = table.columns(roles | {"participant": _participant(table), "line": LINE})

@@ -9,7 +9,7 @@ from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
 
 
 def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, reviewer: int | None) -> bool:
-    """Add an edit, unless one with its ID is there already."""
+    """Add an edit to a participant's log. Return False, and change nothing, if its ID is there already."""
     how = edit.circumstances
     row = db.execute(
         """INSERT INTO edits (id, participant, role, reviewer, at, action, source, target,
@@ -26,7 +26,7 @@ def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, revi
 
 
 def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str, int | None] | None:
-    """The role, and the reviewer, behind an edit."""
+    """Return the role and the reviewer's key of whoever made an edit, or None if there is no such edit."""
     row = db.execute(
         "SELECT role, reviewer FROM edits WHERE participant = ? AND id = ?", (participant, edit)
     ).fetchone()
@@ -34,7 +34,7 @@ def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str,
 
 
 def own_marks_since(db: sqlite3.Connection, participant: int, since: float) -> int:
-    """How many marks a participant made themselves since a time. An edit without marks counts as one."""
+    """Count the marks that a participant made themselves since a time. An edit without marks counts as one."""
     row = db.execute(
         """SELECT count(*) FROM edits e LEFT JOIN marks m ON m.edit = e.seq
            WHERE participant = ? AND role = 'participant' AND at > ?""",
@@ -44,7 +44,7 @@ def own_marks_since(db: sqlite3.Connection, participant: int, since: float) -> i
 
 
 def read(folder: Folder, participant: int) -> list[Entry]:
-    """A participant's log, oldest first."""
+    """Return a participant's log, oldest first."""
     with folder.reading() as db:
         values = (participant, folder.as_of)
         edits = db.execute(
@@ -61,7 +61,7 @@ def read(folder: Folder, participant: int) -> list[Entry]:
 
 
 def read_between(folder: Folder, participant: int, start: int, end: int) -> list[Entry]:
-    """The part of a log that touches an interval: its marks, their edits, and the undoing of those."""
+    """Return the marks that touch an interval, with their edits and the edits that undo, redo or retire those."""
     touching = """FROM edits e JOIN marks m ON m.edit = e.seq
                   WHERE participant = :participant AND m.end >= :start AND m.start <= :end"""
     values = {"participant": participant, "start": start, "end": end, "as_of": folder.as_of}
@@ -90,6 +90,6 @@ def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
 
 
 def stamps(folder: Folder) -> dict[int, int]:
-    """The number of each participant's last edit."""
+    """Return the sequence number of each participant's last edit."""
     rows = folder.rows("SELECT participant, max(seq) FROM edits WHERE at <= :as_of GROUP BY participant")
     return {row[0]: row[1] for row in rows}

@@ -1,4 +1,4 @@
-"""The index of the fixes: which recordings there are, where their blocks lie, and whose they are."""
+"""The index of the fixes: the recordings, the files that hold their blocks, and the participants whom they belong to."""
 
 import json
 import sqlite3
@@ -26,7 +26,7 @@ class Block(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """A stretch of a recording, on its own clock, and whose trace it belongs to."""
+    """An interval of a recording, in its stored times, with the participant whom it belongs to and its time shift."""
 
     participant: str | None
     fixes: int
@@ -58,7 +58,7 @@ class Recording:
 
 
 def known(folder: Folder) -> dict[str, set[str]]:
-    """By each digest of the recordings in the study: whom they were filed under, or belong to."""
+    """Return, for the digest of each imported file, the participants whom it was filed under or belongs to."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, json_extract(r.report, '$.bytes'), p.id FROM recordings r
             JOIN holdings h ON h.recording = r.key AND {LIVE}
@@ -86,7 +86,7 @@ def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
 
 
 def hold(db: sqlite3.Connection, recording: int, holdings: Sequence[Holding], now: float) -> None:
-    """Replace a recording's holdings. With none, it is removed from the study."""
+    """Replace the record of whom a recording belongs to. An empty list removes the recording from the study."""
     db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
     db.executemany(
         """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, at)
@@ -96,7 +96,7 @@ def hold(db: sqlite3.Connection, recording: int, holdings: Sequence[Holding], no
 
 
 def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recording]:
-    """The recordings that are in the study now, or some of them, by key."""
+    """Return the recordings that are in the study now, or those among `keys`, by key."""
     values = {"keys": None if keys is None else json.dumps([int(key) for key in keys])}
     wanted = """(SELECT recording FROM holdings WHERE removed_at IS NULL
                  AND (:keys IS NULL OR recording IN (SELECT value FROM json_each(:keys))))"""
@@ -115,19 +115,19 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
             values,
         ):
             found[key].blocks.append(Block(*block))
-        for key, removed_at, *holding in db.execute(
+        for key, removed_at, *ownership in db.execute(
             f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone FROM holdings h
                 LEFT JOIN participants p ON p.key = h.participant WHERE recording IN {wanted} ORDER BY h.key""",
             values,
         ):
-            found[key].history.append(Holding(*holding))
+            found[key].history.append(Holding(*ownership))
             if removed_at is None:
-                found[key].holdings.append(Holding(*holding))
+                found[key].holdings.append(Holding(*ownership))
     return found
 
 
 def listed(folder: Folder) -> list[sqlite3.Row]:
-    """A row for each recording and holder, newest import first."""
+    """Return a row for each recording and each participant who has a part of it, newest import first."""
     return folder.rows(
         f"""SELECT r.key AS recording, r.name, p.id AS participant, r.device, r.format, r.report, r.at,
                    coalesce(zone, r.assumed_zone) AS zone, sum(fixes) AS fixes, min(first) AS first, max(last) AS last
@@ -139,7 +139,7 @@ def listed(folder: Folder) -> list[sqlite3.Row]:
 
 
 def devices(folder: Folder, participant: int) -> dict[int, str]:
-    """The device, or else the format, of each recording that was ever in a participant's trace."""
+    """Return the device, or else the format, of each recording that was ever in a participant's trace."""
     rows = folder.rows(
         """SELECT key, coalesce(device, format) FROM recordings
            WHERE key IN (SELECT recording FROM holdings WHERE participant = :participant)""",
@@ -149,7 +149,7 @@ def devices(folder: Folder, participant: int) -> dict[int, str]:
 
 
 def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:
-    """The parts of a participant's trace that touch an interval, in time order."""
+    """Return the parts of blocks that make up a participant's trace within an interval, in time order."""
     rows = folder.rows(
         f"""SELECT b.key, b.recording, b.pack, b.row_group, max(b.first, h.start) + h.shift_s AS since,
                    min(b.last, h.end - 0.0005) + h.shift_s AS until, h.shift_s, b.count
@@ -163,7 +163,7 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
 
 
 def stamps(folder: Folder) -> dict[int, str]:
-    """For each participant with fixes, a text that changes whenever their trace does."""
+    """Return, for each participant with fixes, a text that changes whenever their trace does."""
     rows = folder.rows(
         f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM holdings h
             WHERE {LIVE} AND participant IS NOT NULL GROUP BY participant"""
@@ -172,7 +172,7 @@ def stamps(folder: Folder) -> dict[int, str]:
 
 
 def sizes(folder: Folder) -> dict[int, int]:
-    """About how many fixes each participant has: a block that a deployment cuts counts whole."""
+    """Return about how many fixes each participant has. A block that a deployment divides counts whole."""
     rows = folder.rows(
         f"SELECT h.participant, sum(b.count) FROM {HELD_BLOCKS} WHERE h.participant IS NOT NULL GROUP BY 1"
     )
@@ -180,7 +180,7 @@ def sizes(folder: Folder) -> dict[int, int]:
 
 
 def zones(folder: Folder, participant: int | None = None) -> dict[int, str]:
-    """The zone in which each participant, or the one given, recorded on the most days."""
+    """Return the time zone in which each participant, or the one given, recorded on the most days."""
     whose = "h.participant IS NOT NULL" if participant is None else "h.participant = :participant"
     rows = folder.rows(
         f"""SELECT h.participant, b.zone FROM {HELD_BLOCKS} WHERE {whose} GROUP BY 1, 2
@@ -191,7 +191,7 @@ def zones(folder: Folder, participant: int | None = None) -> dict[int, str]:
 
 
 def sharing(folder: Folder) -> list[set[int]]:
-    """Sets of participants under whom the same recording is filed."""
+    """Return the sets of participants under whom the same file was imported."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, h.start, h.end, h.participant FROM recordings r
             JOIN holdings h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL"""

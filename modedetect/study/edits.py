@@ -1,4 +1,4 @@
-"""Saving edits. When one of these returns, the edit is on disk."""
+"""Saving edits. When a function here returns, the edit is on disk."""
 
 import uuid
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def act(study: Study, participant: str, actions: Sequence[Action]) -> None:
 
 
 def outbox_name(study: Study) -> str:
-    """Under which name a browser keeps the actor's unsaved edits, so that nobody else sends them as their own."""
+    """Return the name under which a browser keeps this actor's unsaved edits, apart from anybody else's."""
     return f"{study.folder.uid()[:12]} {study.actor.role} {study.actor.key}"
 
 

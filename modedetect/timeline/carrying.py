@@ -1,4 +1,4 @@
-"""Taking labels along when the fixes under them go to another participant or another time."""
+"""Working out where labels go when their fixes move to another participant or another time."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -23,7 +23,7 @@ Placed = list[tuple[Move | None, Mark]]
 
 
 class Routes:
-    """Where each moment of one participant's time goes. Of stretches that overlap, the last decides."""
+    """The move that applies at each moment of one participant's time. Where intervals overlap, the last one wins."""
 
     def __init__(self, stretches: Sequence[Stretch]) -> None:
         self._moves = list(dict.fromkeys(move for *_, move in stretches))
@@ -38,7 +38,7 @@ class Routes:
         self._cells = cells
 
     def place(self, mark: Mark) -> Placed:
-        """A mark goes whole with the fixes under it. It is cut only where these part ways."""
+        """Return a mark's parts, each with its move. It is split only where its fixes go to different places."""
         first = max(int(np.searchsorted(self._edges, mark.start, "right")) - 1, 0)
         after = int(np.searchsorted(self._edges, max(mark.end, mark.start + 1)))
         under = [(number, cell) for number, cell in enumerate(self._cells[first:after], first) if cell >= 0]
@@ -53,9 +53,9 @@ class Routes:
 
 
 def reissued(entries: Sequence[Entry], place: Callable[[Entry, Mark], Placed]) -> list[tuple[Entry, Placed]]:
-    """The edits that must be made anew, oldest first, each with where its marks go and their new times.
+    """Return the edits that must be replaced, oldest first, each with the moves and new times of its marks.
 
-    What stays of a reissued edit becomes the newest there, so later edits that lay over it are reissued too.
+    The part of a replaced edit that stays becomes the newest, so later edits that overlap it are replaced too.
     """
     found: list[tuple[Entry, Placed]] = []
     renewed: list[Mark] = []

@@ -18,7 +18,7 @@ Kind = Literal["label", "cut", "join", "note", "purpose", "not_carried"]
 
 
 class Mark(NamedTuple):
-    """One statement about an interval. A cut has no length; neither it nor a join asserts a mode."""
+    """One statement about an interval, such as a label or a note. A cut has no length. Cuts and joins name no mode."""
 
     kind: Kind
     start: int
@@ -40,7 +40,7 @@ class Circumstances(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """One action of a person. Its ID makes a resend apply once."""
+    """One action of a person. An edit that is sent twice with the same ID is stored once."""
 
     id: str
     action: str
@@ -62,7 +62,7 @@ class Entry(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """Where labels overlap, the higher rank stands, and within a rank the newest."""
+        """The edit's priority. Where labels overlap, the highest rank wins, and within a rank the newest."""
         if self.edit.source not in REVIEWED:
             return 1 if self.edit.source == "imported" else 0
         if self.edit.circumstances.ruling:
@@ -76,7 +76,7 @@ def _unretired(log: Sequence[Entry]) -> Sequence[Entry]:
 
 
 def in_force(log: Sequence[Entry], blind: bool = False) -> list[Entry]:
-    """The edits that are not undone. Blind ones only measure agreement, so they are asked for apart."""
+    """Return the edits that are neither undone nor retired: the ordinary ones, or with `blind` the blind ones."""
     undone = {entry.edit.target: entry.edit.action == "undo" for entry in log if entry.edit.target}
     return [
         entry
@@ -90,7 +90,10 @@ def marks_of(entries: Sequence[Entry], kind: Kind) -> list[tuple[Entry, Mark]]:
 
 
 def undo_stacks(log: Sequence[Entry], author: str, blind: bool = False) -> tuple[list[str], list[str]]:
-    """The IDs of the edits that an author can undo and redo, the next one last. Imports are not among them."""
+    """Return the IDs of the edits that an author can undo, and of those to redo, the next one last.
+
+    Imports cannot be undone.
+    """
     done: dict[str, None] = {}
     undone: dict[str, None] = {}
     for edit in (e.edit for e in _unretired(log) if e.author == author and e.edit.circumstances.blind == blind):

@@ -1,4 +1,4 @@
-"""Who carried which device when. The table divides the files of loggers that were passed on."""
+"""Deployments: who carried which device when. They divide the files of loggers that were passed on."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
@@ -38,20 +38,24 @@ _TYPES = {"device": str, "participant": str, "wave": str, "start": "int64", "end
 
 
 def deployments(study: Study) -> pd.DataFrame:
-    """`device`, `participant`, `wave`, `start`, `end`, and the `fixes` that each has been given so far."""
+    """Return each deployment's `device`, `participant`, `wave`, `start`, `end` and number of `fixes`."""
     require_owner(study)
     rows = stored_deployments(study)
     fixes, devices = dict.fromkeys(rows, 0), by_device(rows)
     for recording in recordings.read(study.folder).values() if rows else ():
-        for one in deployments_of(recording, devices):
-            fixes[one] += sum(h.fixes for h in recording.holdings if one.start <= h.start + h.shift_s < one.end)
+        for deployment in deployments_of(recording, devices):
+            fixes[deployment] += sum(
+                h.fixes for h in recording.holdings if deployment.start <= h.start + h.shift_s < deployment.end
+            )
     return _table(rows).assign(fixes=list(fixes.values()))
 
 
 def waves(study: Study) -> pd.DataFrame:
-    """`participant`, `wave`, `start` and `end` of the deployments that name a wave, in order."""
+    """Return `participant`, `wave`, `start` and `end` of the deployments that name a wave, in order."""
     seen = visible(study)
-    rows = _table(one for one in stored_deployments(study) if one.wave and one.participant in seen)
+    rows = _table(
+        deployment for deployment in stored_deployments(study) if deployment.wave and deployment.participant in seen
+    )
     return rows.drop(columns="device").sort_values(["participant", "start"], ignore_index=True)
 
 
@@ -87,61 +91,66 @@ def store_deployments(
             table, outcome.warnings = answering.read(source, reader)
             # A logger's name stands as a participant until its file is divided, and is nobody whom a row could mean.
             devices = {loosely(device) for device in table["device"]}
-            known = [id for id in visible(study) if loosely(id) not in devices] + [one.participant for one in old]
-            meant = meant_ids(study, set(table["participant"]), known, outcome)
+            known = [id for id in visible(study) if loosely(id) not in devices] + [
+                deployment.participant for deployment in old
+            ]
+            matched = meant_ids(study, set(table["participant"]), known, outcome)
         except Refusal as refusal:
             return not_taken(source.name, refusal, "deployments")
-        table["participant"] = table["participant"].map(meant)
+        table["participant"] = table["participant"].map(matched)
         new = [Deployment(*row) for row in table[list(_TYPES)].itertuples(index=False)]
         added = by_device(new)
-        kept = [one for one in old if not replace and not any(_clash(one, added))]
+        kept = [deployment for deployment in old if not replace and not any(_clash(deployment, added))]
         if set(old) == {*kept, *new}:
             return Outcome(source.name, "unchanged", ALREADY_HERE, "deployments")
-        carried = _divide(study, old, [*kept, *new])
-    outcome.deployments, outcome.participants = len(new), sorted(set(meant.values()))
-    outcome.warnings += _remarks(study, set(added), len(set(old) - {*kept, *new}), carried)
+        moved = _divide(study, old, [*kept, *new])
+    outcome.deployments, outcome.participants = len(new), sorted(set(matched.values()))
+    outcome.warnings += _remarks(study, set(added), len(set(old) - {*kept, *new}), moved)
     return outcome
 
 
 def remove_deployments(study: Study, progress: Progress = silent) -> Carried:
-    """Drop the table. Each file that it divided goes back, whole, to the name that it came in under."""
+    """Remove all deployments. Each file that they divided goes back to the name it was imported under."""
     require_owner(study)
     with changing(study, progress):
         return _divide(study, stored_deployments(study), [])
 
 
 def meant_ids(study: Study, written: Collection[str], known: Iterable[str], outcome: Outcome) -> dict[str, str]:
-    """Whom each ID of a table means. A spreadsheet turns 007 into 7, which is undone where only one ID fits."""
-    alike: dict[str, set[str]] = {}
+    """Map each ID written in a table to the study's ID, such as 7 to 007. An ID that fits several is refused."""
+    by_spelling: dict[str, set[str]] = {}
     for id in known:
-        alike.setdefault(loosely(id), set()).add(id)
-    meant = {}
+        by_spelling.setdefault(loosely(id), set()).add(id)
+    matched = {}
     for text in sorted(written):
         id = checked_id(study, text)
-        fitting = sorted(alike.get(loosely(id), ()))
+        fitting = sorted(by_spelling.get(loosely(id), ()))
         if id not in fitting and len(fitting) > 1:
             raise Refusal(f"The ID {id} could be {' or '.join(fitting)}. Write it as the study has it.")
-        meant[text] = fitting[0] if len(fitting) == 1 and fitting[0] not in written else id
-    if changed := [f"{text} as {id}" for text, id in meant.items() if text.strip() != id]:
+        matched[text] = fitting[0] if len(fitting) == 1 and fitting[0] not in written else id
+    if changed := [f"{text} as {id}" for text, id in matched.items() if text.strip() != id]:
         outcome.warnings.append(f"IDs were matched to the study's: {some(changed)}.")
-    return meant
+    return matched
 
 
-def _clash(one: Deployment, devices: Fleet) -> Iterable[bool]:
-    return (other.start < one.end and one.start < other.end for other in devices.get(loosely(one.device), ()))
+def _clash(deployment: Deployment, devices: Fleet) -> Iterable[bool]:
+    return (
+        other.start < deployment.end and deployment.start < other.end
+        for other in devices.get(loosely(deployment.device), ())
+    )
 
 
 def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) -> Carried:
     before, after, changes = by_device(old), by_device(new), {}
     for key, recording in recordings.read(study.folder).items():
-        worn = deployments_of(recording, after)
-        if set(worn) != set(deployments_of(recording, before)):
+        deployed = deployments_of(recording, after)
+        if set(deployed) != set(deployments_of(recording, before)):
             owner, zone = own_participant(recording), corrected_zone(recording)
-            changes[key] = recording, holdings_for(recording, owner, zone, worn, stored_times(study))
+            changes[key] = recording, holdings_for(recording, owner, zone, deployed, stored_times(study))
     return reassign(study, changes, also=lambda db: put_deployments(db, old, new))
 
 
-def _remarks(study: Study, devices: Collection[str], replaced: int, carried: Carried) -> list[str]:
+def _remarks(study: Study, devices: Collection[str], replaced: int, moved: Carried) -> list[str]:
     table = deployments(study)
     table = table[table["device"].map(loosely).isin(devices)]
     empty = table[table["fixes"] == 0]
@@ -150,6 +159,6 @@ def _remarks(study: Study, devices: Collection[str], replaced: int, carried: Car
         replaced and f"It takes the place of {counted(replaced, 'earlier deployment')}.",
         len(empty) and f"No fixes so far for {some((empty['participant'] + ' on ' + empty['device']).tolist())}.",
         outside and f"Outside every deployment, and so in nobody's trace: {counted(outside, 'fix', 'fixes')}.",
-        *carried.in_words,
+        *moved.in_words,
     ]
     return [remark for remark in remarks if isinstance(remark, str)]

@@ -54,7 +54,7 @@ class DiaryOptions:
 
 @dataclass
 class Fit:
-    """How one participant's labels lie on their trace."""
+    """How well one participant's labels match their trace."""
 
     uncovered: np.ndarray
     """For each label, whether it has no fixes."""
@@ -75,7 +75,7 @@ def import_labels(
 ) -> list[Outcome]:
     """Store labels from a table of participant, start, end and mode. Times without a zone are local.
 
-    They never override what people did in Review. The same file, read with other answers, takes its own place.
+    They never override what people did in Review. Importing the same file with other answers replaces its labels.
     """
     require_owner(study)
     with found([path]) as (sources, refused):
@@ -105,15 +105,15 @@ def store_diary(
 
 
 def _read(study: Study, source: Source, answering: Answering, chosen: str | None, outcome: Outcome) -> pd.DataFrame:
-    """The labels, each with the `participant` that it means. Those in a zone that nobody knows are left out."""
+    """Read the labels, with the study's ID as `participant`. Rows whose time zone is unknown are left out."""
     keys, with_fixes = visible(study), recordings.stamps(study.folder)
     local = {id: zone for id, zone in zones(study).items() if keys[id] in with_fixes}
-    loose, studys = {loosely(id): zone for id, zone in local.items()}, read_settings(study, Calendar).timezone
+    loose, study_zone = {loosely(id): zone for id, zone in local.items()}, read_settings(study, Calendar).timezone
     zoneless: set[str | None] = set()
 
     def zone_of(written: str | None, otherwise: str | None = None) -> str | None:
         id = chosen or (_named_by(source, local) if written is None else written)
-        if not (zone := local.get(id) or loose.get(loosely(id)) or studys) and otherwise:
+        if not (zone := local.get(id) or loose.get(loosely(id)) or study_zone) and otherwise:
             zoneless.add(written)
         return zone or otherwise
 
@@ -135,12 +135,12 @@ def _read(study: Study, source: Source, answering: Answering, chosen: str | None
         table = table[~unplaced]
     if chosen or "participant" not in table:
         table = table.assign(participant=chosen or _named_by(source, local))
-    meant = meant_ids(study, set(table["participant"]), local, outcome)
-    return table.assign(participant=table["participant"].map(meant))
+    matched = meant_ids(study, set(table["participant"]), local, outcome)
+    return table.assign(participant=table["participant"].map(matched))
 
 
 def _named_by(source: Source, known: Collection[str]) -> str:
-    """Whose a table without IDs is. With traces in the study, a name such as `diary` must not become someone."""
+    """Return the participant that a file's name gives. Once there are traces, it must be a known one."""
     if known and loosely(source.participant) not in map(loosely, known) and not is_labels(source):
         raise _Nameless(
             f"It has no participant column, and nobody is called {source.participant}. "
@@ -149,21 +149,25 @@ def _named_by(source: Source, known: Collection[str]) -> str:
     return source.participant
 
 
-def _store(study: Study, source: Source, people: Mapping[str, pd.DataFrame], anew: bool, outcome: Outcome) -> int:
-    """Returns how many earlier labels made way."""
+def _store(
+    study: Study, source: Source, people: Mapping[str, pd.DataFrame], replace_earlier: bool, outcome: Outcome
+) -> int:
+    """Store the labels, and return how many earlier labels they replaced."""
     digest, prefix = digest_of(source), "" if is_labels(source) else DIARY
     new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows, prefix)]
     earlier, wanted = label_imports(study), {edit.id for _, edit in new}
     earlier = earlier.loc[[first_id(edit) not in wanted for edit in earlier["edit"]]]
-    namesake, theirs = earlier["name"] == source.name, earlier["participant"].isin(people)
-    gone = (theirs & (earlier["digest"] == digest) & bool(digest)) | (namesake & anew)
+    same_name, same_people = earlier["name"] == source.name, earlier["participant"].isin(people)
+    replaced_rows = (same_people & (earlier["digest"] == digest) & bool(digest)) | (same_name & replace_earlier)
     with study.folder.writing() as db:
-        for participant, edit in zip(earlier["participant"][gone], earlier["edit"][gone], strict=True):
+        for participant, edit in zip(
+            earlier["participant"][replaced_rows], earlier["edit"][replaced_rows], strict=True
+        ):
             retire(db, participants.key_for(db, participant), edit)
         outcome.labels = sum(add_labels(db, id, edit, source.name, digest) for id, edit in new)
-    if replaced := int(earlier["labels"][gone].sum()):
+    if replaced := int(earlier["labels"][replaced_rows].sum()):
         outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
-    if outcome.labels and (namesake & theirs & ~gone).any():
+    if outcome.labels and (same_name & same_people & ~replaced_rows).any():
         outcome.warnings.append(
             "The labels of an earlier file of this name still stand where this one has none. "
             "If they should not, remove them on Traces. Or import with --replace."
@@ -173,18 +177,18 @@ def _store(study: Study, source: Source, people: Mapping[str, pd.DataFrame], ane
 
 def _checked(study: Study, people: Mapping[str, pd.DataFrame], progress: Progress) -> list[str]:
     keys, with_fixes, modes = visible(study), recordings.stamps(study.folder), read_settings(study, Modes)
-    strangers = [id for id in people if keys.get(id) not in with_fixes]
+    without_fixes = [id for id in people if keys.get(id) not in with_fixes]
     uncovered, overruled, shifts = [], [], {}
     for number, (id, rows) in enumerate(people.items()):
         progress(number / len(people), f"Checking labels against the traces ({number + 1} of {len(people)})")
-        if id not in strangers:
+        if id not in without_fixes:
             fit = _fit(study, id, rows, modes)
             uncovered += rows["line"][fit.uncovered].tolist()
             overruled += rows["line"][_overruled(study, id, rows, modes)].tolist()
             shifts[id] = fit.shift_hours
     remarks = [
-        f"No participant with fixes is called {some(strangers)}. Their labels are kept for their traces to come."
-    ] * bool(strangers)
+        f"No participant with fixes is called {some(without_fixes)}. Their labels are kept for their traces to come."
+    ] * bool(without_fixes)
     for hours in sorted(set(shifts.values()) - {0}):
         who = some([id for id, shift in shifts.items() if shift == hours])
         remarks.append(
@@ -217,16 +221,16 @@ def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes)
 
 
 def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
-    """For some `edit`s of `label_imports`, against the trace as it is now."""
+    """Check some `edit`s of `label_imports` against the trace as it is now."""
     marks = [mark[1:4] for edit in standing_edits(study, participant, edits) for mark in edit.marks]
     rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
     return _fit(study, participant, rows, read_settings(study, Modes))
 
 
 def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fit:
-    still = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
+    not_travel = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
     labels = rows.reset_index(drop=True).sort_values("start")
-    travel = diary_fit.around_travel(labels[~labels["wording"].isin(still)])
+    travel = diary_fit.around_travel(labels[~labels["wording"].isin(not_travel)])
     reach = pd.DataFrame(
         {"start": labels["start"] - diary_fit.REACH_S, "end": labels["end"].cummax() + diary_fit.REACH_S}
     )

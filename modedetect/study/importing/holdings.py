@@ -1,4 +1,4 @@
-"""Whose trace each stretch of a recording belongs to, and on which clock. Labels go along when that changes."""
+"""Which participant each part of a recording belongs to, and its time shift. Labels move when either changes."""
 
 import re
 import time
@@ -42,7 +42,7 @@ Fleet = Mapping[str, Sequence[Deployment]]
 
 @dataclass
 class Carried:
-    """What became of the labels on the fixes that changed."""
+    """How many labels moved with their fixes, and how many stayed."""
 
     moved: int = 0
     in_diaries: int = 0
@@ -55,12 +55,12 @@ class Carried:
 
 
 def loosely(name: str) -> str:
-    """An ID without what typing and spreadsheets change: letter case, and zeros in front of a number."""
+    """Return an ID without what typing and spreadsheets change: letter case, and zeros in front of a number."""
     return re.sub(r"(?<!\d)0+(?=\d)", "", name.strip().casefold())
 
 
 def own_participant(recording: Recording) -> str | None:
-    """Whose it is where no deployment says otherwise."""
+    """Return the participant whom a recording belongs to where no deployment applies."""
     undivided = (h.participant for h in reversed(recording.history) if h.participant and h.wave is None)
     return next(undivided, recording.filed_as)
 
@@ -69,19 +69,22 @@ def corrected_zone(recording: Recording) -> str | None:
     return recording.holdings[0].zone if recording.holdings else None
 
 
-def deployments_of(recording: Recording, fleet: Fleet, filed_as: str | None = None) -> Sequence[Deployment]:
-    """Those of the device that its column names; or else its folder, its file's name, or how that name starts."""
-    if not fleet or recording.report.get("own"):
+def deployments_of(recording: Recording, by_device: Fleet, filed_as: str | None = None) -> Sequence[Deployment]:
+    """Return the deployments of a recording's device.
+
+    The device is named by its column, or else by its folder, its file's name or the start of that name.
+    """
+    if not by_device or recording.report.get("own"):
         return ()
     owner = filed_as or own_participant(recording)
     names = [recording.device, owner]
     if recording.report.get("named") or recording.filed_as not in (None, owner):
         # Devices and people may both be numbered. Whom a column or a person has named is then no device.
-        if any(one.participant == owner for worn in fleet.values() for one in worn):
+        if any(one.participant == owner for deployed in by_device.values() for one in deployed):
             names.pop()
     elif (stem := without_endings(recording.name.rpartition("/")[2])) == owner:
         names += [stem[: gap.start()] for gap in re.finditer(r"[\W_]", stem)][::-1]
-    return next((fleet[loosely(name)] for name in names if name and loosely(name) in fleet), ())
+    return next((by_device[loosely(name)] for name in names if name and loosely(name) in by_device), ())
 
 
 def holdings_for(
@@ -91,7 +94,7 @@ def holdings_for(
     deployments: Sequence[Deployment],
     times_of: Callable[[Block], np.ndarray],
 ) -> list[Holding]:
-    """A recording's holdings, cut where a corrected clock changes and where the device changes hands."""
+    """Divide a recording where its time shift changes and where the device changes hands."""
     shifts, changes = [0], []
     if zone:
         first, last = np.array([(block.first, block.last) for block in recording.blocks]).T
@@ -102,8 +105,10 @@ def holdings_for(
         handovers = {edge - shift for one in deployments for edge in (one.start, one.end)}
         for start, end in pairwise(sorted({since, until} | {edge for edge in handovers if since < edge < until})):
             if fixes := sum(_fixes_in(block, start, end, times_of) for block in recording.blocks):
-                worn = next((one for one in deployments if one.start <= start + shift < one.end), None)
-                holder, wave = (worn.participant, worn.wave) if worn else (None if deployments else participant, None)
+                deployed = next((one for one in deployments if one.start <= start + shift < one.end), None)
+                holder, wave = (
+                    (deployed.participant, deployed.wave) if deployed else (None if deployments else participant, None)
+                )
                 holdings.append(Holding(holder, fixes, start, end, shift, wave, zone))
     return holdings
 
@@ -121,15 +126,15 @@ def stored_times(study: Study) -> Callable[[Block], np.ndarray]:
 
 
 def stretches_of(recording: Recording, new: Sequence[Holding]) -> Iterator[tuple[str, Stretch]]:
-    """With whom a recording's labels lie, on that person's clock, and where new holdings take them."""
+    """Yield each participant who had a part of a recording, with the part's interval and its move under `new`."""
     before = [Holding(recording.filed_as, 0), *(h for h in recording.history if h.participant)]
-    for holding in new:
-        edges = {edge for h in before for edge in (h.start, h.end) if holding.start < edge < holding.end}
-        for start, end in pairwise(sorted({holding.start, holding.end} | edges)):
+    for ownership in new:
+        edges = {edge for h in before for edge in (h.start, h.end) if ownership.start < edge < ownership.end}
+        for start, end in pairwise(sorted({ownership.start, ownership.end} | edges)):
             old = next(h for h in reversed(before) if h.start <= start < h.end)
-            stays = (holding.participant, holding.shift_s) == (old.participant, old.shift_s)
-            shift = holding.shift_s - old.shift_s
-            move = Move(holding.participant, shift) if holding.participant and not stays else None
+            stays = (ownership.participant, ownership.shift_s) == (old.participant, old.shift_s)
+            shift = ownership.shift_s - old.shift_s
+            move = Move(ownership.participant, shift) if ownership.participant and not stays else None
             for block in recording.blocks:
                 first, after = max(int(block.first), start), min(int(block.last) + 1, end)
                 if first < after and old.participant:
@@ -142,7 +147,7 @@ def reassign(
     with_diaries: bool = False,
     also: Callable[[Transaction], None] = lambda db: None,
 ) -> Carried:
-    """Give recordings new holdings, and take their labels along, all or nothing. The caller holds the data lock."""
+    """Change whom recordings belong to and move their labels, all or nothing. The caller holds the data lock."""
     changes = {key: (recording, new) for key, (recording, new) in changes.items() if new != recording.holdings}
     leaving: dict[str, dict[str, list[Stretch]]] = defaultdict(lambda: defaultdict(list))
     for recording, new in changes.values():
@@ -150,7 +155,7 @@ def reassign(
             leaving[participant][recording.digest].append(stretch)
     keys = {id: key for key, id in participants.ids(study.folder).items()}
     placers = {keys[id]: _placer(study, keys[id], stretches, set(changes)) for id, stretches in leaving.items()}
-    carried = Carried()
+    moved = Carried()
     with study.folder.writing() as db:
         also(db)
         for key, place in placers.items():
@@ -158,14 +163,14 @@ def reassign(
             entries = sorted(in_force(log) + in_force(log, blind=True), key=lambda entry: entry.seq)
             plan = reissued(entries, place if with_diaries else partial(_unless_in_diary, place))
             if not with_diaries:
-                carried.in_diaries += _labels_moved(reissued([e for e in entries if _is_diary(e)], place))
-            carried.moved += _labels_moved(plan)
+                moved.in_diaries += _labels_moved(reissued([e for e in entries if _is_diary(e)], place))
+            moved.moved += _labels_moved(plan)
             for entry, placed in plan:
                 _reissue(db, key, entry, placed)
         now = time.time()
         for key, (_, new) in changes.items():
             recordings.hold(db, key, new, now)
-    return carried
+    return moved
 
 
 def _is_diary(entry: Entry) -> bool:

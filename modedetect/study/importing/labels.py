@@ -1,4 +1,4 @@
-"""Imported labels, from diaries, GeoLife's labels, mode columns and exports: stored, listed, and taken back."""
+"""Storing, listing, shifting and removing imported labels: diaries, GeoLife's labels, mode columns and exports."""
 
 import hashlib
 import secrets
@@ -21,10 +21,10 @@ MOST_HOURS = 26
 
 
 def imported_edits(labels: pd.DataFrame, prefix: str = "") -> Iterator[Edit]:
-    """One person's labels (`start`, `end`, `wording`, perhaps `source`) as edits.
+    """Turn one person's labels (`start`, `end`, `wording`, perhaps `source`) into edits.
 
-    An edit's ID comes from its content, so importing the same labels again changes nothing. Where rows
-    overlap, the one that starts later stands, so a short label shows within a long one.
+    An edit's ID is a hash of its content, so importing the same labels again changes nothing. Where rows
+    overlap, the one that starts later wins, so a short label shows within a long one.
     """
     bulk = labels["source"].eq("bulk") if "source" in labels else pd.Series(False, labels.index)
     source: Source
@@ -62,8 +62,11 @@ def add_labels(db: Transaction, participant: str, edit: Edit, name: str, digest:
 
 
 def label_imports(study: Study) -> pd.DataFrame:
-    """A row for each imported `edit` that stands: the file's `name` and `digest`, the `participant`, the
-    number of `labels`, their `start` and `end`, and when they came in (`at`)."""
+    """Return a row for each imported `edit` that is in force.
+
+    Its columns are the file's `name` and `digest`, the `participant`, the number of `labels`, their `start` and
+    `end`, and the time of the import (`at`).
+    """
     require_owner(study)
     return imported.listed(study.folder)
 
@@ -75,12 +78,12 @@ def standing_edits(study: Study, participant: str, ids: Collection[str]) -> list
 
 
 def remove_labels(study: Study, rows: pd.DataFrame) -> None:
-    """Take back some of `label_imports`. What people did in Review stays."""
+    """Remove some rows of `label_imports`. What people did in Review stays."""
     _replace(study, rows, None)
 
 
 def shift_labels(study: Study, rows: pd.DataFrame, hours: float) -> None:
-    """Add hours to the times of some of `label_imports`."""
+    """Add hours to the times of some rows of `label_imports`."""
     _replace(study, rows, shift_seconds(hours))
 
 
@@ -103,17 +106,17 @@ def _replace(study: Study, rows: pd.DataFrame, shift_s: int | None) -> None:
 
 
 def unknown_modes(study: Study) -> dict[str, int]:
-    """The imported names that mean nothing in this study, and so count as `other`, with their labels."""
+    """Count the imported labels by each name that maps to no mode of this study. They count as `other`."""
     require_owner(study)
     modes = read_settings(study, Modes)
     return {name: count for name, count in imported.wordings(study.folder).items() if modes.meaning(name) is None}
 
 
 def map_modes(study: Study, meanings: Mapping[str, str]) -> None:
-    """Say what imported names mean. It holds for the labels that are stored, and for those to come."""
+    """Map imported names to the study's modes, for stored labels and for later imports."""
     modes = read_settings(study, Modes)
-    meant = {name: modes.meaning(mode) for name, mode in meanings.items()}
-    if wrong := [meanings[name] for name, mode in meant.items() if mode is None]:
+    mapped = {name: modes.meaning(mode) for name, mode in meanings.items()}
+    if wrong := [meanings[name] for name, mode in mapped.items() if mode is None]:
         raise Refusal(f"This study has no mode '{wrong[0]}'. It has {some([*modes.names, *NOT_MODES], 30)}.")
     # Of two spellings of one name, the first counts.
-    change_settings(study, Modes, aliases=meant | {k: v for k, v in modes.aliases.items() if k not in meant})
+    change_settings(study, Modes, aliases=mapped | {k: v for k, v in modes.aliases.items() if k not in mapped})

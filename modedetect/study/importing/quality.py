@@ -32,17 +32,17 @@ def quality(study: Study, progress: Progress = silent) -> pd.DataFrame:
 
 
 def measure(study: Study, progress: Progress = silent) -> None:
-    """Bring `quality` up to date, as a job does."""
+    """Compute `quality` and cache it. Jobs call this."""
     quality(study, progress)
 
 
 def is_measured(study: Study) -> bool:
-    """Whether `quality` can answer without reading fixes."""
+    """Return whether `quality` is cached, so that it reads no fixes."""
     return is_gathered(study, _NAME, depends="fixes")
 
 
 def by_participant(days: pd.DataFrame) -> pd.DataFrame:
-    """`quality` summed up: `days`, the `first` and `last`, and the medians of `recorded_s` and `spacing_s`."""
+    """Sum up `quality` by participant: `days`, the `first` and `last`, and medians, totals and maxima."""
     how = {"days": ("date", "size"), "first": ("date", "min"), "last": ("date", "max"), "fixes": ("fixes", "sum")}
     how |= {name: (name, "median") for name in ("recorded_s", "spacing_s")}
     how |= {name: (name, "sum") for name in ("gaps", "outliers", "doubles")} | {

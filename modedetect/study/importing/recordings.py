@@ -1,4 +1,4 @@
-"""The imported files: what each held, and putting one right by removing it, moving it or correcting its zone."""
+"""Listing the imported files, and removing one, moving it to another participant or correcting its times."""
 
 import json
 from collections.abc import Callable, Collection
@@ -50,18 +50,18 @@ def list_recordings(study: Study) -> pd.DataFrame:
 
 
 def sketch(study: Study, keys: Collection[int], most: int = 6000) -> list[np.ndarray]:
-    """Some of the held fixes of some recordings, for a map: rows of time, latitude and longitude for each day."""
+    """Return a sample of some recordings' fixes, for a map: for each day, rows of time, latitude and longitude."""
     require_owner(study)
     spread_out = sorted(keys)[:: len(keys) // _SKETCHED_DAYS + 1]
     days = [(r, block) for r in recordings.read(study.folder, spread_out).values() for block in r.blocks]
     days = days[:: len(days) // _SKETCHED_DAYS + 1]
-    sketches = []
+    samples = []
     for recording, block in days:
         fixes = read_blocks(study.folder.packs, block.pack, [block.row_group])[0][:3]
-        for holding in (holding for holding in recording.holdings if holding.participant):
-            held = fixes[:, slice(*np.searchsorted(fixes[0], [holding.start, holding.end]))]
-            sketches.append(held[:, :: held.shape[1] * len(days) // most + 1].T)
-    return [points for points in sketches if len(points)]
+        for ownership in (ownership for ownership in recording.holdings if ownership.participant):
+            held = fixes[:, slice(*np.searchsorted(fixes[0], [ownership.start, ownership.end]))]
+            samples.append(held[:, :: held.shape[1] * len(days) // most + 1].T)
+    return [points for points in samples if len(points)]
 
 
 def devices(study: Study, participant: str) -> pd.DataFrame:
@@ -113,11 +113,11 @@ def correct_zone(
 
     def corrected(recording: Recording) -> list[Holding]:
         to = None if zone == (recording.assumed_zone or "UTC") else zone
-        worn = deployments_of(recording, deployed)
-        divided = not worn and any(h.wave is not None or h.participant is None for h in recording.holdings)
+        of_device = deployments_of(recording, deployed)
+        divided = not of_device and any(h.wave is not None or h.participant is None for h in recording.holdings)
         # Once its last wearer has withdrawn, what is left of a logger's file is nobody's.
         participant = None if divided else own_participant(recording)
-        return holdings_for(recording, participant, to, worn, stored_times(study))
+        return holdings_for(recording, participant, to, of_device, stored_times(study))
 
     return _change(study, keys, corrected, with_diaries, progress)
 
@@ -125,7 +125,7 @@ def correct_zone(
 def _change(
     study: Study,
     keys: Collection[int],
-    holdings_of: Callable[[Recording], list[Holding]],
+    ownerships_of: Callable[[Recording], list[Holding]],
     with_diaries: bool,
     progress: Progress,
 ) -> Carried:
@@ -134,4 +134,4 @@ def _change(
         chosen = recordings.read(study.folder, keys)
         if missing := set(keys) - set(chosen):
             raise Refusal(f"This study has no recording {min(missing)}. It may have been removed.")
-        return reassign(study, {key: (one, holdings_of(one)) for key, one in chosen.items()}, with_diaries)
+        return reassign(study, {key: (one, ownerships_of(one)) for key, one in chosen.items()}, with_diaries)

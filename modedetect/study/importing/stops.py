@@ -49,7 +49,7 @@ def store_stops(study: Study, name: str, file: StopFile) -> bool:
 
 
 def stop_sources(study: Study) -> pd.DataFrame:
-    """`key`, `name`, `format`, the numbers of `stops` and `lines`, and when each came in (`at`)."""
+    """Return each source's `key`, `name`, `format`, numbers of `stops` and `lines`, and time of import (`at`)."""
     require_owner(study)
     return stops.sources(study.folder)
 
@@ -61,7 +61,7 @@ def remove_stops(study: Study, key: int) -> None:
 
 
 def far_off_sources(study: Study) -> dict[int, str]:
-    """A warning for each source, by its key, that lies nowhere near the traces."""
+    """Return a warning for each source that lies far from all traces, by the source's key."""
     files = zip(stop_sources(study)["key"].tolist(), stops.read(study.folder), strict=False)
     return {key: warning for key, file in files if (warning := _far_off(study, file))}
 
@@ -87,7 +87,7 @@ def _apart_m(some: np.ndarray, others: np.ndarray) -> float:
 
 
 def _samples(study: Study) -> Iterator[np.ndarray]:
-    """Some fixes of each of some days, as points in space. Each time zone has a day, so no far site is missed."""
+    """Yield a few fixes of each of some days, as points in space. Every time zone is among the days."""
     blocks = [block for recording in recordings.read(study.folder).values() for block in recording.blocks]
     for block in [*blocks[:: len(blocks) // _DAYS_LOOKED_AT + 1], *{block.zone: block for block in blocks}.values()]:
         [fixes] = read_blocks(study.folder.packs, block.pack, [block.row_group])

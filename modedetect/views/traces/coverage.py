@@ -1,4 +1,4 @@
-"""Who recorded when, and how well."""
+"""The Coverage tab: who recorded when, and how well."""
 
 from urllib.parse import urlencode
 

@@ -1,4 +1,4 @@
-"""The table of deployments."""
+"""The Deployments tab."""
 
 import pandas as pd
 import streamlit as st

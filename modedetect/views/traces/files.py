@@ -1,4 +1,4 @@
-"""The imported files: what each held and for whom, a map, and the ways to put one right."""
+"""The Files tab: the imported files, a map of them, and dialogs to correct, move or remove them."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo

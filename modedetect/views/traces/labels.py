@@ -1,4 +1,4 @@
-"""Diaries and other imported labels, and the names of modes in them."""
+"""The Labels tab: diaries and other imported labels, and the names of modes in them."""
 
 import pandas as pd
 import streamlit as st

@@ -1,4 +1,4 @@
-"""The sources of stops and lines."""
+"""The Stops tab: the sources of stops and lines, and a map of them."""
 
 import streamlit as st
 
