@@ -1,4 +1,4 @@
-"""The index of the fixes: the recordings, the files that hold their blocks, and the participants whom they belong to."""
+"""The index of the fixes: the recordings, the files that hold their blocks, and whom they belong to."""
 
 import json
 import sqlite3
