@@ -1,4 +1,4 @@
-"""The map of the Review page. It is the same for every day, so pan and zoom survive all that is drawn on it."""
+"""The empty map of the Review page. The page's script draws each day on it, so pan and zoom are kept."""
 
 import folium
 from branca.element import MacroElement
@@ -8,7 +8,7 @@ from modedetect.figures.maps import base_map
 
 
 class _Handover(MacroElement):
-    """Leaves the map where assets/review/map.js finds it."""
+    """Sets `window.map`, where assets/review/map.js looks for the Leaflet map."""
 
     _template = Template("{% macro script(this, kwargs) %}window.map = {{ this._parent.get_name() }};{% endmacro %}")
 

@@ -41,7 +41,7 @@ class _Place(BaseModel):
 
 
 class _Queue(_Place):
-    """The place is where the person is now: day by day goes on from there."""
+    """A request for a queue. The participant and day are those that are open; the order `days` continues from there."""
 
     order: Order
     only: str | None = None
@@ -69,44 +69,44 @@ def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
 
 
 def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    place = _Place.model_validate(dict(request.query_params))
-    participant, date = place.participant, place.day
+    query = _Place.model_validate(dict(request.query_params))
+    participant, date = query.participant, query.day
     if participant is not None:
         require_participant(study, participant)
-        date = date or (None if place.at is None else local_date(study, participant, place.at))
+        date = date or (None if query.at is None else local_date(study, participant, query.at))
     if participant is None or date is None:
         found = first_day(study, participant)
         if found is None:
             raise Refusal("There are no fixes to review here.")
         participant, date = found[0], dt.date.fromisoformat(found[1])
-    return day_view(study, participant, date, place.blind)
+    return day_view(study, participant, date, query.blind)
 
 
 def _trace(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    asked = _Interval.model_validate(dict(request.query_params))
-    return day_trace(study, asked.participant, asked.start, asked.end)
+    query = _Interval.model_validate(dict(request.query_params))
+    return day_trace(study, query.participant, query.start, query.end)
 
 
 def _leg(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    asked = _Interval.model_validate(dict(request.query_params))
-    return leg_details(study, asked.participant, asked.start, asked.end, asked.blind)
+    query = _Interval.model_validate(dict(request.query_params))
+    return leg_details(study, query.participant, query.start, query.end, query.blind)
 
 
 def _days(study: Study, request: Request, body: bytes) -> object:
-    asked = _Whose.model_validate(dict(request.query_params))
-    require_participant(study, asked.participant)
-    return days_of(study, asked.participant, asked.blind).to_dict("records")
+    query = _Whose.model_validate(dict(request.query_params))
+    require_participant(study, query.participant)
+    return days_of(study, query.participant, query.blind).to_dict("records")
 
 
 def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    asked = _Queue.model_validate(dict(request.query_params))
+    query = _Queue.model_validate(dict(request.query_params))
     require_team(study)
-    if asked.order == "disagree" and (working := _asking_methods(study, asked.again)):
-        return {"working": working}
-    items = review_queue(study, asked.order, asked.only, asked.mode)
-    wanted = items if asked.status == "all" else items[items["done"] == (asked.status == "done")]
-    if asked.order == "days" and asked.day is not None:
-        wanted = _from_here(wanted, asked.participant or "", asked.day.isoformat())
+    if query.order == "disagree" and (progress := _asking_methods(study, query.again)):
+        return {"working": progress}
+    items = review_queue(study, query.order, query.only, query.mode)
+    wanted = items if query.status == "all" else items[items["done"] == (query.status == "done")]
+    if query.order == "days" and query.day is not None:
+        wanted = _from_here(wanted, query.participant or "", query.day.isoformat())
     return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "done": int(items["done"].sum()), "total": len(items)}
 
 
@@ -116,7 +116,7 @@ def _from_here(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
 
 
 def _asking_methods(study: Study, again: bool) -> str | None:
-    """What the job that runs every method is doing, or None once its results are there."""
+    """Start the job that runs every method if needed. Return its progress text, or None once it has finished."""
     job = latest_job(study, "dissent")
     if job and job.active:
         return job.text or job.title
@@ -129,13 +129,13 @@ def _asking_methods(study: Study, again: bool) -> str | None:
 
 
 def _area(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    asked = _Area.model_validate_json(body)
-    return preview_area(study, asked.participant, asked.corners)
+    query = _Area.model_validate_json(body)
+    return preview_area(study, query.participant, query.corners)
 
 
 def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
-    asked = _Trip.model_validate(dict(request.query_params))
-    return preview_route(study, asked.participant, asked.at)
+    query = _Trip.model_validate(dict(request.query_params))
+    return preview_route(study, query.participant, query.at)
 
 
 ROUTES = [

@@ -1,4 +1,4 @@
-"""Reading a participant's log, detections and timeline. None of this waits for a job."""
+"""Read a participant's edit log, detections and timeline. None of this waits for a job."""
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 
 def log(study: Study, participant: str) -> list[Entry]:
-    """Every edit of a participant's timeline, oldest first."""
+    """Return every edit of a participant's timeline, oldest first."""
     return edits.read(study.folder, require_participant(study, participant))
 
 
@@ -25,20 +25,20 @@ def _stored(study: Study, participant: str, part: str, otherwise: pd.DataFrame) 
 
 
 def detections(study: Study, participant: str) -> pd.DataFrame:
-    """The last detections, which may be stale or missing until `detection.refresh` has run."""
+    """Return the stored detections, which may be stale or missing until detection has run again."""
     return _stored(study, participant, "rows", NO_DETECTIONS)
 
 
 def stored_path(study: Study, participant: str) -> pd.DataFrame:
-    """The thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
+    """Return the thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
     return _stored(study, participant, "path", _NO_PATH)
 
 
 def timeline(study: Study, participant: str) -> pd.DataFrame:
-    """The participant's labels laid over their detections. See `timeline.overlay`."""
+    """Return the participant's labels laid over their detections. `timeline.overlay` describes the columns."""
     return overlay(detections(study, participant), in_force(log(study, participant)), read_settings(study, Modes))
 
 
 def truth(study: Study, participant: str) -> pd.DataFrame:
-    """The labels that may train and score, those that are not modes too: never bulk or blind ones."""
+    """Return the labels that may train and score, including those that are not modes, but no bulk or blind ones."""
     return labelled_legs(in_force(log(study, participant)), read_settings(study, Modes), TRUTH)

@@ -1,1 +1,1 @@
-"""Labels laid over detections, and the edits."""
+"""Edits, and the timeline that results from laying their labels over detections."""

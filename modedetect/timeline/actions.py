@@ -1,7 +1,7 @@
-"""What a person's action in Review or My trips means, as an edit.
+"""Turn an action sent by Review or My trips into an edit.
 
-An action carries the rows as the person saw them. So it means the same whenever it arrives, also after
-a lost connection or a retraining.
+An action includes the rows as the person saw them, so it gives the same edit even if it arrives late, after a lost
+connection or a retraining.
 """
 
 from typing import Annotated, Literal
@@ -18,6 +18,8 @@ MAX_SPANS, MAX_TEXT = 20_000, 2000
 
 
 class Span(BaseModel):
+    """An interval that an action applies to."""
+
     start: Time
     end: Time
     mode: Name = ""
@@ -55,11 +57,12 @@ class Action(BaseModel):
 
 
 def edit_for(action: Action, modes: Modes) -> Edit:
-    how = Circumstances(action.order, action.blind, action.present, action.ruling)
+    """Return the edit that an action makes. Raise `Refusal` if the action is incomplete or names an unknown mode."""
+    circumstances = Circumstances(action.order, action.blind, action.present, action.ruling)
     if action.action in ("undo", "redo"):
         if not action.target:
             raise Refusal(f"There is nothing to {action.action}.")
-        return Edit(action.id, action.action, "corrected", (), action.target, how)
+        return Edit(action.id, action.action, "corrected", (), action.target, circumstances)
     marks = _marks(action)
     for mark in marks:
         if mark.kind != "cut" and mark.end <= mark.start:
@@ -67,10 +70,10 @@ def edit_for(action: Action, modes: Modes) -> Edit:
         if mark.kind == "label" and mark.value not in (*modes.names, *NOT_MODES):
             raise Refusal(f"{mark.value} is not one of this study's modes.")
     if action.action in ("area", "route"):
-        return Edit(action.id, action.action, "bulk", tuple(marks), None, how)
+        return Edit(action.id, action.action, "bulk", tuple(marks), None, circumstances)
     unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
-    return Edit(action.id, action.action, source, tuple(marks), None, how)
+    return Edit(action.id, action.action, source, tuple(marks), None, circumstances)
 
 
 def _marks(action: Action) -> list[Mark]:
@@ -93,5 +96,5 @@ def _marks(action: Action) -> list[Mark]:
 
 
 def _extended(span: Span, start: int, end: int) -> Mark:
-    """To stretch a row is to say that its mode went on."""
+    """Return a label that gives the mode of `span` to the time from `start` to `end`."""
     return Mark("label", start, end, UNSURE if span.shown == GAP else span.shown, span.shown)

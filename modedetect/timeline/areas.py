@@ -1,4 +1,4 @@
-"""The time that a participant spent inside an area."""
+"""Find the time that a participant spent inside an area."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,13 @@ from modedetect.traces.geometry import Bools, wrapped
 from modedetect.traces.runs import runs, true_runs
 
 SHORTEST_VISIT_S = 60
-"""To drive past a building is not to be in it."""
+"""A shorter time inside is someone passing by."""
 LONGEST_STRAY_S = 30
-"""Indoors the position strays outside the walls."""
+"""A visit continues if the position leaves the area for no longer than this, as it often does indoors."""
 
 
 def _inside(path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> Bools:
+    """Return whether each point of the path lies inside the polygon."""
     import shapely
 
     lat, lon = np.array(corners).T
@@ -28,6 +29,7 @@ def _inside(path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> Bools
 
 
 def _visits(t: np.ndarray, inside: Bools) -> pd.DataFrame:
+    """Return `start` and `end` of each visit: a run of points inside, with short excursions bridged."""
     first, after = true_runs(inside)
     apart = np.append(True, t[first[1:]] - t[after[:-1] - 1] > LONGEST_STRAY_S)[: len(first)]
     opening, closing = runs(np.cumsum(apart))

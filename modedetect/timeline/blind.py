@@ -1,4 +1,4 @@
-"""The timeline of someone who labels blind: no detected mode, and nobody else's labels."""
+"""The timeline shown to someone who labels blind: it has no detected modes and nobody else's labels."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ UNLABELLED = "not labelled?"
 
 
 def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:
-    """The author's blind labels over whole trips. Where one leg gives way to the next would be a hint, too."""
+    """Return the author's blind labels laid over whole trips. Detected leg boundaries are hidden, as they are a hint."""
     mode = detections["mode"].where(detections["mode"].isin([STATIONARY, GAP]), UNLABELLED).to_numpy(dtype=object)
     first, after = runs(mode)
     start, end = detections["start"].to_numpy()[first], detections["end"].to_numpy()[after - 1]

@@ -1,4 +1,4 @@
-"""Local days. A day is a window on the timeline, never a unit of detection."""
+"""Local days, as intervals of UTC seconds. Days only select from the timeline; detection ignores them."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ Zone = Annotated[str, AfterValidator(_known_zone)]
 
 
 class Calendar(Section):
-    """When a day begins."""
+    """The settings that say when a day begins."""
 
     key: ClassVar[str] = "calendar"
 
@@ -36,21 +36,23 @@ class Calendar(Section):
 
 
 def day_start(date: dt.date, zone: str, hour: int) -> int:
+    """Return the time at which a date's day starts: the given local hour."""
     return int(dt.datetime.combine(date, dt.time(hour), ZoneInfo(zone)).timestamp())
 
 
 def day_window(date: dt.date, zone: str, hour: int) -> tuple[int, int]:
-    """The start and end of a day, which is not 24 hours long when the clocks change."""
+    """Return the start and end of a day, which is not 24 hours long when the clocks change."""
     return day_start(date, zone, hour), day_start(date + dt.timedelta(days=1), zone, hour)
 
 
 def date_at(t: float, zone: str, hour: int) -> dt.date:
+    """Return the date of the day that a time belongs to."""
     date = dt.datetime.fromtimestamp(t, ZoneInfo(zone)).date()
     return date if t >= day_start(date, zone, hour) else date - dt.timedelta(days=1)
 
 
 def days_touching(spans: Iterable[tuple[float, float]], zone: str, hour: int) -> pd.DataFrame:
-    """`date` (ISO text), `start` and `end` of each day that a span touches, its last moment included."""
+    """Return `date` (ISO text), `start` and `end` of each day that a span touches, its last moment included."""
     ordinals: set[int] = set()
     for first, last in spans:
         ordinals.update(range(date_at(first, zone, hour).toordinal(), date_at(last, zone, hour).toordinal() + 1))
@@ -61,7 +63,7 @@ def days_touching(spans: Iterable[tuple[float, float]], zone: str, hour: int) ->
 
 
 def cut_into(rows: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
-    """Cut intervals at the edges of ordered windows. Each piece gets the position of its `window`."""
+    """Return the parts of the rows that lie in the sorted windows, each with the position of its `window`."""
     first = np.searchsorted(windows["end"], rows["start"], "right")
     count = np.maximum(np.searchsorted(windows["start"], rows["end"]) - first, 0)
     window = np.repeat(first - np.cumsum(count) + count, count) + np.arange(count.sum())

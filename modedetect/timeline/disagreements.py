@@ -1,4 +1,4 @@
-"""Where two people gave the same time different labels, and the owner has not ruled since."""
+"""Find where two people gave the same time different labels, and the owner has not ruled since."""
 
 from collections.abc import Sequence
 
@@ -14,28 +14,28 @@ COLUMNS = {"start": "int64", "end": "int64", "mode": "str", "author": "str", "ot
 
 
 def open_disagreements(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
-    """The `mode` that stands with its `author`, and each `other_mode` that an `other_author` still holds."""
+    """Return each interval's winning `mode` and `author`, with each `other_mode` given by an `other_author`."""
     labels = [(entry, mark) for entry, mark in marks_of(entries, "label") if entry.edit.source in REVIEWED]
     labels.sort(key=lambda pair: (pair[0].rank, pair[0].seq))
     spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
     edges = np.unique(spans)
-    standing = topmost(edges, *spans.T)
+    winning = topmost(edges, *spans.T)
     meaning = {wording: modes.meaning(wording) or OTHER for wording in {mark.value for _, mark in labels}}
     found = []
     for author in sorted({entry.author for entry, _ in labels}):
         own = np.flatnonzero([entry.author == author for entry, _ in labels])
-        held = np.append(own, -1)[topmost(edges, *spans[own].T)]
-        for first, after in zip(*runs(standing, held), strict=True):
-            if held[first] in (-1, standing[first]):
+        authors_own = np.append(own, -1)[topmost(edges, *spans[own].T)]
+        for first, after in zip(*runs(winning, authors_own), strict=True):
+            if authors_own[first] in (-1, winning[first]):
                 continue
-            (winner, stands), (loser, other) = labels[standing[first]], labels[held[first]]
+            (winner, winning_mark), (loser, other) = labels[winning[first]], labels[authors_own[first]]
             ruled = winner.edit.circumstances.ruling and winner.seq > loser.seq
-            mode, other_mode = meaning[stands.value], meaning[other.value]
+            mode, other_mode = meaning[winning_mark.value], meaning[other.value]
             if not ruled and _broadly(mode) != _broadly(other_mode):
                 found.append((edges[first], edges[after], mode, winner.author, other_mode, author))
     return pd.DataFrame(sorted(found), columns=list(COLUMNS)).astype(COLUMNS)
 
 
 def _broadly(mode: str) -> str:
-    """To say that a stay was indoors adds to it, and does not contradict it."""
+    """Return the mode with `indoor` counted as `stationary`, since the two do not contradict each other."""
     return STATIONARY if mode in STAYING else mode

@@ -1,4 +1,4 @@
-"""Final legs, trips and labels, which all come from the timeline."""
+"""Legs, trips and labels, read from the timeline."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def merged(timeline: pd.DataFrame) -> pd.DataFrame:
 
 
 def trip_numbers(timeline: pd.DataFrame, stay_s: float) -> np.ndarray:
-    """The trip of each row, counted from 0, or -1 between trips. A pause shorter than `stay_s` is in the trip."""
+    """Return each row's trip, counted from 0, or -1 between trips. A pause shorter than `stay_s` is in the trip."""
     legs = np.flatnonzero(~timeline["mode"].isin(NOT_TRAVEL).to_numpy())
     pauses = timeline["start"].to_numpy()[legs[1:]] - timeline["end"].to_numpy()[legs[:-1]]
     trips = np.full(len(timeline), -1)
@@ -38,7 +38,7 @@ def trip_numbers(timeline: pd.DataFrame, stay_s: float) -> np.ndarray:
 
 
 def travelled_m(path: pd.DataFrame, start: np.ndarray | pd.Series, end: np.ndarray | pd.Series) -> np.ndarray:
-    """The distance along the path in each interval."""
+    """Return the distance along the path in each interval."""
     if path.empty:
         return np.zeros(len(start))
     t, odometer = path["t"].to_numpy(), path["step_m"].to_numpy(dtype=float).cumsum()
@@ -46,12 +46,12 @@ def travelled_m(path: pd.DataFrame, start: np.ndarray | pd.Series, end: np.ndarr
 
 
 def labels_in_force(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
-    """The labelled rows of the timeline, which no detection can change."""
+    """Return the labelled rows of the timeline. They do not depend on the detections."""
     rows = overlay(NO_DETECTIONS, entries, modes)
     return rows[rows["source"] != DETECTED].reset_index(drop=True)
 
 
 def labelled_legs(entries: Sequence[Entry], modes: Modes, sources: Sequence[str]) -> pd.DataFrame:
-    """The labels of some sources, with the parts of one leg merged."""
+    """Return the labels of the given sources, with the parts of one leg merged."""
     rows = merged(overlay(NO_DETECTIONS, entries, modes))
     return rows[rows["source"].isin(sources)].reset_index(drop=True)

@@ -22,7 +22,7 @@ NO_DETECTIONS = pd.DataFrame(
 
 
 def topmost(edges: np.ndarray, starts: Sequence[int] | np.ndarray, ends: Sequence[int] | np.ndarray) -> np.ndarray:
-    """For each cell between two edges, the last of the intervals that covers it, or -1."""
+    """Return, for each cell between two edges, the position of the last interval that covers it, or -1."""
     top = np.full(max(len(edges) - 1, 0), -1)
     spans = zip(np.searchsorted(edges, starts).tolist(), np.searchsorted(edges, ends).tolist(), strict=True)
     for number, (first, last) in enumerate(spans):
@@ -93,7 +93,7 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
 
 
 def _standing_cuts(entries: Sequence[Entry]) -> np.ndarray:
-    """A cut stands until a person joins or labels across it."""
+    """Return the times of the cuts that nobody has since joined or labelled across."""
     cuts = np.empty(0, np.int64)
     for entry in entries:
         for mark in entry.edit.marks:

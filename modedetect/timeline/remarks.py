@@ -1,4 +1,4 @@
-"""What people said besides modes: purposes, and time in which the logger was not carried."""
+"""Read the marks that are not about modes: purposes, and time in which the logger was not carried."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,7 @@ PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort
 
 
 def _newest(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
+    """Return `start`, `end` and `value` of the marks of one kind. Where they overlap, the newest counts."""
     marks = [mark for _, mark in marks_of(entries, kind)]
     spans = np.array([mark[1:3] for mark in marks], np.int64).reshape(-1, 2)
     edges = np.unique(spans)
@@ -22,13 +23,13 @@ def _newest(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
 
 
 def not_carried(entries: Sequence[Entry]) -> pd.DataFrame:
-    """`start` and `end` of the time in which the logger was not carried."""
+    """Return `start` and `end` of the time in which the logger was not carried."""
     spans = _newest(entries, "not_carried")
     return spans.loc[spans["value"] != "no", ["start", "end"]].reset_index(drop=True)
 
 
 def purposes(entries: Sequence[Entry], trips: pd.DataFrame) -> list[str]:
-    """For each trip, the purpose that was given to most of its time, or an empty text."""
+    """Return for each trip the purpose that was given to most of its time, or an empty text."""
     given = _newest(entries, "purpose")
     if given.empty:
         return [""] * len(trips)

@@ -1,1 +1,1 @@
-"""What Review shows, and in which order."""
+"""The data that the Review page shows, and the orders in which it is reviewed."""

@@ -1,4 +1,4 @@
-"""Previews of labelling much at once. They change nothing: their spans are saved as one `area` or `route` action."""
+"""Preview bulk labels. Nothing is saved here: the page saves a preview as one `area` or `route` action."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -43,7 +43,7 @@ def preview_area(study: Study, participant: str, corners: Sequence[tuple[float, 
 
 
 def preview_route(study: Study, participant: str, at: int) -> list[dict[str, Any]]:
-    """The unreviewed trips on the same route as the trip at a time: the modes each has `now`, and its new `spans`."""
+    """Return the unreviewed trips along the route of the trip at a time, with their modes `now` and new `spans`."""
     require_team(study)
     rows, path = timeline(study, participant), stored_path(study, participant)
     rows = rows[["start", "end", "mode"]].assign(

@@ -1,4 +1,4 @@
-"""One participant's day, as Review shows it. It reads only what is near that day, whatever the study's size."""
+"""One participant's day, as Review shows it. Only data near that day is read, whatever the study's size."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -35,11 +35,12 @@ _SHOWN = ["start", "end", "mode", "source", "confidence", "wording", "shown", "a
 
 
 def local_date(study: Study, participant: str, at: float) -> dt.date:
+    """Return the date of the participant's day that a time belongs to."""
     return date_at(at, zone_of(study, participant), read_settings(study, Calendar).day_start_hour)
 
 
 def day_view(study: Study, participant: str, date: dt.date, blind: bool = False) -> dict[str, Any]:
-    """The day's rows, trips, notes, disagreements and history. Legs are whole, and stays are cut at the day's edges."""
+    """Return the day's rows, trips, notes, disagreements and history. Legs are whole; stays end at the day's edges."""
     require_team(study)
     modes, zone, author = read_settings(study, Modes), zone_of(study, participant), study.actor.author
     start, end = day_window(date, zone, read_settings(study, Calendar).day_start_hour)
@@ -79,10 +80,10 @@ def _touching(intervals: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
 
 
 def _of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
-    """To label a night at home must not say anything about the next day."""
+    """Return the rows that overlap a day. Stays and gaps are clipped, so that a label on one changes this day only."""
     rows = _touching(rows, start, end).reset_index(drop=True)
-    reach = np.where(rows["mode"].isin(NOT_TRAVEL), 0, REACH_S)
-    return rows.assign(start=np.maximum(rows["start"], start - reach), end=np.minimum(rows["end"], end + reach))
+    margin = np.where(rows["mode"].isin(NOT_TRAVEL), 0, REACH_S)
+    return rows.assign(start=np.maximum(rows["start"], start - margin), end=np.minimum(rows["end"], end + margin))
 
 
 def _trips(rows: pd.DataFrame, entries: Sequence[Entry], stay_s: float) -> list[dict[str, Any]]:
@@ -96,7 +97,7 @@ def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
     return [entry for entry in log if (entry.edit.target or entry.edit.id) in here]
 
 
-def _told(history: Sequence[Entry], standing: set[str], start: int, end: int) -> list[dict[str, Any]]:
+def _told(history: Sequence[Entry], in_force_ids: set[str], start: int, end: int) -> list[dict[str, Any]]:
     return [
         {
             "id": entry.edit.id,
@@ -104,7 +105,7 @@ def _told(history: Sequence[Entry], standing: set[str], start: int, end: int) ->
             "source": entry.edit.source,
             "author": entry.author,
             "at": entry.at,
-            "undone": entry.edit.id not in standing,
+            "undone": entry.edit.id not in in_force_ids,
             **entry.edit.circumstances._asdict(),
             "marks": [mark._asdict() for mark in entry.edit.marks if mark.start < end and mark.end > start],
         }
@@ -114,7 +115,7 @@ def _told(history: Sequence[Entry], standing: set[str], start: int, end: int) ->
 
 
 def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str, Any]:
-    """The cleaned `fixes` of an interval as columns, each with the `metres` travelled so far, and the `stops` near."""
+    """Return an interval's cleaned `fixes` as columns, with the `metres` travelled so far, and the `stops` nearby."""
     require_team(study)
     if not 0 < end - start <= 3 * REACH_S:
         raise Refusal(f"Review shows at most {3 * REACH_S // 86_400} days at once.")

@@ -1,4 +1,4 @@
-"""The disagreements between people that wait for the owner's ruling."""
+"""List the disagreements between people that wait for the owner's ruling."""
 
 import pandas as pd
 
@@ -16,6 +16,6 @@ def _open(study: Study, participant: str) -> pd.DataFrame:
 
 
 def disagreements(study: Study) -> pd.DataFrame:
-    """`participant`, `start`, `end`, the `mode` that stands and its `author`, `other_mode` and `other_author`."""
+    """Return `participant`, `start`, `end`, the winning `mode` and its `author`, `other_mode` and `other_author`."""
     require_team(study)
     return gather(study, "disagreements", _open, depends="labels").reindex(columns=["participant", *COLUMNS])

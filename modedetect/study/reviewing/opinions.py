@@ -1,4 +1,4 @@
-"""What there is to say about a leg: its speeds, the stops at its ends, and what each method makes of it."""
+"""What each method predicts for a leg, the leg's speeds and nearest stops, and where the methods disagree."""
 
 from typing import Any
 
@@ -22,27 +22,27 @@ _DISSENT = "dissent"
 
 
 def usable_models(study: Study) -> list[Choice]:
-    """The model in use, then one of each other method that is trained or needs no training."""
+    """Return the model in use, then one of each other method that is trained or needs no training."""
     in_use, scene = chosen(study), scene_of(study)
     others = (choice_for(study, name) for name in registry.NAMES if name != in_use.method)
     return [in_use, *(c for c in others if c.model is not None or registry.method(c.method).untrained(scene))]
 
 
 def leg_details(study: Study, participant: str, start: int, end: int, blind: bool = False) -> dict[str, Any]:
-    """An interval's `speeds` in m/s, the `stops` nearest to its ends, and unless blind the methods' `opinions`."""
+    """Return an interval's `speeds` in m/s, the `stops` nearest to its ends, and unless blind the `opinions`."""
     require_team(study)
     if not 0 < end - start <= 3 * REACH_S:
         raise Refusal(f"A leg lasts at most {3 * REACH_S // 86_400} days.")
     trace = read_trace(study, participant, start, end)
-    own = trace[(trace["t"] >= start) & (trace["t"] < end)]
-    if own.empty:
+    fixes = trace[(trace["t"] >= start) & (trace["t"] < end)]
+    if fixes.empty:
         return {"speeds": None, "stops": [], "opinions": []}
-    known = network(study)
-    metres, rows = known.nearest(own["lat"].iloc[[0, -1]], own["lon"].iloc[[0, -1]])
-    stops = known.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
+    transit = network(study)
+    metres, rows = transit.nearest(fixes["lat"].iloc[[0, -1]], fixes["lon"].iloc[[0, -1]])
+    stops = transit.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
     return {
         # No top speed: one jump of the position makes it thousands of km/h.
-        "speeds": {"median": own["speed"].median(), "p95": own["speed"].quantile(0.95)},
+        "speeds": {"median": fixes["speed"].median(), "p95": fixes["speed"].quantile(0.95)},
         "stops": stops.to_dict("records"),
         "opinions": [] if blind else _opinions(study, participant, trace, start, end),
     }
@@ -51,17 +51,19 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
 def _opinions(study: Study, participant: str, trace: pd.DataFrame, start: int, end: int) -> list[dict[str, Any]]:
     scene, leg = scene_of(study, participant), pd.DataFrame({"start": [start], "end": [end]})
     detected = detections(study, participant).merge(leg)
-    opinions = []
+    predictions = []
     for number, choice in enumerate(usable_models(study)):
         try:
             # What the model in use said of a leg within its trip may differ from what it says of the leg alone.
             stored = number == 0 and len(detected)
             method = registry.method(choice.method)
-            verdict = (detected if stored else method.classify(load_model(study, choice), trace, leg, scene)).iloc[0]
+            prediction = (detected if stored else method.classify(load_model(study, choice), trace, leg, scene)).iloc[0]
         except Refusal as refusal:
-            verdict = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
-        opinions.append({"method": choice.method, "in_use": number == 0, **verdict[["mode", "confidence", "reason"]]})
-    return opinions
+            prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
+        predictions.append(
+            {"method": choice.method, "in_use": number == 0, **prediction[["mode", "confidence", "reason"]]}
+        )
+    return predictions
 
 
 def _dissent(study: Study, participant: str, choices: list[Choice], *_settings: object) -> pd.DataFrame:
@@ -70,8 +72,10 @@ def _dissent(study: Study, participant: str, choices: list[Choice], *_settings: 
     for group, trace in traces_in_pieces(study, participant, legs):
         for choice in choices[1:]:
             method, model = registry.method(choice.method), load_model(study, choice)
-            said = method.classify(model, trace, group[["start", "end"]], scene)["mode"].to_numpy()
-            legs.loc[group.index, "dissent"] += np.asarray((said != group["mode"].to_numpy()) & (said != UNSURE), int)
+            predicted = method.classify(model, trace, group[["start", "end"]], scene)["mode"].to_numpy()
+            legs.loc[group.index, "dissent"] += np.asarray(
+                (predicted != group["mode"].to_numpy()) & (predicted != UNSURE), int
+            )
     return legs.drop(columns="mode").reset_index(drop=True)
 
 
@@ -83,7 +87,7 @@ def _inputs(study: Study) -> tuple[Any, ...]:
 
 
 def dissent(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """`participant`, `start` and `end` of each detected leg, and how many of the other methods `dissent`."""
+    """Return `participant`, `start` and `end` of each detected leg, and how many other methods name another mode."""
     require_team(study)
     refresh(study, progress=progress)
     arguments, text = _inputs(study), "Asking each method"

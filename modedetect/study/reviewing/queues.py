@@ -1,4 +1,4 @@
-"""What to review next: days or legs across the study, in one of several orders."""
+"""The review queues: days or legs across the study, in one of several orders."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -24,13 +24,13 @@ from modedetect.timeline.remarks import not_carried
 Order = Literal["days", "queue", "disagree", "audit", "disputes", "blind"]
 COLUMNS = ["participant", "date", "at", "mode", "other_mode", "seconds", "legs", "done"]
 NO_CONFIDENCE = 0.5
-"""Stands in where a method gives none, so that its longest legs come first."""
+"""Used where a method gives no confidence, so that its longest legs come first."""
 FEWEST_BLIND_DAYS = 5
 _FIRST_FEW = 5
 
 
 def review_queue(study: Study, order: Order, participant: str | None = None, mode: str | None = None) -> pd.DataFrame:
-    """COLUMNS of the days or legs to review, with those that are `done`. Only a leg has a time `at` and a `mode`."""
+    """Return COLUMNS of the days or legs to review, those that are `done` too. Only legs have `at` and `mode`."""
     require_team(study)
     items = _ORDERS[order](study).reindex(columns=COLUMNS)
     if participant is not None:
@@ -44,7 +44,7 @@ def review_queue(study: Study, order: Order, participant: str | None = None, mod
 
 
 def first_day(study: Study, participant: str | None = None) -> tuple[str, str] | None:
-    """The participant and date to begin with: the first day to review, and one with travel if there is one."""
+    """Return the participant and date to open first: an unreviewed day, with travel if there is one."""
     require_team(study)
     found = []
     for only in [[participant]] if participant is not None else [list(visible(study))[:_FIRST_FEW], None]:
@@ -56,7 +56,7 @@ def first_day(study: Study, participant: str | None = None) -> tuple[str, str] |
 
 
 def days_of(study: Study, participant: str, blind: bool = False) -> pd.DataFrame:
-    """`date`, `legs` and `done` of each of a participant's days."""
+    """Return `date`, `legs` and `done` of each of a participant's days."""
     require_team(study)
     days = _blind_days(study, participant, study.actor.author) if blind else review_progress(study, only=[participant])
     return _as_items(days)[["date", "legs", "done"]]
@@ -77,7 +77,7 @@ def _blind_days(study: Study, participant: str, author: str) -> pd.DataFrame:
 
 
 def _blind(study: Study) -> pd.DataFrame:
-    """The audit's days, so that all raters label the same ones. A small study draws on until it has a few."""
+    """Return the audit's days, so that all raters label the same ones, and at least a few in a small study."""
     days = audit_days(study).query("legs > 0")
     sample = days.head(max(int(days["in_sample"].sum()), FEWEST_BLIND_DAYS))[["participant", "date"]]
     if sample.empty:
@@ -93,9 +93,9 @@ def _own_legs(study: Study, participant: str) -> pd.DataFrame:
     legs = rows.loc[~rows["mode"].isin(NOT_TRAVEL), ["start", "end", "mode", "confidence", "source"]]
     legs = legs.assign(at=(legs["start"] + legs["end"]) // 2, seconds=legs["end"] - legs["start"])
     legs = cut_into(legs.assign(start=legs["at"], end=legs["at"] + 1), days)
-    idle = cut_into(legs, not_carried(in_force(log(study, participant))))
+    uncarried = cut_into(legs, not_carried(in_force(log(study, participant))))
     legs = legs.assign(date=days["date"].to_numpy()[legs["window"]], done=legs["source"].isin(TRUTH))
-    return legs.loc[~legs["at"].isin(idle["at"]), ["date", "at", "mode", "seconds", "confidence", "done"]]
+    return legs.loc[~legs["at"].isin(uncarried["at"]), ["date", "at", "mode", "seconds", "confidence", "done"]]
 
 
 def _legs(study: Study) -> pd.DataFrame:
