@@ -1,1 +1,1 @@
-"""Files to tables: one small module a format."""
+"""Read files of traces, stops and labels into tables, with one module for each format."""

@@ -1,4 +1,4 @@
-"""Columns of text as numbers, degrees and names. A clean column takes one cast; others are tidied first."""
+"""Convert columns of text to numbers, degrees and names."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 
 
 def column_of(values: Iterable[Any]) -> Column:
-    """Any values as a column of text."""
+    """Return any values as a column of text."""
     values = list(values)
     try:
         return pa.chunked_array([pa.array(values, pa.string())])
@@ -43,7 +43,7 @@ def column_of(values: Iterable[Any]) -> Column:
 
 
 def columns_of(records: Iterable[Sequence[Any]], width: int) -> list[Column]:
-    """Records as columns of text, packed a batch at a time so that they never all exist as objects."""
+    """Return rows of `width` values as columns of text. They are converted in batches, to save memory."""
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     records, count = iter(records), 0
     while batch := list(islice(records, 20_000)):
@@ -55,7 +55,7 @@ def columns_of(records: Iterable[Sequence[Any]], width: int) -> list[Column]:
 
 
 def tidied(column: Column) -> Column:
-    """With plain digits, signs and spaces, and without what spreadsheets put around a value."""
+    """Return the column with plain digits, signs and spaces, and without a spreadsheet's quotes around a value."""
     text = pc.fill_null(pc.cast(column, pa.string()), "")
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "[−–‐]", "-")
@@ -64,17 +64,19 @@ def tidied(column: Column) -> Column:
 
 
 def _floats(column: Column) -> Floats:
+    """Cast a column to floats, with NaN for infinity. Raise ArrowInvalid if a cell is not a number."""
     values = np.asarray(pc.cast(column, pa.float64(), safe=False).to_numpy(), dtype=np.float64)
     return np.where(np.isfinite(values), values, np.nan)
 
 
 def field_numbers(fields: Column, name: str) -> Floats:
-    """A group of digits that `extract_regex` found, or NaN."""
+    """Return one named group of an `extract_regex` result as numbers, with NaN where it is empty."""
     text = pc.struct_field(fields, name)
     return _floats(pc.if_else(pc.equal(text, ""), None, text))
 
 
 def _respelled(column: Column) -> Column:
+    """Return the column with a decimal point, a leading minus sign and no thousands separators."""
     text = tidied(column)
     for pattern, plain in _NUMBER_SPELLINGS:
         if flags(text, pattern).any():
@@ -83,7 +85,7 @@ def _respelled(column: Column) -> Column:
 
 
 def numbers(column: Column) -> Floats:
-    """NaN where a cell is not a number. A decimal comma and a unit after the number are allowed."""
+    """Return the column as floats, with NaN for other text. A decimal comma and a trailing unit are allowed."""
     if len(column) and column.null_count < len(column):
         try:
             _floats(column[:20])  # A failing cast is slow, so it is tried on a little first.
@@ -95,18 +97,19 @@ def numbers(column: Column) -> Floats:
 
 
 def degrees(column: Column, hemispheres: Column | None = None) -> Floats:
-    """From decimal degrees, or degrees, minutes and seconds, with a sign or a hemisphere's letter."""
+    """Return decimal degrees, from decimals or degrees, minutes and seconds, with a sign or a hemisphere's letter."""
     values = numbers(column)
     if pa.types.is_string(column.type) and len(column):
-        odd = np.flatnonzero(np.isnan(values) | flags(column, r"(?i)[a-z]\W*$"))
-        if len(odd):
-            values[odd] = _angles(column.take(odd))
+        unparsed = np.flatnonzero(np.isnan(values) | flags(column, r"(?i)[a-z]\W*$"))
+        if len(unparsed):
+            values[unparsed] = _angles(column.take(unparsed))
     if hemispheres is not None:
         values = np.where(flags(hemispheres, r"(?i)^\W*[SW]"), -np.abs(values), values)
     return values
 
 
 def _angles(column: Column) -> Floats:
+    """Return decimal degrees from text such as 33°30'00"S."""
     found = pc.extract_regex(_respelled(column), _ANGLE)
     minutes, seconds = (np.nan_to_num(field_numbers(found, name)) for name in ("minutes", "seconds"))
     size = field_numbers(found, "degrees") + minutes / 60 + seconds / 3600
@@ -115,37 +118,38 @@ def _angles(column: Column) -> Floats:
 
 
 def flags(column: Column, pattern: str) -> Mask:
-    """Which cells the pattern is found in."""
+    """Return a mask of the cells in which the regular expression is found."""
     found = pc.match_substring_regex(pc.cast(column, pa.string()), pattern)
     return np.asarray(pc.fill_null(found, False).to_numpy(), dtype=bool)
 
 
 def distinct(column: Column) -> tuple[list[str], Integers]:
-    """A column's different texts, and which of them each cell holds."""
+    """Return the column's distinct texts, and for each cell the index of its text."""
     text = pc.fill_null(pc.cast(column, pa.string()), "")
     values = pc.unique(text)
     return values.to_pylist(), np.asarray(pc.index_in(text, values).to_numpy(), dtype=np.int64)
 
 
 def plain_text(cell: str) -> str:
-    """The same text whichever system it was typed on."""
+    """Return the text in Unicode's NFC form, without control characters or surrounding spaces."""
     return from_text(unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).replace("\xa0", " ").strip())
 
 
 def texts(column: Column, tidy: Callable[[str], str] = plain_text) -> np.ndarray[Any, np.dtype[np.object_]]:
+    """Return the column as an array of strings, with `tidy` applied to each."""
     values, which = distinct(column)
     return np.array([tidy(value) for value in values], dtype=object)[which]
 
 
 def categories(column: Column) -> pd.Categorical:
-    """As `texts`, in about a byte a cell."""
+    """Return the column's plain text as a Categorical, which takes about a byte a cell."""
     values, which = distinct(column)
     codes, names = pd.factorize(pd.Index([plain_text(value) for value in values], dtype="str"))
     return pd.Categorical.from_codes(codes[which], names, validate=False)
 
 
 def wordings(column: Column) -> np.ndarray[Any, np.dtype[np.object_]]:
-    """Names of modes. "Walk", "walk." and "walk" all get the spelling that the file uses most."""
+    """Return a column of mode names. "Walk", "walk." and "walk" all get the spelling that the file uses most."""
     values, which = distinct(column)
     spellings = [unicodedata.normalize("NFKC", plain_text(value)) for value in values]
     keys = [text.casefold().strip(" .") for text in spellings]

@@ -1,4 +1,4 @@
-"""What a column's name says it holds."""
+"""Infer a column's role (latitude, time, speed...) from its name."""
 
 import re
 import unicodedata
@@ -85,24 +85,24 @@ ROLES = (
     "lat", "lon", "time", "date", "speed", "accuracy", "participant", "device", "mode",
     "name", "kind", "start", "end", "wave",
 )  # fmt: skip
-"""Those that a person can assign."""
+"""The roles that the user can assign with --column."""
 
 
 def key_of(name: str) -> str:
-    """A name without its unit, case, accents, spaces and punctuation."""
+    """Return the name without its unit, case, accents, spaces and punctuation."""
     bare = _BRACKETS.sub("", unicodedata.normalize("NFKD", name)).casefold().replace("đ", "d")
     return unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]|[^\w]|_", "", bare))
 
 
 def unit_of(name: str) -> str:
-    """What stands in brackets, or else after the word for speed."""
+    """Return the unit in a column's name: the text in brackets, or else the text after the word for speed."""
     found = _BRACKETS.search(unicodedata.normalize("NFKC", name))
     return found[1] if found else re.sub(r"^.*(speed|velocity|spd|vel|sog)(overground)?(in)?", "", key_of(name))
 
 
 @lru_cache(maxsize=4096)
 def roles_of(name: str) -> dict[str, int]:
-    """The roles that the name could stand for, each with its rank: the lower, the surer."""
+    """Return the roles that the name could stand for, each with its rank. A lower rank is a better match."""
     if len(name) > 80 or not (key := key_of(name)) or key[0].isdigit():
         return {}
     ranks = ((role, next((n for n, p in enumerate(ps) if p.fullmatch(key)), None)) for role, ps in _PATTERNS.items())
@@ -110,6 +110,6 @@ def roles_of(name: str) -> dict[str, int]:
 
 
 def header_score(row: list[str]) -> int:
-    """How much a row looks like the names of columns."""
+    """Return how many different roles the row's cells name. The header is the row that scores highest."""
     names = (cell for cell in row if not cell[:1].isdigit())
     return len({next(iter(roles)) for name in names if (roles := roles_of(name))})

@@ -1,4 +1,4 @@
-"""Dates as people and devices spell them. Whether the day or the month comes first is never guessed."""
+"""Parse dates in many spellings. Where the order of day and month is ambiguous, the user is asked."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from modedetect.formats.contents import Floats, Question
 
 ORDERS = ("dmy", "mdy", "ymd")
 ANY_ORDER = "any"
-"""For seeing whether something is a date at all."""
+"""Accepts any order, to test whether a text is a date at all."""
 YEAR_FIRST = "iso"
 """For formats that prescribe the order."""
 EXCEL_DAYS_TO_1970 = 25_569
@@ -23,12 +23,14 @@ _MONTHS = (
 
 
 def _month_in(text: str) -> int | None:
+    """Return the number of the month that the text names, or None."""
     words = re.findall("[a-z]{3,}", unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode())
     months = (n for word in reversed(words) for n, name in enumerate(_MONTHS, 1) if re.match(name, word))
     return next(months, None)
 
 
 def _day_number(year: str, month: str, day: str) -> float:
+    """Return the days since 1970, or NaN if there is no such date."""
     if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
         return np.nan
     full_year = int(year) + (0 if len(year) == 4 else 2000 if int(year) < 80 else 1900)
@@ -43,7 +45,7 @@ def _day_number(year: str, month: str, day: str) -> float:
 
 
 def meanings_of(text: str) -> list[float]:
-    """Days since 1970 under each of ORDERS, or NaN."""
+    """Return the date as days since 1970 under each of ORDERS, with NaN where that order gives no date."""
     if re.fullmatch(r"[34567]\d{4}(\.0+)?", text, re.A):
         return [float(text) - EXCEL_DAYS_TO_1970] * 3
     parts = re.findall(r"[0-9]+", text.removesuffix(".0") if text.count(".") == 1 else text)
@@ -65,27 +67,32 @@ def meanings_of(text: str) -> list[float]:
 
 
 def day_numbers(spellings: list[str], order: str | None) -> Floats:
-    """Days since 1970 for a file's different dates. `order` settles what the dates themselves do not."""
-    meanings = np.array([meanings_of(text) for text in spellings], dtype=float).reshape(-1, 3)
+    """Return days since 1970 for a file's distinct dates.
+
+    `order` is used where the dates fit several orders. Without it, a Question is raised.
+    """
+    days_by_order = np.array([meanings_of(text) for text in spellings], dtype=float).reshape(-1, 3)
     if order == ANY_ORDER:
-        return np.asarray(np.fmax.reduce(meanings, axis=1))
+        return np.asarray(np.fmax.reduce(days_by_order, axis=1))
     if order == YEAR_FIRST:
-        return meanings[:, 2]
-    valid = np.isfinite(meanings)
+        return days_by_order[:, 2]
+    valid = np.isfinite(days_by_order)
     dates = valid.any(axis=1)
     fitting = [n for n in range(3) if valid[dates, n].all()]
     # No country writes the month first with dots.
     if {0, 1} <= set(fitting) and order != "mdy" and all(t.count(".") >= 2 for t in np.array(spellings)[dates]):
         fitting.remove(1)
     if order in ORDERS and (not fitting or ORDERS.index(order) in fitting):
-        return meanings[:, ORDERS.index(order)]
-    rivals = meanings[:, fitting or [0, 1]]
-    unclear = np.flatnonzero(dates & (rivals != rivals[:, :1]).any(axis=1))
+        return days_by_order[:, ORDERS.index(order)]
+    candidates = days_by_order[:, fitting or [0, 1]]
+    unclear = np.flatnonzero(dates & (candidates != candidates[:, :1]).any(axis=1))
     if fitting and not len(unclear):
-        return meanings[:, fitting[0]]
+        return days_by_order[:, fitting[0]]
     example = unclear[0] if len(unclear) else np.flatnonzero(dates)[0]
     choices = tuple(ORDERS[n] for n in fitting) or ORDERS
-    readings = [f"{_EPOCH + timedelta(days=meanings[example, n]):%d %B %Y} ({ORDERS[n]})".lstrip("0") for n in fitting]
+    readings = [
+        f"{_EPOCH + timedelta(days=days_by_order[example, n]):%d %B %Y} ({ORDERS[n]})".lstrip("0") for n in fitting
+    ]
     problem = (
         f"The date {spellings[example]} could be {' or '.join(readings)}"
         if fitting

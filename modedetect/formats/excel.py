@@ -1,4 +1,4 @@
-"""Excel workbooks: the sheet that looks most like data, and any others that have its columns."""
+"""Read Excel workbooks: the sheet that looks most like data, and any others that have the same columns."""
 
 import io
 import warnings
@@ -37,6 +37,7 @@ def _rows(values: Iterable[Sequence[Any]]) -> Iterator[list[str]]:
 
 
 def read_excel(source: Source, account: Account) -> Table:
+    """Read an .xlsx workbook as a table."""
     import openpyxl
 
     for _, member in archives.zip_members(source.place):
@@ -56,6 +57,7 @@ def read_excel(source: Source, account: Account) -> Table:
 
 
 def read_old_excel(source: Source, account: Account) -> Table:
+    """Read an .xls workbook as a table."""
     import xlrd
 
     with source.open() as stream:
@@ -79,36 +81,37 @@ def read_old_excel(source: Source, account: Account) -> Table:
     return _table(lambda: nullcontext({sheet.name: _rows(values(sheet)) for sheet in shown}), account)
 
 
-def _table(opened: Callable[[], AbstractContextManager[Sheets]], account: Account) -> Table:
-    with opened() as sheets:
+def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], account: Account) -> Table:
+    """Return the best sheet as a table. Sheets with the same columns are appended, with a column of sheet names."""
+    with open_sheets() as sheets:
         heads = {title: list(islice(rows, 100 + HEAD_ROWS)) for title, rows in sheets.items()}
     headers = {title: header_in(rows) for title, rows in heads.items() if not all(map(is_blank, rows))}
     if not headers:
         raise Refusal("It is empty.")
 
-    def promise(title: str) -> tuple[bool, bool, int]:
+    def data_likeness(title: str) -> tuple[bool, bool, int]:
         names, first = headers[title]
         return len(heads[title]) > first, any("lat" in roles_of(name) for name in names), header_score(names)
 
-    best = max(headers, key=promise)
+    best = max(headers, key=data_likeness)
     names, first = headers[best]
-    alike = [title for title in headers if headers[title][0] == names and promise(title)[0]]
+    same_columns = [title for title in headers if headers[title][0] == names and data_likeness(title)[0]]
     for title in headers:
         if headers[title][0] != names and header_score(headers[title][0]) >= header_score(names) - 1:
             account.warn(f"The sheet '{title}' has other columns than '{best}', and was not read.")
 
-    def titled(row: list[str], title: str) -> list[str]:
-        return [title, *row] if len(alike) > 1 else row
+    def with_title(row: list[str], title: str) -> list[str]:
+        return [title, *row] if len(same_columns) > 1 else row
 
     def load(numbers: list[int]) -> Iterator[list[Column]]:
-        with opened() as sheets:
+        with open_sheets() as sheets:
             records = (
-                picked(titled(row, title), line, numbers)
-                for title in alike
+                picked(with_title(row, title), line, numbers)
+                for title in same_columns
                 for line, row in enumerate(sheets[title], 1)
                 if line > headers[title][1] and not is_blank(row)
             )
             yield cells.columns_of(records, len(numbers))
 
-    head = [titled(row, best) for row in heads[best][first:] if not is_blank(row)]
-    return Table("Excel", titled(names, SHEET), head_of(head, len(titled(names, SHEET))), load, account)
+    head = [with_title(row, best) for row in heads[best][first:] if not is_blank(row)]
+    return Table("Excel", with_title(names, SHEET), head_of(head, len(with_title(names, SHEET))), load, account)

@@ -1,4 +1,4 @@
-"""Garmin's FIT, as watches and bicycle computers write it."""
+"""Read Garmin's FIT files, as watches and bicycle computers write them."""
 
 from array import array
 

@@ -1,4 +1,4 @@
-"""The last step of every reader of traces: each record is kept, or counted under the reason it was not."""
+"""Turn a reader's raw records into a trace. Each record is kept, or counted under the reason it was left out."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,7 +22,7 @@ _NUMBERS = ("t", "lat", "lon", "speed", "accuracy")
 
 @dataclass
 class Records:
-    """What a file holds, in its own order."""
+    """The raw columns of a file of fixes, in the file's order."""
 
     t: Floats
     lat: Floats
@@ -39,7 +39,7 @@ class Records:
     """The times that are clock readings in a zone that the file does not give."""
 
     def keep(self, rows: Mask | Integers) -> None:
-        """Only these rows, in this order. Column by column, so that there is never a copy of all."""
+        """Keep only these rows, in this order. It works column by column, to save memory."""
         for name in (*_NUMBERS, "no_fix", "modes", "local"):
             if (column := getattr(self, name)) is not None:
                 setattr(self, name, column[rows])
@@ -47,7 +47,10 @@ class Records:
 
 
 def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
-    """From the text of time, latitude, longitude, speed and accuracy. `utc`: the format defines times so."""
+    """Parse text columns of time, latitude, longitude, speed and accuracy.
+
+    `utc` says that the format defines a time without an offset as UTC.
+    """
     lat, lon, speed, accuracy = (cells.numbers(column) for column in columns[1:])
     times = read_times(columns[0], YEAR_FIRST)
     t = np.where(times.dated, times.seconds, np.nan)
@@ -55,12 +58,12 @@ def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool 
 
 
 def on_earth(lat: Floats, lon: Floats) -> Mask:
-    """Devices write 0, 0 when they have no position."""
+    """Return a mask of the valid positions. 0, 0 is not valid: devices write it when they have no position."""
     return np.asarray((np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0)))
 
 
 def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:
-    """It uses the records up: their columns are changed, and let go of, on the way."""
+    """Return the usable records as a trace: sorted, in UTC and in m/s. `records` is modified, to save memory."""
     zone = None
     if records.local is not None and records.local.any():
         readings = records.t[records.local]
@@ -95,6 +98,7 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
 
 
 def _keep_usable(records: Records, account: Account) -> None:
+    """Remove the records without a valid position, time or participant, and count them by reason."""
     faults = {
         "no fix": records.no_fix,
         "no valid position": ~on_earth(records.lat, records.lon),
@@ -112,7 +116,7 @@ def _keep_usable(records: Records, account: Account) -> None:
 
 
 def _put_in_order(records: Records, account: Account) -> None:
-    """By owner and time. Of the records that share both, the first in the file is kept."""
+    """Sort by participant, device and time. Of records that share all three, keep the first in the file."""
     named = map(pd.Categorical, reversed(records.owners.values()))
     owners = [owner.codes for owner in named if len(owner.categories) > 1]
     if not owners and (records.t[1:] > records.t[:-1]).all():
@@ -133,7 +137,7 @@ def _put_in_order(records: Records, account: Account) -> None:
 
 
 def _labels(fixes: pd.DataFrame, modes: np.ndarray[Any, Any]) -> pd.DataFrame | None:
-    """Each run of one mode lasts until the next fix."""
+    """Return a label for each run of fixes with one mode. It ends at the next fix."""
     who = fixes["participant"].to_numpy() if "participant" in fixes else np.zeros(len(fixes))
     order = np.lexsort([fixes["t"].to_numpy(), pd.factorize(who)[0]])
     seconds, who, modes = fixes["t"].to_numpy()[order].astype(np.int64), who[order], modes[order]

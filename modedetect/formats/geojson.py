@@ -1,4 +1,4 @@
-"""GeoJSON: points with their properties, and lines, which are tracks where each point has a time."""
+"""Read GeoJSON points and lines. A line with a time for each point is a track."""
 
 import re
 from array import array
@@ -28,7 +28,7 @@ def _xy(position: Any) -> tuple[float, float]:
 
 
 def _parts(geometry: Any) -> Iterator[tuple[str, Any]]:
-    """Each point and line of a geometry."""
+    """Yield the type and coordinates of each single point, line or other shape in a geometry."""
     kind, coordinates = (geometry.get("type"), geometry.get("coordinates")) if geometry else ("Point", None)
     if kind == "GeometryCollection":
         for part in geometry.get("geometries") or ():
@@ -40,7 +40,7 @@ def _parts(geometry: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _along(properties: Feature, names: tuple[str, ...], count: int) -> list[Any] | None:
-    """A property that has a value for each of a line's points."""
+    """Return the first of the named properties that has a value for each of a line's points, or None."""
     for holder in (properties.get("coordinateProperties") or {}, properties):
         for values in map(holder.get, names):
             if isinstance(values, list):
@@ -51,6 +51,7 @@ def _along(properties: Feature, names: tuple[str, ...], count: int) -> list[Any]
 
 
 def _times(properties: Feature, positions: list[Any]) -> list[Any] | None:
+    """Return the time of each of a line's points, from a property or a fourth coordinate, or None."""
     if times := _along(properties, _TIMES, len(positions)):
         return times
     if positions and len(positions[0]) > 3 and (isinstance(fourth := positions[0][3], str) or (fourth or 0) > EARLIEST):
@@ -110,5 +111,5 @@ def read_geojson(source: Source, account: Account) -> Layer:
 
 
 def _is_about_all(key: str, value: Any) -> bool:
-    """Whether a track's property holds for each of its points, as whose it is does."""
+    """Return whether a track's property applies to each of its points, as its participant does."""
     return isinstance(value, str | int) and bool(roles_of(key).keys() & {"participant", "device", "mode", "source"})

@@ -1,4 +1,4 @@
-"""GeoLife's .plt files, which are OziExplorer tracks: six lines of header, and times in GMT."""
+"""Read GeoLife's .plt files, which are OziExplorer tracks: six lines of header, and times in GMT."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -42,6 +42,7 @@ def read_plt(source: Source, account: Account) -> Records:
 
 
 def _rows(source: Source, account: Account) -> Iterator[tuple[str, str, str]]:
+    """Yield latitude, longitude and days since 1899 from each complete line."""
     for line in islice(text_lines(source), _HEADER_LINES, None):
         row = line.split(",")
         if len(row) > 5 or (len(row) == 5 and line.endswith("\n")):

@@ -1,4 +1,4 @@
-"""Android's GnssLogger, which mixes its fixes with raw measurements, each kind under its own header."""
+"""Read Android's GnssLogger files, which mix fixes with raw measurements, each kind under its own header."""
 
 from modedetect.formats import cells
 from modedetect.formats.contents import Account

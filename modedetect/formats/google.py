@@ -29,7 +29,7 @@ def read_records(source: Source, account: Account) -> Records:
 
 
 def _in_e7(rows: Iterator[tuple[Any, ...]]) -> Records:
-    """Time, latitude and longitude in ten-millionths of a degree, speed, accuracy and device."""
+    """Parse rows of time, latitude and longitude in ten-millionths of a degree, speed, accuracy and device."""
     *columns, devices = cells.columns_of(rows, 6)
     records = records_of(columns)
     # Some exports write negative degrees as unsigned 32-bit numbers.
@@ -40,7 +40,7 @@ def _in_e7(rows: Iterator[tuple[Any, ...]]) -> Records:
 
 
 def _position(text: Any) -> tuple[str | None, str | None]:
-    """From "52.1°, 5.1°" or "geo:52.1,5.1"."""
+    """Return the latitude and longitude in text such as "52.1°, 5.1°" or "geo:52.1,5.1"."""
     found = _PAIR.search(str(text))
     return (found[1], found[2]) if found else (None, None)
 

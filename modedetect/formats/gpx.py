@@ -1,4 +1,4 @@
-"""GPX 1.0 and 1.1 track points. The format defines times as UTC and speeds as m/s."""
+"""Read the track points of GPX 1.0 and 1.1. The format defines times as UTC and speeds as m/s."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""GTFS feeds: the stops, what serves each, and each route's distinct courses."""
+"""Read GTFS feeds: the stops, the kinds of vehicle that serve each, and each route's distinct paths."""
 
 from collections import Counter
 from typing import Any
@@ -19,7 +19,7 @@ from modedetect.formats.sources import Source
 
 
 def _read(file: Source | None, required: str, optional: str, account: Account) -> list[Column]:
-    """The columns by name. One that is optional and absent is empty, as are all of an absent file."""
+    """Return the named columns of one file. An absent optional column is null, and an absent file has no rows."""
     names = f"{required} {optional}".split()
     nothing = [pa.chunked_array([], pa.string())] * len(names)
     if file is None or file.size < 4:
@@ -39,20 +39,20 @@ def _read(file: Source | None, required: str, optional: str, account: Account) -
 
 
 def _rows_in(ids: Column, wanted: Column) -> Integers:
-    """The row of `ids` that each wanted ID is in, or -1."""
+    """Return the row of `ids` that holds each wanted ID, or -1."""
     found = pc.index_in(pc.utf8_trim_whitespace(wanted), pc.utf8_trim_whitespace(ids), skip_nulls=True)
     return np.asarray(pc.fill_null(found, -1).to_numpy(), dtype=np.int64)
 
 
-def _in_sequence(owner: Integers, sequence: Column, count: int) -> tuple[Integers, Integers]:
-    """The rows in order of owner and sequence, and where each owner's rows begin."""
-    order = np.lexsort([cells.numbers(sequence), owner])
-    order = order[owner[order] >= 0]
-    return order, np.searchsorted(owner[order], np.arange(count + 1))
+def _in_sequence(group: Integers, sequence: Column, count: int) -> tuple[Integers, Integers]:
+    """Return the rows sorted by group (a trip or shape) and sequence, and where each group's rows begin."""
+    order = np.lexsort([cells.numbers(sequence), group])
+    order = order[group[order] >= 0]
+    return order, np.searchsorted(group[order], np.arange(count + 1))
 
 
 def _shapes(source: Source, wanted: Column, account: Account) -> tuple[Integers, list[tuple[Floats, Floats]]]:
-    """Each trip's shape (-1 for none), and the points of each shape."""
+    """Return the index of each trip's shape (-1 for none), and the points of each shape."""
     required = "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence"
     ids, lat, lon, sequence = _read(source.part("shapes.txt"), required, "", account)
     names = pa.chunked_array([pc.unique(ids)])
@@ -64,7 +64,7 @@ def _shapes(source: Source, wanted: Column, account: Account) -> tuple[Integers,
 def _lines(
     source: Source, stop_ids: Column, boarding: Integers, lat: Floats, lon: Floats, account: Account
 ) -> list[Line]:
-    """One line for each route's distinct shape and order of stops."""
+    """Return one line for each distinct shape and order of stops of a route."""
     route_ids, types, short, long = _read(
         source.part("routes.txt"), "route_id route_type", "route_short_name route_long_name", account
     )
@@ -85,13 +85,16 @@ def _lines(
     ):
         calls = stop[begins[trip] : begins[trip + 1]]
         if route >= 0 and (kind := kinds[route]) and (key := (route, shape, calls.tobytes())) not in lines:
-            course = shapes[shape] if shape >= 0 and len(shapes[shape][0]) > 1 else (lat[calls], lon[calls])
-            lines[key] = Line(names[route], kind, course[0], course[1], calls)
+            path = shapes[shape] if shape >= 0 and len(shapes[shape][0]) > 1 else (lat[calls], lon[calls])
+            lines[key] = Line(names[route], kind, path[0], path[1], calls)
     return list(lines.values())
 
 
 def _served(lines: list[Line], parent: Integers, stated: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """Stops by KINDS. One that no trip calls at takes its stated kind, its station's, or the feed's usual one."""
+    """Return a mask of stops by KINDS that says which kinds serve each stop.
+
+    A stop that no trip calls at takes its stated kind, or else its station's, or else the feed's most common one.
+    """
     served = np.zeros((len(parent), len(KINDS)), dtype=bool)
     for line in lines:
         served[line.stops, KINDS.index(line.kind)] = True
@@ -110,20 +113,20 @@ def read_gtfs(source: Source, account: Account) -> StopFile:
     lat, lon, name, parent = (cells.numbers(lats), cells.numbers(lons), cells.texts(names), _rows_in(ids, parents))
     for values, absent in ((lat, np.isnan(lat)), (lon, np.isnan(lon)), (name, name == "")):
         values[absent & (parent >= 0)] = values[parent[absent & (parent >= 0)]]
-    boarded = ~(cells.numbers(types) > 0)
-    account.drop("a station's or entrance's location type", int((~boarded).sum()))
+    is_platform = ~(cells.numbers(types) > 0)
+    account.drop("a station's or entrance's location type", int((~is_platform).sum()))
     # Some feeds call at a station, which then stands for one of its platforms.
-    boarding = np.where(boarded, np.arange(len(lat)), -1)
-    platforms = np.flatnonzero(boarded & (parent >= 0))
-    platforms = platforms[~boarded[parent[platforms]]]
+    boarding = np.where(is_platform, np.arange(len(lat)), -1)
+    platforms = np.flatnonzero(is_platform & (parent >= 0))
+    platforms = platforms[~is_platform[parent[platforms]]]
     boarding[parent[platforms]] = platforms
 
     lines = _lines(source, ids, boarding, lat, lon, account)
     served = _served(lines, parent, cells.texts(vehicles, lambda text: kind_named(text) or ""))
-    served[~boarded] = False
+    served[~is_platform] = False
     row, kind = np.nonzero(served)
     row_of = np.cumsum(served).reshape(served.shape) - 1
     for line in lines:
         line.stops = row_of[line.stops, KINDS.index(line.kind)]
     stops = pd.DataFrame({"name": name[row], "lat": lat[row], "lon": lon[row], "kind": np.array(KINDS)[kind]})
-    return network_of("GTFS", stops, lines, account, repeats=len(row) - int(boarded.sum()))
+    return network_of("GTFS", stops, lines, account, repeats=len(row) - int(is_platform.sum()))

@@ -1,4 +1,4 @@
-"""JSON that is a table: a list of objects, alone, under a key, or one to a line."""
+"""Read JSON as a table: a list of objects, at the top level or under a key, or one object to a line."""
 
 from itertools import islice
 

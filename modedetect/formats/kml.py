@@ -1,4 +1,4 @@
-"""KML and KMZ: the points of tracks, or timed placemarks where there is no track."""
+"""Read KML and KMZ: the points of tracks, or timed placemarks where there is no track."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +22,7 @@ def _record(when: str | None, position: str | None, speed: str | None = None, ac
 
 
 def _track_points(source: Source, account: Account) -> Iterator[Record]:
-    """A track lists its times, its positions and its other values apart, in the same order."""
+    """Yield the points of each gx:Track, which holds times, positions and other values in parallel lists."""
     names = LocalNames()
     lists: dict[str, list[str | None]] = {"when": [], "coord": [], "speed": [], "accuracy": []}
 

@@ -1,4 +1,4 @@
-"""GeoPackages and shapefiles, through GDAL."""
+"""Read GeoPackages and shapefiles, through GDAL."""
 
 import warnings
 from pathlib import Path
@@ -45,20 +45,22 @@ def _read(path: Path, format: str, account: Account) -> Layer:
         if geometry_type is None or "Polygon" in geometry_type:
             continue
         limits.check_records(pyogrio.read_info(path, layer=name)["features"])
-        about, table = pyogrio.read_arrow(path, layer=name, datetime_as_string=True)
-        geometry = about["geometry_name"] or "wkb_geometry"
+        metadata, table = pyogrio.read_arrow(path, layer=name, datetime_as_string=True)
+        geometry = metadata["geometry_name"] or "wkb_geometry"
         shapes = shapely.from_wkb(table[geometry].to_numpy(), on_invalid="ignore")
         account.drop("no valid position", int(shapely.is_missing(shapes).sum()))
         shapes, feature = shapely.get_parts(shapes, return_index=True)
         plain = [f.name for f in table.schema if f.name != geometry and is_plain(f.type)]
         table = table.select(plain).replace_schema_metadata().take(feature) if plain else pa.table({"": feature})
-        xy, owner = shapely.get_coordinates(shapes, return_index=True)
-        lat, lon = in_degrees(xy[:, 0], xy[:, 1], None if "ndefined" in (about["crs"] or "")[:40] else about["crs"])
+        xy, shape_index = shapely.get_coordinates(shapes, return_index=True)
+        lat, lon = in_degrees(
+            xy[:, 0], xy[:, 1], None if "ndefined" in (metadata["crs"] or "")[:40] else metadata["crs"]
+        )
         kinds = shapely.get_type_id(shapes)
-        if (is_point := kinds[owner] == shapely.GeometryType.POINT).any():
-            found = table.take(owner[is_point]).append_column("@lat", [lat[is_point]])
+        if (is_point := kinds[shape_index] == shapely.GeometryType.POINT).any():
+            found = table.take(shape_index[is_point]).append_column("@lat", [lat[is_point]])
             points.append(found.append_column("@lon", [lon[is_point]]))
-        begins = np.searchsorted(owner, np.arange(len(shapes) + 1))
+        begins = np.searchsorted(shape_index, np.arange(len(shapes) + 1))
         drawn = np.flatnonzero(kinds == shapely.GeometryType.LINESTRING)
         for n, properties in zip(drawn, table.take(drawn).to_pylist(), strict=True):
             lines.append(line_of(properties, lat[begins[n] : begins[n + 1]], lon[begins[n] : begins[n + 1]]))
@@ -66,7 +68,7 @@ def _read(path: Path, format: str, account: Account) -> Layer:
 
 
 def _merged(layers: list[pa.Table], format: str, account: Account) -> Table:
-    """Layers of points add up. Where some have times, those without are places, not fixes."""
+    """Join layers of points into one table. If some layers have times, the others are left out."""
     timed = [layer for layer in layers if any("time" in roles_of(name) for name in layer.column_names)]
     if timed and len(timed) < len(layers):
         account.warn("Only its layers of points that have times were read.")

@@ -1,4 +1,4 @@
-"""The last step of every reader of stops and lines, and the kinds that they can be."""
+"""The kinds of stops and lines, and the last step that all their readers share."""
 
 import re
 import unicodedata
@@ -31,7 +31,7 @@ _EXTENDED = {
 
 
 def kind_named(text: str) -> str | None:
-    """The kind that a word or a GTFS route type stands for."""
+    """Return the kind that a word or a GTFS route type stands for, or None."""
     text = unicodedata.normalize("NFKC", text).strip().lower()
     if re.fullmatch(r"[0-9]{1,4}(\.0)?", text):
         number = int(float(text))
@@ -41,16 +41,18 @@ def kind_named(text: str) -> str | None:
 
 @dataclass
 class Line:
+    """The path of a route or a stretch of rail, with the stops that it calls at."""
+
     name: str
     kind: str
     lat: Floats
     lon: Floats
     stops: Sequence[int] | np.ndarray[Any, Any] = ()
-    """Rows of the stops, as they were given."""
+    """Row numbers in the reader's table of stops."""
 
 
 def network_of(format: str, stops: pd.DataFrame, lines: list[Line], account: Account, repeats: int = 0) -> StopFile:
-    """Leaves out what has no position, and numbers the rest."""
+    """Return the stops and lines as tables, without those that have no valid position."""
     placed = on_earth(stops["lat"].to_numpy(float), stops["lon"].to_numpy(float))
     account.drop("no valid position", int((~placed).sum()))
     row_of = np.cumsum(placed) - 1

@@ -1,6 +1,6 @@
-"""NMEA 0183 logs. Times are UTC and speeds knots; sentences that share a time are one fix.
+"""Read NMEA 0183 logs. Times are UTC and speeds knots; sentences that share a time are one fix.
 
-The four sentences that matter are cut up here: a full parser builds an object for each, at many times the cost.
+The four sentences that matter are split here: a full parser builds an object for each, at many times the cost.
 """
 
 import re
@@ -32,7 +32,7 @@ def _is_intact(body: str, checksum: str) -> bool:
 
 
 def _sentences(source: Source, account: Account) -> Iterator[tuple[str, ...]]:
-    """Time, date, latitude and its side, longitude and its side, speed, and whether there is a fix."""
+    """Yield time, date, latitude, N or S, longitude, E or W, speed, and the state: "fix", "none" or "date"."""
     sample = _SENTENCE.findall(head_text(source))
     checked = sum(_is_intact(body, checksum) for body, _, checksum in sample) >= len(sample) / 2
     if not checked:
@@ -55,7 +55,7 @@ def _sentences(source: Source, account: Account) -> Iterator[tuple[str, ...]]:
 
 
 def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
-    """Only RMC and ZDA have a date. The others count midnights from the nearest sentence that does."""
+    """Return each sentence's time in UTC. Only RMC and ZDA have a date; the others take it from the nearest one."""
     of_day = seconds_of_day(cells.numbers(clock))
     spellings, which = cells.distinct(dates)
     days = np.array([meanings_of(spelling)[0] for spelling in spellings], dtype=float)[which]

@@ -1,4 +1,4 @@
-"""OpenStreetMap's stops, rails and routes, from XML or Overpass JSON. PBF comes in through the same elements."""
+"""Read OpenStreetMap's stops, rails and routes from XML or Overpass JSON. The PBF reader shares this code."""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ _METRES_PER_DEGREE = 111_195
 
 @dataclass
 class _Map:
-    """Elements come in any order, so references are followed once all have been seen."""
+    """The elements read so far. They come in any order, so references are resolved after the last."""
 
     node_ids: "array[int]" = field(default_factory=lambda: array("q"))
     node_places: "array[float]" = field(default_factory=lambda: array("d"))
@@ -56,7 +56,7 @@ class _Map:
 
 
 class _Places:
-    """Latitude and longitude by ID. What lies outside the extract is left out."""
+    """Looks up the coordinates of nodes and ways by ID. Nodes outside the extract are left out."""
 
     def __init__(self, found: _Map) -> None:
         self._ids, first = np.unique(np.array(found.node_ids, dtype=np.int64), return_index=True)
@@ -76,12 +76,13 @@ class _Places:
 
 
 def _metres(points: Floats, place: Floats) -> Floats:
+    """Return the distance in metres from each point to one position."""
     north, east = (points - place).T
     return np.asarray(np.hypot(north, east * np.cos(np.radians(place[0]))) * _METRES_PER_DEGREE)
 
 
 def _chained(ways: list[Floats]) -> list[Floats]:
-    """A route lists its ways in order, each drawn in either direction. A break starts a new piece."""
+    """Join a route's ways, which may be drawn in either direction, into paths. A break starts a new path."""
     pieces: list[list[Floats]] = []
     for way in ways:
         piece = pieces[-1] if pieces else []
@@ -98,12 +99,13 @@ def _chained(ways: list[Floats]) -> list[Floats]:
 
 
 def _route_lines(route: Element, places: _Places, near: "_NearStops") -> Iterator[Line]:
+    """Yield a line for each unbroken part of a route relation."""
     tags, members = route["tags"], route.get("members", ())
     kind, name = route_kind(tags) or "bus", cells.plain_text(tags.get("ref") or tags.get("name", ""))
     nodes = [int(member["ref"]) for member in members if member["type"] == "node"]
     calls = near.called_at(nodes, places, kind)
-    course = (m for m in members if m["type"] == "way" and not m.get("role", "").startswith("platform"))
-    ways = [way for member in course if len(way := places.of_way(int(member["ref"]))) > 1]
+    way_members = (m for m in members if m["type"] == "way" and not m.get("role", "").startswith("platform"))
+    ways = [way for member in way_members if len(way := places.of_way(int(member["ref"]))) > 1]
     pieces = _chained(ways) or [near.places[calls]]
     nearest = [int(np.argmin([_metres(piece, near.places[call]).min() for piece in pieces])) for call in calls]
     for n, piece in enumerate(pieces):
@@ -111,7 +113,7 @@ def _route_lines(route: Element, places: _Places, near: "_NearStops") -> Iterato
 
 
 class _NearStops:
-    """Finds the stops that a route's members stand for. A platform of no stated kind takes its route's."""
+    """Matches a route's member nodes to stops. A platform of no stated kind takes its route's kind."""
 
     def __init__(self, stops: dict[int, tuple[str, float, float, str | None]]) -> None:
         self._row_of = {number: row for row, number in enumerate(stops)}
@@ -121,6 +123,7 @@ class _NearStops:
         self._latitudes = self.places[self._northward, 0]
 
     def called_at(self, nodes: list[int], places: _Places, kind: str) -> list[int]:
+        """Return the rows of the stops that a route with these member nodes calls at."""
         listed = [self._row_of[node] for node in nodes if node in self._row_of]
         rows = [
             self._row_of[node] if node in self._row_of else self._beside(node, places, kind, listed) for node in nodes
@@ -131,6 +134,7 @@ class _NearStops:
         return calls
 
     def _beside(self, node: int, places: _Places, kind: str, listed: list[int]) -> int | None:
+        """Return the row of the nearest suitable stop to a stopping position, or None."""
         for place in places.of_nodes([node]):
             reach = _CALL_METRES / _METRES_PER_DEGREE
             first, end = np.searchsorted(self._latitudes, [place[0] - reach, place[0] + reach])
@@ -143,6 +147,7 @@ class _NearStops:
 
 
 def network_from(format: str, osm_elements: Iterable[Element], account: Account) -> StopFile:
+    """Return the stops and lines among OpenStreetMap elements."""
     found = _Map()
     for element in osm_elements:
         try:

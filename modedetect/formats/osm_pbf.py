@@ -1,4 +1,4 @@
-"""OpenStreetMap's PBF. Osmium passes over the nine tenths of an extract that are not transport."""
+"""Read OpenStreetMap's PBF. Osmium filters out the elements that are not transport."""
 
 from collections.abc import Iterator
 
@@ -13,13 +13,13 @@ _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
 
 def _elements(path: str, account: Account) -> Iterator[Element]:
-    ridden: set[int] = set()
+    route_ways: set[int] = set()
     try:
         routes = osmium.FileProcessor(path, osmium.osm.RELATION).with_filter(osmium.filter.KeyFilter("route"))
         for route in routes:
             if isinstance(route, osmium.osm.Relation) and route_kind(tags := dict(route.tags)):
                 members = [{"type": _TYPES[m.type], "ref": m.ref, "role": m.role} for m in route.members]
-                ridden.update(member.ref for member in route.members if member.type == "w")
+                route_ways.update(member.ref for member in route.members if member.type == "w")
                 yield {"type": "relation", "id": route.id, "tags": tags, "members": members}
     except RuntimeError:
         account.cut_short()
@@ -30,7 +30,7 @@ def _elements(path: str, account: Account) -> Iterator[Element]:
             if isinstance(found, osmium.osm.Node) and found.location.valid():
                 yield {"type": "node", "id": found.id, "lat": found.lat, "lon": found.lon, "tags": dict(found.tags)}
             elif isinstance(found, osmium.osm.Way) and (
-                found.id in ridden or ("railway" in found.tags or "route" in found.tags)
+                found.id in route_ways or ("railway" in found.tags or "route" in found.tags)
             ):
                 geometry = [{"lat": node.lat, "lon": node.lon} for node in found.nodes if node.location.valid()]
                 yield {"type": "way", "id": found.id, "tags": dict(found.tags), "geometry": geometry}

@@ -1,4 +1,4 @@
-"""OwnTracks: the Recorder's .rec files and its JSON. `tst` is the time of the fix, and `vel` is km/h."""
+"""Read OwnTracks' .rec files and JSON. `tst` is the time of the fix, and `vel` is km/h."""
 
 import json
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from modedetect.formats.text import text_lines
 
 
 def _recorded(source: Source, account: Account) -> Iterator[dict[str, Any]]:
+    """Yield the messages of a .rec file, which has one on each line."""
     for line in text_lines(source):
         if line.strip():
             try:
@@ -23,7 +24,7 @@ def _recorded(source: Source, account: Account) -> Iterator[dict[str, Any]]:
 
 
 def _exported(source: Source, account: Account) -> Iterator[dict[str, Any]]:
-    """The web interface files the messages under user and device."""
+    """Yield the messages of a JSON export. The web interface nests them under user and device."""
     for path in lists_in(source):
         steps = path.split(".")
         owner = {"username": steps[0], "device": steps[1]} if len(steps) == 3 else {}

@@ -1,4 +1,4 @@
-"""Parquet tables, and GeoParquet points. Only the columns that matter are read."""
+"""Read Parquet tables and GeoParquet points. Only the columns in use are loaded."""
 
 import json
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _BLOCK_ROWS = 200_000
 
 
 def _simple(column: Column) -> Column:
-    """Numbers and timestamps stay as they are. All else becomes text."""
+    """Return numbers and timestamps unchanged, and any other column as text."""
     kind = column.type
     keeps = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_timestamp(kind)
     return column if keeps else column.cast(pa.string())

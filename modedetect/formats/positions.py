@@ -1,4 +1,4 @@
-"""The positions in a table of fixes or of stops."""
+"""Find and parse the positions in a table of fixes or of stops."""
 
 import re
 
@@ -15,7 +15,10 @@ _PAIR = r"(?i)^\W*?(?P<wkt>(?:SRID=4326;)?POINT\s*Z?\s*\()?\s*(?P<a>-?\d+\.?\d*)
 
 
 def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None]:
-    """X and Y may as well be an accelerometer's, so they count only if trusted or if X can be nothing else."""
+    """Return the numbers of the columns that hold positions, by role.
+
+    X and Y may be an accelerometer's, so they are used only with `trust_xy`, or if X is too large for that.
+    """
     if table.find("lat") is None and table.find("lon") is None:
         if (pair := table.find("position")) is not None:
             return {"position": pair}
@@ -27,7 +30,7 @@ def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None
 
 
 def written_positions(columns: dict[str, Column]) -> tuple[Floats, Floats]:
-    """Latitude and longitude as numbers, in whatever unit they have."""
+    """Return latitude and longitude as numbers, still in the file's unit."""
     if "position" in columns:
         found = pc.extract_regex(cells.tidied(columns["position"]), _PAIR)
         a, b = cells.field_numbers(found, "a"), cells.field_numbers(found, "b")
@@ -43,13 +46,13 @@ def _usual_size(values: Floats, known: Mask) -> float:
 
 
 def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
-    """The written positions of a whole table, in degrees."""
+    """Convert a whole table's positions to degrees, inferring their unit from their size and the column's name."""
     head = {role: table.head[n] for role, n in roles.items() if n is not None}
     known = np.isfinite(lat) & np.isfinite(lon) & (lat != 0)
     if not known.any():
-        held = [text for role in ("lat", "lon", "position") if role in head for text in cells.texts(head[role][:1])]
+        examples = [text for role in ("lat", "lon", "position") if role in head for text in cells.texts(head[role][:1])]
         if len(lat) and not (lat == 0).any():
-            shown = " and ".join(f"'{text[:30]}'" for text in held)
+            shown = " and ".join(f"'{text[:30]}'" for text in examples)
             raise Refusal(f"None of its positions can be read as degrees. The first is {shown}.")
         return lat, lon
     north, east = _usual_size(lat, known), _usual_size(lon, known)
@@ -61,8 +64,8 @@ def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floa
         return lat / 10 ** int(scale[1]), lon / 10 ** int(scale[1])
     if "semicircles" in name or name == "position_lat":
         return lat * 180 / 2**31, lon * 180 / 2**31
-    lettered = "north_south" in head or cells.flags(head.get("lat", table.head[0])[:50], "[NS]").any()
-    if lettered and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
+    has_hemisphere = "north_south" in head or cells.flags(head.get("lat", table.head[0])[:50], "[NS]").any()
+    if has_hemisphere and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
         return from_minutes(lat), from_minutes(lon)
     if north <= 180 and east <= 90:
         raise table.question("lat", f"Latitudes near {north:.0f} are impossible: latitude and longitude seem swapped")
@@ -73,6 +76,6 @@ def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floa
 
 
 def from_minutes(values: Floats) -> Floats:
-    """NMEA's way, in which 5230.5 is 52 degrees and 30.5 minutes."""
+    """Convert NMEA's degrees and minutes to degrees: 5230.5 is 52 degrees and 30.5 minutes."""
     whole = np.trunc(values / 100)
     return np.asarray(whole + (values - whole * 100) / 60)

@@ -1,4 +1,4 @@
-"""The unit of a logged speed, checked against how fast the positions move."""
+"""Find the unit of a logged speed, and check it against the speed that the positions give."""
 
 import re
 
@@ -25,12 +25,13 @@ _EARTH_RADIUS = 6_371_000
 
 
 def unit_in(text: str) -> str | None:
-    """The unit that a text such as "Km/h" or "mps" names."""
+    """Return the unit that a text such as "Km/h" or "mps" names, or None."""
     letters = re.sub(r"[^a-z0-9]", "", text.lower())
     return next((unit for unit, spellings in _SPELLINGS.items() if re.fullmatch(spellings, letters)), None)
 
 
 def unit_named(text: str) -> str:
+    """Return the unit that the user gave with --speed-unit, or refuse it."""
     unit = IGNORE if text.lower() == IGNORE else unit_in(text)
     if unit is None:
         raise Refusal(f"'{text}' is not a unit of speed (--speed-unit). Use one of {', '.join(UNITS)}.")
@@ -38,7 +39,7 @@ def unit_named(text: str) -> str:
 
 
 def _ratios(t: Floats, lat: Floats, lon: Floats, logged: Floats) -> Floats:
-    """Logged speed over true speed, on stretches long enough for the noise of a position not to count."""
+    """Return logged speed divided by the positions' speed, on stretches long enough to outweigh GPS noise."""
     start = np.arange(0, len(t), max(1, len(t) // 20_000))
     spacing = np.median(np.abs(np.diff(t[:20_000])))
     start = start[start + (step := int(np.clip(10 / max(spacing, 0.05), 1, 200))) < len(t)]
@@ -46,17 +47,17 @@ def _ratios(t: Floats, lat: Floats, lon: Floats, logged: Floats) -> Floats:
     north = np.radians(lat[end] - lat[start])
     east = np.radians(lon[end] - lon[start]) * np.cos(np.radians(lat[start]))
     metres, seconds = np.hypot(north, east) * _EARTH_RADIUS, t[end] - t[start]
-    said = (logged[start] + logged[middle] + logged[middle + 1] + logged[end]) / 4
-    steady = np.minimum(logged[start], logged[end]) > 0.5 * said
-    moving = (seconds > 0) & (seconds <= 900) & (metres > np.maximum(8, 0.7 * seconds)) & steady & (said > 0)
-    ratios: Floats = said[moving] * seconds[moving] / metres[moving]
+    mean_logged = (logged[start] + logged[middle] + logged[middle + 1] + logged[end]) / 4
+    steady = np.minimum(logged[start], logged[end]) > 0.5 * mean_logged
+    moving = (seconds > 0) & (seconds <= 900) & (metres > np.maximum(8, 0.7 * seconds)) & steady & (mean_logged > 0)
+    ratios: Floats = mean_logged[moving] * seconds[moving] / metres[moving]
     return ratios
 
 
 def in_metres_per_second(
     t: Floats, lat: Floats, lon: Floats, logged: Floats, stated: str | None, answer: str | None, account: Account
 ) -> Floats:
-    """`stated` is the unit that the file or its format gives, and `answer` the one that a person gave."""
+    """Return the logged speed in m/s. `stated` is the file's or format's unit, and `answer` the user's."""
     if answer == IGNORE:
         return np.full(len(t), np.nan)
     unit = stated or answer or "m/s"

@@ -1,4 +1,4 @@
-"""A table of stops, or a layer of points."""
+"""Read stops from a table or from a layer of points."""
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from modedetect.formats.transit_tags import TRANSIT_KEYS, stop_kind
 
 
 def _name_column(table: Table) -> int | None:
-    """The column named so, or else the one with the most different words in it."""
+    """Return the column of stop names: the one named so, or else the one with the most distinct words."""
     if (named := table.find("name")) is not None or "name" in table.chosen:
         return named
     variety = [len(set(cells.texts(column.filter(cells.flags(column, r"\pL{3}.* |^\pL+$"))))) for column in table.head]

@@ -1,4 +1,4 @@
-"""A table from any kind of file: where its header is, and which column plays which role."""
+"""A table from any kind of file, with the search for its header and for each column's role."""
 
 import hashlib
 import re
@@ -32,7 +32,7 @@ _MEANINGS = {"lat": "latitude", "lon": "longitude", "start": "start time", "end"
 
 @dataclass
 class Table:
-    """Only the first rows are at hand. The columns that turn out to matter are loaded afterwards."""
+    """A table's column names and first rows. `load` reads whole columns once it is known which are needed."""
 
     format: str
     names: list[str]
@@ -45,6 +45,7 @@ class Table:
 
     @property
     def layout(self) -> str:
+        """A key that is equal for files of one format with the same columns."""
         names = "\n".join(key_of(name) for name in self.names)
         return f"{self.format}-{hashlib.sha256(names.encode()).hexdigest()[:12]}"
 
@@ -57,7 +58,7 @@ class Table:
         return [key_of(name) for name in self.names]
 
     def named(self, role: str) -> int | None:
-        """The column that a person chose for a role, if this table has it."""
+        """Return the column that the user chose for a role, if this table has it."""
         if (wanted := self.chosen.get(role)) is None:
             return None
         exact = [n for n, name in enumerate(self.names) if name == wanted]
@@ -67,7 +68,7 @@ class Table:
         return next(iter(exact + loose), None)
 
     def candidates(self, role: str) -> list[tuple[int, int]]:
-        """The rank and number of each column that could play a role, the best first."""
+        """Return the rank and number of each column that could have a role, the best first."""
         if (named := self.named(role)) is not None:
             return [(0, named)]
         if self.chosen.get(role, "").lower() == NONE:
@@ -77,10 +78,11 @@ class Table:
         return sorted((rank, n) for rank, n in ranks if rank is not None)
 
     def find(self, role: str) -> int | None:
+        """Return the best column for a role, or None."""
         return next((n for _, n in self.candidates(role)), None)
 
     def only(self, role: str) -> int | None:
-        """As `find`, but asks where equally good columns disagree."""
+        """Like `find`, but raise a Question if equally good columns hold different values."""
         found = self.candidates(role)
         filled = [(rank, n) for rank, n in found if cells.flags(self.head[n], r"\S").any()] or found
         best = [n for rank, n in filled if rank == filled[0][0]]
@@ -90,6 +92,7 @@ class Table:
         return best[0] if best else None
 
     def required(self, role: str) -> int:
+        """Like `only`, but raise a Question if no column has the role."""
         if (found := self.only(role)) is None:
             raise self.missing(role)
         return found
@@ -103,18 +106,18 @@ class Table:
         return Question(f"{problem}. Say which it is with --column {role}=NAME.", f"columns.{role}", choices)
 
     def blocks(self, roles: Mapping[Key, int | None]) -> Iterator[dict[Key, Column]]:
-        """Each column that was found, a block of rows at a time."""
+        """Yield the columns with these numbers, by role, a block of rows at a time. A role with None is left out."""
         numbers = sorted({n for n in roles.values() if n is not None})
         for block in self.load(numbers):
             yield {role: block[numbers.index(n)] for role, n in roles.items() if n is not None}
 
     def columns(self, roles: Mapping[Key, int | None]) -> dict[Key, Column]:
-        """The whole of each column that was found."""
+        """Like `blocks`, but return whole columns."""
         return joined(list(self.blocks(roles)))
 
     @contextmanager
     def asking(self, answers: Answers) -> Iterator[None]:
-        """Takes a person's choice of columns, and adds the layout and a preview to any question."""
+        """Apply the user's choice of columns, and add the layout and a preview to any Question raised inside."""
         self.chosen = answers.columns
         if not self.has_rows:
             raise self.account.nothing_usable("record", "it has no rows of data")
@@ -135,6 +138,7 @@ class Table:
 
 
 def joined(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
+    """Concatenate blocks of rows into whole columns."""
     return {
         role: pa.chunked_array([chunk for block in blocks for chunk in block[role].chunks], first.type)
         for role, first in (blocks[0].items() if blocks else ())
@@ -142,7 +146,7 @@ def joined(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
 
 
 def table_of(format: str, columns: dict[str, Column], account: Account) -> Table:
-    """From columns that are in memory already."""
+    """Return a table of columns that are already in memory."""
     whole = list(columns.values())
 
     def load(numbers: list[int]) -> Iterator[list[Column]]:
@@ -156,6 +160,7 @@ def is_blank(row: Sequence[str]) -> bool:
 
 
 def _is_units(row: list[str]) -> bool:
+    """Return whether a row holds units, such as "km/h", and no numbers."""
     filled = [cell.strip() for cell in row if cell.strip()]
     known = r"[(\[].*[)\]]|deg(rees)?|°|m|s|utc|(hh|yyyy|dd|mm)[-:/.].*"
     units = [cell for cell in filled if unit_in(cell) or re.fullmatch(known, cell, re.I)]
@@ -163,7 +168,7 @@ def _is_units(row: list[str]) -> bool:
 
 
 def header_in(rows: list[list[str]]) -> tuple[list[str], int]:
-    """The names of the columns, and the index of the first row of data. Titles above are passed over."""
+    """Return the names of the columns, and the index of the first row of data. Titles above are skipped."""
     filled = [n for n, row in enumerate(rows) if not is_blank(row)]
     if not filled:
         raise Refusal("It is empty.")
@@ -189,9 +194,11 @@ def header_in(rows: list[list[str]]) -> tuple[list[str], int]:
 
 
 def picked(row: Sequence[str], line: int, numbers: list[int]) -> list[str | None]:
+    """Return the row's cells in the columns with these numbers, with None for an empty one."""
     return [str(line) if n == LINE else row[n] or None if n < len(row) else None for n in numbers]
 
 
 def head_of(rows: list[list[str]], width: int) -> list[Column]:
+    """Return the first HEAD_ROWS rows as columns."""
     numbers = list(range(width))
     return cells.columns_of((picked(row, 0, numbers) for row in rows[:HEAD_ROWS] if not is_blank(row)), width)

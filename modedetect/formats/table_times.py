@@ -1,4 +1,4 @@
-"""Which columns of a table hold its times, and the zone that they are in."""
+"""Find the columns that hold a table's times, and convert them to UTC."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000, "min": 1 / 60}
 
 @dataclass(frozen=True)
 class Clock:
-    """Where a table keeps its times."""
+    """The numbers of a table's time and date columns. `elapsed` times count from the start of the recording."""
 
     time: int
     date: int | None = None
@@ -30,22 +30,24 @@ class Clock:
 
 
 def zone_in(name: str) -> str | None:
-    """The zone that a column's name states, as in "UTC TIME" or "Time (GMT+7)"."""
+    """Return the time zone that a column's name states, as in "UTC TIME" or "Time (GMT+7)"."""
     if offset := re.search(r"(?:utc|gmt)\s*([+-]\d\d?(?::?\d\d)?)", name, re.I):
         return offset[1]
     return "UTC" if re.search(r"utc|gmt", name, re.I) else None
 
 
 def first_value(column: Column) -> str:
+    """Return the column's first cell with a digit, as an example for a message."""
     return next((text[:40] for text in cells.texts(column[:200]) if re.search(r"\d", text)), "an empty cell")
 
 
 def _glance(table: Table, n: int, date: int | None = None) -> Times:
+    """Parse the first rows of a column as times, in any date order."""
     return read_times(table.head[n], ANY_ORDER, None if date is None else table.head[date])
 
 
 def _named_clocks(table: Table) -> Iterator[tuple[bool, int, Clock]]:
-    """Each with whether it leaves its zone open, and the rank of its name."""
+    """Yield each readable column named as a time, after whether it lacks a time zone and its name's rank."""
     dates = [n for _, n in table.candidates("date") if np.isfinite(read_dates(table.head[n], ANY_ORDER)).any()]
     for rank, n in table.candidates("time"):
         alone = _glance(table, n)
@@ -67,7 +69,7 @@ def _is_named_elapsed(name: str) -> bool:
 
 
 def _clocks_by_content(table: Table) -> Iterator[Clock]:
-    """Columns of any name that hold a different moment in most rows. Numbers must also rise in small steps."""
+    """Yield the columns, of any name, that hold a different time in most rows. Numbers must rise in small steps."""
     dates = [n for _, n in table.candidates("date")]
     for n, column in enumerate(table.head):
         if (roles_of(table.names[n]) and n not in dates) or not cells.flags(column, r"\d:\d\d|\d{10}|\d{5}\.").any():
@@ -75,8 +77,8 @@ def _clocks_by_content(table: Table) -> Iterator[Clock]:
         times = _glance(table, n)
         seconds = times.seconds[times.dated & np.isfinite(times.seconds)]
         steps = np.diff(seconds)
-        counted = n not in dates and np.isfinite(cells.numbers(column)).any()
-        if counted and not (
+        is_numeric = n not in dates and np.isfinite(cells.numbers(column)).any()
+        if is_numeric and not (
             times.zoned.any()
             and len(steps)
             and 0.04 < np.median(steps) < 3600
@@ -89,7 +91,7 @@ def _clocks_by_content(table: Table) -> Iterator[Clock]:
 
 
 def clock_in(table: Table) -> Clock | None:
-    """Of several columns of times, the one that states its zone, and then the one best named."""
+    """Return the table's time columns, or None. One that states its time zone wins, and then the best named."""
     if named := min(_named_clocks(table), key=lambda option: option[:2], default=None):
         return named[2]
     unnamed = [] if "time" in table.chosen and table.named("time") is not None else list(_clocks_by_content(table))
@@ -103,6 +105,7 @@ def clock_in(table: Table) -> Clock | None:
 
 
 def find_clock(table: Table) -> Clock:
+    """Like `clock_in`, but raise a Question that says what is missing."""
     if clock := clock_in(table):
         return clock
     if (n := table.find("time")) is None:
@@ -113,12 +116,14 @@ def find_clock(table: Table) -> Clock:
         return Clock(n, date)
     if date is None and np.isfinite(_glance(table, n).seconds).any():
         raise table.missing("date")
-    held = " and ".join(f"'{table.names[c]}' holds {first_value(table.head[c])}" for c in (date, n) if c is not None)
-    raise table.question("time", f"The column {held}, which cannot be read as a date with a time")
+    examples = " and ".join(
+        f"'{table.names[c]}' holds {first_value(table.head[c])}" for c in (date, n) if c is not None
+    )
+    raise table.question("time", f"The column {examples}, which cannot be read as a date with a time")
 
 
 def elapsed_instants(table: Table, clock: Clock, elapsed: Floats, answers: Answers) -> tuple[Floats, str | None]:
-    """As `table_instants`, for a clock that counts from the start of the recording."""
+    """Like `table_instants`, for times that count from the start of the recording."""
     start, assumed = _start_of(answers)
     return start + elapsed / _PER_SECOND.get(unit_of(table.names[clock.time]), 1), assumed
 
@@ -126,7 +131,7 @@ def elapsed_instants(table: Table, clock: Clock, elapsed: Floats, answers: Answe
 def table_instants(
     table: Table, clock: Clock, times: Times, columns: dict[str, Column], owner: pd.Categorical | None, answers: Answers
 ) -> tuple[Floats, str | None]:
-    """Each row's time in UTC, in place of `times`, and the zone that was taken from the answers, if any."""
+    """Return each row's time in UTC, and the time zone taken from the answers, if any. `times` is modified."""
     seconds = times.seconds
     seconds[~times.dated] = np.nan
     if "milliseconds" in columns and not np.nansum(seconds % 1):
@@ -153,7 +158,7 @@ def table_instants(
 def _kept_by_one_clock(
     local: Mask, zones: Column | None, owner: pd.Categorical | None
 ) -> Iterator[tuple[str, int, Mask | Integers]]:
-    """For each owner and zone: the zone's name, the first of its local rows, and all of them."""
+    """Group the rows in local time by owner and time zone. Yield the zone's name, the first row and all rows."""
     if zones is None and (owner is None or len(owner.categories) == 1):
         yield "", int(local.argmax()), local
         return
@@ -166,6 +171,7 @@ def _kept_by_one_clock(
 
 
 def _start_of(answers: Answers) -> tuple[float, str | None]:
+    """Return the start of the recording that the user gave, in UTC, and the time zone assumed for it."""
     if not answers.start_time:
         raise Question(
             "Its times count from the start of the recording, and it does not say when that was. Give the "

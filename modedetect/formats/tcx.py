@@ -1,4 +1,4 @@
-"""Garmin's Training Center XML. Speeds are m/s."""
+"""Read Garmin's Training Center XML. Speeds are m/s."""
 
 from collections.abc import Iterator
 

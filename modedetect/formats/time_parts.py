@@ -1,4 +1,4 @@
-"""Tables that spread a time over columns of year, month, day, hour, minute and second."""
+"""Join separate columns of year, month, day, hour, minute and second into one time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +19,7 @@ def _joined(parts: list[Column]) -> Column:
 
 
 def with_whole_time(table: Table) -> Table:
-    """The table with one more column, `time`, where it has the parts and not the whole."""
+    """Return the table with a `time` column added, if it has the parts of a time but no time column."""
     keys = table.keys
     parts = [next((keys.index(name) for name in names if name in keys), None) for names in _PARTS]
     if None in parts[:5] or not table.has_rows or table.find("time") is not None:

@@ -1,4 +1,4 @@
-"""Columns of times in any spelling, as seconds since 1970."""
+"""Parse columns of times in any spelling to seconds since 1970."""
 
 import re
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ _ZONE_HOURS = {
 
 @dataclass
 class Times:
-    """Seconds since 1970: in UTC where `zoned`, and otherwise as a clock read. NaN where unreadable."""
+    """Seconds since 1970: in UTC where `zoned`, and otherwise in local time. NaN where unreadable."""
 
     seconds: Floats
     zoned: Mask
@@ -51,11 +51,12 @@ class Times:
 
     @classmethod
     def alike(cls, seconds: Floats, zoned: bool) -> "Times":
+        """Return times that all have a date, and are either all in UTC or all local."""
         return cls(seconds, np.full(len(seconds), zoned), np.isfinite(seconds))
 
 
 class TimeReader:
-    """Reads a column block by block, and keeps no text. What only the whole column shows is settled at the end."""
+    """Parses a column block by block, without keeping its text. The date order is settled after the last block."""
 
     def __init__(self) -> None:
         self._seconds, self._zoned, self._dated, self._serial = Pile(), Pile(bool), Pile(bool), Pile(bool)
@@ -99,7 +100,7 @@ class TimeReader:
 
 
 def read_times(column: Column, order: str | None = None, dates: Column | None = None) -> Times:
-    """Stamps, epoch times in any unit and spreadsheet serials; or times of day beside their `dates`."""
+    """Parse timestamps, epoch times in any unit and spreadsheet serials; or times of day with their `dates`."""
     if dates is not None:
         # A day has only so many seconds, however long the file.
         spellings, which = cells.distinct(column)
@@ -111,7 +112,7 @@ def read_times(column: Column, order: str | None = None, dates: Column | None = 
 
 
 def _typed(column: Column) -> Times | None:
-    """The fast path: timestamps, and columns that are ISO 8601 throughout."""
+    """Parse a column of typed timestamps or pure ISO 8601 quickly. Return None for any other column."""
     if pa.types.is_timestamp(column.type):
         kinds = [pa.timestamp(column.type.unit, column.type.tz)]
     elif pa.types.is_string(column.type) and cells.flags(column[:20], r"^\d{4}[-/].{6}\d\d:").any():
@@ -131,7 +132,7 @@ def _typed(column: Column) -> Times | None:
 
 
 def _counted(counts: Floats) -> Times:
-    """The ranges of the units do not overlap, so a number's size tells its unit."""
+    """Parse epoch times and spreadsheet serials. The units' ranges do not overlap, so size tells the unit."""
     seconds = np.full(len(counts), np.nan)
     for per_second in (1, 1e3, 1e6, 1e9):
         fits = (counts >= EARLIEST * per_second) & (counts < LATEST * per_second)
@@ -143,13 +144,13 @@ def _counted(counts: Floats) -> Times:
 
 
 def _are_serials(counts: Floats) -> bool:
-    """A spreadsheet's days since 1900 have fractions, and move on far more slowly than a clock's digits."""
+    """Return whether numbers are a spreadsheet's days since 1900: in range, with fractions and small steps."""
     in_range = counts.min() > _SERIALS[0] and counts.max() < _SERIALS[1] and (counts % 1).any()
     return bool(in_range and (len(counts) == 1 or np.median(np.abs(np.diff(counts))) < 0.04))
 
 
 def _clocks(column: Column, order: str | None) -> Times:
-    """Beside a date, 63821 and 063821 are 06:38:21, 0830 and 8.30 are 08:30, and 0.354 is a share of the day."""
+    """Parse times of day: 63821 and 063821 are 06:38:21, 0830 and 8.30 are 08:30, and 0.354 is a share of the day."""
     text = cells.tidied(column)
     counts = cells.numbers(text)
     counts[cells.flags(text, "(?i)[a-z]$")] = np.nan
@@ -172,6 +173,7 @@ def _clocks(column: Column, order: str | None) -> Times:
 
 
 def seconds_of_day(hhmmss: Floats) -> Floats:
+    """Convert numbers of the form hhmmss to seconds since midnight, with NaN for an impossible time."""
     hours, minutes, seconds = hhmmss // 10_000, hhmmss // 100 % 100, hhmmss % 100
     valid = (hhmmss >= 0) & (hhmmss <= 240_000) & (minutes < 60) & (seconds < 61)
     return np.where(valid, np.round(hours * 3600 + minutes * 60 + seconds, 4), np.nan)
@@ -184,7 +186,10 @@ def _zone_seconds(text: str) -> float:
 
 
 def _spelled(text: Column, respellings: set[str]) -> tuple[Times, list[str], Integers]:
-    """Times without their days, the different dates, and which each has. `respellings` gathers those in use."""
+    """Parse written times. Return the times of day, the distinct dates, and the index of each row's date.
+
+    The patterns of _RESPELLINGS that applied are added to `respellings`, so that later blocks use them too.
+    """
     for pattern, plain in _RESPELLINGS:
         if pattern in respellings or cells.flags(text[:1000], pattern).any():
             respellings.add(pattern)
@@ -206,7 +211,7 @@ def _spelled(text: Column, respellings: set[str]) -> tuple[Times, list[str], Int
 
 
 def read_dates(column: Column, order: str | None) -> Floats:
-    """The midnight that starts each date, as a clock reads it."""
+    """Return the midnight that starts each date, as seconds since 1970 in local time."""
     text = pc.replace_substring_regex(cells.tidied(column), r"[T ,]+\d\d?:\d\d.*$", "")
     spellings, which = cells.distinct(text)
     # Spreadsheets strip the zero from the front of 090204.
@@ -216,6 +221,7 @@ def read_dates(column: Column, order: str | None) -> Floats:
 
 
 def _on_dates(clocks: Times, dates: Column, order: str | None) -> Times:
+    """Add each row's date to its time of day. A time that has its own date keeps it."""
     # A spreadsheet may hang a time of day on its own day zero, in 1899.
     alone = ~clocks.dated | (clocks.seconds < 0)
     of_day = np.where(clocks.dated, clocks.seconds % DAY, clocks.seconds)

@@ -1,4 +1,4 @@
-"""A table of fixes, as loggers, apps and analysts write them."""
+"""Read a table of fixes, as loggers, apps and analysts write them."""
 
 import re
 from dataclasses import replace
@@ -42,7 +42,7 @@ _RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto
 
 
 def owner_column(table: Table) -> int | None:
-    """The participant's column."""
+    """Return the participant's column, or None. Ask if a workbook's sheets may be participants."""
     if (found := table.only("participant")) is not None or table.chosen.get("participant", "").lower() == NONE:
         return found
     if SHEET in table.names and table.find("device") is None:
@@ -86,25 +86,25 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
 def _records(
     table: Table, roles: dict[str, int | None], clock: Clock, source: Source, answers: Answers
 ) -> tuple[Records, dict[str, Column], str | None]:
-    """The records, the columns that are still text, and the zone that was assumed.
+    """Return the records, the columns that are still text, and the time zone that was assumed.
 
-    Each block becomes numbers as it is read, because its text takes twice the memory.
+    Each block is converted to numbers as it is read, because its text takes twice the memory.
     """
     lat, lon, reader, rest = Pile(), Pile(), TimeReader(), []
-    counted = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
-    piles = {role: Pile() for role in counted if roles[role] is not None}
+    numeric_roles = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
+    buffers = {role: Pile() for role in numeric_roles if roles[role] is not None}
     named: dict[str, list[pd.Categorical]] = {role: [] for role in ("participant", "device") if roles[role] is not None}
     for block in table.blocks(roles):
         for role, names in named.items():
             names.append(cells.categories(block.pop(role)))
-        for pile, values in zip((lat, lon), written_positions(block), strict=True):
-            pile.add(values)
-        for role, pile in piles.items():
-            pile.add(cells.numbers(block.pop(role)))
+        for buffer, values in zip((lat, lon), written_positions(block), strict=True):
+            buffer.add(values)
+        for role, buffer in buffers.items():
+            buffer.add(cells.numbers(block.pop(role)))
         if "time" in block and "date" not in block:
             reader.add(block.pop("time"))
         rest.append({role: column for role, column in block.items() if role not in _POSITION_ROLES})
-    columns, numbers = joined(rest), {role: pile.taken() for role, pile in piles.items()}
+    columns, numbers = joined(rest), {role: buffer.taken() for role, buffer in buffers.items()}
 
     owners = _owners(named)
     if not clock.elapsed:
@@ -125,7 +125,7 @@ def _owners(named: dict[str, list[pd.Categorical]]) -> dict[str, pd.Categorical]
 
 
 def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> None:
-    """A column named just "id" may number rows, trips or people. Merging people would be a silent fault."""
+    """Ask whether a column named just "id" holds participants, if its values repeat. It may number trips."""
     if "id" not in columns or records.owners:
         return
     names, which = cells.distinct(columns["id"])
@@ -140,25 +140,26 @@ def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> N
 
 
 def _speed_unit(name: str, head: Column) -> str | None:
-    """From the values themselves, as in "2.1 km/h", or else from the column's name."""
+    """Return the unit of speed in the values, as in "2.1 km/h", or else in the column's name."""
     written = cells.texts(head.filter(cells.flags(head, "[a-zA-Z]$"))[:5])
     units = (speeds.unit_in(re.sub(r"^[-+\d.,\s]+", "", text)) for text in written)
     return next(filter(None, units), None) or speeds.unit_in(unit_of(name))
 
 
 def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | None:
+    """Return each row's mode as the file words it, or None if the table has no column of travel modes."""
     if "mode" not in columns:
         return None
     modes = cells.wordings(columns["mode"])
     if not chosen and all(map(_RECEIVER_MODES.fullmatch, set(modes))):  # A receiver's "mode" is its kind of fix.
         return None
-    if "source" in columns:  # What a model said must not come back as what a person said.
+    if "source" in columns:  # An exported detection must not be imported as a label.
         modes[cells.flags(columns["source"], r"(?i)^\s*(detected|bulk)\s*$")] = ""
     return modes
 
 
 def _phyphox_times(elapsed: Floats, events: Source) -> Floats:
-    """Its clock stops during a pause, so each START in meta/time.csv anchors the time that follows it."""
+    """Convert phyphox's elapsed times to UTC. Its clock stops in a pause, so each START event resets the offset."""
     event, at, system = read_delimited(events, Account()).columns({n: n for n in range(3)}).values()
     starts = cells.flags(event, "START")
     since, began = cells.numbers(at)[starts], cells.numbers(system)[starts]

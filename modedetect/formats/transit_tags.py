@@ -1,4 +1,4 @@
-"""What OpenStreetMap's tags say about public transport."""
+"""Interpret OpenStreetMap's public transport tags."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ _RAILS = {
 
 
 def is_stop(tags: Mapping[str, str]) -> bool:
-    """A bare stop_position is left out: it repeats, on the road, the platform beside it."""
+    """Return whether the tags mark a stop. A bare stop_position does not: it duplicates the platform beside it."""
     return (
         tags.get("highway") == "bus_stop"
         or tags.get("public_transport") == "platform"
@@ -36,12 +36,13 @@ def stop_kind(tags: Mapping[str, str]) -> str | None:
 
 
 def way_kind(tags: Mapping[str, str]) -> str | None:
-    """Of a track that carries passengers, or a ferry's crossing."""
+    """Return the kind of a passenger railway or a ferry crossing, or None for any other way."""
     if tags.get("service") in ("yard", "spur") or tags.get("usage") in ("industrial", "military"):
         return None
     return "ferry" if tags.get("route") == "ferry" else _RAILS.get(tags.get("railway", ""))
 
 
 def route_kind(tags: Mapping[str, str]) -> str | None:
+    """Return the kind of a public transport route, or None for any other relation."""
     route = tags.get("route", "")
     return kind_named(route) if route in (*_VEHICLES, "coach", "funicular") else None

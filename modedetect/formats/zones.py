@@ -1,4 +1,4 @@
-"""Time zones by name, and clock readings turned into instants."""
+"""Look up time zones by name, and convert local times to UTC."""
 
 import re
 from datetime import timedelta, timezone, tzinfo
@@ -14,11 +14,11 @@ from modedetect.formats.contents import Account, Floats, Question
 
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 _BLOCK = 200_000
-"""Readings converted at once. It takes some ten copies of them."""
+"""Local times converted at once. The conversion makes about ten copies of them."""
 
 
 def offset_seconds(text: str) -> int | None:
-    """Of an offset such as +07:00, -0330 or UTC+7."""
+    """Return the seconds in an offset such as +07:00, -0330 or UTC+7, or None if the text is no offset."""
     found = _OFFSET.fullmatch(text.strip())
     if not found or int(found[2]) > 14:
         return None
@@ -27,7 +27,7 @@ def offset_seconds(text: str) -> int | None:
 
 @lru_cache(maxsize=64)
 def zone_named(name: str) -> tzinfo:
-    """An IANA zone in any letter case, or a fixed offset. `str` of the result names it again."""
+    """Return the IANA time zone (in any letter case) or fixed offset. `str` of the result is a valid name."""
     if (seconds := offset_seconds(name)) is not None:
         return timezone(timedelta(seconds=seconds))
     if name.upper() == "UTC":
@@ -42,34 +42,34 @@ def zone_named(name: str) -> tzinfo:
     raise Refusal(f"There is no time zone named '{name}' (--timezone). {hint}")
 
 
-def both_instants(readings: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
-    """The earlier and the later instant at which clocks read so. NaN for a reading that they skipped."""
-    whole = np.floor(readings)
+def both_instants(local_times: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
+    """Return the earliest and latest UTC time of each local time. NaN in the hour that clocks skip."""
+    whole = np.floor(local_times)
     clock = pd.DatetimeIndex(np.where(np.abs(whole) < 9e9, whole, np.nan).astype("datetime64[s]"))
     instants = []
     for summer in (True, False):
         local = clock.tz_localize(zone, ambiguous=np.full(len(clock), summer), nonexistent="NaT")
-        instants.append(np.where(local.isna(), np.nan, local.asi8) + (readings - whole))
+        instants.append(np.where(local.isna(), np.nan, local.asi8) + (local_times - whole))
     return np.minimum(*instants), np.maximum(*instants)
 
 
-def instants_of(readings: Floats, zone: tzinfo, account: Account) -> Floats:
-    """One person's clock readings, in the order recorded, as UTC.
+def instants_of(local_times: Floats, zone: tzinfo, account: Account) -> Floats:
+    """Convert one person's local times, in the order recorded, to UTC.
 
-    When clocks go back an hour comes twice. The step back in the readings shows where it starts again.
+    When clocks go back, an hour comes twice. The step back in the times shows where its second pass starts.
     """
-    known = np.isfinite(readings)
+    known = np.isfinite(local_times)
     if not known.all():
-        instants = np.full(len(readings), np.nan)
-        instants[known] = instants_of(readings[known], zone, account)
+        instants = np.full(len(local_times), np.nan)
+        instants[known] = instants_of(local_times[known], zone, account)
         return instants
-    back, on = (readings[1:] < readings[:-1]).sum(), (readings[1:] > readings[:-1]).sum()
+    back, on = (local_times[1:] < local_times[:-1]).sum(), (local_times[1:] > local_times[:-1]).sum()
     direction = -1 if back > max(1, on) else 1
-    readings = readings[::direction]
-    chosen, repeated = np.empty(len(readings)), np.empty(len(readings), bool)
-    for start in range(0, len(readings), _BLOCK):
+    local_times = local_times[::direction]
+    chosen, repeated = np.empty(len(local_times)), np.empty(len(local_times), bool)
+    for start in range(0, len(local_times), _BLOCK):
         block = slice(start, start + _BLOCK)
-        early, late = both_instants(readings[block], zone)
+        early, late = both_instants(local_times[block], zone)
         chosen[block], repeated[block] = early, late > early
     if skipped := int(np.isnan(chosen).sum()):
         account.warn(
@@ -78,8 +78,8 @@ def instants_of(readings: Floats, zone: tzinfo, account: Account) -> Floats:
         )
     twice = np.flatnonzero(repeated)
     runs = np.split(twice, np.flatnonzero(np.diff(twice) > 1) + 1) if len(twice) else ()
-    near = np.unique(np.clip([twice - 1, twice, twice + 1], 0, len(readings) - 1))
-    early, late = both_instants(readings[near], zone) if len(twice) else (chosen, chosen)
+    near = np.unique(np.clip([twice - 1, twice, twice + 1], 0, len(local_times) - 1))
+    early, late = both_instants(local_times[near], zone) if len(twice) else (chosen, chosen)
     for run in runs:
         first, last = np.searchsorted(near, run[[0, -1]])
         second = first + _second_pass(early, late, first, last, account)
@@ -88,7 +88,7 @@ def instants_of(readings: Floats, zone: tzinfo, account: Account) -> Floats:
 
 
 def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Account) -> int:
-    """How many of the readings from `first` to `last` came before the clocks went back."""
+    """Return how many of the local times from `first` to `last` came before the clocks went back."""
     steps = np.diff(early[first : last + 1])
     if len(steps) and steps.min() < -60:
         return int(steps.argmin()) + 1
@@ -100,6 +100,7 @@ def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Ac
 
 
 def ask_zone(example: str) -> Question:
+    """Return the Question that asks for a file's time zone."""
     return Question(
         f"Its times, such as {example}, do not say which time zone they are in. Give it with --timezone "
         "(most GPS loggers keep UTC; phones and people write local time).",
@@ -108,6 +109,7 @@ def ask_zone(example: str) -> Question:
 
 
 def zone_if_known(name: str) -> tzinfo | None:
+    """Like `zone_named`, but return None for an empty or unknown name."""
     try:
         return zone_named(name) if name.strip() else None
     except Refusal:
