@@ -10,14 +10,14 @@ const STREET_WEIGHTS = { street: 1.5, main: 3.5, rail: 2, water: 0 };
 export async function showBackdrop(L, map, { banner = false, query = "" } = {}) {
   followTheme(map);
   map.attributionControl?.setPrefix(false);
-  const backdrop = await ask(`/api/imagery${query}`);
+  const backdrop = await fetchJson(`/api/imagery${query}`);
   if (backdrop?.tiles) drawTiles(L, map, backdrop.tiles);
   else if (backdrop?.streets) drawStreets(L, map, backdrop.streets);
   else if (backdrop && banner) drawBanner(L, map, backdrop.may_turn_on);
 }
 
 /** The server's answer, or null: a map works without its backdrop. */
-async function ask(address, options) {
+async function fetchJson(address, options) {
   try {
     const response = await fetch(address, options);
     return response.ok ? await response.json() : null;
@@ -77,7 +77,7 @@ function drawBanner(L, map, mayTurnOn) {
   button.textContent = "Turn on aerial imagery";
   button.title = "Loads Esri World Imagery for everyone in this study. Settings has other choices, and your own files.";
   button.onclick = async () => {
-    const backdrop = await ask("/api/imagery/on", { method: "POST" });
+    const backdrop = await fetchJson("/api/imagery/on", { method: "POST" });
     if (!backdrop) {
       text.textContent = "The server did not answer. Try again.";
       return;

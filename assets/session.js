@@ -1,24 +1,24 @@
 // An open page closes when its link ends, or when the browser is given someone else's.
 
 const EVERY_MS = 5000;
-let admitted;
+let signedInAs;
 
 async function check() {
   if (document.hidden) return;
   try {
     const response = await fetch("/api/session");
-    if (response.status === 401) return leave();
+    if (response.status === 401) return closePage();
     if (!response.ok) return;
     const { role, holder } = await response.json();
-    admitted ??= `${role} ${holder}`;
-    if (admitted !== `${role} ${holder}`) leave();
+    signedInAs ??= `${role} ${holder}`;
+    if (signedInAs !== `${role} ${holder}`) closePage();
   } catch {
     // A lost connection ends no session.
   }
 }
 
 /** Hide the page first: the browser asks before it reloads one with unsaved edits. */
-function leave() {
+function closePage() {
   document.body.style.display = "none";
   location.reload();
 }
@@ -26,7 +26,7 @@ function leave() {
 /** `query` is "?as=participant" to leave only the participant's link. It throws without a connection. */
 export async function signOut(query = "") {
   await fetch(`/api/sign-out${query}`, { method: "POST" });
-  leave();
+  closePage();
 }
 
 check();

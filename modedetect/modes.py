@@ -1,4 +1,4 @@
-"""A study's modes, the labels that are not modes, and how other people's names map onto them."""
+"""A study's modes, the labels that are not modes, and how imported names map onto them."""
 
 import re
 from typing import Annotated, ClassVar, Literal, Self
@@ -22,7 +22,7 @@ NOT_MODE_COLOURS = {STATIONARY: "#8a94a0", INDOOR: "#5d6673", UNSURE: "#b9b09a",
 
 
 def _checked_name(name: str) -> str:
-    """Names become columns of exports, so they are plain."""
+    """Return the name if it can be a column of an export, and raise ValueError if not."""
     if not re.fullmatch(r"[^\W\d_][\w -]{0,23}", name):
         raise ValueError("A mode's name starts with a letter, and has up to 24 letters, digits, spaces and hyphens.")
     return name
@@ -52,7 +52,7 @@ DEFAULT_MODES = (
 SPARE_COLOURS = ("#7B52C7", "#8FB339", "#A6304F", "#44CFC0", "#F49AC2", "#6B4F1D")
 """For modes that a study adds."""
 
-# Each name means the first of these that the study lists.
+# Each of the words on the right maps to the first mode on the left that the study lists.
 _MEANINGS: dict[tuple[str, ...], str] = {
     ("walk",): "walk walking walked foot onfoot pedestrian lopen tevoet đibộ",
     ("bike",): "bike bicycle cycling cycle biking onbicycle fiets xeđạp",
@@ -103,13 +103,13 @@ class Modes(Section):
 
     @property
     def colours(self) -> dict[str, str]:
-        """The colour of everything that a timeline can hold."""
+        """The colour of each mode, of each label that is not a mode, and of gaps."""
         return NOT_MODE_COLOURS | {mode.name: mode.colour for mode in (*DEFAULT_MODES, *self.modes)}
 
-    def meaning(self, wording: str) -> str | None:
-        """The mode or label that an imported name stands for, or None if it is not known."""
+    def meaning(self, imported_name: str) -> str | None:
+        """Return the mode or label that an imported name stands for, or None if it is not known."""
         listed = {_plain(name): name for name in (*self.names, *NOT_MODES)}
-        word = _plain(wording)
+        word = _plain(imported_name)
         chosen = [_plain(mode) for alias, mode in self.aliases.items() if _plain(alias) == word]
         usual = [mode for modes, words in _MEANINGS.items() if word in words.split() for mode in modes]
         return next((listed[name] for name in (word, *chosen, *usual) if name in listed), None)

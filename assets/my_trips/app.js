@@ -1,8 +1,8 @@
-// Which screen comes when: the newest unanswered day first, one trip at a time, and then the day as a whole.
+// The order of the screens: the newest unanswered day first, one trip at a time, and then the day's summary.
 
 import { asAnswer, undo } from "./actions.js";
 import { Clock } from "./clock.js";
-import { Diary } from "./diary.js";
+import { AnswerStore } from "./answers.js";
 import { button, element, heading } from "./dom.js";
 import { Frame } from "./frame.js";
 import { showMenu } from "./menu.js";
@@ -13,7 +13,7 @@ import { showTrip } from "./trip.js";
 const BUSY_MS = 1500;
 
 export class App {
-  diary = new Diary();
+  store = new AnswerStore();
   /** The day that is open. */
   day = null;
   /** Shows again the trip or summary that a question or the menu was opened from. */
@@ -24,79 +24,79 @@ export class App {
   #latest = null;
   #waiting;
 
-  constructor(root, words, trying) {
-    this.words = words;
-    this.#frame = new Frame(root, words);
+  constructor(root, translations, trying) {
+    this.translations = translations;
+    this.#frame = new Frame(root, translations);
     this.#trying = trying;
   }
 
   get overview() {
-    return this.diary.overview;
+    return this.store.overview;
   }
 
   get map() {
     return this.#frame.map;
   }
 
-  say(key, values) {
-    return this.words.say(key, values);
+  text(key, values) {
+    return this.translations.text(key, values);
   }
 
   async start() {
-    const isFirst = !this.diary.outbox;
-    if (!(await this.#reached(this.diary.refresh(), () => this.start()))) return;
+    const isFirst = !this.store.outbox;
+    if (!(await this.#succeeds(this.store.refresh(), () => this.start()))) return;
     if (isFirst) this.#followOutbox();
     this.clock = new Clock(this.overview.zone);
     this.day = null;
     this.back = () => this.start();
-    const first = this.diary.unanswered[0] ?? this.overview.days[0];
+    const first = this.store.unanswered[0] ?? this.overview.days[0];
     if (this.overview.busy) {
       // The work may wait behind a long job of the owner's, and the days that are there need not.
-      const goOn =
-        first && button("line", "calendar_month", this.words.date(first.date), () => this.openDay(first.date));
-      this.show([heading(this.say("finding")), element("progress"), goOn]);
-      this.#waiting = setTimeout(() => this.#lookAgain(), BUSY_MS);
+      const proceed =
+        first && button("line", "calendar_month", this.translations.date(first.date), () => this.openDay(first.date));
+      this.show([heading(this.text("finding")), element("progress"), proceed]);
+      this.#waiting = setTimeout(() => this.#pollUntilReady(), BUSY_MS);
     } else if (first) {
       await this.openDay(first.date);
-      this.diary.loadAhead();
+      this.store.prefetch();
     } else {
       showNothingYet(this);
     }
   }
 
   /** Start over once the work is done, unless they have gone to another screen meanwhile. */
-  async #lookAgain() {
+  async #pollUntilReady() {
     const waiting = this.#waiting;
-    const { busy } = await this.diary.ask("my-trips").catch(() => ({ busy: false }));
+    const { busy } = await this.store.json("my-trips").catch(() => ({ busy: false }));
     if (this.#waiting !== waiting) return;
-    if (busy) this.#waiting = setTimeout(() => this.#lookAgain(), BUSY_MS);
+    if (busy) this.#waiting = setTimeout(() => this.#pollUntilReady(), BUSY_MS);
     else this.start();
   }
 
   #followOutbox() {
-    this.diary.outbox.addEventListener("change", () => this.#showStatus());
-    this.diary.outbox.addEventListener("refused", () => this.day && this.openDay(this.day.date));
+    this.store.outbox.addEventListener("change", () => this.#showStatus());
+    this.store.outbox.addEventListener("refused", () => this.day && this.openDay(this.day.date));
   }
 
   /** Whether a request succeeded. If not, the screen says why and offers to try again. */
-  async #reached(request, retry) {
+  async #succeeds(request, retry) {
     try {
       await request;
       return true;
     } catch (error) {
-      this.show([heading(this.trouble(error)), button("main", "refresh", this.say("try_again"), retry)]);
+      this.show([heading(this.errorText(error)), button("main", "refresh", this.text("try_again"), retry)]);
       return false;
     }
   }
 
-  trouble(error) {
-    if (!error.status) return this.say("no_connection");
-    return error.status === 401 ? this.say("link_ended") : this.say("failed", { reason: error.message });
+  errorText(error) {
+    if (!error.status) return this.text("no_connection");
+    return error.status === 401 ? this.text("link_ended") : this.text("failed", { reason: error.message });
   }
 
   async openDay(date) {
-    if (!(await this.#reached(this.diary.load(date), () => this.openDay(date)))) return;
-    this.day = this.diary.day(date);
+    if (!(await this.#succeeds(this.store.load(date), () => this.openDay(date)))) return;
+    this.day = this.store.day(date);
     this.browse(this.day.openTrip());
   }
 
@@ -130,8 +130,8 @@ export class App {
   }
 
   #send(actions) {
-    const sent = this.diary.send(actions);
-    this.day = this.diary.day(this.day.date);
+    const sent = this.store.send(actions);
+    this.day = this.store.day(this.day.date);
     return sent;
   }
 
@@ -140,7 +140,7 @@ export class App {
     clearTimeout(this.#waiting);
     this.#waiting = null;
     const notices = [this.overview?.simulated && "simulated", this.#trying && "trying"].filter(Boolean);
-    const title = trips ? this.words.date(this.day.date) : this.say("title");
+    const title = trips ? this.translations.date(this.day.date) : this.text("title");
     this.#frame.showHeader(title, notices, this.overview && (() => showMenu(this)));
     this.#frame.showPanel(content, { withMap: Boolean(trips), onBack });
     this.#frame.showUndo(null);
@@ -149,24 +149,26 @@ export class App {
   }
 
   #showStatus() {
-    const { status = "saved", message } = this.diary.outbox ?? {};
+    const { status = "saved", message } = this.store.outbox ?? {};
     const texts = {
-      saved: this.#latest ? `${this.say("saved")} ${this.#latest.text}` : "",
-      saving: this.say("saving"),
-      unsaved: `${this.say("unsaved")} ${message}`,
-      refused: this.say("failed", { reason: message }),
+      saved: this.#latest ? `${this.text("saved")} ${this.#latest.text}` : "",
+      saving: this.text("saving"),
+      unsaved: `${this.text("unsaved")} ${message}`,
+      refused: this.text("failed", { reason: message }),
     };
     this.#frame.showStatus(status, texts[status]);
   }
 
   interval({ start, end }) {
-    return this.say("interval", { start: this.clock.shows(start), end: this.clock.shows(end) });
+    return this.text("interval", { start: this.clock.format(start), end: this.clock.format(end) });
   }
 
   /** As in "08:12 to 08:41, 6.2 km, bus". */
   describe({ start, end, parts }) {
-    const modes = parts.map((part) => this.words.mode(part.mode)).join(this.say("then"));
+    const modes = parts.map((part) => this.translations.mode(part.mode)).join(this.text("then"));
     const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.asked.path, parts);
-    return [this.interval({ start, end }), far >= 5 && this.words.distance(far), modes].filter(Boolean).join(", ");
+    return [this.interval({ start, end }), far >= 5 && this.translations.distance(far), modes]
+      .filter(Boolean)
+      .join(", ");
   }
 }

@@ -5,17 +5,17 @@ import { button, element, heading } from "./dom.js";
 import { modeButtons } from "./modes.js";
 
 export function askForChange(app, trip) {
-  const slider = element("input", { type: "range", min: trip.start, max: trip.end, ariaLabel: app.say("where") });
+  const slider = element("input", { type: "range", min: trip.start, max: trip.end, ariaLabel: app.text("where") });
   const time = element("output");
-  const next = button("main", "arrow_forward", app.say("next"), () => askForModes(app, trip, slider.valueAsNumber));
-  const hint = element("p.hint", {}, app.say("where_hint"));
+  const next = button("main", "arrow_forward", app.text("next"), () => askForModes(app, trip, slider.valueAsNumber));
+  const hint = element("p.hint", {}, app.text("where_hint"));
   const scale = element("div.row", {}, "A", slider, "B");
-  app.show([heading(app.say("where")), hint, time, scale, next], { trips: [trip], onBack: app.back });
+  app.show([heading(app.text("where")), hint, time, scale, next], { trips: [trip], onBack: app.back });
 
   const movePointer = app.map.pointer(app.day.asked.path, choose);
   function choose(at) {
     slider.value = Math.round(at);
-    time.value = slider.ariaValueText = app.clock.shows(at);
+    time.value = slider.ariaValueText = app.clock.format(at);
     movePointer(at);
   }
   slider.oninput = () => choose(slider.valueAsNumber);
@@ -28,7 +28,7 @@ function askForModes(app, trip, chosen) {
   const margin = Math.min(10, Math.floor((part.end - part.start) / 2));
   const at = Math.min(Math.max(chosen, part.start + margin), part.end - margin);
   const ask = (key, side, onChoice, onBack) =>
-    app.show([heading(app.say(key, { time: app.clock.shows(at) })), modeButtons(app, onChoice)], {
+    app.show([heading(app.text(key, { time: app.clock.format(at) })), modeButtons(app, onChoice)], {
       trips: [{ ...side, parts: [side] }],
       onBack,
     });

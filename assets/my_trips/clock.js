@@ -1,20 +1,25 @@
 // Times of day where the participant travelled, whatever the zone of the phone.
 
 export class Clock {
-  #format;
+  #formatter;
 
   constructor(timeZone) {
-    this.#format = new Intl.DateTimeFormat("en-GB", { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZone });
+    this.#formatter = new Intl.DateTimeFormat("en-GB", {
+      hour: "2-digit",
+      minute: "2-digit",
+      hourCycle: "h23",
+      timeZone,
+    });
   }
 
   /** As in "08:12". */
-  shows(time) {
-    return this.#format.format(time * 1000);
+  format(time) {
+    return this.#formatter.format(time * 1000);
   }
 
   /** The first whole minute in an interval at which the clock shows a text, or null. Clocks may change meanwhile. */
   find(text, start, end) {
-    for (let time = Math.ceil(start / 60) * 60; time < end; time += 60) if (this.shows(time) === text) return time;
+    for (let time = Math.ceil(start / 60) * 60; time < end; time += 60) if (this.format(time) === text) return time;
     return null;
   }
 }

@@ -24,9 +24,9 @@ export function modeIcon(mode, colours) {
   return made;
 }
 
-/** `picture` is an icon's name, or an element. */
-export function button(kind, picture, text, onclick) {
-  const shown = typeof picture === "string" ? icon(picture) : picture;
+/** `symbol` is an icon's name, or an element. */
+export function button(kind, symbol, text, onclick) {
+  const shown = typeof symbol === "string" ? icon(symbol) : symbol;
   return element(`button.${kind}`, { type: "button", onclick }, shown, element("span", {}, text));
 }
 

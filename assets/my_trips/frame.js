@@ -1,4 +1,4 @@
-// What stays on the screen: the header, the map, and the line that says whether the answers are saved.
+// The fixed parts of the page: the header, the map, and the line that says whether the answers are saved.
 
 import { button, element, icon, iconButton } from "./dom.js";
 import { TripMap } from "./map.js";
@@ -11,28 +11,28 @@ export class Frame {
   #status = element("p", { role: "status" });
   #undo = element("div");
   #root;
-  #words;
+  #translations;
 
-  constructor(root, words) {
+  constructor(root, translations) {
     this.#root = root;
-    this.#words = words;
+    this.#translations = translations;
     this.map = new TripMap();
     root.append(this.#header, this.map.element, this.#panel, element("footer", {}, this.#status, this.#undo));
   }
 
   /** `notices` are keys of the wording. Without `onMenu` there is no menu yet. */
   showHeader(title, notices, onMenu) {
-    this.#root.lang = this.#words.code;
-    const menu = onMenu && button("plain", "menu", this.#words.say("menu"), onMenu);
+    this.#root.lang = this.#translations.code;
+    const menu = onMenu && button("plain", "menu", this.#translations.text("menu"), onMenu);
     this.#header.replaceChildren(
       element("div.row", {}, element("h1", {}, title), menu),
-      ...notices.map((key) => element("p.notice", {}, this.#words.say(key))),
+      ...notices.map((key) => element("p.notice", {}, this.#translations.text(key))),
     );
   }
 
   showPanel(content, { withMap = false, onBack } = {}) {
     this.map.element.hidden = !withMap;
-    const back = onBack && button("plain.back", "arrow_back", this.#words.say("back"), onBack);
+    const back = onBack && button("plain.back", "arrow_back", this.#translations.text("back"), onBack);
     this.#panel.replaceChildren(element("div.screen", {}, back, content));
     this.#panel.scrollTop = 0;
     this.#panel.querySelector("h2")?.focus({ preventScroll: true });
@@ -45,17 +45,17 @@ export class Frame {
   }
 
   showUndo(onUndo) {
-    this.#undo.replaceChildren(...(onUndo ? [button("plain", "undo", this.#words.say("undo"), onUndo)] : []));
+    this.#undo.replaceChildren(...(onUndo ? [button("plain", "undo", this.#translations.text("undo"), onUndo)] : []));
   }
 }
 
 /** "Trip 2 of 5", between arrows. An arrow without a function is greyed. */
-export function stepper(words, text, onEarlier, onLater) {
+export function stepper(translations, text, onEarlier, onLater) {
   return element(
     "div.row.stepper",
     {},
-    iconButton("chevron_left", words.say("earlier"), onEarlier, !onEarlier),
+    iconButton("chevron_left", translations.text("earlier"), onEarlier, !onEarlier),
     element("span", {}, text),
-    iconButton("chevron_right", words.say("later"), onLater, !onLater),
+    iconButton("chevron_right", translations.text("later"), onLater, !onLater),
   );
 }

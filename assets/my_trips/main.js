@@ -2,7 +2,7 @@
 
 import { App } from "./app.js";
 import { element } from "./dom.js";
-import { Words } from "./words.js";
+import { Translations } from "./translations.js";
 
 const STYLES = ["/assets/leaflet/leaflet.css", "/assets/backdrop.css", "/assets/my_trips/style.css"];
 const root = element("div.my-trips");
@@ -13,13 +13,13 @@ function loaded(tag, properties) {
 }
 
 async function start({ languages, trying }) {
-  const [words] = await Promise.all([
-    Words.load(languages),
+  const [translations] = await Promise.all([
+    Translations.load(languages),
     loaded("script", { src: "/assets/leaflet/leaflet.js" }),
     ...STYLES.map((href) => loaded("link", { rel: "stylesheet", href })),
   ]);
   root.classList.toggle("trying", trying);
-  await new App(root, words, trying).start();
+  await new App(root, translations, trying).start();
 }
 
 export function mount({ data, parentElement }) {

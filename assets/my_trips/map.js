@@ -62,9 +62,9 @@ export class TripMap {
   }
 
   #pin(point, html, zIndexOffset = 0) {
-    const picture = this.#L.divIcon({ html, className: "pin", iconSize: [32, 32] });
+    const symbol = this.#L.divIcon({ html, className: "pin", iconSize: [32, 32] });
     return this.#L
-      .marker(place(point), { icon: picture, interactive: false, keyboard: false, zIndexOffset })
+      .marker(place(point), { icon: symbol, interactive: false, keyboard: false, zIndexOffset })
       .addTo(this.#drawn);
   }
 }

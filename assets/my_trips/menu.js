@@ -1,4 +1,4 @@
-// All that is not a question about a trip: other days, the participant's data, and the language.
+// The menu: other days, the participant's data, withdrawal, signing out, and the language.
 
 import { signOut } from "../session.js";
 import { button, element, heading } from "./dom.js";
@@ -7,17 +7,17 @@ import { showUpload } from "./upload.js";
 export function showMenu(app) {
   const { participant, study, leaving, days } = app.overview;
   const problem = element("p.problem", { role: "alert" });
-  const attempt = (work) => attempting(app, problem, work);
+  const attempt = (work) => withConnection(app, problem, work);
   app.show(
     [
-      heading(app.say("you_are", { participant })),
+      heading(app.text("you_are", { participant })),
       study && element("p.hint", {}, study),
-      leaving && element("p.note", {}, app.say("leaving")),
-      days.length && button("line", "calendar_month", app.say("days"), () => showDays(app)),
-      button("line", "upload", app.say("upload"), () => showUpload(app)),
-      button("line", "download", app.say("download"), attempt(download)),
-      button("line", "person_remove", app.say(leaving ? "stay" : "withdraw"), () => showWithdrawal(app)),
-      button("line", "logout", app.say("sign_out"), () => showSignOut(app)),
+      leaving && element("p.note", {}, app.text("leaving")),
+      days.length && button("line", "calendar_month", app.text("days"), () => showDays(app)),
+      button("line", "upload", app.text("upload"), () => showUpload(app)),
+      button("line", "download", app.text("download"), attempt(download)),
+      button("line", "person_remove", app.text(leaving ? "stay" : "withdraw"), () => showWithdrawal(app)),
+      button("line", "logout", app.text("sign_out"), () => showSignOut(app)),
       problem,
       ...languages(app),
     ],
@@ -26,47 +26,47 @@ export function showMenu(app) {
 }
 
 /** A button's handler, for work that needs a connection. The button is off meanwhile. */
-function attempting(app, problem, work) {
+function withConnection(app, problem, work) {
   return async ({ currentTarget }) => {
     currentTarget.disabled = true;
     problem.textContent = "";
-    await work(app).catch((error) => (problem.textContent = app.trouble(error)));
+    await work(app).catch((error) => (problem.textContent = app.errorText(error)));
     currentTarget.disabled = false;
   };
 }
 
 function languages(app) {
-  const { words } = app;
+  const { translations } = app;
   const choice = ([code, { name }]) => {
     const onclick = () => {
-      words.choose(code);
+      translations.choose(code);
       showMenu(app);
     };
-    return element("button.tile", { lang: code, ariaPressed: String(code === words.code), onclick }, name);
+    return element("button.tile", { lang: code, ariaPressed: String(code === translations.code), onclick }, name);
   };
   return [
-    element("div.tiles", {}, Object.entries(words.languages).map(choice)),
-    words.isMachineTranslation && element("p.hint", {}, app.say("machine_translation")),
+    element("div.tiles", {}, Object.entries(translations.languages).map(choice)),
+    translations.isMachineTranslation && element("p.hint", {}, app.text("machine_translation")),
   ];
 }
 
 function showDays(app) {
   const dayButton = ({ date, answered }) => {
-    const text = app.say(answered ? "day_answered" : "day_waiting", { day: app.words.date(date) });
+    const text = app.text(answered ? "day_answered" : "day_waiting", { day: app.translations.date(date) });
     return button("line", answered ? "check_circle" : "help", text, () => app.openDay(date));
   };
-  app.show([heading(app.say("days")), ...app.diary.days.map(dayButton)], { onBack: () => showMenu(app) });
+  app.show([heading(app.text("days")), ...app.store.days.map(dayButton)], { onBack: () => showMenu(app) });
 }
 
 async function download(app) {
-  const file = await (await app.diary.fetch("my-trips/data")).blob();
+  const file = await (await app.store.fetch("my-trips/data")).blob();
   element("a", { href: URL.createObjectURL(file), download: "my-trips.zip" }).click();
 }
 
-function confirmation(app, key, picture, work) {
+function confirmation(app, key, symbol, work) {
   const problem = element("p.problem", { role: "alert" });
-  const agree = button("main", picture, app.say(`${key}_confirm`), attempting(app, problem, work));
-  app.show([heading(app.say(key)), element("p", {}, app.say(`${key}_hint`)), agree, problem], {
+  const agree = button("main", symbol, app.text(`${key}_confirm`), withConnection(app, problem, work));
+  app.show([heading(app.text(key)), element("p", {}, app.text(`${key}_hint`)), agree, problem], {
     onBack: () => showMenu(app),
   });
 }
@@ -74,7 +74,7 @@ function confirmation(app, key, picture, work) {
 function showWithdrawal(app) {
   const asks = !app.overview.leaving;
   confirmation(app, asks ? "withdraw" : "stay", asks ? "person_remove" : "undo", async () => {
-    await app.diary.ask("my-trips/leaving", {}, { method: "POST", body: JSON.stringify({ asks }) });
+    await app.store.json("my-trips/leaving", {}, { method: "POST", body: JSON.stringify({ asks }) });
     app.overview.leaving = asks;
     showMenu(app);
   });
@@ -82,7 +82,7 @@ function showWithdrawal(app) {
 
 function showSignOut(app) {
   confirmation(app, "sign_out", "logout", async () => {
-    await app.diary.outbox.emptied();
+    await app.store.outbox.emptied();
     await signOut("?as=participant");
   });
 }

@@ -1,4 +1,4 @@
-// A trip that was not detected.
+// The screens for adding a trip that was not detected.
 
 import { addTrip } from "./actions.js";
 import { overlap } from "./day.js";
@@ -19,12 +19,12 @@ export function askForMissingTrip(app) {
   const times = element(
     "div.row.times",
     {},
-    element("label", {}, app.say("left_at"), left),
-    element("label", {}, app.say("arrived_at"), arrived),
+    element("label", {}, app.text("left_at"), left),
+    element("label", {}, app.text("arrived_at"), arrived),
   );
-  const question = heading(app.say("missing_when", { day: app.words.date(app.day.date) }));
+  const question = heading(app.text("missing_when", { day: app.translations.date(app.day.date) }));
   const askForTimes = () =>
-    app.show([question, times, problem, button("main", "arrow_forward", app.say("next"), next)], { onBack: app.back });
+    app.show([question, times, problem, button("main", "arrow_forward", app.text("next"), next)], { onBack: app.back });
   askForTimes();
 }
 
@@ -32,15 +32,15 @@ function intervalOf(app, left, arrived) {
   const day = app.day.asked;
   const start = app.clock.find(left, day.start, day.end);
   const end = start && app.clock.find(arrived, start + 60, Math.max(day.end, start + OVERNIGHT_S));
-  if (!end) return { problem: app.say("bad_times") };
+  if (!end) return { problem: app.text("bad_times") };
   // Times are shown in minutes, so a trip may start in the minute in which another ends.
   const travel = app.day.trips.flatMap((trip) => trip.parts).filter((part) => part.mode !== "stationary");
   const from = Math.max(start, ...travel.map((part) => part.end).filter((edge) => edge < start + 60));
   const other = travel.find((part) => overlap(part, { start: from, end }));
-  return other ? { problem: app.say("overlaps", { interval: app.interval(other) }) } : { start: from, end };
+  return other ? { problem: app.text("overlaps", { interval: app.interval(other) }) } : { start: from, end };
 }
 
 function askForMode(app, { start, end }, onBack) {
   const save = (mode) => app.answer(addTrip(start, end, mode), start);
-  app.show([heading(`${app.interval({ start, end })}. ${app.say("how")}`), modeButtons(app, save)], { onBack });
+  app.show([heading(`${app.interval({ start, end })}. ${app.text("how")}`), modeButtons(app, save)], { onBack });
 }

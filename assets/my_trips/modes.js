@@ -6,7 +6,7 @@ import { button, element, heading, modeIcon } from "./dom.js";
 /** A button for each of the study's modes, and for any `extra` ones. */
 export function modeButtons(app, onChoice, extra = []) {
   const { modes, colours } = app.overview;
-  const choice = (name) => button("tile", modeIcon(name, colours), app.words.mode(name), () => onChoice(name));
+  const choice = (name) => button("tile", modeIcon(name, colours), app.translations.mode(name), () => onChoice(name));
   return element("div.tiles.modes", {}, [...modes.map((mode) => mode.name), "other", ...extra].map(choice));
 }
 
@@ -16,15 +16,18 @@ export function askForAnotherMode(app, trip) {
     button("line", modeIcon(part.mode, app.overview.colours), app.describe({ ...part, parts: [part] }), () =>
       askForModeOf(app, trip, [part]),
     );
-  const whole = button("line", "route", app.say("whole_trip"), () => askForModeOf(app, trip, trip.parts));
-  app.show([heading(app.say("which_part")), ...trip.parts.map(partButton), whole], { trips: [trip], onBack: app.back });
+  const whole = button("line", "route", app.text("whole_trip"), () => askForModeOf(app, trip, trip.parts));
+  app.show([heading(app.text("which_part")), ...trip.parts.map(partButton), whole], {
+    trips: [trip],
+    onBack: app.back,
+  });
 }
 
 export function askForModeOf(app, trip, parts) {
   const interval = { start: parts[0].start, end: parts.at(-1).end };
   const choose = (mode) => app.answer(setMode(parts, mode), trip.start);
   const extra = parts.length < trip.parts.length ? ["stationary"] : [];
-  app.show([heading(`${app.interval(interval)}. ${app.say("how")}`), modeButtons(app, choose, extra)], {
+  app.show([heading(`${app.interval(interval)}. ${app.text("how")}`), modeButtons(app, choose, extra)], {
     trips: [{ ...interval, parts }],
     onBack: app.back,
   });

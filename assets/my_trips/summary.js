@@ -1,4 +1,4 @@
-// The end of a day, and the end of all days.
+// The summary of a day, and the screen for a participant without trips.
 
 import { confirm } from "./actions.js";
 import { button, element, heading } from "./dom.js";
@@ -9,7 +9,7 @@ export function showSummary(app) {
   const { day } = app;
   const tripButton = (trip) =>
     button("line", trip.answered ? "check_circle" : "help", app.describe(trip), () => app.browse(trip));
-  const missing = button("line", "add_location_alt", app.say("missing"), () => askForMissingTrip(app));
+  const missing = button("line", "add_location_alt", app.text("missing"), () => askForMissingTrip(app));
   app.show([...whatNext(app), missing, ...day.trips.map(tripButton)], { trips: day.trips });
 }
 
@@ -18,27 +18,27 @@ function whatNext(app) {
   if (day.asksAboutRest) {
     const agree = () => app.answer(confirm(day.asked.rows), day.asked.start);
     return [
-      heading(`${app.say("no_trips")} ${app.say("is_that_right")}`),
-      button("main", "check", app.say("yes"), agree),
+      heading(`${app.text("no_trips")} ${app.text("is_that_right")}`),
+      button("main", "check", app.text("yes"), agree),
     ];
   }
   if (!day.answered) {
-    const goOn = () => app.browse(day.openTrip());
-    return [heading(app.say("day_open")), button("main", "arrow_forward", app.say("next"), goOn)];
+    const proceed = () => app.browse(day.openTrip());
+    return [heading(app.text("day_open")), button("main", "arrow_forward", app.text("next"), proceed)];
   }
-  const [next] = app.diary.unanswered;
+  const [next] = app.store.unanswered;
   if (!next && app.overview.busy) {
-    return [heading(app.say("day_done")), button("main", "arrow_forward", app.say("next"), () => app.start())];
+    return [heading(app.text("day_done")), button("main", "arrow_forward", app.text("next"), () => app.start())];
   }
-  if (!next) return [heading(app.say("all_done")), element("p.hint", {}, app.say("all_done_hint"))];
-  const text = app.say("next_day", { day: app.words.date(next.date) });
-  return [heading(app.say("day_done")), button("main", "arrow_forward", text, () => app.openDay(next.date))];
+  if (!next) return [heading(app.text("all_done")), element("p.hint", {}, app.text("all_done_hint"))];
+  const text = app.text("proceedday", { day: app.translations.date(next.date) });
+  return [heading(app.text("day_done")), button("main", "arrow_forward", text, () => app.openDay(next.date))];
 }
 
 export function showNothingYet(app) {
   app.show([
-    heading(app.say("nothing_yet")),
-    element("p.hint", {}, app.say("nothing_yet_hint")),
-    button("main", "upload", app.say("upload"), () => showUpload(app)),
+    heading(app.text("nothing_yet")),
+    element("p.hint", {}, app.text("nothing_yet_hint")),
+    button("main", "upload", app.text("upload"), () => showUpload(app)),
   ]);
 }

@@ -12,28 +12,28 @@ const MAX_NOTE = 2000;
 export function showTrip(app, trip) {
   const { trips } = app.day;
   const index = trips.indexOf(trip);
-  const place = app.say("trip_number", { number: index + 1, count: trips.length });
+  const place = app.text("trip_number", { number: index + 1, count: trips.length });
   const earlier = index > 0 ? () => app.browse(trips[index - 1]) : null;
   const later = () => app.browse(trips[index + 1]);
   const [question, answer] = mainQuestion(app, trip, later);
   const title = heading(`${app.describe(trip)}. `);
   title.append(element("span.question", {}, question));
   const notes = app.day.notes(trip).map((mark) => element("p.note", {}, icon("sticky_note_2"), mark.value));
-  app.show([stepper(app.words, place, earlier, later), title, ...notes, answer, otherAnswers(app, trip)], {
+  app.show([stepper(app.translations, place, earlier, later), title, ...notes, answer, otherAnswers(app, trip)], {
     trips: [trip],
   });
 }
 
 function mainQuestion(app, trip, later) {
-  if (trip.answered) return [app.say("answered"), button("main", "arrow_forward", app.say("next"), later)];
+  if (trip.answered) return [app.text("answered"), button("main", "arrow_forward", app.text("next"), later)];
   const known = ["other", ...app.overview.modes.map((mode) => mode.name)];
   const unknown = trip.parts.find((part) => !part.own && !known.includes(part.mode));
   if (unknown) {
     const choose = () => askForModeOf(app, trip, [unknown]);
-    return [app.say("how"), button("main", "commute", app.say("choose_mode"), choose)];
+    return [app.text("how"), button("main", "commute", app.text("choose_mode"), choose)];
   }
   const agree = () => app.answer(confirm(trip.parts), trip.start);
-  return [app.say("is_that_right"), button("main", "check", app.say("yes"), agree)];
+  return [app.text("is_that_right"), button("main", "check", app.text("yes"), agree)];
 }
 
 function otherAnswers(app, trip) {
@@ -41,24 +41,24 @@ function otherAnswers(app, trip) {
   return element(
     "div.tiles",
     {},
-    button("tile", "commute", app.say("another_mode"), () => askForAnotherMode(app, trip)),
-    button("tile", "swap_horiz", app.say("changed"), () => askForChange(app, trip)),
-    button("tile", "home", app.say("no_travel"), label("stationary")),
-    button("tile", "question_mark", app.say("forgot"), label("unsure")),
-    button("tile", "add_location_alt", app.say("missing"), () => askForMissingTrip(app)),
-    button("tile", "edit_note", app.say("add_note"), () => askForNote(app, trip)),
+    button("tile", "commute", app.text("another_mode"), () => askForAnotherMode(app, trip)),
+    button("tile", "swap_horiz", app.text("changed"), () => askForChange(app, trip)),
+    button("tile", "home", app.text("no_travel"), label("stationary")),
+    button("tile", "question_mark", app.text("forgot"), label("unsure")),
+    button("tile", "add_location_alt", app.text("missing"), () => askForMissingTrip(app)),
+    button("tile", "edit_note", app.text("add_note"), () => askForNote(app, trip)),
   );
 }
 
 function askForNote(app, trip) {
-  const text = element("textarea", { maxLength: MAX_NOTE, rows: 5, ariaLabel: app.say("add_note") });
+  const text = element("textarea", { maxLength: MAX_NOTE, rows: 5, ariaLabel: app.text("add_note") });
   const save = () => {
     // A text cut off in the middle of an emoji is not valid JSON text for the server.
     const typed = new TextDecoder().decode(new TextEncoder().encode(text.value.trim()));
     app.answer(typed ? note(trip, typed) : [], trip.start, { stay: true });
   };
-  const about = [heading(app.say("note_about", { interval: app.interval(trip) })), text];
-  app.show([...about, element("p.hint", {}, app.say("note_hint")), button("main", "check", app.say("save"), save)], {
+  const about = [heading(app.text("note_about", { interval: app.interval(trip) })), text];
+  app.show([...about, element("p.hint", {}, app.text("note_hint")), button("main", "check", app.text("save"), save)], {
     onBack: app.back,
   });
   text.focus();

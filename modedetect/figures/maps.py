@@ -1,4 +1,4 @@
-"""The folium map on which every other is drawn. It loads nothing from another host."""
+"""The base of every folium map. Its scripts and styles come from the app, not from another host."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ MAX_ZOOM = 21
 
 
 class _Backdrop(MacroElement):
-    """The script asks the server for the imagery, so no address or credit passes through folium's templates."""
+    """Loads assets/backdrop.js, which fetches the imagery, so that no address passes through folium's templates."""
 
     _template = Template(
         """{% macro script(this, kwargs) %}
@@ -28,7 +28,7 @@ class _Backdrop(MacroElement):
 
 
 def base_map(bounds: Bounds | None = None, banner: bool = False, **options: object) -> folium.Map:
-    """A map with the study's imagery. With `banner` it says when that is off, and offers to turn it on."""
+    """Return a map with the study's imagery. With `banner` it says when imagery is off, and offers to turn it on."""
     base = folium.Map(tiles=None, control_scale=True, maxZoom=MAX_ZOOM, **options)  # type: ignore[arg-type]
     base.default_js = [("leaflet", "/assets/leaflet/leaflet.js")]
     base.default_css = [("leaflet", "/assets/leaflet/leaflet.css"), ("backdrop", "/assets/backdrop.css")]

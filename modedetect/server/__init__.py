@@ -1,1 +1,1 @@
-"""Routes, cookies and tiles."""
+"""The web server: access checks, sessions, and the routes that the page scripts call."""

@@ -1,4 +1,4 @@
-"""Making a route of a plain function."""
+"""Wrappers that turn a plain function into an HTTP route, with access checks and errors as JSON."""
 
 from collections.abc import Callable
 from typing import Any, BinaryIO
@@ -22,7 +22,7 @@ Receiver = Callable[[Study, Request, list[tuple[str, BinaryIO]]], Any]
 
 
 def endpoint(path: str, handler: Handler, method: str = "GET", participants: bool = False) -> Route:
-    """A route that calls `handler(study, request, body)` in a thread, as the visitor.
+    """Return a route that calls `handler(study, request, body)` in a thread, with the visitor as the actor.
 
     It is for the owner and reviewers only, unless it admits `participants` too. What the handler returns is
     sent as JSON, unless it is a response. A refusal is sent as a `message`.
@@ -47,34 +47,35 @@ def endpoint(path: str, handler: Handler, method: str = "GET", participants: boo
     return Route(path, respond, methods=[method])
 
 
-def upload_endpoint(path: str, receiver: Receiver, most_files: int, most_bytes: int) -> Route:
-    """A route that calls `receiver(study, request, files)` with a form's files, which wait on disk, not in memory."""
-    sending: set[tuple[str, int | None]] = set()
+def upload_endpoint(path: str, receiver: Receiver, max_files: int, max_bytes: int) -> Route:
+    """Return a route that calls `receiver(study, request, files)` with a form's files, spooled to disk."""
+    uploading: set[tuple[str, int | None]] = set()
 
     async def respond(request: Request) -> Response:
         study = await run_in_threadpool(_asking, request)
         if study is None:
             return _refused(NO_ENTRY, 401)
         length = None if "transfer-encoding" in request.headers else request.headers.get("content-length")
-        if length is None or int(length) > most_bytes:
-            return _refused(f"An upload must state its size, and holds at most {most_bytes // 10**6} MB.", 413)
-        if (sender := (study.actor.role, study.actor.key)) in sending:
+        if length is None or int(length) > max_bytes:
+            return _refused(f"An upload must state its size, and holds at most {max_bytes // 10**6} MB.", 413)
+        if (sender := (study.actor.role, study.actor.key)) in uploading:
             return _refused("Your last upload is still on its way. Wait for it.", 429)
-        sending.add(sender)
+        uploading.add(sender)
         try:
-            async with request.form(max_files=most_files, max_fields=0) as form:
+            async with request.form(max_files=max_files, max_fields=0) as form:
                 files = [(f.filename or "upload", f.file) for _, f in form.multi_items() if isinstance(f, UploadFile)]
                 return await run_in_threadpool(_answer, receiver, study, request, files)
         finally:
-            sending.remove(sender)
+            uploading.remove(sender)
 
     return Route(path, respond, methods=["POST"])
 
 
 def _asking(request: Request) -> Study | None:
-    """With `?as=participant` this is the browser's participant, even if it also holds the owner's cookie.
+    """Return the study with the request's sender as the actor, or None if they are not signed in.
 
-    With `?who=` and an outbox's name, an old tab is turned away once the browser holds someone else's link.
+    `?as=participant` picks the participant's cookie, even if the browser also has the owner's. `?who=` names the
+    outbox of the tab, so that an old tab is refused once the browser has signed in as someone else.
     """
     study = visitor(request.cookies, request.query_params.get("as") == "participant")
     who = request.query_params.get("who")

@@ -1,4 +1,4 @@
-"""Nobody gets in without a personal link: every request and every websocket passes here first."""
+"""Middleware that admits a request or a websocket only with the session cookie of a valid personal link."""
 
 from urllib.parse import urlencode, urlsplit
 
@@ -39,7 +39,7 @@ _OTHER_SITE = "Requests from other sites are refused. A proxy must pass on the H
 
 class Gate:
     def __init__(self, app: ASGIApp) -> None:
-        self.app, self.pace = app, Pace(PARTICIPANT_REQUESTS_A_MINUTE, 60)
+        self.app, self.rate_limit = app, Pace(PARTICIPANT_REQUESTS_A_MINUTE, 60)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -49,14 +49,14 @@ class Gate:
         elif scope["path"].startswith(_PUBLIC):
             await self.app(scope, receive, _with_headers(send, "no-cache"))
         else:
-            answer = await self._instead(HTTPConnection(scope))
-            await (answer or self.app)(scope, receive, _with_headers(send, "no-store"))
+            response = await self._intercept(HTTPConnection(scope))
+            await (response or self.app)(scope, receive, _with_headers(send, "no-store"))
 
     def _too_fast(self, actor: Actor) -> bool:
-        return actor.role == "participant" and not self.pace.allows(actor.key)
+        return actor.role == "participant" and not self.rate_limit.allows(actor.key)
 
-    async def _instead(self, request: HTTPConnection) -> Response | None:
-        """The answer to a request that does not go on to the app."""
+    async def _intercept(self, request: HTTPConnection) -> Response | None:
+        """Return the gate's own response to a request, or None to pass the request on to the app."""
         if not _is_own_origin(request):
             return JSONResponse({"message": _OTHER_SITE}, 403)
         if request.scope["method"] == "GET" and (token := request.query_params.get(LINK_PARAMETER)):
@@ -110,13 +110,13 @@ def _with_headers(send: Send, caching: str) -> Send:
 
 
 def _is_own_origin(request: HTTPConnection) -> bool:
-    """Browsers send cookies to every port of a host, so another local server's page must not act with them."""
+    """Return whether the request comes from this site. Browsers send cookies to every port of a host."""
     origin = request.headers.get("origin")
     return origin is None or urlsplit(origin).netloc == request.headers.get("host")
 
 
 def _exchanged(request: HTTPConnection, token: str) -> Response:
-    """Turn a link into a cookie, so that the token leaves the address bar."""
+    """Return a redirect that sets the session cookie for a link's token, and drops the token from the address."""
     cookie = admit(token)
     if cookie is None:
         return _closed(request)

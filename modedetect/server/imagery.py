@@ -1,4 +1,4 @@
-"""The routes of the maps' backdrop."""
+"""The routes for the imagery under the maps."""
 
 from typing import Any
 

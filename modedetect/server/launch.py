@@ -42,7 +42,7 @@ def _options(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
 
 
 def _announce(host: str, port: int, site: str, link: str, browser: bool) -> None:
-    """Print the owner's link once it works."""
+    """Wait until the server listens, then print the owner's link and open it in a browser."""
     while True:
         try:
             socket.create_connection((host, port)).close()

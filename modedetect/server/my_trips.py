@@ -1,4 +1,4 @@
-"""The routes of My trips. None takes a participant's ID: each is about whoever asks."""
+"""The routes of My trips. None takes a participant's ID: each uses that of the session."""
 
 from typing import Any, BinaryIO
 
@@ -52,7 +52,7 @@ def _upload(study: Study, request: Request, files: list[tuple[str, BinaryIO]]) -
 
 
 def _upload_state(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    """Whether the last upload is still being read, or else what came of it. `zone` is one to confirm."""
+    """Return whether the last upload is still being read, or else its outcome. `zone` is a time zone to confirm."""
     myself(study)
     job = latest_job(study, "import")
     outcomes = outcomes_of(job.result if job else None)

@@ -1,4 +1,4 @@
-"""The routes by which an open page learns that its link has ended, and signs out."""
+"""The routes that tell an open page who is signed in, and that sign out."""
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -14,7 +14,7 @@ def _session(study: Study, request: Request, body: bytes) -> dict[str, object]:
 
 
 def _sign_out(study: Study, request: Request, body: bytes) -> Response:
-    """End the visitor's session and those of lower roles. An owner who leaves a participant's link stays in."""
+    """End the visitor's session and those of lower roles. Signing out as a participant keeps the owner's."""
     response = JSONResponse({})
     for name in map(cookie_for, ROLES[ROLES.index(study.actor.role) :]):
         if session := request.cookies.get(name):

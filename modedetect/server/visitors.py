@@ -1,4 +1,4 @@
-"""Which study this server serves, and who is asking."""
+"""The study that this server serves, and the actor behind a browser's cookies."""
 
 import os
 import secrets
@@ -15,7 +15,7 @@ _stand_ins: dict[str, str] = {}
 
 @cache
 def _served() -> Study:
-    """The study with the owner's rights, which no request may have without a link."""
+    """Return the study with the owner as the actor. Never hand it to a request."""
     return open_study(os.environ[STUDY_VARIABLE])
 
 
@@ -25,24 +25,24 @@ def cookie_for(role: str) -> str:
 
 
 def visitors(cookies: Mapping[str, str]) -> list[Study]:
-    """The study as each of the browser's valid sessions sees it, the highest role first."""
+    """Return the study once for each valid session in the cookies, with its holder as the actor, highest role first."""
     sessions = (cookies.get(cookie_for(role)) for role in ROLES)
     return [study for session in sessions if session and (study := resume(_served(), session))]
 
 
 def visitor(cookies: Mapping[str, str], as_participant: bool = False) -> Study | None:
-    """The study as the browser's highest valid session sees it, or as its participant's session does."""
+    """Return the study for the browser's highest role, or for its participant. None if there is no such session."""
     return next((s for s in visitors(cookies) if not as_participant or s.actor.role == "participant"), None)
 
 
 def one_time(link: str) -> str:
-    """A stand-in for a link that works once, and only while this server runs."""
-    [token], stand_in = parse_qs(urlsplit(link).query)[LINK_PARAMETER], secrets.token_urlsafe(32)
-    _stand_ins[stand_in] = token
-    return link.replace(token, stand_in)
+    """Return a version of a link that works once, and only while this server runs."""
+    [token], one_time_token = parse_qs(urlsplit(link).query)[LINK_PARAMETER], secrets.token_urlsafe(32)
+    _stand_ins[one_time_token] = token
+    return link.replace(token, one_time_token)
 
 
 def admit(token: str) -> tuple[str, str] | None:
-    """The name and value of the cookie that a valid link's token is exchanged for."""
+    """Open a session with a link's token, and return its cookie's name and value. None if the link is not valid."""
     redeemed = redeem(_served(), _stand_ins.pop(token, token))
     return redeemed and (cookie_for(redeemed[0]), redeemed[1])

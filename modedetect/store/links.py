@@ -27,7 +27,7 @@ class Link(NamedTuple):
     expires_at: float | None
     revoked_at: float | None
     opened_at: float | None
-    """When it last let in a browser that has not signed out since."""
+    """When its newest session that is still open began."""
 
     @property
     def state(self) -> str:
@@ -46,7 +46,7 @@ def _one(folder: Folder, where: str, value: object) -> Link | None:
 
 
 def add(folder: Folder, role: str, holders: Sequence[int | None], expires_at: float | None) -> list[str]:
-    """Make a link for each reviewer or participant, or under None for the owner, and return their tokens."""
+    """Make a link for each reviewer's or participant's key (None for the owner), and return their tokens."""
     tokens = [secrets.token_hex(_TOKEN_BYTES) for _ in holders]
     column = "reviewer" if role == "reviewer" else "participant"
     with folder.writing() as db:
@@ -107,7 +107,7 @@ def reviewers(folder: Folder) -> dict[str, int]:
 
 
 def assign(folder: Folder, name: str, participants: Iterable[int]) -> None:
-    """Set whom a reviewer labels. A new name makes a new reviewer."""
+    """Set the participants whom a reviewer may see and label. A new name makes a new reviewer."""
     with folder.writing() as db:
         db.execute("INSERT INTO reviewers (name) VALUES (?) ON CONFLICT DO NOTHING", (name,))
         key = db.execute("SELECT key FROM reviewers WHERE name = ?", (name,)).fetchone()["key"]

@@ -84,7 +84,7 @@ class Imagery(Section):
 
 
 def backdrop(study: Study) -> dict[str, Any]:
-    """What the maps draw under the traces: `tiles`, or the simulated `streets`."""
+    """Return what the maps draw under the traces: `tiles`, or the simulated `streets`."""
     layer = _tiles(read_settings(study, Imagery))
     streets = None if layer else read_settings(study, Streets).geojson
     return {"tiles": layer, "streets": streets, "may_turn_on": study.actor.role == "owner"}
@@ -121,7 +121,7 @@ def use_imagery_file(study: Study, file: str | Path, credit: str = "") -> None:
 
 
 def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "") -> None:
-    """Keep an uploaded GeoTIFF or MBTiles file in the study, in place of the last one, and show it."""
+    """Store an uploaded GeoTIFF or MBTiles file in the study, in place of the last one, and show it."""
     require_owner(study)
     folder = study.folder.path / _OWN_FOLDER
     folder.mkdir(exist_ok=True)
@@ -142,7 +142,7 @@ def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "")
 
 
 def own_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
-    """A tile of the study's own imagery with its media type, or None where there is none."""
+    """Return a tile of the study's imagery file with its media type, or None where there is none."""
     imagery = read_settings(study, Imagery)
     if imagery.provider != "file" or not imagery.min_zoom <= z <= imagery.max_zoom or max(x, y) >= 2**z:
         return None

@@ -12,32 +12,33 @@ from modedetect.timeline.legs import merged, trip_numbers
 from modedetect.timeline.overlay import SLIVER_S, overlay, topmost
 
 LEFT_OVER_S = 60
-"""A new model may move a leg's edges. What then sticks out from an answer is not asked again, up to this long."""
+"""A new model may move a leg's edges. An unanswered remainder shorter than this is not asked about again."""
 QUIET_S = 4 * 3600
 """A day without trips is asked about if it has this much time at rest."""
 
 
 def own(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the entries that the participant made."""
     return [entry for entry in entries if entry.role == "participant"]
 
 
 def questions(
     detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes, days: pd.DataFrame, stay_s: float
 ) -> pd.DataFrame:
-    """The legs of each trip, and the stays of each day without one, as they are without the participant's answers.
+    """Return the legs of each trip, and the stays of each day without a trip, ignoring the participant's edits.
 
-    Columns: `start`, `end`, `mode`, `labelled`; `day`, the position in `days` of the one on which the trip
-    starts; `trip`, which is -1 for a stay; whether it is `open`; and when it was first `answered_at`.
+    Columns: `start`, `end`, `mode`, `labelled`; `day`, the position in `days` of the day on which the trip
+    starts; `trip`, which is -1 for a stay; `open`, if it still needs an answer; and `answered_at`.
     """
     rows = merged(overlay(detections, [entry for entry in entries if entry.role != "participant"], modes))
     rows = rows[["start", "end", "mode"]].assign(labelled=rows["source"] != DETECTED)
     sliver = (rows["mode"] == UNSURE) & (rows["end"] - rows["start"] < SLIVER_S)
     legs = rows[~rows["mode"].isin((*STAYING, GAP)) & ~sliver]
-    # Travel of an unknown mode is what most needs asking.
+    # Legs labelled unsure count as travel here, so that the participant is asked about them.
     legs = legs.assign(trip=trip_numbers(legs.assign(mode=OTHER), stay_s))
-    left = legs.groupby("trip")["start"].transform("min")
-    day = np.searchsorted(days["end"], left, "right")
-    legs = legs.assign(day=day)[np.append(days["start"], np.inf)[day] <= left]
+    departure = legs.groupby("trip")["start"].transform("min")
+    day = np.searchsorted(days["end"], departure, "right")
+    legs = legs.assign(day=day)[np.append(days["start"], np.inf)[day] <= departure]
 
     stays = cut_into(rows[rows["mode"].isin(STAYING)], days).rename(columns={"window": "day"}).assign(trip=-1)
     rest_s = (stays["end"] - stays["start"]).groupby(stays["day"]).transform("sum")
@@ -46,6 +47,7 @@ def questions(
 
 
 def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame:
+    """Add `open` and `answered_at` to the rows, from the participant's labels that overlap them."""
     labels = marks_of(answers, "label")[::-1]
     spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
     starts, ends = asked["start"].to_numpy(), asked["end"].to_numpy()
@@ -53,9 +55,10 @@ def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame
     at = np.array([*(entry.at for entry, _ in labels), np.nan])[topmost(edges, *spans.T)]
     row = topmost(edges, starts, ends)
     cells = pd.DataFrame({"row": row, "at": at, "seconds": np.diff(edges)})[row >= 0]
-    bare_s = cells["seconds"].where(cells["at"].isna(), 0).groupby(cells["row"]).max()
+    unanswered_s = cells["seconds"].where(cells["at"].isna(), 0).groupby(cells["row"]).max()
     asked = asked.assign(
-        open=bare_s.to_numpy() >= np.minimum(LEFT_OVER_S, ends - starts), answered_at=cells.groupby("row")["at"].min()
+        open=unanswered_s.to_numpy() >= np.minimum(LEFT_OVER_S, ends - starts),
+        answered_at=cells.groupby("row")["at"].min(),
     )
     # Any answer settles a day without trips: a yes, or a trip that was missing.
     settled = asked.groupby("day")["answered_at"].transform("count") > 0
@@ -63,9 +66,9 @@ def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame
 
 
 def answered_days(asked: pd.DataFrame) -> pd.DataFrame:
-    """By `day`: its `trips`, how many are `open`, whether it is `answered`, and the median `delay_s` of the answers.
+    """Return for each `day` its `trips`, how many are `open`, whether it is `answered`, and the median `delay_s`.
 
-    A delay runs from the end of a trip to the first answer about it that still stands.
+    A delay runs from the end of a trip to the first answer about it that is not undone.
     """
     trips = asked.groupby(["day", "trip"], as_index=False).agg(
         end=("end", "max"), open=("open", "any"), at=("answered_at", "min")

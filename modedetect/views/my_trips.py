@@ -1,4 +1,4 @@
-"""My trips is one script, in assets/my_trips, that talks to its own routes and so outlives a lost connection."""
+"""Mounts the script in assets/my_trips. It calls its own routes, so it keeps working without Streamlit's connection."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from modedetect.locations import ASSETS
 
 
 def my_trips(trying: bool) -> None:
-    """`trying` is for a researcher who opened a participant's link, and keeps the navigation."""
+    """Show My trips. `trying` is true for a researcher who opened a participant's link, and keeps the navigation."""
     languages = sorted(file.stem for file in (ASSETS / "languages").glob("*.json"))
     script = (ASSETS / "my_trips" / "component.js").read_text(encoding="utf-8")
     page = st.components.v2.component("my_trips", js=script, isolate_styles=False)

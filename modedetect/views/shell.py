@@ -1,4 +1,4 @@
-"""What surrounds every page: who is there, the navigation, and the notice on simulated data."""
+"""The frame of every page: the visitor's access, the navigation, and the notice on simulated data."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Page(NamedTuple):
 
 
 def current_study(as_participant: bool = False) -> Study:
-    """The study as this browser may see it. Fragments and dialogs may keep it: each operation checks again."""
+    """Return the study with this browser's visitor as the actor, or stop the page. Each operation checks again."""
     study = visitor(st.context.cookies, as_participant)
     if study is None:
         st.error(NO_ENTRY, icon=":material/lock:")
@@ -65,7 +65,7 @@ def show(pages: Sequence[Page]) -> None:
 
 
 def page_path(script: str) -> str:
-    """A page's script, for `st.page_link` and `st.switch_page`."""
+    """Return the path of a page's script, for `st.page_link` and `st.switch_page`."""
     return str(SITE / "pages" / f"{script}.py")
 
 

@@ -1,4 +1,4 @@
-"""Users' text in Streamlit's Markdown."""
+"""Escaping users' text for Streamlit's Markdown."""
 
 import re
 
@@ -10,5 +10,5 @@ _MAGIC = re.compile(
 
 
 def literal(text: object) -> str:
-    """Text that shows as typed in Markdown, and in the labels of widgets."""
+    """Return the text escaped, so that it shows as typed in Markdown and in the labels of widgets."""
     return _PUNCTUATION.sub(lambda match: "\\" + match[0], _MAGIC.sub("\u2060", str(text)))

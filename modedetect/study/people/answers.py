@@ -12,7 +12,7 @@ _COLUMNS = ["date", "trips", "open", "answered", "delay_s"]
 
 
 def invited(study: Study) -> list[str]:
-    """The participants whom the actor may see and who were ever given a link."""
+    """Return the participants whom the actor may see and who were ever given a link."""
     require_team(study)
     keys = {link.participant for link in links.every(study.folder)}
     return [id for id, key in visible(study).items() if key in keys]
@@ -24,6 +24,6 @@ def _days(study: Study, participant: str) -> pd.DataFrame:
 
 
 def answers_by_day(study: Study) -> pd.DataFrame:
-    """A row for each day that an invited participant is asked about. See `timeline.asking.answered_days`."""
+    """Return a row for each day that an invited participant is asked about, with its count of open trips."""
     table = gather(study, "answers", _days, depends="timeline", only=set(invited(study)))
     return table.reindex(columns=["participant", *_COLUMNS])

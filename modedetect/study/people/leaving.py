@@ -1,4 +1,4 @@
-"""A participant's request to withdraw. Erasing is the owner's to do: see `withdrawal`."""
+"""A participant's request to withdraw. Only the owner can erase them: see `withdrawal`."""
 
 import time
 from typing import ClassVar
@@ -26,7 +26,7 @@ def ask_to_withdraw(study: Study, participant: str, asks: bool = True) -> None:
 
 
 def open_requests(study: Study) -> dict[str, float]:
-    """Who asks to withdraw, and since when, the longest waiting first."""
+    """Return the time of each open request to withdraw by participant, the oldest first."""
     require_owner(study)
     asking = [(one.asked_at, id) for id, one in read_settings_of_each(study, Leaving).items() if one.asked_at]
     return {id: at for at, id in sorted(asking)}

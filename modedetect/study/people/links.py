@@ -28,9 +28,9 @@ class Served(Section):
 
 
 def make_link(study: Study, role: Role, name: str = "", days: float | None = None) -> str:
-    """A new link's path and query, for the owner, a reviewer by name, or a participant by ID.
+    """Make a link for the owner, a reviewer by name, or a participant by ID, and return its path and query.
 
-    Only its hash is kept, so it cannot be shown again. A participant need not have fixes yet.
+    Only its hash is stored, so it cannot be shown again. A participant need not have fixes yet.
     """
     require_owner(study)
     expires_at, holder = _after(days), None
@@ -42,7 +42,7 @@ def make_link(study: Study, role: Role, name: str = "", days: float | None = Non
 
 
 def make_links_for_all(study: Study, days: float | None = None) -> dict[str, str]:
-    """A new link for each participant, by ID. Earlier ones stay valid."""
+    """Make a new link for each participant, and return their paths by ID. Earlier links stay valid."""
     require_owner(study)
     people = visible(study)
     tokens = links.add(study.folder, "participant", list(people.values()), _after(days))
@@ -54,18 +54,19 @@ def _path(role: str, token: str) -> str:
 
 
 def _after(days: float | None) -> float | None:
+    """Return the time so many days from now, or None for a link that does not expire."""
     if days is not None and not 0 <= days <= MAX_LINK_DAYS:
         raise Refusal(f"A link lasts from 0 to {MAX_LINK_DAYS} days, or does not expire.")
     return None if days is None else time.time() + days * 86_400
 
 
 def site_address(study: Study, seen_at: str | None = None) -> str:
-    """What goes before a link's path: the study's address for links, or else where it is seen or was last served."""
+    """Return the scheme and host for links: the address in Settings, else `seen_at`, else where last served."""
     return (read_settings(study, About).address or seen_at or read_settings(study, Served).address).rstrip("/")
 
 
 def reach_warning(address: str) -> str | None:
-    """Why links at this address should not go out to participants, if there is a reason."""
+    """Return a warning if participants cannot reach this address, or not safely."""
     if re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])(:|/|$)", address, re.IGNORECASE):
         return "This address works only on the computer that serves the study, not on a participant's phone."
     if address.startswith("http://"):
@@ -85,13 +86,13 @@ def expire_link(study: Study, *keys: int, days: float | None) -> None:
 
 
 def revoke_link(study: Study, *keys: int) -> None:
-    """End links for good, and the sessions that they opened."""
+    """Revoke links for good, which also ends the sessions that they opened."""
     require_owner(study)
     links.revoke(study.folder, keys)
 
 
 def assign(study: Study, reviewer: str, people: Iterable[str]) -> None:
-    """Set whom a reviewer labels. A new name makes a new reviewer."""
+    """Set the participants whom a reviewer may see and label. A new name makes a new reviewer."""
     require_owner(study)
     name = reviewer.strip()
     if not 0 < len(name) <= 60 or not name.isprintable() or name.casefold() in ROLES:
@@ -100,7 +101,7 @@ def assign(study: Study, reviewer: str, people: Iterable[str]) -> None:
 
 
 def reviewers(study: Study) -> dict[str, list[str]]:
-    """Each reviewer's participants."""
+    """Return the IDs of the participants assigned to each reviewer, by name."""
     require_owner(study)
     people = visible(study)
     assigned = {name: links.assigned(study.folder, key) for name, key in links.reviewers(study.folder).items()}
@@ -108,12 +109,12 @@ def reviewers(study: Study) -> dict[str, list[str]]:
 
 
 def cookie_name(study: Study, role: str) -> str:
-    """One cookie for each study and role: trying a participant's link must not replace the owner's."""
+    """Return the cookie's name. Each study and role has one, so an owner can try a participant's link."""
     return f"modedetect-{study.folder.uid()[:12]}-{role}"
 
 
 def redeem(study: Study, token: str) -> tuple[str, str] | None:
-    """Exchange a valid link's token for its role and a new session's token."""
+    """Open a session with a link's token. Return its role and the session's token, or None if the link is not valid."""
     link = links.by_token(study.folder, token)
     if link is None or link.state != "valid":
         return None
@@ -121,7 +122,7 @@ def redeem(study: Study, token: str) -> tuple[str, str] | None:
 
 
 def resume(study: Study, session: str) -> Study | None:
-    """The study as the holder of a session sees it, while their link is valid."""
+    """Return the study with a session's holder as the actor, or None if their link is not valid."""
     link = links.by_session(study.folder, session)
     if link is None or link.state != "valid":
         return None

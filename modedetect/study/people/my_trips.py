@@ -1,4 +1,4 @@
-"""What My trips shows a participant: their own days and answers, and nobody's notes or name."""
+"""The data of My trips: a participant's own days and answers, without anyone else's notes or name."""
 
 from typing import Any
 
@@ -20,11 +20,11 @@ from modedetect.timeline.edits import Entry, in_force
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60
-"""How far apart the points of the path are sent while nobody moves."""
+"""During a stay, one point of the path is sent for each interval of this length."""
 
 
 def myself(study: Study) -> str:
-    """The ID of the participant who is acting."""
+    """Return the acting participant's ID. Raise Forbidden for any other actor."""
     require_entry(study)
     if study.actor.role != "participant":
         raise Forbidden("This is a participant's own page. Open their link to see it.")
@@ -32,42 +32,42 @@ def myself(study: Study) -> str:
 
 
 def asked_of(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
-    """A participant's recorded days, what they are asked (see `timeline.asking`), and their own edits in force."""
+    """Return a participant's recorded days, the rows that they are asked about, and their own edits in force."""
     days, entries = recorded_days(study, participant), in_force(log(study, participant))
     modes, stay_s = read_settings(study, Modes), read_settings(study, TraceLimits).stay_s
     return days, questions(detections(study, participant), entries, modes, days, stay_s), own(entries)
 
 
 def find_my_trips(study: Study) -> None:
-    """Start detecting if fixes came in by a command, which does not. A mere change of model is the owner's work."""
+    """Start a detection job if the participant has fixes that were imported but not yet detected."""
     if has_new_fixes(study, myself(study)) and not active_jobs(study):
         start_job(study, "detect", "Detecting", refresh_for_pages)
 
 
 def my_overview(study: Study) -> dict[str, Any]:
-    """Who is asked, in which words, and each recorded day, the newest first."""
-    me, about, modes = myself(study), read_settings(study, About), read_settings(study, Modes)
+    """Return the participant's ID, the study's name and modes, and each recorded day, the newest first."""
+    participant_id, about, modes = myself(study), read_settings(study, About), read_settings(study, Modes)
     busy = bool(active_jobs(study))  # Read first: when it is false, the days below are complete.
-    days, asked, _ = asked_of(study, me)
+    days, asked, _ = asked_of(study, participant_id)
     listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0, "answered": True})
     return {
-        "participant": me,
+        "participant": participant_id,
         "study": about.name,
         "simulated": about.simulated,
         "outbox": outbox_name(study),
-        "zone": zone_of(study, me),
+        "zone": zone_of(study, participant_id),
         "modes": modes.modes,
         "colours": modes.colours,
-        "leaving": read_settings(study, Leaving, me).asked_at is not None,
+        "leaving": read_settings(study, Leaving, participant_id).asked_at is not None,
         "busy": busy,
         "days": listed[["date", "trips", "answered"]][::-1].to_dict("records"),
     }
 
 
 def my_day(study: Study, date: str) -> dict[str, Any]:
-    """A day's questions and answers apart, so that the page can answer and undo without a connection."""
-    me = myself(study)
-    days, asked, answers = asked_of(study, me)
+    """Return a day's rows, answers and path. Rows and answers are separate, so the page can undo while offline."""
+    participant_id = myself(study)
+    days, asked, answers = asked_of(study, participant_id)
     if date not in days["date"].tolist():
         raise Refusal("Nothing was recorded on that day.")
     number = days["date"].tolist().index(date)
@@ -87,12 +87,12 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
             for edit in edits
             if any(mark.start < end and mark.end > start for mark in edit.marks)
         ],
-        "path": _line(stored_path(study, me), start, end),
+        "path": _line(stored_path(study, participant_id), start, end),
     }
 
 
 def _line(path: pd.DataFrame, start: int, end: int) -> list[list[float]]:
-    """Rows of time, latitude, longitude, and the metres travelled so far."""
+    """Return the path in an interval as rows of time, latitude, longitude and cumulative metres."""
     first, last = np.searchsorted(path["t"], [start, end])
     points = path.iloc[max(first - 1, 0) : last + 1]
     kept = (points["step_m"] > 0) | (points["step_m"].shift(-1) != 0) | ((points["t"] // _AT_REST_S).diff() != 0)

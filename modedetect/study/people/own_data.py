@@ -1,4 +1,4 @@
-"""A participant's copy of their own data."""
+"""The download of a participant's own data."""
 
 import io
 import shutil
@@ -27,14 +27,14 @@ _TABLES = {
 
 
 def own_data(study: Study) -> bytes:
-    """A zip of the acting participant's fixes, legs, and own answers and notes, as CSV."""
-    me = myself(study)
+    """Return a zip of the acting participant's fixes, legs, and own answers and notes, as CSV."""
+    participant = myself(study)
     folder, packed = study.folder.scratch(), io.BytesIO()
     try:
         for name, columns in _TABLES.items():
             pieces = (piece[columns] for piece in batches(study, Wish(name), silent))
             write_table(pieces, folder / f"{name}.csv", Subject(name, rules_of(study).travel_modes, ""))
-        write_csv([_answers(study, me)], folder / "answers.csv")
+        write_csv([_answers(study, participant)], folder / "answers.csv")
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(folder.iterdir()):
                 archive.write(file, file.name)

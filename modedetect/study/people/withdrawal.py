@@ -7,7 +7,7 @@ from modedetect.study.locking import changing
 
 
 def backups_holding(study: Study, participant: str) -> list[tuple[str, float]]:
-    """Where and when the backups were written that hold a participant."""
+    """Return the path and time of each backup that holds a participant."""
     require_owner(study)
     return backups.holding(study.folder, require_participant(study, participant))
 
@@ -30,7 +30,7 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
 
 
 def withdrawals(study: Study) -> list[float]:
-    """When people withdrew, which is all that the study knows of them."""
+    """Return the time of each withdrawal. The study keeps no ID with them."""
     require_owner(study)
     return withdrawal.times(study.folder)
 

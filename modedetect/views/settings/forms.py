@@ -29,7 +29,7 @@ def zone_input(label: str, value: str | None, key: str, placeholder: str = "Foun
 
 @contextmanager
 def saving() -> Iterator[None]:
-    """Say that what happens inside was saved, or why it was not."""
+    """Show "Saved" and rerun if the block succeeds, or show its refusal."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The list of modes, and what is known of each participant's habits."""
+"""The forms for the list of modes, and for a participant's time zone and the modes that they never use."""
 
 from typing import Any, Literal
 

@@ -6,14 +6,14 @@ import { Day } from "./day.js";
 
 const DAYS_AHEAD = 14;
 
-export class Diary {
+export class AnswerStore {
   #asked = new Map();
   /** Every action since the page opened, and those that an earlier visit could not send. */
   #actions = [];
 
   /** Fetch the overview afresh, and forget the days. */
   async refresh() {
-    this.overview = await this.ask("my-trips");
+    this.overview = await this.json("my-trips");
     this.#asked.clear();
     if (!this.outbox) this.#openOutbox();
   }
@@ -32,7 +32,7 @@ export class Diary {
   }
 
   /** A route's answer. An error has a `status` if the study answered, and then its reason as the message. */
-  async ask(route, query, options) {
+  async json(route, query, options) {
     return (await this.fetch(route, query, options)).json();
   }
 
@@ -43,12 +43,12 @@ export class Diary {
   }
 
   async load(date) {
-    if (!this.#asked.has(date)) this.#asked.set(date, await this.ask("my-trips/day", { date }));
+    if (!this.#asked.has(date)) this.#asked.set(date, await this.json("my-trips/day", { date }));
     return this.day(date);
   }
 
   /** Fetch the unanswered days while there is a connection. */
-  async loadAhead() {
+  async prefetch() {
     try {
       for (const { date } of this.unanswered.slice(0, DAYS_AHEAD)) await this.load(date);
     } catch {

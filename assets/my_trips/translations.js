@@ -1,18 +1,18 @@
-// The wording, which stands in one file a language in assets/languages.
+// The texts of My trips. assets/languages has a file for each language.
 
 const CHOICE = "modedetect language";
 
-export class Words {
+export class Translations {
   /** Load every language at once, so that a change needs no connection. */
   static async load(codes) {
     const read = async (code) => [code, await (await fetch(`/assets/languages/${code}.json`)).json()];
-    return new Words(Object.fromEntries(await Promise.all(codes.map(read))));
+    return new Translations(Object.fromEntries(await Promise.all(codes.map(read))));
   }
 
   constructor(languages) {
     this.languages = languages;
-    const wished = [localStorage.getItem(CHOICE), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
-    this.code = wished.find((code) => Object.hasOwn(languages, code));
+    const preferred = [localStorage.getItem(CHOICE), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
+    this.code = preferred.find((code) => Object.hasOwn(languages, code));
   }
 
   choose(code) {
@@ -28,7 +28,7 @@ export class Words {
     return this.#file.machine_translation;
   }
 
-  say(key, values = {}) {
+  text(key, values = {}) {
     return (this.#file.text[key] ?? this.languages.en.text[key]).replace(/\{(\w+)\}/g, (_, name) => values[name]);
   }
 
