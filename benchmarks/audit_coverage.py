@@ -50,7 +50,7 @@ class Trial:
         self.true = self.measures.by_day(self.days, true)
 
     def amounts(self, rows):
-        """Of labelled time only."""
+        """Return the daily totals of the given rows, within labelled time only."""
         tables = []
         for id, person in self.people.items():
             within = cut_into(rows[id][NO_DETECTIONS.columns], self.labelled[id])

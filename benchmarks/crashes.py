@@ -85,12 +85,12 @@ def _results(work: Path) -> dict[str, object]:
     return {**tables, "packs": len(list(study.folder.packs.iterdir())), "people": participants(study)}
 
 
-def trials(root: Path, name: str, count: int, chance: random.Random) -> int:
+def trials(root: Path, name: str, count: int, rng: random.Random) -> int:
     """Cut one operation off `count` times, and check the study each time. Returns how many runs that took."""
     unbroken, seconds, _ = _run(root, name, None)
     expected, start, runs = _results(unbroken), open_study(root / "start"), 0
     while count:
-        work, ran_s, was_cut = _run(root, name, chance.uniform(0.001, seconds))
+        work, ran_s, was_cut = _run(root, name, rng.uniform(0.001, seconds))
         runs += 1
         count -= was_cut
         seconds = seconds if was_cut else ran_s
@@ -112,11 +112,11 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, names = random.Random(options.seed), list(OPERATIONS)
+    rng, names = random.Random(options.seed), list(OPERATIONS)
     with tempfile.TemporaryDirectory() as folder:
         prepare(Path(folder))
         for name, count in Counter(names[kill % len(names)] for kill in range(options.kills)).items():
-            runs = trials(Path(folder), name, count, chance)
+            runs = trials(Path(folder), name, count, rng)
             print(f"{name}: killed in mid-work {count} times in {runs} runs, and nothing was lost", flush=True)
 
 

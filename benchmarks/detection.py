@@ -64,7 +64,7 @@ def spacing(people, scene, table):
 
 
 def rare_bus(people, scene, table):
-    """As in the Hanoi study, the legs are given and counted."""
+    """Score bus legs when few are labelled. As in the Hanoi study, the legs are given and counted."""
     results = {}
     for name, rows in (("forest", examples("forest", people, scene)), ("context", table)):
         true, named = [], []

@@ -1,4 +1,4 @@
-"""Labelled people in memory, and scores of what is detected for those whom a model has not seen."""
+"""Loading labelled people into memory, and scoring detections for those whom a model was not fitted to."""
 
 import tempfile
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class Person:
 
 
 def load(traces, stops):
-    """The people of a data set, with those who share a recording in one fold, and the scene."""
+    """Return the people of a data set, with those who share a recording in one fold, and the methods' inputs."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         study = open_study(Path(folder) / "study")
         import_traces(study, [traces])
@@ -67,19 +67,19 @@ def examples(name, people, scene):
 
 
 def models(name, table, scene, choose=lambda rows: rows):
-    """For each fold, a model fitted to (some of) the examples of the other folds."""
+    """Return, for each fold, a model fitted to the chosen examples of the other folds."""
     return [registry.method(name).fit(choose(table[table["fold"] != fold]), scene) for fold in range(FOLDS)]
 
 
 def moving_times(trace):
-    """The times of the fixes that are on the way somewhere. Labels often run on through long rests."""
+    """Return the times of the fixes that are moving. Labels often run on through long rests."""
     t, place = trace["t"].to_numpy(), unrolled(trace["lat"].to_numpy(), trace["lon"].to_numpy())
     moved = [np.abs(np.interp(t + shift, t, place) - place) > MOVED_M for shift in (-MOVED_S, MOVED_S)]
     return t[moved[0] | moved[1]]
 
 
 def outcome(fitted, people, scene, seen=lambda trace: trace):
-    """Scored time in pieces, each with its true `mode`, what was `detected`, and that `leg`'s number."""
+    """Return the scored pieces of time, with their true `mode`, `detected` mode and `leg` number, and the legs."""
     tables, legs = [], []
     for one in people:
         model = fitted[one.fold]

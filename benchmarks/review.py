@@ -48,11 +48,11 @@ STOPWATCH = """([event, shown]) => {
 SAVED = "() => document.querySelector('.saved').dataset.state === 'saved'"
 
 
-def simulated_day(day: int, chance: np.random.Generator) -> pd.DataFrame:
+def simulated_day(day: int, rng: np.random.Generator) -> pd.DataFrame:
     trip = [0] * (LEG_S * 5 // 2) + [speed for speed in TRIP_SPEEDS for _ in range(LEG_S)] + [0] * (LEG_S * 5 // 2)
-    speed = np.tile(trip, TRIPS) * chance.normal(1, 0.1, len(trip) * TRIPS)
-    heading = 2 * np.pi * np.cumsum(speed) / speed.sum() + np.repeat(chance.normal(0, 0.5, len(speed) // 100), 100)
-    noise = [np.convolve(chance.normal(0, 0.6, len(speed)), np.ones(30), "same") for _ in range(2)]
+    speed = np.tile(trip, TRIPS) * rng.normal(1, 0.1, len(trip) * TRIPS)
+    heading = 2 * np.pi * np.cumsum(speed) / speed.sum() + np.repeat(rng.normal(0, 0.5, len(speed) // 100), 100)
+    noise = [np.convolve(rng.normal(0, 0.6, len(speed)), np.ones(30), "same") for _ in range(2)]
     north, east = np.cumsum(speed * np.cos(heading)) + noise[0], np.cumsum(speed * np.sin(heading)) + noise[1]
     t = FIRST_DAY.timestamp() + day * 86_400 + np.arange(len(speed))
     place = {"lat": 21 + north / 111_195, "lon": 105.8 + east / 103_810}
@@ -60,11 +60,11 @@ def simulated_day(day: int, chance: np.random.Generator) -> pd.DataFrame:
 
 
 def build(folder: str, people: int, days: int) -> Study:
-    study, chance, none = open_study(folder), np.random.default_rng(0), Network.of()
+    study, rng, none = open_study(folder), np.random.default_rng(0), Network.of()
     for person in range(people):
-        fixes = pd.concat([simulated_day(day, chance) for day in range(days)], ignore_index=True)
+        fixes = pd.concat([simulated_day(day, rng) for day in range(days)], ignore_index=True)
         store_fixes(study, f"P{person:03}", "simulated", fixes)
-    place = {"lat": chance.uniform(20.9, 21.1, STOPS), "lon": chance.uniform(105.78, 105.98, STOPS)}
+    place = {"lat": rng.uniform(20.9, 21.1, STOPS), "lon": rng.uniform(105.78, 105.98, STOPS)}
     stops = pd.DataFrame({"name": [f"Stop {number}" for number in range(STOPS)], **place, "kind": "bus"})
     store_stops(study, "simulated", StopFile("csv", stops, none.lines, none.calls))
     detect(study, "rules")

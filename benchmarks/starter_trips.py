@@ -29,7 +29,7 @@ KINDS = {
 
 
 def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[StopFile]]:
-    """The fixes, true legs and stops of a walk, a ride or two, and a walk."""
+    """Return the fixes, true legs and stops of a walk, a ride or two, and a walk."""
     kinds = []
     for kind in rng.choice(list(KINDS), rng.choice([1, 2], p=[0.75, 0.25]), p=[k[1] for k in KINDS.values()]):
         kinds += ["access", kind] if kinds or rng.random() < 0.65 else [kind]
@@ -125,7 +125,7 @@ def _path(rng, kind, mode, origin, length, apart):
 
 
 def _transit(rng, mode, path, served):
-    """The line that is ridden, and lines that merely run along a share of the way, as they do in a city."""
+    """Return the line that is ridden, and other lines that run along part of the way, as in a city."""
     count = len(path.points)
     step = np.hypot(*(path.points[1] - path.points[0]))
     lines = []
@@ -146,7 +146,7 @@ def _transit(rng, mode, path, served):
 
 
 def _stop_file(rng, lines):
-    """Lines as a timetable gives them, a little off their true place."""
+    """Return the lines as a timetable gives them, a little off their true place."""
     kinds = np.array([kind for kind, _, _ in lines])
     of_point = np.repeat(np.arange(len(lines)), [len(points) for _, points, _ in lines])
     of_call = np.repeat(np.arange(len(lines)), [len(calls) for _, _, calls in lines])
@@ -162,7 +162,7 @@ def _stop_file(rng, lines):
 
 
 def _recorded(rng, points, speed):
-    """What a device of random quality logs: slow drift, jitter, and spells without a signal."""
+    """Return the fixes that a device of random quality logs, with drift, jitter and spells without a signal."""
     count = len(points)
     reception = np.exp(0.5 * drift(rng, count, 200))[:, None]
     for spread, memory_s in ((rng.uniform(1, 7), 100), (_log_uniform(rng, 0.2, 5), _log_uniform(rng, 1, 15))):

@@ -23,7 +23,7 @@ DISK_FULL = "The disk is full. Everything saved so far is kept: free some space,
 
 
 def explain(error: Refusal | OSError) -> str:
-    """What to tell the user about a refusal, or about trouble with a file."""
+    """Return the message to show for a refusal or a file error."""
     if isinstance(error, Refusal):
         return str(error)
     if error.errno in (errno.ENOSPC, errno.EFBIG):

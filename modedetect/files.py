@@ -1,4 +1,4 @@
-"""Writing a file so that it is whole or absent."""
+"""Writing a file atomically, so that it is either complete or absent."""
 
 import os
 import secrets
@@ -11,7 +11,7 @@ from modedetect.errors import Refusal
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
-    """Give a draft to write, with the same ending. It replaces `path` once it is complete and on disk."""
+    """Yield a temporary path to write to, with the same suffix. It replaces `path` once it is on disk."""
     if not path.parent.is_dir():
         raise Refusal(f"{path}: the folder {path.parent} does not exist.")
     if path.is_dir():

@@ -1,4 +1,4 @@
-"""How long work reports back."""
+"""Progress callbacks for long work."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,9 @@ Progress = Callable[[float, str], None]
 
 
 def silent(share: float, text: str) -> None:
-    """Report to nobody."""
+    """Ignore the progress."""
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
-    """The callback for a step that takes the work from `start` to `end`."""
+    """Return the callback for a step that takes the work from the share `start` to `end`."""
     return lambda share, text: progress(start + share * (end - start), text)

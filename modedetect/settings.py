@@ -1,4 +1,4 @@
-"""The base of every group of study settings. Each group stands beside the code that uses it."""
+"""The base class of every section of settings. Each section is defined beside the code that uses it."""
 
 from typing import ClassVar
 

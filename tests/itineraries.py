@@ -23,19 +23,19 @@ def at(text):
 
 
 def trace_at(t, east_m, north_m=0):
-    """On the equator."""
+    """Return a trace on the equator, from times and metres east and north."""
     return pd.DataFrame({"t": t, "lat": (north_m + 0 * t) / METRES_PER_DEGREE, "lon": east_m / METRES_PER_DEGREE})
 
 
 def rows_from(start, parts):
-    """Parts are a mode and its seconds, one after the other."""
+    """Return detections from consecutive parts, each a mode and its seconds."""
     edges = start + np.cumsum([0, *(seconds for _, seconds in parts)])
     modes = pd.array([mode for mode, _ in parts], dtype=str)
     return pd.DataFrame({"start": edges[:-1], "end": edges[1:], "mode": modes, "confidence": 0.5})
 
 
 def trace_of(rows, spacing_s=5):
-    """Due east at each mode's speed, with no fixes in gaps."""
+    """Return a trace due east at each mode's speed, with no fixes in gaps."""
     edges = np.append(rows["start"], rows["end"].iloc[-1])
     east = np.append(0, np.cumsum(np.diff(edges) * [SPEEDS.get(mode, 0) for mode in rows["mode"]]))
     spans = rows.loc[rows["mode"] != "gap", ["start", "end"]].to_numpy()

@@ -13,7 +13,7 @@ Answer = namedtuple("Answer", "status headers body")
 
 
 def entered(study, role, name):
-    """The study as the holder of a new link sees it."""
+    """Return the study as the holder of a new link sees it."""
     token = links.make_link(study, role, name).partition("=")[2]
     return links.resume(study, links.redeem(study, token)[1])
 

@@ -28,7 +28,7 @@ def warn(text: str) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar in a terminal. Elsewhere, a line for each step."""
+    """Yield a progress callback that draws a bar in a terminal, and elsewhere prints a line for each step."""
     if not sys.stderr.isatty():
         steps: set[str] = set()
 

@@ -1,4 +1,4 @@
-"""A whole study as one zip file, and back."""
+"""Writing a study to one zip file, and restoring it from one."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ _MEMBER = re.compile(rf"{re.escape(STUDY_DB)}|fixes/[0-9a-f]{{32}}\.parquet")
 
 
 def write(folder: Folder, out: Path, progress: Progress) -> None:
-    """Only the holder of the data lock may: it keeps the packs in place. Edits go on meanwhile."""
+    """Write the study to a zip file. The caller holds the data lock, so fix files stay in place; edits may go on."""
     scratch = folder.scratch()
     try:
         with written_whole(out) as draft:
@@ -48,25 +48,28 @@ def _record(db: sqlite3.Connection, out: Path) -> None:
 
 
 def holding(folder: Folder, participant: int) -> list[tuple[str, float]]:
-    """Where and when backups were written that hold a participant. Keys only grow, so that is known."""
+    """Return the path and time of each backup that contains the participant.
+
+    Participants' keys only grow, so a backup contains everyone up to its highest key.
+    """
     rows = folder.rows("SELECT path, at FROM backups WHERE last_participant >= :key ORDER BY at", key=participant)
     return [(row["path"], row["at"]) for row in rows]
 
 
 def restore(backup: Path, path: Path) -> None:
-    """Unpack a backup beside its place, and move it there only when it is whole."""
+    """Unpack a backup beside `path`, and move it there once it is complete."""
     if not is_vacant(path):
         raise Refusal(f"{path} is not empty. Restore into a new folder, so that nothing is overwritten.")
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".restoring-") as beside:
-        draft = Path(beside, backup.name)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".restoring-") as temporary:
+        draft = Path(temporary, backup.name)
         try:
             with zipfile.ZipFile(backup) as archive:
                 names = archive.namelist()
                 if STUDY_DB not in names or not all(_MEMBER.fullmatch(name) for name in names):
                     raise Refusal(f"{backup} is not a backup of a study.")
-                if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(beside).free:
+                if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(temporary).free:
                     raise Refusal(f"{backup} unpacks to more than the free space on this disk.")
                 archive.extractall(draft)
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:

@@ -15,7 +15,7 @@ from modedetect.store.schema import DERIVED, MIGRATIONS
 
 STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
 Transaction = sqlite3.Connection
-"""What `study` hands from one function of the store to the next, to make them all or nothing."""
+"""An open transaction, which `study` passes to several functions of the store to make them all or nothing."""
 FOREVER = 2**40
 """Later than any time, in seconds; its negative is earlier than any."""
 _BUSY_S = 60
@@ -23,7 +23,7 @@ _BUSY_S = 60
 
 @dataclass(frozen=True)
 class Folder:
-    """With `as_of`, reads give the study as it stood at that time."""
+    """A study's folder. With `as_of`, reads return the study as it was at that time."""
 
     path: Path
     as_of: float = FOREVER
@@ -33,37 +33,41 @@ class Folder:
         return self.path / "fixes"
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Start a read transaction on the study's database."""
         return _transaction(self.path / STUDY_DB, "BEGIN")
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        """A transaction that is on disk when it ends."""
+        """Start a write transaction, which is on disk when it ends."""
         if self.as_of != FOREVER:
             raise Refusal("A study cannot be changed as of an earlier time.")
         return _transaction(self.path / STUDY_DB, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE")
 
     def derived(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+        """Start a transaction on the database of cached results and jobs."""
         begin = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE" if write else "BEGIN"
         return _transaction(self.path / DERIVED_DB, begin)
 
     def rows(self, sql: str, **values: Any) -> list[sqlite3.Row]:
-        """The result of one query, which may use `:as_of`."""
+        """Return the rows of one query, which may use `:as_of`."""
         with self.reading() as db:
             return db.execute(sql, {"as_of": self.as_of, **values}).fetchall()
 
     def lock(self, name: str = "data") -> BaseFileLock:
-        """A lock between processes, which the thread that holds it may take again."""
+        """Return a lock between processes. The thread that holds it may acquire it again."""
         return FileLock(self.path / "locks" / f"{name}.lock", is_singleton=True)
 
     def scratch(self) -> Path:
-        """A new private folder, for uploads on their way in. Withdrawal empties these too."""
+        """Make a private temporary folder inside the study. A withdrawal deletes these too."""
         return Path(tempfile.mkdtemp(dir=self.path / "scratch"))
 
     def uid(self) -> str:
+        """Return the study's random ID, which stays the same in its backups."""
         return str(self.rows("SELECT uid FROM study")[0]["uid"])
 
 
 @contextmanager
 def connection(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open a database. A full disk or a damaged file raises `Unavailable`."""
     try:
         with closing(sqlite3.connect(path, timeout=_BUSY_S, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
@@ -109,12 +113,12 @@ def is_study(path: Path) -> bool:
 
 
 def is_vacant(path: Path) -> bool:
-    """Whether a study can be made here without mixing with other files."""
+    """Return whether a study can be made here without mixing with other files."""
     return not path.exists() or (path.is_dir() and all(e.name.startswith(".") for e in path.iterdir()))
 
 
 def open_folder(path: Path, create: bool) -> Folder:
-    """Open a study, in this version's format."""
+    """Open a study, and migrate it to the current format version."""
     if not is_study(path):
         if not create:
             raise Refusal(f"{path} is not a study. Make one with `modedetect import` or `modedetect open`.")

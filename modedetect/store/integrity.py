@@ -1,4 +1,4 @@
-"""Verifying a study's files against each other."""
+"""Checking a study's files for damage."""
 
 import hashlib
 from collections import defaultdict
@@ -12,6 +12,7 @@ from modedetect.store.packs import read_blocks
 
 
 def faults(folder: Folder, progress: Progress) -> Iterator[str]:
+    """Read everything that the study stores, and yield a message for each fault."""
     with folder.reading() as db:
         yield from (f"study.sqlite: {row[0]}" for row in db.execute("PRAGMA integrity_check") if row[0] != "ok")
         for table in {row[0] for row in db.execute("PRAGMA foreign_key_check")}:

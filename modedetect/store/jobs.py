@@ -1,4 +1,4 @@
-"""The progress of long work, where any process can follow it."""
+"""The table of background jobs and their progress, which any process can read."""
 
 import json
 import time
@@ -31,6 +31,7 @@ class Job:
 
 
 def add(folder: Folder, kind: str, title: str, starter: str) -> int:
+    """Record a job that is about to start, and return its key."""
     with folder.derived(write=True) as db:
         key = db.execute(
             """INSERT INTO jobs (kind, title, starter, state, share, text, cancel, at)
@@ -42,7 +43,7 @@ def add(folder: Folder, kind: str, title: str, starter: str) -> int:
 
 
 def report(folder: Folder, key: int, share: float, text: str) -> bool:
-    """Record progress, and say whether the job should go on."""
+    """Record a job's progress. Return False if it was cancelled."""
     with folder.derived(write=True) as db:
         row = db.execute(
             "UPDATE jobs SET state = 'running', share = ?, text = ? WHERE key = ? RETURNING cancel", (share, text, key)
@@ -51,7 +52,7 @@ def report(folder: Folder, key: int, share: float, text: str) -> bool:
 
 
 def finish(folder: Folder, key: int, state: State, text: str, result: str | None = None) -> bool:
-    """End a job, and say whether it was still active."""
+    """Record how a job ended. Return False if it had ended already."""
     with folder.derived(write=True) as db:
         changed = db.execute(
             """UPDATE jobs SET state = ?, text = ?, result = ?
@@ -67,7 +68,7 @@ def cancel(folder: Folder, key: int) -> None:
 
 
 def latest(folder: Folder, starter: str, kind: str | None = None) -> list[Job]:
-    """The newest job of one kind, or else all that are active."""
+    """Return the starter's newest job of one kind, or without a kind all their active jobs."""
     which = "kind = :kind ORDER BY key DESC LIMIT 1" if kind else "state IN ('starting', 'running') ORDER BY key"
     with folder.derived() as db:
         rows = db.execute(

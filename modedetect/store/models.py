@@ -1,4 +1,4 @@
-"""The study's models, and whom each was fitted to."""
+"""The study's models, and the participants whose labels each was fitted to."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ class ModelRecord:
 
 
 def add(folder: Folder, method: str, data: bytes, origin: str, summary: dict[str, Any], people: Iterable[int]) -> int:
-    """Store a model and return its key, which is the old one if the same model is there already."""
+    """Store a model and return its key. A model that is stored already keeps its key."""
     digest = hashlib.sha256(data).hexdigest()
     with folder.writing() as db:
         same = db.execute("SELECT key FROM models WHERE digest = ? AND data IS NOT NULL", (digest,)).fetchone()
@@ -39,7 +39,7 @@ def add(folder: Folder, method: str, data: bytes, origin: str, summary: dict[str
 
 
 def records(folder: Folder) -> list[ModelRecord]:
-    """Oldest first."""
+    """Return every model's record, oldest first."""
     rows = folder.rows(
         """SELECT key, method, digest, at, origin, summary, length(data) AS size FROM models
            WHERE at <= :as_of ORDER BY key"""
@@ -51,8 +51,10 @@ def records(folder: Folder) -> list[ModelRecord]:
 
 
 def read(folder: Folder, key: int) -> bytes:
+    """Return the bytes of a model's file."""
     return bytes(folder.rows("SELECT data FROM models WHERE key = :key", key=key)[0]["data"])
 
 
 def fitted_to(folder: Folder, key: int) -> set[int]:
+    """Return the keys of the participants whose labels a model was fitted to."""
     return {row[0] for row in folder.rows("SELECT participant FROM fitted_to WHERE model = :key", key=key)}

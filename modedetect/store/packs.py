@@ -1,4 +1,4 @@
-"""Fixes on disk: immutable Parquet files, in which one row group is one recording's fixes of one day."""
+"""Fix files: immutable Parquet files. Each row group, called a block, holds one recording's fixes of one UTC day."""
 
 import uuid
 from collections.abc import Iterable, Sequence
@@ -30,11 +30,11 @@ class Slice(NamedTuple):
     last: float
     shift_s: int
     fixes: int
-    """Of the whole block."""
+    """The number of fixes in the whole block."""
 
 
 def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
-    """Fixes in time order as blocks: arrays with a row for each of FIX_COLUMNS."""
+    """Split fixes in time order into one block a day: an array with a row for each of `FIX_COLUMNS`."""
     plain = fixes if fixes.columns.tolist() == FIX_COLUMNS else fixes[FIX_COLUMNS]  # Selecting is slow.
     columns = np.ascontiguousarray(plain.to_numpy(dtype=float).T)
     t = columns[0]
@@ -43,7 +43,7 @@ def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
 
 
 def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
-    """Write a row group for each block, and return the file's name."""
+    """Write a new fix file with a row group for each block, and return its name."""
     name = f"{uuid.uuid4().hex}.parquet"
     with (
         written_whole(packs / name) as draft,
@@ -57,6 +57,7 @@ def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
 
 
 def read_blocks(packs: Path, pack: str, row_groups: Sequence[int]) -> list[np.ndarray]:
+    """Return the given row groups of a fix file as blocks."""
     try:
         with pq.ParquetFile(packs / pack, page_checksum_verification=True) as file:
             table = file.read_row_groups(row_groups, use_threads=False)
@@ -67,7 +68,7 @@ def read_blocks(packs: Path, pack: str, row_groups: Sequence[int]) -> list[np.nd
 
 
 def read_slices(packs: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
-    """The fixes from `start` up to `end`, in time order, each with its `recording`."""
+    """Return the slices' fixes from `start` up to `end`, in time order, each with its `recording`."""
     wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.pack, s.first))
     parts, recordings = [np.empty((len(FIX_COLUMNS), 0))], [0]
     for pack, group in groupby(wanted, key=lambda s: s.pack):

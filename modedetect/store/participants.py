@@ -1,4 +1,4 @@
-"""The one table that holds participants' IDs. All else uses their keys."""
+"""The table of participants' IDs. Every other table refers to a participant by an integer key."""
 
 import sqlite3
 
@@ -9,7 +9,7 @@ _NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)
 
 
 def key_for(db: sqlite3.Connection, participant: str) -> int:
-    """The participant's key, made if they are new."""
+    """Return the participant's key, adding the participant if they are new."""
     row = db.execute("SELECT key FROM participants WHERE id = ?", (participant,)).fetchone()
     row = row or db.execute("INSERT INTO participants (id) VALUES (?) RETURNING key", (participant,)).fetchone()
     return int(row["key"])
@@ -21,17 +21,18 @@ def add(folder: Folder, participant: str) -> int:
 
 
 def find(folder: Folder, participant: str) -> int | None:
+    """Return the participant's key, or None if they are unknown or withdrawing."""
     rows = folder.rows(f"SELECT key FROM participants p WHERE id = :id AND {_NOT_WITHDRAWING}", id=participant)
     return rows[0]["key"] if rows else None
 
 
 def ids(folder: Folder) -> dict[int, str]:
-    """Every ID by its key, also of those who have nothing but settings so far."""
+    """Return every participant's ID by key, including those who have no data yet."""
     return {row["key"]: row["id"] for row in folder.rows(f"SELECT * FROM participants p WHERE {_NOT_WITHDRAWING}")}
 
 
 def enrolled(folder: Folder) -> dict[str, int]:
-    """The keys of those who have fixes, edits or a link, by ID. Nobody who is withdrawing is among them."""
+    """Return the keys, by ID, of the participants who have fixes, edits or a link and are not withdrawing."""
     rows = folder.rows(
         f"""SELECT id, key FROM participants p WHERE (
                EXISTS (SELECT 1 FROM holdings WHERE participant = p.key

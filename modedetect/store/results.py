@@ -1,4 +1,4 @@
-"""Derived tables, each kept with a digest of the inputs that it was computed from."""
+"""Cached tables, each stored with the cache key of the inputs that it was computed from."""
 
 from collections.abc import Collection, Mapping
 
@@ -12,18 +12,19 @@ Tables = Mapping[str, pd.DataFrame]
 
 
 def _slot(folder: Folder, name: str) -> str:
-    """Looking back must not displace what the pages show."""
+    """Results as of an earlier time get a name of their own, so that they do not replace the current ones."""
     return name if folder.as_of == FOREVER else f"{name} (past)"
 
 
-def write(folder: Folder, name: str, participant: int, inputs: str, tables: Tables) -> None:
-    slot = _slot(folder, name)
-    rows = [(slot, participant, part, inputs, to_bytes(table)) for part, table in tables.items()]
+def write(folder: Folder, name: str, participant: int, cache_key: str, tables: Tables) -> None:
+    """Replace a participant's result of that name. Nothing is stored if it is about someone who withdrew."""
+    stored_name = _slot(folder, name)
+    rows = [(stored_name, participant, part, cache_key, to_bytes(table)) for part, table in tables.items()]
     with folder.derived(write=True) as db:
         # Checked under the write lock, so that work begun before a withdrawal leaves nothing after it.
         if not _all_remain(folder, participant, tables):
             return
-        db.execute("DELETE FROM results WHERE name = ? AND participant = ?", (slot, participant))
+        db.execute("DELETE FROM results WHERE name = ? AND participant = ?", (stored_name, participant))
         db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
 
 
@@ -37,7 +38,7 @@ def _all_remain(folder: Folder, participant: int, tables: Tables) -> bool:
 
 
 def inputs(folder: Folder, name: str) -> dict[int, str]:
-    """The inputs of each participant's result."""
+    """Return the cache key of each participant's stored result."""
     with folder.derived() as db:
         rows = db.execute("SELECT participant, inputs FROM results WHERE name = ?", (_slot(folder, name),))
         return {row[0]: row[1] for row in rows}
@@ -46,7 +47,7 @@ def inputs(folder: Folder, name: str) -> dict[int, str]:
 def read(
     folder: Folder, name: str, participant: int, parts: Collection[str] = ()
 ) -> tuple[str | None, dict[str, pd.DataFrame]]:
-    """The inputs and the tables (all, or those named) of one result."""
+    """Return the cache key and the tables (all, or those named) of one result."""
     only = f"AND part IN ({','.join('?' * len(parts))})" if parts else ""
     with folder.derived() as db:
         rows = db.execute(
@@ -56,9 +57,9 @@ def read(
     return rows[0]["inputs"] if rows else None, {row["part"]: from_bytes(row["data"]) for row in rows}
 
 
-def read_current(folder: Folder, name: str, wanted: Mapping[int, str]) -> dict[int, pd.DataFrame]:
-    """The one table of each participant whose result has the wanted inputs."""
+def read_current(folder: Folder, name: str, cache_keys: Mapping[int, str]) -> dict[int, pd.DataFrame]:
+    """Return the single table of each participant whose stored result has the wanted cache key."""
     query = "SELECT data FROM results WHERE name = ? AND participant = ? AND inputs = ?"
     with folder.derived() as db:
-        rows = {key: db.execute(query, (_slot(folder, name), key, wanted[key])).fetchone() for key in wanted}
+        rows = {key: db.execute(query, (_slot(folder, name), key, cache_keys[key])).fetchone() for key in cache_keys}
     return {key: from_bytes(row["data"]) for key, row in rows.items() if row}

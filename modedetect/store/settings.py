@@ -1,4 +1,4 @@
-"""Settings, with their history."""
+"""The table of settings. A change adds a row, so earlier values can still be read."""
 
 import sqlite3
 import time
@@ -11,6 +11,7 @@ S = TypeVar("S", bound=Section)
 
 
 def read(folder: Folder, section: type[S], participant: int | None = None) -> S:
+    """Return a section of the study's settings or of one participant's, or its defaults."""
     rows = folder.rows(
         """SELECT value FROM settings WHERE key = :key AND participant IS :participant AND at <= :as_of
            ORDER BY seq DESC LIMIT 1""",
@@ -21,14 +22,14 @@ def read(folder: Folder, section: type[S], participant: int | None = None) -> S:
 
 
 def current(db: sqlite3.Connection, section: type[S], participant: int) -> S:
-    """A participant's section as it stands within a transaction."""
+    """Return a participant's section as the given transaction sees it."""
     query = "SELECT value FROM settings WHERE key = ? AND participant = ? ORDER BY seq DESC LIMIT 1"
     row = db.execute(query, (section.key, participant)).fetchone()
     return section.model_validate_json(row["value"]) if row else section()
 
 
 def read_each(folder: Folder, section: type[S]) -> dict[int, S]:
-    """The section of each participant who has one."""
+    """Return the section of each participant who has one, by key."""
     rows = folder.rows(
         """SELECT participant, value, max(seq) FROM settings
            WHERE key = :key AND participant IS NOT NULL AND at <= :as_of GROUP BY participant""",
@@ -45,6 +46,7 @@ def write(folder: Folder, values: dict[int | None, Section]) -> None:
 
 
 def put(db: sqlite3.Connection, participant: int | None, value: Section) -> None:
+    """Store one section within a transaction."""
     db.execute(
         "INSERT INTO settings (key, participant, value, at) VALUES (?, ?, ?, ?)",
         (value.key, participant, value.model_dump_json(), time.time()),

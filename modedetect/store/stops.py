@@ -1,4 +1,4 @@
-"""Stops and lines, kept by the source that they came from."""
+"""Stops and lines, stored by the file that they came from."""
 
 import hashlib
 import time
@@ -13,7 +13,7 @@ _LIVE = "at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of)"
 
 
 def add(folder: Folder, name: str, file: StopFile) -> bool:
-    """Store a source, unless the study has the same stops and lines already."""
+    """Store a file's stops and lines. Return False if the study has the same ones already."""
     tables = [to_bytes(table) for table in (file.stops, file.lines, file.calls)]
     digest = hashlib.sha256(b"".join(tables)).hexdigest()
     with folder.writing() as db:
@@ -41,6 +41,7 @@ def remove(folder: Folder, key: int) -> None:
 
 
 def sources(folder: Folder) -> pd.DataFrame:
+    """Return a row for each file of stops in the study."""
     rows = folder.rows(
         f"SELECT key, name, format, stop_count, line_count, at FROM stop_sources WHERE {_LIVE} ORDER BY key"
     )
@@ -48,7 +49,7 @@ def sources(folder: Folder) -> pd.DataFrame:
 
 
 def stamp(folder: Folder) -> str:
-    """A text that changes whenever the stops do."""
+    """Return a text that changes whenever the stops do."""
     return ",".join(row[0] for row in folder.rows(f"SELECT digest FROM stop_sources WHERE {_LIVE} ORDER BY key"))
 
 
@@ -60,5 +61,6 @@ def read(folder: Folder) -> list[StopFile]:
 
 
 def damaged(folder: Folder) -> list[str]:
+    """Return the names of the sources whose stored tables no longer match their digest."""
     rows = folder.rows("SELECT name, digest, stops, lines, calls FROM stop_sources")
     return [name for name, digest, *tables in rows if hashlib.sha256(b"".join(tables)).hexdigest() != digest]

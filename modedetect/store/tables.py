@@ -1,4 +1,4 @@
-"""Tables as bytes, to keep in SQLite."""
+"""Converting tables to and from bytes, to store them in SQLite."""
 
 import pandas as pd
 import pyarrow as pa

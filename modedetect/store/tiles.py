@@ -25,6 +25,7 @@ def media_type(tile: bytes) -> str | None:
 
 
 def extent(path: Path) -> Extent:
+    """Return the area and the zoom levels that a file covers."""
     if path.suffix.lower() not in ENDINGS or not path.is_file():
         raise Refusal(f"{path.name} is not there, or is not a GeoTIFF or MBTiles file.")
     if path.suffix.lower() == ".mbtiles":
@@ -36,6 +37,7 @@ def extent(path: Path) -> Extent:
 
 
 def tile(path: Path, z: int, x: int, y: int) -> bytes | None:
+    """Return one XYZ tile as an image, or None outside the file's area."""
     if path.suffix.lower() == ".mbtiles":
         with _mbtiles(path) as db:
             query = "SELECT tile_data FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?"
@@ -45,14 +47,14 @@ def tile(path: Path, z: int, x: int, y: int) -> bytes | None:
         if not image.tile_exists(x, y, z):
             return None
         bands = (1, 2, 3) if image.dataset.count >= 3 else (1,)
-        picture = image.tile(x, y, z, tilesize=256, indexes=bands)
-        if picture.array.dtype != "uint8":
-            picture.rescale([(band.percentile_2, band.percentile_98) for band in _statistics(image, bands)])
-        return bytes(picture.render(img_format="PNG", colormap=image.colormap or None))
+        rendered = image.tile(x, y, z, tilesize=256, indexes=bands)
+        if rendered.array.dtype != "uint8":
+            rendered.rescale([(band.percentile_2, band.percentile_98) for band in _statistics(image, bands)])
+        return bytes(rendered.render(img_format="PNG", colormap=image.colormap or None))
 
 
 def _statistics(image: Any, bands: tuple[int, ...]) -> list[Any]:
-    """Of the whole picture, so that neighbouring tiles get the same brightness."""
+    """Return band statistics of the whole image, so that neighbouring tiles get the same brightness."""
     return list(image.statistics(indexes=bands, max_size=256).values())
 
 

@@ -1,4 +1,4 @@
-"""Uploads on their way in. Each is a scratch folder with its files and a note of how far it has come."""
+"""Uploads that wait to be imported. Each is a scratch folder with the files and a JSON note of their state."""
 
 import re
 import shutil
@@ -23,35 +23,35 @@ def _place(folder: Folder, upload: str) -> Path:
 
 
 def _safe_steps(name: str) -> list[str]:
-    """The folders and the file of a browser's name for it, such that they stay below a folder on any system."""
-    steps = []
-    for step in re.split(r"[\\/]", readable(name)):
-        step = re.sub(r'[<>:"|?*]', "_", step).encode()[-_NAME_BYTES:].decode(errors="ignore").rstrip(". ")
-        if step:
-            steps.append(f"_{step}" if _WINDOWS_DEVICE.match(step) else step)
-    return steps[-_DEPTH:] or ["file"]
+    """Split an uploaded file's name into path parts that are valid on any system and cannot leave a folder."""
+    parts = []
+    for part in re.split(r"[\\/]", readable(name)):
+        part = re.sub(r'[<>:"|?*]', "_", part).encode()[-_NAME_BYTES:].decode(errors="ignore").rstrip(". ")
+        if part:
+            parts.append(f"_{part}" if _WINDOWS_DEVICE.match(part) else part)
+    return parts[-_DEPTH:] or ["file"]
 
 
 def receive(folder: Folder, files: Files, note: str) -> str:
     """Store files with their folders, and return the upload's name."""
-    place = folder.scratch()
+    upload_dir = folder.scratch()
     try:
-        write_note(folder, place.name, note)
+        write_note(folder, upload_dir.name, note)
         for name, content in files:
             # Two phones may give their files one name. The second goes into a tree of its own.
-            paths = (place.joinpath(str(tree), *_safe_steps(name)) for tree in count())
+            paths = (upload_dir.joinpath(str(subfolder), *_safe_steps(name)) for subfolder in count())
             path = next(p for p in paths if not p.exists() and not any(above.is_file() for above in p.parents))
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
                 file.write(content) if isinstance(content, bytes) else shutil.copyfileobj(content, file)
     except BaseException:
-        shutil.rmtree(place)
+        shutil.rmtree(upload_dir)
         raise
-    return place.name
+    return upload_dir.name
 
 
 def paths(folder: Folder, upload: str) -> list[Path]:
-    """The files and folders that were chosen."""
+    """Return the uploaded files and folders."""
     return sorted(_place(folder, upload).glob("*/*"))
 
 
@@ -61,6 +61,7 @@ def write_note(folder: Folder, upload: str, note: str) -> None:
 
 
 def notes(folder: Folder) -> dict[str, str]:
+    """Return the note of each upload, by the upload's name."""
     found = {}
     for path in (folder.path / "scratch").glob(f"*/{_NOTE}"):
         try:
@@ -71,6 +72,7 @@ def notes(folder: Folder) -> dict[str, str]:
 
 
 def discard(folder: Folder, upload: str) -> None:
+    """Delete an upload and its files."""
     for path in _place(folder, upload).glob("[0-9]*"):  # The note goes last, so that a sweep finds what is left.
         shutil.rmtree(path, ignore_errors=True)
     shutil.rmtree(_place(folder, upload), ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Erasing a participant. The intent is stored first and each step can be repeated, so it survives a crash."""
+"""Erasing a participant. The request is stored first and each step can be repeated, so it survives a crash."""
 
 import hashlib
 import json
@@ -25,6 +25,7 @@ def _hash(folder: Folder, participant: str) -> str:
 
 
 def times(folder: Folder) -> list[float]:
+    """Return the time of each withdrawal."""
     return [row["at"] for row in folder.rows("SELECT at FROM withdrawals ORDER BY at")]
 
 
@@ -34,12 +35,13 @@ def withdrew(folder: Folder, participant: str) -> bool:
 
 
 def readmit(folder: Folder, participant: str) -> None:
+    """Forget that an ID withdrew, so that it can be imported again."""
     with folder.writing() as db:
         db.execute("UPDATE withdrawals SET id_hash = '' WHERE id_hash = ?", (_hash(folder, participant),))
 
 
 def begin(folder: Folder, key: int, participant: str) -> None:
-    """From here on the participant is in no list, and their links and the models fitted to them are gone."""
+    """Record the withdrawal, hide the participant, and delete their links and the models fitted to them."""
     with folder.writing() as db:
         db.execute("INSERT INTO withdrawals VALUES (?, ?, ?, 0)", (_hash(folder, participant), time.time(), key))
         db.execute("DELETE FROM links WHERE participant = ?", (key,))
@@ -53,7 +55,7 @@ def is_unfinished(folder: Folder) -> bool:
 
 
 def finish(folder: Folder) -> None:
-    """Complete every withdrawal that was begun. Only the holder of the data lock may."""
+    """Complete every withdrawal that was begun. The caller holds the data lock."""
     for key, participant in folder.rows("SELECT key, id FROM withdrawals JOIN participants ON key = pending"):
         _erase_fixes(folder, key)
         with folder.writing() as db:
@@ -103,6 +105,7 @@ def _within(t: np.ndarray, spans: Spans) -> np.ndarray:
 
 
 def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans], others: dict[int, Spans]) -> None:
+    """Replace one fix file by a copy without the fixes in `theirs`, except those that are also in `others`."""
     kept: dict[int, np.ndarray] = {}
     for block in blocks:
         erase, spare = theirs.get(block["recording"], []), others.get(block["recording"], [])

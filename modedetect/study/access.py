@@ -1,4 +1,4 @@
-"""Who may do what. Every operation asks here, and each answer is read afresh, so revoking acts at once."""
+"""Who may do what. Every operation checks here, against the database, so revoking a link acts at once."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,17 +18,19 @@ NO_ENTRY = "This link has expired or was revoked. Ask the researcher for a new o
 
 @dataclass(frozen=True)
 class Actor:
+    """The person who is acting on a study."""
+
     role: Role = "owner"
     name: str = "owner"
     """A reviewer's name, or a participant's ID."""
     key: int | None = None
-    """Of the reviewer or the participant."""
+    """The key of the reviewer or the participant."""
     link: int | None = None
     """The link that let them in. Commands and Python act as the owner, with none."""
 
     @property
     def author(self) -> str:
-        """How the log names them. It never holds a participant's ID."""
+        """The author's name in the log of edits. It is never a participant's ID."""
         return self.name if self.role == "reviewer" else self.role
 
 
@@ -40,7 +42,7 @@ class Study:
     actor: Actor = Actor()
 
     def as_of(self, time: float) -> Self:
-        """The study as it stood at a time, to read."""
+        """Return a read-only view of the study as it was at a time."""
         return replace(self, folder=replace(self.folder, as_of=time))
 
 
@@ -54,7 +56,7 @@ def open_study(path: str | Path, create: bool = True) -> Study:
 
 
 def require_entry(study: Study) -> None:
-    """Anyone whose link is valid."""
+    """Raise `Forbidden` if the actor's link has expired or was revoked."""
     if study.actor.link is not None:
         link = links.by_key(study.folder, study.actor.link)
         if link is None or link.state != "valid":
@@ -62,19 +64,21 @@ def require_entry(study: Study) -> None:
 
 
 def require_team(study: Study) -> None:
+    """Raise `Forbidden` unless the actor is the owner or a reviewer."""
     require_entry(study)
     if study.actor.role == "participant":
         raise Forbidden("Only the study's researchers can do this.")
 
 
 def require_owner(study: Study) -> None:
+    """Raise `Forbidden` unless the actor is the owner."""
     require_entry(study)
     if study.actor.role != "owner":
         raise Forbidden("Only the study's owner can do this.")
 
 
 def _allowed(study: Study) -> set[int] | None:
-    """The keys of the participants whom the actor may see and label, or None for all."""
+    """Return the keys of the participants whom the actor may see and label, or None for all."""
     require_entry(study)
     actor = study.actor
     if actor.role == "owner":
@@ -84,13 +88,13 @@ def _allowed(study: Study) -> set[int] | None:
 
 
 def visible(study: Study) -> dict[str, int]:
-    """The participants whom the actor may see and label: their keys by ID, in order."""
+    """Return the keys of the participants whom the actor may see and label, by ID, in order."""
     allowed = _allowed(study)
     return {id: key for id, key in participants.enrolled(study.folder).items() if allowed is None or key in allowed}
 
 
 def require_participant(study: Study, participant: str) -> int:
-    """The key of a participant whom the actor may see and label."""
+    """Return a participant's key. Raise unless they exist and the actor may see and label them."""
     allowed, key = _allowed(study), participants.find(study.folder, participant)
     if allowed is not None and key not in allowed:
         # The same words whether or not they exist, so that nobody learns who takes part.

@@ -1,4 +1,4 @@
-"""Results that are kept until their inputs change. Nothing is invalidated by hand."""
+"""Caching results until their inputs change. Nothing is invalidated by hand."""
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping
@@ -27,7 +27,7 @@ DETECTIONS = "detections"
 
 @cache
 def _code() -> str:
-    """Of the source itself, since an installation from git changes without a new version number."""
+    """Return a hash of the source, since an installation from git changes without a new version number."""
     packages = ("traces", "transit", "timeline", "methods", "analysis", "study")
     files = [path for package in packages for path in sorted((PACKAGE / package).rglob("*.py"))]
     files += [PACKAGE / "modes.py", ASSETS / "starter.model"]
@@ -35,18 +35,18 @@ def _code() -> str:
 
 
 def digest(*inputs: object) -> str:
-    """A key for anything that JSON can hold, settings too, under this version of the code."""
+    """Return a cache key for any values that JSON can hold, settings too, under this version of the code."""
     return hashlib.sha256(to_json([_code(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
 
 
 def surroundings(study: Study) -> str:
-    """A key for the stops and the settings that all work on traces depends on. Colours are not among them."""
+    """Return a cache key for the stops and the settings that all work on traces depends on."""
     modes = read_settings(study, Modes).model_dump(exclude={"modes": {"__all__": {"colour"}}})
     return digest(modes, read_settings(study, TraceLimits), stops.stamp(study.folder))
 
 
 def stamps(study: Study, depends: Depends) -> dict[str, str]:
-    """For each participant whom the actor may see, a key that changes with what a result depends on."""
+    """Return, for each participant whom the actor may see, a cache key for the data named by `depends`."""
     parts: list[Mapping[int, object]] = [recordings.stamps(study.folder)]
     if depends != "fixes":
         parts.append(edits.stamps(study.folder))
@@ -86,7 +86,7 @@ def gather(
 def is_gathered(
     study: Study, name: str, *arguments: Any, depends: Depends, only: Collection[str] | None = None
 ) -> bool:
-    """Whether `gather` has nothing to compute."""
+    """Return whether every participant's result is cached and up to date."""
     (keys, wanted), stored = _wanted(study, arguments, depends, only), results.inputs(study.folder, name)
     return all(stored.get(keys[id]) == inputs for id, inputs in wanted.items())
 
@@ -107,17 +107,17 @@ def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return whole
 
 
-def keep(study: Study, name: str, inputs: str, tables: Mapping[str, pd.DataFrame]) -> None:
+def keep(study: Study, name: str, key: str, tables: Mapping[str, pd.DataFrame]) -> None:
     """Keep a result about the whole study, in place of the last one of that name.
 
     IDs belong in columns named `participant`: a result that names someone who withdrew meanwhile is dropped.
     """
     require_owner(study)
-    results.write(study.folder, name, results.WHOLE_STUDY, inputs, tables)
+    results.write(study.folder, name, results.WHOLE_STUDY, key, tables)
 
 
-def kept(study: Study, name: str, inputs: str) -> tuple[dict[str, pd.DataFrame], bool]:
-    """The last result of that name (empty if there is none), and whether it is still for these inputs."""
+def kept(study: Study, name: str, key: str) -> tuple[dict[str, pd.DataFrame], bool]:
+    """Return the last result of that name (empty if there is none), and whether it has this cache key."""
     require_owner(study)
     stored, tables = results.read(study.folder, name, results.WHOLE_STUDY)
-    return tables, stored == inputs
+    return tables, stored == key

@@ -59,13 +59,13 @@ def _wanted(study: Study) -> dict[str, str]:
 
 
 def out_of_date(study: Study) -> dict[str, str]:
-    """The participants whose detections are missing or stale, with the inputs that they should have."""
+    """Return the participants whose detections are missing or stale, with the cache key that they should have."""
     stored, keys = results.inputs(study.folder, DETECTIONS), visible(study)
     return {id: inputs for id, inputs in _wanted(study).items() if id in keys and stored.get(keys[id]) != inputs}
 
 
 def has_new_fixes(study: Study, participant: str) -> bool:
-    """Whether a participant's fixes changed since their last detection, whatever model made that."""
+    """Return whether a participant's fixes changed since their last detection, by whichever model."""
     key = require_participant(study, participant)
     detected = results.inputs(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
     return detected != str(recordings.stamps(study.folder).get(key))
@@ -90,7 +90,7 @@ def refresh(study: Study, only: Collection[str] | None = None, progress: Progres
 
 
 def refresh_for_pages(study: Study, progress: Progress = silent) -> None:
-    """`refresh`, and then what every page opens with, so that no page has to wait for it."""
+    """Bring detections up to date, and cache the review progress that every page shows."""
     refresh(study, progress=part(progress, 0, 0.9))
     review_progress(study, part(progress, 0.9, 1))
 
@@ -98,7 +98,7 @@ def refresh_for_pages(study: Study, progress: Progress = silent) -> None:
 def _plan(
     folder: Folder, key: int, inputs: str, slices: Sequence[Slice]
 ) -> tuple[Detected | None, list[tuple[float, float]], int]:
-    """The detections to start from, the intervals whose fixes changed since, and about how many fixes that is."""
+    """Return the stored detections to start from, the intervals whose fixes changed, and about how many fixes."""
     for source in dict.fromkeys([folder, Folder(folder.path)]):  # A look back can start from today's.
         stored, tables = results.read(source, DETECTIONS, key, ["slices"])
         if stored and stored.partition("/")[0] == inputs.partition("/")[0]:
@@ -117,7 +117,7 @@ def _detected(
     old: Detected | None = None,
     changed: Sequence[tuple[float, float]] = (),
 ) -> Detected:
-    """One participant's share of the work. It reads Parquet files only, so it can run on another machine."""
+    """Detect one participant's modes. It reads only fix files, so it can run on another machine."""
     model, scene = shared.value[0], replace(shared.value[1], never=frozenset(never))
 
     def in_fixes(fixes: pd.DataFrame) -> Detected:
@@ -131,7 +131,7 @@ def _detected(
 
 
 def detect_with(study: Study, participant: str, model: Model, scene: Scene | None = None) -> pd.DataFrame:
-    """What a model would detect for a participant. Nothing is stored."""
+    """Return what a model detects for a participant, without storing it."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
     scene = scene or scene_of(study, participant)
     return _detected(study.folder.packs, slices, Shared((model, scene)), tuple(scene.never)).rows

@@ -19,13 +19,13 @@ PIECE_FIXES = 1_000_000
 
 
 def read_fixes(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
-    """The fixes of an interval as they were imported, each with its `recording`."""
+    """Return the fixes of an interval as they were imported, each with its `recording`."""
     slices = recordings.slices(study.folder, require_participant(study, participant), start, end)
     return read_slices(study.folder.packs, slices, start, end)
 
 
 def read_trace(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
-    """The cleaned trace of an interval, with `MARGIN_S` on either side."""
+    """Return the cleaned trace of an interval, with `MARGIN_S` more on either side."""
     fixes = read_fixes(study, participant, start - MARGIN_S, end + MARGIN_S)
     return clean(fixes, read_settings(study, TraceLimits))
 
@@ -33,7 +33,7 @@ def read_trace(study: Study, participant: str, start: float, end: float) -> pd.D
 def fixes_in_pieces(
     study: Study, participant: str, intervals: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Ordered intervals in groups, each with the raw fixes in and around them, so that a long trace fits in memory."""
+    """Yield groups of the ordered intervals, each with the raw fixes in and around it, to bound memory."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
     if intervals.empty:
         return
@@ -47,7 +47,7 @@ def fixes_in_pieces(
 def traces_in_pieces(
     study: Study, participant: str, intervals: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """As `fixes_in_pieces`, cleaned."""
+    """Yield the groups of `fixes_in_pieces`, with their fixes cleaned."""
     limits = read_settings(study, TraceLimits)
     for group, fixes in fixes_in_pieces(study, participant, intervals):
         yield group, clean(fixes, limits)

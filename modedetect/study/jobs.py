@@ -29,13 +29,13 @@ def start_job(study: Study, kind: str, title: str, work: Callable[..., Any], /, 
     key = jobs.add(study.folder, kind, title, _starter(study))
     command = [sys.executable, "-P", "-m", "modedetect.study.worker"]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
-    order = pickle.dumps((study, key, work, args, kwargs))
-    threading.Thread(target=process.communicate, args=(order,), daemon=True).start()
+    request = pickle.dumps((study, key, work, args, kwargs))
+    threading.Thread(target=process.communicate, args=(request,), daemon=True).start()
     return key
 
 
 def latest_job(study: Study, kind: str) -> Job | None:
-    """The actor's newest job of a kind."""
+    """Return the actor's newest job of a kind."""
     return next((_checked(study, job) for job in jobs.latest(study.folder, _starter(study), kind)), None)
 
 
@@ -50,7 +50,7 @@ def cancel_job(study: Study, key: int) -> None:
 
 
 def _checked(study: Study, job: Job) -> Job:
-    """A worker holds a lock for as long as it lives, so a killed one is noticed."""
+    """Mark a job as failed if its process has died. A running worker holds the job's lock."""
     if not job.active or (job.state == "starting" and time.time() < job.at + _STARTS_WITHIN_S):
         return job
     try:

@@ -11,7 +11,7 @@ from modedetect.study.access import Study
 
 @contextmanager
 def changing(study: Study, progress: Progress = silent) -> Iterator[None]:
-    """Wait until no other job changes the study, and keep others out. It may be nested."""
+    """Wait for the lock on changing the study's data, and hold it. It may be nested."""
     lock = study.folder.lock()
     while True:
         try:

@@ -32,7 +32,7 @@ def each(
 ) -> Iterator[tuple[K, R]]:
     """Call `work` with each task's arguments, the largest first, and yield the results as they come.
 
-    Work that is mostly `on_arrays` leaves Python's lock free, so on few cores threads do it, which start at once.
+    Work that is mostly `on_arrays` releases the GIL, so on few cores it runs in threads, which start faster.
     """
     order = sorted(tasks, key=lambda name: -fixes[name])
     total, done = sum(fixes[name] + 1 for name in order), 0.0
@@ -59,7 +59,7 @@ def _on_every_core(
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
     prefer = "threads" if on_arrays and cpu_count() <= _FEW_CORES else "processes"
     parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None, prefer=prefer)
-    with threadpool_limits(1):  # The cores are taken.
+    with threadpool_limits(1):  # Each core has a task already.
         yield from parallel(delayed(_named)(work, name, arguments) for name, arguments in tasks.items())
 
 
@@ -89,7 +89,7 @@ def _named(work: Callable[..., R], name: K, arguments: tuple[Any, ...]) -> tuple
 
 
 class Shared(Generic[T]):
-    """A value that many tasks use. A worker unpacks it once, and so keeps the indexes that it builds."""
+    """A large value that many tasks use. Each worker unpickles it once, and so reuses the indexes built on it."""
 
     def __init__(self, value: T) -> None:
         self.value = value

@@ -17,7 +17,7 @@ MAX_ID = 120
 
 
 class Withdrawn(Refusal):
-    """An ID of someone who withdrew. The one argument is the ID."""
+    """Raised for the ID of someone who withdrew. Its one argument is the ID."""
 
     def __str__(self) -> str:
         return (
@@ -27,7 +27,7 @@ class Withdrawn(Refusal):
 
 
 class Habits(Section):
-    """What the researcher knows of one participant."""
+    """One participant's settings: the modes that they never use, and their time zone."""
 
     key: ClassVar[str] = "habits"
 
@@ -36,12 +36,12 @@ class Habits(Section):
 
 
 def participants(study: Study) -> list[str]:
-    """The IDs of the participants whom the actor may see."""
+    """Return the IDs of the participants whom the actor may see."""
     return list(visible(study))
 
 
 def checked_id(study: Study, text: str) -> str:
-    """An ID as the study keeps it. macOS writes accents in file names apart from their letters."""
+    """Return an ID trimmed and in Unicode NFC, since macOS decomposes accents. Refuse a bad or withdrawn one."""
     participant = unicodedata.normalize("NFC", text).strip()
     if not 0 < len(participant) <= MAX_ID or not participant.isprintable():
         raise Refusal(f"A participant's ID needs 1 to {MAX_ID} printable characters.")
@@ -55,21 +55,21 @@ def _zone(habits: Habits, calendar: Calendar, found: str | None) -> str:
 
 
 def zone_of(study: Study, participant: str) -> str:
-    """The participant's time zone: as set for them or for the study, or else where they mostly were."""
+    """Return the participant's time zone: as set for them or for the study, or else where they mostly were."""
     key = require_participant(study, participant)
     found = recordings.zones(study.folder, key).get(key)
     return _zone(read_settings(study, Habits, participant), read_settings(study, Calendar), found)
 
 
 def zones(study: Study) -> dict[str, str]:
-    """`zone_of` each participant whom the actor may see."""
+    """Return the time zone of each participant whom the actor may see."""
     calendar, found = read_settings(study, Calendar), recordings.zones(study.folder)
     habits = read_settings_of_each(study, Habits)
     return {id: _zone(habits.get(id, Habits()), calendar, found.get(key)) for id, key in visible(study).items()}
 
 
 def recorded_days(study: Study, participant: str) -> pd.DataFrame:
-    """`date`, `start` and `end` of each local day on which the participant has fixes."""
+    """Return `date`, `start` and `end` of each local day on which the participant has fixes."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
     hour = read_settings(study, Calendar).day_start_hour
     return days_touching([(s.first, s.last) for s in slices], zone_of(study, participant), hour)

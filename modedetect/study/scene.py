@@ -1,4 +1,4 @@
-"""What the methods are told about a study: its modes, thresholds and stops."""
+"""Reading what the methods need from a study: its modes, thresholds and stops."""
 
 from functools import lru_cache
 
@@ -17,7 +17,7 @@ from modedetect.transit.network import Network
 
 
 def network(study: Study) -> Network:
-    """The stops and lines of all the study's sources."""
+    """Return the stops and lines of all the study's sources."""
     require_entry(study)
     return _network(study.folder, stops.stamp(study.folder))
 

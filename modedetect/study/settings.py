@@ -14,6 +14,8 @@ S = TypeVar("S", bound=Section)
 
 
 class About(Section):
+    """The study's name and address, and whether it is set up or simulated."""
+
     key: ClassVar[str] = "about"
 
     name: str = Field("", max_length=80, title="Name of the study")
@@ -36,7 +38,7 @@ class Streets(Section):
 
 
 def read_settings(study: Study, section: type[S], participant: str | None = None) -> S:
-    """A section of the study's settings, or of one participant's."""
+    """Return a section of the study's settings, or of one participant's."""
     require_entry(study)
     return settings.read(
         study.folder, section, None if participant is None else require_participant(study, participant)
@@ -44,7 +46,7 @@ def read_settings(study: Study, section: type[S], participant: str | None = None
 
 
 def read_settings_of_each(study: Study, section: type[S]) -> dict[str, S]:
-    """A section for each participant whom the actor may see."""
+    """Return a section for each participant whom the actor may see."""
     stored, default = settings.read_each(study.folder, section), section()
     return {id: stored.get(key, default) for id, key in visible(study).items()}
 

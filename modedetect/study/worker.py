@@ -1,4 +1,4 @@
-"""The process that does one job, which the app hands to it on standard input."""
+"""The process that runs one background job, which it reads from standard input."""
 
 import os
 import pickle
@@ -16,6 +16,7 @@ _REPORT_EVERY_S = 0.2
 
 
 def _reporter(folder: Folder, key: int) -> Progress:
+    """Return a progress callback that writes to the table of jobs, and raises if the job was cancelled."""
     due = 0.0
 
     def report(share: float, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Following long work from a page."""
+"""Showing background jobs on a page."""
 
 import streamlit as st
 
@@ -29,7 +29,7 @@ def _progress(study: Study, kind: str) -> None:
 
 
 def keep_detected(study: Study) -> bool:
-    """Whether detections are up to date. If not, start on them and show how that goes."""
+    """Return whether detections are up to date. If not, start detecting and show its progress."""
     stale = out_of_date(study)
     if not stale:
         return True

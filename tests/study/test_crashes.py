@@ -5,5 +5,5 @@ from benchmarks.crashes import OPERATIONS, prepare, trials
 
 def test_a_kill_at_a_random_moment_loses_nothing_and_a_rerun_gives_the_unbroken_result(tmp_path):
     prepare(tmp_path)
-    chance = random.Random(4)
-    assert sum(trials(tmp_path, name, 1, chance) for name in OPERATIONS) >= len(OPERATIONS)
+    rng = random.Random(4)
+    assert sum(trials(tmp_path, name, 1, rng) for name in OPERATIONS) >= len(OPERATIONS)
