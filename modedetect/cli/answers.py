@@ -39,7 +39,7 @@ def answers_from(
     speed_unit: str | None = None,
     start_time: str | None = None,
 ) -> "Answers":
-    """The options as `Answers`. A value that means nothing is refused before any file is read."""
+    """Return the options as `Answers`. An invalid value is refused before any file is read."""
     from modedetect.formats.columns import ROLES
     from modedetect.formats.contents import Answers
     from modedetect.formats.dates import ORDERS

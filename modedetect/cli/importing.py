@@ -26,6 +26,7 @@ _NAMED_EACH = 3
 
 
 def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
+    """Open or create the study, and apply `--readmit` and `--mode`."""
     from modedetect.study.importing.labels import map_modes
     from modedetect.study.people.withdrawal import readmit
 
@@ -40,11 +41,11 @@ def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | No
 
 
 def _report(study: "Study", outcomes: "list[Outcome]") -> None:
-    """The account goes to standard output, remarks to standard error. Every refused file is named."""
+    """Print the summary to standard output and remarks to standard error, and refuse if any file was refused."""
     from modedetect.study.importing.labels import unknown_modes
-    from modedetect.study.importing.outcomes import account, some
+    from modedetect.study.importing.outcomes import some, summarise
 
-    typer.echo("\n".join(account(outcomes)))
+    typer.echo("\n".join(summarise(outcomes)))
     remarks = defaultdict(list)
     for outcome in outcomes:
         for remark in [*outcome.warnings, *[outcome.cause] * (outcome.status in ("skipped", "unchanged"))]:
@@ -77,13 +78,13 @@ def import_(
     from modedetect.study.importing.stops import far_off_sources, stop_sources
 
     answers = answers_from(timezone, date_order, column, speed_unit, start_time)
-    into = _prepared(study, readmit, mode)
+    target = _prepared(study, readmit, mode)
     with progress_bar() as progress:
-        outcomes = import_traces(into, paths, participant, answers, progress)
+        outcomes = import_traces(target, paths, participant, answers, progress)
     if any(outcome.fixes for outcome in outcomes):
-        for key, warning in far_off_sources(into).items():
-            warn(f"{stop_sources(into).set_index('key')['name'][key]}: {warning}")
-    _report(into, outcomes)
+        for key, warning in far_off_sources(target).items():
+            warn(f"{stop_sources(target).set_index('key')['name'][key]}: {warning}")
+    _report(target, outcomes)
 
 
 def stops(
@@ -95,13 +96,13 @@ def stops(
     """Store stops, and lines where the file has them. Sources add up."""
     from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
 
-    into, answers = opened(study, create=bool(paths)), answers_from(column=column)
+    target, answers = opened(study, create=bool(paths)), answers_from(column=column)
     for key in remove or ():
-        remove_stops(into, key)
+        remove_stops(target, key)
     if paths:
-        _report(into, import_stops(into, paths, answers))
+        _report(target, import_stops(target, paths, answers))
     else:
-        sources = stop_sources(into).rename(columns={"key": "number"}).drop(columns="at")
+        sources = stop_sources(target).rename(columns={"key": "number"}).drop(columns="at")
         typer.echo(sources.to_string(index=False) if len(sources) else "This study has no stops.")
 
 
@@ -121,10 +122,10 @@ def labels(
     from modedetect.study.importing.diaries import DiaryOptions, import_labels
 
     answers, options = answers_from(timezone, date_order, column), DiaryOptions(participant, shift_hours, replace)
-    into = _prepared(study, readmit, mode)
+    target = _prepared(study, readmit, mode)
     with progress_bar() as progress:
-        outcomes = import_labels(into, file, answers, options, progress)
-    _report(into, outcomes)
+        outcomes = import_labels(target, file, answers, options, progress)
+    _report(target, outcomes)
 
 
 def deployments(
@@ -143,16 +144,16 @@ def deployments(
 
     if file and remove:
         raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")
-    into = _prepared(study, readmit) if file else opened(study)
+    target = _prepared(study, readmit) if file else opened(study)
     if file:
         with progress_bar() as progress:
             outcomes = table.import_deployments(
-                into, file, answers_from(timezone, date_order, column), replace, progress
+                target, file, answers_from(timezone, date_order, column), replace, progress
             )
-        _report(into, outcomes)
+        _report(target, outcomes)
     elif remove:
-        typer.echo(" ".join(["The deployments are removed.", *table.remove_deployments(into).in_words]))
-    elif len(rows := table.deployments(into)):
+        typer.echo(" ".join(["The deployments are removed.", *table.remove_deployments(target).in_words]))
+    elif len(rows := table.deployments(target)):
         typer.echo(in_utc(rows, "start", "end").to_string(index=False))
     else:
         typer.echo("This study has no deployments.")

@@ -1,4 +1,4 @@
-"""Bytes inside zip, tar and gzip files, read in place. No member's name is ever used as a path."""
+"""Read the members of zip, tar and gzip files without extracting them. A member's name is never used as a path."""
 
 import gzip
 import io
@@ -26,7 +26,7 @@ _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
 @dataclass(frozen=True)
 class Place:
-    """Where some bytes are: a file on disk, or a part of another place."""
+    """Where a file's bytes are: on disk, or inside an archive, which may itself be inside another."""
 
     within: "Place | Path"
     size: int
@@ -49,7 +49,7 @@ class Place:
         return self._open_zipped(self.within.open_seekable())
 
     def open_seekable(self) -> BinaryIO:
-        """For formats that jump about, which would unpack a packed file again at each jump."""
+        """Open for random access. A packed file is unpacked once, where seeking would unpack it at each jump."""
         return self.open() if self.packing == "file" else io.BufferedReader(pa.BufferReader(_unpacked(self)))
 
     def _open_zipped(self, archive: BinaryIO) -> BinaryIO:
@@ -68,7 +68,7 @@ class Place:
 
 
 class _Gunzipped(io.RawIOBase):
-    """A gzip file does not state its true size, so it is measured as it is read."""
+    """A gzip stream that checks the size limits while it is read, since gzip does not state the true size."""
 
     def __init__(self, packed: BinaryIO, packed_size: int, may_end_early: bool) -> None:
         self._packed, self._packed_size, self._may_end_early = packed, packed_size, may_end_early
@@ -93,18 +93,18 @@ class _Gunzipped(io.RawIOBase):
 
 
 @lru_cache(maxsize=limits.NESTING)
-def _unpacked(place: Place) -> pa.Buffer:
-    """The bytes in a temporary file that has no name, so that nothing is left behind."""
-    if isinstance(place.within, Path):
-        return pa.memory_map(str(place.within)).read_buffer()
-    with place.open() as packed, tempfile.TemporaryFile() as copy:
+def _unpacked(location: Place) -> pa.Buffer:
+    """Return the unpacked bytes, mapped from a nameless temporary file, so that nothing is left behind."""
+    if isinstance(location.within, Path):
+        return pa.memory_map(str(location.within)).read_buffer()
+    with location.open() as packed, tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(packed, copy)
         copy.flush()
         return pa.py_buffer(mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ) if copy.tell() else b"")
 
 
 def release_archives() -> None:
-    """Frees the temporary copies of nested archives. Sources stay usable."""
+    """Free the temporary copies of nested archives. Sources stay usable."""
     _unpacked.cache_clear()
 
 
@@ -113,21 +113,22 @@ def on_disk(path: Path) -> Place:
     return Place(path, status.st_size, checksum=status.st_mtime_ns)
 
 
-def gunzipped(place: Place) -> Place:
-    return Place(place, place.size, "gzip")
+def gunzipped(location: Place) -> Place:
+    return Place(location, location.size, "gzip")
 
 
-def as_far_as_it_goes(place: Place) -> Place:
-    return replace(place, may_end_early=True)
+def as_far_as_it_goes(location: Place) -> Place:
+    """Return the same gzip file, marked so that a truncated end is read as its end and raises no error."""
+    return replace(location, may_end_early=True)
 
 
-def zip_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
-    """Each member's name, with its place or the reason that it cannot be read."""
-    with place.open_seekable() as stream:
+def zip_members(location: Place) -> Iterator[tuple[str, Place | Refusal]]:
+    """Yield each member's name, with where its bytes are or why it cannot be read."""
+    with location.open_seekable() as stream:
         _check_directory(stream)
         with zipfile.ZipFile(stream) as archive:
             members = [info for info in archive.infolist() if not info.is_dir()]
-    if sum(info.compress_size for info in members) > place.size * 1.01 and place.packing != "gzip":
+    if sum(info.compress_size for info in members) > location.size * 1.01 and location.packing != "gzip":
         raise Refusal("The zip is damaged: its members overlap.")
     for info in members:
         name = _name_of(info)
@@ -142,11 +143,14 @@ def zip_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
             yield name, refusal
         else:
             where = info.header_offset, info.compress_size, info.compress_type, info.CRC
-            yield name, Place(place, info.file_size, "zip", *where)
+            yield name, Place(location, info.file_size, "zip", *where)
 
 
 def _check_directory(stream: BinaryIO) -> None:
-    """ZipFile reads the whole directory at once. A zip of over 65,535 members states their number at its end."""
+    """Refuse a zip with too many members, before ZipFile reads its whole directory into memory.
+
+    A zip of over 65,535 members states their number at its end.
+    """
     stream.seek(max(0, stream.seek(0, io.SEEK_END) - 70_000))
     ending = re.search(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", stream.read(), re.S)
     if ending:
@@ -162,8 +166,8 @@ def _name_of(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def tar_members(place: Place) -> Iterator[tuple[str, Place | Refusal]]:
-    with place.open_seekable() as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
+def tar_members(location: Place) -> Iterator[tuple[str, Place | Refusal]]:
+    with location.open_seekable() as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
         for info in archive:
             if info.isreg() and not info.issparse():
-                yield info.name, Place(place, info.size, "tar", info.offset_data)
+                yield info.name, Place(location, info.size, "tar", info.offset_data)

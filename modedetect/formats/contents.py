@@ -22,7 +22,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Answers:
-    """What a person has said about files that do not say it themselves."""
+    """The user's answers to what a file leaves ambiguous."""
 
     timezone: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
@@ -33,7 +33,7 @@ class Answers:
     """When a recording began that holds only elapsed time."""
 
     def over(self, earlier: "Answers | None") -> "Answers":
-        """These answers, with earlier ones wherever these are silent."""
+        """Return these answers, with those that are missing filled in from `earlier`."""
         if earlier is None:
             return self
         return Answers(
@@ -67,7 +67,7 @@ class Question(Refusal):
 
 
 class OtherKind(Refusal):
-    """A file that is not what its reader reads. `holds` is "traces", "stops" or "labels", where that is known."""
+    """A file holds another kind of data than was asked for. `holds` is "traces", "stops" or "labels", if known."""
 
     def __init__(self, message: str, holds: str = "") -> None:
         super().__init__(message)
@@ -75,12 +75,12 @@ class OtherKind(Refusal):
 
 
 class NotData(OtherKind):
-    """One that came along in a folder or an archive, such as a README. It is skipped, and is no fault."""
+    """A file in a folder or archive holds nothing to import, as a README. It is skipped without an error."""
 
 
 @dataclass
 class Account:
-    """What a reader left out, and what it has to say."""
+    """The records that a reader left out, counted by reason, and its warnings."""
 
     dropped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -97,6 +97,7 @@ class Account:
         self.warn("The file is cut short or damaged. What comes before that point was read.")
 
     def nothing_usable(self, what: str, otherwise: str) -> Refusal:
+        """Return the refusal for a file with no usable record. `otherwise` is the cause if none was dropped."""
         causes = ", ".join(f"{count:,} with {reason}" for reason, count in self.dropped.items())
         damage = " The file is cut short or damaged." * any("cut short" in text for text in self.warnings)
         return Refusal(f"It holds no usable {what}: {f'of its records, {causes}' if causes else otherwise}.{damage}")

@@ -1,4 +1,4 @@
-"""CSV and its relatives, read a block at a time: by pyarrow where a block is regular, else row by row."""
+"""Read CSV and other delimited text in blocks: with pyarrow where a block is regular, and otherwise row by row."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ class _Shape:
 
 
 def _blocks(source: Source) -> Iterator[str]:
-    """Whole lines, without the NULs that pad some loggers' fields, and never ending inside quotes."""
+    """Yield blocks of whole lines that never end inside quotes, without the NULs that pad some loggers' fields."""
     with open_text(source) as text:
         while block := text.read(_BLOCK_CHARACTERS):
             lines, quotes = [block], block.count('"')
@@ -53,7 +53,7 @@ def _blocks(source: Source) -> Iterator[str]:
 
 
 def _rows(text: str, delimiter: str, before: int = 0) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of its first line."""
+    """Yield each row with the number of its first line."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     line = before + 1
     try:
@@ -65,7 +65,7 @@ def _rows(text: str, delimiter: str, before: int = 0) -> Iterator[tuple[int, lis
 
 
 def _delimiter(sample: str) -> str:
-    """The one under which a row reads most like a header, or else under which the rows are most alike."""
+    """Return the delimiter that gives the most plausible header, or else the most rows of equal width."""
     lines = [line[:20_000] for line in sample.split("\n", 100)[:100] if line.strip()]
 
     def fit(delimiter: str) -> tuple[int, bool, int]:
@@ -115,7 +115,7 @@ def _load(source: Source, shape: _Shape, account: Account, numbers: list[int]) -
 
 
 def _regular(block: str, shape: _Shape, before: int, numbers: list[int]) -> list[Column] | None:
-    """None unless each line is one row of the usual width."""
+    """Return a block's columns as read by pyarrow, or None unless each line is one row of the usual width."""
     d = shape.delimiter
     padded = d == " " or f'{d} "' in block or f"\n{d * (shape.usual - 1)}\n" in f"\n{block}\n"
     if padded or shape.usual > shape.named or max(numbers) >= shape.usual:
@@ -142,6 +142,7 @@ def _regular(block: str, shape: _Shape, before: int, numbers: list[int]) -> list
 
 
 def _sound_rows(block: str, shape: _Shape, before: int, account: Account) -> Iterator[tuple[int, list[str]]]:
+    """Yield the rows that can be used, and report those that are cut short or have too many cells."""
     unended = 0 if block.endswith("\n") else before + block.count("\n") + 1
     swallowed = re.compile(rf"\n(?:[^\n{shape.delimiter}]*[{shape.delimiter}]){{{max(shape.usual - 1, 1)}}}")
     quoted = '"' in block
@@ -162,5 +163,5 @@ def _sound_rows(block: str, shape: _Shape, before: int, account: Account) -> Ite
 
 
 def _is_shifted(row: list[str], shape: _Shape) -> bool:
-    """Whether the extra cells may have pushed values under the wrong names, as decimal commas do."""
+    """Return whether extra cells may have moved values into the wrong columns, as decimal commas do."""
     return len(row) != shape.usual or not any(re.fullmatch(r"\s*-?\d+\.\d+\s*", cell) for cell in row)

@@ -25,8 +25,8 @@ _NESTS[list(b"[{")], _NESTS[list(b"]}")] = 1, -1
 
 
 def _chunks(source: Source, level: int) -> Iterator[bytes]:
-    """Checks the depth, and the size of records at this level, before the parser spends memory on them."""
-    depth, quoted, held = 0, 0, 0
+    """Yield the text as UTF-8 chunks, refusing too deep a nesting or too large a record before it is parsed."""
+    depth, quoted, record_bytes = 0, 0, 0
     with open_text(source) as text:
         while chunk := text.read(_CHUNK_CHARACTERS).removeprefix("\ufeff").encode():
             # An escape, or the NaN that Python writes against JSON's rules, must not be cut in two.
@@ -43,14 +43,14 @@ def _chunks(source: Source, level: int) -> Iterator[bytes]:
                 depths = depth + np.cumsum(_NESTS[marks] * (1 - inside))
                 if depths.max() > limits.JSON_DEPTH:
                     raise limits.PastLimit(f"It is nested deeper than the limit of {limits.JSON_DEPTH} levels.")
-                depth, quoted, held = depths[-1], inside[-1], held * (depths.min() > level)
-            held += len(chunk)
-            limits.check_record_size(held)
+                depth, quoted, record_bytes = depths[-1], inside[-1], record_bytes * (depths.min() > level)
+            record_bytes += len(chunk)
+            limits.check_record_size(record_bytes)
             yield chunk
 
 
 def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any]]:
-    """The objects at a path such as "locations.item". The empty path gives each line of JSON Lines."""
+    """Yield the objects at a path such as "locations.item". The empty path yields each line of JSON Lines."""
     found = ijson.sendable_list()
     parser = ijson.items_coro(found, path, use_float=True, multiple_values=True)
     try:
@@ -65,7 +65,7 @@ def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any
 
 
 def lists_in(source: Source) -> list[str]:
-    """The paths of the outermost lists of objects, or the empty path for objects that stand alone."""
+    """Return the paths of the outermost lists of objects, or the empty path for objects that stand alone."""
     head = head_text(source)
     if head.startswith("[") or re.match(r"\{.*\}\s*\n\s*\{", head):
         return ["item" if head.startswith("[") else ""]
@@ -92,7 +92,7 @@ def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]
 
 
 def columns_by_key(records: Iterable[dict[str, Any]]) -> dict[str, Column]:
-    """Objects as columns of text. A key need not be in every object."""
+    """Return the records as columns of text, by key. A key need not be in every record."""
     chunks: dict[str, list[pa.Array]] = {}
     records, count = iter(records), 0
     while batch := [dict(_flat(record)) for record in islice(records, 20_000)]:

@@ -1,4 +1,4 @@
-"""How much one import may hold. Each limit is far above what a study brings."""
+"""Limits on the size of an import. Each is far above what a real study needs."""
 
 from modedetect.errors import Refusal
 
@@ -12,9 +12,9 @@ MEMBERS = 200_000
 NESTING = 4
 """Archives within archives."""
 PACKING_RATIO = 400
-"""Traces shrink some 5 to 50 times. Only filler shrinks this much."""
+"""Unpacked size over packed size. Traces compress 5 to 50 times, and only a zip bomb this much."""
 SMALL_BYTES = 20_000_000
-"""Up to here, any ratio is harmless."""
+"""Files up to this size are exempt from `PACKING_RATIO`."""
 RECORDS = 50_000_000
 """Rows or points in one file."""
 LINE_CHARACTERS = 1_000_000
@@ -27,11 +27,11 @@ RECORD_BYTES = 200_000_000
 
 
 class PastLimit(Refusal):
-    """More than the limits allow."""
+    """A file is past one of the limits."""
 
 
 class TooMuch(PastLimit):
-    """Refuses a whole folder or archive, not one file in it."""
+    """A whole folder or archive is past a limit, so none of its files is read."""
 
 
 def check_unpacked(size: int, packed: int) -> None:

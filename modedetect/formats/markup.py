@@ -17,7 +17,7 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 
 
 class LocalNames(dict[Any, str]):
-    """Tags without their namespace or prefix, in lower case. Each is worked out once."""
+    """A cache from XML tags to their lower-case names without namespace or prefix."""
 
     def __missing__(self, tag: Any) -> str:
         self[tag] = name = re.sub(r".*[}:]", "", tag).lower() if isinstance(tag, str) else ""
@@ -25,7 +25,10 @@ class LocalNames(dict[Any, str]):
 
 
 def _chunks(source: Source) -> Iterator[str]:
-    """Devices write bare ampersands, and editors save in an encoding other than the one declared."""
+    """Yield the text in chunks, with the bare ampersands that devices write escaped.
+
+    The declared encoding is ignored, since editors often save in another.
+    """
     with open_text(source) as text:
         chunk = text.read(_CHUNK_CHARACTERS).lstrip("\ufeff \t\n\0")
         while chunk:
@@ -35,7 +38,7 @@ def _chunks(source: Source) -> Iterator[str]:
 
 
 def elements(source: Source, root: str, tags: tuple[str, ...], account: Account) -> Iterator[Any]:
-    """Each complete element of these names. It does not outlast the loop's turn."""
+    """Yield each complete element with one of these tags. It is freed once the next is asked for."""
     parser = etree.XMLPullParser(
         events=("start", "end"),
         tag=[f"{{*}}{tag}" for tag in (root, *tags)],
@@ -46,12 +49,12 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
         remove_comments=True,
         recover=True,  # Devices write prefixes that they never declare.
     )
-    top, unfinished, closed, held = None, [], False, 0
+    top, unfinished, closed, record_bytes = None, [], False, 0
     for chunk in _chunks(source):
         if top is None and "<!ENTITY" in chunk:
             raise Refusal("It declares XML entities, which no device writes and which are not read.")
         parser.feed(chunk.encode())
-        held += len(chunk)
+        record_bytes += len(chunk)
         for event, element in parser.read_events():
             if top is None:
                 top = element
@@ -61,12 +64,12 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
                 unfinished.append(element)
             else:
                 unfinished.pop()
-                held = 0
+                record_bytes = 0
                 yield element
         if top is not None:
             _let_go(top, unfinished[0] if unfinished else None)
-            held = 0 if "<" in chunk and not unfinished else held
-        limits.check_record_size(held)
+            record_bytes = 0 if "<" in chunk and not unfinished else record_bytes
+        limits.check_record_size(record_bytes)
     if not closed:
         account.cut_short()
     elif any(error.level_name == "FATAL" for error in parser.feed_error_log):
@@ -74,7 +77,7 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
 
 
 def _let_go(element: Any, unfinished: Any) -> None:
-    """Everything but the last child, at each level, is complete."""
+    """Free the elements that are complete: at each level, all but the last child."""
     while element is not unfinished and len(element):
         del element[:-1]
         element = element[-1]

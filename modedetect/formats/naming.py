@@ -1,4 +1,4 @@
-"""What a file's name and folders say: whose it is, and whether it is data at all."""
+"""Rules about the names of files and folders: which participant they give, and which files hold no data."""
 
 import re
 import unicodedata
@@ -30,12 +30,12 @@ _COMPANIONS = re.compile(
 
 
 def is_litter(parts: Sequence[str]) -> bool:
-    """What operating systems and office programs leave beside people's files."""
+    """Return whether a path is a system or temporary file, such as `.DS_Store` or `~$diary.xlsx`."""
     return any(_LITTER.fullmatch(part) for part in parts)
 
 
 def is_companion(name: str) -> bool:
-    """A file that comes with an export or a data set, and is not expected to hold positions."""
+    """Return whether a file of this name comes with an export or data set but holds no positions, as a README."""
     return bool(_COMPANIONS.fullmatch(name))
 
 
@@ -44,13 +44,16 @@ def without_endings(name: str) -> str:
 
 
 def readable(name: str) -> str:
-    """A name that can be stored and printed, and is the same from macOS as from Windows."""
+    """Return the name as valid, normalised Unicode without control characters, the same on macOS and Windows."""
     name = unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
     return re.sub(r"[\x00-\x1f\x7f]", " ", name)
 
 
 def participant_of(above: Sequence[str], below: Sequence[str], archived: bool) -> str:
-    """`above` ends with the folder or archive given; `below` leads from there to the file."""
+    """Return the participant's ID that a file's path gives.
+
+    `above` ends with the folder or archive that was given, and `below` leads from there to the file.
+    """
     *folders, file = below
     holders = [*above, *folders]
     if len(holders) > 1 and holders[-1].lower() == "trajectory":

@@ -1,4 +1,4 @@
-"""Arrays that are gathered a block at a time."""
+"""An array that is filled a block at a time."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 
 
 class Pile:
-    """Grows in place. Joining a list of blocks would need the memory of the whole twice."""
+    """An array that grows in place. Concatenating a list of blocks would need twice the memory."""
 
     def __init__(self, kind: DTypeLike = np.float64) -> None:
         self._kind, self._bytes = kind, bytearray()
@@ -16,6 +16,6 @@ class Pile:
         self._bytes += np.ascontiguousarray(values, self._kind).data
 
     def taken(self) -> NDArray[Any]:
-        """All that was added. The pile lets go of it."""
+        """Return all that was added as one array, and empty this one."""
         whole, self._bytes = self._bytes, bytearray()
         return np.frombuffer(whole, self._kind)

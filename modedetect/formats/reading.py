@@ -1,4 +1,4 @@
-"""The way in: a source to its contents. Every failure is a `Refusal`, or a `Question` that an answer settles."""
+"""Read a source of any format. A failure raises a `Refusal`, or a `Question` if an answer would settle it."""
 
 import re
 import zipfile
@@ -60,6 +60,8 @@ _STOPS_ONLY = ("GTFS", "OpenStreetMap PBF", "OpenStreetMap XML", "Overpass JSON"
 
 @dataclass
 class _File:
+    """A source that is being read, with its format and the report of what was left out."""
+
     source: Source
     account: Account = field(default_factory=Account)
     format: str = ""
@@ -81,7 +83,7 @@ class _File:
 
 
 def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
-    """Turns whatever a damaged file makes a library raise into a refusal."""
+    """Recognise a source's format and call `read`. Any error that a damaged file causes becomes a refusal."""
     file = _File(source)
     try:
         if source.place.may_end_early:
@@ -99,7 +101,10 @@ def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
 
 
 def _only_came_along(source: Source, error: Exception) -> bool:
-    """A file that got as far as a question about its times or its wearer holds data, whatever its name."""
+    """Return whether a file that failed is a companion file, such as a README, and can be skipped.
+
+    A file that raised a question about its times or participants holds data, whatever its name.
+    """
     is_data = isinstance(error, Question) and error.topic not in ("columns.lat", "columns.lon", "columns.time")
     return not (is_data or source.named_outright or isinstance(error, NotData)) and naming.is_companion(source.name)
 
@@ -115,7 +120,7 @@ def _cause(error: Exception, format: str) -> str:
 
 
 def _table_in(parsed: Records | Table | Layer | StopFile) -> Table | None:
-    """The rows that could be fixes, stops or labels."""
+    """Return the table of a parsed file, if it has one with rows."""
     table = (parsed.tracks or parsed.points) if isinstance(parsed, Layer) else parsed
     return table if isinstance(table, Table) and table.has_rows else None
 
@@ -148,7 +153,7 @@ def _stops(file: _File, parsed: Records | Table | Layer | StopFile, answers: Ans
 
 
 def read_trace(source: Source, answers: Answers) -> TraceFile:
-    """The fixes of a file in any format, and the labels in its mode column."""
+    """Return the fixes of a file in any format, and the labels in its mode column."""
 
     def read(file: _File) -> TraceFile:
         if file.format in _STOPS_ONLY or isinstance(parsed := file.parsed(), StopFile):
@@ -164,7 +169,7 @@ def read_trace(source: Source, answers: Answers) -> TraceFile:
 
 
 def read_stops(source: Source, answers: Answers) -> StopFile:
-    """The stops and lines of a file in any format. A trace is refused, or each of its fixes would be a stop."""
+    """Return the stops and lines of a file in any format. A trace is refused: each fix would become a stop."""
 
     def read(file: _File) -> StopFile:
         parsed = file.parsed()
@@ -179,7 +184,7 @@ def read_stops(source: Source, answers: Answers) -> StopFile:
 
 
 def is_labels(source: Source) -> bool:
-    """Whether this is GeoLife's labels.txt, which comes in with the traces beside it."""
+    """Return whether this is GeoLife's labels.txt, which is imported with the traces beside it."""
     if source.file_name != "labels.txt":
         return False
     try:
@@ -195,22 +200,28 @@ def _labels(file: _File, table: Table, answers: Answers, zone_of: ZoneOf | None)
 
 
 def read_labels(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> LabelFile:
-    """`zone_of` gives a participant's zone (or is asked with None), for local times when `answers` has none."""
+    """Return the labels in a table.
+
+    For local times when `answers` has no zone, `zone_of` gives a participant's zone, or the study's for None.
+    """
     return _reading(source, lambda file: _labels(file, file.table(), answers, zone_of))
 
 
 def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> pd.DataFrame:
-    """`device`, `participant`, `wave` (text), `start` and `end`. An end that is only a date includes that day."""
+    """Return a table of `device`, `participant`, `wave` (text), `start` and `end`.
+
+    An end that is only a date includes that day.
+    """
     return _reading(source, lambda file: read_deployment_table(file.table(), answers, zone_of))
 
 
 def read_participants(source: Source) -> pd.DataFrame:
-    """`participant` and the file's other columns, all as text."""
+    """Return a table of `participant` and the file's other columns, all as text."""
     return _reading(replace(source, named_outright=True), lambda file: read_participant_table(file.table()))
 
 
 def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile:
-    """Points with times are a trace, points without are stops, and intervals with modes are labels."""
+    """Read a file as what it holds: a trace (points with times), stops (points without) or labels (intervals)."""
 
     def read(file: _File) -> TraceFile | StopFile | LabelFile:
         parsed = file.parsed()
@@ -230,7 +241,10 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
 
 
 def _holds_fixes(table: Table) -> bool:
-    """A list of stops may carry the time of its last edit, and a trace may have lost its times."""
+    """Return whether a table of points is a trace, and not a list of stops.
+
+    A time column is not enough: stops may carry the time of their last edit, and a trace may lack times.
+    """
     if {"stoplat", "highway", "publictransport"} & set(table.keys):
         return False
     if table.find("speed") is not None:

@@ -1,4 +1,4 @@
-"""Which format a file is in. Its first bytes decide, since extensions are often wrong or absent."""
+"""Recognise a file's format from its first bytes, since extensions are often wrong or absent."""
 
 import re
 
@@ -28,7 +28,7 @@ UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML
 
 
 def _roughly(head: bytes) -> str:
-    """Good enough to find marks in ASCII, whatever the encoding."""
+    """Decode bytes well enough to search them for ASCII markers, whatever their encoding."""
     return head.replace(b"\0", b"").decode("latin-1").lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
 
 
@@ -37,6 +37,7 @@ def head_text(source: Source) -> str:
 
 
 def recognise(source: Source) -> str:
+    """Return the name of a source's format, or refuse it."""
     name = source.file_name
     if name == "stops.txt" and source.parts:
         return "GTFS"

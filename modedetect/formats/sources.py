@@ -1,4 +1,4 @@
-"""The files of an import: found in folders and archives, named, and kept with the files that they need."""
+"""Find the files of an import in folders and archives, and group those that are read together."""
 
 import os
 import shutil
@@ -20,39 +20,39 @@ _SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qpj", ".s
 
 @dataclass(frozen=True)
 class Source:
-    """One file to read. It can be sent to another process, and opened there at little cost."""
+    """One file to read. It holds no open handle, so it can be sent to another process."""
 
     name: str
-    """The path from what was given, through any archives."""
+    """The path, starting at the file or folder that was given and leading through any archives."""
     participant: str
     place: Place
     parts: tuple["Source", ...] = ()
     """The files that belong with it: the rest of a GTFS feed or shapefile, or phyphox's start time."""
     named_outright: bool = False
-    """It was given by its own name, not found in a folder or an archive."""
+    """Whether the user named this file itself, and not a folder or archive that holds it."""
 
     @property
     def size(self) -> int:
-        """In bytes. For a gzip file, its packed size."""
+        """The size in bytes. For a gzip file, its packed size."""
         return self.place.size
 
     @property
     def file_name(self) -> str:
-        """In lower case, and as it would be once unpacked."""
+        """The name without folders, in lower case and without `.gz`."""
         return self.name.rpartition("/")[2].lower().removesuffix(".gz")
 
     def open(self) -> BinaryIO:
         return self.place.open()
 
     def part(self, ending: str) -> "Source | None":
-        """The part that has this name, or this extension."""
+        """Return the accompanying file that has this name or extension, if there is one."""
         matches = str.endswith if ending.startswith(".") else str.__eq__
         return next((part for part in self.parts if matches(part.file_name, ending)), None)
 
 
 @dataclass
 class _Search:
-    """One path that was given, and what has been found below it."""
+    """The state of the search below one path that was given."""
 
     above: tuple[str, ...]
     sources: list[Source] = field(default_factory=list)
@@ -62,16 +62,16 @@ class _Search:
     size: int = 0
     size_on_disk: int = 0
 
-    def count(self, place: Place | Refusal) -> None:
+    def count(self, location: Place | Refusal) -> None:
         self.members += 1
-        if isinstance(place, Place):
-            self.size += place.size
-            self.size_on_disk += place.size * (place.packing == "file")
+        if isinstance(location, Place):
+            self.size += location.size
+            self.size_on_disk += location.size * (location.packing == "file")
         limits.check_import(self.members, self.size, self.size_on_disk)
 
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[tuple[str, str]]]:
-    """The files in and below these paths, in a stable order, and the name and cause of each one refused."""
+    """Return the files in and below these paths in a stable order, and the name and cause of each one refused."""
     sources: list[Source] = []
     refusals: list[tuple[str, str]] = []
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (keeps a link's name)
@@ -131,42 +131,45 @@ def _folder_members(root: Path) -> Iterator[tuple[str, Place | Refusal]]:
 def _add_members(
     members: Iterable[tuple[str, Place | Refusal]], name: str, below: tuple[str, ...], depth: int, search: _Search
 ) -> None:
-    for member, place in members:
-        search.count(place)
+    for member, location in members:
+        search.count(location)
         steps = naming.readable(member).replace("\\", "/").split("/")
         parts = [part for part in steps if part not in ("", ".", "..")]
         if not parts or naming.is_litter(parts):
             continue
         full_name = "/".join([name, *parts])
         try:
-            if isinstance(place, Refusal):
-                raise place
-            _add(place, full_name, (*below, *parts), depth, search)
+            if isinstance(location, Refusal):
+                raise location
+            _add(location, full_name, (*below, *parts), depth, search)
         except limits.TooMuch:
             raise
         except Refusal as refusal:
             search.refusals.append((full_name, str(refusal)))
 
 
-def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _Search) -> None:
-    """`below` is the way from what was given to this file, and is empty for a file given outright."""
+def _add(location: Place, name: str, below: tuple[str, ...], depth: int, search: _Search) -> None:
+    """Add a file, or the members of an archive, to the search.
+
+    `below` holds the folders and name below the path that was given. It is empty for a file given directly.
+    """
     plain = name.lower()
     if plain.endswith((".gz", ".tgz")):
-        place, plain = archives.gunzipped(place), plain.removesuffix(".gz")
+        location, plain = archives.gunzipped(location), plain.removesuffix(".gz")
     if not plain.endswith((".zip", ".tar", ".tgz")):
-        limits.check_unpacked(place.size, place.size)
-        way = (search.above, below) if below else (search.above[:-1], (name,))
+        limits.check_unpacked(location.size, location.size)
+        path_parts = (search.above, below) if below else (search.above[:-1], (name,))
         search.sources.append(
-            Source(name, naming.participant_of(*way, search.is_archive), place, named_outright=not below)
+            Source(name, naming.participant_of(*path_parts, search.is_archive), location, named_outright=not below)
         )
         return
     if depth >= limits.NESTING:
         raise limits.PastLimit(f"It is nested deeper than the limit of {limits.NESTING} archives. Unpack it.")
-    members = archives.zip_members(place) if plain.endswith(".zip") else archives.tar_members(place)
+    members = archives.zip_members(location) if plain.endswith(".zip") else archives.tar_members(location)
     if below:
         below = (*below[:-1], naming.without_endings(below[-1]))
     else:
-        search.is_archive, search.size_on_disk = True, place.size
+        search.is_archive, search.size_on_disk = True, location.size
         search.above = (*search.above[:-1], naming.without_endings(name))
     try:
         _add_members(members, name, below, depth + 1, search)
@@ -177,10 +180,11 @@ def _add(place: Place, name: str, below: tuple[str, ...], depth: int, search: _S
 
 
 def _kept_together(sources: list[Source]) -> list[Source]:
+    """Attach the other files of a GTFS feed, a shapefile or a phyphox export to its main file."""
     folders: dict[str, dict[str, Source]] = defaultdict(dict)
     for source in sources:
         folders[source.name.rpartition("/")[0]][source.file_name] = source
-    whole, taken = [], set()
+    grouped, attached = [], set()
     for source in sources:
         folder = source.name.rpartition("/")[0]
         beside = folders[folder]
@@ -193,14 +197,14 @@ def _kept_together(sources: list[Source]) -> list[Source]:
             parts = [beside[name] for name in names if name in beside]
         elif source.file_name.endswith(".csv") and "time.csv" in folders.get(f"{folder}/meta", ()):
             parts = [folders[f"{folder}/meta"]["time.csv"]]
-        taken.update(parts)
-        whole.append(replace(source, parts=tuple(parts)) if parts else source)
-    return [source for source in whole if source not in taken]
+        attached.update(parts)
+        grouped.append(replace(source, parts=tuple(parts)) if parts else source)
+    return [source for source in grouped if source not in attached]
 
 
 @contextmanager
 def copied(files: dict[str, Source | None]) -> Iterator[Path]:
-    """For libraries that need a path: the first of these files, in a folder that holds only them."""
+    """Copy files to a temporary folder, for libraries that need a path, and yield the path of the first."""
     with tempfile.TemporaryDirectory(prefix="modedetect-") as folder:
         for name, source in files.items():
             if source:

@@ -1,4 +1,4 @@
-"""Keeps people's text from running as a formula when a CSV file is opened in a spreadsheet."""
+"""Escape text so that a spreadsheet that opens a CSV file does not run it as a formula."""
 
 import re
 
@@ -7,10 +7,10 @@ _RISKY = re.compile(r"'*[=+\-@\t\r]")
 
 
 def as_text(value: str) -> str:
-    """The value as it is written to a CSV file."""
+    """Return the value with an apostrophe in front if a spreadsheet would take it for a formula."""
     return f"'{value}" if _RISKY.match(value) else value
 
 
 def from_text(cell: str) -> str:
-    """The value that `as_text` was given."""
+    """Undo `as_text`."""
     return cell[1:] if cell.startswith("'") and _RISKY.match(cell) else cell

@@ -1,4 +1,4 @@
-"""Bytes to text."""
+"""Open a source as text."""
 
 import io
 from collections.abc import Iterator
@@ -35,13 +35,13 @@ def _encoding(sample: bytes) -> str:
 
 
 def open_text(source: Source) -> io.TextIOWrapper:
-    """With every kind of line end as a newline. A byte-order mark may remain."""
+    """Open a source as text, with every kind of line end as a newline. A byte-order mark may remain."""
     sample = head_bytes(source, _SAMPLE_BYTES)
     return io.TextIOWrapper(source.open(), "utf-8" if sample.isascii() else _encoding(sample), errors="replace")
 
 
 def text_lines(source: Source) -> Iterator[str]:
-    """A line past the limit comes in pieces, which no reader takes for a record."""
+    """Yield the lines of a source. One past the length limit is yielded in pieces, which readers drop."""
     with open_text(source) as text:
         while line := text.readline(limits.LINE_CHARACTERS):
             yield line.removeprefix("\ufeff")

@@ -1,4 +1,4 @@
-"""Filing what was read: whose it is, whether the study has it already, and storing what is new."""
+"""Store the files that were read: decide whose each is, skip what the study already has, and write the rest."""
 
 import re
 import time
@@ -37,14 +37,14 @@ _NO_ID = re.compile(
 
 @dataclass(frozen=True)
 class Filing:
-    """Whose the files of one import are."""
+    """What the user has said about whose the files of one import are."""
 
     participant: str | None = None
-    """Whatever a file says."""
+    """The owner of all files, which overrides their columns, folders and names."""
     whose: Mapping[str, str] | None = None
     """By folder. Unless it is None, a file that is named for a day or by an app is asked about."""
     own: bool = False
-    """Whether the participant sent them. Then they bring no labels, and tell of nobody else."""
+    """Whether the participant sent them. Then labels are ignored, and no message names anyone else."""
 
 
 @dataclass
@@ -55,12 +55,12 @@ class _Accepted:
 
 
 def start_of(name: str) -> str:
-    """What stands before the date, as P01 does in P01_2024-05-01."""
+    """Return the part of a name before its date, such as P01 in P01_2024-05-01, or "" if it has no date."""
     return re.split(rf"[\W_]*(?:{_DATE})", name)[0] if re.search(_DATE, name) else ""
 
 
 class Clerk:
-    """Files the batches of one import. Whoever makes one holds the data lock."""
+    """Stores the batches of one import. The caller must hold the data lock."""
 
     def __init__(self, study: Study, filing: Filing, named: Collection[str] = ()) -> None:
         """`named` are the IDs that the names and folders of this import give."""
@@ -71,7 +71,7 @@ class Clerk:
         self._spellings = {} if filing.own else {loosely(id): id for id in participants.enrolled(study.folder)}
 
     def store(self, files: Sequence[Read]) -> list[Outcome]:
-        """All is checked before a fix is written, so a file that is turned away leaves nothing on disk."""
+        """Store a batch and return each file's outcome. Files are checked first, so a refused one writes nothing."""
         accepted = [self._accept(file) for file in files]
         parts = [part for file in accepted for part in file.parts]
         if parts:
@@ -125,13 +125,13 @@ class Clerk:
         return _Accepted(outcome, new, labels)
 
     def _goes_by_name(self, file: Read) -> bool:
-        """Whether only the file's own name says whose it is."""
+        """Return whether the participant comes from the file's own name alone."""
         stem = without_endings(file.outcome.name.rpartition("/")[2])
         in_column = any(part.recording.filed_as for part in file.parts)
         return self._filing.participant is None and not in_column and file.participant == stem
 
     def _person(self, file: Read, by_name: bool) -> str | None:
-        """Whose a file is, where no column says so. None if that must be asked."""
+        """Return the participant for fixes that no column assigns, or None if the user must be asked."""
         whose = self._filing.whose
         if not by_name or not _NO_ID.fullmatch(file.participant):
             return self._filing.participant or file.participant
@@ -176,7 +176,7 @@ class Clerk:
         return True
 
     def _index(self, part: Part) -> None:
-        """Until the pack is written, a block's row group is its place among the part's days."""
+        """Fill in a recording's blocks and owners. Until the file is written, a row group is the index of a day."""
         recording = part.recording
         for number, (t, lat, lon, *_) in enumerate(part.days):
             zone = zone_at(lat[len(t) // 2], lon[len(t) // 2])
@@ -189,18 +189,20 @@ class Clerk:
         )
 
     def _labels(self, file: Read, person: str, new: Sequence[Part]) -> Iterator[tuple[str, Edit]]:
-        """A mode column's labels come in once, with their fixes, and go to whoever holds those."""
+        """Yield the labels of a file's mode column, each with the participant who owns the fixes at that time."""
         if (table := file.labels) is None:
             return
         by_column = self._filing.participant is None and "participant" in table
         for id, rows in table.groupby("participant") if by_column else [(person, table)]:
             id = self._checked(str(id))
-            theirs = [part.recording for part in new if part.recording.filed_as == id]
+            own_recordings = [part.recording for part in new if part.recording.filed_as == id]
             if not file.parts:
                 yield from ((id, edit) for edit in imported_edits(rows))
-            elif theirs:
-                routes = Routes([stretch for r in theirs for _, stretch in stretches_of(r, r.holdings)])
-                for edit in imported_edits(rows, f"{OF_RECORDING}{theirs[0].digest}-" if len(theirs) == 1 else ""):
+            elif own_recordings:
+                routes = Routes([stretch for r in own_recordings for _, stretch in stretches_of(r, r.holdings)])
+                for edit in imported_edits(
+                    rows, f"{OF_RECORDING}{own_recordings[0].digest}-" if len(own_recordings) == 1 else ""
+                ):
                     marks = defaultdict(list)
                     for move, mark in chain.from_iterable(map(routes.place, edit.marks)):
                         marks[move.participant if move else id].append(mark)
@@ -212,6 +214,6 @@ def _digests(recording: Recording) -> list[str]:
 
 
 def _folder_of(file: Read) -> str:
-    """What one answer on `whose` serves. Loose files are asked about one by one, unless they are named for days."""
+    """Return the subject of the question on whose a file is: its folder, or its name if it is loose and undated."""
     folder, _, name = file.outcome.name.rpartition("/")
     return folder or ("/" if re.search(_DATE, name) or not file.parts else name)

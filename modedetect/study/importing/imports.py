@@ -1,4 +1,4 @@
-"""Importing traces. Each file comes in whole or not at all, and a bad one does not stop the others."""
+"""Import traces. Each file is stored whole or not at all, and a bad one does not stop the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -38,7 +38,7 @@ def import_traces(
 
 @contextmanager
 def found(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outcome]]]:
-    """The files in and below some paths, and the outcomes of those that cannot be opened."""
+    """Yield the files in and below some paths, and the outcomes of those that cannot be opened."""
     try:
         sources, refusals = find_sources(paths)
         yield sources, [Outcome(name, "refused", cause) for name, cause in refusals]
@@ -49,18 +49,18 @@ def found(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outc
 def store_traces(
     study: Study, sources: Sequence[Source], filing: Filing, answering: Answering, progress: Progress
 ) -> list[Outcome]:
-    """An outcome for each source, in their order. The caller has checked who may do this."""
+    """Read and store sources, and return their outcomes in order. The caller has checked the actor's rights."""
     answering = replace(answering, one_person=filing.participant is not None)
     outcomes: list[Outcome] = []
     total = sum(source.size for source in sources) or 1
     with changing(study, progress):
         try:
             progress(0, "Reading files")
-            clerk, done = Clerk(study, filing, {source.participant for source in sources}), 0
+            importer, done = Clerk(study, filing, {source.participant for source in sources}), 0
             with closing(read_batches(sources, answering)) as batches:
                 for files in batches:
                     done += sum(source.size for source in sources[len(outcomes) : len(outcomes) + len(files)])
-                    outcomes += clerk.store(files)
+                    outcomes += importer.store(files)
                     progress(done / total, f"Reading files ({len(outcomes):,} of {len(sources):,})")
         finally:
             recordings.sweep(study.folder)  # Also what an import that was killed left behind.

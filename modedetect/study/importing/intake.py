@@ -1,4 +1,4 @@
-"""Reading the files of an import, on every core. Nothing here knows the study, or writes to it."""
+"""Read the files of an import in parallel. Nothing here reads from the study or writes to it."""
 
 import hashlib
 import os
@@ -30,12 +30,12 @@ _READ_BY_ARROW = (".plt", ".csv", ".tsv", ".parquet")
 _MOST_THREADS = 3
 _LARGE_BYTES, _GZIP_RATIO = 100 * _MB, 10
 _IDLE_S = 120
-"""After this a worker leaves by itself, as it must when the import was killed."""
+"""An idle worker exits after this long, so that none outlives an import that was killed."""
 
 
 @dataclass
 class Part:
-    """The fixes of one device and person, by day. The recording is `filed_as` whom a column names, if any."""
+    """The fixes of one device and participant in a file, by day. `recording.filed_as` comes from a column, if any."""
 
     recording: Recording
     days: list[np.ndarray]
@@ -43,17 +43,17 @@ class Part:
 
 @dataclass
 class Read:
-    """One file."""
+    """A file that has been read and is not yet stored."""
 
     outcome: Outcome
     participant: str
-    """Whom its name or folder gives."""
+    """The ID that its name or folder gives."""
     parts: list[Part] = field(default_factory=list)
     labels: pd.DataFrame | None = None
 
 
 def read_batches(sources: Sequence[Source], answering: Answering) -> Generator[list[Read], None, None]:
-    """The files in their order, a few batches ahead of whoever stores them."""
+    """Yield the files in order, in batches, reading a few batches ahead of the caller."""
     executor, workers = _executor([source for source in sources if not _is_large(source)])
     ahead: deque[Future[list[Read]]] = deque()
     try:
@@ -80,7 +80,10 @@ def _is_large(source: Source) -> bool:
 
 
 def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """A batch becomes one pack. Thousands of small ones are slow, and one person's keeps a withdrawal short."""
+    """Group the sources into batches, each of which becomes one fix file.
+
+    Many small fix files are slow to read, and one that holds few people is quick to rewrite at a withdrawal.
+    """
     batch: list[Source] = []
     size = 0
     for source in sources:
@@ -95,7 +98,7 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
 
 
 def _executor(sources: Sequence[Source]) -> tuple[Executor, int]:
-    """Arrow reads without Python's lock, so threads serve for tables. Other readers need processes."""
+    """Return a pool and its size: threads for tables, as Arrow releases the GIL, and otherwise processes."""
     in_python = sum(source.size for source in sources if not source.file_name.endswith(_READ_BY_ARROW))
     if in_python < _WORTH_PROCESSES_BYTES:
         threads = min(os.cpu_count() or 1, _MOST_THREADS)
@@ -127,6 +130,7 @@ def _read(source: Source, answering: Answering) -> Read:
 
 
 def digest_of(source: Source) -> str:
+    """Return the SHA-256 of a source's bytes, or "" for a truncated gzip file."""
     with source.open() as stream:
         try:
             return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
@@ -135,6 +139,7 @@ def digest_of(source: Source) -> str:
 
 
 def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> Read:
+    """Split a trace into one recording for each participant and device."""
     outcome = Outcome(name, "imported", dropped=trace.dropped, warnings=list(trace.warnings))
     file = Read(outcome, participant, labels=trace.labels)
     for named, fixes in _by_owner(trace.fixes):
@@ -150,7 +155,7 @@ def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = ""
 
 
 def _by_owner(fixes: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
-    """The fixes of each participant and device. Grouping copies them, so it is done only if there are several."""
+    """Yield the fixes of each participant and device. Grouping copies them, so it is skipped if there is one."""
     owners = [column for column in ("participant", "device") if column in fixes.columns]
     several = any((fixes[owner] != fixes[owner].iloc[0]).any() for owner in owners)
     for _, theirs in fixes.groupby(owners, observed=True, dropna=False) if several else [((), fixes)]:
@@ -158,7 +163,7 @@ def _by_owner(fixes: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFram
 
 
 def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
-    """Of the times as the file has them, so that another answer on its zone makes it no other recording."""
+    """Hash the positions and the times as the file writes them, so that the zone chosen does not change the hash."""
     digest = hashlib.sha256()
     for day in days:
         t = np.round(readings_of(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]

@@ -1,4 +1,4 @@
-"""What became of each file of an import, in a form that a job can hand to a page."""
+"""The outcome of each file of an import, and its wording. Outcomes are plain data, so a job can store them."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ _PREVIEW_ROWS = 5
 
 @dataclass
 class Asked:
-    """A question that stands between a file and the study."""
+    """A question that must be answered before a file can be imported."""
 
     topic: str
     """A field of `Answers` or `columns.<role>`; or `whose`, `readmit` or `use`."""
@@ -57,17 +57,17 @@ class Outcome:
 
     @property
     def in_words(self) -> str:
-        """For a page, where the options of commands mean nothing."""
+        """What the file held, or why it was not imported, for a page."""
         return contents([self]) + "." if self.status == "imported" else without_options(self.cause)
 
 
 def outcomes_of(result: Iterable[dict[str, Any]] | None) -> list[Outcome]:
-    """Outcomes from their JSON, such as a job's result."""
+    """Rebuild outcomes from their JSON, such as a job's result."""
     return [replace(Outcome(**row), question=row["question"] and Asked(**row["question"])) for row in result or ()]
 
 
 def not_taken(name: str, refusal: Refusal, holds: str = "traces") -> Outcome:
-    """The outcome of a file that was refused, skipped, or waits for an answer."""
+    """Return the outcome of a file that was refused, was skipped, or waits for an answer."""
     status: Status = "skipped" if isinstance(refusal, NotData) else "refused"
     outcome = Outcome(name, status, str(refusal), (isinstance(refusal, OtherKind) and refusal.holds) or holds)
     if isinstance(refusal, Withdrawn):
@@ -93,28 +93,30 @@ def _asked(question: Question, name: str) -> Asked:
 
 
 def counted(count: int, one: str, many: str = "") -> str:
+    """Return a count with its noun, such as "1 file" or "1,200 fixes"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def some(names: Sequence[object], most: int = 5) -> str:
-    """As in "A, B and 7 more"."""
+    """Join the first few names, as in "A, B and 7 more"."""
     shown = [*map(str, names[:most]), *[f"{len(names) - most:,} more"] * (len(names) > most)]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def contents(outcomes: Sequence[Outcome]) -> str:
-    """As in "1,200 fixes and 4 labels"."""
+    """Describe what was imported, as in "1,200 fixes and 4 labels"."""
     kinds = {"fixes": "fix", "labels": "label", "stops": "stop", "lines": "line", "deployments": "deployment"}
     totals = {many: sum(getattr(outcome, many) for outcome in outcomes) for many in kinds}
     return some([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
 
 
 def left_out(dropped: dict[str, int]) -> str:
+    """Describe the records that were dropped, as in "3 with no position"."""
     return some([f"{count:,} with {reason}" for reason, count in dropped.items()], len(dropped))
 
 
-def account(outcomes: Sequence[Outcome]) -> list[str]:
-    """Sentences that account for every file, and for every record of those that came in."""
+def summarise(outcomes: Sequence[Outcome]) -> list[str]:
+    """Return sentences that sum up an import: what was stored, left out, skipped and refused."""
     new = [outcome for outcome in outcomes if outcome.status == "imported"]
     files = Counter("asked" if o.question else o.status for o in outcomes)
     divided = [outcome for outcome in new if outcome.deployments]  # The others then went by their loggers' names.

@@ -1,4 +1,4 @@
-"""Files that a participant sends from My trips. They are theirs whatever they say, and bring no labels."""
+"""Import the files that a participant sends from My trips. All are filed under the sender, without labels."""
 
 import io
 import time

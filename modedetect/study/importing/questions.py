@@ -18,7 +18,7 @@ ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, mo
 
 
 class Layout(BaseModel):
-    """What was said about the files that have these columns."""
+    """The answers for the files that have these columns."""
 
     columns: tuple[str, ...] = ()
     answers: Answers = Answers()
@@ -32,7 +32,7 @@ class Remembered(Section):
 
 @dataclass(frozen=True)
 class Answering:
-    """All that is known about the files of one import, besides what they say themselves."""
+    """All the answers that one import may use."""
 
     answers: Answers = field(default_factory=Answers)
     """For every file."""
@@ -43,7 +43,10 @@ class Answering:
     """Whether the participant was named, so that no column has to."""
 
     def read(self, source: Source, reader: Callable[[Source, Answers], Contents]) -> tuple[Contents, list[str]]:
-        """A file's contents, and a note if that took a remembered answer. Only a file that asks is answered."""
+        """Read a source, applying an answer whenever the reader asks for it.
+
+        Return the contents, and a note for each remembered answer that was used.
+        """
         answers = self.given.get(source.name, self.answers).over(self.answers)
         notes: list[str] = []
         while True:
@@ -62,23 +65,26 @@ class Answering:
 
 
 def answering_for(study: Study, answers: Answers | None) -> Answering:
-    """For commands and Python. The next logger may keep another clock, so they never take a remembered zone."""
+    """Return the answers for a command or a script. A remembered zone is left out: loggers' clocks differ."""
     earlier = {key: replace(layout.answers, timezone=None) for key, layout in remembered(study).items()}
     return Answering(answers or Answers(), remembered=earlier)
 
 
 def answer_on(topic: str, value: str) -> Answers:
+    """Return `Answers` that hold only this value for this topic."""
     field, _, role = topic.partition(".")
     return Answers(columns={role: value}) if role else replace(Answers(), **{field: value})  # type: ignore[arg-type]
 
 
 def _about(topic: str, answers: Answers) -> Answers:
+    """Return only the answer on this topic."""
     field, _, role = topic.partition(".")
     value = answers.columns.get(role) if role else getattr(answers, field, None)
     return answer_on(topic, value) if value else Answers()
 
 
 def described(answers: Answers) -> str:
+    """Describe answers in words."""
     parts = [
         answers.timezone and f"times are in {answers.timezone}",
         answers.date_order and f"dates run {ORDERS[answers.date_order]}",

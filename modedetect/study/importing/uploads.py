@@ -1,4 +1,4 @@
-"""Files that the owner drops on Traces. One job imports them, and they are kept only while a question is open."""
+"""Import the files that the owner drops on Traces, in a job. They are kept only while a question is open."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -37,7 +37,7 @@ _ABANDONED_AFTER_S = 24 * 3600
 
 
 class Upload(BaseModel):
-    """How far an upload has come."""
+    """The state of an upload: its options, its answers and the outcomes so far."""
 
     state: Literal["waiting", "importing", "asking"] = "waiting"
     at: float = Field(default_factory=time.time)
@@ -52,7 +52,7 @@ class Upload(BaseModel):
 
     @property
     def questions(self) -> list[tuple[Asked, list[Outcome]]]:
-        """The files that wait for an answer, in groups that one answer serves, each with its question."""
+        """Each open question, with the files that wait for its answer."""
         groups: dict[tuple[str, str], tuple[Asked, list[Outcome]]] = {}
         for outcome in self.outcomes:
             if question := outcome.question:
@@ -72,7 +72,7 @@ def start_upload(study: Study, files: Files, kind: Kind = "traces", participant:
 
 
 def open_uploads(study: Study) -> dict[str, Upload]:
-    """The uploads that wait for answers, by name. Those whose job was killed are deleted."""
+    """Return the uploads that wait for answers, by name. Those whose job was killed are deleted."""
     require_owner(study)
     found = _uploads(study)
     if any(map(_is_dead, found.values())):
@@ -83,7 +83,7 @@ def open_uploads(study: Study) -> dict[str, Upload]:
 
 
 def answer(study: Study, name: str, answers: Sequence[tuple[Asked, str | None]]) -> int:
-    """Go on with an upload. The files of a question that is answered with None are left out."""
+    """Record answers and resume an upload in a job. An answer of None leaves that question's files out."""
     if (upload := open_uploads(study).get(name)) is None:
         raise Refusal("This upload has been dealt with already.")
     for question, value in answers:
@@ -99,6 +99,7 @@ def answer(study: Study, name: str, answers: Sequence[tuple[Asked, str | None]])
 
 
 def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
+    """Record one answer in the upload."""
     match question.topic:
         case "readmit":
             readmit(study, question.subject)
@@ -161,12 +162,12 @@ def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: P
 
 
 def _is_timed(outcome: Outcome) -> bool:
-    """Whether the reader got as far as a trace's times."""
+    """Return whether the open question is about times, which shows that the file is a trace."""
     return outcome.question is not None and not outcome.question.topic.startswith("columns.")
 
 
 def _keep_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
-    """Remember those with which a file came in. A recording's start is no fact about a layout."""
+    """Remember the answers with which a file was imported, except a start time, which fits one file only."""
     asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
     for subject in {question.subject for question in asked if question and question.topic != "start_time"}:
         if subject in upload.given:
@@ -199,7 +200,7 @@ def _uploads(study: Study) -> dict[str, Upload]:
 
 
 def _is_dead(upload: Upload) -> bool:
-    """As the holder of the data lock sees it."""
+    """Return whether an upload's job was killed or never ran. This is only certain under the data lock."""
     return upload.state == "importing" or (upload.state == "waiting" and time.time() > upload.at + _ABANDONED_AFTER_S)
 
 
@@ -210,9 +211,9 @@ def _sweep(study: Study) -> None:
 
 
 def bring_up_to_date(study: Study, progress: Progress = silent) -> None:
-    """All that follows from a change of the traces: their quality, the detections, and what the pages open with.
+    """After a change of the traces, measure their quality, detect, and prepare what the pages show.
 
-    If that is cancelled or refused, the change still stands and must be reported. The pages take it up again.
+    A cancel or refusal is swallowed, since the change itself stands. The pages start this work again.
     """
     with suppress(Refusal):
         measure(study, part(progress, 0, 0.25))

@@ -1,4 +1,4 @@
-"""Dropping files, and the account of what came of them."""
+"""The upload boxes of Traces, and the report on the last upload."""
 
 import time
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     Outcome,
-    account,
     counted,
     left_out,
     outcomes_of,
     some,
+    summarise,
     without_options,
 )
 from modedetect.study.importing.uploads import Kind, start_upload
@@ -36,7 +36,7 @@ _STATUS = {"refused": "Refused", "imported": "Imported", "unchanged": "Already h
 
 
 def _key(name: str) -> str:
-    """A new key empties an uploader, which also frees the memory that its files take."""
+    """Return a widget's key. It changes after each upload, which empties the uploader and frees its memory."""
     return f"{name} {st.session_state.get('uploads', 0)}"
 
 
@@ -75,7 +75,7 @@ def drop_tables(study: Study, kind: Kind, label: str, busy: bool) -> None:
 
 
 def last_account(job: Job | None) -> None:
-    """What came of the last upload or change, until it is closed."""
+    """Show the report on the last upload or change, until it is closed."""
     if job is None or st.session_state.get("closed job") == job.key or time.time() > job.at + _SHOWN_FOR_S:
         return
     if job.state == "cancelled":
@@ -85,7 +85,7 @@ def last_account(job: Job | None) -> None:
     outcomes = outcomes_of(job.result) if isinstance(job.result, list) else []
     if outcomes and all(outcome.question for outcome in outcomes):
         return
-    first, *rest = account(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
+    first, *rest = summarise(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
     with st.container(border=True, gap="xsmall"):
         text, buttons = st.columns([5, 1], vertical_alignment="center")
         text.markdown(f"**{literal(first)}** {literal(' '.join(rest))}")
@@ -99,11 +99,13 @@ def last_account(job: Job | None) -> None:
 
 
 def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
-    """Refusals first. Files with the same remark share a line."""
+    """Show up to `most` remarks, refusals first. Files with the same remark share a line."""
     remarks: dict[tuple[str, str], list[str]] = {}
     for outcome in (outcome for outcome in outcomes if not outcome.question):
-        told = outcome.status == "refused" or (outcome.status == "unchanged" and outcome.cause != ALREADY_HERE)
-        for remark in [(outcome.status, outcome.cause)] * told + [("warning", text) for text in outcome.warnings]:
+        worth_showing = outcome.status == "refused" or (outcome.status == "unchanged" and outcome.cause != ALREADY_HERE)
+        for remark in [(outcome.status, outcome.cause)] * worth_showing + [
+            ("warning", text) for text in outcome.warnings
+        ]:
             remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
     for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
         st.markdown(f"{_SIGNS[kind]} {literal(some(remarks[kind, text], 2))}: {literal(without_options(text))}")

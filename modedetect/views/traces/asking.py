@@ -29,7 +29,7 @@ _TITLES = {
 
 
 def questions(study: Study, name: str, upload: Upload) -> None:
-    """Questions about traces come before those about the tables beside them, which need the traces."""
+    """Show an upload's open questions. Those on traces come first, since labels and deployments need the traces."""
     key, groups = f"{name} {upload.at}", upload.questions
     first = [number for number, (question, _) in enumerate(groups) if question.topic != "use"]
     answers: dict[int, str | None] = {}

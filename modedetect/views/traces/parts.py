@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 CLOCK = "%Y-%m-%d %H:%M"
 
 
-def show_map(sketch: "folium.Map", key: str, height: int = 380) -> None:
+def show_map(folium_map: "folium.Map", key: str, height: int = 380) -> None:
     from streamlit_folium import st_folium
 
-    st_folium(sketch, key, height, use_container_width=True, returned_objects=[])
+    st_folium(folium_map, key, height, use_container_width=True, returned_objects=[])
 
 
 def usual_zone(zones: Mapping[str, str]) -> str:
@@ -30,16 +30,16 @@ def usual_zone(zones: Mapping[str, str]) -> str:
 
 
 def local_times(rows: pd.DataFrame, column: str, zones: Mapping[str, str]) -> pd.Series:
-    """Times on each `participant`'s clock. Those of nobody are in the study's commonest zone."""
+    """Format a column of times in each row's `participant`'s zone, or else in the study's commonest zone."""
     usual = usual_zone(zones)
     times = pd.to_datetime(rows[column].astype(float), unit="s", utc=True)
     groups = times.groupby(rows["participant"].map(lambda id: zones.get(id, usual)))
-    parts = [some.dt.tz_convert(zone).dt.strftime(CLOCK) for zone, some in groups]
+    parts = [group.dt.tz_convert(zone).dt.strftime(CLOCK) for zone, group in groups]
     return pd.concat(parts).reindex(rows.index) if parts else pd.Series(dtype=str)
 
 
 def chosen_rows(rows: pd.DataFrame, shown: pd.DataFrame, name: str, **options: Any) -> pd.DataFrame:
-    """Show a table, and return the rows that are ticked. A tick never outlives the rows that it was made on."""
+    """Show a table, and return the rows that are ticked. The ticks are cleared when the table changes."""
     key = f"{name} {pd.util.hash_pandas_object(shown).sum()}"
     event = st.dataframe(shown, key=key, hide_index=True, on_select="rerun", placeholder="", **options)
     return rows.iloc[event.selection.rows]
@@ -53,7 +53,7 @@ def zone_field(label: str, key: str) -> str | None:
 
 @contextmanager
 def then_rerun() -> Iterator[None]:
-    """Do something and show the page anew, or say here why it cannot be done."""
+    """Run the block and rerun the page, or show why the block was refused."""
     try:
         yield
     except (Refusal, OSError) as error:

@@ -9,7 +9,7 @@ from modedetect.formats.contents import Answers
 from modedetect.study.access import Actor, Study
 from modedetect.study.importing import intake
 from modedetect.study.importing.imports import import_traces, store_fixes
-from modedetect.study.importing.outcomes import account, without_options
+from modedetect.study.importing.outcomes import summarise, without_options
 from modedetect.study.importing.questions import Layout, forget, remember
 from modedetect.study.importing.recordings import devices, list_recordings, move_recordings, remove_recordings
 from modedetect.study.participants import participants
@@ -91,7 +91,7 @@ def test_every_file_and_record_is_accounted_for(empty_study, tmp_path):
     write(tmp_path / "in/B.csv", walk("09:00"), zone="")
     table(tmp_path / "in/C.gpx", "<gpx></gpx>")
     table(tmp_path / "in/README.md", "About these files")
-    assert account(import_traces(empty_study, [tmp_path / "in"])) == [
+    assert summarise(import_traces(empty_study, [tmp_path / "in"])) == [
         "Imported 58 fixes from 1 file, for 1 participant (A).",
         "Left out 3 records: 2 with no valid position and 1 with a repeated time.",
         "Skipped: 1 file.",
