@@ -28,12 +28,15 @@ class Corrections:
 
 
 def audited_among(days: pd.DataFrame, audit: pd.DataFrame) -> np.ndarray:
-    """Which of the days are `audited`, by a table of `participant`, `date` and `audited`."""
+    """Return which of `days` are audited, according to a table of `participant`, `date` and `audited`."""
     return np.asarray(days[_KEY].merge(audit, "left", on=_KEY)["audited"].eq(True))
 
 
 def corrections(chosen: Chosen, detected: pd.DataFrame, audit: pd.DataFrame) -> Corrections:
-    """`detected` holds amounts by models that never saw the person. `audit` has each day that could be drawn."""
+    """Correct the results of the chosen days, for everyone and for each group with enough audited days.
+
+    `detected` holds amounts from models that were not fitted to the person. `audit` has each day that could be drawn.
+    """
     measures, days = chosen.measures, chosen.days.assign(audited=audited_among(chosen.days, audit))
     # A day without fixes cannot be drawn, and all that is known of it comes from people already.
     drawable = audited_among(days, audit.assign(audited=True))

@@ -18,10 +18,10 @@ COMPLETE = 0.9
 
 
 def random_part(draw: Floats, reviewed: Bools) -> Bools:
-    """Which days of the audit sample may stand for the rest.
+    """Return which reviewed days of the audit sample can be treated as a random sample.
 
-    Days that were reviewed out of turn may have been picked for being hard, or easy. So the audit counts only
-    as far down its own order as it is nearly complete.
+    Days that were reviewed out of turn may have been picked for being hard, or easy. So days count in the order
+    of their `draw`, only as far as the share COMPLETE of them is reviewed.
     """
     order = np.argsort(draw, kind="stable")
     complete = reviewed[order] & (np.cumsum(reviewed[order]) >= COMPLETE * np.arange(1, len(order) + 1))
@@ -30,12 +30,12 @@ def random_part(draw: Floats, reviewed: Bools) -> Bools:
 
 @dataclass(frozen=True)
 class Corrected:
-    """Each array has a value for each measure."""
+    """A corrected estimate and its variance. Each array has a value for each measure."""
 
     detected: Floats
     estimate: Floats
     variance: Floats
-    """From having audited only some of these days."""
+    """The variance from auditing only a sample of the days."""
     influence: pd.DataFrame
     """Each person's part in the estimate's error, by participant."""
     audited: int
@@ -54,58 +54,62 @@ class Corrected:
 
     @property
     def audit_margin(self) -> Floats:
-        """Half the 95% interval for these people's days."""
+        """Half the width of the 95% interval for the studied days."""
         return np.asarray(t_95(self.audited - 1) * np.sqrt(self.variance))
 
     def margin(self, people: int) -> Floats:
-        """Half the 95% interval for people like these, which takes in the audit's."""
+        """Return half the width of the 95% interval for the population. It is never less than `audit_margin`."""
         between_people = (self.influence.to_numpy() ** 2).sum(axis=0) * people / max(people - 1, 1)
         return np.asarray(np.maximum(t_95(people - 1) * np.sqrt(between_people), self.audit_margin))
 
 
 def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Floats) -> Corrected:
-    """`days` has `participant` and `audited`. The arrays are `Measures.by_day`; `true` counts on audited days only."""
+    """Add the mean error on the audited days to the detected amounts of all days.
+
+    `days` has `participant` and `audited`. The arrays come from `Measures.by_day`; `true` is read on audited days only.
+    """
     weight, audited = day_weights(days), days["audited"].to_numpy(bool)
-    # How much of the study each audited day stands for.
-    stands_for = weight * audited / weight[audited].sum()
+    # The weights of the audited days, scaled to sum to 1.
+    audit_weight = weight * audited / weight[audited].sum()
     residual = np.where(audited[:, None], true - detected, 0)
-    mean = (weight @ detected + stands_for @ residual).clip(min=0)
-    estimate, below = measures.values(mean), mean @ measures.below
-    per = 1 / np.where(below > 0, below, np.nan)
+    mean = (weight @ detected + audit_weight @ residual).clip(min=0)
+    estimate, denominator = measures.values(mean), mean @ measures.denominator
+    per = 1 / np.where(denominator > 0, denominator, np.nan)
 
     def linear(rows: Floats) -> Floats:
-        return np.asarray((rows @ measures.above - estimate * (rows @ measures.below)) * per)
+        return np.asarray((rows @ measures.numerator - estimate * (rows @ measures.denominator)) * per)
 
     error = linear(residual)
-    error = np.where(audited[:, None], error - stands_for @ error, 0)
+    error = np.where(audited[:, None], error - audit_weight @ error, 0)
     size = np.maximum(detected @ measures.scale, (detected + residual) @ measures.scale) * per
-    parts = weight[:, None] * (linear(detected) - weight @ linear(detected)) + stands_for[:, None] * error
+    parts = weight[:, None] * (linear(detected) - weight @ linear(detected)) + audit_weight[:, None] * error
     return Corrected(
         measures.values(weight @ detected),
         estimate,
-        _audit_variance(weight, stands_for, error, size),
+        _audit_variance(weight, audit_weight, error, size),
         pd.DataFrame(parts).groupby(days["participant"].to_numpy()).sum(),
         int(audited.sum()),
         len(days),
     )
 
 
-def _audit_variance(weight: Floats, stands_for: Floats, error: Floats, size: Floats) -> Floats:
-    """The larger of two estimates. The usual one is too small whenever the audit has missed the rare large errors.
+def _audit_variance(weight: Floats, audit_weight: Floats, error: Floats, size: Floats) -> Floats:
+    """Return the variance from sampling days: the larger of two estimates.
 
-    The second lets errors grow with a day's travel, and so allows for the long days that were not drawn. It also
-    supposes one more audited day that was wholly wrong: a mode never seen in the audit is not known to be absent.
+    The usual survey estimate is too small when the audit has missed the rare large errors. The second lets errors
+    grow with a day's travel, to allow for long days that were not drawn. It also adds one imagined day that was
+    wholly wrong, so that a mode which the audit never saw does not get a variance of zero.
     """
-    count = np.count_nonzero(stands_for)
-    usual = (1 - count / len(weight)) * count / (count - 1) * stands_for**2 @ error**2
+    count = np.count_nonzero(audit_weight)
+    usual = (1 - count / len(weight)) * count / (count - 1) * audit_weight**2 @ error**2
     typical = np.maximum(size.mean(axis=0), 1e-12)
     spread = size + typical
     rate = ((error**2 / spread).sum(axis=0) + typical / 2) / (count - 1)
-    return np.asarray(np.maximum(usual, rate * ((stands_for - weight) ** 2 @ spread)))
+    return np.asarray(np.maximum(usual, rate * ((audit_weight - weight) ** 2 @ spread)))
 
 
 def more_days(margin: float, wanted: float, audited: int, days: int) -> int:
-    """About how many more audited days would bring a margin down to the wanted one."""
+    """Estimate how many more audited days would bring a margin down to the wanted one."""
     if not margin > wanted:
         return 0
     needed = 1 / ((wanted / margin) ** 2 * (1 / audited - 1 / days) + 1 / days)

@@ -1,4 +1,4 @@
-"""A participant's time, added up by day and by minute."""
+"""A participant's travel and stays, summed by day and by minute."""
 
 from collections.abc import Iterator
 
@@ -17,91 +17,92 @@ _TAKEN = {"active", "halt", "travel", "stay", "checked", "not_carried", "day", "
 
 
 def stem(mode: str) -> str:
-    """How a mode's columns begin. A mode that is named like another column steps aside."""
+    """Return the prefix of a mode's columns: its name, or `mode_<name>` if another column already has that name."""
     return f"mode_{mode}" if mode.casefold() in _TAKEN else mode
 
 
-def _pieces(person: Itinerary, windows: Spans) -> pd.DataFrame:
-    """The legs cut at the edges of windows: `row`, `window`, `seconds` and the measures of each piece."""
-    rows = np.flatnonzero(person.is_leg)
-    legs = pd.DataFrame({"start": person.spans[0][rows], "end": person.spans[1][rows], "row": rows})
+def _pieces(timeline: Itinerary, windows: Spans) -> pd.DataFrame:
+    """Cut the legs at the edges of the windows. Each piece has its `row`, `window`, `seconds` and measures."""
+    rows = np.flatnonzero(timeline.is_leg)
+    legs = pd.DataFrame({"start": timeline.spans[0][rows], "end": timeline.spans[1][rows], "row": rows})
     pieces = cut_into(legs, pd.DataFrame({"start": windows[0], "end": windows[1]}))
     start, end = spans_of(pieces)
-    return pieces.assign(seconds=end - start, **person.measured(pieces["row"].to_numpy(), start, end))
+    return pieces.assign(seconds=end - start, **timeline.measure_legs(pieces["row"].to_numpy(), start, end))
 
 
-def _sums(person: Itinerary, windows: Spans) -> tuple[dict[str, Ints], dict[str, Floats]]:
-    """The seconds and the metres in each window, by the stem of their column."""
-    pieces, count = _pieces(person, windows), len(windows[0])
+def _sums(timeline: Itinerary, windows: Spans) -> tuple[dict[str, Ints], dict[str, Floats]]:
+    """Return the seconds and the metres in each window, keyed by the prefix of their column."""
+    pieces, count = _pieces(timeline, windows), len(windows[0])
     window, row = pieces["window"].to_numpy(), pieces["row"].to_numpy()
     seconds, metres = {}, {}
-    for mode in person.rules.travel_modes:
-        chosen = person.is_in([mode])
-        seconds[stem(mode)] = person.seconds(chosen, *windows)
+    for mode in timeline.rules.travel_modes:
+        chosen = timeline.is_in([mode])
+        seconds[stem(mode)] = timeline.seconds_in(chosen, *windows)
         metres[stem(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(float)
     metres["travel"] = np.bincount(window, pieces["distance_m"], count).astype(float)
     for name in ("active", "halt", "checked"):
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
-    seconds["travel"] = person.seconds(person.is_leg, *windows)
-    seconds["stay"] = person.seconds(person.is_in(STAYING), *windows)
-    seconds[UNSURE] = person.seconds(person.is_in([UNSURE]), *windows)
+    seconds["travel"] = timeline.seconds_in(timeline.is_leg, *windows)
+    seconds["stay"] = timeline.seconds_in(timeline.is_in(STAYING), *windows)
+    seconds[UNSURE] = timeline.seconds_in(timeline.is_in([UNSURE]), *windows)
     seconds[GAP] = windows[1] - windows[0] - seconds["travel"] - seconds["stay"] - seconds[UNSURE]
     return seconds, metres
 
 
-def days(person: Itinerary) -> pd.DataFrame:
-    """A row for each day. One that is not valid and shows no travel has missing values, never zeros."""
-    start, end = spans_of(person.days)
-    seconds, metres = _sums(person, (start, end))
-    seconds |= {"not_carried": overlap_s(person.left_behind, start, end), "day": end - start}
-    rule, accounted_s = person.rules.counting, seconds["travel"] + seconds["stay"]
+def days(timeline: Itinerary) -> pd.DataFrame:
+    """Return a row for each day. On a day that is not valid and has no travel, the travel columns are missing."""
+    start, end = spans_of(timeline.days)
+    seconds, metres = _sums(timeline, (start, end))
+    seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
+    rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"]
     left_behind = seconds["not_carried"] > np.where(accounted_s > 0, rule.not_carried_h * 3600, 0)
     too_short = accounted_s < max(rule.valid_day_h * 3600, 1)
     status = np.select([left_behind, seconds[GAP] == end - start, too_short], [NOT_CARRIED, NO_DATA, TOO_SHORT], VALID)
-    valid, wave = status == VALID, pd.factorize(person.days["wave"])[0]
+    valid, wave = status == VALID, pd.factorize(timeline.days["wave"])[0]
     known: Floats = np.where(valid | (seconds["travel"] > 0), 1, np.nan)
 
     columns: dict[str, Floats] = {}
-    for name in map(stem, person.rules.travel_modes):
+    for name in map(stem, timeline.rules.travel_modes):
         columns |= {f"{name}_min": seconds[name] / 60 * known, f"{name}_km": metres[name] / 1000 * known}
     columns |= {f"{name}_min": seconds[name] / 60 * known for name in ("active", "halt", "travel")}
     columns["travel_km"] = metres["travel"] / 1000 * known
-    columns["trips"] = known * np.bincount(holding((start, end), person.trip_spans[0]), minlength=len(start))
+    columns["trips"] = known * np.bincount(holding((start, end), timeline.trip_spans[0]), minlength=len(start))
     columns |= {f"{name}_min": seconds[name] / 60 for name in ("stay", UNSURE, GAP, "not_carried", "day", "checked")}
     table = pd.DataFrame(
         {
-            "date": person.days["date"],
+            "date": timeline.days["date"],
             **columns,
             "status": pd.array(status, dtype=str),
             "valid": valid,
             "counted": valid & (np.bincount(wave, valid)[wave] >= rule.valid_days),
-            "reviewed": (seconds["checked"] == seconds["travel"]) & (person.seconds(person.is_checked, start, end) > 0),
-            "weekday": pd.to_datetime(person.days["date"], format="%Y-%m-%d").dt.day_of_week.astype(np.int64) + 1,
-            "wave": person.days["wave"],
+            "reviewed": (seconds["checked"] == seconds["travel"])
+            & (timeline.seconds_in(timeline.is_checked, start, end) > 0),
+            "weekday": pd.to_datetime(timeline.days["date"], format="%Y-%m-%d").dt.day_of_week.astype(np.int64) + 1,
+            "wave": timeline.days["wave"],
             "start": start,
             "end": end,
         }
     )
-    between_waves = (status == NO_DATA) & (table["wave"] == "") & (len(person.waves) > 0)
+    between_waves = (status == NO_DATA) & (table["wave"] == "") & (len(timeline.waves) > 0)
     return table[~between_waves].reset_index(drop=True)
 
 
-def minutes(person: Itinerary) -> Iterator[pd.DataFrame]:
-    """A row for each minute of each day that has data, some days at a time."""
-    start, end = spans_of(person.days)
-    filled = np.flatnonzero(person.seconds(~person.is_in([GAP]), start, end))
+def minutes(timeline: Itinerary) -> Iterator[pd.DataFrame]:
+    """Yield tables with a row for each minute of the days that have data, DAYS_AT_ONCE days to a table."""
+    start, end = spans_of(timeline.days)
+    filled = np.flatnonzero(timeline.seconds_in(~timeline.is_in([GAP]), start, end))
     for some in np.split(filled, range(DAYS_AT_ONCE, len(filled), DAYS_AT_ONCE)):
         edges = np.concatenate([start[:0], *(np.arange(start[day], end[day], 60) for day in some)])
-        seconds, metres = _sums(person, (edges, edges + 60))
+        seconds, metres = _sums(timeline, (edges, edges + 60))
         known = np.where(seconds[GAP] < 60, 1, np.nan)
-        of_travel = [*map(stem, person.rules.travel_modes), "active", "halt"]
+        of_travel = [*map(stem, timeline.rules.travel_modes), "active", "halt"]
         yield pd.DataFrame(
             {
                 "start": edges,
                 **{f"{name}_s": seconds[name] * known for name in of_travel},
                 **{f"{name}_s": seconds[name] for name in ("stay", UNSURE, GAP, "checked")},
                 "distance_m": metres["travel"] * known,
-                **person.dated(edges),
+                **timeline.date_and_wave(edges),
             }
         )
 
@@ -109,14 +110,14 @@ def minutes(person: Itinerary) -> Iterator[pd.DataFrame]:
 AMOUNTS = ["trips", "minutes", "km", "active_min", "halt_min", "checked_min"]
 
 
-def amounts(person: Itinerary) -> pd.DataFrame:
-    """AMOUNTS by `date`, `mode` and `purpose`. A trip counts for its main mode, on the day when it began."""
-    pieces, trips = _pieces(person, spans_of(person.days)), episodes.trips(person)
+def amounts(timeline: Itinerary) -> pd.DataFrame:
+    """Sum AMOUNTS by `date`, `mode` and `purpose`. A trip counts for its main mode, on the day when it began."""
+    pieces, trips = _pieces(timeline, spans_of(timeline.days)), episodes.trips(timeline)
     row = pieces["row"].to_numpy()
     of_legs = {
-        "date": person.days["date"].array.take(pieces["window"].to_numpy()),
-        "mode": person.rows["mode"].array.take(row),
-        "purpose": pd.array(person.purposes[person.trip_of_row[row]], dtype=str),
+        "date": timeline.days["date"].array.take(pieces["window"].to_numpy()),
+        "mode": timeline.rows["mode"].array.take(row),
+        "purpose": pd.array(timeline.purposes[timeline.trip_of_row[row]], dtype=str),
         "minutes": pieces["seconds"] / 60,
         "km": pieces["distance_m"] / 1000,
         **{f"{name}_min": pieces[f"{name}_s"] / 60 for name in ("active", "halt", "checked")},

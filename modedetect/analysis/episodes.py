@@ -9,16 +9,17 @@ from modedetect.traces.geometry import Floats, Ints, wrapped
 from modedetect.traces.runs import true_runs
 
 
-def legs(person: Itinerary) -> pd.DataFrame:
-    rows = np.flatnonzero(person.is_leg)
-    start, end, trip = person.spans[0][rows], person.spans[1][rows], person.trip_of_row[rows]
-    measures, unobserved_s = person.measured(rows, start, end), person.unobserved_s(start, end)
+def legs(timeline: Itinerary) -> pd.DataFrame:
+    """Return a row for each leg. One without fixes has a missing distance."""
+    rows = np.flatnonzero(timeline.is_leg)
+    start, end, trip = timeline.spans[0][rows], timeline.spans[1][rows], timeline.trip_of_row[rows]
+    measures, unobserved_s = timeline.measure_legs(rows, start, end), timeline.unobserved_s(start, end)
     traced = (unobserved_s < end - start) | (measures["distance_m"] > 0)
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
-            **{name: person.rows[name].array.take(rows) for name in ("mode", "source", "confidence")},
+            **{name: timeline.rows[name].array.take(rows) for name in ("mode", "source", "confidence")},
             "duration_s": end - start,
             "distance_m": np.where(traced, measures["distance_m"], np.nan),
             "active_s": measures["active_s"],
@@ -26,14 +27,15 @@ def legs(person: Itinerary) -> pd.DataFrame:
             "unobserved_s": unobserved_s,
             "leg": np.arange(1, len(rows) + 1),
             "trip": trip + 1,
-            "purpose": pd.array(person.purposes[trip], dtype=str),
-            **person.dated(start),
+            "purpose": pd.array(timeline.purposes[trip], dtype=str),
+            **timeline.date_and_wave(start),
         }
     )
 
 
-def trips(person: Itinerary) -> pd.DataFrame:
-    (start, end), parts = person.trip_spans, legs(person)
+def trips(timeline: Itinerary) -> pd.DataFrame:
+    """Return a row for each trip, with its main mode and the sums of its legs."""
+    (start, end), parts = timeline.trip_spans, legs(timeline)
     trip, mode = parts["trip"].to_numpy() - 1, parts["mode"].to_numpy(dtype=object)
 
     def total(name: str) -> Floats:
@@ -48,23 +50,23 @@ def trips(person: Itinerary) -> pd.DataFrame:
         {
             "start": start,
             "end": end,
-            "main_mode": pd.array(_main_modes(parts, person.rules.counting.ranking), dtype=str),
+            "main_mode": pd.array(_main_modes(parts, timeline.rules.counting.ranking), dtype=str),
             "modes": pd.array([" > ".join(chain) for chain in chains], dtype=str),
             "legs": np.bincount(trip, minlength=len(start)),
             "duration_s": end - start,
             "travel_s": total("duration_s").astype(np.int64),
             "distance_m": np.where(traced, total("distance_m"), np.nan),
             "active_s": total("active_s").astype(np.int64),
-            "checked_s": person.seconds(person.is_leg & person.is_checked, start, end),
+            "checked_s": timeline.seconds_in(timeline.is_leg & timeline.is_checked, start, end),
             "trip": np.arange(1, len(start) + 1),
-            "purpose": pd.array(person.purposes, dtype=str),
-            **person.dated(start),
+            "purpose": pd.array(timeline.purposes, dtype=str),
+            **timeline.date_and_wave(start),
         }
     )
 
 
 def _main_modes(parts: pd.DataFrame, ranking: tuple[str, ...]) -> np.ndarray:
-    """The highest in the ranking, then the longest distance over all its legs, then the longest time."""
+    """Return each trip's main mode: the first in the ranking, else the longest distance, else the longest time."""
     codes, names = pd.factorize(parts["mode"])
     if not len(names):
         return np.empty(0, object)
@@ -76,23 +78,23 @@ def _main_modes(parts: pd.DataFrame, ranking: tuple[str, ...]) -> np.ndarray:
     return np.asarray(names.to_numpy(dtype=object)[mode[order][np.diff(trip[order], append=-1) != 0]])
 
 
-def stays(person: Itinerary) -> pd.DataFrame:
-    """Neighbouring rows that are stationary or indoor are one stay."""
-    first, after = true_runs(person.is_in(STAYING))
-    start, end = person.spans[0][first], person.spans[1][after - 1]
-    indoor_s, trip = person.seconds(person.is_in([INDOOR]), start, end), holding(person.trip_spans, start)
-    lat, lon = _centres(person.path, start, end)
+def stays(timeline: Itinerary) -> pd.DataFrame:
+    """Return a row for each stay. Neighbouring rows that are stationary or indoor are one stay."""
+    first, after = true_runs(timeline.is_in(STAYING))
+    start, end = timeline.spans[0][first], timeline.spans[1][after - 1]
+    indoor_s, trip = timeline.seconds_in(timeline.is_in([INDOOR]), start, end), holding(timeline.trip_spans, start)
+    lat, lon = _centres(timeline.path, start, end)
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
             "kind": pd.array(np.where(2 * indoor_s > end - start, INDOOR, STATIONARY), dtype=str),
             "duration_s": end - start,
-            "checked_s": person.seconds(person.is_checked, start, end),
-            "unobserved_s": person.unobserved_s(start, end),
+            "checked_s": timeline.seconds_in(timeline.is_checked, start, end),
+            "unobserved_s": timeline.unobserved_s(start, end),
             "stay": np.arange(1, len(start) + 1),
             "trip": pd.arrays.IntegerArray(trip + 1, trip < 0),
-            **person.dated(start),
+            **timeline.date_and_wave(start),
             "lat": lat,
             "lon": lon,
         }
@@ -100,7 +102,7 @@ def stays(person: Itinerary) -> pd.DataFrame:
 
 
 def _centres(path: pd.DataFrame, start: Ints, end: Ints) -> tuple[Floats, Floats]:
-    """The median position of each interval."""
+    """Return the median latitude and longitude of the path in each interval."""
     t, lat, lon = (path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     centres = np.full((2, len(start)), np.nan)
     for number, (a, b) in enumerate(zip(np.searchsorted(t, start), np.searchsorted(t, end + 1), strict=True)):
@@ -109,7 +111,9 @@ def _centres(path: pd.DataFrame, start: Ints, end: Ints) -> tuple[Floats, Floats
     return centres[0], wrapped(centres[1])
 
 
-def with_ends(person: Itinerary, table: pd.DataFrame) -> pd.DataFrame:
+def with_ends(timeline: Itinerary, table: pd.DataFrame) -> pd.DataFrame:
     """Add the coordinates of each interval's start and end."""
-    (start_lat, start_lon), (end_lat, end_lon) = (person.position(table[edge].to_numpy()) for edge in ("start", "end"))
+    (start_lat, start_lon), (end_lat, end_lon) = (
+        timeline.position(table[edge].to_numpy()) for edge in ("start", "end")
+    )
     return table.assign(start_lat=start_lat, start_lon=start_lon, end_lat=end_lat, end_lon=end_lon)

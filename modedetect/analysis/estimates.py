@@ -24,12 +24,16 @@ class Estimates:
     """`group`, `participant` and their `active_min` a week."""
 
     def of(self, measure: str, mode: str = ALL, group: str = EVERYONE) -> pd.Series:
+        """Return the row of `table` for one measure, mode and group."""
         table = self.table
         return table[(table["group"] == group) & (table["measure"] == measure) & (table["mode"] == mode)].iloc[0]
 
 
 def estimates(chosen: Chosen) -> Estimates:
-    """There must be a day. All groups meet the same resamples, so a person in two waves is compared with themselves."""
+    """Estimate every measure for everyone and for each group, from at least one day.
+
+    All groups use the same resamples of people, so the difference between two waves of the same people is paired.
+    """
     measures, people = chosen.measures, pd.Index(chosen.days["participant"].unique())
     names = pd.concat([measures.names, pd.DataFrame({"measure": [REACHING], "mode": ALL})], ignore_index=True)
     week, checked = (names["measure"].tolist().index(name) for name in (ACTIVE_WEEK, CHECKED))
@@ -72,13 +76,13 @@ def _trips_a_day(chosen: Chosen, trips: pd.DataFrame, bands: pd.Series) -> pd.Da
 
 
 def by_length(chosen: Chosen) -> pd.DataFrame:
-    """Trips a day, with a row for each band of length and a column for each main mode."""
+    """Return trips a day, with a row for each band of length and a column for each main mode."""
     inner = [f"{low:g} to {high:g}" for low, high in pairwise(LENGTHS_KM)]
     labels, trips = [f"under {LENGTHS_KM[0]}", *inner, f"{LENGTHS_KM[-1]} or more"], chosen.weighted_trips()
     return _trips_a_day(chosen, trips, pd.cut(trips["km"], [0, *LENGTHS_KM, np.inf], right=False, labels=labels))
 
 
 def by_hour(chosen: Chosen) -> pd.DataFrame:
-    """Trips a day, with a row for each local hour of departure and a column for each main mode."""
+    """Return trips a day, with a row for each local hour of departure and a column for each main mode."""
     trips = chosen.weighted_trips()
     return _trips_a_day(chosen, trips, trips["hour"].astype(int).astype(pd.CategoricalDtype(range(24))))

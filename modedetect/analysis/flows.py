@@ -10,7 +10,7 @@ CELLS_M = (250, 500, 1000, 2000, 5000, 20_000)
 
 
 def fitting_cell_m(trips: pd.DataFrame) -> int:
-    """A cell about a third as wide as the usual trip is long."""
+    """Return the size in CELLS_M that is nearest to a third of the median trip's length."""
     wanted = np.nan_to_num(trips["km"].median()) * 1000 / 3
     return min(CELLS_M, key=lambda size: abs(size - wanted))
 

@@ -1,4 +1,4 @@
-"""Halts of a minute or more: waiting for a bus is not exercise."""
+"""Halts of a minute or more, which are taken off active minutes."""
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ APPROACH_SPEED, LONGEST_APPROACH_S = 1.3, 15
 
 
 def halts(path: pd.DataFrame, silence_s: float) -> tuple[Ints, Ints]:
-    """The starts and ends of the stretches in which the path covers no distance, or a silent logger hardly any."""
+    """Return the starts and ends of the halts: the path covers no distance, or hardly any while it has no fixes."""
     t, lat, lon, step = (path[name].to_numpy(float) for name in ("t", "lat", "lon", "step_m"))
     seconds, odometer = np.diff(t), np.cumsum(step)
     first, last = true_runs(step[1:] <= STANDING_SPEED * seconds * (seconds > silence_s))

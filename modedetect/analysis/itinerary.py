@@ -1,4 +1,4 @@
-"""One participant's timeline, measured. Every table of results is cut from it, so they all agree."""
+"""One participant's timeline with their path, from which every table of results takes its times and distances."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,11 +32,11 @@ class Rules:
     counting: Counting
     day_start_hour: int
     travel_modes: tuple[str, ...]
-    """All that a leg can be: the study's modes, any that only the Hanoi rules name, and `other`."""
+    """Every mode that a leg can have: the study's modes, any that only the Hanoi rules name, and `other`."""
 
 
 def overlap_s(spans: Spans, start: Ints, end: Ints) -> Ints:
-    """How many seconds of each interval lie in spans that are in order and do not overlap."""
+    """Return how many seconds of each interval lie in `spans`, which are in order and do not overlap."""
     if not len(spans[0]):
         return np.zeros(len(start), np.int64)
     edges = np.column_stack(spans).ravel()
@@ -49,42 +49,44 @@ def spans_of(rows: pd.DataFrame) -> Spans:
 
 
 def holding(spans: Spans, t: Floats | Ints) -> Ints:
-    """The position of the span that holds each time, or -1."""
+    """Return the index of the span that contains each time, or -1."""
     position = np.searchsorted(spans[0], t, "right") - 1
     return np.where(t < np.append(spans[1], 0)[position], position, -1)
 
 
 @dataclass
 class Itinerary:
+    """A timeline and its path, with what several tables need of them computed once."""
+
     timeline: pd.DataFrame
     path: pd.DataFrame
     entries: Sequence[Entry]
     """The edits in force."""
     waves: Sequence[tuple[int, int, str]]
-    """The start, end and name of each."""
+    """The start, end and name of each wave."""
     zone: str
     rules: Rules
 
     @property
     def silence_s(self) -> int:
-        """A longer step of the path is time without fixes."""
+        """The longest step of the path that still counts as time with fixes."""
         return max(self.rules.limits.gap_s, LONGEST_THINNED_S)
 
     @cached_property
-    def left_behind(self) -> Spans:
-        """When the logger was not carried."""
+    def not_carried(self) -> Spans:
+        """The intervals in which the logger was not carried."""
         return spans_of(not_carried(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The final timeline. What a logger recorded while it was not carried is a gap."""
         rows = merged(self.timeline)
-        if rows.empty or not len(self.left_behind[0]):
+        if rows.empty or not len(self.not_carried[0]):
             return rows
-        inner = np.concatenate(self.left_behind).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
+        inner = np.concatenate(self.not_carried).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
         edges = np.unique(np.concatenate([*spans_of(rows), inner]))
         rows = rows.iloc[holding(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
-        rows.loc[holding(self.left_behind, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = GAP, DETECTED, np.nan
+        rows.loc[holding(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = GAP, DETECTED, np.nan
         return rows.reset_index(drop=True)
 
     @cached_property
@@ -97,6 +99,7 @@ class Itinerary:
         return codes, list(names)
 
     def is_in(self, modes: Sequence[str]) -> Bools:
+        """Return which rows have one of these modes."""
         codes, names = self._modes
         return np.array([name in modes for name in names], bool)[codes]
 
@@ -113,8 +116,8 @@ class Itinerary:
     def is_active(self) -> Bools:
         return self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
 
-    def seconds(self, chosen: Bools, start: Ints, end: Ints) -> Ints:
-        """How much of each interval the chosen rows fill."""
+    def seconds_in(self, chosen: Bools, start: Ints, end: Ints) -> Ints:
+        """Return how many seconds of each interval lie in the chosen rows."""
         return overlap_s((self.spans[0][chosen], self.spans[1][chosen]), start, end)
 
     @cached_property
@@ -123,12 +126,12 @@ class Itinerary:
 
     @cached_property
     def _can_halt(self) -> Bools:
-        """An active leg with no fixes to speak of rests on a person's word alone, which stands in full."""
+        """Which rows may lose time to halts: active legs with fixes. A label without fixes counts in full."""
         observed_s = self.spans[1] - self.spans[0] - self.unobserved_s(*self.spans)
         return self.is_active & (observed_s >= SHORTEST_S)
 
-    def measured(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
-        """`distance_m`, `active_s`, `halt_s` and `checked_s` of legs, or of parts of them."""
+    def measure_legs(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
+        """Return `distance_m`, `active_s`, `halt_s` and `checked_s` of intervals that each lie within a leg's `row`."""
         halt_s = overlap_s(self._halts, start, end) * self._can_halt[row]
         return {
             "distance_m": travelled_m(self.path, start, end),
@@ -138,14 +141,14 @@ class Itinerary:
         }
 
     def unobserved_s(self, start: Ints, end: Ints) -> Ints:
-        """The time in each interval that lies in a gap between fixes, or beyond the trace."""
+        """Return the seconds of each interval that lie in a gap between fixes, or outside the trace."""
         t = np.concatenate([[-(2**40)], self.path["t"].to_numpy(float), [2**40]])
         silent = np.flatnonzero(np.diff(t) > self.silence_s)
         return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
 
     @cached_property
     def trip_of_row(self) -> Ints:
-        """Counted from 0; -1 between trips."""
+        """Each row's trip, counted from 0, or -1 between trips."""
         return trip_numbers(self.rows, self.rules.limits.stay_s)
 
     @cached_property
@@ -156,7 +159,7 @@ class Itinerary:
 
     @cached_property
     def purposes(self) -> np.ndarray:
-        """Of each trip."""
+        """The purpose of each trip, or an empty text."""
         if not marks_of(self.entries, "purpose"):
             return np.full(len(self.trip_spans[0]), "", object)
         trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
@@ -175,13 +178,16 @@ class Itinerary:
         days["wave"] = pd.array(wave, dtype=str)
         return days
 
-    def dated(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
-        """The `date` and `wave` of times within the timeline."""
+    def date_and_wave(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
+        """Return the `date` and `wave` of times within the timeline."""
         day = np.searchsorted(self.days["end"].to_numpy(), t, "right")
         return {name: self.days[name].array.take(day) for name in ("date", "wave")}
 
     def position(self, t: Floats | Ints) -> tuple[Floats, Floats]:
-        """The latitude and longitude at each time. In a gap it is that of the nearer fix, if that is recent."""
+        """Return the latitude and longitude at each time.
+
+        In a gap, that is the position of the nearer fix if it is within `silence_s`, and otherwise missing.
+        """
         times, lat, lon = (self.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
         if not len(times):
             return np.full(len(t), np.nan), np.full(len(t), np.nan)

@@ -25,18 +25,22 @@ _WHOLE = ("active_min", "halt_min", "checked_min", "day")
 
 @dataclass(frozen=True)
 class Measures:
-    """A day is a row of amounts: trips, minutes and kilometres by mode, then the amounts of `_WHOLE`."""
+    """Turns rows of daily amounts into measures, by matrix products.
+
+    A row has trips, minutes and kilometres for each mode, and then the amounts of `_WHOLE`.
+    """
 
     modes: Sequence[str]
     names: pd.DataFrame
     """`measure` and `mode`."""
-    above: Floats
-    below: Floats
+    numerator: Floats
+    denominator: Floats
     scale: Floats
     """Each has a row for each amount and a column for each measure. `scale` sums what a measure is a part of."""
 
     @classmethod
     def of(cls, modes: Sequence[str], days_a_week: int = 7) -> Self:
+        """Build the measures for a list of modes."""
         unit = np.eye(len(_BY_MODE) * len(modes) + len(_WHOLE))
         by_mode = dict(zip(_BY_MODE, np.split(unit[: -len(_WHOLE)], len(_BY_MODE)), strict=True))
         active, halts, checked, day = unit[-len(_WHOLE) :]
@@ -53,11 +57,11 @@ class Measures:
             (CHECKED, ALL, 100 * checked, minutes, 100 * minutes),
         ]
         names = pd.DataFrame([row[:2] for row in rows], columns=["measure", "mode"])
-        above, below, scale = (np.column_stack([row[n] for row in rows]) for n in (2, 3, 4))
-        return cls(modes, names, above, below, scale)
+        numerator, denominator, scale = (np.column_stack([row[n] for row in rows]) for n in (2, 3, 4))
+        return cls(modes, names, numerator, denominator, scale)
 
     def by_day(self, days: pd.DataFrame, amounts: pd.DataFrame) -> Floats:
-        """The row of each of `days`, from a table of `daybook.amounts` with `participant`."""
+        """Return a row of amounts for each of `days`, from a long table of amounts with `participant`."""
         key, count = ["participant", "date"], len(self.modes)
         day = pd.MultiIndex.from_frame(days[key]).get_indexer(pd.MultiIndex.from_frame(amounts[key]))
         day, amounts = day[day >= 0], amounts[day >= 0]
@@ -67,15 +71,16 @@ class Measures:
         return np.column_stack([*by_mode, *whole, np.ones(len(days))])
 
     def values(self, rows: Floats) -> Floats:
-        """The measures of a row of amounts, or of each of several. A share of nothing is missing."""
-        below = rows @ self.below
-        return np.asarray(rows @ self.above / np.where(below > 0, below, np.nan))
+        """Return the measures of one row of amounts, or of each of several. They are missing where the divisor is 0."""
+        denominator = rows @ self.denominator
+        return np.asarray(rows @ self.numerator / np.where(denominator > 0, denominator, np.nan))
 
     def bounded(self, values: Floats) -> Floats:
+        """Clip values to what each measure can be: at least 0, and at most 100 for a percentage."""
         return np.asarray(values.clip(0, np.where(self.names["measure"].str.endswith("(%)"), 100, np.inf)))
 
 
 def day_weights(days: pd.DataFrame) -> Floats:
-    """Weights that add up to 1, and give each person the same however many days they have."""
+    """Return a weight for each day. They sum to 1, and each person's days together weigh the same."""
     person, people = pd.factorize(days["participant"])
     return np.asarray(1 / (np.bincount(person)[person] * len(people)))

@@ -20,7 +20,7 @@ _BANDS = 3
 
 @dataclass(frozen=True)
 class Travel:
-    """The whole study. Each table has `participant` and `date`."""
+    """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
 
     days: pd.DataFrame
     """`weekday`, `wave`, `status`, `counted`, `reviewed` and the `minutes` of travel."""
@@ -34,17 +34,17 @@ class Travel:
     counting: Counting
 
     def groupings(self) -> list[str]:
-        """What the days can be grouped by."""
+        """Return the names that the days can be grouped by."""
         return list(dict.fromkeys([WAVE] * bool((self.days["wave"] != "").any()) + list(self.attributes.columns)))
 
     def days_at_home(self) -> pd.DataFrame:
-        """Days that count as zero travel, although nobody has confirmed that the logger was carried."""
+        """Return the counted days without travel that nobody has reviewed. The logger may have been left behind."""
         return self.days[self.days["counted"] & ~self.days["reviewed"] & (self.days["minutes"] == 0)]
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Filters, and a grouping. What is left empty filters nothing."""
+    """Filters, and a grouping. An empty filter keeps every day."""
 
     first: str = ""
     last: str = ""
@@ -74,15 +74,17 @@ class Chosen:
         return self.measures.by_day(self.days, self.amounts)
 
     def only(self, group: str) -> "Chosen":
+        """Narrow the days to those of one group."""
         return self if group == EVERYONE else replace(self, days=self.days[self.days["group"] == group])
 
     def weighted_trips(self) -> pd.DataFrame:
-        """The trips of these days. Their `weight` adds up to the trips a day of the average person."""
+        """Return the trips of these days, with a `weight` that sums to the mean person's trips a day."""
         days = self.days[["participant", "date"]].assign(weight=day_weights(self.days))
         return self.trips.merge(days, on=["participant", "date"])
 
 
 def choose(travel: Travel, selection: Selection) -> Chosen:
+    """Apply the study's counting rules and the selection's filters, and put the remaining days in groups."""
     days, rule, by = travel.days, travel.counting, selection.group_by
     groups = _groups(travel, by)
     rules = {
@@ -125,7 +127,7 @@ def choose(travel: Travel, selection: Selection) -> Chosen:
 
 
 def _groups(travel: Travel, by: str) -> pd.Series:
-    """Each day's group, as ordered categories."""
+    """Return each day's group, as ordered categories."""
     days = travel.days
     if not by:
         return pd.Series(None, days.index, "category")
@@ -142,7 +144,7 @@ def _groups(travel: Travel, by: str) -> pd.Series:
 
 
 def _categories(values: pd.Series) -> pd.Series:
-    """Spellings that differ only in case are one group. Numbers with many values, such as age, become thirds."""
+    """Turn an attribute into categories. Case is ignored, and numbers with many values (age) are cut into thirds."""
     values = values[~values.str.strip().str.casefold().isin(["", "na", "n/a", "nan", "null", "."])].str.strip()
     numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").astype(float)
     if len(values) and numbers.notna().all():

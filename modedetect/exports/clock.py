@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 
 def instants(seconds: np.ndarray | pd.Series) -> pd.DatetimeIndex:
-    """Seconds since 1970 as UTC datetimes, to the millisecond."""
+    """Convert seconds since 1970 to UTC datetimes, to the millisecond."""
     return pd.DatetimeIndex(np.round(np.asarray(seconds, float) * 1000).astype("datetime64[ms]"), tz="UTC")
 
 
@@ -16,7 +16,7 @@ def time_columns(table: pd.DataFrame) -> list[str]:
 
 
 def local_clock(times: pd.Series, zones: pd.Series) -> np.ndarray:
-    """What the clock on the wall showed."""
+    """Convert UTC times to local times without a zone."""
     utc, local = pd.DatetimeIndex(times), np.empty(len(times), "datetime64[ms]")
     codes, names = pd.factorize(zones)
     for code, zone in enumerate(names):
@@ -25,7 +25,7 @@ def local_clock(times: pd.Series, zones: pd.Series) -> np.ndarray:
 
 
 def iso_8601(times: pd.Series, zones: pd.Series) -> pa.Array:
-    """As `2025-03-03T08:00:00+07:00`. The `time` of a fix has milliseconds too."""
+    """Format times as `2025-03-03T08:00:00+07:00`. A column named `time` (of fixes) gets milliseconds too."""
     utc = times.dt.tz_localize(None).to_numpy("datetime64[ms]")
     minutes = (local_clock(times, zones) - utc).astype(np.int64) // 60_000
     unit = "ms" if times.name == "time" else "s"
@@ -50,7 +50,7 @@ def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_named_clocks(table: pd.DataFrame) -> pd.DataFrame:
-    """`<name>_utc` and `<name>_local` in place of each time, for a format that knows no zones."""
+    """Replace each time by `<name>_utc` and `<name>_local`, for a format without time zones."""
     names = time_columns(table)
     bare = with_local_clocks(table).assign(**{name: table[name].dt.tz_localize(None) for name in names})
     return bare.rename(columns={name: f"{name}_utc" for name in names})

@@ -84,7 +84,7 @@ _UNITS = {
 
 
 def codebook(what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str) -> pd.DataFrame:
-    """`column`, `unit` and `meaning`. `time_unit` says how the format holds times."""
+    """Return the `column`, `unit` and `meaning` of each column. `time_unit` says how the format holds times."""
     times = _TIMES | {stem(mode): f"Time in {mode} legs" for mode in modes}
     meanings = {f"{name}_{unit}": meaning for name, meaning in times.items() for unit in ("s", "min")}
     meanings |= {f"{stem(mode)}_km": f"Distance in {mode} legs" for mode in modes} | {"travel_km": "Distance in legs"}

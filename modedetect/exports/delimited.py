@@ -22,7 +22,7 @@ def write_csv(pieces: Iterable[pd.DataFrame], path: Path) -> None:
 
 
 def _cells(piece: pd.DataFrame) -> tuple[pa.Table, bool]:
-    """The piece as it is written, and whether any text in it needs quotes."""
+    """Return the piece as the Arrow table to write, and whether any text in it needs quotes."""
     cells, times, needs_quotes = {}, time_columns(piece), False
     for name, column in piece.items():
         if name in times:

@@ -23,6 +23,7 @@ def _binary(shapes: np.ndarray) -> pd.api.extensions.ExtensionArray:
 
 
 def with_points(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Yield the table in pieces, with a `geometry` made from `lat` and `lon`."""
     for first in range(0, max(len(table), 1), _ROWS_AT_ONCE):
         some = table.iloc[first : first + _ROWS_AT_ONCE]
         points = shapely.points(some["lon"].to_numpy(), some["lat"].to_numpy())
@@ -30,11 +31,11 @@ def with_points(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
         yield some.assign(geometry=_binary(points))
 
 
-def with_lines(person: Itinerary, table: pd.DataFrame, hidden: Hidden | None) -> pd.DataFrame:
+def with_lines(timeline: Itinerary, table: pd.DataFrame, hidden: Hidden | None) -> pd.DataFrame:
     """Each interval's stretch of the path. With places to hide, it is a line in several parts."""
-    t, lat, lon = (person.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
+    t, lat, lon = (timeline.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     start, end = spans_of(table)
-    ends = (np.column_stack(person.position(edge)[::-1]) for edge in (start, end))
+    ends = (np.column_stack(timeline.position(edge)[::-1]) for edge in (start, end))
     inner = np.searchsorted(t, start, "right"), np.searchsorted(t, end)
     shapes = np.full(len(table), None, object)
     for number, (head, tail, a, b) in enumerate(zip(*ends, *inner, strict=True)):
@@ -48,7 +49,7 @@ def with_lines(person: Itinerary, table: pd.DataFrame, hidden: Hidden | None) ->
 
 
 def with_local_texts(table: pd.DataFrame) -> pd.DataFrame:
-    """A GeoPackage holds times in UTC only, so the local time stands beside each as text."""
+    """Add each time's local form as text, since a GeoPackage holds times in UTC only."""
     texts = {name: iso_8601(table[name], table["timezone"]) for name in time_columns(table)}
     return table.assign(**{f"{name}_local": pd.array(text, dtype=str) for name, text in texts.items()})
 

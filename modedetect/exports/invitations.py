@@ -1,4 +1,4 @@
-"""Personal links on their way out: as QR codes, as sheets to print, and as a table for a mail merge."""
+"""Personal links as QR codes, as sheets to print, and as a table for a mail merge."""
 
 import csv
 import io
@@ -28,7 +28,7 @@ def qr_code(address: str) -> segno.QRCode:
 
 
 def sheets(title: str, addresses: Mapping[str, str]) -> str:
-    """An HTML file with a page for each person, so that nobody is handed another's link."""
+    """Return an HTML file with a page for each person, so that nobody is handed another's link."""
     instructions = "".join(f'<p lang="{language}">{text}</p>' for language, text in _INSTRUCTIONS.items())
     pages = "".join(
         f"<section><h1>{escape(title)}</h1><h2>{escape(name)}</h2>{qr_code(address).svg_inline(omitsize=True)}"
@@ -39,7 +39,7 @@ def sheets(title: str, addresses: Mapping[str, str]) -> str:
 
 
 def merge_table(addresses: Mapping[str, str]) -> str:
-    """CSV with the columns `participant` and `link`."""
+    """Return CSV text with the columns `participant` and `link`."""
     text = io.StringIO()
     rows = [(as_text(name), address) for name, address in addresses.items()]
     csv.writer(text, lineterminator="\n").writerows([("participant", "link"), *rows])

@@ -31,23 +31,24 @@ _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "p
 _SIMULATED = "Simulated data. These figures describe no real people."
 
 
-def report(facts: Facts) -> str:
+def report(contents: Facts) -> str:
+    """Return the report's HTML."""
     chapters: dict[str, Sequence[Block]] = {
-        "Methods": methods_paragraphs(facts),
-        "Data and quality": [_data(facts), "Which days count:", removed_days(facts.chosen.removed)],
-        "Results": list(_results(facts)),
-        "Corrected for the detector's errors": list(_corrected(facts)),
-        "The model and its accuracy": list(_accuracy(facts)),
-        "Settings": [_settings(facts)],
+        "Methods": methods_paragraphs(contents),
+        "Data and quality": [_data(contents), "Which days count:", removed_days(contents.chosen.removed)],
+        "Results": list(_results(contents)),
+        "Corrected for the detector's errors": list(_corrected(contents)),
+        "The model and its accuracy": list(_accuracy(contents)),
+        "Settings": [_settings(contents)],
         "Versions": [_versions()],
         "References": [f"[{number}] {text}" for number, text in enumerate(REFERENCES, 1)],
     }
     numbers = count(1)
     return str(
         Template((ASSETS / "report.html").read_text(encoding="utf-8"), autoescape=True).render(
-            title=facts.name or "Travel by mode",
-            stamp=f"The study as it stood at {facts.as_of}. An export as of this time gives the same again.",
-            notices=[_SIMULATED] * facts.simulated + list(facts.warnings),
+            title=contents.name or "Travel by mode",
+            stamp=f"The study as it stood at {contents.as_of}. An export as of this time gives the same again.",
+            notices=[_SIMULATED] * contents.simulated + list(contents.warnings),
             plotly=get_plotlyjs(),
             chapters={name: [_html(block, next(numbers)) for block in blocks] for name, blocks in chapters.items()},
         )
@@ -68,8 +69,8 @@ def _pairs(rows: Mapping[str, object], columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows.items(), columns=columns)
 
 
-def _data(facts: Facts) -> pd.DataFrame:
-    days = facts.quality
+def _data(contents: Facts) -> pd.DataFrame:
+    days = contents.quality
     rows: dict[str, object] = {"Participants with fixes": days["participant"].nunique(), "Days with fixes": len(days)}
     if len(days):
         rows |= {
@@ -81,11 +82,11 @@ def _data(facts: Facts) -> pd.DataFrame:
             "Recorded time a day, median": f"{days['recorded_s'].median() / 3600:.1f} h",
             "Gaps a day, mean": f"{days['gaps'].mean():.1f}",
         }
-    return _pairs(rows | {"Public transport stops": f"{facts.stops:,}"}, ["Data", ""])
+    return _pairs(rows | {"Public transport stops": f"{contents.stops:,}"}, ["Data", ""])
 
 
-def _results(facts: Facts) -> Iterator[Block]:
-    found, colours = facts.estimates, facts.modes.colours
+def _results(contents: Facts) -> Iterator[Block]:
+    found, colours = contents.estimates, contents.modes.colours
     if found is None:
         yield "No day counts under the study's rules, so there are no results."
         return
@@ -95,41 +96,41 @@ def _results(facts: Facts) -> Iterator[Block]:
     for measures in (SHARES.values(), DAILY.values(), ACTIVE):
         yield side_by_side(found.table, found.differences, list(measures), modes)
     yield charts.weekly_minutes(found.weekly, found.table[found.table["measure"] == ACTIVE_WEEK])
-    yield charts.stacked_trips(by_length(facts.chosen), "Length of the trip (km)", colours, note)
-    yield charts.stacked_trips(by_hour(facts.chosen), "Hour of departure", colours, note)
-    if facts.by_wave:
-        table, differences = facts.by_wave.table, facts.by_wave.differences
+    yield charts.stacked_trips(by_length(contents.chosen), "Length of the trip (km)", colours, note)
+    yield charts.stacked_trips(by_hour(contents.chosen), "Hour of departure", colours, note)
+    if contents.by_wave:
+        table, differences = contents.by_wave.table, contents.by_wave.differences
         first = differences[differences["reference"].isin(differences["reference"][:1])]
         yield "By wave:"
         yield side_by_side(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
 
 
-def _corrected(facts: Facts) -> Iterator[Block]:
-    if isinstance(facts.corrections, str):
-        yield f"The results above are not corrected. {facts.corrections}"
+def _corrected(contents: Facts) -> Iterator[Block]:
+    if isinstance(contents.corrections, str):
+        yield f"The results above are not corrected. {contents.corrections}"
         return
-    table = facts.corrections.table
-    yield charts.by_mode(table, list(SHARES.values()), facts.modes.colours)
+    table = contents.corrections.table
+    yield charts.by_mode(table, list(SHARES.values()), contents.modes.colours)
     yield before_and_after(table, CORRECTED, charts.used_modes(table))
 
 
-def _accuracy(facts: Facts) -> Iterator[Block]:
-    yield f"Detections are by the method “{facts.method}”, {facts.origin}."
-    if isinstance(facts.comparison, str):
-        yield f"Its accuracy in this study is not known. {facts.comparison}"
+def _accuracy(contents: Facts) -> Iterator[Block]:
+    yield f"Detections are by the method “{contents.method}”, {contents.origin}."
+    if isinstance(contents.comparison, str):
+        yield f"Its accuracy in this study is not known. {contents.comparison}"
         return
-    comparison = facts.comparison
+    comparison = contents.comparison
     yield f"The scores below are of each method as fitted to this study's labels. {how_split(comparison)}"
     yield readable(comparison.scores().table())
     yield from (f"{method}: {note}" for method, note in (comparison.notes | comparison.missing).items())
-    for method in sorted(comparison.methods, key=lambda name: name != facts.method):
+    for method in sorted(comparison.methods, key=lambda name: name != contents.method):
         yield matrices(comparison.with_methods([method]).scores())
 
 
-def _settings(facts: Facts) -> pd.DataFrame:
-    modes = (f"{mode.name} ({mode.group}{', active' * mode.active})" for mode in facts.modes.modes)
-    rows = [("Modes", ", ".join(modes), ""), ("The more common motor mode", facts.modes.common_motor, "")]
-    for section in facts.settings:
+def _settings(contents: Facts) -> pd.DataFrame:
+    modes = (f"{mode.name} ({mode.group}{', active' * mode.active})" for mode in contents.modes.modes)
+    rows = [("Modes", ", ".join(modes), ""), ("The more common motor mode", contents.modes.common_motor, "")]
+    for section in contents.settings:
         rows += [_setting(section, name) for name in type(section).model_fields]
     return pd.DataFrame(rows, columns=["Setting", "Value", "Default, if other"])
 

@@ -1,4 +1,4 @@
-"""What the report knows of a study, and its methods in words."""
+"""The contents of the report, and its methods text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,6 +35,8 @@ _METHODS = {
 
 @dataclass(frozen=True)
 class Facts:
+    """Everything that the report says about a study."""
+
     name: str
     simulated: bool
     as_of: str
@@ -50,7 +52,7 @@ class Facts:
     is_own: bool
     """Whether the model is of the kind that is scored: the rules, or one fitted to this study's labels."""
     comparison: Comparison | str
-    """Or why there is none; and so for the corrections."""
+    """A text in place of this, or of the corrections, says why there is none."""
     corrections: Corrections | str
     chosen: Chosen
     estimates: Estimates | None
@@ -61,45 +63,45 @@ class Facts:
         return self.rules.modes
 
 
-def methods_paragraphs(facts: Facts) -> list[str]:
-    return [f"{_detection(facts)} {_accuracy(facts)}", f"{_counting(facts)} {_statistics(facts)}"]
+def methods_paragraphs(contents: Facts) -> list[str]:
+    return [f"{_detection(contents)} {_accuracy(contents)}", f"{_counting(contents)} {_statistics(contents)}"]
 
 
-def _detection(facts: Facts) -> str:
-    days, limits = facts.quality, facts.rules.limits
+def _detection(contents: Facts) -> str:
+    days, limits = contents.quality, contents.rules.limits
     return (
-        f"{'Simulated GPS' if facts.simulated else 'GPS'} traces of {days['participant'].nunique():,} participants "
+        f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {days['participant'].nunique():,} participants "
         f"({days['fixes'].sum():,.0f} fixes on {len(days):,} days) were processed with modedetect {__version__}. "
         f"Impossible jumps, and fixes with a logged accuracy worse than {limits.accuracy_m:g} m, were left out. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
-        f"The trips between stays were {_METHODS[facts.method]}, {facts.origin}."
+        f"The trips between stays were {_METHODS[contents.method]}, {contents.origin}."
     )
 
 
-def _accuracy(facts: Facts) -> str:
-    comparison, sentences = facts.comparison, []
-    if isinstance(comparison, str) or facts.method not in comparison.methods:
+def _accuracy(contents: Facts) -> str:
+    comparison, sentences = contents.comparison, []
+    if isinstance(comparison, str) or contents.method not in comparison.methods:
         sentences.append("Its accuracy was not measured in this study.")
-    elif not facts.is_own:
+    elif not contents.is_own:
         sentences.append("That model was not fitted to this study's labels, and its accuracy here was not measured.")
     else:
-        score = comparison.scores().table().set_index("method").loc[facts.method]
+        score = comparison.scores().table().set_index("method").loc[contents.method]
         sentences.append(
             f"Given {len(comparison.rows):,} labelled legs of {comparison.folds.by}s that it was not fitted to, the "
             f"method named {score['accuracy']:.1%} correctly (kappa {score['kappa']:.2f})."
         )
-    if facts.estimates and pd.notna(checked := facts.estimates.of(CHECKED)["estimate"]):
+    if contents.estimates and pd.notna(checked := contents.estimates.of(CHECKED)["estimate"]):
         sentences.append(f"People labelled, confirmed or corrected {checked:.1f}% of the travel time.")
     return " ".join(sentences)
 
 
-def _counting(facts: Facts) -> str:
-    rule, removed = facts.rules.counting, facts.chosen.removed
+def _counting(contents: Facts) -> str:
+    rule, removed = contents.rules.counting, contents.chosen.removed
     everyone, left = removed.iloc[0], removed.iloc[-1]
     main = f"the first that it used of {', '.join(rule.ranking)}, or else " * bool(rule.ranking)
-    active = " or ".join(mode.name for mode in facts.modes.modes if mode.active) or "active"
+    active = " or ".join(mode.name for mode in contents.modes.modes if mode.active) or "active"
     return (
-        f"Days began at {facts.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays accounted "
+        f"Days began at {contents.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays accounted "
         f"for at least {rule.valid_day_h:g} hours of it and the logger was carried; other days counted as missing. "
         + f"A participant needed {rule.valid_days} valid days. "
         * (rule.valid_days > 1)
@@ -110,15 +112,15 @@ def _counting(facts: Facts) -> str:
     )
 
 
-def _statistics(facts: Facts) -> str:
+def _statistics(contents: Facts) -> str:
     text = (
         "Amounts were averaged over each participant's days and then over participants, and mode shares are ratios of "
         f"those means. The 95% intervals come from {RESAMPLES:,} resamples of participants, widened by Student's t."
     )
-    if isinstance(facts.corrections, str):
+    if isinstance(contents.corrections, str):
         return f"{text} They do not allow for the detector's errors."
     return (
         f"{text} The corrected figures use a difference estimator [3]: the mean error on "
-        f"{facts.corrections.table['audited'].iloc[0]:,} randomly drawn, fully reviewed days was added to what was "
+        f"{contents.corrections.table['audited'].iloc[0]:,} randomly drawn, fully reviewed days was added to what was "
         "detected on all days by models that were not fitted to those days. Their intervals are from linearisation."
     )

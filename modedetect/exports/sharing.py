@@ -76,10 +76,10 @@ class Veil:
         return table
 
 
-def veil_for(person: Itinerary, sharing: Sharing, secret: bytes) -> Veil:
+def veil_for(timeline: Itinerary, sharing: Sharing, secret: bytes) -> Veil:
     """Each circle is pushed aside by a secret amount, so that its rim does not give away the place."""
-    stays = episodes.stays(person).dropna(subset="lat")
-    places = _frequent(_visits(person, stays))
+    stays = episodes.stays(timeline).dropna(subset="lat")
+    places = _frequent(_visits(timeline, stays))
     seeds = (hashlib.sha256(secret + f"{t:.0f}".encode()).digest() for t in places["t"])
     chance = np.array([np.frombuffer(seed, "<u4")[:2] for seed in seeds]).reshape(-1, 2) / 2**32
     push = sharing.hidden_m * np.sqrt(chance[:, 0]) * np.exp(2j * np.pi * chance[:, 1]) / METRES_PER_DEGREE
@@ -90,11 +90,11 @@ def veil_for(person: Itinerary, sharing: Sharing, secret: bytes) -> Veil:
     return veil
 
 
-def _visits(person: Itinerary, stays: pd.DataFrame) -> pd.DataFrame:
+def _visits(timeline: Itinerary, stays: pd.DataFrame) -> pd.DataFrame:
     """Stays, and wherever the logger was switched on or off: many people do that at their door."""
-    silence = np.diff(person.path["t"].to_numpy(float), prepend=-np.inf, append=np.inf)
+    silence = np.diff(timeline.path["t"].to_numpy(float), prepend=-np.inf, append=np.inf)
     around = np.maximum(silence[:-1], silence[1:])
-    switched = person.path.assign(long=around >= LONG_S)[around > person.silence_s]
+    switched = timeline.path.assign(long=around >= LONG_S)[around > timeline.silence_s]
     stayed = stays.assign(t=stays["start"], long=stays["duration_s"] >= LONG_S)
     visits = pd.concat([table[["t", "lat", "lon", "long"]] for table in (switched, stayed)])
     return visits.sort_values("t", kind="stable", ignore_index=True)

@@ -14,11 +14,11 @@ from modedetect.formats.spreadsheet import as_text
 
 EXCEL_ROWS = 1_048_575
 STATA_ROWS = 2_000_000
-"""A Stata file is put together in memory."""
+"""The limit is ours, since a Stata file is put together in memory."""
 
 
 def as_arrow(pieces: Iterable[pd.DataFrame]) -> tuple[pa.Schema, Iterator[pa.Table]]:
-    """The pieces under one schema, in which all text is plain strings."""
+    """Convert the pieces to Arrow tables with one schema, in which all text is plain strings."""
     tables = (pa.Table.from_pandas(piece, preserve_index=False) for piece in pieces)
     first = next(tables)
     is_text = (pa.types.is_dictionary, pa.types.is_large_string)
@@ -36,7 +36,7 @@ def write_parquet(pieces: Iterable[pd.DataFrame], path: Path) -> None:
 
 
 def _at_most(rows: int, pieces: Iterable[pd.DataFrame], limit: str) -> pd.DataFrame:
-    """The whole table. The refusal comes before anything slow is written."""
+    """Join the pieces into one table, or refuse as soon as they have more than `rows` rows."""
     held = []
     for piece in pieces:
         held.append(piece)

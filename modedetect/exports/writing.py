@@ -28,7 +28,7 @@ Dress = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 class Subject(NamedTuple):
-    """What the writer must know of a table besides its rows."""
+    """The name of a table, and what the writer needs besides its rows."""
 
     name: str
     modes: Sequence[str]
@@ -37,13 +37,14 @@ class Subject(NamedTuple):
 
 
 def checked_ending(path: Path) -> str:
+    """Return the file's ending in lower case, or refuse one that names no format."""
     if (ending := path.suffix.lower()) not in FORMATS:
         raise Refusal(f"{path.name}: end the name with one of {', '.join(FORMATS)}, which chooses the format.")
     return ending
 
 
 def _dress(ending: str, what: str) -> tuple[Dress, str]:
-    """How a format holds times, as a function and in words."""
+    """Return a function that prepares a table's times for a format, and the codebook's unit for them."""
     if ending == ".gpkg":
         from modedetect.exports.geographic import with_local_texts
 
@@ -57,36 +58,39 @@ def _dress(ending: str, what: str) -> tuple[Dress, str]:
     return clocks, _UTC if ending == ".parquet" else _ISO
 
 
-def write_table(pieces: Iterable[pd.DataFrame], path: Path, subject: Subject) -> list[Path]:
-    """Write at least one piece, all or nothing. Returns the files: Excel has its codebook as a second sheet."""
+def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: Subject) -> list[Path]:
+    """Write one or more pieces as one table, whole or not at all.
+
+    Returns the table's file and the codebook's. In Excel the codebook is a second sheet instead.
+    """
     ending = checked_ending(path)
-    dress, time_unit = _dress(ending, subject.name)
+    prepare, time_unit = _dress(ending, spec.name)
     with written_whole(path) as draft:
-        dressed = map(dress, pieces)
-        first = next(dressed)
-        book = codebook(subject.name, first.columns, subject.modes, time_unit)
+        prepared = map(prepare, pieces)
+        first = next(prepared)
+        book = codebook(spec.name, first.columns, spec.modes, time_unit)
         if ending == ".dta":
             book["column"] = book["column"].map(typed.stata_name)
         try:
             draft.touch()  # A folder that cannot be written fails here, in the same words for every format.
             draft.unlink()
-            _write(chain([first], dressed), draft, ending, book, subject)
+            _write(chain([first], prepared), draft, ending, book, spec)
         except OSError as error:
             raise OSError(error.errno, error.strerror or str(error), path) from error  # The draft's name means nothing.
         if ending == ".xlsx":
             return [path]
-        beside = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")
-        with written_whole(beside) as book_draft:
+        codebook_path = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")
+        with written_whole(codebook_path) as book_draft:
             write_csv([book], book_draft)
-    return [path, beside]
+    return [path, codebook_path]
 
 
-def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, subject: Subject) -> None:
+def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, spec: Subject) -> None:
     if ending in MAP_ENDINGS:
         from modedetect.exports import geographic
 
         if ending == ".gpkg":
-            geographic.write_geopackage(pieces, path, subject.name, subject.shape)
+            geographic.write_geopackage(pieces, path, spec.name, spec.shape)
         else:
             geographic.write_geojson(pieces, path)
     elif ending == ".csv":

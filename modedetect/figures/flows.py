@@ -17,15 +17,15 @@ _ARC = np.linspace(0, 1, 13)
 
 
 def _arc(flow: Any, bend: float) -> list[list[float]]:
-    """Each mode bends by its own amount, so that modes between the same places do not hide each other."""
-    squeeze = np.cos(np.radians(flow.lat_a))
-    chord = wrapped(flow.lon_b - flow.lon_a) * squeeze + 1j * (flow.lat_b - flow.lat_a)
+    """Return the points of a flow's arc. Modes get different bends, so that they do not hide each other."""
+    cos_lat = np.cos(np.radians(flow.lat_a))
+    chord = wrapped(flow.lon_b - flow.lon_a) * cos_lat + 1j * (flow.lat_b - flow.lat_a)
     points = chord * (_ARC + 4j * bend * _ARC * (1 - _ARC))
-    return list(np.column_stack([flow.lon_a + points.real / squeeze, flow.lat_a + points.imag]).round(5).tolist())
+    return list(np.column_stack([flow.lon_a + points.real / cos_lat, flow.lat_a + points.imag]).round(5).tolist())
 
 
 def flow_map(flows: pd.DataFrame, modes: Sequence[str], colours: Mapping[str, str]) -> folium.Map:
-    """Of some `analysis.flows`. It opens on where most of them are, so one far journey does not shrink the town."""
+    """Draw a table of flows. The map opens on where most of them are, and leaves far journeys out of view."""
     ends = np.vstack([flows[["lat_a", "lon_a"]], flows[["lat_b", "lon_b"]]])
     off_centre = np.abs(ends - np.median(ends, axis=0)).sum(axis=1)
     near = ends[off_centre <= 3 * np.quantile(off_centre, 0.7)]
@@ -49,7 +49,7 @@ def flow_map(flows: pd.DataFrame, modes: Sequence[str], colours: Mapping[str, st
 
 
 def legend(shown: Sequence[str], modes: Sequence[str], colours: Mapping[str, str]) -> str:
-    """HTML: each mode's line beside its name."""
+    """Return HTML with each mode's line beside its name."""
     keys = []
     for mode in shown:
         dashes = DASHES[modes.index(mode) % len(DASHES)] or "none"

@@ -18,7 +18,7 @@ _GROUP_COLOURS = (ACCENT, "#b4532a", "#7a5cc2", "#6b7f1e", "#c2478f", "#4a78c2")
 
 
 def basis(row: pd.Series) -> str:
-    """What a row of estimates rests on."""
+    """Return a sentence on how many people and days a row of estimates is from, and how much was checked."""
     people, days = row["people"], row["days"]
     size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} {'day' if days == 1 else 'days'}"
     if "audited" in row:
@@ -27,7 +27,7 @@ def basis(row: pd.Series) -> str:
 
 
 def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
-    """The note is part of the figure, so that it is saved with it."""
+    """Style a figure and put the note above it, inside the figure so that it is saved too."""
     title = {"text": plain(note), "font": {"size": 12, "color": MUTED, "weight": 400}, "x": 0.005, "xref": "container"}
     title |= {"y": 1, "yanchor": "top", "pad": {"t": 8}}
     key = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
@@ -40,7 +40,7 @@ def _whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
 
 
 def used_modes(table: pd.DataFrame) -> list[str]:
-    """The modes that anyone used, in the study's order."""
+    """Return the modes that anyone used, in the study's order."""
     amounts = table[table["mode"] != ALL].groupby("mode", sort=False)["estimate"].max()
     return list(amounts.index[amounts > 0])
 

@@ -47,7 +47,7 @@ def side_by_side(
 
 
 def before_and_after(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
-    """One group's corrected results, beside what the detector alone says."""
+    """Return one group's corrected results beside the uncorrected detections."""
     rows = _wanted(rows, measures, modes)
     return pd.DataFrame(
         {

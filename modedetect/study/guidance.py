@@ -31,7 +31,7 @@ def _audit_text(audited: int, drawn: int) -> str:
 
 
 def steps(study: Study, days: pd.DataFrame) -> list[Step]:
-    """The course of a study and how far this one is, given its `audit.audit_days`."""
+    """Return the steps of a study and which of them are done, given its `audit.audit_days`."""
     require_owner(study)
     checked = int((days["legs"] - days["open_legs"]).sum())
     stops = int(stop_sources(study)["stops"].sum())

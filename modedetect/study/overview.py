@@ -26,7 +26,7 @@ def _days(study: Study, participant: str) -> pd.DataFrame:
 
 
 def count_reviewed(days: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
-    """Some days, with how much of a timeline is reviewed on each."""
+    """Add to each day the counts of `review_progress`, from a participant's timeline."""
     rows = cut_into(whole, days)
     travel, checked = ~rows["mode"].isin(NOT_TRAVEL).to_numpy(), rows["source"].isin(TRUTH).to_numpy()
     seconds = (rows["end"] - rows["start"]).to_numpy()

@@ -59,7 +59,7 @@ def csv_button(rows: pd.DataFrame, name: str, label: str = "CSV") -> None:
 
 
 def csv_bytes(rows: pd.DataFrame) -> bytes:
-    """The columns, without the index. The byte order mark tells Excel that it is UTF-8."""
+    """Return the table as CSV, without its index. The byte order mark tells Excel that it is UTF-8."""
 
     def guarded(value: object) -> object:
         return as_text(value) if isinstance(value, str) else value

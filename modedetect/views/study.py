@@ -47,7 +47,7 @@ def totals(days: pd.DataFrame) -> None:
 
 
 def course(study: Study, days: pd.DataFrame) -> None:
-    """The steps of a study, with the next one marked."""
+    """Show the steps of a study, with the next one marked."""
     all_steps = steps(study, days)
     upcoming = next(step for step in all_steps if not step.done)
     for number, (column, step) in enumerate(zip(st.columns(len(all_steps), border=True), all_steps, strict=True), 1):

@@ -27,6 +27,8 @@ class Attributes(Section):
 
 
 class Matched(NamedTuple):
+    """How the rows of an imported table matched the study's participants."""
+
     columns: list[str]
     people: int
     unknown: list[str]
@@ -36,7 +38,7 @@ class Matched(NamedTuple):
 
 
 def _unmistakable(ids: set[str]) -> dict[str, str]:
-    """IDs by their loose form, where only one has it. A spreadsheet turns 007 into 7, and people type s01 for S01."""
+    """Map each ID without case and leading zeros (7 for 007, s01 for S01) to the ID, where only one fits."""
     loose = {id: unicodedata.normalize("NFC", id).casefold().lstrip("0") for id in ids}
     counts = Counter(loose.values())
     return {form: id for id, form in loose.items() if counts[form] == 1}
@@ -67,14 +69,14 @@ def import_attributes(study: Study, path: str | Path) -> Matched:
 
 
 def _matches(people: list[str], rows: list[str]) -> dict[str, str]:
-    """The row of each participant: the one with their ID, or the only one that can be meant."""
+    """Map each participant to the ID of their row: the same ID, or else the only one that matches loosely."""
     exact = set(people) & set(rows)
     ours, theirs = (_unmistakable(set(ids) - exact) for ids in (people, rows))
     return {id: id for id in exact} | {ours[loose]: theirs[loose] for loose in ours.keys() & theirs.keys()}
 
 
 def attributes(study: Study) -> pd.DataFrame:
-    """The stored table as text, indexed by participant. What is not known is an empty text."""
+    """Return the stored table as text, indexed by participant. A missing value is an empty text."""
     require_owner(study)
     rows = {id: own.values for id, own in read_settings_of_each(study, Attributes).items()}
     return pd.DataFrame(list(rows.values()), index=list(rows), dtype=str).fillna("")

@@ -31,26 +31,26 @@ _NAME = "amounts by unseen models"
 class Detected(NamedTuple):
     amounts: pd.DataFrame
     latest: bool
-    """Whether the models know the latest labels. Older ones give wider intervals, which are as sound."""
+    """Whether the models were fitted to the latest labels. Older ones give valid but wider intervals."""
 
 
-def audit(study: Study, everyone: Travel) -> pd.DataFrame:
-    """Each recorded day that counts: whether it is `in_sample`, `reviewed`, and so may be used as `audited`."""
-    counted = everyone.days.loc[everyone.days["counted"], ["participant", "date", "reviewed"]]
+def audit(study: Study, all_travel: Travel) -> pd.DataFrame:
+    """Return the recorded days that count, with `in_sample`, `reviewed` and `audited` (usable for the correction)."""
+    counted = all_travel.days.loc[all_travel.days["counted"], ["participant", "date", "reviewed"]]
     days = audit_days(study)[["participant", "date", "draw", "in_sample"]].astype({"date": str}).merge(counted)
     usable = days["reviewed"] & days["in_sample"]
     return days.assign(audited=random_part(days["draw"].to_numpy(), usable.to_numpy()))
 
 
-def correctable(everyone: Travel, selection: Selection) -> Chosen:
-    """Purposes and being reviewed come from the review itself, so a correction cannot be narrowed by them."""
-    return choose(everyone, replace(selection, purposes=(), reviewed_only=False))
+def correctable(all_travel: Travel, selection: Selection) -> Chosen:
+    """Choose days without the filters on purpose and review, which exist only for reviewed days."""
+    return choose(all_travel, replace(selection, purposes=(), reviewed_only=False))
 
 
 def corrected_results(study: Study, selection: Selection | None = None, progress: Progress = silent) -> Corrections:
-    """What the results would be if every day were reviewed, with intervals."""
-    everyone = travel(study, part(progress, 0, 0.2))
-    days, sample = correctable(everyone, selection or Selection()), audit(study, everyone)
+    """Estimate what the results would be if every day were reviewed, with intervals."""
+    all_travel = travel(study, part(progress, 0, 0.2))
+    days, sample = correctable(all_travel, selection or Selection()), audit(study, all_travel)
     if (count := audited_among(days.days, sample).sum()) < FEWEST_DAYS:
         raise Refusal(
             f"A correction needs {FEWEST_DAYS} fully reviewed days of the audit sample, and there are {count}."
@@ -67,20 +67,21 @@ def _is_fitted(study: Study) -> bool:
 
 
 def _inputs(study: Study) -> tuple[str, str]:
-    """What must be the same for the detected amounts to be usable, and the labels that the models were fitted to."""
+    """Return two cache keys: of the inputs that must match, and of the labels that the models were fitted to."""
     method, fitted, rules = chosen(study).method, _is_fitted(study), Itineraries(study).rules
     usable = digest(stamps(study, "fixes"), method, method_settings(study, method), fitted, rules.counting.ranking)
     return usable, training_inputs(study, method) if fitted else ""
 
 
 def last_detected(study: Study) -> Detected | None:
+    """Return the cached amounts of `detect_unseen`, or None if they are missing or out of date."""
     usable, labels = _inputs(study)
     tables, current = kept(study, _NAME, usable)
     return Detected(tables["amounts"], tables["about"]["labels"].iloc[0] == labels) if current else None
 
 
 def detect_unseen(study: Study, progress: Progress = silent) -> None:
-    """Add up everyone's days as they are detected, with no label, by a model that was fitted without them."""
+    """Compute and cache each participant's amounts from detections alone, by a model fitted without them."""
     (usable, labels), last = _inputs(study), last_detected(study)
     if last and last.latest:
         return
@@ -93,7 +94,7 @@ def detect_unseen(study: Study, progress: Progress = silent) -> None:
 
 
 def _amounts(shared: Shared[tuple[Itineraries, Unseen | None]], participant: str) -> pd.DataFrame:
-    itineraries, unseen = shared.value
-    study, person = itineraries.study, itineraries.of(participant)
+    loader, unseen = shared.value
+    study, timeline = loader.study, loader.of(participant)
     found = detections(study, participant) if unseen is None else unseen_detections(study, participant, unseen)
-    return daybook.amounts(replace(person, timeline=overlay(found, [], person.rules.modes)))
+    return daybook.amounts(replace(timeline, timeline=overlay(found, [], timeline.rules.modes)))

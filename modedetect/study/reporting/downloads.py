@@ -21,6 +21,8 @@ _FOLDER = "download"
 
 
 class Order(BaseModel):
+    """What the Export tab was asked for."""
+
     what: str
     ending: str
     coordinates: bool = False
@@ -29,6 +31,8 @@ class Order(BaseModel):
 
 
 class Download(BaseModel):
+    """A prepared export. `inputs` is the cache key of what it was made from."""
+
     order: Order
     files: list[Path]
     as_of: str
@@ -42,6 +46,7 @@ def _inputs(study: Study) -> str:
 
 
 def prepare_download(study: Study, order: Order, progress: Progress = silent) -> Download:
+    """Export into a scratch folder of the study, and delete the previous download."""
     require_owner(study)
     folder = study.folder.scratch() / _FOLDER
     for old in folder.parents[1].glob(f"*/{_FOLDER}"):
@@ -49,10 +54,13 @@ def prepare_download(study: Study, order: Order, progress: Progress = silent) ->
     folder.mkdir()
     refresh(study, progress=progress)
     inputs, name = _inputs(study), f"{order.what}{'-for-sharing' * order.share}{order.ending}"
-    done = export(study, order.what, folder / Path(name).name, order.coordinates, order.share, order.as_of, progress)
-    return Download(order=order, files=done.files, as_of=done.as_of, warnings=done.warnings, inputs=inputs)
+    exported = export(
+        study, order.what, folder / Path(name).name, order.coordinates, order.share, order.as_of, progress
+    )
+    return Download(order=order, files=exported.files, as_of=exported.as_of, warnings=exported.warnings, inputs=inputs)
 
 
 def is_current(study: Study, download: Download) -> bool:
+    """Return whether the files are still there and the study has not changed since."""
     require_owner(study)
     return download.inputs == _inputs(study) and all(file.is_file() for file in download.files)

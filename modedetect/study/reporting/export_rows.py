@@ -27,6 +27,8 @@ _DECIMALS = {"confidence": 4, "m": 2, "km": 5, "lat": 7, "lon": 7}
 
 
 class Wish(NamedTuple):
+    """Which table to export, and with which options."""
+
     what: str
     coordinates: bool = False
     share: bool = False
@@ -40,33 +42,33 @@ class _Piece(NamedTuple):
 
 
 def codes(study: Study) -> dict[str, str]:
-    """What stands for each participant in tables made for sharing."""
+    """Return the code that replaces each participant's ID in tables for sharing."""
     secret = study.folder.uid()
     return {id: code_of(secret, key) for id, key in visible(study).items()}
 
 
-def batches(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
-    """A table in one or more batches. Small pieces are gathered, as finishing each costs the same."""
+def batches(study: Study, options: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+    """Yield a table in one or more batches of about BATCH_ROWS rows, since each batch has a fixed cost."""
     held: list[_Piece] = []
     rows = 0
-    for piece in _pieces(study, wish, progress):
+    for piece in _pieces(study, options, progress):
         if rows >= BATCH_ROWS:
-            yield from _finished(held, wish)
+            yield from _finished(held, options)
             held, rows = [], 0
         held.append(piece)
         rows += len(piece.rows)
-    yield from _finished(held, wish)
+    yield from _finished(held, options)
 
 
-def _finished(pieces: list[_Piece], wish: Wish) -> Iterator[pd.DataFrame]:
+def _finished(pieces: list[_Piece], options: Wish) -> Iterator[pd.DataFrame]:
     tables, ids, zones = zip(*[piece for piece in pieces if len(piece.rows)] or pieces[:1], strict=True)
     table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
     table.insert(0, "participant", pd.array(ids, dtype=str).repeat(sizes))
     table["timezone"] = pd.array(zones, dtype=str).repeat(sizes)
     table = table.assign(**{name: instants(table[name]) for name in ("start", "end", "time", "saved") if name in table})
     table = table.round({name: n for name in table if (n := _DECIMALS.get(name.rpartition("_")[2]))})
-    table = without_words(table) if wish.share else table
-    if wish.geometry and "geometry" not in table:
+    table = without_words(table) if options.share else table
+    if options.geometry and "geometry" not in table:
         from modedetect.exports.geographic import with_points
 
         yield from with_points(table)
@@ -74,97 +76,99 @@ def _finished(pieces: list[_Piece], wish: Wish) -> Iterator[pd.DataFrame]:
         yield table
 
 
-def _pieces(study: Study, wish: Wish, progress: Progress) -> Iterator[_Piece]:
-    itineraries, keys = Itineraries(study), visible(study)
-    names = codes(study) if wish.share else {id: id for id in keys}
-    rows_of = _source(study, wish, part(progress, 0, 0.5))
-    hides = wish.share and (wish.coordinates or wish.geometry or wish.what == "fixes")
+def _pieces(study: Study, options: Wish, progress: Progress) -> Iterator[_Piece]:
+    loader, keys = Itineraries(study), visible(study)
+    names = codes(study) if options.share else {id: id for id in keys}
+    rows_of = _source(study, options, part(progress, 0, 0.5))
+    hides = options.share and (options.coordinates or options.geometry or options.what == "fixes")
     # Shared rows are in the order of their codes. A study without people still has columns.
     for number, id in enumerate(sorted(names, key=names.__getitem__) or [None]):
-        person, veil = itineraries.of(id, detected=wish.what not in ("labels", "sequences")), None
+        timeline, veil = loader.of(id, detected=options.what not in ("labels", "sequences")), None
         if hides:
             secret = secret_of(study.folder.uid(), keys.get(id or "", 0), "veil")
-            veil = veil_for(person, read_settings(study, Sharing), secret)
-        for piece in rows_of(id, person, veil):
-            progress(number / max(len(names), 1), f"Writing {wish.what} ({number + 1} of {len(names)})")
-            piece = _located(piece, person, wish, veil)
-            yield _Piece(piece, names.get(id or "", ""), person.zone)
+            veil = veil_for(timeline, read_settings(study, Sharing), secret)
+        for piece in rows_of(id, timeline, veil):
+            progress(number / max(len(names), 1), f"Writing {options.what} ({number + 1} of {len(names)})")
+            piece = _located(piece, timeline, options, veil)
+            yield _Piece(piece, names.get(id or "", ""), timeline.zone)
 
 
 _Source = Callable[[str | None, Itinerary, Veil | None], Iterator[pd.DataFrame]]
 
 
-def _source(study: Study, wish: Wish, progress: Progress) -> _Source:
-    match wish.what:
+def _source(study: Study, options: Wish, progress: Progress) -> _Source:
+    match options.what:
         case "fixes":
-            return lambda id, person, veil: _fixes(study, id, person, veil)
+            return lambda id, timeline, veil: _fixes(study, id, timeline, veil)
         case "minutes":
-            return lambda id, person, veil: daybook.minutes(person)
+            return lambda id, timeline, veil: daybook.minutes(timeline)
         case "sequences":
             from modedetect.study.scoring.sequences import sequences
 
             table = sequences(study, progress)
-            return lambda id, person, veil: iter([table[table["participant"] == id].drop(columns="participant")])
+            return lambda id, timeline, veil: iter([table[table["participant"] == id].drop(columns="participant")])
     whole = {"legs": episodes.legs, "trips": episodes.trips, "stays": episodes.stays, "days": daybook.days}
-    return lambda id, person, veil: iter([whole.get(wish.what, _labels)(person)])
+    return lambda id, timeline, veil: iter([whole.get(options.what, _labels)(timeline)])
 
 
-def _located(piece: pd.DataFrame, person: Itinerary, wish: Wish, veil: Veil | None) -> pd.DataFrame:
-    """Give a piece the coordinates that were asked for, and no others."""
-    if wish.what in ("legs", "trips"):
-        piece = episodes.with_ends(person, piece) if wish.coordinates else piece
-        if wish.geometry:
+def _located(piece: pd.DataFrame, timeline: Itinerary, options: Wish, veil: Veil | None) -> pd.DataFrame:
+    """Add the coordinates that were asked for to a piece, and remove any others."""
+    if options.what in ("legs", "trips"):
+        piece = episodes.with_ends(timeline, piece) if options.coordinates else piece
+        if options.geometry:
             from modedetect.exports.geographic import with_lines
 
-            piece = with_lines(person, piece, veil.hides if veil else None)
-    elif wish.what == "minutes" and wish.coordinates:
-        lat, lon = person.position(piece["start"].to_numpy() + 30)
+            piece = with_lines(timeline, piece, veil.hides if veil else None)
+    elif options.what == "minutes" and options.coordinates:
+        lat, lon = timeline.position(piece["start"].to_numpy() + 30)
         known = piece["gap_s"] < 60
         if veil:
             known &= holding(veil.stays, piece["start"].to_numpy() + 30) < 0
         piece = piece.assign(lat=np.where(known, lat, np.nan), lon=np.where(known, lon, np.nan))
-    elif wish.what == "stays" and not (wish.coordinates or wish.geometry):
+    elif options.what == "stays" and not (options.coordinates or options.geometry):
         piece = piece.drop(columns=["lat", "lon"])
-    return veil.drawn_over(piece) if veil and wish.what != "fixes" else piece
+    return veil.drawn_over(piece) if veil and options.what != "fixes" else piece
 
 
-def _labels(person: Itinerary) -> pd.DataFrame:
-    rows = labels_in_force(person.entries, person.rules.modes).rename(columns={"order": "review_order", "at": "saved"})
+def _labels(timeline: Itinerary) -> pd.DataFrame:
+    rows = labels_in_force(timeline.entries, timeline.rules.modes).rename(
+        columns={"order": "review_order", "at": "saved"}
+    )
     return rows[
         ["start", "end", "mode", "source", "author", "role", "wording", "shown", "review_order", "present", "saved"]
     ]
 
 
-def _fixes(study: Study, participant: str | None, person: Itinerary, veil: Veil | None) -> Iterator[pd.DataFrame]:
-    """Every fix as it was imported, with the row of the timeline that it lies in."""
+def _fixes(study: Study, participant: str | None, timeline: Itinerary, veil: Veil | None) -> Iterator[pd.DataFrame]:
+    """Yield every fix as it was imported, with the mode, leg and trip at its time."""
     if participant is None or (days := recorded_days(study, participant)).empty:
-        yield _described(pd.DataFrame(columns=["t", "lat", "lon", "logged_speed", "accuracy"], dtype=float), person)
+        yield _described(pd.DataFrame(columns=["t", "lat", "lon", "logged_speed", "accuracy"], dtype=float), timeline)
         return
     for group, fixes in fixes_in_pieces(study, participant, days):
-        fixes["left_out"] = faults(fixes, person.rules.limits)
+        fixes["left_out"] = faults(fixes, timeline.rules.limits)
         first, after = fixes["t"].searchsorted([group["start"].iloc[0], group["end"].iloc[-1]])
         for at in range(first, max(after, first + 1), BATCH_ROWS):
             some = fixes.iloc[at : min(at + BATCH_ROWS, after)]
             if veil:
                 hidden = veil.hides(some["lat"].to_numpy(), some["lon"].to_numpy())
                 some = some[~hidden & (holding(veil.stays, some["t"].to_numpy()) < 0) & (some["left_out"] == "")]
-            yield _described(some, person)
+            yield _described(some, timeline)
 
 
-def _described(fixes: pd.DataFrame, person: Itinerary) -> pd.DataFrame:
+def _described(fixes: pd.DataFrame, timeline: Itinerary) -> pd.DataFrame:
     t = fixes["t"].to_numpy()
-    row = holding(person.spans, t)
+    row = holding(timeline.spans, t)
     # An interval excludes its end, but the last fix before a gap belongs to what it closes.
-    closes = np.append(person.is_in([GAP]), True)[row]
-    row[closes] = holding(person.spans, t[closes] - 1)
-    leg = np.append(np.cumsum(person.is_leg) * person.is_leg, 0)[row]
-    trip = np.append(person.trip_of_row + 1, 0)[row]
+    closes = np.append(timeline.is_in([GAP]), True)[row]
+    row[closes] = holding(timeline.spans, t[closes] - 1)
+    leg = np.append(np.cumsum(timeline.is_leg) * timeline.is_leg, 0)[row]
+    trip = np.append(timeline.trip_of_row + 1, 0)[row]
     return pd.DataFrame(
         {
             "time": t,
             **{name: fixes[name].to_numpy() for name in ("lat", "lon")},
-            "mode": person.rows["mode"].array.take(row, allow_fill=True, fill_value=GAP),
-            "source": person.rows["source"].array.take(row, allow_fill=True, fill_value=DETECTED),
+            "mode": timeline.rows["mode"].array.take(row, allow_fill=True, fill_value=GAP),
+            "source": timeline.rows["source"].array.take(row, allow_fill=True, fill_value=DETECTED),
             "leg": pd.arrays.IntegerArray(leg, leg == 0),
             "trip": pd.arrays.IntegerArray(trip, trip == 0),
             "logged_speed_ms": fixes["logged_speed"].to_numpy(),

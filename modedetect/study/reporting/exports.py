@@ -44,15 +44,15 @@ When = str | datetime | None
 class Exported:
     files: list[Path]
     as_of: str
-    """The time with which `as_of` gives the same again."""
+    """The time to pass as `as_of` to get the same export again."""
     warnings: list[str]
 
 
 def table(study: Study, what: str, coordinates: bool = False, share: bool = False, as_of: When = None) -> pd.DataFrame:
-    """One of TABLES, whole and in memory. Its times are in UTC, beside each row's `timezone`."""
-    wish = _checked(Wish(what, coordinates, share))
-    with _standing(study, what, as_of, silent) as then:
-        return pd.concat(_batches(then, wish, silent), ignore_index=True)
+    """Return one of TABLES, whole and in memory. Its times are in UTC, beside each row's `timezone`."""
+    options = _checked(Wish(what, coordinates, share))
+    with _standing(study, what, as_of, silent) as snapshot:
+        return pd.concat(_batches(snapshot, options, silent), ignore_index=True)
 
 
 def export(
@@ -64,58 +64,61 @@ def export(
     as_of: When = None,
     progress: Progress = silent,
 ) -> Exported:
-    """Write one of TABLES, the `model` or the `report`. The file is whole or absent, and never stale."""
+    """Write one of TABLES, the `model` or the `report`, whole or not at all. Detection is updated first."""
     what, path = what.lower(), Path(out).expanduser()
     if what == "report" and path.suffix.lower() not in (".html", ".htm"):
         raise Refusal(f"{path.name}: the report is a web page. End the name with .html.")
     is_table = what not in ("model", "report")
-    wish = _checked(Wish(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)) if is_table else Wish(what)
-    with _standing(study, what, as_of, part(progress, 0, 0.4)) as then:
-        moment = pd.Timestamp(min(then.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
-        stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(then, as_of), [path]
+    options = _checked(Wish(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)) if is_table else Wish(what)
+    with _standing(study, what, as_of, part(progress, 0, 0.4)) as snapshot:
+        moment = pd.Timestamp(min(snapshot.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
+        stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(snapshot, as_of), [path]
         if what == "model":
-            export_model(then, path)
+            export_model(snapshot, path)
         elif what == "report":
             from modedetect.study.reporting.report import write_report
 
-            write_report(then, path, stamp, warnings, part(progress, 0.4, 1))
+            write_report(snapshot, path, stamp, warnings, part(progress, 0.4, 1))
         else:
             shape = f"Multi{SHAPES[what]}" if share and what in ("legs", "trips") else SHAPES.get(what, "")
-            subject = Subject(what, rules_of(then).travel_modes, shape)
-            files = write_table(_batches(then, wish, part(progress, 0.4, 1)), path, subject)
+            subject = Subject(what, rules_of(snapshot).travel_modes, shape)
+            files = write_table(_batches(snapshot, options, part(progress, 0.4, 1)), path, subject)
     return Exported(files, stamp, warnings)
 
 
-def _checked(wish: Wish) -> Wish:
-    if wish.what not in TABLES:
-        raise Refusal(f"There is nothing called {wish.what} to export. Choose from {', '.join(TABLES)}, model, report.")
-    if wish.geometry and wish.what not in SHAPES:
-        raise Refusal(f"{wish.what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
-    if wish.coordinates and wish.what not in WITH_COORDINATES:
-        raise Refusal(f"{wish.what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
-    if wish.share and wish.what == "codes":
+def _checked(options: Wish) -> Wish:
+    if options.what not in TABLES:
+        raise Refusal(
+            f"There is nothing called {options.what} to export. Choose from {', '.join(TABLES)}, model, report."
+        )
+    if options.geometry and options.what not in SHAPES:
+        raise Refusal(f"{options.what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
+    if options.coordinates and options.what not in WITH_COORDINATES:
+        raise Refusal(f"{options.what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
+    if options.share and options.what == "codes":
         raise Refusal("The codes say who is who, so they are never for sharing. Leave out --share.")
-    return wish
+    return options
 
 
-def _batches(study: Study, wish: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
-    if wish.what == "codes":
+def _batches(study: Study, options: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+    if options.what == "codes":
         return iter([pd.DataFrame(codes(study).items(), columns=["participant", "code"], dtype=str)])
-    return batches(study, wish, progress)
+    return batches(study, options, progress)
 
 
 @contextmanager
 def _standing(study: Study, what: str, as_of: When, progress: Progress) -> Iterator[Study]:
-    """The study now or as it stood, detected, with imports and training kept out until the export is done."""
+    """Yield the study now or as of a time, with detection up to date. No import or training runs meanwhile."""
     require_owner(study)
-    then = study if as_of is None else study.as_of(_instant(study, as_of))
+    snapshot = study if as_of is None else study.as_of(_instant(study, as_of))
     with changing(study, progress):
         if what not in ("model", "labels", "sequences", "codes"):
-            refresh(then, progress=progress)
-        yield then
+            refresh(snapshot, progress=progress)
+        yield snapshot
 
 
 def _instant(study: Study, when: str | datetime) -> float:
+    """Convert an `--as-of` time to seconds since 1970."""
     example = "as in --as-of 2025-06-01T18:00+07:00"
     try:
         moment = datetime.fromisoformat(when.strip().upper()) if isinstance(when, str) else when

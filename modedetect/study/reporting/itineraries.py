@@ -1,4 +1,4 @@
-"""Reading participants' itineraries, from their stored detections and paths. No fixes are read."""
+"""Loading participants' measured timelines from their stored detections and paths. No fixes are read."""
 
 from collections import defaultdict
 
@@ -22,6 +22,7 @@ _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 
 def rules_of(study: Study) -> Rules:
+    """Read the settings that results depend on."""
     modes, by_rules = read_settings(study, Modes), chosen(study).method == "rules"
     of_hanoi = [mode.name for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
     return Rules(
@@ -34,7 +35,7 @@ def rules_of(study: Study) -> Rules:
 
 
 class Itineraries:
-    """Reads once what all participants have in common."""
+    """Loads one participant at a time. The settings, zones and waves are read only once."""
 
     def __init__(self, study: Study) -> None:
         self.study, self.rules, self._zones = study, rules_of(study), zones(study)
@@ -44,7 +45,7 @@ class Itineraries:
                 self._waves[one.participant].append((one.start, one.end, one.wave))
 
     def of(self, participant: str | None, detected: bool = True) -> Itinerary:
-        """Without a participant it is empty, and unless `detected` it holds their edits only."""
+        """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
         entries = [] if participant is None else in_force(log(self.study, participant))
         found, path = NO_DETECTIONS, _NO_PATH
         if participant is not None and detected:

@@ -1,4 +1,4 @@
-"""Gathering what the report says."""
+"""Collecting the contents of the report from a study."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -60,6 +60,7 @@ def _facts(study: Study, as_of: str, warnings: Sequence[str], progress: Progress
 
 
 def _or_why(work: Callable[[], T]) -> T | str:
+    """Return the result of `work`, or the message with which it refused."""
     try:
         return work()
     except Cancelled:
@@ -69,6 +70,7 @@ def _or_why(work: Callable[[], T]) -> T | str:
 
 
 def _origin(method: str, record: ModelRecord | None) -> str:
+    """Describe where the model in use came from, as a phrase for the methods text."""
     if record is None:
         return "with the study's thresholds" if method == "rules" else "with the software's starter model"
     if record.origin == "imported":

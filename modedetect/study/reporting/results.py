@@ -27,7 +27,7 @@ _PARTS = {
 
 
 def results(study: Study, selection: Selection | None = None, progress: Progress = silent) -> Estimates:
-    """Mode shares, trips and active minutes with their intervals, and the differences between groups."""
+    """Estimate mode shares, trips and active minutes with their intervals, and the differences between groups."""
     chosen = choose(travel(study, progress), selection or Selection())
     if chosen.days.empty:
         raise Refusal(f"No day counts. What each rule removed:\n{chosen.removed.to_string(index=False)}")
@@ -35,7 +35,7 @@ def results(study: Study, selection: Selection | None = None, progress: Progress
 
 
 def travel(study: Study, progress: Progress = silent) -> Travel:
-    """Everyone's days, amounts and trips, brought up to date."""
+    """Return the days, amounts and trips of all participants, computing what is out of date."""
     require_owner(study)
     refresh(study, progress=part(progress, 0, 0.5))
     add_up(study, part(progress, 0.5, 1))
@@ -43,7 +43,7 @@ def travel(study: Study, progress: Progress = silent) -> Travel:
 
 
 def kept_travel(study: Study) -> Travel | None:
-    """The same, if nothing has to be added up for it."""
+    """Return the same from the cache, or None if it is out of date."""
     tables, current = kept(study, _NAME, timeline_inputs(study))
     return _travel(study, tables) if current else None
 
@@ -60,21 +60,21 @@ def _settings(study: Study, rules: Rules) -> str:
 
 
 def timeline_inputs(study: Study) -> str:
-    """A key for all that the results and the exported tables depend on."""
+    """Return a cache key for all that the results and the exported tables depend on."""
     return digest(stamps(study, "timeline"), _settings(study, rules_of(study)))
 
 
 def add_up(study: Study, progress: Progress = silent) -> None:
-    """Measure the timelines that changed, and keep the whole."""
+    """Measure the timelines that changed, and cache the tables of all participants."""
     inputs = timeline_inputs(study)
     if kept(study, _NAME, inputs)[1]:
         return
-    itineraries = Itineraries(study)
+    loader = Itineraries(study)
     rows = gather(
         study,
         "travel of each",
-        lambda _, participant, settings: _rows(itineraries, participant),
-        _settings(study, itineraries.rules),
+        lambda _, participant, settings: _rows(loader, participant),
+        _settings(study, loader.rules),
         depends="timeline",
         progress=progress,
         text="Adding up the days",
@@ -86,14 +86,14 @@ def add_up(study: Study, progress: Progress = silent) -> None:
     keep(study, _NAME, inputs, tables)
 
 
-def _rows(itineraries: Itineraries, participant: str) -> pd.DataFrame:
-    """The three parts in one table, so that the timeline is read once."""
-    person = itineraries.of(participant)
-    days, trips = daybook.days(person), episodes.with_ends(person, episodes.trips(person))
-    hour = instants(trips["start"]).tz_convert(person.zone).hour.to_numpy()
+def _rows(loader: Itineraries, participant: str) -> pd.DataFrame:
+    """Return a participant's days, amounts and trips in one table, told apart by the column `part`."""
+    timeline = loader.of(participant)
+    days, trips = daybook.days(timeline), episodes.with_ends(timeline, episodes.trips(timeline))
+    hour = instants(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
         "days": days.assign(minutes=days["travel_min"]).astype({"counted": np.int8, "reviewed": np.int8}),
-        "amounts": daybook.amounts(person),
+        "amounts": daybook.amounts(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }
     return pd.concat([table[["date", *_PARTS[name]]].assign(part=name) for name, table in parts.items()])

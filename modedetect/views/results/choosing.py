@@ -27,7 +27,7 @@ _WHILE_YOU_WAIT = 30
 
 @dataclass
 class View:
-    """What every tab draws on."""
+    """The study, the filters and the chosen days, which every tab is given."""
 
     study: Study
     travel: Travel
@@ -44,7 +44,7 @@ class View:
 
 
 def everyone(study: Study) -> Travel:
-    """Stops the page until the results are up to date."""
+    """Return the travel of all participants. While that is being computed, show progress and stop the page."""
     people = len(participants(study))
     if not people:
         empty_page("Mode shares, trips and active minutes appear here once there are traces.", "traces", "Add traces")
@@ -58,7 +58,7 @@ def everyone(study: Study) -> Travel:
 
 
 def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[Study], None]) -> None:
-    """Start a job and follow it. After a failure or a cancel, the same inputs wait for a click."""
+    """Start a job and show its progress. After a failure or a cancel, only a click starts it with the same inputs."""
     job, tried = latest_job(study, kind), st.session_state.get(f"{kind} tried") == inputs
     if not (job and job.active) and (not tried or st.button("Try again", icon=":material/refresh:")):
         st.session_state[f"{kind} tried"] = inputs
@@ -67,6 +67,7 @@ def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[S
 
 
 def view_of(study: Study, travel: Travel) -> View:
+    """Show the filters, and return the days that they choose."""
     selection = _filters(travel)
     try:
         return View(study, travel, selection, choose(travel, selection))
@@ -100,5 +101,5 @@ def _filters(travel: Travel) -> Selection:
 
 
 def one_group(groups: list[str], key: str) -> str:
-    """Where a figure has room for one group only."""
+    """Ask which group to show, in a figure that has room for one only."""
     return st.selectbox("Show", [EVERYONE, *groups], key=key, width=260) if groups else EVERYONE

@@ -104,7 +104,7 @@ def _precision(study: Study, rows: pd.DataFrame, audit: pd.DataFrame) -> None:
 
 
 def _enlarge(study: Study, audit: pd.DataFrame, days: int) -> None:
-    """Offer to draw so many of the days that count."""
+    """Show a button that enlarges the audit sample until it has `days` of the days that count."""
     days = min(days, len(audit))
     if days > audit["in_sample"].sum():
         share = min(math.floor(audit["draw"].nsmallest(days).max() * 1000 + 1) / 1000, 1)

@@ -18,7 +18,7 @@ _OTHERS = {
     "model": ("The study's model, for use in another study", ".model"),
 }
 _LARGEST_DOWNLOAD = 500 * 2**20
-"""A download passes through memory."""
+"""A download is held in memory, so a larger file is left on disk."""
 
 
 def show(view: View) -> None:

@@ -39,7 +39,7 @@ def headline(view: View) -> None:
 
 
 def compared(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
-    """The estimates, and each group's difference from the first or, on request, from every other."""
+    """Show the estimates, and each group's difference from the first or, on request, from every other."""
     references = differences["reference"].unique()
     if len(references) > 1 and not st.toggle("Compare every two groups", key=f"pairs {name}"):
         differences = differences[differences["reference"] == references[0]]
