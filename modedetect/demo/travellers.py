@@ -80,7 +80,7 @@ def simulate(
     A day is the same however many follow it, and the legs are the same at any spacing.
     """
     rng = np.random.default_rng([seed, number])
-    life = _life(town, rng, _HABITS[(number - 1) % len(_HABITS)])
+    routine = _life(town, rng, _HABITS[(number - 1) % len(_HABITS)])
     device = Device(*_DEVICES[(number - 1) % len(_DEVICES)], error_m=rng.uniform(2, 5))
     if spacing_s is not None:
         device = replace(device, spacing_s=spacing_s)
@@ -90,8 +90,8 @@ def simulate(
         day = first_day + timedelta(index)
         midnight = int(datetime.combine(day, time(), ZoneInfo(ZONE)).timestamp())
         rng = np.random.default_rng([seed, number, day.toordinal()])
-        course, day_changes = _live(town, rng, life, _plan(rng, life, day, usual=index == 0))
-        fixes.append(record(rng, course, device, midnight))
+        true_day, day_changes = _live(town, rng, routine, _plan(rng, routine, day, usual=index == 0))
+        fixes.append(record(rng, true_day, device, midnight))
         changes += [(midnight + second, mode) for second, mode in day_changes]
 
     trace = pd.concat(fixes, ignore_index=True)
@@ -101,7 +101,7 @@ def simulate(
 
 
 def _life(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) -> _Life:
-    """Someone who may ride a bus or a train to work lives and works near one line."""
+    """Draw a home, a workplace and other destinations. Someone who rides transit lives and works near one line."""
     kind = "train" if "train" in habits else "bus"
     lines = [line for line in town.lines if line.kind == kind]
     line = lines[rng.integers(len(lines))]
@@ -132,9 +132,9 @@ def _place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int,
     return Place(graph.points[node] + door, node, after if rng.random() < parks_away else node)
 
 
-def _plan(rng: np.random.Generator, life: _Life, day: date, usual: bool) -> list[tuple[float, Place, str]]:
-    """When to leave for where, and how."""
-    commute, sometimes, evening = life.habits
+def _plan(rng: np.random.Generator, routine: _Life, day: date, usual: bool) -> list[tuple[float, Place, str]]:
+    """Return the day's trips: the time of leaving, the destination and the mode."""
+    commute, sometimes, evening = routine.habits
     plan = []
 
     def outing(hour: float, place: Place, back_to: Place, mode: str, minutes: tuple[int, int]) -> None:
@@ -143,22 +143,22 @@ def _plan(rng: np.random.Generator, life: _Life, day: date, usual: bool) -> list
 
     if usual or day.weekday() < 5:
         mode = commute if usual or (day.weekday() != 1 and rng.random() < 0.8) else sometimes
-        plan.append((life.leaves_at + rng.normal(0, 600), life.work, mode))
+        plan.append((routine.leaves_at + rng.normal(0, 600), routine.work, mode))
         if rng.random() < 0.55:
-            outing(11.5, life.lunch, life.work, "walk", (35, 60))
-        plan.append((life.leaves_at + rng.normal(9.2 * _HOUR, 1200), life.home, mode))
+            outing(11.5, routine.lunch, routine.work, "walk", (35, 60))
+        plan.append((routine.leaves_at + rng.normal(9.2 * _HOUR, 1200), routine.home, mode))
     else:
-        outing(rng.uniform(8, 14), life.haunts[rng.integers(len(life.haunts))], life.home, evening, (60, 180))
+        outing(rng.uniform(8, 14), routine.haunts[rng.integers(len(routine.haunts))], routine.home, evening, (60, 180))
     if usual or rng.random() < 0.7:
-        outing(18.8, life.haunts[rng.integers(len(life.haunts))], life.home, evening, (45, 100))
+        outing(18.8, routine.haunts[rng.integers(len(routine.haunts))], routine.home, evening, (45, 100))
     return plan
 
 
 def _live(
-    town: Town, rng: np.random.Generator, life: _Life, plan: list[tuple[float, Place, str]]
+    town: Town, rng: np.random.Generator, routine: _Life, plan: list[tuple[float, Place, str]]
 ) -> tuple[Course, list[tuple[int, str]]]:
-    """Carry out the plan. Also gives each second at which the mode changes, and to what."""
-    here, clock = life.home, 0
+    """Simulate the planned trips. Return the true positions, and the second and mode of each change of mode."""
+    here, clock = routine.home, 0
     movements: list[Movement] = []
     seconds, changes, indoors = [], [], []
     for planned, place, mode in plan:
@@ -166,17 +166,17 @@ def _live(
         indoors.append((clock, leave))
         rush_hour = min(abs(leave / _HOUR - peak) for peak in (7.5, 17.2)) < 1
         clock = leave
-        for movement in Trip(town, rng, life.paces, 0.3 if rush_hour else 0.06).travel(here, place, mode):
+        for movement in Trip(town, rng, routine.paces, 0.3 if rush_hour else 0.06).travel(here, place, mode):
             movements.append(movement)
             changes.append((clock, movement.mode))
             seconds.append(clock + np.arange(len(movement.speed), dtype=float))
             clock += len(movement.speed)
         changes.append((clock, STATIONARY))
         here = place
-    course = Course(
+    true_day = Course(
         np.concatenate(seconds),
         np.vstack([movement.points for movement in movements]),
         np.concatenate([movement.speed for movement in movements]),
         np.array([*indoors, (clock, DAY)]),
     )
-    return course, changes
+    return true_day, changes

@@ -1,7 +1,7 @@
 """Detecting in a long trace a piece at a time, and again only where it changed.
 
-What a method says on one side of a long stay or gap does not depend on the other side. So results can be
-cut in the middle of one, the seam, and put together again.
+Detections on one side of a long stay or gap do not depend on the other side. So results can be split in the
+middle of one, and put together again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -39,12 +39,12 @@ def _seams(rows: pd.DataFrame) -> list[Seam]:
 
 
 def _stretches(old: pd.DataFrame, changed: Sequence[tuple[float, float]]) -> list[tuple[Seam, Seam]]:
-    """The seams around each change, with stretches that touch made one."""
-    seams = [START, *_seams(old), END]
-    since, until = np.array([s.since for s in seams]), np.array([s.until for s in seams])
+    """Return the split points on either side of each changed interval. Ranges that touch are merged."""
+    splits = [START, *_seams(old), END]
+    since, until = np.array([s.since for s in splits]), np.array([s.until for s in splits])
     found: list[tuple[Seam, Seam]] = []
     for first, last in sorted(changed):
-        before, after = seams[np.searchsorted(until, first) - 1], seams[np.searchsorted(since, last, "right")]
+        before, after = splits[np.searchsorted(until, first) - 1], splits[np.searchsorted(since, last, "right")]
         if found and before.at <= found[-1][1].at:
             found[-1] = found[-1][0], max(found[-1][1], after)
         else:
@@ -69,12 +69,12 @@ def _pieces(
         if fixes.empty:
             continue
         found, t = detect(fixes), fixes["t"].to_numpy()
-        # A seam in the later half bounds what is read twice. Unbroken travel or stillness is simply cut.
+        # A split point in the later half bounds what is read twice. Unbroken travel or stillness is simply cut.
         usable = [s for s in _seams(found.rows) if s.since >= max(t[len(t) // 2], left.at) and s.until <= t[-1]]
         at = max(int(t[-1]) - SEAM_S, left.at)
-        seam = usable[-1] if usable else Seam(t[max(np.searchsorted(t, at - SEAM_S) - 1, 0)], at, at)
-        yield left.at, _between(found, left.at, seam.at)
-        left = seam
+        split = usable[-1] if usable else Seam(t[max(np.searchsorted(t, at - SEAM_S) - 1, 0)], at, at)
+        yield left.at, _between(found, left.at, split.at)
+        left = split
     yield left.at, _between(detect(read(left.since, right.until)), left.at, right.at)
 
 
@@ -102,6 +102,7 @@ def updated(
 
 
 def _sewn(pieces: list[tuple[int, Detected]]) -> Detected:
+    """Join consecutive pieces, and merge the two halves of each row that a split point cut."""
     filled = [piece for _, piece in pieces if len(piece.rows) or len(piece.path)] or [pieces[0][1]]
     if len(filled) == 1:
         return Detected(*(table.reset_index(drop=True) for table in filled[0]))

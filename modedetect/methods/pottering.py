@@ -1,6 +1,7 @@
-"""Whether pottering about one place is travel. Studies differ on that, so a trained model follows its labels.
+"""Choosing the width of a stay from a study's labels.
 
-Time is disputed if it is a stay at the study's width, but travel at a narrower one.
+Studies differ on whether moving about a market or a platform is travel. Time is disputed if it is a stay at the
+study's width, but travel at a narrower one. A model uses the narrow width if the labels call that time travel.
 """
 
 import numpy as np
@@ -23,12 +24,12 @@ def narrowed(limits: TraceLimits) -> TraceLimits:
 
 
 def limits_of(model: Model, limits: TraceLimits) -> TraceLimits:
-    """The limits with which this model finds stays."""
+    """Return the limits with which this model finds stays."""
     return narrowed(limits) if model.details.get("pottering_is_travel") else limits
 
 
 def with_evidence(examples: pd.DataFrame, trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
-    """Adds the disputed seconds in each row's leg, and those beside it that no leg covers."""
+    """Add COLUMNS to the examples: the disputed seconds in each row's leg, and the unlabelled ones beside it."""
     legs = legs.sort_values("start")
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
     after = np.minimum(end + BESIDE_S, np.append(start[1:], np.inf))
@@ -41,12 +42,13 @@ def with_evidence(examples: pd.DataFrame, trace: pd.DataFrame, legs: pd.DataFram
 
 
 def is_travel(examples: pd.DataFrame) -> bool:
-    """Whether the labels call clearly most of the disputed time travel."""
+    """Return whether the labels call clearly most of the disputed time travel."""
     labelled, beside = examples.drop_duplicates(["person", "start"])[COLUMNS].sum()
     return bool(labelled > 2 * beside + LEAST_S)
 
 
 def _travel_until(times: Floats, trace: pd.DataFrame, limits: TraceLimits) -> Floats:
+    """Return the seconds of detected travel from the start of the trace to each time."""
     parts = episodes(trace, limits)
     if parts.empty:
         return np.zeros(times.shape)

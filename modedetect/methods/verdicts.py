@@ -1,4 +1,4 @@
-"""The tables that every method returns, and how a model's modes become the study's."""
+"""The table of predictions that every method returns, and the mapping of a model's modes to the study's."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -22,7 +22,7 @@ _REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no 
 def verdicts(
     chances: Floats, modes: Sequence[str], known: Bools | None = None, chosen: Ints | None = None
 ) -> pd.DataFrame:
-    """What `classify` returns, from each leg's probabilities.
+    """Return the table that `classify` gives, from each leg's probabilities.
 
     A leg that is not `known` is unsure. Its mode is the likeliest, unless one was `chosen`.
     """
@@ -45,26 +45,27 @@ def verdicts(
 
 
 def unsure_unless(known: Bools, table: pd.DataFrame) -> pd.DataFrame:
+    """Set the rows that are not `known` to unsure, without probabilities, and return the table."""
     table.loc[~known, table.columns.difference(["mode", "reason"])] = np.nan
     table.loc[~known, ["mode", "reason"]] = UNSURE, "There are too few fixes to tell."
     return table
 
 
 def usable(modes: Modes, never: Collection[str]) -> Bools:
-    """Which modes a participant uses. To rule out all of them is to rule out none."""
+    """Return a mask of the modes that a participant uses. If all are ruled out, all are allowed."""
     uses = np.array([name not in never for name in modes.names])
     return np.asarray(uses | ~uses.any())
 
 
 def namesakes(names: Sequence[str], modes: Modes) -> Bools:
-    """For each of another study's modes (rows), which of this study's (columns) it means."""
+    """Return a matrix that says, for each name (rows), which of the study's modes (columns) it means."""
     return np.array([[meaning == mode for mode in modes.names] for meaning in map(modes.meaning, names)])
 
 
 def in_study_modes(chances: Floats, model: Model, scene: Scene) -> Floats:
-    """A model's probabilities as those of the modes that this study lists and this participant uses.
+    """Convert a model's probabilities to the modes that this study lists and this participant uses.
 
-    A mode that the study lacks goes to its namesake there (taxi to car), or else is ruled out, unless
+    A mode that the study lacks goes to the mode that it means there (taxi to car), or else is ruled out, unless
     that leaves its group (`details["groups"]`) with nothing.
     """
     names, groups, allowed = scene.modes.names, scene.modes.groups, usable(scene.modes, scene.never)
@@ -72,15 +73,15 @@ def in_study_modes(chances: Floats, model: Model, scene: Scene) -> Floats:
     reached = transfer.any(axis=0)
     for row in np.flatnonzero(~transfer.any(axis=1)):
         group = model.details.get("groups", {}).get(model.modes[row], groups.get(model.modes[row]))
-        kin = allowed & np.array([groups[name] == group for name in names])
-        if kin.any() and not (kin & reached).any():
-            transfer[row] = kin / kin.sum()
+        same_group = allowed & np.array([groups[name] == group for name in names])
+        if same_group.any() and not (same_group & reached).any():
+            transfer[row] = same_group / same_group.sum()
     moved = chances @ transfer + 1e-9 * allowed
     return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 
 
 def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame:
-    """The examples of the study's modes, in a fixed order, if there are enough to fit from nothing."""
+    """Return the examples of the study's modes in a fixed order. Refuse if they are too few to fit a model."""
     if len(examples):
         examples = examples[examples["mode"].isin(scene.modes.names)]
     legs = len(examples.drop_duplicates(["person", "start"])) if len(examples) else 0
@@ -97,7 +98,7 @@ def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame
 
 
 def with_stays(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """Named legs and the stays and gaps of `parts`, as one table in order."""
+    """Return the legs with the stays and gaps of `parts`, as one table in time order."""
     rest = parts[parts["mode"] != TRAVEL]
     rest = rest.assign(reason=rest["mode"].map(_REASONS).astype("str"))
     return pd.concat([legs, rest]).sort_values("start", ignore_index=True)
@@ -112,12 +113,12 @@ def cut_then_classify(
     """`detect` for a method that only names legs: cut at walking pace, name, and join equal neighbours."""
     parts = episodes(trace, limits_of(model, scene.limits))
     legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
-    named = classify(model, trace, legs, scene).reset_index(drop=True)
-    return with_stays(joined(legs.join(named)), parts)
+    predicted = classify(model, trace, legs, scene).reset_index(drop=True)
+    return with_stays(joined(legs.join(predicted)), parts)
 
 
 def joined(legs: pd.DataFrame) -> pd.DataFrame:
-    """Legs of one mode that touch, as one. The longest piece speaks for it."""
+    """Join touching legs of one mode. The joined leg takes the confidence and reason of its longest part."""
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
     first, after = runs(np.cumsum(start != np.roll(end, 1)), legs["mode"].to_numpy())
     longest = np.lexsort((start - end, np.repeat(first, after - first)))[first]

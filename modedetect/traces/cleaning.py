@@ -32,16 +32,16 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     """
     kept = _fault_codes(fixes, limits) == 0
     trace = {name: fixes[name].to_numpy(float)[kept] for name in FIX_COLUMNS}
-    t, logged_speed, place = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
+    t, logged_speed, points = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
     logged = (logged_speed >= 0) & (logged_speed <= 400)
     zero = np.flatnonzero(logged_speed == 0)
-    speed = _speed_from_positions(t, place, np.diff(t) <= limits.gap_s)
+    speed = _speed_from_positions(t, points, np.diff(t) <= limits.gap_s)
     # Where another device takes over, the step between the two may be their disagreement.
     handover = np.flatnonzero(np.diff(fixes["recording"].to_numpy(np.int64)[kept])) + 1
     handover = handover[t[handover] - t[handover - 1] < DEVICE_COVER_S]
     handover = handover[speed[handover] > 2 * speed[handover - 1] + 1]
     speed[handover] = speed[handover - 1]
-    logged[zero[_on_the_move(t, place, speed, zero, limits)]] = False
+    logged[zero[_on_the_move(t, points, speed, zero, limits)]] = False
     speed = np.where(logged, logged_speed, speed)
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
 
@@ -94,15 +94,15 @@ def _shadowed(t: Floats, recording: Ints) -> Bools:
     return shadowed
 
 
-def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
+def _jumps(t: Floats, points: Places, limits: TraceLimits) -> Bools:
     """Fixes that leap away from the line and back. Steady speed, as in a plane, is no jump."""
-    step, spacing = np.abs(np.diff(place)), np.diff(t)
+    step, spacing = np.abs(np.diff(points)), np.diff(t)
     leaps = np.flatnonzero((step > SPIKE_M) & (step > SPIKE_SPEED * spacing))
     if not len(leaps):
         return np.zeros(len(t), bool)
     impossible = step[leaps] > limits.jump_speed * spacing[leaps]
     away, back = leaps[:-1], leaps[1:]
-    returns = np.abs(place[back + 1] - place[away]) < 0.4 * np.minimum(step[away], step[back])
+    returns = np.abs(points[back + 1] - points[away]) < 0.4 * np.minimum(step[away], step[back])
     brief = (back - away <= LONGEST_JUMP_FIXES) & (t[back + 1] - t[away] <= LONGEST_JUMP_S)
     # No vehicle turns round at speed within seconds, though it may between fixes a minute apart.
     sudden = t[back + 1] - t[away] <= 20
@@ -127,7 +127,7 @@ def _jumps(t: Floats, place: Places, limits: TraceLimits) -> Bools:
     return jumps
 
 
-def _speed_from_positions(t: Floats, place: Places, joined: Bools) -> Floats:
+def _speed_from_positions(t: Floats, points: Places, joined: Bools) -> Floats:
     """The straight line from the fix before or, if it is not `joined` to that, to the fix after."""
     before, after = np.arange(len(t)), np.arange(len(t))
     before[1:] -= joined
@@ -137,15 +137,15 @@ def _speed_from_positions(t: Floats, place: Places, joined: Bools) -> Floats:
     dense = dense[before[dense] < after[dense]]
     before[dense] = np.searchsorted(t, t[dense] - 0.5)
     after[dense] = np.searchsorted(t, t[dense] + 0.5, "right") - 1
-    speed = np.abs(place[after] - place[before]) / np.maximum(t[after] - t[before], 1e-3)
+    speed = np.abs(points[after] - points[before]) / np.maximum(t[after] - t[before], 1e-3)
     return np.asarray(speed)
 
 
-def _on_the_move(t: Floats, place: Places, speed: Floats, rows: Ints, limits: TraceLimits) -> Bools:
+def _on_the_move(t: Floats, points: Places, speed: Floats, rows: Ints, limits: TraceLimits) -> Bools:
     """Whether the position advances before, at and after each of these fixes."""
     before = (np.searchsorted(t, t[rows] - MOVING_S, "right") - 1).clip(min=0)
     after = np.searchsorted(t, t[rows] + MOVING_S).clip(max=len(t) - 1)
     moving = np.minimum(speed[rows], speed.take(rows + 1, mode="clip")) >= MOVING_SPEED
     for a, b in ((before, rows), (rows, after), (before, after)):
-        moving &= np.abs(place[b] - place[a]) >= MOVING_SPEED * np.minimum(t[b] - t[a], limits.gap_s)
+        moving &= np.abs(points[b] - points[a]) >= MOVING_SPEED * np.minimum(t[b] - t[a], limits.gap_s)
     return np.asarray(moving)

@@ -14,7 +14,7 @@ _STEP_S = 900
 
 
 def readings_of(t: Floats, zone: tzinfo) -> Floats:
-    """What a clock in a zone read at each instant."""
+    """Return the local clock time in a zone, as seconds since 1970, at each instant."""
     whole = np.floor(t).astype(np.int64)
     clock = pd.DatetimeIndex(whole.astype("datetime64[s]"), tz="UTC").tz_convert(zone).tz_localize(None)
     return np.asarray(t + (clock.asi8 - whole))

@@ -1,4 +1,4 @@
-"""Whether the travel in a diary lies where the trace moves, or only does so when shifted by whole hours."""
+"""Finding the whole hours by which a diary's times are off, from where the trace moves."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ _ENOUGH_LABELS, _ENOUGH_SHARE, _RIVAL = 1.5, 0.85, 0.7
 
 
 def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
-    """Ordered travel, with the `before` and `after` to which the diary says that the person was still."""
+    """Add `before` and `after` to ordered travel: how far the still time on either side of it reaches."""
     start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
     free_from = np.append(-np.inf, np.maximum.accumulate(end)[:-1])
     free_until = np.append(start[1:], np.inf)
@@ -25,7 +25,7 @@ def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
 
 
 def agreement(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
-    """For each of HOURS: about how many labels then hold movement, and have none just around them."""
+    """Return for each shift in HOURS about how many labels then hold movement, with none just around them."""
     t, lat, lon = (fixes[name].to_numpy() for name in ("t", "lat", "lon"))
     rows = np.unique(t // _SAMPLE_S, return_index=True)[1]
     if len(rows) < 2:
@@ -43,7 +43,7 @@ def agreement(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
 
 
 def fitting_shift(agreeing: Floats, labels: int) -> int:
-    """The hours to add to a diary with so many labels of travel; 0 unless one shift clearly beats all others."""
+    """Return the hours to add to a diary with this many labels of travel: 0 unless one shift is clearly best."""
     second, best = np.sort(agreeing)[-2:]
     clear = best >= min(_ENOUGH_LABELS, _ENOUGH_SHARE * labels) and second < _RIVAL * best
     return int(HOURS[agreeing.argmax()]) if clear else 0

@@ -26,16 +26,16 @@ def wrapped(degrees: Floats) -> Floats:
 
 
 def unrolled(lat: Floats, lon: Floats) -> Places:
-    """A line laid out on a plane, as metres east + north * 1j of its first point.
+    """Project a line onto a plane, as complex metres (east + north * 1j) from its first point.
 
     Nearby points of the line are the right distance apart, anywhere on Earth. Steps are rounded to a
     binary fraction, so their sum is exact and no distance depends on where the line began.
     """
-    place = np.zeros(len(lat), complex)
+    points = np.zeros(len(lat), complex)
     shrink = np.cos(np.radians((lat[1:] + lat[:-1]) / 2).astype(np.float32))
-    place.real[1:] = np.cumsum(np.rint(wrapped(np.diff(lon)) * shrink * (METRES_PER_DEGREE * 1024))) / 1024
-    place.imag[1:] = np.cumsum(np.rint(np.diff(lat) * (METRES_PER_DEGREE * 1024))) / 1024
-    return place
+    points.real[1:] = np.cumsum(np.rint(wrapped(np.diff(lon)) * shrink * (METRES_PER_DEGREE * 1024))) / 1024
+    points.imag[1:] = np.cumsum(np.rint(np.diff(lat) * (METRES_PER_DEGREE * 1024))) / 1024
+    return points
 
 
 def in_space(lat: ArrayLike, lon: ArrayLike) -> Floats:

@@ -20,17 +20,17 @@ def cut_at_walking_pace(trace: pd.DataFrame, travel: pd.DataFrame) -> pd.DataFra
     ticks = Ticks.of(travel)
     if not len(ticks.start):
         return travel[["start", "end"]]
-    place = unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
-    fast = riding(ticks, moves(ticks, trace["t"].to_numpy(float), place))
+    points = unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
+    fast = riding(ticks, moves(ticks, trace["t"].to_numpy(float), points))
     # Pulling away and braking are below walking pace, but belong to the ride.
     earlier, later = ticks.neighbours()
     first, after = runs(ticks.owner, fast[earlier] | fast | fast[later])
     return pd.DataFrame({"start": ticks.start[first], "end": ticks.end[after - 1]})
 
 
-def moves(ticks: Ticks, t: Floats, place: Places) -> Places:
+def moves(ticks: Ticks, t: Floats, points: Places) -> Places:
     """The change of position during each tick."""
-    move = np.interp(ticks.end, t, place) - np.interp(ticks.start, t, place)
+    move = np.interp(ticks.end, t, points) - np.interp(ticks.start, t, points)
     return np.asarray(np.round(move * 16) / 16)
 
 
@@ -47,7 +47,7 @@ def riding(ticks: Ticks, move: Places) -> Bools:
 
 
 def _without_brief(fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_s: float, outer_s: float) -> Bools:
-    """Gives each brief run of one kind to its neighbours. At the end of a trip the limit is `outer_s`."""
+    """Flip each run of `kind` that is shorter than `inner_s`, or than `outer_s` at the end of a trip."""
     first, after = runs(owner, fast)
     joined = owner[first][1:] == owner[first][:-1]
     neighbours = np.append(joined, False).astype(int) + np.append(False, joined)

@@ -26,15 +26,15 @@ def path(trace: pd.DataFrame) -> pd.DataFrame:
     if len(t) < 2:
         return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "step_m": np.zeros(len(t))})
     t, lat, lon = _averaged(t, lat, lon)
-    place = unrolled(lat, lon)
-    step = _lengths(t, place)
+    points = unrolled(lat, lon)
+    step = _lengths(t, points)
     far = np.flatnonzero(step > LONG_STEP_M)
     step[far] = distance_m(lat[far], lon[far], lat[far + 1], lon[far + 1])
-    step[_halted(t, place)] = 0
+    step[_halted(t, points)] = 0
 
     kept = np.ones(len(t), bool)
-    telling = (step > 0) | (np.diff(t) > SILENCE_S)
-    kept[1:-1] = telling[1:] | telling[:-1] | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
+    needed = (step > 0) | (np.diff(t) > SILENCE_S)
+    kept[1:-1] = needed[1:] | needed[:-1] | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
     return pd.DataFrame({"t": t[kept], "lat": lat[kept], "lon": lon[kept], "step_m": np.append(0, step)[kept]})
 
 
@@ -49,34 +49,34 @@ def _averaged(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floa
     return np.add.reduceat(t, first) / size, np.add.reduceat(lat, first) / size, wrapped(lon[first] + east)
 
 
-def _lengths(t: Floats, place: Places) -> Floats:
+def _lengths(t: Floats, points: Places) -> Floats:
     """Slow steps are smoothed. That would cut the corners of fast ones, so those only lose their sideways part."""
     first, after = np.searchsorted(t, t - SMOOTH_S), np.searchsorted(t, t + SMOOTH_S, "right")
     # A lopsided window would drag the point along the line.
     rows = np.arange(len(t))
     reach = np.minimum(rows - first, after - 1 - rows)
-    total = place.copy()
+    total = points.copy()
     for shift in range(1, int(reach.max()) + 1):
-        total[shift:-shift] += (place[: -2 * shift] + place[2 * shift :]) * (reach[shift:-shift] >= shift)
+        total[shift:-shift] += (points[: -2 * shift] + points[2 * shift :]) * (reach[shift:-shift] >= shift)
     smooth = total / (2 * reach + 1)
-    fast = np.abs(place[after - 1] - place[first]) > FAST * 2 * SMOOTH_S
-    step = np.diff(np.where(fast, place, smooth))
+    fast = np.abs(points[after - 1] - points[first]) > FAST * 2 * SMOOTH_S
+    step = np.diff(np.where(fast, points, smooth))
     length = np.abs(step)
     short = np.flatnonzero((fast[1:] & (length < SHORT_STEP_M))[1:-1]) + 1
-    heading = place[short + 2] - place[short - 1]
+    heading = points[short + 2] - points[short - 1]
     length[short] = np.abs((step[short] * heading.conj()).real) / np.maximum(np.abs(heading), 1e-9)
     return length
 
 
-def _halted(t: Floats, place: Places) -> Bools:
+def _halted(t: Floats, points: Places) -> Bools:
     halted = np.zeros(len(t) - 1, bool)
     for seconds, metres in HALTS:
         last = np.searchsorted(t, t + seconds)
         first = np.flatnonzero(last < len(t))
-        first = first[np.abs(place[last[first]] - place[first]) < metres]
+        first = first[np.abs(points[last[first]] - points[first]) < metres]
         last = last[first]
-        middle = place[(first + last) // 2]
-        close = np.maximum(np.abs(place[first] - middle), np.abs(place[last] - middle)) < metres
+        middle = points[(first + last) // 2]
+        close = np.maximum(np.abs(points[first] - middle), np.abs(points[last] - middle)) < metres
         # Three points cannot vouch for a stretch that a gap has made much longer.
         close &= (t[last] - t[first] < 3 * seconds) | (last == first + 1)
         halted |= covered(first[close], last[close], len(halted))

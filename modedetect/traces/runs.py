@@ -9,7 +9,7 @@ from modedetect.traces.geometry import Bools, Floats, Ints
 
 
 def runs(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
-    """The first row of each run in which no column changes, and the row after its last."""
+    """Return the first row of each run in which no column changes, and the row after its last."""
     size = len(columns[0])
     begins = np.zeros(size, bool)
     begins[:1] = True
@@ -20,26 +20,26 @@ def runs(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
 
 
 def true_runs(flags: Bools) -> tuple[Ints, Ints]:
-    """The same for the runs that are true."""
+    """Return the first row of each run of true flags, and the row after its last."""
     first, after = runs(flags)
     return first[flags[first]], after[flags[first]]
 
 
 def spread(first: Ints, after: Ints) -> tuple[Ints, Ints]:
-    """Every row of some ranges, and the number of the range that it is in."""
+    """Return every row of some ranges, and the number of the range that each is in."""
     sizes = np.maximum(after - first, 0)
     owner = np.repeat(np.arange(len(first)), sizes)
     return np.arange(len(owner)) + (first - np.cumsum(sizes) + sizes)[owner], owner
 
 
 def covered(first: Ints, after: Ints, size: int) -> Bools:
-    """Which rows lie in any of some ranges, which may overlap."""
+    """Return a mask of the rows that lie in any of some ranges, which may overlap."""
     change = np.bincount(first, minlength=size + 1) - np.bincount(after, minlength=size + 1)
     return np.cumsum(change[:size]) > 0
 
 
 def reduced(how: np.ufunc, values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
-    """A sum, maximum or the like of each of some ranges, in order and none of them empty."""
+    """Return the sum, maximum or the like of each range. The ranges are in order, and none is empty."""
     edges = np.column_stack([first, after]).ravel()
     return how.reduceat(np.concatenate([values, values[-1:]]), edges)[::2]
 

@@ -36,17 +36,17 @@ def episodes(trace: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     t = trace["t"].to_numpy(float)
     if len(t) < 2:
         return pd.DataFrame({"start": np.zeros(0, np.int64), "end": np.zeros(0, np.int64), "mode": TRAVEL})
-    t, place = _blurred(t, unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float)), limits)
+    t, points = _blurred(t, unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float)), limits)
 
     # From here on a flag speaks of the step from one point to the next.
     silent = np.diff(t) > limits.gap_s
-    in_place = np.abs(np.diff(place)) <= limits.stay_m * SLEEP_WIDTHS
+    in_place = np.abs(np.diff(points)) <= limits.stay_m * SLEEP_WIDTHS
     gap = silent & ~(in_place & (np.diff(t) <= limits.sleep_h * 3600))
     still = silent & ~gap & (np.diff(t) >= limits.stay_s)
-    still |= _settled(t, place, gap, limits)
-    still |= _drifting(t, place, silent, still, limits)
-    still &= ~_held_up(t, place, still, silent)
-    still |= _wandering(t, place, still, gap, limits)
+    still |= _settled(t, points, gap, limits)
+    still |= _drifting(t, points, silent, still, limits)
+    still &= ~_held_up(t, points, still, silent)
+    still |= _wandering(t, points, still, gap, limits)
 
     kind = np.where(gap, 2, still)
     first, after = runs(kind)
@@ -58,30 +58,30 @@ def episodes(trace: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     return table[table["end"] > table["start"]].reset_index(drop=True)
 
 
-def _blurred(t: Floats, place: Places, limits: TraceLimits) -> tuple[Floats, Places]:
+def _blurred(t: Floats, points: Places, limits: TraceLimits) -> tuple[Floats, Places]:
     """At most a point for each BLUR_S. The fixes at both ends of a gap, and of the trace, stand alone."""
     edge = np.diff(t, prepend=-np.inf, append=np.inf) > limits.gap_s
     number = np.floor(t / BLUR_S)
     number[edge[:-1] | edge[1:]] = np.nan  # Which equals nothing.
     first, after = runs(number)
-    offset = np.add.reduceat(place - np.repeat(place[first], after - first), first) / (after - first)
-    return (t[first] + t[after - 1]) / 2, place[first] + np.round(offset * 16) / 16
+    offset = np.add.reduceat(points - np.repeat(points[first], after - first), first) / (after - first)
+    return (t[first] + t[after - 1]) / 2, points[first] + np.round(offset * 16) / 16
 
 
-def box_width(place: Places, first: Ints, after: Ints) -> Floats:
+def box_width(points: Places, first: Ints, after: Ints) -> Floats:
     """The side of the smallest north-facing square that holds each range of points."""
     sides = [
         reduced(np.maximum, axis, first, after) - reduced(np.minimum, axis, first, after)
-        for axis in (place.real, place.imag)
+        for axis in (points.real, points.imag)
     ]
     return np.asarray(np.maximum(*sides))
 
 
-def _stretches(t: Floats, place: Places, barred: Bools, seconds: float, width_m: float) -> tuple[Ints, Ints]:
+def _stretches(t: Floats, points: Places, barred: Bools, seconds: float, width_m: float) -> tuple[Ints, Ints]:
     """The first and last point of every stretch of this length whose ends might fit in the square."""
     first = np.flatnonzero(t + seconds <= t[-1])
     last = np.searchsorted(t, t[first] + seconds)
-    likely = np.abs(place[last] - place[first]) <= width_m * 2**0.5
+    likely = np.abs(points[last] - points[first]) <= width_m * 2**0.5
     first, last = first[likely], last[likely]
     unbroken = _totals(barred, first, last) == 0
     return first[unbroken], last[unbroken]
@@ -93,35 +93,35 @@ def _totals(steps: Floats | Bools, first: Ints, last: Ints) -> Floats:
     return np.asarray((running[last] - running[first]) / 64)
 
 
-def _settled(t: Floats, place: Places, gap: Bools, limits: TraceLimits) -> Bools:
+def _settled(t: Floats, points: Places, gap: Bools, limits: TraceLimits) -> Bools:
     """The steps of every stretch of `stay_s` that fits in the square, less the walk in and the walk out."""
-    first, last = _stretches(t, place, gap, limits.stay_s, limits.stay_m)
-    fits = box_width(place, first, last + 1) <= limits.stay_m
+    first, last = _stretches(t, points, gap, limits.stay_s, limits.stay_m)
+    fits = box_width(points, first, last + 1) <= limits.stay_m
     first, last = true_runs(covered(first[fits], last[fits], len(gap)))
-    return covered(*_trimmed(t, place, first, last, limits.stay_s, limits.stay_m), len(gap))
+    return covered(*_trimmed(t, points, first, last, limits.stay_s, limits.stay_m), len(gap))
 
 
-def _drifting(t: Floats, place: Places, silent: Bools, still: Bools, limits: TraceLimits) -> Bools:
+def _drifting(t: Floats, points: Places, silent: Bools, still: Bools, limits: TraceLimits) -> Bools:
     """Stays where reception is poor. Someone on their way keeps a direction, and noise does not."""
     # Roots keep a few long steps from deciding.
-    step = np.diff(place)
+    step = np.diff(points)
     root = step / np.sqrt(np.abs(step) + 1)
-    size, alike = np.abs(root), (root * np.roll(root, -1).conj()).real
+    size, correlation = np.abs(root), (root * np.roll(root, -1).conj()).real
     drifting, plain = np.zeros(len(silent), bool), np.concatenate([[0], np.flatnonzero(still), [len(still)]])
-    for times, widths, most_alike in DRIFTS:
+    for times, widths, most_correlation in DRIFTS:
         seconds, width_m = min(limits.stay_s * times, LONGEST_DRIFT_S), limits.stay_m * widths
-        first, last = _stretches(t, place, silent, seconds, width_m)
-        aimless = _totals(alike, first, last - 1) < most_alike * _totals(size**2, first, last)
+        first, last = _stretches(t, points, silent, seconds, width_m)
+        aimless = _totals(correlation, first, last - 1) < most_correlation * _totals(size**2, first, last)
         aimless &= _totals(~still, first, last) > 0
         first, last = first[aimless], last[aimless]
         usual_step = (_totals(size, first, last) / (last - first)) ** 2
-        fits = box_width(place, first, last + 1) <= np.minimum(width_m, DRIFT_STEPS * usual_step)
+        fits = box_width(points, first, last + 1) <= np.minimum(width_m, DRIFT_STEPS * usual_step)
         first, last = true_runs(covered(first[fits], last[fits], len(silent)))
-        arrival, departure = _trimmed(t, place, first, last, seconds, width_m)
+        arrival, departure = _trimmed(t, points, first, last, seconds, width_m)
         # Where someone walks on to a plain stay, or off from one, that knows the edge better.
         begins, ends = plain[np.searchsorted(plain[1:], first) + 1], plain[np.searchsorted(plain, last) - 1] + 1
         walks_in, walks_out = (
-            (t[b] - t[a] < limits.stay_s) & (_totals(alike, a, b) >= WALKING_ALIKE * _totals(size**2, a, b))
+            (t[b] - t[a] < limits.stay_s) & (_totals(correlation, a, b) >= WALKING_ALIKE * _totals(size**2, a, b))
             for a, b in ((first, begins), (ends, last))
         )
         arrival, departure = np.where(walks_in, begins, arrival), np.where(walks_out, ends, departure)
@@ -129,38 +129,38 @@ def _drifting(t: Floats, place: Places, silent: Bools, still: Bools, limits: Tra
     return drifting
 
 
-def _trimmed(t: Floats, place: Places, first: Ints, last: Ints, seconds: float, width_m: float) -> tuple[Ints, Ints]:
+def _trimmed(t: Floats, points: Places, first: Ints, last: Ints, seconds: float, width_m: float) -> tuple[Ints, Ints]:
     """The points at which the traveller has arrived, and at which they leave."""
     end = len(t) - 1
-    arrival = _first_near(place, first, np.searchsorted(t, t[first] + seconds / 2), width_m)
+    arrival = _first_near(points, first, np.searchsorted(t, t[first] + seconds / 2), width_m)
     halfway = np.searchsorted(t, t[last] - seconds / 2, "right") - 1
-    return arrival, np.maximum(arrival, end - _first_near(place[::-1], end - last, end - halfway, width_m))
+    return arrival, np.maximum(arrival, end - _first_near(points[::-1], end - last, end - halfway, width_m))
 
 
-def _first_near(place: Places, first: Ints, settled: Ints, width_m: float) -> Ints:
+def _first_near(points: Places, first: Ints, settled: Ints, width_m: float) -> Ints:
     """The first point from each `first` on that is close to the point `settled`."""
     rows, owner = spread(first, settled + 1)
-    near = np.abs(place[rows] - place[settled][owner]) <= width_m * EDGE_SHARE
+    near = np.abs(points[rows] - points[settled][owner]) <= width_m * EDGE_SHARE
     return np.asarray(rows[near][runs(owner[near])[0]])
 
 
-def _held_up(t: Floats, place: Places, still: Bools, silent: Bools) -> Bools:
+def _held_up(t: Floats, points: Places, still: Bools, silent: Bools) -> Bools:
     """A jam or a level crossing: the traveller rides up, waits, and rides on in the same direction."""
     first, last = true_runs(still)
-    arriving = place[first] - np.interp(t[first] - RIDE_S, t, place)
-    leaving = np.interp(t[last] + RIDE_S, t, place) - place[last]
+    arriving = points[first] - np.interp(t[first] - RIDE_S, t, points)
+    leaving = np.interp(t[last] + RIDE_S, t, points) - points[last]
     held = np.minimum(np.abs(arriving), np.abs(leaving)) > RIDE_M
     held &= np.abs(np.angle(leaving * arriving.conj(), deg=True)) < 60
     held &= (t[last] - t[first] < LONGEST_JAM_S) & ~reduced(np.logical_or, silent, first, last)
     return covered(first[held], last[held], len(still))
 
 
-def _wandering(t: Floats, place: Places, still: Bools, gap: Bools, limits: TraceLimits) -> Bools:
+def _wandering(t: Floats, points: Places, still: Bools, gap: Bools, limits: TraceLimits) -> Bools:
     """Movement that gets nowhere: a position that strays indoors, or a few fixes between two gaps."""
     first, last = true_runs(~still & ~gap)
     beside_stays = np.append(still, False)[first - 1].astype(int) + np.append(still, False)[last]
-    idle = box_width(place, first, last + 1) <= limits.stay_m * np.array(WANDER_WIDTHS)[beside_stays]
-    idle &= t[last] - t[first] <= WANDER_S
-    returns = (beside_stays == 2) & (np.abs(place[last] - place[first]) <= limits.stay_m * WANDER_WIDTHS[2])
-    idle |= returns & (t[last] - t[first] <= SHORTEST_ROUND_TRIP_S)
-    return covered(first[idle], last[idle], len(gap))
+    is_wander = box_width(points, first, last + 1) <= limits.stay_m * np.array(WANDER_WIDTHS)[beside_stays]
+    is_wander &= t[last] - t[first] <= WANDER_S
+    returns = (beside_stays == 2) & (np.abs(points[last] - points[first]) <= limits.stay_m * WANDER_WIDTHS[2])
+    is_wander |= returns & (t[last] - t[first] <= SHORTEST_ROUND_TRIP_S)
+    return covered(first[is_wander], last[is_wander], len(gap))

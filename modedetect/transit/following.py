@@ -1,4 +1,4 @@
-"""How a course relates to stops and lines, point by point."""
+"""Matching travel to stops and lines, point by point."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ LINE_CELL_M = 70
 STOP_REACH_M = 150
 AREA_CELL_M = 3000
 DETOUR_M = 250
-"""A line is still being followed if the course is back on it within this distance."""
+"""A line is still being followed if the traveller is back on it within this distance."""
 MOST_LINE_POINTS = 10_000_000
 
 
@@ -44,7 +44,7 @@ class _Index:
 
 
 def alongside(network: Network, kinds: Collection[str], lat: Floats, lon: Floats, along: Floats) -> Alongside:
-    """`along` is the distance travelled. A leap in it parts two courses."""
+    """Match points to the stops and lines of these kinds. `along` is the distance so far; it leaps between outings."""
     key = ("lines", frozenset(kinds))
     if key not in network.indexes:
         network.indexes[key] = _index(network, kinds)

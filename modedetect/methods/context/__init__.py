@@ -64,17 +64,17 @@ def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
     if travel.empty:
         legs = travel[["start", "end"]].join(verdicts(np.zeros((0, len(scene.modes.names))), scene.modes.names))
     else:
-        way = course(trace, travel, scene.network)
-        chances = tick_chances(model, way, scene)
-        modes = decode(chances, way, scene.modes)
-        first, after = runs(way.ticks.owner, modes)
-        edges = pd.DataFrame({"start": way.ticks.start[first], "end": way.ticks.end[after - 1]})
+        measured = course(trace, travel, scene.network)
+        chances = tick_chances(model, measured, scene)
+        modes = decode(chances, measured, scene.modes)
+        first, after = runs(measured.ticks.owner, modes)
+        edges = pd.DataFrame({"start": measured.ticks.start[first], "end": measured.ticks.end[after - 1]})
         legs = edges.join(
             verdicts(of_legs(chances, first, after, model, scene), scene.modes.names, chosen=modes[first])
         )
-    ridden = _ridden(trace, parts[parts["mode"] == GAP], scene)
-    if len(ridden):
-        legs, parts = joined(pd.concat([legs, ridden]).sort_values("start")), parts.drop(ridden.index)
+    rail_rides = _ridden(trace, parts[parts["mode"] == GAP], scene)
+    if len(rail_rides):
+        legs, parts = joined(pd.concat([legs, rail_rides]).sort_values("start")), parts.drop(rail_rides.index)
     return with_stays(legs, parts)
 
 
@@ -85,14 +85,14 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
     travel = _travel_around(trace, legs[known], pottering.limits_of(model, scene.limits))
     moving = np.zeros(len(legs), bool)
     if len(travel):
-        way = course(trace, travel, scene.network)
-        first, after = way.ticks.within(legs)
+        measured = course(trace, travel, scene.network)
+        first, after = measured.ticks.within(legs)
         moving = after > first
-        chances[moving] = of_legs(tick_chances(model, way, scene), first[moving], after[moving], model, scene)
+        chances[moving] = of_legs(tick_chances(model, measured, scene), first[moving], after[moving], model, scene)
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
-        way = course(trace, legs[still], scene.network)
-        chances[still] = of_legs(tick_chances(model, way, scene), *runs(way.ticks.owner), model, scene)
+        measured = course(trace, legs[still], scene.network)
+        chances[still] = of_legs(tick_chances(model, measured, scene), *runs(measured.ticks.owner), model, scene)
     return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
 
 
@@ -109,8 +109,8 @@ def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: Scene) -> pd.DataFra
         f"No fixes from {ride.boards or 'one station'} to {ride.leaves or 'another'}, at {ride.speed * 3.6:.0f} km/h."
         for ride in found.itertuples()
     ]
-    named = verdicts(chances / chances.sum(axis=1, keepdims=True), names).set_axis(found.index)
-    return found[["start", "end"]].join(named.assign(reason=pd.array(reasons, "str")))
+    predicted = verdicts(chances / chances.sum(axis=1, keepdims=True), names).set_axis(found.index)
+    return found[["start", "end"]].join(predicted.assign(reason=pd.array(reasons, "str")))
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:

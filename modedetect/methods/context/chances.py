@@ -27,13 +27,13 @@ HALF_TRUST_FAST_LEGS = 40
 DOUBTFUL_TICKS = (9, 2.5)
 
 
-def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
-    """A row for each of the study's modes, and a column for each tick."""
+def tick_chances(model: Model, measured: Course, scene: Scene) -> Singles:
+    """Return the probabilities, with a row for each of the study's modes and a column for each tick."""
     model.require_features(FEATURES)
     networks = [Perceptron.stored(model.arrays, "starter", len(FEATURES), len(STARTER_MODES))]
     if "trust" in model.arrays:
         networks.append(Perceptron.stored(model.arrays, "study", len(FEATURES), len(model.modes)))
-    features, count = Features(course), len(course.outing)
+    features, count = Features(measured), len(measured.outing)
     logits = [np.empty((len(network.biases[-1]), count), np.float32) for network in networks]
     fast = np.empty(count, np.float32)
     for first in range(0, count, BLOCK):
@@ -55,7 +55,7 @@ def tick_chances(model: Model, course: Course, scene: Scene) -> Singles:
 
 
 def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Scene) -> Floats:
-    """The probabilities of whole legs: the mean of their ticks and of a few ticks of pure doubt.
+    """Return the probabilities of whole legs: the mean of their ticks and of a few ticks of a uniform prior.
 
     So a short leg is less sure than a long one, and all are less sure until labels of two modes are in.
     """
@@ -67,10 +67,13 @@ def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Sce
 
 
 def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:
-    """On a tick that is `untaught`, the starter alone says which family of vehicle it is."""
+    """Blend the two networks' probabilities: first of groups, then of families, then of modes.
+
+    As far as a tick is `untaught` (fast, in a study with few fast legs), the starter alone decides the family.
+    """
     chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
     levels = hierarchy(modes)
-    # Within a family only its own modes vie: what a car loses to a train says nothing for a motorcycle.
+    # Modes compete only within their family, so what a car loses to a train does not go to a motorcycle.
     rivals, nothing = (above, above, levels[1]), np.zeros_like(untaught)
     for level, most, kept, among in zip(levels, MOST_TRUST, (nothing, untaught, nothing), rivals, strict=True):
         moved = _adjusted(starter, study, trust * most, among)

@@ -60,17 +60,19 @@ FAST = FEATURES.index("over_18@stretch")
 class Features:
     """Gives FEATURES for a few thousand ticks at a time, since all at once would fill the memory."""
 
-    def __init__(self, course: Course) -> None:
-        whole = np.stack([(course.signals[name] * _UNIT + 0.5).astype(np.uint16) for name in SIGNALS])
+    def __init__(self, measured: Course) -> None:
+        whole = np.stack([(measured.signals[name] * _UNIT + 0.5).astype(np.uint16) for name in SIGNALS])
         self._sums = _running_sums(whole)
-        self._way = np.zeros((len(course.move) + 1, 3))
-        self._way[1:] = np.column_stack([course.move.real, course.move.imag, np.rint(np.abs(course.move) * 16) / 16])
+        self._way = np.zeros((len(measured.move) + 1, 3))
+        self._way[1:] = np.column_stack(
+            [measured.move.real, measured.move.imag, np.rint(np.abs(measured.move) * 16) / 16]
+        )
         np.cumsum(self._way, axis=0, out=self._way)
-        scopes = [runs(course.ticks.owner), runs(course.outing), runs(course.ticks.owner, course.riding)]
+        scopes = [runs(measured.ticks.owner), runs(measured.outing), runs(measured.ticks.owner, measured.riding)]
         self._edges = np.stack([np.repeat(np.column_stack([a, b]), b - a, axis=0) for a, b in scopes], axis=1)
         first, after = scopes[_STRETCH]
         self._stretch = np.repeat(np.arange(len(first)), after - first)
-        self._of_stretch = _of_stretches(course, first, after).astype(np.float32)
+        self._of_stretch = _of_stretches(measured, first, after).astype(np.float32)
 
     def of(self, ticks: Ints) -> Singles:
         table = np.empty((len(ticks), len(FEATURES)), np.float32)
@@ -82,21 +84,21 @@ class Features:
         return table
 
 
-def _of_stretches(course: Course, first: Ints, after: Ints) -> Floats:
-    signals, trip = course.signals, course.ticks.owner[first]
-    length = np.add.reduceat(np.abs(course.move), first)
+def _of_stretches(measured: Course, first: Ints, after: Ints) -> Floats:
+    signals, trip = measured.signals, measured.ticks.owner[first]
+    length = np.add.reduceat(np.abs(measured.move), first)
     sizes = (after - first, length / 100, np.bincount(trip, length)[trip] / 100)
-    columns = [course.riding[first], *(np.log1p(size) / 7 for size in sizes)]
+    columns = [measured.riding[first], *(np.log1p(size) / 7 for size in sizes)]
     for kind in ("bus", "rail"):
         followed = np.maximum.reduceat(signals[f"{kind}_followed"], first) * LONGEST_FOLLOWED_M
         share = np.minimum(followed / np.minimum(length + 200, LONGEST_FOLLOWED_M), 1)
         columns += [share, signals[f"{kind}_stop"][first], signals[f"{kind}_stop"][after - 1]]
     # Two stretches away from a ride is the next ride, or more of the same one after a jam.
-    outing = np.pad(course.outing[first], 2, constant_values=-1)
+    outing = np.pad(measured.outing[first], 2, constant_values=-1)
     for name in _OF_OTHER_STRETCH:
         level = np.pad(np.sqrt(np.add.reduceat(signals[name], first) / (after - first)), 2)
         columns += [level[:-4] * (outing[:-4] == outing[2:-2]), level[4:] * (outing[4:] == outing[2:-2])]
-    return np.column_stack([*columns, np.sqrt(np.minimum(course.break_speeds[trip] / 30, 1))])
+    return np.column_stack([*columns, np.sqrt(np.minimum(measured.break_speeds[trip] / 30, 1))])
 
 
 @njit(cache=True, nogil=True)
@@ -113,7 +115,7 @@ def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
 def _fill_windows(
     table: Singles, ticks: Ints, edges: Ints, windows: Ints, sums: NDArray[np.uint32], way: Floats
 ) -> None:
-    """The root of each mean, which lets a rare event, such as a corner, count."""
+    """Write each window's features into `table`. Means are square-rooted, so that a rare event counts."""
     for row in range(len(ticks)):
         column = 0
         for window in range(len(windows)):

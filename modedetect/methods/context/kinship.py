@@ -1,4 +1,4 @@
-"""How any list of modes relates to the five that the starter model knows."""
+"""How a study's modes relate to the five that the starter model knows: each has a group and a family."""
 
 from collections.abc import Collection
 
@@ -18,30 +18,30 @@ ADDED_MODE = 0.15
 
 
 def families(modes: Modes) -> Ints:
-    """For each mode, the starter's mode that is most like it: bike for an e-bike, train for a tram."""
+    """Return for each mode the index of the starter's mode that is most like it: bike for an e-bike."""
     usual = [_USUAL.meaning(mode.name) for mode in modes.modes]
-    kin = [
+    closest = [
         name if name in STARTER_MODES else "car" if name == "motorcycle" else _OF_GROUP[mode.group]
         for name, mode in zip(usual, modes.modes, strict=True)
     ]
-    return np.array([STARTER_MODES.index(name) for name in kin])
+    return np.array([STARTER_MODES.index(name) for name in closest])
 
 
 def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:
-    """A number for each mode's group, for its family within that, and for the mode itself."""
+    """Return three arrays that number each mode's group, its family, and the mode itself."""
     group = np.array([GROUPS.index(mode.group) for mode in modes.modes])
     family = np.unique(group * len(STARTER_MODES) + families(modes), return_inverse=True)[1]
     return group, family, np.arange(len(group))
 
 
 def inheritance(modes: Modes, never: Collection[str] = ()) -> Floats:
-    """The share of each starter mode's probability (rows) that each of the study's modes (columns) gets."""
+    """Return the share of each starter mode's probability (rows) that each study mode (columns) gets."""
     weights = dict.fromkeys(STARTER_MODES, 1.0) | dict.fromkeys(("car", "motorcycle"), LESS_COMMON_MOTOR)
     weights[modes.common_motor] = 1.0
     listed = {modes.meaning(name): weight for name, weight in weights.items()}
     odds = np.array([listed.get(name, ADDED_MODE) for name in modes.names]) * usable(modes, never)
     shares = (families(modes) == np.arange(len(STARTER_MODES))[:, None]) * odds
-    # A starter mode without an heir still speaks for its group.
+    # A starter mode with no mode of its family in the study goes to the modes of its group.
     groups = np.array([mode.group for mode in modes.modes])
     for row in np.flatnonzero(~shares.any(axis=1)):
         shares[row] = (groups == _USUAL.groups[STARTER_MODES[row]]) * odds

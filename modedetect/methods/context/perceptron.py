@@ -63,7 +63,7 @@ class Perceptron:
 def trained(
     start: Perceptron, draw: Callable[[int], tuple[Singles, Ints]], rounds: int, rate: float, penalty: float
 ) -> Perceptron:
-    """Goes on from `start`, and gives the mean of the weights over the later half of the rounds."""
+    """Train a network from the weights of `start`. Return the mean of the weights over the later half of the rounds."""
     from sklearn.neural_network import MLPClassifier
     from threadpoolctl import threadpool_limits
 
@@ -94,7 +94,7 @@ def trained(
 
 
 def _learn(network: Any, table: Singles, answers: Ints, classes: int) -> None:
-    """scikit-learn turns Ctrl+C into a warning and carries on, which would store a model that nobody can repeat."""
+    """Fit one batch, and let Ctrl+C through: scikit-learn would turn it into a warning and carry on."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Training interrupted")
         try:

@@ -37,7 +37,7 @@ SIGNALS = (*MOTION, *(f"{kind}_{name}" for kind in ("bus", "rail") for name in O
 
 @dataclass(frozen=True)
 class Course:
-    """Some intervals of a trace, tick by tick."""
+    """The signals of some intervals of a trace, with a value for each tick."""
 
     ticks: Ticks
     outing: Ints
@@ -49,17 +49,17 @@ class Course:
 
 
 def outings(start: Ints, end: Ints) -> Ints:
-    """The number of each interval's outing."""
+    """Return the number of each interval's outing: a run of trips less than OUTING_BREAK_S apart."""
     return np.cumsum(np.abs(start - np.append(start[:1], end[:-1])) >= OUTING_BREAK_S)
 
 
 def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Course:
-    """The trace needs two fixes, and `travel` an interval."""
+    """Measure the signals in each tick of `travel`. The trace needs two fixes, and `travel` an interval."""
     t, lat, lon, speed = (trace[name].to_numpy(float) for name in ("t", "lat", "lon", "speed"))
-    ticks, place = Ticks.of(travel), unrolled(lat, lon)
+    ticks, points = Ticks.of(travel), unrolled(lat, lon)
     outing = outings(ticks.start, ticks.end)
-    move = moves(ticks, t, place)
-    signals = _motion(ticks, move) | _between_fixes(ticks, t, place, speed)
+    move = moves(ticks, t, points)
+    signals = _motion(ticks, move) | _between_fixes(ticks, t, points, speed)
 
     signals |= {f"slow_{name}": signals[name] * (signals["over_0.2"] - signals["over_2"]) for name in _WHEN_SLOW}
 
@@ -83,13 +83,13 @@ def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Cours
             f"{kind}_call_halting": at_call * signals["halting"],
             f"{kind}_call_passing": at_call * signals["over_4.5"],
         }
-    return Course(ticks, outing, move, riding(ticks, move), _break_speeds(travel, t, place), signals)
+    return Course(ticks, outing, move, riding(ticks, move), _break_speeds(travel, t, points), signals)
 
 
-def _break_speeds(travel: pd.DataFrame, t: Floats, place: Places) -> Floats:
+def _break_speeds(travel: pd.DataFrame, t: Floats, points: Places) -> Floats:
     since, until = travel["end"].to_numpy()[:-1], travel["start"].to_numpy()[1:]
     brief = (until > since) & (until - since < LONGEST_TELLING_BREAK_S)
-    speed = np.abs(np.interp(until, t, place) - np.interp(since, t, place)) / np.maximum(until - since, 1) * brief
+    speed = np.abs(np.interp(until, t, points) - np.interp(since, t, points)) / np.maximum(until - since, 1) * brief
     return np.column_stack([np.append(0, speed), np.append(speed, 0)])
 
 
@@ -117,8 +117,8 @@ def _motion(ticks: Ticks, move: Places) -> dict[str, Singles]:
     }
 
 
-def _between_fixes(ticks: Ticks, t: Floats, place: Places, speed: Floats) -> dict[str, Singles]:
-    """What happens within a tick, where fixes are close enough to show it."""
+def _between_fixes(ticks: Ticks, t: Floats, points: Places, speed: Floats) -> dict[str, Singles]:
+    """Return the signals of motion within a tick, which show only where fixes are closer than a tick."""
     first = (np.searchsorted(t, ticks.start, "right") - 1).clip(0, len(t) - 2)
     last = np.maximum(np.searchsorted(t, ticks.end).clip(max=len(t) - 1), first + 1)
     seconds = t[last] - t[first]
@@ -127,8 +127,8 @@ def _between_fixes(ticks: Ticks, t: Floats, place: Places, speed: Floats) -> dic
         running = np.append(0, np.cumsum(np.rint(steps * 256)))
         return np.asarray((running[last] - running[first]) / 256)
 
-    length = total(np.abs(np.diff(place)))
-    detour = (length - np.abs(place[last] - place[first])).clip(0)
+    length = total(np.abs(np.diff(points)))
+    detour = (length - np.abs(points[last] - points[first])).clip(0)
     return {
         "acceleration": np.sqrt(_ramp(total(np.abs(np.diff(speed))) / seconds, 0, 2)),
         "wobble": np.sqrt(np.sqrt(_ramp(detour / seconds, 0, 2))),

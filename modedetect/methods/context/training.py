@@ -31,16 +31,16 @@ _TRANSIT = np.array([name.startswith(("bus_", "rail_")) for name in FEATURES])
 _LINES = _TRANSIT & [name.partition("_")[2].startswith(OF_LINES) for name in FEATURES]
 
 
-def sampled(course: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
-    """The features of evenly spaced ticks of each leg: DENSITY times the root of their number, or a share of those."""
-    first, after = course.ticks.within(legs)
+def sampled(measured: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
+    """Return the features of evenly spaced ticks of each leg: `share` times DENSITY times the root of their number."""
+    first, after = measured.ticks.within(legs)
     size = np.maximum(after - first, 0)
     count = np.minimum(np.ceil(np.sqrt(size) * DENSITY * share), size).astype(np.int64)
     number, leg = spread(np.zeros_like(count), count)
     # An offset that differs from leg to leg, so that the first and last ticks get their turn.
     offset = legs["start"].to_numpy()[leg] % 997 * 0.618034 % 1
     ticks = first[leg] + ((number + offset) * size[leg] / count[leg]).astype(np.int64)
-    levels = (Features(course).of(ticks) * LEVELS + 0.5).clip(0, 255).astype(np.uint8)
+    levels = (Features(measured).of(ticks) * LEVELS + 0.5).clip(0, 255).astype(np.uint8)
     about = legs[["start", "end", "mode"]].iloc[leg].reset_index(drop=True)
     about["weight"] = share * size[leg] ** LEG_POWER / count[leg]
     return pd.concat([about, pd.DataFrame(levels, columns=list(FEATURES))], axis=1)
@@ -49,22 +49,22 @@ def sampled(course: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
 def drawer(
     examples: pd.DataFrame, modes: tuple[str, ...], centre: Singles, scale: Singles, seed: int = 0
 ) -> Callable[[int], tuple[Singles, Ints]]:
-    """A function that draws standardised rows by their weight, with some features hidden."""
+    """Return a function that samples standardised rows by their weight, with dropout, and their classes."""
     # The order in which people were imported must not matter.
     examples = examples.sort_values(["start", "end", "mode"], kind="stable")
     weight = examples["weight"]
     for column, power in (("person", PERSON_POWER), ("mode", MODE_POWER)):
         weight = weight / weight.groupby(examples[column].to_numpy()).transform("sum").to_numpy() ** power
-    ladder = np.cumsum(weight.to_numpy())
+    cumulative_weight = np.cumsum(weight.to_numpy())
     levels = np.ascontiguousarray(examples[list(FEATURES)].to_numpy(np.uint8))
     classes = pd.Index(modes).get_indexer(examples["mode"])
     rng = np.random.default_rng(seed)
 
     def draw(count: int) -> tuple[Singles, Ints]:
-        rows, luck = np.searchsorted(ladder, rng.random(count) * ladder[-1]), rng.random(count)
+        rows, uniform = np.searchsorted(cumulative_weight, rng.random(count) * cumulative_weight[-1]), rng.random(count)
         table = levels[rows]
-        table[luck < WITHOUT_STOPS] *= ~_TRANSIT
-        table[luck > 1 - WITHOUT_LINES] *= ~_LINES
+        table[uniform < WITHOUT_STOPS] *= ~_TRANSIT
+        table[uniform > 1 - WITHOUT_LINES] *= ~_LINES
         standard = table.astype(np.float32)
         standard -= centre * LEVELS
         standard *= rng.integers(0, 256, table.shape, np.uint8) >= 256 * DROPOUT
@@ -75,15 +75,15 @@ def drawer(
 
 
 def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
-    """The starter model, beside a copy that went on learning from the study's labels."""
+    """Return a model that holds the starter's network, and a copy of it fitted further to the examples."""
     names = scene.modes.names
     legs = examples.drop_duplicates(["person", "start"])["mode"].value_counts().reindex(names, fill_value=0)
     centre, scale = starter.arrays["centre"], starter.arrays["scale"]
     known = Perceptron.stored(starter.arrays, "starter", len(FEATURES), len(STARTER_MODES)).on_scale(centre, scale)
-    kin = families(scene.modes)
-    share = np.log(inheritance(scene.modes)[kin, np.arange(len(kin))], dtype=np.float32)
+    family = families(scene.modes)
+    share = np.log(inheritance(scene.modes)[family, np.arange(len(family))], dtype=np.float32)
     start = Perceptron(
-        [*known.weights[:-1], known.weights[-1][:, kin]], [*known.biases[:-1], known.biases[-1][kin] + share]
+        [*known.weights[:-1], known.weights[-1][:, family]], [*known.biases[:-1], known.biases[-1][family] + share]
     )
     rounds = int(np.clip(np.sqrt(legs.sum()) * 0.7, 2, MOST_ROUNDS))
     network = trained(start, drawer(examples, names, centre, scale), rounds, RATE, PENALTY)
