@@ -1,6 +1,6 @@
-"""Agreement from confusion matrices.
+"""Accuracy and kappa from confusion matrices.
 
-The last two axes are the true and the named class, in the same order; any axes before them are kept.
+The last two axes are the true and the predicted class, in the same order; any axes before them are kept.
 Cells may be counts or weights.
 """
 
@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 
 
 def observed_agreement(confusion: ArrayLike) -> NDArray[np.float64]:
-    """The share on the diagonal, also called accuracy. NaN for an empty matrix."""
+    """Return the share on the diagonal (accuracy), or NaN for an empty matrix."""
     cells = np.asarray(confusion, dtype=float)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.trace(cells, axis1=-2, axis2=-1) / cells.sum(axis=(-2, -1)))
 
 
 def kappa(confusion: ArrayLike) -> NDArray[np.float64]:
-    """Cohen's kappa (1960). NaN where it is undefined: an empty matrix, or only one class on both sides."""
+    """Return Cohen's kappa (1960), or NaN for an empty matrix and for one with a single class on both axes."""
     cells = np.asarray(confusion, dtype=float)
     with np.errstate(invalid="ignore"):
         by_chance = (cells.sum(axis=-1) * cells.sum(axis=-2)).sum(axis=-1) / cells.sum(axis=(-2, -1)) ** 2

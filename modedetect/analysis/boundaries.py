@@ -1,4 +1,4 @@
-"""Scoring detections from raw traces, where a method has to find the legs as well as name them."""
+"""Scoring detections from raw traces, where a method must find the legs' boundaries as well as their modes."""
 
 from collections.abc import Mapping
 
@@ -16,7 +16,7 @@ NEAR_S = 60
 
 
 def recorded_s(t: Floats, start: np.ndarray, end: np.ndarray, gap_s: float) -> Floats:
-    """The seconds of each interval that lie between fixes, and not in a gap."""
+    """Return the seconds of each interval that fixes at times `t` cover, leaving out steps longer than `gap_s`."""
     if not len(t):
         return np.zeros(len(start))
     step = np.diff(t, prepend=t[0])
@@ -25,34 +25,34 @@ def recorded_s(t: Floats, start: np.ndarray, end: np.ndarray, gap_s: float) -> F
 
 
 def pieces(labels: pd.DataFrame, detections: Mapping[str, pd.DataFrame], t: Floats, gap_s: float) -> pd.DataFrame:
-    """One person's recorded and labelled time, cut wherever a label or any method's detection ends.
+    """Cut one person's recorded and labelled time wherever a label or any method's detection starts or ends.
 
-    Each piece has its label's columns, its `seconds`, each method's answer, and the number of its
-    `stretch` of neighbouring labels.
+    Each row has its label's columns, its recorded `seconds`, a column with each method's detected mode, and a
+    `stretch` number that is shared by labels which follow each other within NEAR_S.
     """
     tables = [labels, *detections.values()]
     edges = np.unique(np.concatenate([table[edge].to_numpy(np.int64) for table in tables for edge in ("start", "end")]))
     label = topmost(edges, labels["start"], labels["end"])
     seconds = recorded_s(t, edges[:-1], edges[1:], gap_s)
     scored = (label >= 0) & (seconds > 0)
-    answers = {
+    detected_modes = {
         method: np.append(rows["mode"].to_numpy(object), GAP)[topmost(edges, rows["start"], rows["end"])[scored]]
         for method, rows in detections.items()
     }
     labels = labels.assign(stretch=(labels["start"] - labels["end"].shift() > NEAR_S).cumsum())
     return labels.iloc[label[scored]].assign(
-        start=edges[:-1][scored], end=edges[1:][scored], seconds=seconds[scored], **answers
+        start=edges[:-1][scored], end=edges[1:][scored], seconds=seconds[scored], **detected_modes
     )
 
 
 def leg_scores(rows: pd.DataFrame, method: str) -> dict[str, float]:
-    """How well a method cut everyone's `pieces` into legs.
+    """Return the leg counts, leg F1 and boundary scores of a method, from everyone's aligned labels and detections.
 
     A leg is a run of one mode. A labelled leg is found when a detected leg of its mode shares more than
     half of the time that the two cover together.
     """
     person, stretch = pd.factorize(rows["participant"])[0], rows["stretch"].to_numpy()
-    seconds, true, named = rows["seconds"].to_numpy(), rows["mode"].to_numpy(object), rows[method].to_numpy(object)
+    seconds, true, predicted = rows["seconds"].to_numpy(), rows["mode"].to_numpy(object), rows[method].to_numpy(object)
     clock = np.append(0, np.cumsum(seconds))
     stays, travels = rows["mode"].isin(STAYING).to_numpy(), ~rows[method].isin(NOT_TRAVEL).to_numpy()
 
@@ -61,15 +61,21 @@ def leg_scores(rows: pd.DataFrame, method: str) -> dict[str, float]:
         first, after = runs(person, stretch, *columns)
         return first, np.repeat(clock[after] - clock[first], after - first)
 
-    (true_first, true_s), (named_first, named_s), (both_first, both_s) = run_s(true), run_s(named), run_s(true, named)
-    is_true, is_named = ~stays & (true_s >= SHORTEST_LEG_S), travels & (named_s >= SHORTEST_LEG_S)
-    found = (is_true & is_named & (true == named) & (2 * both_s > true_s + named_s - both_s))[both_first].sum()
-    labelled, detected = is_true[true_first].sum(), is_named[named_first].sum()
+    (true_first, true_s), (predicted_first, predicted_s), (both_first, both_s) = (
+        run_s(true),
+        run_s(predicted),
+        run_s(true, predicted),
+    )
+    is_true, is_predicted = ~stays & (true_s >= SHORTEST_LEG_S), travels & (predicted_s >= SHORTEST_LEG_S)
+    found = (is_true & is_predicted & (true == predicted) & (2 * both_s > true_s + predicted_s - both_s))[
+        both_first
+    ].sum()
+    labelled, detected = is_true[true_first].sum(), is_predicted[predicted_first].sum()
 
     stretch_first = runs(person, stretch)[0]
     # Stretches are set apart on the clock, so that a change in one is never near a change in the next.
     apart = clock[:-1] + 2 * NEAR_S * np.searchsorted(stretch_first, np.arange(len(rows)), "right")
-    changes, seen = (apart[np.setdiff1d(first, stretch_first)] for first in (true_first, named_first))
+    changes, seen = (apart[np.setdiff1d(first, stretch_first)] for first in (true_first, predicted_first))
     near = np.searchsorted(seen, changes + NEAR_S, "right") > np.searchsorted(seen, changes - NEAR_S)
     return {
         "labelled_legs": int(labelled),

@@ -1,4 +1,4 @@
-"""What methods called labelled legs that they never saw, and the ways to look at it."""
+"""The methods' predictions for held-out labelled legs, with the filters and tables that are made from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -39,14 +39,14 @@ class Comparison:
     at: float
     kind: str = "unseen"
     missing: dict[str, str] = field(default_factory=dict)
-    """Why a method could not be scored."""
+    """For each method that could not be scored, the reason."""
     notes: dict[str, str] = field(default_factory=dict)
-    """What a reader must know of a method's scores."""
+    """Caveats about the scores, by method."""
     details: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """What else this kind of comparison found."""
+    """A further table, which depends on the kind: feature importances, leg scores or the points of a curve."""
 
     def only(self, subset: str) -> "Comparison":
-        """The same, on one of the SUBSETS of the labels."""
+        """Return the comparison with only the rows of one of the SUBSETS of labels."""
         if subset not in SUBSETS:
             raise Refusal(f"There are no labels called {subset}. Choose from {', '.join(SUBSETS)}.")
         return replace(self, rows=self.rows[self._subsets()[subset]])
@@ -59,20 +59,20 @@ class Comparison:
             notes={name: note for name, note in self.notes.items() if name in methods},
         )
 
-    def named(self, groups: bool = False) -> pd.DataFrame:
-        """The rows, perhaps with walk, bike or motorised in place of each mode."""
+    def _rows_by(self, groups: bool = False) -> pd.DataFrame:
+        """Return the rows. With `groups`, each mode is replaced by walk, bike or motorised."""
         if not groups:
             return self.rows
         columns = [self.rows[name] for name in ("mode", *self.methods)]
         return self.rows.assign(**{column.name: column.map(self.modes.groups).fillna(column) for column in columns})
 
     def scores(self, minutes: bool = False, groups: bool = False) -> Scores:
-        """From raw traces there are no given legs to count, so those scores are always of minutes."""
+        """Return the confusion matrices, in legs or minutes. A comparison on raw traces is always in minutes."""
         modes = GROUPS if groups else self.modes.names
-        return Scores.of(self.named(groups), self.methods, modes, minutes or self.kind == "traces")
+        return Scores.of(self._rows_by(groups), self.methods, modes, minutes or self.kind == "traces")
 
     def breakdown(self, by: str, minutes: bool = False, groups: bool = False) -> pd.DataFrame:
-        """`Scores.table` for each `device`, or for each band of fix `spacing`."""
+        """Return `Scores.table` for each `device`, or for each band of fix `spacing`."""
         bands = pd.cut(self.rows["spacing_s"], [0, *SPACINGS.values()], labels=list(SPACINGS))
         tables = []
         for name, rows in self.rows.groupby(bands if by == "spacing" else by, observed=True):
@@ -81,19 +81,19 @@ class Comparison:
         return pd.concat(tables, ignore_index=True)
 
     def make_up(self) -> dict[str, int]:
-        """How many legs each of the SUBSETS holds."""
+        """Return the number of legs in each of the SUBSETS."""
         return {name: _legs(self.rows[chosen]) for name, chosen in self._subsets().items()}
 
-    def cell(self, method: str, labelled: str, named: str, groups: bool = False) -> pd.DataFrame:
-        """The legs in one cell of a matrix, the longest first."""
-        rows = self.named(groups)
-        return self.rows[(rows["mode"] == labelled) & (rows[method] == named)].sort_values("seconds", ascending=False)
+    def cell(self, method: str, true: str, predicted: str, groups: bool = False) -> pd.DataFrame:
+        """Return the legs in one cell of a confusion matrix, the longest first."""
+        rows = self._rows_by(groups)
+        return self.rows[(rows["mode"] == true) & (rows[method] == predicted)].sort_values("seconds", ascending=False)
 
     def needs(self, method: str) -> pd.DataFrame:
-        """Each `mode` with its `legs`, `participants` and `f1`, the one that most needs labels first.
+        """Return each `mode` with its `legs`, `participants`, `f1` and `need`, sorted by need.
 
-        The `need` is the error, 1 - F1, over the root of the number of legs: one more label teaches
-        least where there are many. A mode without labels has none, since nobody may have used it.
+        The need is (1 - F1) / sqrt(legs), because a further label adds little to a mode that has many. It is NaN for
+        a mode without labels, which perhaps nobody used.
         """
         names = list(self.modes.names)
         table = self.rows.groupby("mode")["participant"].agg(legs="size", participants="nunique")
@@ -113,5 +113,5 @@ class Comparison:
 
 
 def _legs(rows: pd.DataFrame) -> int:
-    """From raw traces, several rows are pieces of one labelled leg."""
+    """Count the labelled legs. In a comparison on raw traces, one leg has several rows."""
     return int(rows["leg"].nunique())

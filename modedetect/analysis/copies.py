@@ -1,4 +1,4 @@
-"""Finds people whose traces share fixes: one recording filed twice, in whole or in part, in any format."""
+"""Finding participants whose traces share fixes, because one recording was imported twice, whole or in part."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -11,13 +11,13 @@ from modedetect.traces.runs import runs
 WINDOW_S = 120
 TRAVELS_M = 60
 FEWEST_MATCHES = 3
-"""People who ride together are now and then on the same square metre in the same second."""
+"""Fewer shared fingerprints can arise by chance between people who travel together."""
 
 
 def fingerprints(fixes: pd.DataFrame) -> pd.DataFrame:
-    """The least hash of a time and position in each window of travel.
+    """Return a `fingerprint` for each two minutes of travel: the smallest hash of its fixes' times and positions.
 
-    A copy has the same ones wherever it was cut, and a thinned copy has some of them (Broder, 1997).
+    A copy has the same fingerprints wherever it was cut, and a thinned copy has some of them (MinHash: Broder, 1997).
     """
     if fixes.empty:
         return pd.DataFrame({"fingerprint": np.empty(0, np.uint64)})
@@ -30,10 +30,10 @@ def fingerprints(fixes: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"fingerprint": np.minimum.reduceat(hashes, first)[travels]})
 
 
-def sharing_fixes(prints: pd.DataFrame) -> list[set[str]]:
-    """Sets of people with fixes in common, from a table of `participant` and `fingerprint`."""
-    prints = prints.drop_duplicates()
-    shared = prints[prints["fingerprint"].duplicated(keep=False)]
+def sharing_fixes(hashes: pd.DataFrame) -> list[set[str]]:
+    """Return pairs of participants with fixes in common, from a table of `participant` and `fingerprint`."""
+    hashes = hashes.drop_duplicates()
+    shared = hashes[hashes["fingerprint"].duplicated(keep=False)]
     # Pairing each holder with the next joins them all, without a pair for every two of them.
     pairs = shared.assign(other=shared.groupby("fingerprint")["participant"].shift()).dropna()
     matches = pairs.groupby(["participant", "other"]).size()
@@ -41,7 +41,7 @@ def sharing_fixes(prints: pd.DataFrame) -> list[set[str]]:
 
 
 def joined(people: Sequence[str], sharing: Iterable[Collection[str]]) -> dict[str, int]:
-    """A number for each person, the same for all whom a chain of shared recordings links."""
+    """Return a group number for each person. People linked by shared recordings, directly or not, get the same."""
     group = {person: number for number, person in enumerate(people)}
     for linked in sharing:
         numbers = {group[person] for person in linked if person in group}

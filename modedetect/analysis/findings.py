@@ -1,4 +1,4 @@
-"""What a comparison shows, in sentences that a page, a command and a report can all print."""
+"""The results of a comparison as sentences, for the page, the command and the report."""
 
 import numpy as np
 
@@ -20,12 +20,12 @@ def _beyond_noise(scores: Scores, difference: Difference, units: str) -> str:
             f"It takes labels of {FEWEST_FOR_VERDICT} {units} to tell a difference from noise,"
             f" and these are of {scores.units}."
         )
-    verdict = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
-    return f"The difference {verdict} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
+    conclusion = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
+    return f"The difference {conclusion} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
 
 
 def who_leads(comparison: Comparison, scores: Scores) -> str:
-    """Which method has the highest kappa, and whether it is clear of every other."""
+    """Say which method has the highest kappa, and whether its lead over the others is more than noise."""
     ranked = scores.table().dropna(subset="kappa").sort_values("kappa", ascending=False, kind="stable")
     if ranked.empty or np.count_nonzero(scores.cells.sum(axis=(0, 1, 3))) < 2:
         return "Kappa needs labels of at least two modes, so no method can be said to lead."
@@ -44,7 +44,7 @@ def who_leads(comparison: Comparison, scores: Scores) -> str:
 
 
 def did_it_help(comparison: Comparison, scores: Scores) -> str:
-    """For a comparison of `before` and `after`."""
+    """Say whether kappa changed, for a comparison whose methods are `before` and `after`."""
     (before, after), change = scores.table()["kappa"], scores.difference("after", "before")
     if before == after:
         return f"No change: kappa on the same unseen legs is {after:.2f} before and after."
@@ -56,6 +56,7 @@ def did_it_help(comparison: Comparison, scores: Scores) -> str:
 
 
 def how_split(comparison: Comparison) -> str:
+    """Say how many legs were scored, and how they were held out of training."""
     folds, people = comparison.folds, comparison.rows["participant"].unique()
     scored = f"{_counted(comparison.make_up()['all'], 'labelled leg')} of {_counted(len(people), 'participant')}"
     if comparison.kind == "random":
@@ -75,7 +76,7 @@ def how_split(comparison: Comparison) -> str:
 
 
 def made_of(comparison: Comparison) -> str:
-    """Where the scored labels came from, and which way that bends the scores."""
+    """Say where the scored labels came from, and how that biases the scores."""
     legs = comparison.make_up()
     sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
     parts = [f"The labels are {sources}."]
@@ -91,13 +92,14 @@ def made_of(comparison: Comparison) -> str:
 
 
 def how_it_flatters(random: Scores, unseen: Scores, by: str) -> str:
-    """What the random split adds to each method's accuracy."""
+    """Say by how many points a random split of legs changes each method's accuracy."""
     gains = (random.table().set_index("method") - unseen.table().set_index("method"))["accuracy"]
     listed = ", ".join(f"{method} {100 * gains[method]:+.1f}" for method in random.methods if method in unseen.methods)
     return f"Against the split by {by}, the random split changes accuracy by these points: {listed}."
 
 
 def most_needed(comparison: Comparison, method: str) -> str:
+    """Say which mode would gain most from further labels."""
     needs = comparison.needs(method)
     first, absent = needs.iloc[0], needs.loc[needs["legs"] == 0, "mode"]
     text = (

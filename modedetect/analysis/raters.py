@@ -1,4 +1,4 @@
-"""Agreement between raters: labels given blind, set against what other people said of the same time."""
+"""Agreement between raters: blind labels, paired with other people's labels of the same time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ COLUMNS = ["rater", "other", "start", "end", "seconds", "blind", "mode"]
 
 
 def _labels_by_rater(entries: Sequence[Entry], modes: Modes) -> dict[str, pd.DataFrame]:
-    """Each one's own labels, also those that someone else has overruled. Bulk labels are nobody's judgement."""
+    """Return each rater's labelled legs, those that others overruled too. Bulk and unsure labels are left out."""
     own = defaultdict(list)
     for entry in entries:
         if entry.edit.source in TRUTH:
@@ -29,7 +29,7 @@ def _labels_by_rater(entries: Sequence[Entry], modes: Modes) -> dict[str, pd.Dat
 
 
 def rated_twice(log: Sequence[Entry], modes: Modes) -> pd.DataFrame:
-    """A row for each leg that a `rater` labelled `blind`, and each `other` rater who gave most of it a `mode`."""
+    """Return a row for each leg that a `rater` labelled `blind`, and the `mode` that each `other` gave most of it."""
     blind = _labels_by_rater(in_force(log, blind=True), modes)
     sighted = _labels_by_rater(in_force(log), modes) if blind else {}
     found = []

@@ -1,4 +1,4 @@
-"""95% intervals from resampling people."""
+"""95% intervals from a bootstrap of people."""
 
 import numpy as np
 
@@ -8,15 +8,15 @@ RESAMPLES = 2000
 _NORMAL_95 = 1.959964
 
 
-def t_95(freedom: int) -> float:
-    """Student's two-sided 95% point. It is missing without a degree of freedom."""
+def t_95(degrees_of_freedom: int) -> float:
+    """Return the two-sided 95% point of Student's t, or NaN without a degree of freedom."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975)) if freedom > 0 else np.nan
+    return float(stdtrit(degrees_of_freedom, 0.975)) if degrees_of_freedom > 0 else np.nan
 
 
 def draws(people: int) -> Floats:
-    """How often each person is in each resample. The seed is fixed, so the same data gives the same interval."""
+    """Return how often each person (columns) is in each resample (rows). The seed is fixed, so intervals repeat."""
     return np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), RESAMPLES).astype(float)
 
 
@@ -29,7 +29,7 @@ def interval(estimate: Floats, resampled: Floats, people: int) -> tuple[Floats, 
 
 
 def wilson(share: float, people: int) -> Floats:
-    """The interval of a share of people. Resampling would claim certainty where all or none of them do a thing."""
+    """Return Wilson's interval for a share of people. Unlike a bootstrap's, it has width at 0% and at 100%."""
     pull = _NORMAL_95**2 / people
     half = _NORMAL_95 * np.sqrt((share * (1 - share) + pull / 4) / people)
     return np.asarray((share + pull / 2 + np.array([-half, half])) / (1 + pull)).clip(0, 1)

@@ -1,4 +1,4 @@
-"""Tables of scores as text, for people to read."""
+"""Formatting tables of scores as text."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ _SHARES = ("accuracy", "agreement", "precision", "recall", "changes_found", "sta
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """Each score as `0.81 (0.74 to 0.86)`. A mode without labels is absent, and what is undefined is a dash."""
+    """Format each score as `0.81 (0.74 to 0.86)`, a mode without labels as `absent`, and NaN as a dash."""
     columns = {}
     for name in (name for name in table if not name.endswith(("_low", "_high"))):
         texts = [_cell(row, name) for row in table.to_dict("records")]

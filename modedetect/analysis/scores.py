@@ -1,4 +1,4 @@
-"""Scores of named legs, with intervals from resampling the people (or days) that they came from."""
+"""Confusion matrices and classification scores, with intervals from a bootstrap of people (or days)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,22 +22,22 @@ def _share(part: Floats, whole: Floats) -> Floats:
 
 
 def recall(confusion: Floats) -> Floats:
-    """Of each mode. NaN where it is absent from the labels."""
+    """Return the recall of each mode, or NaN for a mode without labels."""
     return _share(np.diagonal(confusion, axis1=-2, axis2=-1), confusion.sum(axis=-1))
 
 
 def precision(confusion: Floats) -> Floats:
-    """Of each mode. NaN where it is absent from the labels, or was never named."""
+    """Return the precision of each mode, or NaN for a mode without labels or without predictions."""
     return np.where(confusion.sum(axis=-1) > 0, recall(confusion.swapaxes(-2, -1)), np.nan)
 
 
 def f1(confusion: Floats) -> Floats:
-    true, named = confusion.sum(axis=-1), confusion.sum(axis=-2)
-    return _share(2 * np.diagonal(confusion, axis1=-2, axis2=-1), (true + named) * (true > 0))
+    true, predicted = confusion.sum(axis=-1), confusion.sum(axis=-2)
+    return _share(2 * np.diagonal(confusion, axis1=-2, axis2=-1), (true + predicted) * (true > 0))
 
 
 def macro_f1(confusion: Floats) -> Floats:
-    """The mean F1 of the modes that the labels hold."""
+    """Return the mean F1 of the modes that have labels."""
     each = f1(confusion)
     return _share(np.nansum(each, axis=-1), np.isfinite(each).sum(axis=-1))
 
@@ -48,7 +48,7 @@ OF_A_MODE: dict[str, Measure] = {"precision": precision, "recall": recall, "f1":
 
 
 class Difference(NamedTuple):
-    """With its 95% interval, which is NaN for too few people."""
+    """A difference between two scores, with its 95% interval, which is NaN for too few people."""
 
     value: float
     low: float
@@ -62,15 +62,15 @@ class Scores:
     methods: tuple[str, ...]
     modes: tuple[str, ...]
     cells: Floats
-    """By method, unit (a person or a day), true mode and named mode."""
+    """By method, unit (a person or a day), true mode and predicted mode."""
     minutes: bool
     """Whether cells hold minutes, not legs."""
     listed: int
-    """How many of `modes` are the study's. The rest are other answers, such as `unsure`."""
+    """How many of `modes` are the study's. The rest are other predictions, such as `unsure`."""
 
     @classmethod
     def of(cls, rows: pd.DataFrame, methods: Sequence[str], modes: Sequence[str], minutes: bool = False) -> "Scores":
-        """From rows of `unit`, `mode`, `seconds` and a column for each method. Answers outside `modes` follow them."""
+        """Count rows of `unit`, `mode`, `seconds` and a column for each method. Values not in `modes` go last."""
         seen = {name for column in ("mode", *methods) for name in rows[column].unique()}
         order = pd.Index([*modes, *sorted(seen - set(modes))])
         unit, units = pd.factorize(rows["unit"], sort=True)
@@ -88,11 +88,11 @@ class Scores:
         return np.asarray(self.cells[self.methods.index(method)].sum(axis=0))
 
     def table(self) -> pd.DataFrame:
-        """For each `method`: `accuracy`, `kappa` and `macro_f1`, each with its `_low` and `_high`."""
+        """Return for each `method` its `accuracy`, `kappa` and `macro_f1`, each with `_low` and `_high`."""
         return pd.DataFrame({"method": self.methods, **self._with_intervals(OVERALL)})
 
     def by_mode(self) -> pd.DataFrame:
-        """For each `method` and `mode`: `support`, and `precision`, `recall` and `f1` with their intervals."""
+        """Return for each `method` and `mode` the `support`, and `precision`, `recall` and `f1` with intervals."""
         keys = pd.MultiIndex.from_product([self.methods, self.modes], names=["method", "mode"]).to_frame(index=False)
         support = self._counted(self.cells.sum(axis=(1, 3)).ravel())
         table = keys.assign(support=support, **self._with_intervals(OF_A_MODE))
@@ -102,14 +102,14 @@ class Scores:
         return table
 
     def confusion_table(self) -> pd.DataFrame:
-        """A row for each cell: `method`, `labelled`, `named`, `legs` or `minutes`, and its `share` of the row."""
+        """Return a row for each cell: `method`, `labelled`, `named`, `legs` or `minutes`, and `share` of its row."""
         whole = self.cells.sum(axis=1)
         keys = pd.MultiIndex.from_product([self.methods, self.modes, self.modes], names=["method", "labelled", "named"])
         counts = {"minutes" if self.minutes else "legs": self._counted(whole.ravel())}
         return keys.to_frame(index=False).assign(**counts, share=_share(whole, whole.sum(-1, keepdims=True)).ravel())
 
     def difference(self, method: str, other: str, measure: str = "kappa") -> Difference:
-        """How much higher one method scores than another. Both meet the same resamples."""
+        """Return one method's score minus another's, with an interval from a paired bootstrap."""
         pair = [self.methods.index(method), self.methods.index(other)]
         first, second = OVERALL[measure](self.cells[pair].sum(axis=1))
         low, high = self._interval(np.subtract(*OVERALL[measure](self._resampled[:, pair]).T))
@@ -120,7 +120,7 @@ class Scores:
 
     @cached_property
     def _resampled(self) -> Floats:
-        """By resample, method, true and named mode."""
+        """The bootstrapped confusion matrices, by resample, method, true mode and predicted mode."""
         if self.units < FEWEST_FOR_INTERVAL:
             return np.full((1, *self.cells.sum(axis=1).shape), np.nan)
         draws = np.random.default_rng(0).multinomial(self.units, np.full(self.units, 1 / self.units), RESAMPLES)

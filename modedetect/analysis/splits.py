@@ -1,4 +1,4 @@
-"""Which legs are held out together, so that no model is scored on what it was fitted to."""
+"""Cross-validation folds, by participant, by day or by leg."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ Split = Literal["participant", "day", "leg"]
 
 @dataclass(frozen=True)
 class Folds:
-    """Deals units (people, days or legs) into folds. Its methods take rows of `participant`, `start` and `end`."""
+    """The fold of each unit (a person, a day or a leg). The methods take rows of `participant`, `start` and `end`."""
 
     by: Split
     groups: Mapping[str, int]
@@ -31,17 +31,18 @@ class Folds:
         return int(self.units["fold"].max()) + 1
 
     def unit_of(self, rows: pd.DataFrame, edge: str = "start") -> Ints:
+        """Return the number of the unit in which each row starts, or ends."""
         group = rows["participant"].map(self.groups).to_numpy(np.int64) * (self.by != "day")
         at = _ordered(group, rows[edge].to_numpy(np.int64) - (edge == "end"))
         units = _ordered(self.units["group"].to_numpy(), self.units["start"].to_numpy())
         return np.asarray(np.searchsorted(units, at, "right") - 1)
 
     def fold_of(self, rows: pd.DataFrame) -> Ints:
-        """The fold in which each row is held out."""
+        """Return the fold in which each row is held out."""
         return np.asarray(self.units["fold"].to_numpy()[self.unit_of(rows)])
 
-    def trains(self, rows: pd.DataFrame, fold: int) -> Bools:
-        """Which rows the model of a fold may be fitted to: those that touch none of its units."""
+    def training_rows(self, rows: pd.DataFrame, fold: int) -> Bools:
+        """Return which rows are training data for a fold: those that overlap none of its units."""
         held = np.append(0, np.cumsum(self.units["fold"].to_numpy() == fold))
         return np.asarray(held[self.unit_of(rows, "end") + 1] == held[self.unit_of(rows)])
 
@@ -51,12 +52,13 @@ def _ordered(group: Ints, t: Ints) -> Ints:
 
 
 def by_participant(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
+    """Return folds of participants, with the modes spread evenly over them."""
     units = pd.DataFrame({"group": sorted(set(groups.values())), "start": 0})
     return _balanced(Folds("participant", groups, units), legs)
 
 
 def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> Folds:
-    """A day is held out for everyone at once, so copies stay together. It lasts until its last leg has ended."""
+    """Return folds of days. A day is held out for everyone at once, and is extended to the end of its last leg."""
     edges = day_starts[1:].copy()
     for start, end in sorted(zip(legs["start"], legs["end"], strict=True)):
         edges[(start < edges) & (edges < end)] = end
@@ -65,7 +67,7 @@ def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> F
 
 
 def by_leg(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
-    """The Hanoi study's random split. Legs that overlap in a shared recording are drawn as one."""
+    """Return random folds of legs, as in the Hanoi study. Legs that overlap in a shared recording stay together."""
     spans = legs.assign(group=legs["participant"].map(groups)).sort_values(["group", "start"])
     reach = spans.groupby("group")["end"].cummax().groupby(spans["group"]).shift()
     units = spans.assign(start=spans["start"].where(reach.notna(), 0))[~(spans["start"] < reach)]
@@ -74,7 +76,7 @@ def by_leg(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
 
 
 def _balanced(folds: Folds, legs: pd.DataFrame) -> Folds:
-    """Give each unit, the weightiest first, to the fold that has least of its modes."""
+    """Stratify the folds: give each unit, the largest first, to the fold that has least of its modes so far."""
     codes, modes = pd.factorize(legs["mode"], sort=True)
     shares = np.zeros((len(folds.units), len(modes)))
     np.add.at(shares, (folds.unit_of(legs), codes), 1 / np.bincount(codes)[codes])

@@ -14,13 +14,14 @@ _MOST_LEGS = 5000
 
 
 def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
+    """Return the limits with their speed thresholds set back to the Hanoi study's."""
     return limits.model_copy(update={name: RuleLimits.model_fields[name].default for name in SPEED_LIMITS})
 
 
 def fitted_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
-    """From the paper's thresholds, move one at a time to where kappa is highest, nearer values first.
+    """Return the speed thresholds that maximise kappa on the legs, by coordinate search from the paper's.
 
-    Legs of a mode that the rules never name, such as train, are left out.
+    Of equally good values the nearest wins. Legs of a mode that the rules never predict, such as train, are left out.
     """
     legs = legs[legs["mode"].isin(MODES)]
     legs = legs.sample(min(len(legs), _MOST_LEGS), random_state=0)

@@ -25,15 +25,15 @@ BANDS = ("Up to 15 s", "16 to 30 s", "31 to 60 s", "Over a minute")
 _BAND_ENDS_S = (15, 30, 60)
 MOTORISED = "motorised"
 _MOST_THREADS = 4
-"""Each holds its own tree of all the sequences."""
+"""Limits memory: each thread holds its own KD-tree of all the sequences."""
 
 
 @dataclass(frozen=True)
 class Design:
-    """What is validated, and on which splits."""
+    """The sequences to validate, and the splits of people to validate them on."""
 
     sequences: pd.DataFrame
-    """Those that take part. `person` numbers the people from 0, and `class` the modes."""
+    """The sequences of the validated modes. `person` numbers the people from 0, and `class` the modes."""
     modes: tuple[str, ...]
     left_out: tuple[str, ...]
     """Modes that only one person used."""
@@ -45,7 +45,7 @@ class Design:
 
 
 def band(duration_s: pd.Series) -> Ints:
-    """The place in BANDS of each duration."""
+    """Return the index in BANDS of each duration."""
     return np.asarray(np.searchsorted(_BAND_ENDS_S, duration_s))
 
 
@@ -54,7 +54,7 @@ def merge_motorised(sequences: pd.DataFrame, groups: Mapping[str, str]) -> pd.Da
 
 
 def splits(people: int, seed: int = 0) -> Bools:
-    """Whether each person (rows) is in the third that each split (columns) holds out."""
+    """Return whether each person (rows) is in the third that each split (columns) holds out."""
     held = max(round(people / 3), 1)
     chosen: Iterable[tuple[int, ...]] = combinations(range(people), held)
     if comb(people, held) > MOST_SPLITS:
@@ -69,7 +69,7 @@ def splits(people: int, seed: int = 0) -> Bools:
 
 
 def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
-    """Leave out the modes that cannot be validated, and split the people. Modes keep the given order."""
+    """Leave out the modes that only one person used, and split the people. Modes keep the given order."""
     users = sequences.groupby("mode")["participant"].nunique()
     modes = tuple(mode for mode in order if users.get(mode, 0) > 1)
     kept = sequences[sequences["mode"].isin(modes)]
@@ -90,9 +90,9 @@ def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
 
 
 def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0, progress: Progress = silent) -> Ints:
-    """Counts by split, band, true mode and named mode. Sequences of every duration are fitted to.
+    """Return confusion matrices by split, duration band, true mode and predicted mode.
 
-    A sequence that lacks one of the metrics takes no part, as in Stata.
+    Training uses sequences of every duration. A sequence that lacks one of the metrics is left out, as in Stata.
     """
     from modedetect.methods.neighbours import Neighbours
 
@@ -111,22 +111,22 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0,
         rows, among = np.flatnonzero((person == one) & (bands >= from_band)), np.flatnonzero(held_out)
         if not len(rows) or not len(among):
             continue
-        named = neighbours.name(points[rows], ~plan.held_out[:, among], k)
+        predicted = neighbours.predict(points[rows], ~plan.held_out[:, among], k)
         cells = ((np.arange(len(among)) * len(BANDS) + bands[rows, None]) * count + classes[rows, None]) * count
-        tally = np.bincount((cells + named)[named >= 0], minlength=len(among) * len(BANDS) * count**2)
+        tally = np.bincount((cells + predicted)[predicted >= 0], minlength=len(among) * len(BANDS) * count**2)
         counts[among] += tally.reshape(len(among), *counts.shape[1:])
     return counts
 
 
 def by_duration(plan: Design, metrics: Sequence[str], k: int, progress: Progress = silent) -> pd.DataFrame:
-    """Figure 2: `kappa` and `agreement` for each `band` and `split`."""
+    """Return the data of Figure 2: `kappa` and `agreement` for each `band` and `split`."""
     counts = confusions(plan, metrics, k, progress=progress)
     bands = [_scores(plan, counts[:, number]).assign(band=name) for number, name in enumerate(BANDS)]
     return pd.concat(bands, ignore_index=True)
 
 
 def sweep(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
-    """Figure 3: `kappa` and `agreement` over a minute, for each `combination` (by number) and `split`."""
+    """Return the data of Figure 3: `kappa` and `agreement` over a minute, for each `combination` and `split`."""
     scores = []
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:

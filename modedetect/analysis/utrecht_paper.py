@@ -43,13 +43,13 @@ _MOTORISED = {
 
 
 def table_one(merged: bool) -> pd.DataFrame:
-    """Table 1, in the columns of `utrecht_tables.table_one`."""
+    """Return the paper's Table 1, in the columns of a study's own."""
     sizes = ["sequences", *(f"{name}_{which}" for name in ("duration_s", "speed_kmh") for which in QUARTILES)]
     table = pd.DataFrame(_TABLE_1, columns=["mode", "people", *sizes, *(f"long_{name}" for name in sizes)])
     return pd.concat([table[:2], pd.DataFrame([_MOTORISED])], ignore_index=True) if merged else table
 
 
 def beside_table_one(ours: pd.DataFrame, merged: bool) -> pd.DataFrame:
-    """A study's Table 1 with the paper's row under each mode that both have. `data` says whose a row is."""
+    """Return a study's Table 1 with the paper's row under each mode that both have, told apart by `data`."""
     both = pd.concat([ours.assign(data="This study"), table_one(merged).assign(data=PAPER)]).set_index("mode")
     return both.loc[ours["mode"]].reset_index()

@@ -1,4 +1,4 @@
-"""The whole Utrecht analysis as tables that can be kept, and its four variants as read from them."""
+"""The results of the Utrecht analysis: tables for the cache, and the four variants that are read from them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from modedetect.traces.sequences import checked_metrics
 
 
 def variant_tables(sequences: pd.DataFrame, modes: Modes, k: int, progress: Progress) -> dict[str, pd.DataFrame]:
-    """Analyse all modes, then the motorised ones merged. Both rules for splits are read from the same scores."""
+    """Return the analysis's tables by name, for all modes and for the motorised ones merged."""
     merged = utrecht.merge_motorised(sequences, modes.groups)
     merged_order = [*(mode.name for mode in modes.modes if mode.group != utrecht.MOTORISED), utrecht.MOTORISED]
     every = _tables(sequences, modes.names, k, part(progress, 0, 0.5))
@@ -40,7 +40,7 @@ def _tables(sequences: pd.DataFrame, order: Sequence[str], k: int, progress: Pro
 
 @dataclass(frozen=True)
 class SpeedPatterns:
-    """One variant of an analysis. `dataclasses.replace` gives the others at no cost."""
+    """The results of one variant of the analysis. `dataclasses.replace` gives the others without computing again."""
 
     tables: Mapping[str, pd.DataFrame]
     merged: bool = False
@@ -69,7 +69,7 @@ class SpeedPatterns:
 
     @property
     def time(self) -> pd.DataFrame:
-        """What became of the labelled time."""
+        """The labelled time, divided into time in sequences and the kinds of time that are left out."""
         return self.tables["time"]
 
     @property
@@ -87,7 +87,7 @@ class SpeedPatterns:
 
     @property
     def modes(self) -> list[str]:
-        """Those that are validated."""
+        """The modes that are validated: those that two people or more used."""
         return list(self.table_one["mode"][self.table_one["people"] > 1])
 
     @property
@@ -110,13 +110,13 @@ class SpeedPatterns:
 
     @property
     def best_metrics(self) -> tuple[str, ...]:
-        """Empty where nothing could be validated."""
+        """The combination with the highest median kappa, or an empty tuple if there are no scores."""
         return next((utrecht.COMBINATIONS[number] for number in self.ranking["combination"]), ())
 
     def by_duration(
         self, metrics: Sequence[str] = utrecht_paper.FIGURE_2_METRICS, progress: Progress = silent
     ) -> pd.DataFrame:
-        """Kappa and agreement for each band in each split that counts. Other metrics than the paper's take time."""
+        """Return kappa and agreement for each duration band and split. Only the paper's metrics are precomputed."""
         if set(metrics) == set(utrecht_paper.FIGURE_2_METRICS):
             return self._counting(self._table("durations"))
         plan = utrecht.design(self.sequences, self.modes)
@@ -124,7 +124,7 @@ class SpeedPatterns:
 
     @property
     def validation(self) -> str:
-        """How the scores came about, in words."""
+        """A description of the modes, people and splits behind the scores."""
         people, counted = self._count("people"), self._count("both_sides" if self.both_sides else "development")
         return (
             f"{len(self.modes)} modes and {people} people, a third of them held out each time."
@@ -134,7 +134,7 @@ class SpeedPatterns:
 
     @property
     def obstacle(self) -> str:
-        """Why there are no scores, if there are none."""
+        """The reason why there are no scores, or an empty string if there are some."""
         if len(self.modes) < 2:
             return (
                 "Scores are taken on people held out, so they need at least two modes that were each used by two"

@@ -15,7 +15,7 @@ INDOORS, NOT_SURE = "Labelled indoor", "Labelled unsure"
 
 
 def quartiles(values: pd.Series, name: str) -> dict[str, float]:
-    """`<name>_median`, `<name>_q1` and `<name>_q3` as Stata has them; NaN without values."""
+    """Return `<name>_median`, `<name>_q1` and `<name>_q3` by Stata's definition, or NaN without values."""
     known = values.dropna().to_numpy(float)
     found = np.percentile(known, [50, 25, 75], method="averaged_inverted_cdf") if len(known) else [np.nan] * 3
     return {f"{name}_{which}": float(value) for which, value in zip(QUARTILES, found, strict=True)}
@@ -26,7 +26,7 @@ def metric_names(metrics: Sequence[str]) -> str:
 
 
 def table_one(sequences: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
-    """A row for each mode that has sequences. The `long_` columns are of those of at least a minute."""
+    """Return Table 1: a row for each mode. The `long_` columns are of sequences of at least a minute."""
     rows = []
     for mode in order:
         every = sequences[sequences["mode"] == mode]
@@ -47,7 +47,10 @@ def _sizes(sequences: pd.DataFrame, prefix: str) -> dict[str, float]:
 
 
 def time_table(labels: pd.DataFrame, sequences: pd.DataFrame, modes: Sequence[str]) -> pd.DataFrame:
-    """What became of the labelled time that fixes cover. `sequences` includes those of a single fix."""
+    """Return the labelled time with fixes, divided into sequences and the kinds of time that are left out.
+
+    `sequences` must include those of a single fix.
+    """
     seconds = labels.groupby("mode")["observed_s"].sum()
     single = sequences["mean_kmh"].isna()
     parts = {
@@ -64,14 +67,14 @@ def time_table(labels: pd.DataFrame, sequences: pd.DataFrame, modes: Sequence[st
 
 
 def box(values: pd.Series) -> dict[str, float]:
-    """Tukey's box: `median`, `q1`, `q3`, and whiskers (`low`, `high`) to the last values within 1.5 IQR."""
+    """Return a box plot's `median`, `q1` and `q3`, and whiskers (`low`, `high`) to the last values within 1.5 IQR."""
     median, q1, q3 = quartiles(values, "").values()
     within = values[values.between(q1 - 1.5 * (q3 - q1), q3 + 1.5 * (q3 - q1))]
     return {"count": values.count(), "median": median, "q1": q1, "q3": q3, "low": within.min(), "high": within.max()}
 
 
 def metric_boxes(sequences: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
-    """Figure 1: a box for each `mode` and `metric`, of the sequences of at least a minute."""
+    """Return the data of Figure 1: a box for each `mode` and `metric`, of the sequences of at least a minute."""
     long = sequences[sequences["duration_s"] >= MINUTE_S]
     of_mode = {mode: long[long["mode"] == mode] for mode in order}
     return pd.DataFrame(
@@ -80,9 +83,9 @@ def metric_boxes(sequences: pd.DataFrame, order: Sequence[str]) -> pd.DataFrame:
 
 
 def ranking(scores: pd.DataFrame) -> pd.DataFrame:
-    """The combinations of a sweep by median kappa, best first. Of equals, the one with fewer metrics leads.
+    """Return the combinations of metrics by median kappa, best first. In a tie, the one with fewer metrics is first.
 
-    A split in which kappa is undefined is not among a combination's `splits`.
+    `splits` counts only the splits in which kappa is defined.
     """
     rows = [
         {
@@ -99,14 +102,14 @@ def ranking(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def band_sizes(sequences: pd.DataFrame) -> pd.DataFrame:
-    """For each band: its sequences, and its share of the time in sequences."""
+    """Return for each duration band its number of sequences, and its share of the time in sequences."""
     bands = band(sequences["duration_s"])
     counts, seconds = np.bincount(bands, minlength=len(BANDS)), np.bincount(bands, sequences["duration_s"], len(BANDS))
     return pd.DataFrame({"band": BANDS, "sequences": counts, "time_share": seconds / seconds.sum()})
 
 
 def duration_table(sequences: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """The size of each band, and its scores over the splits."""
+    """Return the size of each duration band, and the quartiles of its scores over the splits."""
     return band_sizes(sequences).join(pd.DataFrame([_summary(scores[scores["band"] == name]) for name in BANDS]))
 
 
@@ -119,10 +122,7 @@ def _summary(scores: pd.DataFrame) -> dict[str, float]:
 
 
 def typical_first(legs: pd.DataFrame) -> pd.DataFrame:
-    """Labelled legs (`start`, `end`, `fixes`), those that best serve as examples first.
-
-    A good example is densely recorded for about a quarter of an hour.
-    """
+    """Sort labelled legs (`start`, `end`, `fixes`) so that densely recorded ones of about 15 minutes come first."""
     spacing_s = (legs["end"] - legs["start"]) / legs["fixes"]
     unfitness = np.abs(np.log((legs["end"] - legs["start"]) / 900)) + 0.5 * np.log(np.maximum(spacing_s, 1))
     return legs.iloc[np.argsort(unfitness.to_numpy(), kind="stable")]

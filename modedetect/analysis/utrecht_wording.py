@@ -1,4 +1,4 @@
-"""The Utrecht tables as people read them, on the page and in a terminal."""
+"""Formatting the Utrecht tables as text, for the page and the terminal."""
 
 import pandas as pd
 
@@ -6,7 +6,7 @@ _ABSENT = "–"
 
 
 def _spread(table: pd.DataFrame, name: str, decimals: int) -> list[str]:
-    """Each median, with its quartiles in brackets."""
+    """Format each median with its quartiles in brackets."""
     cells = []
     for median, q1, q3 in table[[f"{name}_median", f"{name}_q1", f"{name}_q3"]].to_numpy(float):
         between = "" if pd.isna(q1) else f" ({q1:z.{decimals}f}{' to ' if q1 < 0 else '–'}{q3:z.{decimals}f})"

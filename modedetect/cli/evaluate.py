@@ -71,28 +71,30 @@ def evaluate(
             tables["before_and_after"] = change.scores().table().rename(columns={"method": "labels"})
         if fit_thresholds:
             tables |= _thresholds(target, unseen)
-    found = whole.only(labels)
-    if found.rows.empty:
+    comparison = whole.only(labels)
+    if comparison.rows.empty:
         raise Refusal(f"--labels {labels} leaves no legs to score. {findings.made_of(whole)}")
-    scores = found.scores(minutes, groups)
-    said = [
-        findings.who_leads(found, scores),
-        findings.how_split(found),
-        findings.made_of(found),
-        *found.notes.values(),
+    scores = comparison.scores(minutes, groups)
+    sentences = [
+        findings.who_leads(comparison, scores),
+        findings.how_split(comparison),
+        findings.made_of(comparison),
+        *comparison.notes.values(),
     ]
     if test == "random":
-        said.append(findings.how_it_flatters(scores, unseen.only(labels).scores(minutes, groups), found.folds.by))
+        sentences.append(
+            findings.how_it_flatters(scores, unseen.only(labels).scores(minutes, groups), comparison.folds.by)
+        )
     if then is not None:
-        said.append(f"Did the labels since model {since} help? {findings.did_it_help(change, change.scores())}")
+        sentences.append(f"Did the labels since model {since} help? {findings.did_it_help(change, change.scores())}")
     if test == "traces":
-        tables["cutting_of_all_labels"] = found.details
+        tables["cutting_of_all_labels"] = comparison.details
     if by:
-        tables[f"by_{by}"] = found.breakdown(by, minutes, groups)
+        tables[f"by_{by}"] = comparison.breakdown(by, minutes, groups)
     tables |= _raters(target)
-    for name, why in found.missing.items():
+    for name, why in comparison.missing.items():
         warn(f"The {name} method is not scored. {why}")
-    typer.echo(_as_json(found, scores, said, tables) if as_json else _as_text(scores, said, tables))
+    typer.echo(_as_json(comparison, scores, sentences, tables) if as_json else _as_text(scores, sentences, tables))
 
 
 def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
@@ -118,11 +120,11 @@ def _raters(study: "Study") -> Tables:
 
 
 def _records(table: "pd.DataFrame") -> Any:
-    """With null for what is undefined, which plain JSON needs."""
+    """Return the rows as JSON values, with null for NaN."""
     return json.loads(table.to_json(orient="records"))
 
 
-def _as_json(found: "Comparison", scores: "Scores", said: list[str], tables: Tables) -> str:
+def _as_json(comparison: "Comparison", scores: "Scores", sentences: list[str], tables: Tables) -> str:
     methods, by_mode = {}, scores.by_mode().set_index("method")
     for row in _records(scores.table()):
         name = row.pop("method")
@@ -133,22 +135,22 @@ def _as_json(found: "Comparison", scores: "Scores", said: list[str], tables: Tab
             "by_mode": _records(by_mode.loc[[name]]),
         }
     about = {
-        "split": "leg" if found.kind == "random" else found.folds.by,
+        "split": "leg" if comparison.kind == "random" else comparison.folds.by,
         "counted_in": "minutes" if scores.minutes else "legs",
-        "participants": found.rows["participant"].nunique(),
-        "legs": found.make_up(),
-        "findings": said,
-        "not_scored": found.missing,
+        "participants": comparison.rows["participant"].nunique(),
+        "legs": comparison.make_up(),
+        "findings": sentences,
+        "not_scored": comparison.missing,
     }
     return json.dumps({"methods": methods, **about, **{name: _records(t) for name, t in tables.items()}}, indent=1)
 
 
-def _as_text(scores: "Scores", said: list[str], tables: Tables) -> str:
+def _as_text(scores: "Scores", sentences: list[str], tables: Tables) -> str:
     import pandas as pd
 
     from modedetect.analysis.score_tables import readable
 
-    parts = ["\n".join(said), readable(scores.table()).to_string(index=False)]
+    parts = ["\n".join(sentences), readable(scores.table()).to_string(index=False)]
     for name, modes in scores.by_mode().groupby("method", sort=False):
         matrix = pd.DataFrame(scores.confusion(name).round().astype(int), scores.modes, scores.modes)
         parts.append(

@@ -16,10 +16,10 @@ _MOST_ABREAST = 30
 
 
 def shown_modes(scores: Scores) -> tuple[list[str], list[str]]:
-    """The rows and the columns. What is no mode of the study, and so never a label, needs no row."""
+    """Return the modes of the rows and of the columns. A prediction such as `unsure` has a column and no row."""
     whole = scores.cells.sum(axis=(0, 1))
-    labelled, named = whole.sum(axis=1) > 0, whole.sum(axis=0) > 0
-    used = [(number, mode) for number, mode in enumerate(scores.modes) if labelled[number] or named[number]]
+    labelled, predicted = whole.sum(axis=1) > 0, whole.sum(axis=0) > 0
+    used = [(number, mode) for number, mode in enumerate(scores.modes) if labelled[number] or predicted[number]]
     return [mode for number, mode in used if labelled[number] or number < scores.listed], [mode for _, mode in used]
 
 
@@ -36,10 +36,10 @@ def matrices(
     Unless `scored` is false, accuracy and kappa stand above each. `marked` names a method, a row and a column.
     """
     rows, columns = shown_modes(scores)
-    abreast = next(
+    per_row = next(
         n for n in (4, 3, 2, 1) if n == 1 or (len(scores.methods) % n == 0 and n * len(columns) <= _MOST_ABREAST)
     )
-    down = len(scores.methods) // abreast
+    down = len(scores.methods) // per_row
     headings = [
         f"<b>{plain((titles or {}).get(row.method, row.method))}</b>"
         + (f"<br>accuracy {row.accuracy:.1%} · kappa {row.kappa:.2f}".replace("nan", "undefined") if scored else "")
@@ -48,7 +48,7 @@ def matrices(
     height = max(150, 32 * len(rows))
     figure = make_subplots(
         down,
-        abreast,
+        per_row,
         shared_yaxes=True,
         subplot_titles=headings,
         horizontal_spacing=0.018,
@@ -56,7 +56,7 @@ def matrices(
     )
     for number in range(len(scores.methods)):
         for trace in _matrix(scores, number, counts, axes):
-            figure.add_trace(trace, number // abreast + 1, number % abreast + 1)
+            figure.add_trace(trace, number // per_row + 1, number % per_row + 1)
     if marked:
         point = rows.index(marked[1]) * len(columns) + columns.index(marked[2])
         figure.update_traces(selectedpoints=[point], selector={"name": marked[0]})
@@ -68,7 +68,7 @@ def matrices(
         tickvals=list(range(len(columns))),
         ticktext=[plain(mode) for mode in columns],
         range=[-0.5, len(columns) - 0.5],
-        tickangle=-35 if abreast * len(columns) > 24 else None,
+        tickangle=-35 if per_row * len(columns) > 24 else None,
         **common,
     )
     figure.update_yaxes(tickvals=list(range(len(rows))), ticktext=sizes, range=[len(rows) - 0.5, -0.5], **common)

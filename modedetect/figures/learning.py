@@ -1,4 +1,4 @@
-"""What labels teach: the learning curve, and the features that the forest leans on."""
+"""The learning curve, and the forest's feature importances."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -24,7 +24,7 @@ _NO_LABELS_AT = 8
 
 
 def learning_curve(curve: pd.DataFrame) -> go.Figure:
-    """Kappa, with its 95% interval, against the number of legs that each method was fitted to."""
+    """Plot kappa, with its 95% interval, against the number of legs that each method was fitted to."""
     figure = go.Figure()
     for method, rows in curve.groupby("method"):
         colour, symbol, dash = _LOOKS.get(method, (MUTED, "x", "solid"))

@@ -31,7 +31,7 @@ _FAR = 150
 
 
 def regions(limits: RuleLimits) -> pd.DataFrame:
-    """The rectangles between thresholds, in m/s, with the `mode` that the rules give there, and `near_stops`."""
+    """Return the rectangles between thresholds, in m/s, with the rules' `mode` there, and their mode `near_stops`."""
 
     def spans(ending: str) -> list[tuple[float, float]]:
         return list(pairwise(sorted({0, _FAR, *(getattr(limits, n) for n in SPEED_LIMITS if n.endswith(ending))})))
@@ -77,7 +77,7 @@ def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]
 
 
 def _draw_region(figure: go.Figure, mode: str, cells: pd.DataFrame, colour: str, reach: tuple[float, float]) -> None:
-    """The bus region is hatched over the others, since it holds only for legs near stops."""
+    """Shade and name one mode's region. The bus's is hatched over the others, as it holds only near stops."""
     corners = cells.assign(apart=np.nan)
     hatched = {"shape": "/", "fgcolor": translucent(colour, 0.6), "bgcolor": translucent(colour, 0), "solidity": 0.15}
     figure.add_scatter(

@@ -71,7 +71,7 @@ def metrics_by_mode(boxes: pd.DataFrame, colours: Mapping[str, str]) -> go.Figur
 
 
 def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
-    """One leg of each mode. The speed axis is shared, so that the modes can be compared by eye."""
+    """Plot the speed of one leg of each mode, on a shared speed axis."""
     modes = [mode for mode in colours if (profiles["mode"] == mode).any()]
     legs = [profiles[profiles["mode"] == mode] for mode in modes]
     titles = [plain(f"{mode} · {leg['participant'].iloc[0]}") for mode, leg in zip(modes, legs, strict=True)]
@@ -96,7 +96,7 @@ def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Fig
 
 
 def _score_boxes(groups: Mapping[str, pd.Series], horizontal: bool) -> list[Any]:
-    """A box for each group of scores, and a dot for each score beyond its whiskers."""
+    """Return a box for each group of scores, and a dot for each score beyond its whiskers."""
     boxes = pd.DataFrame([box(values) for values in groups.values()])
     beyond = [
         (name, value)
@@ -110,7 +110,7 @@ def _score_boxes(groups: Mapping[str, pd.Series], horizontal: bool) -> list[Any]
 
 
 def _boxes(names: Sequence[str], boxes: pd.DataFrame, colour: str, horizontal: bool) -> go.Box:
-    """Boxes from their five numbers, so that they agree with the tables and the browser needs no raw values."""
+    """Return box plots from precomputed quartiles and whiskers, so that they agree with the tables."""
     return go.Box(
         {"y" if horizontal else "x": names},
         orientation="h" if horizontal else "v",

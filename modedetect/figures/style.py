@@ -1,4 +1,4 @@
-"""The look that all plotly figures share, and users' text in them."""
+"""The style that all plotly figures share, and escaping of users' text in them."""
 
 import html
 from typing import Any
@@ -28,9 +28,9 @@ _PAPER = {
 
 
 def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
-    """Dress a figure for paper, then apply `layout`.
+    """Apply the shared print style to a figure, then `layout`.
 
-    Leave the colours of text and background alone: a page replaces them with its own, light or dark.
+    Do not set colours of text or background: a page replaces them with its own, light or dark.
     """
     figure.layout.template = {"layout": _PAPER}
     figure.update_layout(
@@ -42,11 +42,11 @@ def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
 
 
 def plain(text: object) -> str:
-    """Users' text as typed, in a title, tick, legend or hover label. plotly would render tags, and fill in `%{...}`."""
+    """Escape users' text for a title, tick, legend or hover label, where plotly would render tags and `%{...}`."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
 def translucent(colour: str, opacity: float) -> str:
-    """A `#rrggbb` colour through which the background shows."""
+    """Return a `#rrggbb` colour as `rgba(...)` with the given opacity."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity})"

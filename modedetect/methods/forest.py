@@ -23,18 +23,18 @@ LONGEST_BREAK_S = 3600
 LONGEST_JAM_S = 400
 
 
-def untrained(scene: Scene) -> None:
+def untrained(inputs: Scene) -> None:
     return None
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    return pottering.with_evidence(hanoi.examples(trace, legs, scene), trace, legs, scene.limits)
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    return pottering.with_evidence(hanoi.examples(trace, legs, inputs), trace, legs, inputs.limits)
 
 
-def fit(examples: pd.DataFrame, scene: Scene) -> Model:
+def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
     from sklearn.ensemble import RandomForestClassifier
 
-    legs = trainable(examples, scene, "forest")
+    legs = trainable(examples, inputs, "forest")
     forest = RandomForestClassifier(TREES, random_state=0, max_samples=MOST_LEGS if len(legs) > MOST_LEGS else None)
     forest.fit(legs[list(FEATURES)].to_numpy(), legs["mode"].to_numpy(str))
     trees = [estimator.tree_ for estimator in forest.estimators_]
@@ -44,7 +44,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
     details = {
         "legs": len(legs),
         "pottering_is_travel": pottering.is_travel(legs),
-        "groups": {mode: scene.modes.groups[mode] for mode in modes},
+        "groups": {mode: inputs.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }
     arrays: dict[str, NDArray[Any]] = {
@@ -59,21 +59,21 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
     return Model("forest", modes, FEATURES, details, arrays)
 
 
-def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    """The forest was fitted to whole rides, so a ride that was cut into pieces is named again as a whole."""
-    rows = cut_then_classify(classify, model, trace, scene)
-    first, after = _broken_rides(rows, scene)
+def detect(model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    """Detect legs. The forest was fitted to whole rides, so the pieces of a broken ride are classified again as one."""
+    rows = cut_then_classify(classify, model, trace, inputs)
+    first, after = _broken_rides(rows, inputs)
     start, end = rows["start"].to_numpy(), rows["end"].to_numpy()
-    named = classify(model, trace, pd.DataFrame({"start": start[first], "end": end[after - 1]}), scene)
+    predicted = classify(model, trace, pd.DataFrame({"start": start[first], "end": end[after - 1]}), inputs)
     piece, ride = spread(first, after)
     is_leg = ~rows["mode"].isin((STATIONARY, GAP)).to_numpy()[piece]
-    rows.loc[piece[is_leg], named.columns] = named.iloc[ride[is_leg]].set_axis(piece[is_leg])
+    rows.loc[piece[is_leg], predicted.columns] = predicted.iloc[ride[is_leg]].set_axis(piece[is_leg])
     return joined(rows).reset_index(drop=True)
 
 
-def _broken_rides(rows: pd.DataFrame, scene: Scene) -> tuple[Ints, Ints]:
-    """Ranges of rows in which rides of one group are parted by no walk, or only by one that may be a jam."""
-    mode, group = rows["mode"].to_numpy(), rows["mode"].map(scene.modes.groups).to_numpy()
+def _broken_rides(rows: pd.DataFrame, inputs: Scene) -> tuple[Ints, Ints]:
+    """Return the row ranges of rides of one group that no walk separates, or only a short one that may be a jam."""
+    mode, group = rows["mode"].to_numpy(), rows["mode"].map(inputs.modes.groups).to_numpy()
     rides = np.flatnonzero(np.isin(group, ("bike", "motorised")))
     before, later = rides[:-1], rides[1:]
     walks = np.cumsum(group == "walk")
@@ -84,25 +84,25 @@ def _broken_rides(rows: pd.DataFrame, scene: Scene) -> tuple[Ints, Ints]:
     return rides[first], rides[last] + 1
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
     model.require_features(FEATURES)
-    features = leg_features(trace, legs, scene).to_numpy()
+    features = leg_features(trace, legs, inputs).to_numpy()
     try:
-        chances = in_study_modes(votes(model, features), model, scene)
+        probabilities = in_study_modes(votes(model, features), model, inputs)
     except (LookupError, ValueError) as error:
         raise Refusal("This model is damaged: its trees do not fit together.") from error
-    return verdicts(chances, scene.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
+    return verdicts(probabilities, inputs.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
 
 
 def votes(model: Model, features: Floats) -> Floats:
-    """The mean of the trees' leaves, as scikit-learn's `predict_proba` gives it."""
+    """Return each mode's probability for each row of features, equal to scikit-learn's `predict_proba`."""
     children, feature, threshold = (model.arrays[name] for name in ("children", "feature", "threshold"))
     if ((children >= 0) & (children <= np.arange(len(children))[:, None])).any():
         raise Refusal("This model is damaged: one of its trees has a loop.")
-    roots, single = model.arrays["roots"], features.astype(np.float32)
+    roots, features32 = model.arrays["roots"], features.astype(np.float32)
     node = np.tile(roots, len(features))
     active = np.arange(len(node))
     while len(active := active[children[node[active], 0] >= 0]):
         at = node[active]
-        node[active] = children[at, (single[active // len(roots), feature[at]] > threshold[at]).astype(int)]
+        node[active] = children[at, (features32[active // len(roots), feature[at]] > threshold[at]).astype(int)]
     return np.asarray(model.arrays["shares"][node.reshape(-1, len(roots))].mean(axis=1, dtype=float))

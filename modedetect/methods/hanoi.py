@@ -19,8 +19,8 @@ FEATURES = (
 )
 
 
-def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    """FEATURES in metres and seconds, with the index of `legs`. All are NaN for a leg of under two fixes."""
+def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    """Return FEATURES in metres and seconds, with the index of `legs`. All are NaN for a leg of under two fixes."""
     t, lat, lon, speed = (trace[name].to_numpy(float) for name in ("t", "lat", "lon", "speed"))
     first, after = np.searchsorted(t, legs["start"]), np.searchsorted(t, legs["end"])
     known = after - first >= 2
@@ -32,10 +32,10 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.Da
     acceleration = np.abs(speed[step + 1] - speed[step]) / (t[step + 1] - t[step])
     # A step of no length has no heading.
     heading, heading_leg = move[move != 0], step_leg[move != 0]
-    turned = np.abs(np.angle(heading[1:] * heading[:-1].conj(), deg=True)) > scene.rules.turn_degrees
+    turned = np.abs(np.angle(heading[1:] * heading[:-1].conj(), deg=True)) > inputs.rules.turn_degrees
     turns = np.bincount(heading_leg[1:][turned & (heading_leg[1:] == heading_leg[:-1])], minlength=count)
     ends = np.append(first, after - 1)
-    near = scene.network.nearest(lat[ends], lon[ends], BUS_KINDS)[0] <= scene.rules.stop_m
+    near = inputs.network.nearest(lat[ends], lon[ends], BUS_KINDS)[0] <= inputs.rules.stop_m
 
     table = np.full((len(legs), len(FEATURES)), np.nan)
     table[known] = np.column_stack(
@@ -43,7 +43,7 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.Da
             *_quantiles(speed[fix], after - first, 0.95, 0.5),
             near[:count] & near[count:],
             turns / np.maximum(np.bincount(step_leg, np.abs(move), count), 1),
-            means((speed[fix] < scene.rules.low_speed).astype(float), fix_leg, count),
+            means((speed[fix] < inputs.rules.low_speed).astype(float), fix_leg, count),
             *_quantiles(acceleration, after - first - 1, 0.95),
             means(acceleration, step_leg, count),
         ]
@@ -51,14 +51,14 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.Da
     return pd.DataFrame(table, columns=list(FEATURES), index=legs.index)
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    """A row for each labelled leg that has features."""
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    """Return `start`, `end`, `mode` and FEATURES of each labelled leg of two fixes or more."""
     legs = legs[["start", "end", "mode"]].reset_index(drop=True)
-    return legs.join(leg_features(trace, legs, scene)).dropna().reset_index(drop=True)
+    return legs.join(leg_features(trace, legs, inputs)).dropna().reset_index(drop=True)
 
 
 def _quantiles(values: Floats, sizes: Ints, *shares: float) -> list[Floats]:
-    """Interpolated quantiles of consecutive groups of values, which are sorted in place."""
+    """Return interpolated quantiles of consecutive groups of values. The groups are sorted in place."""
     first = np.cumsum(sizes) - sizes
     for begin, size in zip(first.tolist(), sizes.tolist(), strict=True):
         values[begin : begin + size].sort()

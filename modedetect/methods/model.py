@@ -19,7 +19,7 @@ _HEAD = "model.json"
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Holds no coordinates, so it can be shared."""
+    """A fitted method. It holds no coordinates, so it can be shared."""
 
     method: str
     modes: tuple[str, ...]
@@ -28,7 +28,7 @@ class Model:
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
-        """The same model always gives the same bytes."""
+        """Return the model's file. The same model always gives the same bytes."""
         head = {
             "format": FORMAT,
             "method": self.method,

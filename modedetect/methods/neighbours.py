@@ -19,7 +19,7 @@ _MOST_CELLS = 1_000_000
 
 
 class Neighbours:
-    """Points of known class, each from one person. Classes and people are numbered from 0."""
+    """A classifier over training points, each with a class and a person. Both are numbered from 0."""
 
     def __init__(self, points: Floats, classes: Ints, people: Ints) -> None:
         # Loggers round their speeds, so thousands of points may coincide. The tree holds each place once,
@@ -34,10 +34,10 @@ class Neighbours:
         self._sizes = np.zeros((classes.max() + 1, people.max() + 1))
         np.add.at(self._sizes, (classes, people), 1)
 
-    def name(self, queries: Floats, voters: Bools, k: int) -> Ints:
-        """The winning class of each query (rows) in each split (columns), or -1 where nobody can vote.
+    def predict(self, queries: Floats, voters: Bools, k: int) -> Ints:
+        """Return the predicted class of each query (rows) in each split (columns), or -1 without training points.
 
-        `voters[person, split]` says whose points count. Of classes with equal votes, the first wins.
+        `voters[person, split]` says whose points are training data. Of classes with equal votes, the first wins.
         """
         voting = np.ascontiguousarray(voters[: self._sizes.shape[1]], dtype=np.int32)
         sizes = np.maximum(self._sizes @ voting, 1)
@@ -60,7 +60,10 @@ class Neighbours:
 def _vote(
     distances: Floats, places: Ints, first_ballot: Ints, ballots: Ints, voting: NDArray[np.int32], sizes: Floats, k: int
 ) -> tuple[Ints, Bools]:
-    """Go outwards from each query until every split has k votes. Also says if the list was long enough."""
+    """Count each query's neighbours, nearest first, until every split has k votes.
+
+    Return the winning classes, and for each query whether enough neighbours were given.
+    """
     classes, splits = sizes.shape
     winners = np.full((len(places), splits), -1)
     settled = np.zeros(len(places), dtype=np.bool_)

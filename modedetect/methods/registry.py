@@ -11,7 +11,7 @@ DEFAULT = "context"
 
 
 def method(name: str) -> Method:
-    """Imports the method only now, since some need libraries that are slow to load."""
+    """Return a method's module. It is imported on demand, since some need libraries that are slow to load."""
     if name not in NAMES:
         raise Refusal(f"There is no method '{name}'. Choose one of {', '.join(NAMES)}.")
     return cast(Method, import_module(f"modedetect.methods.{name}"))

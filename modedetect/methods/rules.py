@@ -19,7 +19,7 @@ MODES = ("walk", "bike", "bus", "car", "motorcycle")
 
 
 def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
-    """The Hanoi hierarchy: the first step that matches names the leg."""
+    """Return each leg's mode by the Hanoi hierarchy: the first step that matches decides."""
     p95, median = legs["p95_speed"], legs["median_speed"]
     steps = {
         "walk": (p95 < limits.walk_p95) & (median < limits.walk_median),
@@ -30,30 +30,30 @@ def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
     return np.select(list(steps.values()), list(steps), default="motorcycle")
 
 
-def untrained(scene: Scene) -> Model:
+def untrained(inputs: Scene) -> Model:
     return Model("rules", MODES, FEATURES[:3])
 
 
-def fit(examples: pd.DataFrame, scene: Scene) -> Model:
-    return untrained(scene)
+def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
+    return untrained(inputs)
 
 
-def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    return cut_then_classify(classify, model, trace, scene)
+def detect(model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    return cut_then_classify(classify, model, trace, inputs)
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    features = leg_features(trace, legs, scene)
-    modes = mode_by_rules(features, scene.rules)
-    steps = _steps_in_words(scene.rules)
-    note = "" if scene.network.has(BUS_KINDS) else " With no bus stops loaded, the rules cannot find a bus."
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    features = leg_features(trace, legs, inputs)
+    modes = mode_by_rules(features, inputs.rules)
+    steps = _steps_in_words(inputs.rules)
+    note = "" if inputs.network.has(BUS_KINDS) else " With no bus stops loaded, the rules cannot find a bus."
     reasons = [
         steps[mode].format(p95=f"95th percentile {p95 * 3.6:.1f} km/h", median=f"median {median * 3.6:.1f} km/h")
         + (note if mode in ("car", "motorcycle") else "")
         for mode, p95, median in zip(modes, features["p95_speed"], features["median_speed"], strict=True)
     ]
     table: dict[str, Any] = {"mode": pd.array(modes, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
-    table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(scene.modes.names + MODES)}
+    table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(inputs.modes.names + MODES)}
     return unsure_unless(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
 
 

@@ -1,4 +1,4 @@
-"""The study's models: which one is its own, which one detects, and moving them between studies."""
+"""The study's models: choosing, loading, importing and exporting them."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -20,7 +20,7 @@ MAX_MODEL_BYTES = 512 * 2**20
 
 
 class Choice(Section):
-    """The study's model: a stored one, or else what the method can do without labels."""
+    """The study's own model: a stored one or, if `model` is None, the method's untrained model."""
 
     key: ClassVar[str] = "model"
 
@@ -41,27 +41,27 @@ def checked_method(name: str) -> str:
 
 
 def model_history(study: Study) -> list[ModelRecord]:
-    """Every model that was trained or imported, oldest first."""
+    """Return every model that was trained or imported, oldest first."""
     require_entry(study)
     return models.records(study.folder)
 
 
 def fitted_to(study: Study, model: int) -> list[str]:
-    """The participants whose labels a model was fitted to."""
+    """Return the participants whose labels a model was fitted to."""
     require_owner(study)
     keys = models.fitted_to(study.folder, model)
     return [id for id, key in visible(study).items() if key in keys]
 
 
 def chosen(study: Study, which: type[Choice] = InUse) -> Choice:
-    """The model in use, or the study's own. The starter model stands in for one that was retired."""
+    """Return the model in use, or the study's own. If that was retired, return the starter model."""
     choice = read_settings(study, which)
     usable = {None, *(record.key for record in model_history(study) if not record.retired)}
     return Choice(method=choice.method, model=choice.model) if choice.model in usable else Choice()
 
 
 def choice_for(study: Study, method: str) -> Choice:
-    """The study's model if it is of this method, or else the method's newest."""
+    """Return the study's own model if it is of this method, and otherwise the method's newest."""
     own, method = chosen(study, Choice), checked_method(method)
     if own.method == method:
         return own
@@ -113,7 +113,7 @@ def import_model_bytes(study: Study, name: str, data: bytes) -> Choice:
 
 
 def model_file(study: Study) -> bytes:
-    """The study's model, as a file for another study."""
+    """Return the study's own model as the bytes of a model file."""
     require_owner(study)
     return load_model(study, chosen(study, Choice)).to_bytes()
 

@@ -20,24 +20,24 @@ from modedetect.study.timelines import truth
 
 
 def true_legs(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
-    """The legs that people labelled, confirmed or corrected with one of the study's modes, now or by then."""
+    """Return a participant's labelled legs that have one of the study's modes, now or at time `until`."""
     labels = truth(study if until is None else study.as_of(until), participant)
     return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
 
 
 def _examples(study: Study, participant: str, method: str, until: float | None, *settings: object) -> pd.DataFrame:
-    scene, legs = scene_of(study, participant), true_legs(study, participant, until)[["start", "end", "mode"]]
+    inputs, legs = scene_of(study, participant), true_legs(study, participant, until)[["start", "end", "mode"]]
     parts = [
-        registry.method(method).examples(trace, group.reset_index(drop=True), scene)
+        registry.method(method).examples(trace, group.reset_index(drop=True), inputs)
         for group, trace in traces_in_pieces(study, participant, legs)
     ]
     return pd.concat(parts, ignore_index=True) if parts else legs
 
 
 def examples(study: Study, method: str, progress: Progress = silent, until: float | None = None) -> pd.DataFrame:
-    """A method's examples of all true legs, with `participant` and a number for each `person`.
+    """Return a method's training examples of all labelled legs, with `participant` and a number for each `person`.
 
-    With `until`, they are of the labels as those stood at that time, on today's fixes and settings.
+    With `until`, they are of the labels as they were at that time, on today's fixes and settings.
     """
     require_owner(study)
     table = gather(
@@ -56,7 +56,7 @@ def examples(study: Study, method: str, progress: Progress = silent, until: floa
 
 
 def training_inputs(study: Study, method: str) -> str:
-    """A key for all that a method's model depends on."""
+    """Return a cache key for the labels, traces and settings on which a method's model depends."""
     return digest(list(stamps(study, "labels").values()), method_settings(study, method))
 
 
@@ -73,11 +73,11 @@ def train(study: Study, method: str = registry.DEFAULT, progress: Progress = sil
 
 def _fitted(study: Study, method: str, progress: Progress) -> Choice:
     labels = {"labels_at": time.time(), "inputs": training_inputs(study, method)}
-    scene, table = scene_of(study), examples(study, method, part(progress, 0, 0.6))
+    inputs, table = scene_of(study), examples(study, method, part(progress, 0, 0.6))
     if table.empty:
         raise Refusal("There are no labelled legs with fixes to train on. Review some days, or import labels.")
     progress(0.6, f"Fitting the {method} model")
-    model = registry.method(method).fit(table.drop(columns="participant"), scene)
+    model = registry.method(method).fit(table.drop(columns="participant"), inputs)
     legs = table.drop_duplicates(["person", "start"])
     people = visible(study)
     summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict(), **labels}

@@ -25,7 +25,7 @@ _INTRODUCTION = """
 
 
 def analysis(study: Study) -> SpeedPatterns:
-    """The last analysis. Without one, the page ends here, with the way to get it."""
+    """Return the last analysis. Without one, show how to run it and stop the page."""
     job = follow(study, _JOB)
     running = job is not None and job.active
     patterns, current = last_analysis(study)

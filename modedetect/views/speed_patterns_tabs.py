@@ -89,7 +89,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
 
 
 def _duration_scores(patterns: SpeedPatterns, metrics: Sequence[str]) -> pd.DataFrame:
-    """Worked out here, and remembered for this visit. Choosing anything else on the page stops the work."""
+    """Return the scores by duration for some metrics, cached for this browser session."""
     known = st.session_state.setdefault("scores by duration", {})
     key = (patterns.inputs, patterns.merged, patterns.both_sides, frozenset(metrics))
     if key not in known:
@@ -163,5 +163,5 @@ def speed_profiles(study: Study, patterns: SpeedPatterns) -> None:
 
 
 def _name(what: str, patterns: SpeedPatterns) -> str:
-    """A file's name says which variant it holds."""
+    """Return a saved file's name, which says which variant of the analysis it holds."""
     return what + ("-merged" if patterns.merged else "") + ("" if patterns.both_sides else "-development-side")

@@ -28,7 +28,7 @@ def test_no_model_is_fitted_to_a_moment_of_a_recording_that_it_is_scored_on(rows
         "leg": lambda: splits.by_leg(legs, GROUPS),
     }[by]()
     for scored, fold in zip(legs.itertuples(), folds.fold_of(legs), strict=True):
-        fitted = legs[folds.trains(legs, fold)]
+        fitted = legs[folds.training_rows(legs, fold)]
         same = fitted[fitted["participant"].map(GROUPS) == GROUPS[scored.participant]]
         assert not ((same["start"] < scored.end) & (same["end"] > scored.start)).any()
         assert by != "participant" or same.empty
@@ -37,7 +37,10 @@ def test_no_model_is_fitted_to_a_moment_of_a_recording_that_it_is_scored_on(rows
 def test_a_leg_over_midnight_belongs_to_its_first_day():
     legs = table([("a", 10, 10, "walk"), ("a", 90, 20, "walk"), ("a", 150, 10, "walk")])
     folds = splits.by_day(legs, GROUPS, np.array([0, 100]))
-    assert sorted(folds.trains(legs, fold).tolist() for fold in (0, 1)) == [[False, False, True], [True, True, False]]
+    assert sorted(folds.training_rows(legs, fold).tolist() for fold in (0, 1)) == [
+        [False, False, True],
+        [True, True, False],
+    ]
 
 
 def test_the_only_two_cyclists_go_to_different_folds():

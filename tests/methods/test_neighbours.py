@@ -8,7 +8,7 @@ from modedetect.methods.neighbours import Neighbours
 
 def name(points, classes, query, k):
     neighbours = Neighbours(np.array(points, float)[:, None], np.array(classes), np.zeros(len(points), int))
-    return neighbours.name(np.array([[query]], float), np.array([[True]]), k).item()
+    return neighbours.predict(np.array([[query]], float), np.array([[True]]), k).item()
 
 
 def test_a_vote_is_divided_by_the_size_of_its_class():
@@ -24,7 +24,7 @@ def test_all_who_tie_at_the_kth_distance_vote():
 def test_with_fewer_points_than_k_all_vote_and_with_none_nobody_wins():
     neighbours = Neighbours(np.array([[1.0], [2.0]]), np.array([0, 1]), np.array([0, 1]))
     voters = np.array([[False, True, False], [True, False, False]])
-    assert neighbours.name(np.zeros((1, 1)), voters, k=5).tolist() == [[1, 0, -1]]
+    assert neighbours.predict(np.zeros((1, 1)), voters, k=5).tolist() == [[1, 0, -1]]
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -35,7 +35,7 @@ def test_it_agrees_with_a_plain_loop_however_many_ties_and_however_people_cluste
     points = (rng.integers(0, levels, (300, dimensions)) + people[:, None] * (seed % 2) * levels).astype(float)
     voters = rng.random((5, 6)) < 0.6
     voters[rng.integers(0, 5, 6), range(6)] = True
-    named = Neighbours(points, classes, people).name(points[:25], voters, k)
+    named = Neighbours(points, classes, people).predict(points[:25], voters, k)
     for split, voting in enumerate(voters.T):
         known = classes[voting[people]]
         for query, distances in enumerate(cdist(points[:25], points[voting[people]])):

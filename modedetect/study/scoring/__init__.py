@@ -1,1 +1,1 @@
-"""Scoring the methods on labels that they never saw, and the Utrecht analysis."""
+"""Cross-validating the methods on a study's labels, and the Utrecht analysis."""

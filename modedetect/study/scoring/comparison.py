@@ -1,4 +1,4 @@
-"""Scoring the methods on labelled legs that they never saw. Each comparison is kept until the labels change."""
+"""Cross-validating the methods on labelled legs. Each comparison is cached until the labels change."""
 
 import json
 import time
@@ -31,12 +31,12 @@ Work = Callable[[Study, Sequence[str], Progress], Comparison]
 
 
 def compare(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
-    """Score all methods, or those named, on the same given legs of unseen participants."""
+    """Score all methods, or those named, on the labelled legs of participants who were held out of training."""
     return kept_or_computed(study, "unseen", _compare, methods, progress)
 
 
 def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | None, bool]:
-    """The comparison that was made last, and whether the labels and settings are still the same."""
+    """Return the cached comparison of a kind, and whether the labels and settings are still the same."""
     tables, current = kept(study, f"comparison {kind}", _inputs(study))
     if not tables:
         return None, False
@@ -48,19 +48,19 @@ def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | No
 
 
 def kept_or_computed(study: Study, kind: str, work: Work, methods: Sequence[str], progress: Progress) -> Comparison:
-    """Only a comparison of all methods is kept, since the page opens on it."""
+    """Return the cached comparison if it is current, or compute it. Only one of all methods is cached."""
     inputs, asked = _inputs(study), {checked_method(name) for name in methods}
-    found, current = last_comparison(study, kind)
-    if found is None or not current:
+    comparison, current = last_comparison(study, kind)
+    if comparison is None or not current:
         wanted = [name for name in registry.NAMES if name in asked or not asked]
-        found = replace(work(study, wanted, progress), kind=kind, at=time.time())
+        comparison = replace(work(study, wanted, progress), kind=kind, at=time.time())
         if len(wanted) == len(registry.NAMES):
-            keep(study, f"comparison {kind}", inputs, _as_tables(found))
+            keep(study, f"comparison {kind}", inputs, _as_tables(comparison))
     if asked:
-        found = found.with_methods(list(asked))
-    if not found.methods:
-        raise TooFewLabels(" ".join(found.missing.values()))
-    return found
+        comparison = comparison.with_methods(list(asked))
+    if not comparison.methods:
+        raise TooFewLabels(" ".join(comparison.missing.values()))
+    return comparison
 
 
 def _inputs(study: Study) -> str:
@@ -69,20 +69,20 @@ def _inputs(study: Study) -> str:
     return digest(list(stamps(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
 
 
-def _as_tables(found: Comparison) -> dict[str, pd.DataFrame]:
-    about = {name: getattr(found, name) for name in ("methods", "at", "kind", "missing", "notes")}
-    about |= {"by": found.folds.by, "modes": found.modes.model_dump()}
+def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    about = {name: getattr(comparison, name) for name in ("methods", "at", "kind", "missing", "notes")}
+    about |= {"by": comparison.folds.by, "modes": comparison.modes.model_dump()}
     return {
         "about": pd.DataFrame({"json": [json.dumps(about)]}),
-        "rows": found.rows,
-        "details": found.details,
-        "units": found.folds.units,
-        "groups": pd.DataFrame(found.folds.groups.items(), columns=["participant", "group"]),
+        "rows": comparison.rows,
+        "details": comparison.details,
+        "units": comparison.folds.units,
+        "groups": pd.DataFrame(comparison.folds.groups.items(), columns=["participant", "group"]),
     }
 
 
 def require_labels(study: Study) -> None:
-    """Say what is missing where there are plainly too few labels. This reads no fixes."""
+    """Raise TooFewLabels if there are too few labels to score. This is quick, as it reads no fixes."""
     _require_enough(labelled_legs(study), "")
 
 
@@ -100,7 +100,7 @@ def _require_enough(legs: pd.DataFrame, which: str) -> None:
 
 
 def legs_to_score(study: Study, progress: Progress) -> Comparison:
-    """A comparison of no method yet: the labelled legs that hold two fixes or more, and their folds."""
+    """Return a comparison without methods yet: the labelled legs of two fixes or more, and their folds."""
     require_labels(study)
     features = examples(study, "forest", part(progress, 0, 0.5))
     _require_enough(features, " with fixes")
@@ -112,7 +112,10 @@ def legs_to_score(study: Study, progress: Progress) -> Comparison:
 
 
 def _audited(study: Study, legs: pd.DataFrame) -> np.ndarray:
-    """A day counts only once it is fully reviewed. Until then its labels may be just the hard cases."""
+    """Return which legs start on a fully reviewed day of the audit sample.
+
+    The labels of a partly reviewed day may be only its hard cases.
+    """
     days = audit_days(study)
     days = days.loc[days["in_sample"] & days["reviewed"].astype(bool), ["participant", "start", "end"]]
     within = legs[["participant", "start"]].reset_index().merge(days, on="participant", suffixes=("", "_of_day"))
@@ -123,7 +126,7 @@ def _audited(study: Study, legs: pd.DataFrame) -> np.ndarray:
 def each_method(
     methods: Sequence[str], fit: Callable[[str, Progress], Unseen], progress: Progress
 ) -> tuple[dict[str, Unseen], dict[str, str]]:
-    """The models of the methods that can be fitted without every fold, and why the others cannot."""
+    """Return the fold models of each method that can be fitted, and for each other method the reason why not."""
     fitted, missing = {}, {}
     for number, method in enumerate(methods):
         try:
@@ -145,7 +148,7 @@ def _compare(study: Study, methods: Sequence[str], progress: Progress) -> Compar
 
 
 def _importances(fitted: Mapping[str, Unseen]) -> pd.DataFrame:
-    """The forest's `importance` of each `feature`, as the mean of its folds."""
+    """Return the forest's `importance` of each `feature`, averaged over its folds."""
     models = fitted["forest"].models.values() if "forest" in fitted else ()
     means = pd.DataFrame([model.details["importances"] for model in models], dtype=float).mean()
     return pd.DataFrame({"feature": means.index.astype(str), "importance": means.to_numpy()})

@@ -1,4 +1,4 @@
-"""The comparisons beyond the first: a random split, raw traces, a learning curve, and before and after."""
+"""Further comparisons: a random split, raw traces, a learning curve, and before and after corrections."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ CURVE_LEGS = (20, 50, 200, 1000)
 
 
 def compare_at_random(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
-    """The Hanoi study's 75/25 split of legs, with each quarter held out in turn, so that the legs are the same."""
+    """Score the methods on the Hanoi study's random 75/25 split of legs, holding out each quarter in turn."""
     return kept_or_computed(study, "random", _at_random, methods, progress)
 
 
@@ -44,7 +44,7 @@ def _at_random(study: Study, methods: Sequence[str], progress: Progress) -> Comp
 
 
 def _examples_of(study: Study, method: str, legs: pd.DataFrame, progress: Progress) -> pd.DataFrame:
-    """A method's examples of some legs only."""
+    """Return a method's training examples of the given legs only."""
     table = examples(study, "forest" if method == "rules" else method, progress)
     return table.merge(legs[["participant", "start"]], on=["participant", "start"])
 
@@ -67,7 +67,7 @@ def _on_traces(study: Study, methods: Sequence[str], progress: Progress) -> Comp
 
 
 def learning_curve(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """`Scores.table` of each method that learns, by the number of `legs` that it was fitted to."""
+    """Return `Scores.table` of each method that learns, by the number of `legs` that it was fitted to."""
     return curve_table(kept_or_computed(study, "curve", _curve, (), progress))
 
 
@@ -80,7 +80,7 @@ def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparis
     base = compare(study, methods, part(progress, 0, 0.1))
     # Every method gets the same random legs, and each size holds those of the smaller ones.
     shuffled = base.rows.sample(frac=1, random_state=0)
-    pools = {fold: shuffled[base.folds.trains(shuffled, fold)] for fold in range(base.folds.count)}
+    pools = {fold: shuffled[base.folds.training_rows(shuffled, fold)] for fold in range(base.folds.count)}
     sizes = [len(pool) for pool in pools.values()]
     learners = [method for method in base.methods if method != "rules"]
     wanted = [
@@ -106,10 +106,10 @@ def _since_kind(method: str, since: float) -> str:
 
 
 def before_and_after(study: Study, method: str, since: float = 0, progress: Progress = silent) -> Comparison:
-    """A method fitted to the labels as they stood at a time (`before`), and to today's (`after`).
+    """Compare a method fitted to the labels as they were at time `since` (`before`) with one fitted to today's.
 
-    The stored models have seen the labels, so neither is scored. Both are fitted again without each
-    fold, and meet the same legs with today's labels. With `since` 0, `before` is the starter model.
+    The stored models have seen the labels, so neither is scored. Both are fitted again for each fold, and
+    scored on the same legs with today's labels. With `since` 0, `before` is the starter model.
     """
     method = checked_method(method)
 
@@ -130,7 +130,7 @@ def last_before_and_after(study: Study, method: str, since: float) -> tuple[Comp
 
 
 def run_experiment(study: Study, kind: str, *arguments: str | float, progress: Progress) -> None:
-    """One of the above as a job. It hands nothing back, as a job's result must name nobody."""
+    """Run one of the comparisons above as a job. It returns nothing, as a job's result must name no participant."""
     experiments: dict[str, Callable[..., object]] = {
         "random": compare_at_random,
         "traces": compare_on_traces,

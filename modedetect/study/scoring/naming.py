@@ -1,4 +1,4 @@
-"""Putting labelled legs, or whole traces, before models that never saw them."""
+"""Predicting held-out legs, or detecting in held-out traces, with each fold's model."""
 
 from collections.abc import Callable, Mapping
 
@@ -18,25 +18,25 @@ from modedetect.study.scoring.unseen import Unseen, unseen_detections, untuned_s
 from modedetect.study.timelines import truth
 
 Runs = Mapping[str, Unseen]
-"""The models of each column to fill."""
+"""For each column of predictions, the fold models that fill it."""
 _OfOne = Callable[[Study, str, pd.DataFrame, Runs], pd.DataFrame]
 _BATCH_FIXES = 300_000
 
 
 def named_legs(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
-    """The legs with each run's answer, their recorded `seconds`, their `spacing_s` and their `device`."""
+    """Return the legs with a column of predicted modes for each run, and `seconds`, `spacing_s` and `device`."""
     return _of_everyone(study, _named, legs, runs, progress, "Naming unseen legs")
 
 
 def detected_pieces(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
-    """`boundaries.pieces` of the legs, and of the labelled stays between them."""
+    """Return the labelled legs and stays, aligned with each run's detections in the raw traces."""
     return _of_everyone(study, _detected, legs, runs, progress, "Detecting in unseen traces")
 
 
 def _of_everyone(
     study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs, progress: Progress, text: str
 ) -> pd.DataFrame:
-    """People go to the workers in batches, each with only the models that it needs, since those are large."""
+    """Run `work` for each participant in parallel batches. Models are large, so a batch gets only those it needs."""
     keys, sizes = visible(study), recordings.sizes(study.folder)
     people = legs.drop_duplicates("participant")[["participant", "start", "end"]]
     people["fixes"] = [sizes.get(keys.get(id, 0), 0) for id in people["participant"]]
@@ -55,25 +55,27 @@ def _batch(study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs) -> pd.Dat
 
 
 def _named(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
-    scene, parts = untuned_scene(study, participant), []
+    inputs, parts = untuned_scene(study, participant), []
     for group, trace in traces_in_pieces(study, participant, legs):
         # A method is never handed the label.
-        given, answers = group[["start", "end"]].reset_index(drop=True), {}
+        given, predictions = group[["start", "end"]].reset_index(drop=True), {}
         for column, run in runs.items():
-            folds, answers[column] = run.folds.fold_of(group), np.full(len(group), UNSURE, object)
+            folds, predictions[column] = run.folds.fold_of(group), np.full(len(group), UNSURE, object)
             for fold in np.unique(folds):
                 model = run.models[fold]
-                named = registry.method(model.method).classify(model, trace, given, scene)["mode"]
-                answers[column][folds == fold] = named.to_numpy(object)[folds == fold]
+                predicted = registry.method(model.method).classify(model, trace, given, inputs)["mode"]
+                predictions[column][folds == fold] = predicted.to_numpy(object)[folds == fold]
         t, start, end = trace["t"].to_numpy(float), given["start"].to_numpy(), given["end"].to_numpy()
         spans = zip(np.searchsorted(t, start), np.searchsorted(t, end), strict=True)
         spacing = [np.median(np.diff(t[first:after])) if after - first > 1 else np.nan for first, after in spans]
-        parts.append(group.assign(seconds=recorded_s(t, start, end, scene.limits.gap_s), spacing_s=spacing, **answers))
+        parts.append(
+            group.assign(seconds=recorded_s(t, start, end, inputs.limits.gap_s), spacing_s=spacing, **predictions)
+        )
     return pd.concat(parts).assign(device=_devices(study, participant, legs))
 
 
 def _devices(study: Study, participant: str, legs: pd.DataFrame) -> list[str]:
-    """The device that recorded most of each leg. Where a file names none, its format stands in."""
+    """Return the device that recorded most of each leg, or the file's format where it names no device."""
     spans = devices(study, participant)
     first, last = spans["start"].to_numpy(), spans["end"].to_numpy()
     shared = (np.minimum(last, end) - np.maximum(first, start) for start, end in legs[["start", "end"]].to_numpy())

@@ -16,17 +16,17 @@ def _rated_twice(study: Study, participant: str) -> pd.DataFrame:
 
 
 def rated_legs(study: Study) -> pd.DataFrame:
-    """Everyone's legs that were labelled blind and by someone else: see `analysis.raters.rated_twice`."""
+    """Return everyone's legs that were labelled blind and also by someone else, with both modes."""
     require_owner(study)
     return gather(study, "rated twice", _rated_twice, depends="labels").reindex(columns=["participant", *COLUMNS])
 
 
 def agreement(scores: Scores) -> pd.DataFrame:
-    """One row: the `agreement` and `kappa` of `rater_scores`, with their intervals, and how many `legs` they are of."""
+    """Return one row: the raters' `agreement` and `kappa` with their intervals, and the number of `legs`."""
     table = scores.table().filter(regex="accuracy|kappa").assign(legs=int(scores.cells.sum()))
     return table.rename(columns=lambda name: name.replace("accuracy", "agreement"))
 
 
 def rater_scores(study: Study, legs: pd.DataFrame) -> Scores:
-    """Of some `rated_legs`. Rows are the other rater's modes, and the one method is `blind`."""
+    """Return the confusion matrix of some `rated_legs`: the other rater's modes in rows, the blind one's in columns."""
     return Scores.of(legs.assign(unit=legs["participant"]), ["blind"], read_settings(study, Modes).names)

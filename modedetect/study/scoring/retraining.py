@@ -31,7 +31,7 @@ class PastScores(Section):
 
 
 def learning_method(study: Study) -> str:
-    """The study's method, or the default in place of the rules, which learn nothing."""
+    """Return the study's method if it learns from labels, and otherwise the default method."""
     own = chosen(study, Choice).method
     return registry.DEFAULT if own == "rules" else own
 
@@ -48,21 +48,21 @@ def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = s
 
 
 def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
-    """`compare`, and enter the scores in the history of the models that were fitted to these very labels."""
+    """Run `compare`, and record the scores in the history of each model that was fitted to the current labels."""
     inputs = {method: training_inputs(study, method) for method in registry.NAMES}
-    found = compare(study, methods, progress)
-    table = found.scores().table().set_index("method")[_SCORES]
+    comparison = compare(study, methods, progress)
+    table = comparison.scores().table().set_index("method")[_SCORES]
     new = {
         record.key: table.loc[record.method].dropna().to_dict()
         for record in model_history(study)
-        if record.method in found.methods and record.summary.get("inputs") == inputs[record.method]
+        if record.method in comparison.methods and record.summary.get("inputs") == inputs[record.method]
     }
     change_settings(study, PastScores, scores=read_settings(study, PastScores).scores | new)
-    return found
+    return comparison
 
 
 def run_evaluation(study: Study, progress: Progress) -> None:
-    """`evaluate` as a job. It hands nothing back, as a job's result must name nobody."""
+    """Run `evaluate` as a job. It returns nothing, as a job's result must name no participant."""
     evaluate(study, progress=progress)
 
 
@@ -97,7 +97,7 @@ def history(study: Study) -> pd.DataFrame:
 
 
 def labels_time(study: Study, model: int) -> float:
-    """When the labels were read that a model was fitted to. Model 0 is the starter, from before any."""
+    """Return the time at which a model's training labels were read. For model 0, the starter, that is 0."""
     times = {0: 0, **{record.key: record.summary.get("labels_at") for record in model_history(study)}}
     if (at := times.get(model)) is None:
         known = ", ".join(str(key) for key, at in times.items() if at is not None)

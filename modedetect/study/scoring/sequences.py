@@ -1,4 +1,4 @@
-"""The sequences in a study's labelled travel. Detections and bulk labels give none."""
+"""The sequences in a study's labelled travel. Detections and bulk labels are not used."""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ COLUMNS = ["participant", "start", "end", "mode", "duration_s", *METRICS]
 
 
 def sequences(study: Study, progress: Progress = silent, singles: bool = False) -> pd.DataFrame:
-    """COLUMNS of each sequence. Those of a single fix, which have no metrics, come only on request."""
+    """Return COLUMNS for each sequence. Those of a single fix have no metrics, and are left out unless `singles`."""
     require_owner(study)
     limits = read_settings(study, SequenceLimits)
     table = gather(
@@ -36,7 +36,7 @@ def sequences(study: Study, progress: Progress = silent, singles: bool = False) 
 
 
 def observed_labels(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """Each label that may be scored, with its `fixes` and the time that they cover (`observed_s`)."""
+    """Return each label that may be scored, with its number of `fixes` and the time that they cover (`observed_s`)."""
     require_owner(study)
     limits = read_settings(study, SequenceLimits)
     return gather(
@@ -52,7 +52,7 @@ def observed_labels(study: Study, progress: Progress = silent) -> pd.DataFrame:
 
 
 def speed_profile(study: Study, participant: str, start: int, end: int) -> pd.DataFrame:
-    """The `speed_kmh` from which sequences are cut, against the `minutes` since `start`."""
+    """Return the `speed_kmh` of each fix in an interval, with the `minutes` since `start`."""
     trace = read_trace(study, participant, start, end)
     speed = cutting.speeds_kmh(trace, read_settings(study, SequenceLimits))
     profile = pd.DataFrame({"minutes": (trace["t"] - start) / 60, "speed_kmh": speed})
@@ -60,7 +60,7 @@ def speed_profile(study: Study, participant: str, start: int, end: int) -> pd.Da
 
 
 def _labels(study: Study, participant: str) -> pd.DataFrame:
-    """Only a change of label ends a sequence, so labels that touch and say the same are one."""
+    """Return a participant's labels, with touching ones of one mode merged so that they do not cut a sequence."""
     labels = truth(study, participant)
     start, end, mode = (labels[name].to_numpy() for name in ("start", "end", "mode"))
     first, after = runs(mode, np.cumsum(start != np.roll(end, 1)))

@@ -1,4 +1,4 @@
-"""The Utrecht analysis on a study's labels: running it, reading it, and acting on it."""
+"""Running the Utrecht analysis on a study's labels, and adopting its best metrics."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ _EXAMPLES_OF_A_MODE = 5
 
 
 def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
-    """Run the whole analysis, unless it has been run on these very labels and settings."""
+    """Return the Utrecht analysis: from the cache, unless the labels or settings have changed."""
     last, current = last_analysis(study)
     if last is not None and current:
         return last
@@ -43,8 +43,8 @@ def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
     labels = observed_labels(study, part(progress, 0.1, 0.15))
     # People who share a recording count as one, or a sequence would be named by its own copy.
     linked = linked_people(study, part(progress, 0.15, 0.2))
-    speaks_for = {number: id for id, number in linked.items()}
-    found["participant"] = found["participant"].map(linked).map(speaks_for)
+    representative = {number: id for id, number in linked.items()}
+    found["participant"] = found["participant"].map(linked).map(representative)
     tables = {
         "inputs": pd.DataFrame({"inputs": [inputs]}),
         "time": utrecht_tables.time_table(labels, found, modes.names),
@@ -59,12 +59,12 @@ def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
 
 
 def run_analysis(study: Study, progress: Progress) -> None:
-    """`analyse` as a job, which hands nothing back."""
+    """Run `analyse` as a job, and return nothing."""
     analyse(study, progress)
 
 
 def last_analysis(study: Study) -> tuple[SpeedPatterns | None, bool]:
-    """The analysis that was run last, and whether the labels and settings are still the same."""
+    """Return the cached analysis, and whether the labels and settings are still the same."""
     tables, current = kept(study, _NAME, _inputs(study))
     return (SpeedPatterns(tables) if tables else None), current
 

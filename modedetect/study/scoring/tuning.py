@@ -14,7 +14,7 @@ from modedetect.study.settings import change_settings, read_settings, read_setti
 
 
 def tuning_sides(study: Study, comparison: Comparison) -> tuple[Comparison, Comparison]:
-    """The legs to tune on, and those that are held back to score on.
+    """Return the legs to tune on, and those that are held back for scoring.
 
     At first one fold is held back. Once thresholds are saved, the people (or days) that they were tuned
     on stay the same, whatever is labelled later, and everyone else is held back.
@@ -31,13 +31,13 @@ def tuning_sides(study: Study, comparison: Comparison) -> tuple[Comparison, Comp
 
 
 def by_thresholds(comparison: Comparison, **limits: RuleLimits) -> Comparison:
-    """The same legs as the rules name them, with a column for each set of thresholds."""
-    answers = {name: mode_by_rules(comparison.rows, thresholds) for name, thresholds in limits.items()}
-    return replace(comparison, rows=comparison.rows.assign(**answers), methods=tuple(limits))
+    """Return a comparison of the same legs in which each keyword is a method: the rules with those thresholds."""
+    predictions = {name: mode_by_rules(comparison.rows, thresholds) for name, thresholds in limits.items()}
+    return replace(comparison, rows=comparison.rows.assign(**predictions), methods=tuple(limits))
 
 
 def held_back_scores(held: Comparison, limits: RuleLimits) -> pd.DataFrame:
-    """`Scores.table` of tuned `thresholds` beside the paper's, on the legs that were held back."""
+    """Return `Scores.table` of the tuned `thresholds` and the paper's, on the legs that were held back."""
     if held.rows.empty:
         raise TooFewLabels("The thresholds were tuned on all labelled people or days. Label another to score them on.")
     table = by_thresholds(held, tuned=limits, paper=with_paper_speeds(limits)).scores().table()
@@ -46,7 +46,7 @@ def held_back_scores(held: Comparison, limits: RuleLimits) -> pd.DataFrame:
 
 
 def fit_thresholds(study: Study, comparison: Comparison) -> RuleLimits:
-    """The thresholds that suit the legs to tune on best. Nothing is saved."""
+    """Return the thresholds with the highest kappa on the legs to tune on. Nothing is saved."""
     return fitted_limits(tuning_sides(study, comparison)[0].rows, read_settings(study, RuleLimits))
 
 

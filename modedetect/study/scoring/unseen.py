@@ -1,4 +1,4 @@
-"""Models that never saw a participant's labels, and what they detect for that participant."""
+"""A study's cross-validation folds, and the model that is fitted for each."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -31,11 +31,11 @@ K = TypeVar("K")
 
 
 class TooFewLabels(Refusal):
-    """The message says which labels are missing."""
+    """There are too few labels to fit or to score. The message says which are missing."""
 
 
 class Tuning(Section):
-    """Of one participant: the legs on which the rules' thresholds were tuned, each by its start."""
+    """The start times of one participant's legs on which the rules' thresholds were tuned."""
 
     key: ClassVar[str] = "tuning"
 
@@ -44,7 +44,7 @@ class Tuning(Section):
 
 @dataclass(frozen=True)
 class Unseen:
-    """For each fold, a model that was fitted without it."""
+    """For each fold, a model that was fitted to the other folds."""
 
     folds: Folds
     models: Mapping[int, Model]
@@ -54,12 +54,12 @@ class Unseen:
         return units if self.folds.by == "day" else units[units["group"].isin(groups)]
 
     def for_people(self, participants: Iterable[str]) -> "Unseen":
-        """With only the models that these people need."""
+        """Return a copy with only the models of the folds in which these participants are held out."""
         return Unseen(self.folds, {fold: self.models[fold] for fold in self.units_of(participants)["fold"]})
 
 
 def labelled_legs(study: Study) -> pd.DataFrame:
-    """Everyone's `true_legs`, with `participant`."""
+    """Return every participant's legs that may train and score, with a column `participant`."""
     require_owner(study)
     legs = gather(study, "true legs", true_legs, depends="labels")
     return legs.reindex(columns=["participant", "start", "end", "mode", "source", "order"])
@@ -71,7 +71,7 @@ def _fingerprints(study: Study, participant: str) -> pd.DataFrame:
 
 
 def linked_people(study: Study, progress: Progress = silent) -> dict[str, int]:
-    """A number for each participant. People who share a recording, or a part of one, have the same."""
+    """Return a group number for each participant. People who share all or part of a recording get the same."""
     require_owner(study)
     ids = {key: id for id, key in visible(study).items()}
     text = "Looking for recordings that are filed twice"
@@ -83,7 +83,7 @@ def linked_people(study: Study, progress: Progress = silent) -> dict[str, int]:
 
 
 def study_folds(study: Study, progress: Progress = silent) -> Folds:
-    """Folds by participant, or by day where only one or two people have labels. Everyone is in one."""
+    """Return folds by participant, or by day if fewer than three people have labels. Every participant has a fold."""
     groups = linked_people(study, part(progress, 0, 0.5))
     legs = examples(study, "forest", part(progress, 0.5, 1))
     if legs.empty:
@@ -103,22 +103,22 @@ def study_folds(study: Study, progress: Progress = silent) -> Folds:
 
 
 def is_tuned(study: Study) -> bool:
-    """Whether the rules' thresholds were tuned on this study's labels."""
+    """Return whether the rules' thresholds were tuned on this study's labels."""
     return any(tuning.legs for tuning in read_settings_of_each(study, Tuning).values())
 
 
 def untuned_scene(study: Study, participant: str | None = None) -> Scene:
-    """The scene for scoring. Thresholds that were tuned on the labels give way to the paper's."""
-    scene = scene_of(study, participant)
-    paper = with_paper_speeds(scene.rules)
-    return replace(scene, rules=paper) if paper != scene.rules and is_tuned(study) else scene
+    """Return the method inputs for scoring, in which the paper's thresholds replace any tuned on the labels."""
+    inputs = scene_of(study, participant)
+    paper = with_paper_speeds(inputs.rules)
+    return replace(inputs, rules=paper) if paper != inputs.rules and is_tuned(study) else inputs
 
 
 def _fitted(study: Study, method: str, table: pd.DataFrame) -> Model:
-    scene = scene_of(study)
-    starter = registry.method(method).untrained(scene) if table.empty else None
+    inputs = scene_of(study)
+    starter = registry.method(method).untrained(inputs) if table.empty else None
     try:
-        return starter or registry.method(method).fit(table.drop(columns="participant"), scene)
+        return starter or registry.method(method).fit(table.drop(columns="participant"), inputs)
     except Refusal as refusal:
         raise TooFewLabels(
             f"Too few labels are left to fit to once some are held back for scoring. {refusal}"
@@ -126,7 +126,7 @@ def _fitted(study: Study, method: str, table: pd.DataFrame) -> Model:
 
 
 def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progress: Progress) -> dict[K, Model]:
-    """A model for each table of examples. None of them is stored."""
+    """Fit a model to each table of examples, in parallel. None of them is stored."""
     tasks = {name: (study, method, table) for name, table in tables.items()}
     # A row of examples is about as much work as ten fixes.
     work = {name: 10 * len(table) for name, table in tables.items()}
@@ -136,12 +136,12 @@ def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progre
 
 def fit_without_each(study: Study, method: str, folds: Folds, table: pd.DataFrame, progress: Progress) -> Unseen:
     """Fit to a table of `training.examples`, leaving out each fold in turn."""
-    tables = {fold: table[folds.trains(table, fold)] for fold in range(folds.count)}
+    tables = {fold: table[folds.training_rows(table, fold)] for fold in range(folds.count)}
     return Unseen(folds, fit_each(study, method, tables, progress))
 
 
 def unseen_models(study: Study, method: str, progress: Progress = silent, folds: Folds | None = None) -> Unseen:
-    """A method fitted without each of `study_folds`, kept until the labels change."""
+    """Return a method's model for each of `study_folds`, cached until the labels change."""
     name, labels = f"unseen {method} models", training_inputs(study, method)
     folds = folds or study_folds(study, part(progress, 0, 0.2))
     if method == "rules":
@@ -151,18 +151,18 @@ def unseen_models(study: Study, method: str, progress: Progress = silent, folds:
     if current:
         return Unseen(folds, dict(enumerate(map(Model.from_bytes, tables["models"]["file"]))))
     table = examples(study, method, part(progress, 0.2, 0.5))
-    unseen = fit_without_each(study, method, folds, table, part(progress, 0.5, 1))
-    files = pd.DataFrame({"file": [model.to_bytes() for model in unseen.models.values()]})
+    fold_models = fit_without_each(study, method, folds, table, part(progress, 0.5, 1))
+    files = pd.DataFrame({"file": [model.to_bytes() for model in fold_models.models.values()]})
     keep(study, name, inputs, {"models": files, "people": table[["participant"]].drop_duplicates()})
-    return unseen
+    return fold_models
 
 
-def unseen_detections(study: Study, participant: str, unseen: Unseen) -> pd.DataFrame:
-    """A participant's detections by the model that never saw them or, split by day, never saw that day."""
-    scene, units = untuned_scene(study, participant), unseen.units_of([participant])
+def unseen_detections(study: Study, participant: str, fold_models: Unseen) -> pd.DataFrame:
+    """Return a participant's detections by the model of the fold that holds them (or each of their days) out."""
+    inputs, units = untuned_scene(study, participant), fold_models.units_of([participant])
     units = units.assign(end=units["start"].shift(-1, fill_value=2**35))
     parts = [
-        cut_into(detect_with(study, participant, unseen.models[fold], scene), windows).drop(columns="window")
+        cut_into(detect_with(study, participant, fold_models.models[fold], inputs), windows).drop(columns="window")
         for fold, windows in units.groupby("fold")
     ]
     return pd.concat(parts).sort_values("start", ignore_index=True)

@@ -26,13 +26,13 @@ def _options(scores: Scores) -> tuple[Sequence[str], ...]:
     return scores.methods, *shown_modes(scores)
 
 
-def _choose(scores: Scores, method: int, labelled: int, named: int) -> None:
-    names = scores.methods[method], scores.modes[labelled], scores.modes[named]
+def _choose(scores: Scores, method: int, true: int, predicted: int) -> None:
+    names = scores.methods[method], scores.modes[true], scores.modes[predicted]
     st.session_state.update(dict(zip(_KEYS, names, strict=True)))
 
 
 def clickable_matrices(study: Study, scores: Scores, counts: bool, name: str) -> None:
-    """The matrices with one cell marked, at first the largest error of the method in use."""
+    """Draw the matrices with one cell selected, at first the largest error of the method in use."""
     if any(st.session_state.get(key) not in choices for key, choices in zip(_KEYS, _options(scores), strict=True)):
         _choose(scores, *_largest_error(scores, chosen(study).method))
     cell = tuple(st.session_state[key] for key in _KEYS)
@@ -46,20 +46,20 @@ def clickable_matrices(study: Study, scores: Scores, counts: bool, name: str) ->
     downloads.figure(matrices(scores, counts, marked=cell), name, key=key, on_select=clicked, selection_mode="points")
 
 
-def show(study: Study, found: Comparison, scores: Scores, groups: bool) -> None:
-    """The boxes do by keyboard what a click does."""
+def show(study: Study, comparison: Comparison, scores: Scores, groups: bool) -> None:
+    """List the legs of the selected cell, under boxes that select a cell by keyboard."""
     st.subheader("The legs in the marked cell", help="Click a cell of a matrix, or choose one here.")
     options = _options(scores)
     with st.container(horizontal=True):
-        method, labelled, named = (
+        method, true, predicted = (
             st.selectbox(label, choices, key=key)
             for label, choices, key in zip(("Method", "Labelled as", "Named as"), options, _KEYS, strict=True)
         )
-    legs = found.cell(method, labelled, named, groups)
+    legs = comparison.cell(method, true, predicted, groups)
     count = legs["leg"].nunique()
     st.caption(
-        literal(f"{count:,} leg{'' if count == 1 else 's'} labelled {labelled} that {method} named {named}")
-        + (", in parts." if found.kind == "traces" else ".")
+        literal(f"{count:,} leg{'' if count == 1 else 's'} labelled {true} that {method} named {predicted}")
+        + (", in parts." if comparison.kind == "traces" else ".")
         + (f" The longest {_MOST_SHOWN} are listed, and the file holds all." if len(legs) > _MOST_SHOWN else "")
     )
     if len(legs):

@@ -1,4 +1,4 @@
-"""Starting and following the work behind Compare, and saying when its results are stale."""
+"""Starting and following the jobs behind Compare, and saying when their results are stale."""
 
 from collections.abc import Callable
 
@@ -51,13 +51,13 @@ def _retrain(study: Study, method: str) -> None:
 
 
 def _failure_is_past(study: Study) -> bool:
-    """Whether scoring has begun since a retraining failed, whose "there are no labels" would now mislead."""
+    """Return whether scoring began after a retraining failed, so that the failure's message is out of date."""
     training, scoring = latest_job(study, "train"), latest_job(study, "compare")
     return bool(training and scoring and training.state == "failed" and scoring.key > training.key)
 
 
 def comparison(study: Study) -> Comparison | None:
-    """Follow the jobs, and give the last comparison. The first visit starts one by itself."""
+    """Show the jobs' progress, and return the last comparison. The first visit starts scoring by itself."""
     training = None if _failure_is_past(study) else follow(study, "train")
     found, current = last_comparison(study)
     if current or (training and training.active):
@@ -87,7 +87,7 @@ def comparison(study: Study) -> Comparison | None:
 def experiment(
     study: Study, last: tuple[Comparison | None, bool], action: str, kind: str, *arguments: str | float
 ) -> Comparison | None:
-    """The last result of one of `run_experiment`'s kinds, under the button or progress that brings it up to date."""
+    """Return an experiment's last result. If it is missing or stale, show a button that runs it, or its progress."""
     found, current = last
 
     def start() -> None:

@@ -59,25 +59,25 @@ def show(study: Study, unseen: Comparison) -> None:
     whole = unseen if view.kind == "unseen" else _other_test(study, view.kind)
     if whole is None:
         return
-    found = whole.only(view.subset)
-    if found.rows.empty:
+    comparison = whole.only(view.subset)
+    if comparison.rows.empty:
         st.info(f"There are no such labels to score. {findings.made_of(whole)}")
         return
-    scores = found.scores(view.minutes, view.groups)
-    st.markdown(f"**{findings.who_leads(found, scores)}**")
+    scores = comparison.scores(view.minutes, view.groups)
+    st.markdown(f"**{findings.who_leads(comparison, scores)}**")
     if view.kind == "random" and last_comparison(study)[1] and last_comparison(study, "random")[1]:
         fair = unseen.only(view.subset).scores(view.minutes, view.groups)
-        st.info(findings.how_it_flatters(scores, fair, found.folds.by), icon=":material/shuffle:")
+        st.info(findings.how_it_flatters(scores, fair, comparison.folds.by), icon=":material/shuffle:")
     cells.clickable_matrices(study, scores, view.counts, f"matrices-{view.name}")
-    st.caption(" ".join([findings.how_split(found), findings.made_of(found), *found.notes.values()]))
-    for method, why in found.missing.items():
+    st.caption(" ".join([findings.how_split(comparison), findings.made_of(comparison), *comparison.notes.values()]))
+    for method, why in comparison.missing.items():
         st.warning(f"The {method} method is not scored. {literal(why)}")
     left, right = st.columns(2, gap="large")
     with left:
-        cells.show(study, found, scores, view.groups)
+        cells.show(study, comparison, scores, view.groups)
     with right:
-        _overall(found, scores, view)
-    _details(found, scores, view)
+        _overall(comparison, scores, view)
+    _details(comparison, scores, view)
 
 
 def _switch(label: str, off: str, on: str, disabled: bool = False) -> bool:
@@ -132,22 +132,22 @@ def _other_test(study: Study, kind: str) -> Comparison | None:
     return running.experiment(study, last_comparison(study, kind), _ACTIONS[kind], kind)
 
 
-def _overall(found: Comparison, scores: Scores, view: View) -> None:
-    units = "days" if found.folds.by == "day" else "participants"
+def _overall(comparison: Comparison, scores: Scores, view: View) -> None:
+    units = "days" if comparison.folds.by == "day" else "participants"
     st.subheader("Scores", help=f"With 95% intervals from resampling {units}, where there are three or more.")
     table = scores.table()
     downloads.table(table, f"scores-{view.name}", readable(table))
-    if found.kind == "traces":
+    if comparison.kind == "traces":
         st.subheader(
             "Finding the legs",
             help="On all labels and modes. A leg is found when a detected leg of its mode shares over half of their"
             " time, and a change of mode when one is detected within a minute of it.",
         )
-        downloads.table(found.details, "finding-the-legs", readable(found.details))
+        downloads.table(comparison.details, "finding-the-legs", readable(comparison.details))
     downloads.csv_button(scores.confusion_table(), f"matrices-{view.name}", "The matrices as CSV")
 
 
-def _details(found: Comparison, scores: Scores, view: View) -> None:
+def _details(comparison: Comparison, scores: Scores, view: View) -> None:
     titles = {"mode": "By mode", "device": "By device", "spacing": "By fix spacing"}
     by = st.segmented_control(
         "Break down",
@@ -163,5 +163,5 @@ def _details(found: Comparison, scores: Scores, view: View) -> None:
         table = table.sort_values("mode", key=lambda modes: modes.map(scores.modes.index), kind="stable")
         table = table[["mode", *table.columns.drop("mode")]]
     else:
-        table = found.breakdown(by, view.minutes, view.groups)
+        table = comparison.breakdown(by, view.minutes, view.groups)
     downloads.table(table, f"scores-by-{by}-{view.name}", readable(table), height="content" if len(table) < 30 else 700)

@@ -123,7 +123,7 @@ def test_part_of_a_recording_filed_under_another_person_stays_on_their_side(stud
     for found in (compare(study, ["forest"]), experiments.compare_at_random(study, ["forest"])):
         assert "share a recording" in findings.how_split(found)
     folds = study_folds(study)
-    assert not folds.trains(legs, folds.fold_of(legs.assign(participant="twin"))[0]).any()
+    assert not folds.training_rows(legs, folds.fold_of(legs.assign(participant="twin"))[0]).any()
     assert len(set(folds.groups.values())) == 4
 
 
