@@ -1,8 +1,8 @@
-// Edits on their way to the study. Each has an ID, so sending it again does no harm.
+// The queue of unsaved actions. Each has an ID, so the study applies it once however often it is sent.
 
 const BATCH = 100;
 const RETRY_MS = 1000;
-const PATIENCE_MS = 10000;
+const TIMEOUT_MS = 10000;
 const REFUSALS = [403, 413, 422];
 
 /** `crypto.randomUUID` is missing on a plain HTTP address. */
@@ -107,7 +107,7 @@ export class Outbox extends EventTarget {
         method: "POST",
         headers: { "Content-Type": "application/json" },
         body: JSON.stringify({ participant: batch[0].participant, actions: batch.map((item) => item.action) }),
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
         ...options,
       });
       // Only the study answers in JSON: the login page of a hotel's network must not count as saved.

@@ -1,14 +1,15 @@
 // The order of the screens: the newest unanswered day first, one trip at a time, and then the day's summary.
 
+import { element } from "../dom.js";
 import { asAnswer, undo } from "./actions.js";
-import { Clock } from "./clock.js";
 import { AnswerStore } from "./answers.js";
-import { button, element, heading } from "./dom.js";
+import { Clock } from "./clock.js";
 import { Frame } from "./frame.js";
 import { showMenu } from "./menu.js";
 import { metres } from "./path.js";
 import { showNothingYet, showSummary } from "./summary.js";
 import { showTrip } from "./trip.js";
+import { button, heading } from "./widgets.js";
 
 const BUSY_MS = 1500;
 

@@ -1,8 +1,9 @@
 // "I changed vehicle here": where, and with which mode before and after.
 
+import { element } from "../dom.js";
 import { changeVehicle } from "./actions.js";
-import { button, element, heading } from "./dom.js";
 import { modeButtons } from "./modes.js";
+import { button, heading } from "./widgets.js";
 
 export function askForChange(app, trip) {
   const slider = element("input", { type: "range", min: trip.start, max: trip.end, ariaLabel: app.text("where") });

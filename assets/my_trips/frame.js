@@ -1,7 +1,8 @@
 // The fixed parts of the page: the header, the map, and the line that says whether the answers are saved.
 
-import { button, element, icon, iconButton } from "./dom.js";
+import { element, icon } from "../dom.js";
 import { TripMap } from "./map.js";
+import { button, iconButton } from "./widgets.js";
 
 const STATUS_ICONS = { saved: "cloud_done", saving: "cloud_upload", unsaved: "cloud_off", refused: "error" };
 

@@ -1,7 +1,7 @@
 // My trips. Streamlit may mount its component again at any time, so the page lives here and is only moved.
 
+import { element } from "../dom.js";
 import { App } from "./app.js";
-import { element } from "./dom.js";
 import { Translations } from "./translations.js";
 
 const STYLES = ["/assets/leaflet/leaflet.css", "/assets/backdrop.css", "/assets/my_trips/style.css"];

@@ -1,8 +1,9 @@
 // The map of one trip, or of a whole day.
 
 import { showBackdrop } from "../backdrop.js";
-import { element, icon, modeIcon } from "./dom.js";
+import { element, icon } from "../dom.js";
 import { place, pointAt, pointsOf } from "./path.js";
+import { modeIcon } from "./widgets.js";
 
 const FIT = { padding: [34, 34], maxZoom: 17, animate: false };
 

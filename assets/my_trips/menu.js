@@ -1,8 +1,9 @@
 // The menu: other days, the participant's data, withdrawal, signing out, and the language.
 
+import { element } from "../dom.js";
 import { signOut } from "../session.js";
-import { button, element, heading } from "./dom.js";
 import { showUpload } from "./upload.js";
+import { button, heading } from "./widgets.js";
 
 export function showMenu(app) {
   const { participant, study, leaving, days } = app.overview;

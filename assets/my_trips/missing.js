@@ -1,9 +1,10 @@
 // The screens for adding a trip that was not detected.
 
+import { element } from "../dom.js";
 import { addTrip } from "./actions.js";
 import { overlap } from "./day.js";
-import { button, element, heading } from "./dom.js";
 import { modeButtons } from "./modes.js";
+import { button, heading } from "./widgets.js";
 
 /** An end that is earlier than the start is taken for a slip, unless that makes a trip no longer than this. */
 const OVERNIGHT_S = 12 * 3600;

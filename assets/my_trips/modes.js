@@ -1,7 +1,8 @@
 // Choosing a mode, for a whole trip or for a part of it.
 
+import { element } from "../dom.js";
 import { setMode } from "./actions.js";
-import { button, element, heading, modeIcon } from "./dom.js";
+import { button, heading, modeIcon } from "./widgets.js";
 
 /** A button for each of the study's modes, and for any `extra` ones. */
 export function modeButtons(app, onChoice, extra = []) {

@@ -1,9 +1,10 @@
 // The summary of a day, and the screen for a participant without trips.
 
+import { element } from "../dom.js";
 import { confirm } from "./actions.js";
-import { button, element, heading } from "./dom.js";
 import { askForMissingTrip } from "./missing.js";
 import { showUpload } from "./upload.js";
+import { button, heading } from "./widgets.js";
 
 export function showSummary(app) {
   const { day } = app;
@@ -31,7 +32,7 @@ function whatNext(app) {
     return [heading(app.text("day_done")), button("main", "arrow_forward", app.text("next"), () => app.start())];
   }
   if (!next) return [heading(app.text("all_done")), element("p.hint", {}, app.text("all_done_hint"))];
-  const text = app.text("proceedday", { day: app.translations.date(next.date) });
+  const text = app.text("next_day", { day: app.translations.date(next.date) });
   return [heading(app.text("day_done")), button("main", "arrow_forward", text, () => app.openDay(next.date))];
 }
 

@@ -1,11 +1,12 @@
 // One trip, and the question whether it is right.
 
+import { element, icon } from "../dom.js";
 import { confirm, note, setMode } from "./actions.js";
 import { askForChange } from "./change.js";
-import { button, element, heading, icon } from "./dom.js";
 import { stepper } from "./frame.js";
 import { askForMissingTrip } from "./missing.js";
 import { askForAnotherMode, askForModeOf } from "./modes.js";
+import { button, heading } from "./widgets.js";
 
 const MAX_NOTE = 2000;
 

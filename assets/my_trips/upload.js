@@ -1,6 +1,7 @@
 // Sending the study a file from the participant's own logger or app.
 
-import { button, element, heading } from "./dom.js";
+import { element } from "../dom.js";
+import { button, heading } from "./widgets.js";
 
 const FOLLOW_MS = 1000;
 

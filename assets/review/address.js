@@ -1,8 +1,8 @@
 // The page's address names the open day and the selected leg, so that it can be bookmarked and reloaded.
 
 import { query } from "./api.js";
-import { afterPause } from "./dom.js";
 import { ORDERS } from "./queue.js";
+import { afterPause } from "./timing.js";
 
 /** Safari refuses more than a few changes of address a second. */
 const PAUSE_MS = 120;
@@ -19,10 +19,10 @@ export function keepAddress({ editor, signal }) {
   const path = location.pathname;
   const write = () => {
     if (!editor.day || signal.aborted) return;
-    const manner = { order: editor.order === "days" ? "" : editor.order, together: editor.together ? 1 : "" };
-    left = `?${query({ ...editor.place, ...manner })}`;
+    const state = { order: editor.order === "days" ? "" : editor.order, together: editor.together ? 1 : "" };
+    left = `?${query({ ...editor.place, ...state })}`;
     if (location.pathname === path && location.search !== left) history.replaceState(history.state, "", left);
   };
   editor.on("day", write);
-  editor.on("selection rows manner", afterPause(PAUSE_MS, write));
+  editor.on("selection rows state", afterPause(PAUSE_MS, write));
 }

@@ -6,8 +6,8 @@ export function query(fields) {
   return new URLSearchParams(Object.entries(fields).filter(([, value]) => (value ?? "") !== ""));
 }
 
-/** The answer of a route under /api/review. It throws an error in words. */
-export async function ask(route, fields, body) {
+/** Return the JSON of a route under /api/review. Throw an error whose message can be shown. */
+export async function request(route, fields, body) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
   let response, answer;
   try {

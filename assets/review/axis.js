@@ -1,8 +1,8 @@
 // The profile's time axis, on which long stays are folded so that travel gets the room.
 
+import { clock } from "./format.js";
 import { seconds } from "./rows.js";
 import { interpolate } from "./trace.js";
-import { clock } from "./words.js";
 
 const FOLD_FROM_S = 8 * 60;
 const FOLD_GAPS_FROM_S = 30 * 60;
@@ -12,7 +12,7 @@ const STEPS_S = [1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 
 const TICKS_APART_PX = 56;
 
 /** The intervals to fold, given the rows and which of them are legs. */
-export function foldsOf(rows, isLeg) {
+export function findFolds(rows, isLeg) {
   if (!rows.some(isLeg)) return [];
   return rows
     .filter((row) => !isLeg(row) && seconds(row) > (row.mode === "gap" ? FOLD_GAPS_FROM_S : FOLD_FROM_S))

@@ -1,18 +1,18 @@
 // Everything that a key or a button does, in one table. The sheet of keys is made from it.
 
+import { element, icon } from "../dom.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
-import { h, icon } from "./dom.js";
+import { count } from "./format.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
 import { previewRoute } from "./previews.js";
 import { bisect } from "./trace.js";
-import { count } from "./words.js";
 
 const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
 const GAP_STEP_S = 30;
 
 /** Commands by name. Each has `keys`, a `title`, what to `run`, and perhaps an `icon` and `when` it applies. */
-export function commandsFor(bench) {
-  const groups = { Move: moving(bench), Label: labelling(bench), Reshape: reshaping(bench), Day: others(bench) };
+export function commandsFor(app) {
+  const groups = { Move: moving(app), Label: labelling(app), Reshape: reshaping(app), Day: others(app) };
   const entries = Object.entries(groups).flatMap(([group, commands]) =>
     Object.entries(commands).map(([name, [keys, title, run, more]]) => [name, { group, keys, title, run, ...more }]),
   );
@@ -37,12 +37,12 @@ function stepCursor(editor, fixes, stretching) {
   if (stretching) return editor.selectStretch(stretch?.from ?? from, to);
   editor.pinned = to;
   editor.stretch = null;
-  editor.tell("selection", false);
-  editor.tell("cursor", true);
+  editor.emit("selection", false);
+  editor.emit("cursor", true);
 }
 
-function moving(bench) {
-  const { editor, queue } = bench;
+function moving(app) {
+  const { editor, queue } = app;
   const alone = { when: () => !editor.together, anyDay: true };
   const cursor = (fixes, stretching) => () => stepCursor(editor, fixes, stretching);
   return {
@@ -60,14 +60,14 @@ function moving(bench) {
     back: [["P"], "Back to the one before", () => queue.back(), { when: () => queue.canGoBack, anyDay: true }],
     nextDay: [["]", "PageDown"], "Next day", () => queue.stepDay(1), { icon: "chevron_right", anyDay: true }],
     previousDay: [["[", "PageUp"], "Previous day", () => queue.stepDay(-1), { icon: "chevron_left", anyDay: true }],
-    day: [["D"], "Choose a day", () => chooseDay(bench), { icon: "calendar_today", anyDay: true }],
-    participant: [["J"], "Choose a participant", () => chooseParticipant(bench), { ...alone, icon: "person" }],
-    order: [["Q"], "Choose what to review", () => chooseOrder(bench), { ...alone, icon: "sort" }],
+    day: [["D"], "Choose a day", () => chooseDay(app), { icon: "calendar_today", anyDay: true }],
+    participant: [["J"], "Choose a participant", () => chooseParticipant(app), { ...alone, icon: "person" }],
+    order: [["Q"], "Choose what to review", () => chooseOrder(app), { ...alone, icon: "sort" }],
   };
 }
 
-function labelling(bench) {
-  const { editor, edits, queue, undo } = bench;
+function labelling(app) {
+  const { editor, edits, queue, undo } = app;
   const { modes, notModes } = editor.setup;
   const keyOf = (mode, place) => (place < 9 ? [`${place + 1}`] : []);
   const setting = (mode, keys) => [`mode ${mode}`, [keys, mode, () => edits.setMode(mode), { mode }]];
@@ -77,7 +77,7 @@ function labelling(bench) {
     if (leadsOn) return queue.next();
     if (step(editor, 1)) return;
     const open = `${count(editor.openLegs.length, "leg")} above still to check. Shift+Enter confirms the rest.`;
-    editor.tell("say", editor.finished ? "This day is done. N opens the next." : open);
+    editor.showMessage(editor.finished ? "This day is done. N opens the next." : open);
   };
   return {
     ...Object.fromEntries(modes.map((mode, place) => setting(mode, keyOf(mode, place)))),
@@ -95,14 +95,14 @@ function labelling(bench) {
   };
 }
 
-function reshaping(bench) {
-  const { editor, edits } = bench;
+function reshaping(app) {
+  const { editor, edits } = app;
   const has = (direction) => () => editor.neighbour(editor.selected, direction);
-  const seeing = () => !editor.blind;
+  const notBlind = () => !editor.blind;
   const split = () => (editor.cursor === null ? editor.change({ tool: "split" }) : edits.split(editor.cursor));
   const move = (edge) => () =>
     editor.cursor === null
-      ? editor.tell("say", "Point at the new place first, or step there with ← and →.")
+      ? editor.showMessage("Point at the new place first, or step there with ← and →.")
       : edits.moveBoundary(editor.selected[edge], editor.cursor);
   const area = () => editor.change({ tool: editor.tool === "area" ? null : "area" });
   return {
@@ -121,15 +121,15 @@ function reshaping(bench) {
     ],
     begin: [["B"], "Begin at the cursor", move("start"), { when: has(-1) }],
     end: [["E"], "End at the cursor", move("end"), { when: has(1) }],
-    note: [["T"], "Add a note", () => askNote(bench), { icon: "sticky_note_2" }],
-    purpose: [["G"], "Give the trip a purpose", () => askPurpose(bench), { icon: "flag", when: () => editor.trip }],
+    note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
+    purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     route: [
       ["R"],
       "Label trips on the same route",
-      () => previewRoute(bench),
-      { icon: "route", when: () => editor.trip && seeing() },
+      () => previewRoute(app),
+      { icon: "route", when: () => editor.trip && notBlind() },
     ],
-    area: [["A"], "Draw an indoor area", area, { icon: "pentagon", when: seeing }],
+    area: [["A"], "Draw an indoor area", area, { icon: "pentagon", when: notBlind }],
     escape: [["Escape"], "Drop the stretch or the tool", () => escape(editor)],
   };
 }
@@ -139,18 +139,18 @@ function escape(editor) {
   editor.select(editor.selected, { reveal: false });
 }
 
-function others(bench) {
-  const { editor, edits } = bench;
+function others(app) {
+  const { editor, edits } = app;
   const together = () => editor.change({ together: !editor.together, playing: !editor.together });
   return {
     zoom: [
       ["Z"],
       "Zoom to the selection",
-      () => editor.tell("show", editor.stretch ?? editor.selected),
+      () => editor.emit("show", editor.stretch ?? editor.selected),
       { icon: "zoom_in" },
     ],
-    whole: [["W"], "Show the whole day", () => editor.tell("show", editor.extent), { icon: "zoom_out_map" }],
-    fold: [["F"], "Fold or unfold long stays", () => bench.profile.toggleFolds(), { icon: "unfold_less" }],
+    whole: [["W"], "Show the whole day", () => editor.emit("show", editor.extent), { icon: "zoom_out_map" }],
+    fold: [["F"], "Fold or unfold long stays", () => app.profile.toggleFolds(), { icon: "unfold_less" }],
     play: [
       ["Space"],
       "Play or pause the day",
@@ -164,8 +164,8 @@ function others(bench) {
       () => edits.toggleCarried(),
       { icon: "location_off", when: () => !editor.blind },
     ],
-    history: [["H"], "The day's history", () => showHistory(bench), { icon: "history" }],
-    keys: [["?"], "All keys", () => showKeys(bench), { icon: "keyboard", anyDay: true }],
+    history: [["H"], "The day's history", () => showHistory(app), { icon: "history" }],
+    keys: [["?"], "All keys", () => showKeys(app), { icon: "keyboard", anyDay: true }],
   };
 }
 
@@ -177,26 +177,26 @@ function applies(editor, command) {
 export function perform({ editor, commands }, command) {
   if (editor.opening || !applies(editor, command)) return;
   if (editor.playing && command !== commands.play) editor.change({ playing: false });
-  command.run()?.catch?.((error) => editor.tell("say", error.message));
+  command.run()?.catch?.((error) => editor.showMessage(error.message));
 }
 
 /** A button for a command, which is disabled while that does not apply. Without a `label` it shows only its icon. */
-export function button(bench, name, label, { withKey = false, kind = "" } = {}) {
-  const command = bench.commands[name];
+export function button(app, name, label, { withKey = false, kind = "" } = {}) {
+  const command = app.commands[name];
   const [key] = command.keys;
-  const element = h(
+  const node = element(
     `button${kind}`,
     {
       title: key ? `${command.title} (${key})` : command.title,
       "aria-label": !label && command.title,
-      onclick: () => perform(bench, command),
+      onclick: () => perform(app, command),
     },
     command.icon && icon(command.icon),
-    label && h("span.words", label),
-    withKey && key && h("kbd", { "aria-hidden": "true" }, key.replace("Shift+", "⇧").replace("Enter", "↵")),
+    label && element("span.words", label),
+    withKey && key && element("kbd", { "aria-hidden": "true" }, key.replace("Shift+", "⇧").replace("Enter", "↵")),
   );
-  const update = () => (element.disabled = !applies(bench.editor, command));
-  bench.editor.on("day rows selection manner queue", update);
+  const update = () => (node.disabled = !applies(app.editor, command));
+  app.editor.on("day rows selection state queue", update);
   update();
-  return element;
+  return node;
 }

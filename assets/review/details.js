@@ -1,11 +1,12 @@
 // All about the selected row: its figures, who said what, and what each method makes of it.
 
-import { ask } from "./api.js";
+import { element, fill, icon } from "../dom.js";
+import { request } from "./api.js";
 import { button } from "./commands.js";
-import { afterPaint, afterPause, fill, h, icon } from "./dom.js";
+import { distance, duration, kmh, percent, period, person } from "./format.js";
 import { RANKS, isChecked, overlap, seconds } from "./rows.js";
-import { modeWords, swatch } from "./swatch.js";
-import { distance, duration, kmh, percent, period, person } from "./words.js";
+import { modeText, swatch } from "./swatch.js";
+import { afterPaint, afterPause } from "./timing.js";
 
 const PAUSE_MS = 120;
 const NEAR_STOP_M = 2000;
@@ -20,9 +21,9 @@ const TOOLS = {
   area: "Indoor area",
 };
 
-export function details(bench) {
-  const { editor } = bench;
-  const body = h(".scroller.about");
+export function details(app) {
+  const { editor } = app;
+  const body = element(".scroller.about");
   const answers = new Map();
   let drawn = "";
   const subject = () => editor.stretch ?? editor.selected;
@@ -42,11 +43,11 @@ export function details(bench) {
     fill(
       body,
       heading(editor, row),
-      row && editor.disagreementsOn(row).map((one) => disagreement(bench, one)),
+      row && editor.disagreementsOn(row).map((one) => disagreement(app, one)),
       figures(editor, subject(), travels(), answer),
       notes(editor, subject()),
       answer?.opinions.length > 0 &&
-        h(
+        element(
           ".technical.opinions",
           answer.opinions.map((one) => opinion(editor, one)),
         ),
@@ -60,7 +61,7 @@ export function details(bench) {
     if (asking || !subject() || !travels() || answers.has(keyOf(subject()))) return;
     asking = true;
     const [{ start, end }, { trace, blind, day }] = [subject(), editor];
-    const answer = await ask("leg", { participant: day.participant, start, end, blind }).catch(() => null);
+    const answer = await request("leg", { participant: day.participant, start, end, blind }).catch(() => null);
     if (answer && trace === editor.trace && blind === editor.blind) answers.set(keyOf({ start, end }), answer);
     asking = false;
     draw();
@@ -69,15 +70,15 @@ export function details(bench) {
 
   editor.on("day", () => answers.clear());
   editor.on("day rows selection", () => (draw(), fetchAnswer()));
-  const tools = Object.entries(TOOLS).map(([name, label]) => button(bench, name, label, { withKey: true }));
-  return h("section.panel.details", { "aria-label": "The selection" }, body, h("footer", tools));
+  const tools = Object.entries(TOOLS).map(([name, label]) => button(app, name, label, { withKey: true }));
+  return element("section.panel.details", { "aria-label": "The selection" }, body, element("footer", tools));
 }
 
 function origin({ setup, blind }, row) {
   const who = person(row.author, setup.author);
   if (row.source === "detected") {
     if (blind) return "Not labelled yet";
-    return ["Detected", row.confidence !== null && h("span.technical", `, ${percent(row.confidence)} sure`)];
+    return ["Detected", row.confidence !== null && element("span.technical", `, ${percent(row.confidence)} sure`)];
   }
   if (row.source === "imported") return row.wording === row.mode ? "Imported" : `Imported as “${row.wording}”`;
   if (row.source === "bulk") return `Labelled in bulk by ${who}`;
@@ -94,26 +95,26 @@ function origin({ setup, blind }, row) {
 
 function heading(editor, row) {
   if (!row)
-    return h(
+    return element(
       "header",
-      h("span.swatch", icon("straighten")),
-      h("div", h("h2", "A stretch"), h("small", "Give it a mode")),
+      element("span.swatch", icon("straighten")),
+      element("div", element("h2", "A stretch"), element("small", "Give it a mode")),
     );
-  const words = h("div", h("h2", modeWords(editor, row)), h("small", origin(editor, row)));
-  return h("header", swatch(editor, row.mode, isChecked(row)), words);
+  const words = element("div", element("h2", modeText(editor, row)), element("small", origin(editor, row)));
+  return element("header", swatch(editor, row.mode, isChecked(row)), words);
 }
 
 function figures(editor, interval, travels, answer) {
   const { trace, day, trip } = editor;
-  const line = (name, value, kind = "") => [h(`dt${kind}`, name), h(`dd${kind}`, value)];
+  const line = (name, value, kind = "") => [element(`dt${kind}`, name), element(`dd${kind}`, value)];
   const metres = trace.distance(interval);
   const { speeds, stops = [] } = answer ?? {};
   const stop = ({ name, kind, metres }) =>
     metres > NEAR_STOP_M
       ? `over ${distance(NEAR_STOP_M)} from any stop`
       : `${distance(metres)} from ${name || "a stop"} (${kind})`;
-  const jump = interval.mode === "gap" && trace.across(interval);
-  return h(
+  const jump = interval.mode === "gap" && trace.straightDistance(interval);
+  return element(
     "dl",
     line("Time", `${period(interval, day.zone, true)}, ${duration(seconds(interval))}`),
     travels && line("Length", `${distance(metres)} at ${kmh(metres / seconds(interval))} km/h`),
@@ -125,31 +126,40 @@ function figures(editor, interval, travels, answer) {
 }
 
 function notes({ day, setup }, interval) {
-  const note = ({ text, author }) => h("p.note", text, " ", h("small", `by ${person(author, setup.author)}`));
+  const note = ({ text, author }) =>
+    element("p.note", text, " ", element("small", `by ${person(author, setup.author)}`));
   return day.notes.filter((one) => overlap(one, interval)).map(note);
 }
 
 function disagreement({ editor, edits }, one) {
   const { setup, day } = editor;
   const side = (author, mode, stands) =>
-    h(
+    element(
       ".line",
       swatch(editor, mode),
-      h("span", h("b", mode), h("small", `${person(author, setup.author)}${stands ? ", stands for now" : ""}`)),
+      element(
+        "span",
+        element("b", mode),
+        element("small", `${person(author, setup.author)}${stands ? ", stands for now" : ""}`),
+      ),
       setup.owner &&
-        h(
+        element(
           "button",
           { "aria-label": `Decide for ${mode}`, onclick: () => editor.opening || edits.decide(one, mode) },
           "Decide",
         ),
     );
-  const title = h("b", `People disagree on ${period(one, day.zone)}`);
-  return h(".disagreement", title, side(one.author, one.mode, true), side(one.other_author, one.other_mode));
+  const title = element("b", `People disagree on ${period(one, day.zone)}`);
+  return element(".disagreement", title, side(one.author, one.mode, true), side(one.other_author, one.other_mode));
 }
 
 function opinion(editor, { method, in_use, mode, reason }) {
-  const name = h("span", method, in_use && h("small", " in use"));
-  return h(".opinion", h(".line", name, swatch(editor, mode, false), h("b", mode)), h("small", reason));
+  const name = element("span", method, in_use && element("small", " in use"));
+  return element(
+    ".opinion",
+    element(".line", name, swatch(editor, mode, false), element("b", mode)),
+    element("small", reason),
+  );
 }
 
 function hint(editor, row) {
@@ -158,5 +168,5 @@ function hint(editor, row) {
     row.mode === "gap"
       ? "There are no fixes here. If it hides a ride, as underground, give it that mode."
       : "A missed trip? Zoom in with Z, drag across it on the profile, and give it a mode.";
-  return h("p.hint", text);
+  return element("p.hint", text);
 }

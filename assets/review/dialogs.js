@@ -1,7 +1,7 @@
 // Small windows over the editor: a note, a purpose, the day's history, and the sheet of keys.
 
-import { fill, h, icon } from "./dom.js";
-import { dayName, editWords, moment, period, person } from "./words.js";
+import { element, fill, icon } from "../dom.js";
+import { dayName, describeEdit, moment, period, person } from "./format.js";
 
 const MAX_TEXT = 2000;
 const MOUSE = {
@@ -14,11 +14,11 @@ const MOUSE = {
 };
 
 /** Show a dialog, and return a function that closes it. It is a form: `submit` or `cancel` follows its closing. */
-export function openDialog(bench, title, content, { submit, cancel, kind = "" } = {}) {
+export function openDialog(app, title, content, { submit, cancel, kind = "" } = {}) {
   const close = () => {
     dialog.close();
     dialog.remove();
-    bench.focus();
+    app.focus();
   };
   const dismiss = (event) => {
     event.preventDefault();
@@ -30,43 +30,43 @@ export function openDialog(bench, title, content, { submit, cancel, kind = "" } 
     close();
     submit?.();
   };
-  const dialog = h(
+  const dialog = element(
     `dialog${kind}`,
     {
       "aria-label": title,
       oncancel: dismiss,
       onmousedown: (event) => (event.target === dialog ? dismiss(event) : undefined),
     },
-    h(
+    element(
       "form",
       { onsubmit },
-      h(
+      element(
         "header",
-        h("h2", title),
-        h("button.quiet", { type: "button", "aria-label": "Close", onclick: dismiss }, icon("close")),
+        element("h2", title),
+        element("button.quiet", { type: "button", "aria-label": "Close", onclick: dismiss }, icon("close")),
       ),
       content,
     ),
   );
-  bench.root.append(dialog);
+  app.root.append(dialog);
   dialog.showModal();
   return close;
 }
 
-export function askNote(bench) {
-  const { editor, edits } = bench;
+export function askNote(app) {
+  const { editor, edits } = app;
   const about = editor.stretch ?? editor.selected;
-  const input = h("input", { autofocus: true, maxlength: MAX_TEXT, "aria-label": "Note", autocomplete: "off" });
+  const input = element("input", { autofocus: true, maxlength: MAX_TEXT, "aria-label": "Note", autocomplete: "off" });
   const submit = () => input.value.trim() && edits.note(about, input.value.trim());
-  const content = h(".line", input, h("button.primary", "Add"));
-  openDialog(bench, `Note on ${period(about, editor.day.zone)}`, content, { submit });
+  const content = element(".line", input, element("button.primary", "Add"));
+  openDialog(app, `Note on ${period(about, editor.day.zone)}`, content, { submit });
 }
 
-export function askPurpose(bench) {
-  const { editor, edits } = bench;
+export function askPurpose(app) {
+  const { editor, edits } = app;
   const { trip } = editor;
   const { purposes } = editor.setup;
-  const input = h("input", { autofocus: true, maxlength: 80, "aria-label": "Purpose", value: trip.purpose });
+  const input = element("input", { autofocus: true, maxlength: 80, "aria-label": "Purpose", value: trip.purpose });
   const choose = (purpose) => {
     input.value = purpose;
     input.form.requestSubmit();
@@ -78,51 +78,59 @@ export function askPurpose(bench) {
     if (whole) input.setRangeText(whole.slice(typed.length), typed.length, typed.length, "select");
   };
   const content = [
-    h(".line", input, h("button.primary", "Save")),
-    h(
+    element(".line", input, element("button.primary", "Save")),
+    element(
       ".choices",
-      purposes.map((purpose) => h("button", { type: "button", onclick: () => choose(purpose) }, purpose)),
+      purposes.map((purpose) => element("button", { type: "button", onclick: () => choose(purpose) }, purpose)),
     ),
   ];
   const submit = () => edits.purpose(trip, input.value.trim());
-  openDialog(bench, `Purpose of the trip ${period(trip, editor.day.zone)}`, content, { submit });
+  openDialog(app, `Purpose of the trip ${period(trip, editor.day.zone)}`, content, { submit });
   input.select();
 }
 
-export function showHistory(bench) {
-  const { editor } = bench;
+export function showHistory(app) {
+  const { editor } = app;
   const { day, setup } = editor;
   const line = (edit) => {
     const how = [edit.ruling && "ruling", edit.present && "participant present", edit.undone && "undone"];
     const who = [person(edit.author, setup.author), moment(edit.at), ...how.filter(Boolean)];
-    return h(edit.undone ? "li.undone" : "li", h("span", editWords(edit, day.zone)), h("small", who.join(" · ")));
+    return element(
+      edit.undone ? "li.undone" : "li",
+      element("span", describeEdit(edit, day.zone)),
+      element("small", who.join(" · ")),
+    );
   };
-  const list = h("ol.history", { tabindex: 0, autofocus: true });
+  const list = element("ol.history", { tabindex: 0, autofocus: true });
   // The last edits may still be on their way.
   const draw = () => {
     const { history } = editor.day;
-    fill(list, history.length ? history.map(line).reverse() : h("p.hint", "Nobody has edited this day yet."));
+    fill(list, history.length ? history.map(line).reverse() : element("p.hint", "Nobody has edited this day yet."));
     editor.on("rows", () => list.isConnected && draw(), { once: true });
   };
   draw();
-  openDialog(bench, `History of ${dayName(day.date)}`, list);
+  openDialog(app, `History of ${dayName(day.date)}`, list);
 }
 
-export function showKeys(bench) {
+export function showKeys(app) {
   const line = (title, keys) =>
-    h(
+    element(
       ".line",
-      h("span", title),
-      keys.map((key) => h("kbd", key)),
+      element("span", title),
+      keys.map((key) => element("kbd", key)),
     );
-  const keyed = Object.values(bench.commands).filter(({ keys }) => keys.length);
+  const keyed = Object.values(app.commands).filter(({ keys }) => keys.length);
   const groups = [...new Set(keyed.map(({ group }) => group))].map((name) =>
-    h(
+    element(
       "section",
-      h("h3", name),
+      element("h3", name),
       keyed.filter(({ group }) => group === name).map(({ title, keys }) => line(title, keys)),
     ),
   );
-  const mouse = Object.entries(MOUSE).map(([gesture, title]) => h(".line", h("span", title), h("small", gesture)));
-  openDialog(bench, "Keys", h(".sheet", groups, h("section", h("h3", "Mouse"), mouse)), { kind: ".wide" });
+  const mouse = Object.entries(MOUSE).map(([gesture, title]) =>
+    element(".line", element("span", title), element("small", gesture)),
+  );
+  openDialog(app, "Keys", element(".sheet", groups, element("section", element("h3", "Mouse"), mouse)), {
+    kind: ".wide",
+  });
 }

@@ -1,14 +1,14 @@
 // The state that the list, the map and the profile share: a day, its rows, and what is selected in it.
 
-import { ask } from "./api.js";
-import { holds, isChecked, middle, overlap, predicted } from "./rows.js";
+import { request } from "./api.js";
+import { contains, isChecked, middle, overlap, predicted } from "./rows.js";
 import { Trace } from "./trace.js";
 
 const TRACES_KEPT = 4;
 
 /**
  * Events: `day` (another one is open), `rows`, `selection` and `cursor` (the detail says whether to bring it
- * into view), `manner` (the tool, the desk or playing changed), `say` (words for the person), and `show`
+ * into view), `state` (the tool, the desk or playing changed), `message` (a text to show), and `show`
  * (an interval to zoom to). The queue adds `queue`, and the keys `finish` for an area.
  */
 export class Editor extends EventTarget {
@@ -47,8 +47,12 @@ export class Editor extends EventTarget {
     for (const name of names.split(" ")) this.addEventListener(name, (event) => listener(event.detail), options);
   }
 
-  tell(name, detail) {
+  emit(name, detail) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  showMessage(text) {
+    this.emit("message", text);
   }
 
   get blind() {
@@ -72,7 +76,7 @@ export class Editor extends EventTarget {
   }
 
   get trip() {
-    return this.day.trips.find((trip) => holds(trip, this.at));
+    return this.day.trips.find((trip) => contains(trip, this.at));
   }
 
   get openLegs() {
@@ -97,7 +101,7 @@ export class Editor extends EventTarget {
 
   /** Whether the arrow keys and Enter stop here. What was just relabelled keeps its place among the legs. */
   isListed(row) {
-    return this.isLeg(row) || row === this.selected || this.#relabelled.some((t) => holds(row, t));
+    return this.isLeg(row) || row === this.selected || this.#relabelled.some((t) => contains(row, t));
   }
 
   keepListed(interval) {
@@ -119,27 +123,27 @@ export class Editor extends EventTarget {
   select(row, { reveal = true, pin = null } = {}) {
     Object.assign(this, { at: middle(row), stretch: null, pinned: pin });
     if (reveal) this.hovered = null;
-    this.tell("selection", reveal);
-    this.tell("cursor");
+    this.emit("selection", reveal);
+    this.emit("cursor");
   }
 
   /** Select the time between two moments. `to` is the end that the arrow keys go on moving. */
   selectStretch(from, to) {
     const [start, end] = [Math.floor(Math.min(from, to)), Math.floor(Math.max(from, to))];
     Object.assign(this, { stretch: start < end ? { start, end, from } : null, pinned: to, at: middle({ start, end }) });
-    this.tell("selection", false);
-    this.tell("cursor");
+    this.emit("selection", false);
+    this.emit("cursor");
   }
 
   hover(t) {
     if (t === this.hovered) return;
     this.hovered = t;
-    this.tell("cursor");
+    this.emit("cursor");
   }
 
-  change(manner) {
-    Object.assign(this, manner);
-    this.tell("manner");
+  change(state) {
+    Object.assign(this, state);
+    this.emit("state");
   }
 
   /** Hand an action to the outbox, and show at once what will probably come of it. */
@@ -156,16 +160,16 @@ export class Editor extends EventTarget {
     const opening = ++this.#openings;
     this.change({ opening: true, tool: null, playing: false });
     try {
-      if (!(await this.settled())) throw new Error("Another day opens once these edits are saved.");
+      if (!(await this.waitForSaved())) throw new Error("Another day opens once these edits are saved.");
       const [day, trace] = await this.load(place, order);
       if (opening !== this.#openings) return false;
       this.#version++;
       this.#relabelled = [];
       Object.assign(this, trace, { day, rows: day.rows, order, stretch: null, pinned: null, hovered: null });
-      const asked = place.at && holds(this.extent, place.at) && this.rowAt(place.at);
+      const asked = place.at && contains(this.extent, place.at) && this.rowAt(place.at);
       this.at = middle(asked || this.#firstToReview() || day);
       this.openedAtRow = Boolean(asked);
-      this.tell("day");
+      this.emit("day");
       return true;
     } finally {
       if (opening === this.#openings) this.change({ opening: false });
@@ -178,12 +182,12 @@ export class Editor extends EventTarget {
 
   /** A day with its fixes and stops. Those are kept, so loading a day ahead of time makes it quick to open. */
   async load(place, order) {
-    const day = await ask("day", { ...place, blind: order === "blind" });
+    const day = await request("day", { ...place, blind: order === "blind" });
     const { participant, rows } = day;
     const interval = { participant, start: rows[0]?.start ?? day.start, end: rows.at(-1)?.end ?? day.end };
     const key = JSON.stringify(interval);
     if (!this.#traces.has(key)) {
-      const { fixes, stops } = await ask("trace", interval);
+      const { fixes, stops } = await request("trace", interval);
       this.#traces.set(key, { trace: new Trace(fixes, this.setup.gapS), stops });
       if (this.#traces.size > TRACES_KEPT) this.#traces.delete(this.#traces.keys().next().value);
     }
@@ -191,7 +195,7 @@ export class Editor extends EventTarget {
   }
 
   /** Wait for the edits on their way, since what is read before they arrive lacks them. Resolves to whether they did. */
-  async settled() {
+  async waitForSaved() {
     const { outbox } = this;
     while (outbox.status === "saving")
       await new Promise((done) => outbox.addEventListener("change", done, { once: true }));
@@ -202,9 +206,9 @@ export class Editor extends EventTarget {
   async refresh() {
     if (!this.rows.length || this.opening || this.outbox.unsaved().length) return;
     const version = ++this.#version;
-    const day = await ask("day", { ...this.place, blind: this.blind }).catch(() => null);
+    const day = await request("day", { ...this.place, blind: this.blind }).catch(() => null);
     if (!day || version !== this.#version) return;
     Object.assign(this, { day, rows: day.rows });
-    this.tell("rows");
+    this.emit("rows");
   }
 }

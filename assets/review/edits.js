@@ -1,6 +1,6 @@
 // What the person can do to a day, each as one action for the outbox.
 
-import { RANKS, holds, isChecked, isLabel, isReviewed, middle, overlap } from "./rows.js";
+import { RANKS, contains, isChecked, isLabel, isReviewed, middle, overlap } from "./rows.js";
 
 export class Edits {
   constructor(editor, undo) {
@@ -11,15 +11,15 @@ export class Edits {
     const { editor } = this;
     this.undo.act(fields);
     Object.assign(editor, { at, stretch: null });
-    editor.tell("rows");
+    editor.emit("rows");
   }
 
-  #say(text) {
-    this.editor.tell("say", text);
+  #showMessage(text) {
+    this.editor.showMessage(text);
   }
 
-  /** Changing one's mind must not hide what the detection said, so one's own label passes on what it replaced. */
-  #labelling(row, mode) {
+  /** Return the span that labels a row. Relabelling one's own label keeps the detected mode as `shown`. */
+  #labelSpan(row, mode) {
     const own = isReviewed(row) && row.author === this.editor.setup.author;
     const shown = this.editor.blind ? "" : own ? row.shown : row.mode;
     return { start: row.start, end: row.end, mode, shown, labelled: isLabel(row) };
@@ -41,21 +41,23 @@ export class Edits {
   #label(spans, ruling) {
     const { day, rows } = this.editor;
     if (ruling) day.disagreements = day.disagreements.filter((one) => !spans.some((span) => overlap(one, span)));
-    else this.#warnOfRank(rows.filter((row) => spans.some((span) => overlap(row, span) && row.mode !== span.mode)));
+    else
+      this.#warnIfOutranked(rows.filter((row) => spans.some((span) => overlap(row, span) && row.mode !== span.mode)));
     this.#act({ action: "label", spans, ruling });
   }
 
-  #warnOfRank(changed) {
+  #warnIfOutranked(changed) {
     const rank = Math.max(...changed.map((row) => row.rank));
-    if (rank === RANKS.ruling) this.#say("Your label is kept, but the owner's ruling stands.");
-    else if (rank > RANKS.reviewer) this.#say("Your label is kept. The participant's stands until the owner decides.");
+    if (rank === RANKS.ruling) this.#showMessage("Your label is kept, but the owner's ruling stands.");
+    else if (rank > RANKS.reviewer)
+      this.#showMessage("Your label is kept. The participant's stands until the owner decides.");
   }
 
   setMode(mode) {
     const { editor } = this;
     const { selected, stretch } = editor;
     const { start, end } = stretch ?? selected;
-    const span = { ...this.#labelling(selected, mode), start, end };
+    const span = { ...this.#labelSpan(selected, mode), start, end };
     if (start < selected.start || end > selected.end) span.shown = "";
     editor.keepListed(span);
     this.#label([span], this.#isRuling(span));
@@ -74,12 +76,12 @@ export class Edits {
   confirm() {
     const { selected, stretch, setup, order } = this.editor;
     if (stretch || selected.mode === setup.unlabelled) {
-      this.#say("Give it a mode first: press its number.");
+      this.#showMessage("Give it a mode first: press its number.");
       return false;
     }
     const ruling = order === "disputes" && setup.owner && this.editor.disagreementsOn(selected).length > 0;
     if (ruling || (!isReviewed(selected) && this.#hasMode(selected))) {
-      this.#label([this.#labelling(selected, selected.mode)], ruling);
+      this.#label([this.#labelSpan(selected, selected.mode)], ruling);
     }
     return true;
   }
@@ -92,11 +94,12 @@ export class Edits {
     const rows = open.filter((row) => !hasLegs || editor.isLeg(row) || isLabel(row));
     if (rows.length)
       this.#label(
-        rows.map((row) => this.#labelling(row, row.mode)),
+        rows.map((row) => this.#labelSpan(row, row.mode)),
         false,
       );
-    else if (editor.openLegs.length) this.#say("Give each trip a mode first: press its number.");
-    else if (!editor.finished) this.#say("This day has no fixes to confirm. Mark it unsure, or as not carried.");
+    else if (editor.openLegs.length) this.#showMessage("Give each trip a mode first: press its number.");
+    else if (!editor.finished)
+      this.#showMessage("This day has no fixes to confirm. Mark it unsure, or as not carried.");
   }
 
   notATrip() {
@@ -105,7 +108,7 @@ export class Edits {
     rows.filter((row) => editor.isLeg(row)).forEach((row) => editor.keepListed(row));
     if (rows.length)
       this.#label(
-        rows.map((row) => this.#labelling(row, "stationary")),
+        rows.map((row) => this.#labelSpan(row, "stationary")),
         this.#isRuling(editor.trip),
       );
   }
@@ -124,7 +127,7 @@ export class Edits {
   split(t) {
     const at = Math.floor(t);
     const row = this.editor.rowAt(at);
-    if (at === row.start || !holds(row, at)) return this.#say("There is a boundary here already.");
+    if (at === row.start || !contains(row, at)) return this.#showMessage("There is a boundary here already.");
     this.editor.pinned = null;
     this.#act({ action: "split", at }, middle({ start: row.start, end: at }));
   }
@@ -132,12 +135,13 @@ export class Edits {
   merge(step) {
     const { selected, setup } = this.editor;
     const other = this.editor.neighbour(selected, step);
-    if (selected.mode === setup.unlabelled && other.mode !== selected.mode) return this.#say("Give it a mode first.");
+    if (selected.mode === setup.unlabelled && other.mode !== selected.mode)
+      return this.#showMessage("Give it a mode first.");
     this.#reshape({ action: "merge", spans: [this.#span(selected), this.#span(other)] }, [selected, other]);
   }
 
   /** The moments to which the boundary at a time can move, or null if there is none that can. */
-  reach(boundary) {
+  boundaryRange(boundary) {
     const after = this.editor.rows.find((row) => row.start === boundary);
     const before = after && this.editor.neighbour(after, -1);
     return before ? { start: before.start + 1, end: after.end - 1, before, after } : null;
@@ -145,14 +149,14 @@ export class Edits {
 
   moveBoundary(boundary, t) {
     const { editor } = this;
-    const reach = this.reach(boundary);
-    const at = reach && Math.min(Math.max(Math.floor(t), reach.start), reach.end);
-    if (!reach || at === boundary) return editor.tell("selection", false);
-    const { before, after } = reach;
+    const range = this.boundaryRange(boundary);
+    const at = range && Math.min(Math.max(Math.floor(t), range.start), range.end);
+    if (!range || at === boundary) return editor.emit("selection", false);
+    const { before, after } = range;
     const growing = at > boundary ? before : after;
     if (growing.mode === editor.setup.unlabelled) {
-      editor.tell("selection", false);
-      return this.#say("Give the trip a mode first, then move its ends.");
+      editor.emit("selection", false);
+      return this.#showMessage("Give the trip a mode first, then move its ends.");
     }
     const kept = editor.selected === before ? { start: before.start, end: at } : { start: at, end: after.end };
     this.#reshape({ action: "move", spans: [this.#span(growing)], at }, [before, after], middle(kept));
@@ -160,7 +164,7 @@ export class Edits {
 
   #reshape(fields, rows, at) {
     const ruling = this.editor.setup.owner && rows.some((row) => row.rank === RANKS.ruling);
-    if (!ruling) this.#warnOfRank(rows.filter((row) => row.mode !== fields.spans[0].shown));
+    if (!ruling) this.#warnIfOutranked(rows.filter((row) => row.mode !== fields.spans[0].shown));
     this.#act({ ...fields, ruling }, at);
   }
 

@@ -14,19 +14,19 @@ function keyName({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
 }
 
 /** Listen in the page, or in the map's frame, which gets the keys after a click on it. */
-export function listenForKeys(bench, view) {
+export function listenForKeys(app, view) {
   const onKey = (event) => {
     if (!event.key) return;
     const name = keyName(event);
     const typing = event.target.closest?.("input, textarea, select");
-    if (bench.root.querySelector("dialog[open]")) return event.stopPropagation(); // Streamlit has keys of its own.
+    if (app.root.querySelector("dialog[open]")) return event.stopPropagation(); // Streamlit has keys of its own.
     if (typing || (["Enter", "Space"].includes(name) && event.target.closest?.("button, a"))) return;
-    const command = Object.values(bench.commands).find(({ keys }) => keys.includes(name));
+    const command = Object.values(app.commands).find(({ keys }) => keys.includes(name));
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();
-    if (name === "Enter" && bench.editor.tool === "area") bench.editor.tell("finish");
-    else if (!event.repeat || command.repeats || name.startsWith("Ctrl+")) perform(bench, command);
+    if (name === "Enter" && app.editor.tool === "area") app.editor.emit("finish");
+    else if (!event.repeat || command.repeats || name.startsWith("Ctrl+")) perform(app, command);
   };
-  view.addEventListener("keydown", onKey, { capture: true, signal: bench.signal });
+  view.addEventListener("keydown", onKey, { capture: true, signal: app.signal });
 }

@@ -1,28 +1,28 @@
 // The day's legs as a listbox. Stays and gaps stand between them, and join the options once they are selected.
 
+import { element, fill, icon, reconcile } from "../dom.js";
 import { button } from "./commands.js";
-import { fill, h, icon, reconcile } from "./dom.js";
+import { clock, count, distance, duration, percent } from "./format.js";
 import { isChecked, isLabel, middle, overlap, seconds } from "./rows.js";
-import { modeWords, swatch } from "./swatch.js";
-import { clock, count, distance, duration, percent } from "./words.js";
+import { modeText, swatch } from "./swatch.js";
 
 const DOUBTFUL = 0.7;
 
-export function legList(bench) {
-  const { editor } = bench;
-  const box = h(".legs", { role: "listbox", tabindex: 0, "aria-label": "The day's legs" });
-  const summary = h(".summary");
-  const rest = button(bench, "confirmRest", "Confirm the rest", { withKey: true });
-  const next = button(bench, "next", "Next to review", { withKey: true, kind: ".primary" });
-  const carried = button(bench, "carried", "Logger not carried", { withKey: true, kind: ".quiet" });
-  const holder = h(".scroller");
+export function legList(app) {
+  const { editor } = app;
+  const box = element(".legs", { role: "listbox", tabIndex: 0, "aria-label": "The day's legs" });
+  const summary = element(".summary");
+  const rest = button(app, "confirmRest", "Confirm the rest", { withKey: true });
+  const next = button(app, "next", "Next to review", { withKey: true, kind: ".primary" });
+  const carried = button(app, "carried", "Logger not carried", { withKey: true, kind: ".quiet" });
+  const holder = element(".scroller");
 
   const mark = () => {
     const { rows, selected } = editor;
     rows.forEach((row, i) => {
-      const [element, listed] = [box.children[i], editor.isListed(row)];
-      element.role = listed ? "option" : "presentation";
-      element.ariaSelected = listed ? String(row === selected) : null;
+      const [node, listed] = [box.children[i], editor.isListed(row)];
+      node.role = listed ? "option" : "presentation";
+      node.ariaSelected = listed ? String(row === selected) : null;
     });
     const current = box.children[rows.indexOf(selected)];
     if (current) box.setAttribute("aria-activedescendant", current.id);
@@ -41,11 +41,11 @@ export function legList(bench) {
     const state = day.not_carried ? "Not carried" : finished ? "Reviewed" : `${openLegs.length || "Day"} to check`;
     fill(
       summary,
-      h(
+      element(
         "b",
         legs.length ? `${count(legs.length, "leg")} · ${distance(metres)}` : rows.length ? "No travel" : "No legs",
       ),
-      rows.length > 0 && h(finished ? "span.done" : "span.waiting", finished && icon("check_circle"), state),
+      rows.length > 0 && element(finished ? "span.done" : "span.waiting", finished && icon("check_circle"), state),
     );
     rest.querySelector(".words").textContent = legs.length ? "Confirm the rest" : "Confirm: no travel";
     [rest.hidden, next.hidden] = [finished, !finished];
@@ -60,10 +60,10 @@ export function legList(bench) {
     if (first) holder.append(box);
     draw();
     mark()?.scrollIntoView({ block: "center" });
-    if (first) bench.focus();
+    if (first) app.focus();
   });
   editor.on("selection", () => mark()?.scrollIntoView({ block: "nearest" }));
-  return h("section.panel.list", summary, holder, h("footer", rest, next, carried));
+  return element("section.panel.list", summary, holder, element("footer", rest, next, carried));
 }
 
 function flags(editor, row) {
@@ -72,36 +72,36 @@ function flags(editor, row) {
 }
 
 function status(row) {
-  if (isChecked(row)) return h("span.done", { title: row.source, "aria-label": row.source }, icon("check"));
-  if (isLabel(row)) return h("small", "bulk");
+  if (isChecked(row)) return element("span.done", { title: row.source, "aria-label": row.source }, icon("check"));
+  if (isLabel(row)) return element("small", "bulk");
   const kind = row.confidence < DOUBTFUL ? ".doubtful" : "";
   return (
     row.confidence !== null &&
-    h(`small.technical${kind}`, { title: "How sure the detection is" }, percent(row.confidence))
+    element(`small.technical${kind}`, { title: "How sure the detection is" }, percent(row.confidence))
   );
 }
 
 function line(editor, row, flags) {
   const leg = editor.isLeg(row);
-  const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.across(row);
+  const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.straightDistance(row);
   const length = [duration(seconds(row)), metres && distance(metres)].filter(Boolean).join(" · ");
   const here = () => editor.rowAt(middle(row));
-  return h(
+  return element(
     leg ? ".row" : ".row.pause",
     {
       id: `row-${row.start}`,
       "data-start": row.start,
       "data-end": row.end,
       onclick: () => editor.opening || editor.select(here()),
-      ondblclick: () => editor.tell("show", here()),
+      ondblclick: () => editor.emit("show", here()),
     },
-    h("time", clock(row.start, editor.day.zone)),
+    element("time", clock(row.start, editor.day.zone)),
     " ",
     swatch(editor, row.mode, isChecked(row)),
-    h("span.what", h("b", modeWords(editor, row)), " ", h("small", length)),
+    element("span.what", element("b", modeText(editor, row)), " ", element("small", length)),
     " ",
     flags.map((name) =>
-      h(`span.flag.${name}`, { title: name === "forum" ? "People disagree" : "Has a note" }, icon(name)),
+      element(`span.flag.${name}`, { title: name === "forum" ? "People disagree" : "Has a note" }, icon(name)),
     ),
     status(row),
   );

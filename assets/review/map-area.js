@@ -23,9 +23,9 @@ export function drawAreas(view) {
   const close = () => {
     const around = !corners.length && !editor.isLeg(editor.selected);
     const drawn = around ? circle(editor.trace.centre(editor.selected)) : corners.map(({ lat, lng }) => [lat, lng]);
-    if (drawn.length < 3) return editor.tell("say", "An area needs three corners or more.");
+    if (drawn.length < 3) return editor.showMessage("An area needs three corners or more.");
     editor.change({ tool: null });
-    previewArea(view, drawn).catch((error) => editor.tell("say", error.message));
+    previewArea(view, drawn).catch((error) => editor.showMessage(error.message));
   };
 
   map.on("click", ({ latlng, containerPoint }) => {
@@ -37,7 +37,7 @@ export function drawAreas(view) {
   });
   map.on("mousemove", ({ latlng }) => editor.tool === "area" && outline.setLatLngs([...corners, latlng]));
   editor.on("finish", close);
-  editor.on("manner", () => {
+  editor.on("state", () => {
     map.getContainer().classList.toggle("picking", Boolean(editor.tool));
     if (editor.tool === "area") return map.doubleClickZoom.disable();
     corners = [];

@@ -1,9 +1,10 @@
 // What depends on the zoom: every fix, arrows along the legs, the legs' modes in words, and stops with their names.
 
-import { afterPaint, h } from "./dom.js";
+import { element } from "../dom.js";
 import { middle } from "./rows.js";
-import { modeWords, tint } from "./swatch.js";
-import { beside } from "./trace.js";
+import { modeText, modeStyle } from "./swatch.js";
+import { afterPaint } from "./timing.js";
+import { nearestLongitude } from "./trace.js";
 
 /** One step closer than a selected leg is shown. */
 const FIXES_FROM_ZOOM = 18.25;
@@ -12,7 +13,7 @@ const CROWDED_PX = 6;
 const ARROWS_APART_PX = 70;
 const STOPS_FROM_ZOOM = 12.5;
 const NAMES_FROM_ZOOM = 15;
-const MOST_STOPS = 200;
+const MAX_STOPS = 200;
 const LETTER_PX = 6.5;
 
 export function drawMarks(view) {
@@ -29,7 +30,7 @@ export function drawMarks(view) {
     const legs = rows.filter((row) => editor.isLeg(row));
     const edges = rows.map((row) => [row.start, row.end, editor.isLeg(row)]);
     const shapes = [day.participant, map.getBounds().toBBoxString(), edges].join();
-    const modes = legs.map((row) => modeWords(editor, row)).join();
+    const modes = legs.map((row) => modeText(editor, row)).join();
     if (shapes === drawn.shapes && modes === drawn.modes) return;
     const taken = [];
     tags.clearLayers();
@@ -53,12 +54,13 @@ function paint(view, canvas, rows) {
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
-  const pen = canvas.getContext("2d");
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
   for (const row of rows.toReversed()) {
     const [points, leg] = [pointsInView(view, row), editor.isLeg(row)];
-    if (map.getZoom() >= FIXES_FROM_ZOOM || (leg && areApart(points))) drawFixes(pen, points, leg || row === rows[0]);
-    if (leg) drawArrows(pen, points);
+    if (map.getZoom() >= FIXES_FROM_ZOOM || (leg && areApart(points)))
+      drawFixes(context, points, leg || row === rows[0]);
+    if (leg) drawArrows(context, points);
   }
 }
 
@@ -73,44 +75,44 @@ function pointsInView({ editor: { trace }, map }, row) {
   return points;
 }
 
-const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+const pixelDistance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 function areApart(points) {
-  const length = points.reduce((sum, point, i) => sum + apart(point, points[i - 1] ?? point), 0);
+  const length = points.reduce((sum, point, i) => sum + pixelDistance(point, points[i - 1] ?? point), 0);
   return length / points.length > FIXES_APART_PX;
 }
 
-function drawFixes(pen, points, strong) {
-  Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#1b2733", lineWidth: 1, globalAlpha: strong ? 1 : 0.35 });
+function drawFixes(context, points, strong) {
+  Object.assign(context, { fillStyle: "#fff", strokeStyle: "#1b2733", lineWidth: 1, globalAlpha: strong ? 1 : 0.35 });
   let last = null;
   for (const point of points) {
-    const room = last ? apart(point, last) : Infinity;
+    const room = last ? pixelDistance(point, last) : Infinity;
     if (room < 1) continue;
-    pen.beginPath();
+    context.beginPath();
     // Crowded fixes are specks, so that the line's colour still shows.
-    pen.arc(point.x, point.y, room < CROWDED_PX ? 0.4 : strong ? 2.4 : 1.6, 0, 2 * Math.PI);
-    pen.fill();
-    pen.stroke();
+    context.arc(point.x, point.y, room < CROWDED_PX ? 0.4 : strong ? 2.4 : 1.6, 0, 2 * Math.PI);
+    context.fill();
+    context.stroke();
     last = point;
   }
-  pen.globalAlpha = 1;
+  context.globalAlpha = 1;
 }
 
 /** Each arrow points from where the line was a few pixels earlier, so that a wandering fix does not turn it. */
-function drawArrows(pen, points) {
+function drawArrows(context, points) {
   let [last, tail, due] = [points[0], points[0], ARROWS_APART_PX / 2];
   for (const [n, point] of points.entries()) {
     if (points[n - 1]?.i !== point.i - 1) tail = point; // The line was out of view in between.
-    if (apart(point, tail) < 10) continue;
-    if (apart(point, last) >= due) {
-      pen.save();
-      pen.translate((point.x + tail.x) / 2, (point.y + tail.y) / 2);
-      pen.rotate(Math.atan2(point.y - tail.y, point.x - tail.x));
+    if (pixelDistance(point, tail) < 10) continue;
+    if (pixelDistance(point, last) >= due) {
+      context.save();
+      context.translate((point.x + tail.x) / 2, (point.y + tail.y) / 2);
+      context.rotate(Math.atan2(point.y - tail.y, point.x - tail.x));
       const arrow = new Path2D("M5 0L-4 4.5L-1.5 0L-4 -4.5Z");
-      Object.assign(pen, { fillStyle: "#1b2733", strokeStyle: "#fff", lineWidth: 2, lineJoin: "round" });
-      pen.stroke(arrow);
-      pen.fill(arrow);
-      pen.restore();
+      Object.assign(context, { fillStyle: "#1b2733", strokeStyle: "#fff", lineWidth: 2, lineJoin: "round" });
+      context.stroke(arrow);
+      context.fill(arrow);
+      context.restore();
       [last, due] = [point, ARROWS_APART_PX];
     }
     tail = point;
@@ -118,7 +120,7 @@ function drawArrows(pen, points) {
 }
 
 /** Whether there is room for words to the right of a place. If so, it is now taken. */
-function claim(map, place, words, taken) {
+function reserveRoom(map, place, words, taken) {
   const { x, y } = map.latLngToContainerPoint(place);
   const box = { left: x - 6, right: x + 20 + words.length * LETTER_PX, y };
   const free = !taken.some((other) => other.left < box.right && box.left < other.right && Math.abs(other.y - y) < 20);
@@ -133,11 +135,11 @@ function marker(L, place, className, content, more) {
 }
 
 function tag({ editor, L, map }, row, taken) {
-  const [place, words] = [editor.trace.position(middle(row)), modeWords(editor, row)];
+  const [place, words] = [editor.trace.position(middle(row)), modeText(editor, row)];
   const pixels = (t) => map.latLngToContainerPoint(editor.trace.position(t));
-  const size = Math.max(...[row.start, row.end].map((t) => apart(pixels(t), pixels(middle(row)))));
-  if (size < 24 || !map.getBounds().contains(place) || !claim(map, place, words, taken)) return null;
-  return marker(L, place, "tag", h("span", { style: tint(editor, row.mode) }, words), {
+  const size = Math.max(...[row.start, row.end].map((t) => pixelDistance(pixels(t), pixels(middle(row)))));
+  if (size < 24 || !map.getBounds().contains(place) || !reserveRoom(map, place, words, taken)) return null;
+  return marker(L, place, "tag", element("span", { style: modeStyle(editor, row.mode) }, words), {
     interactive: false,
     zIndexOffset: 1000,
   });
@@ -149,17 +151,17 @@ function stopsInView({ editor, map }) {
   const { trace, selected } = editor;
   const [bounds, ends] = [map.getBounds(), [selected.start, selected.end].map((t) => trace.position(t))];
   return editor.stops
-    .map((stop) => ({ ...stop, place: [stop.lat, beside(stop.lon, trace.lon[0])] }))
+    .map((stop) => ({ ...stop, place: [stop.lat, nearestLongitude(stop.lon, trace.lon[0])] }))
     .filter((stop) => bounds.contains(stop.place))
     .map((stop) => ({ ...stop, metres: Math.min(...ends.map((end) => map.distance(end, stop.place))) }))
     .sort((a, b) => a.metres - b.metres)
-    .slice(0, MOST_STOPS);
+    .slice(0, MAX_STOPS);
 }
 
 function stopMarker({ L, map }, { place, name, kind, metres }, taken) {
-  const named = name && (map.getZoom() >= NAMES_FROM_ZOOM || metres < 100) && claim(map, place, name, taken);
+  const named = name && (map.getZoom() >= NAMES_FROM_ZOOM || metres < 100) && reserveRoom(map, place, name, taken);
   const className = `stop${named ? " named" : ""}${kind === "bus" ? "" : " rail"}`;
-  return marker(L, place, className, h("span", name || `${kind} stop`), {
+  return marker(L, place, className, element("span", name || `${kind} stop`), {
     bubblingMouseEvents: true,
     riseOnHover: true,
   });

@@ -1,31 +1,32 @@
 // The map: folium's page in a frame. It stays while days and edits are drawn on it, so pan and zoom stay too.
 
+import { element } from "../dom.js";
 import { button } from "./commands.js";
-import { afterPaint, h } from "./dom.js";
+import { describeFix } from "./format.js";
 import { listenForKeys } from "./keys.js";
 import { drawAreas } from "./map-area.js";
 import { drawMarks } from "./map-marks.js";
 import { drawRows } from "./map-rows.js";
-import { fixWords } from "./words.js";
+import { afterPaint } from "./timing.js";
 
 const WITHIN_PX = 14;
 const CLOSEST_ZOOM = 18;
 const PADDING = { paddingTopLeft: [56, 56], paddingBottomRight: [44, 40] };
 
-export function mapPanel(bench) {
-  const frame = h("iframe", { src: "/api/review/map", title: "Map" });
+export function mapPanel(app) {
+  const frame = element("iframe", { src: "/api/review/map", title: "Map" });
   frame.onload = () => {
     const { L, map } = frame.contentWindow;
     if (!map) return;
-    listenForKeys(bench, frame.contentWindow);
-    frame.contentWindow.addEventListener("click", () => bench.focus(), true);
-    const view = { ...bench, L, map };
+    listenForKeys(app, frame.contentWindow);
+    frame.contentWindow.addEventListener("click", () => app.focus(), true);
+    const view = { ...app, L, map };
     for (const part of [followSelection, drawRows, drawMarks, drawAreas, drawCursor, drawHandles, listenToMouse])
       part(view);
   };
-  const tools = ["whole", "zoom", "fold", "play"].map((name) => button(bench, name));
-  bench.editor.on("manner", () => (tools[3].firstChild.dataset.icon = bench.editor.playing ? "pause" : "play_arrow"));
-  return h("section.panel.map", frame, h(".map-tools", tools));
+  const tools = ["whole", "zoom", "fold", "play"].map((name) => button(app, name));
+  app.editor.on("state", () => (tools[3].firstChild.dataset.icon = app.editor.playing ? "pause" : "play_arrow"));
+  return element("section.panel.map", frame, element(".map-tools", tools));
 }
 
 function followSelection({ editor, L, map }) {
@@ -50,15 +51,15 @@ function followSelection({ editor, L, map }) {
 }
 
 function drawCursor({ editor, L, map }) {
-  const words = h("span");
+  const words = element("span");
   const icon = L.divIcon({ className: "cursor", iconSize: [14, 14] });
   const marker = L.marker([0, 0], { icon, interactive: false, keyboard: false, zIndexOffset: 3000 });
   marker.bindTooltip(words, { permanent: true, direction: "top", offset: [0, -8] });
   editor.on("day cursor", () => {
     const { cursor, trace, day, together } = editor;
     if (cursor === null || !trace.length) return marker.remove();
-    const told = fixWords(trace, cursor, day.zone);
-    words.textContent = together ? told.slice(0, "12:00".length) : told;
+    const text = describeFix(trace, cursor, day.zone);
+    words.textContent = together ? text.slice(0, "12:00".length) : text;
     marker.setLatLng(trace.position(cursor)).addTo(map);
   });
 }
@@ -77,21 +78,21 @@ function drawHandles(view) {
     const icon = L.divIcon({ className: `handle ${edge}`, iconSize: [16, 16] });
     const title = `The ${edge}: drag to move it`;
     const marker = L.marker([0, 0], { icon, draggable: true, keyboard: false, title, zIndexOffset: 2000 });
-    let reach = null;
+    let range = null;
     const draw = () => {
-      if (reach) return;
+      if (range) return;
       const { selected, stretch, trace } = editor;
-      if (!selected || stretch || editor.tool || !trace.length || !edits.reach(selected[edge])) marker.remove();
+      if (!selected || stretch || editor.tool || !trace.length || !edits.boundaryRange(selected[edge])) marker.remove();
       else marker.setLatLng(trace.position(selected[edge])).addTo(map);
     };
-    marker.on("dragstart", () => (reach = edits.reach(editor.selected[edge])));
-    marker.on("drag", () => editor.hover(closest(view, marker.getLatLng(), reach).t));
+    marker.on("dragstart", () => (range = edits.boundaryRange(editor.selected[edge])));
+    marker.on("drag", () => editor.hover(closest(view, marker.getLatLng(), range).t));
     marker.on("dragend", () => {
-      const [boundary, { t }] = [reach.after.start, closest(view, marker.getLatLng(), reach)];
-      reach = null;
+      const [boundary, { t }] = [range.after.start, closest(view, marker.getLatLng(), range)];
+      range = null;
       edits.moveBoundary(boundary, t);
     });
-    editor.on("day rows selection manner", draw);
+    editor.on("day rows selection state", draw);
     draw();
   }
 }
@@ -102,8 +103,8 @@ function listenToMouse(view) {
   const under = (place) => {
     const found = editor.rows.map((row) => {
       const { t, far } = closest(view, place, row);
-      const handicap = row === editor.selected ? 0 : editor.isLeg(row) ? 4 : 8;
-      return { t: Math.min(Math.max(t, row.start), row.end - 1), far, score: far + handicap };
+      const penalty = row === editor.selected ? 0 : editor.isLeg(row) ? 4 : 8;
+      return { t: Math.min(Math.max(t, row.start), row.end - 1), far, score: far + penalty };
     });
     return found.filter(({ far }) => far <= WITHIN_PX).sort((a, b) => a.score - b.score)[0]?.t ?? null;
   };
@@ -119,6 +120,6 @@ function listenToMouse(view) {
     if (t === null) return;
     editor.change({ playing: false });
     edits.click(t, { extend: originalEvent.shiftKey, reveal: false });
-    if (editor.cursor !== null) editor.tell("cursor", true);
+    if (editor.cursor !== null) editor.emit("cursor", true);
   });
 }

@@ -20,7 +20,7 @@ export function loadPlotly() {
   return loading;
 }
 
-/** The fixes in view: of those that share a pixel, the slowest and the fastest. A gap breaks the line. */
+/** Return the fixes to plot: of those that share a pixel, the slowest and the fastest. A gap breaks the line. */
 function points(trace, axis, [left, right], pixels) {
   const [first, after] = trace.range({ start: axis.t(left), end: axis.t(right) });
   const [from, to] = [Math.max(first - 1, 0), Math.min(after + 1, trace.length)];

@@ -1,13 +1,14 @@
 // The speed profile. The rows, the selection and the cursor lie around plotly's line, so an edit never redraws it.
 
-import { Axis, foldsOf } from "./axis.js";
-import { afterPaint, fill, h, reconcile } from "./dom.js";
+import { element, fill, reconcile } from "../dom.js";
+import { Axis, findFolds } from "./axis.js";
+import { duration, describeFix } from "./format.js";
 import { MARGIN, loadPlotly, plot } from "./plot.js";
 import { isChecked, overlap, seconds } from "./rows.js";
-import { modeIcon, modeWords, tint } from "./swatch.js";
-import { duration, fixWords } from "./words.js";
+import { modeIcon, modeText, modeStyle } from "./swatch.js";
+import { afterPaint } from "./timing.js";
 
-const NARROWEST_S = 20;
+const MIN_VIEW_S = 20;
 const DRAG_FROM_PX = 4;
 const SNAP_PX = 8;
 
@@ -17,20 +18,20 @@ export class Profile {
   #view = [0, 1];
   #folding = true;
   #Plotly = null;
-  #line = h(".speed");
-  #bands = h(".bands");
-  #folds = h(".folds");
-  #selection = h(".selection");
-  #cursor = h(".cursor");
-  #pin = h(".pin");
-  #field = h(".field", this.#selection, this.#pin, this.#cursor);
+  #line = element(".speed");
+  #bands = element(".bands");
+  #folds = element(".folds");
+  #selection = element(".selection");
+  #cursor = element(".cursor");
+  #pin = element(".pin");
+  #field = element(".field", this.#selection, this.#pin, this.#cursor);
   #plotSoon = afterPaint(() => this.#plot());
 
-  constructor(bench) {
-    const { editor } = Object.assign(this, { bench, editor: bench.editor });
+  constructor(app) {
+    const { editor } = Object.assign(this, { app, editor: app.editor });
     const inset = `--left:${MARGIN.l}px;--right:${MARGIN.r}px;--top:${MARGIN.t}px;--bottom:${MARGIN.b}px`;
-    const layers = [this.#bands, this.#folds, this.#line, h("small.unit", "km/h"), this.#field];
-    this.element = h("section.panel.profile", { style: inset, "aria-label": "Speed profile" }, layers);
+    const layers = [this.#bands, this.#folds, this.#line, element("small.unit", "km/h"), this.#field];
+    this.element = element("section.panel.profile", { style: inset, "aria-label": "Speed profile" }, layers);
     this.#listen();
     editor.on("day", () => this.#refold(editor.extent));
     editor.on("rows", () => this.#rowsChanged());
@@ -49,7 +50,7 @@ export class Profile {
   }
 
   async #load() {
-    this.#Plotly = await loadPlotly().catch((error) => this.editor.tell("say", error.message));
+    this.#Plotly = await loadPlotly().catch((error) => this.editor.showMessage(error.message));
     this.#plotSoon();
   }
 
@@ -64,8 +65,8 @@ export class Profile {
 
   #refold(shown) {
     const { editor } = this;
-    this.axis = new Axis(editor.extent, this.#folding ? foldsOf(editor.rows, (row) => editor.isLeg(row)) : []);
-    this.#look(this.axis.x(shown.start), this.axis.x(shown.end));
+    this.axis = new Axis(editor.extent, this.#folding ? findFolds(editor.rows, (row) => editor.isLeg(row)) : []);
+    this.#setView(this.axis.x(shown.start), this.axis.x(shown.end));
   }
 
   /** The axis stays as it is under the mouse, unless a leg would be hidden in a fold. */
@@ -77,12 +78,12 @@ export class Profile {
     else this.#drawRows();
   }
 
-  #look(left, right) {
+  #setView(left, right) {
     const { length } = this.axis;
     const width = Math.min(right - left, length);
     const from = Math.min(Math.max(left, 0), length - width);
     this.#view = [from, from + width];
-    const fold = (interval) => this.#place(h(".fold"), interval);
+    const fold = (interval) => this.#place(element(".fold"), interval);
     fill(this.#folds, this.axis.folds.map(fold));
     this.#drawRows();
     this.#drawCursor();
@@ -91,15 +92,15 @@ export class Profile {
 
   #zoomTo({ start, end }) {
     const [left, right] = [this.axis.x(start), this.axis.x(end)];
-    const margin = (right - left) * 0.12 + this.axis.x(start + NARROWEST_S / 2) - left;
-    this.#look(left - margin, right + margin);
+    const margin = (right - left) * 0.12 + this.axis.x(start + MIN_VIEW_S / 2) - left;
+    this.#setView(left - margin, right + margin);
   }
 
   #reveal({ start, end }) {
     const [left, right, width] = [this.axis.x(start), this.axis.x(end), this.#view[1] - this.#view[0]];
     if (left >= this.#view[0] && right <= this.#view[1]) return;
     if (right - left > width) this.#zoomTo({ start, end });
-    else this.#look((left + right - width) / 2, (left + right + width) / 2);
+    else this.#setView((left + right - width) / 2, (left + right + width) / 2);
   }
 
   #plot() {
@@ -114,10 +115,10 @@ export class Profile {
     return (this.axis.x(t) - this.#view[0]) / (this.#view[1] - this.#view[0]);
   }
 
-  #place(element, { start, end }) {
+  #place(node, { start, end }) {
     const [left, right] = [start, end].map((t) => Math.min(Math.max(this.#share(t), -0.01), 1.01));
-    Object.assign(element.style, { left: `${left * 100}%`, width: `${(right - left) * 100}%` });
-    return element;
+    Object.assign(node.style, { left: `${left * 100}%`, width: `${(right - left) * 100}%` });
+    return node;
   }
 
   #drawRows() {
@@ -125,8 +126,10 @@ export class Profile {
     const band = (row) => {
       const kind = `.band${isChecked(row) ? ".solid" : ""}${editor.isLeg(row) ? "" : ".pause"}`;
       const lasts = duration(seconds(row) < 3600 ? seconds(row) : Math.round(seconds(row) / 3600) * 3600);
-      const heading = editor.isLeg(row) ? [modeIcon(editor, row.mode), h("b", modeWords(editor, row))] : h("b", lasts);
-      return h(kind, { style: tint(editor, row.mode) }, h(".heading", heading));
+      const heading = editor.isLeg(row)
+        ? [modeIcon(editor, row.mode), element("b", modeText(editor, row))]
+        : element("b", lasts);
+      return element(kind, { style: modeStyle(editor, row.mode) }, element(".heading", heading));
     };
     const bands = reconcile(this.#bands, editor.rows, (row) => [row.start, row.end, row.mode, row.source].join(), band);
     editor.rows.forEach((row, i) => this.#place(bands[i], row));
@@ -139,8 +142,8 @@ export class Profile {
     if (!selected) return;
     const handle = (edge) =>
       !stretch &&
-      this.bench.edits.reach(selected[edge]) &&
-      h(`.handle.${edge}`, { "data-edge": edge, title: "Drag to move this boundary" });
+      this.app.edits.boundaryRange(selected[edge]) &&
+      element(`.handle.${edge}`, { "data-edge": edge, title: "Drag to move this boundary" });
     fill(this.#place(this.#selection, stretch ?? selected), handle("start"), handle("end"));
     this.#selection.classList.toggle("stretch", Boolean(stretch));
   }
@@ -152,7 +155,7 @@ export class Profile {
     if (cursor === null) return;
     this.#cursor.style.left = `${this.#share(cursor) * 100}%`;
     this.#cursor.classList.toggle("flipped", this.#share(cursor) > 0.8);
-    fill(this.#cursor, h("span", fixWords(trace, cursor, day.zone)));
+    fill(this.#cursor, element("span", describeFix(trace, cursor, day.zone)));
   }
 
   #positionAt({ clientX }) {
@@ -166,7 +169,7 @@ export class Profile {
   }
 
   /** A stretch that ends close to a boundary is meant to end on it, and not to leave a scrap of a leg. */
-  #drawnToEdge(t) {
+  #snapToBoundary(t) {
     const { start, end } = this.editor.rowAt(t);
     const pixels = (edge) => Math.abs(this.#share(edge) - this.#share(t)) * this.#field.clientWidth;
     const edge = pixels(start) < pixels(end) ? start : end;
@@ -189,19 +192,18 @@ export class Profile {
       const t = this.#timeAt(event);
       editor.hover(t);
       if (!drag || !(drag.moved ||= Math.abs(event.clientX - drag.x) >= DRAG_FROM_PX)) return;
-      if (!drag.edge) return editor.selectStretch(this.#drawnToEdge(drag.from), this.#drawnToEdge(t));
+      if (!drag.edge) return editor.selectStretch(this.#snapToBoundary(drag.from), this.#snapToBoundary(t));
       const moved = { ...drag.row, [drag.edge]: t };
       if (seconds(moved) > 0) this.#place(this.#selection, moved);
     };
     field.onpointerup = (event) => {
-      if (drag?.moved && drag.edge) this.bench.edits.moveBoundary(drag.row[drag.edge], this.#timeAt(event));
-      else if (drag && !drag.moved)
-        this.bench.edits.click(this.#timeAt(event), { extend: event.shiftKey, reveal: true });
+      if (drag?.moved && drag.edge) this.app.edits.moveBoundary(drag.row[drag.edge], this.#timeAt(event));
+      else if (drag && !drag.moved) this.app.edits.click(this.#timeAt(event), { extend: event.shiftKey, reveal: true });
       drag = null;
     };
     field.onpointercancel = () => (drag = null);
     field.onpointerleave = () => editor.hover(null);
-    field.ondblclick = () => editor.selected && editor.tell("show", editor.selected);
+    field.ondblclick = () => editor.selected && editor.emit("show", editor.selected);
     field.addEventListener("wheel", (event) => this.axis && this.#wheel(event), { passive: false });
   }
 
@@ -210,10 +212,10 @@ export class Profile {
     const [left, right] = this.#view;
     if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
       const shift = ((event.deltaX || event.deltaY) / this.#field.clientWidth) * (right - left);
-      return this.#look(left + shift, right + shift);
+      return this.#setView(left + shift, right + shift);
     }
-    if (event.deltaY < 0 && seconds(this.#shown()) <= NARROWEST_S) return;
+    if (event.deltaY < 0 && seconds(this.#shown()) <= MIN_VIEW_S) return;
     const [x, factor] = [this.#positionAt(event), Math.exp(Math.max(event.deltaY, -300) * 0.003)];
-    this.#look(x - (x - left) * factor, x + (right - x) * factor);
+    this.#setView(x - (x - left) * factor, x + (right - x) * factor);
   }
 }

@@ -1,7 +1,7 @@
 // Going from one thing to review to the next, in an order across the study or day by day.
 
-import { ask } from "./api.js";
-import { holds, isChecked } from "./rows.js";
+import { request } from "./api.js";
+import { contains, isChecked } from "./rows.js";
 
 export const ORDERS = {
   days: { name: "Day by day", unit: "day", about: "Each participant's days in turn." },
@@ -29,7 +29,7 @@ export class Queue {
   done = 0;
   total = 0;
   /** What the study is doing while the queue is not there, or why it cannot be had. */
-  waiting = "";
+  statusText = "";
   /** The days of the open participant. */
   days = [];
   current = null;
@@ -41,14 +41,14 @@ export class Queue {
   constructor(editor, signal) {
     Object.assign(this, { editor, signal });
     editor.on("day", () => this.#listDays());
-    editor.on("day rows", () => this.#noteProgress());
+    editor.on("day rows", () => this.#updateProgress());
   }
 
   /** Whether Enter on the selected row leads on to the next item. */
   get isOnItem() {
     const { editor, current } = this;
     const leads = editor.order === this.order && !editor.together;
-    return leads && Boolean(current?.at) && editor.isAt(placeOf(current)) && holds(editor.selected, current.at);
+    return leads && Boolean(current?.at) && editor.isAt(placeOf(current)) && contains(editor.selected, current.at);
   }
 
   get canGoBack() {
@@ -56,8 +56,8 @@ export class Queue {
   }
 
   load(order = this.order, filters = this.filters) {
-    Object.assign(this, { order, filters, items: [], current: null, total: 0, waiting: "Counting" });
-    this.editor.tell("queue");
+    Object.assign(this, { order, filters, items: [], current: null, total: 0, statusText: "Counting" });
+    this.editor.emit("queue");
     const asked = {};
     this.#loading = Object.assign(asked, { done: this.#fetch(asked) });
     return asked.done;
@@ -67,17 +67,17 @@ export class Queue {
     const { editor } = this;
     for (let again = false; !this.signal.aborted; again = true) {
       const fields = { ...(editor.day && editor.place), ...this.filters, order: this.order, again };
-      const answer = await ask("queue", fields).catch((error) => ({ failure: error.message }));
+      const answer = await request("queue", fields).catch((error) => ({ failure: error.message }));
       if (asked !== this.#loading) return;
       this.#working = Boolean(answer.working);
-      this.waiting = answer.working ?? answer.failure ?? "";
+      this.statusText = answer.working ?? answer.failure ?? "";
       if (answer.items) {
         Object.assign(this, answer);
         this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
-        if (editor.day) this.#noteProgress();
-        this.#loadAhead();
+        if (editor.day) this.#updateProgress();
+        this.#preloadNext();
       }
-      editor.tell("queue");
+      editor.emit("queue");
       if (!answer.working) return;
       await new Promise((done) => setTimeout(done, POLL_MS));
     }
@@ -85,7 +85,9 @@ export class Queue {
 
   #isOpen(item) {
     const { editor } = this;
-    return editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || holds(editor.selected, item.at));
+    return (
+      editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || contains(editor.selected, item.at))
+    );
   }
 
   /** Begin an order, at its first item. With nothing in it, the open day stays, as that order shows it. */
@@ -96,10 +98,10 @@ export class Queue {
     await this.load(order, filters);
     if (this.order !== order) return;
     // Someone who went on working during a long count must not have the day pulled from under their keys.
-    if (editor.day && doing() !== before) return editor.tell("say", "The queue is ready. N opens its first item.");
+    if (editor.day && doing() !== before) return editor.showMessage("The queue is ready. N opens its first item.");
     if (this.items.length) return this.go(this.items[0]);
     await editor.open(editor.day ? editor.place : {}, order === "blind" ? order : "days");
-    editor.tell("say", this.waiting || "Nothing is waiting in this order.");
+    editor.showMessage(this.statusText || "Nothing is waiting in this order.");
   }
 
   async go(item) {
@@ -108,8 +110,8 @@ export class Queue {
     if (!(await this.#show(placeOf(item), this.order))) return;
     if (from) this.#visited.push(from);
     this.current = this.items.includes(item) ? item : (this.items.find((one) => this.#isOpen(one)) ?? null);
-    editor.tell("queue");
-    this.#loadAhead();
+    editor.emit("queue");
+    this.#preloadNext();
   }
 
   async #show(place, order) {
@@ -127,8 +129,8 @@ export class Queue {
   async next() {
     const { editor } = this;
     if (editor.together) return this.stepDay(1);
-    if (this.#working) return editor.tell("say", `The queue is not ready yet. ${this.waiting}.`);
-    if (this.waiting && this.order === "days" && this.filters === NO_FILTERS) {
+    if (this.#working) return editor.showMessage(`The queue is not ready yet. ${this.statusText}.`);
+    if (this.statusText && this.order === "days" && this.filters === NO_FILTERS) {
       // A large study takes a while to count for the first time, and this participant's next day need not wait.
       const own = this.days.find((day) => day.date > editor.day.date && !day.done);
       if (own) return this.go({ participant: editor.day.participant, date: own.date });
@@ -136,14 +138,14 @@ export class Queue {
     editor.change({ opening: true });
     await this.#loading?.done;
     if (!this.#upcoming()) {
-      await editor.settled();
+      await editor.waitForSaved();
       await this.load();
       this.current = null;
     }
     editor.change({ opening: false });
     const item = this.#upcoming();
     if (item) await this.go(item);
-    else editor.tell("say", this.waiting || "Nothing else is waiting in this order.");
+    else editor.showMessage(this.statusText || "Nothing else is waiting in this order.");
   }
 
   async back() {
@@ -155,7 +157,7 @@ export class Queue {
   async jump(place) {
     if (!(await this.editor.open(place, this.editor.blind ? "blind" : "days")) || this.order !== "days") return;
     this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
-    if (this.current) this.#loadAhead();
+    if (this.current) this.#preloadNext();
     else this.load();
   }
 
@@ -164,7 +166,7 @@ export class Queue {
     const { participant, date } = this.editor.day;
     const to = step > 0 ? this.days.find((day) => day.date > date) : this.days.findLast((day) => day.date < date);
     if (to) await this.jump({ participant, day: to.date });
-    else this.editor.tell("say", `This is the participant's ${step > 0 ? "last" : "first"} day.`);
+    else this.editor.showMessage(`This is the participant's ${step > 0 ? "last" : "first"} day.`);
   }
 
   #listDays() {
@@ -173,24 +175,24 @@ export class Queue {
     if (this.#listing?.participant === participant && this.#listing.blind === blind) return;
     const listing = (this.#listing = { participant, blind });
     this.days = [];
-    listing.done = ask("days", { participant, blind }).then(
+    listing.done = request("days", { participant, blind }).then(
       (days) => {
         if (listing !== this.#listing) return;
         this.days = days;
-        this.#noteProgress();
+        this.#updateProgress();
       },
       () => (this.#listing = null),
     );
   }
 
-  #loadAhead() {
+  #preloadNext() {
     const item = this.#upcoming();
     const ahead = () => item === this.#upcoming() && !this.signal.aborted && !this.editor.isAt(placeOf(item));
     if (item) setTimeout(() => ahead() && this.editor.load(placeOf(item), this.order).catch(() => {}), AHEAD_MS);
   }
 
   /** Count what was done on the open day, without asking the study to count everything again. */
-  #noteProgress() {
+  #updateProgress() {
     const { editor } = this;
     const today = this.days.find((day) => day.date === editor.day.date);
     if (today) today.done = editor.finished;
@@ -201,12 +203,12 @@ export class Queue {
         item.done = done;
       }
     }
-    editor.tell("queue");
+    editor.emit("queue");
   }
 
   #isDone(item) {
     const { editor } = this;
-    if (this.order === "disputes") return !editor.day.disagreements.some((one) => holds(one, item.at));
+    if (this.order === "disputes") return !editor.day.disagreements.some((one) => contains(one, item.at));
     return item.at ? isChecked(editor.rowAt(item.at)) : editor.finished;
   }
 }

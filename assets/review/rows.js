@@ -5,7 +5,7 @@ export const RANKS = { bulk: 0, reviewer: 2, ruling: 4 };
 export const isReviewed = (row) => row.source === "confirmed" || row.source === "corrected";
 export const isChecked = (row) => isReviewed(row) || row.source === "imported";
 export const isLabel = (row) => row.source !== "detected";
-export const holds = (interval, t) => interval.start <= t && t < interval.end;
+export const contains = (interval, t) => interval.start <= t && t < interval.end;
 export const overlap = (a, b) => a.start < b.end && b.start < a.end;
 export const middle = ({ start, end }) => Math.floor((start + end) / 2);
 export const seconds = ({ start, end }) => end - start;
@@ -65,7 +65,7 @@ export function predicted(rows, action, { author, notTravel }) {
       return cover(
         rows,
         whole,
-        rows.find((row) => holds(row, longest.start)),
+        rows.find((row) => contains(row, longest.start)),
       );
     }
     case "move":

@@ -1,19 +1,19 @@
 // How a mode looks. A label is solid and a detection is hollow, so that colour is never the only cue.
 
+import { element, icon } from "../dom.js";
 import { iconOfMode } from "../mode-icons.js";
-import { h, icon } from "./dom.js";
 import { isChecked } from "./rows.js";
 
 /** Black or white, whichever reads better on a colour. */
-function inkOn(colour) {
+function textColourOn(colour) {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   return 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? "#10171e" : "#ffffff";
 }
 
 /** The style that gives an element a mode's colours. */
-export function tint(editor, mode) {
+export function modeStyle(editor, mode) {
   const colour = editor.colour(mode);
-  return `--mode:${colour};--on-mode:${inkOn(colour)};`;
+  return `--mode:${colour};--on-mode:${textColourOn(colour)};`;
 }
 
 export function modeIcon(editor, mode) {
@@ -21,11 +21,15 @@ export function modeIcon(editor, mode) {
 }
 
 export function swatch(editor, mode, solid = true) {
-  return h(solid ? "span.swatch.solid" : "span.swatch", { style: tint(editor, mode) }, modeIcon(editor, mode));
+  return element(
+    solid ? "span.swatch.solid" : "span.swatch",
+    { style: modeStyle(editor, mode) },
+    modeIcon(editor, mode),
+  );
 }
 
 /** A row's mode in words. What nobody has checked is a question. */
-export function modeWords(editor, row) {
+export function modeText(editor, row) {
   if (row.mode === editor.setup.unlabelled) return "which mode?";
   return editor.isLeg(row) && !isChecked(row) ? `${row.mode}?` : row.mode;
 }

@@ -1,47 +1,52 @@
 // The bar above the editor (where we are, what is next, whether it is saved) and the row of modes.
 
+import { element, fill, icon } from "../dom.js";
 import { button } from "./commands.js";
-import { fill, h, icon } from "./dom.js";
+import { count, dayName } from "./format.js";
 import { ORDERS } from "./queue.js";
-import { swatch, tint } from "./swatch.js";
-import { count, dayName } from "./words.js";
+import { swatch, modeStyle } from "./swatch.js";
 
-export function toolbar(bench) {
-  const { editor, queue } = bench;
-  const [participant, day, order] = ["participant", "day", "order"].map((name) => button(bench, name, "…"));
-  const together = button(bench, "together", "With participant", { kind: ".quiet.switch" });
-  const progress = h(".progress");
-  const say = (element, text) => (element.querySelector(".words").textContent = text);
+export function toolbar(app) {
+  const { editor, queue } = app;
+  const [participant, day, order] = ["participant", "day", "order"].map((name) => button(app, name, "…"));
+  const together = button(app, "together", "With participant", { kind: ".quiet.switch" });
+  const progress = element(".progress");
+  const setText = (node, text) => (node.querySelector(".words").textContent = text);
   together.role = "switch";
   editor.on("day", () => {
-    say(participant, editor.day.participant);
-    say(day, dayName(editor.day.date));
+    setText(participant, editor.day.participant);
+    setText(day, dayName(editor.day.date));
   });
-  editor.on("manner", () => (together.ariaChecked = String(editor.together)));
+  editor.on("state", () => (together.ariaChecked = String(editor.together)));
   editor.on("queue", () => {
     const { name, unit } = ORDERS[queue.order];
     const { only, mode, status } = queue.filters;
-    say(order, only || mode || status !== "open" ? `${name}, filtered` : name);
-    const bar = h("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Progress" });
+    setText(order, only || mode || status !== "open" ? `${name}, filtered` : name);
+    const bar = element("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Progress" });
     const words = `${queue.done.toLocaleString("en-GB")} of ${count(queue.total, unit)}`;
-    fill(progress, queue.waiting ? h("small", { title: queue.waiting }, queue.waiting) : [h("small", words), bar]);
+    fill(
+      progress,
+      queue.statusText
+        ? element("small", { title: queue.statusText }, queue.statusText)
+        : [element("small", words), bar],
+    );
   });
-  const quiet = (name) => button(bench, name, "", { kind: ".quiet" });
-  return h(
+  const quiet = (name) => button(app, name, "", { kind: ".quiet" });
+  return element(
     ".toolbar",
     participant,
-    h(".joined", button(bench, "previousDay"), day, button(bench, "nextDay")),
-    h(".line.across", h(".joined", order, button(bench, "next")), progress),
-    h("span.spring"),
+    element(".joined", button(app, "previousDay"), day, button(app, "nextDay")),
+    element(".line.across", element(".joined", order, button(app, "next")), progress),
+    element("span.spring"),
     together,
     ["undo", "redo", "history", "keys"].map(quiet),
-    saveState(bench),
+    saveState(app),
   );
 }
 
 function saveState({ editor, signal }) {
   const { outbox } = editor;
-  const element = h(".saved", { role: "status" });
+  const node = element(".saved", { role: "status" });
   const draw = () => {
     const waiting = count(outbox.unsaved().length, "edit");
     const [symbol, words, title] = {
@@ -50,39 +55,38 @@ function saveState({ editor, signal }) {
       unsaved: ["cloud_off", `Not saved: ${waiting}`, outbox.message || "The study does not answer. Trying again."],
       refused: ["error", "Not saved: refused", outbox.message],
     }[outbox.status];
-    fill(element, icon(symbol), words);
-    Object.assign(element, { title });
-    element.dataset.state = outbox.status;
-    if (outbox.message) editor.tell("say", outbox.message);
+    fill(node, icon(symbol), words);
+    Object.assign(node, { title });
+    node.dataset.state = outbox.status;
+    if (outbox.message) editor.showMessage(outbox.message);
   };
   outbox.addEventListener("change", draw, { signal });
   draw();
-  return element;
+  return node;
 }
 
-export function palette(bench) {
-  const { editor } = bench;
+export function palette(app) {
+  const { editor } = app;
   const { modes, notModes } = editor.setup;
   const buttons = new Map();
   const chip = (mode) => {
     const isMode = modes.includes(mode);
-    const element = button(bench, `mode ${mode}`, mode, { withKey: true, kind: isMode ? ".chip" : ".chip.quiet" });
-    if (isMode) element.prepend(swatch(editor, mode));
-    element.style = tint(editor, mode);
-    buttons.set(mode, element);
-    return element;
+    const node = button(app, `mode ${mode}`, mode, { withKey: true, kind: isMode ? ".chip" : ".chip.quiet" });
+    if (isMode) node.prepend(swatch(editor, mode));
+    node.style = modeStyle(editor, mode);
+    buttons.set(mode, node);
+    return node;
   };
   editor.on("day rows selection", () => {
-    for (const [mode, element] of buttons)
-      element.ariaPressed = String(!editor.stretch && editor.selected?.mode === mode);
+    for (const [mode, node] of buttons) node.ariaPressed = String(!editor.stretch && editor.selected?.mode === mode);
   });
-  const confirm = button(bench, "confirm", "Confirm", { withKey: true, kind: ".primary" });
-  return h(
+  const confirm = button(app, "confirm", "Confirm", { withKey: true, kind: ".primary" });
+  return element(
     ".palette",
     { role: "toolbar", "aria-label": "Modes" },
     modes.map(chip),
     notModes.map(chip),
-    h("span.spring"),
+    element("span.spring"),
     confirm,
   );
 }

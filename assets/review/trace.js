@@ -21,14 +21,14 @@ export function interpolate(xs, ys, x) {
 }
 
 /** The same longitude, on the copy of the world that is nearest to another. */
-export function beside(lon, other) {
+export function nearestLongitude(lon, other) {
   return lon - 360 * Math.round((lon - other) / 360);
 }
 
 export class Trace {
   constructor({ t, lat, lon, speed, accuracy, metres }, gapS) {
     Object.assign(this, { t, lat, lon, speed, accuracy, metres, gapS, length: t.length });
-    for (let i = 1; i < lon.length; i++) lon[i] = beside(lon[i], lon[i - 1]);
+    for (let i = 1; i < lon.length; i++) lon[i] = nearestLongitude(lon[i], lon[i - 1]);
     // Web Mercator, on which the world is 1 wide: a pixel of the map is this, scaled and shifted.
     this.x = Float64Array.from(lon, (east) => east / 360 + 0.5);
     this.y = Float64Array.from(lat, (north) => 0.5 - Math.asinh(Math.tan((north * Math.PI) / 180)) / (2 * Math.PI));
@@ -64,7 +64,7 @@ export class Trace {
   }
 
   /** The straight distance from where an interval starts to where it ends, or null if an end is not known. */
-  across({ start, end }) {
+  straightDistance({ start, end }) {
     if (!(this.t[0] < start + 1 && end - 1 <= this.t.at(-1))) return null;
     const [[lat1, lon1], [lat2, lon2]] = [this.position(start), this.position(end)];
     const shrink = Math.cos(((lat1 + lat2) * Math.PI) / 360);

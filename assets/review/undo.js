@@ -1,12 +1,12 @@
 // Undo and redo. Each day's stacks come from the study's log, so they outlast a reload.
 
-import { editWords } from "./words.js";
+import { describeEdit } from "./format.js";
 
 const OPPOSITE = { undo: "redo", redo: "undo" };
 
 export class Undo {
   /** Where this visit's edits were made, so that undoing goes back to a day that has been left. */
-  #trail = { undo: [], redo: [] };
+  #steps = { undo: [], redo: [] };
   /** For each edit of this day, the rows as they will be once it is undone or redone. */
   #rows = new Map();
 
@@ -23,8 +23,8 @@ export class Undo {
     this.#rows.set(id, before);
     editor.day.undo.push(id);
     editor.day.redo = [];
-    this.#trail.undo.push({ id, place: editor.place, order: editor.order });
-    this.#trail.redo = [];
+    this.#steps.undo.push({ id, place: editor.place, order: editor.order });
+    this.#steps.redo = [];
   }
 
   can(action) {
@@ -33,7 +33,7 @@ export class Undo {
 
   #elsewhere(action) {
     const { editor } = this;
-    const last = this.#trail[action].at(-1);
+    const last = this.#steps[action].at(-1);
     if (!last || editor.isAt(last.place) || (last.order === "blind") !== editor.blind) return null;
     return editor.together && last.place.participant !== editor.day.participant ? null : last;
   }
@@ -44,20 +44,20 @@ export class Undo {
     const elsewhere = this.#elsewhere(action);
     if (elsewhere) {
       if (!(await editor.open(elsewhere.place, elsewhere.order))) return;
-      this.#trail[action].pop();
+      this.#steps[action].pop();
     }
     const id = editor.day[action].pop();
-    if (!id) return editor.tell("say", `There is nothing to ${action} on this day.`);
-    this.#trail[action] = this.#trail[action].filter((step) => step.id !== id);
-    this.#trail[OPPOSITE[action]].push({ id, place: editor.place, order: editor.order });
+    if (!id) return editor.showMessage(`There is nothing to ${action} on this day.`);
+    this.#steps[action] = this.#steps[action].filter((step) => step.id !== id);
+    this.#steps[OPPOSITE[action]].push({ id, place: editor.place, order: editor.order });
     editor.day[OPPOSITE[action]].push(id);
     const now = editor.rows;
     editor.send({ action, target: id }, this.#rows.get(id) ?? now);
     this.#rows.set(id, now);
     editor.stretch = null;
-    editor.tell("rows");
+    editor.emit("rows");
     const edit = editor.day.history.find((edit) => edit.id === id);
     const done = action === "undo" ? "Undone" : "Redone";
-    editor.tell("say", edit ? `${done}: ${editWords(edit, editor.day.zone)}` : done);
+    editor.showMessage(edit ? `${done}: ${describeEdit(edit, editor.day.zone)}` : done);
   }
 }

@@ -1,21 +1,7 @@
-// Building the page. Text is only ever set as text.
+// The buttons, headings and mode icons of My trips.
 
+import { element, icon } from "../dom.js";
 import { iconOfMode } from "../mode-icons.js";
-
-/** `tag` may carry classes, as in "p.hint". Children that are false or null are left out. */
-export function element(tag, properties = {}, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const made = Object.assign(document.createElement(name), properties);
-  made.classList.add(...classes);
-  made.append(...children.flat().filter(Boolean));
-  return made;
-}
-
-export function icon(name) {
-  const made = element("span.icon", { ariaHidden: "true" });
-  made.dataset.icon = name;
-  return made;
-}
 
 export function modeIcon(mode, colours) {
   const made = icon(iconOfMode(mode));

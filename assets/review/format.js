@@ -1,4 +1,4 @@
-// Times, lengths and rows in words, on the participant's clock.
+// Formatting times (on the participant's clock), lengths and edits as text.
 
 const formats = new Map();
 
@@ -53,7 +53,7 @@ export function person(author, me) {
 }
 
 /** What a fix, or a moment without one, says: its time, speed and accuracy. */
-export function fixWords(trace, t, zone) {
+export function describeFix(trace, t, zone) {
   const i = trace.nearest(t);
   if (trace.t[i] !== t) return `${clock(t, zone, true)} · no fix`;
   const accuracy = trace.accuracy[i] === null ? "" : ` · ±${trace.accuracy[i]} m`;
@@ -61,7 +61,7 @@ export function fixWords(trace, t, zone) {
 }
 
 /** An edit of the day's history, in a few words. */
-export function editWords({ action, source, marks }, zone) {
+export function describeEdit({ action, source, marks }, zone) {
   const [first] = marks;
   const when = period({ start: first.start, end: marks.at(-1).end }, zone);
   const modes = [...new Set(marks.map((mark) => mark.value))].join(", ");
