@@ -14,18 +14,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis import daybook, splits
-from modedetect.analysis.correction import corrected
-from modedetect.analysis.itinerary import holding, spans_of
-from modedetect.analysis.measures import ACTIVE_DAY, SHARES, Measures, day_weights
+from modedetect.analysis.scoring import splits
+from modedetect.analysis.travel import daily_totals
+from modedetect.analysis.travel.difference_estimator import corrected
+from modedetect.analysis.travel.measured_timeline import holding, spans_of
+from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES, Measures, day_weights
 from modedetect.methods import registry
 from modedetect.modes import OTHER
 from modedetect.progress import silent
 from modedetect.study import training
 from modedetect.study.access import open_study, visible
 from modedetect.study.detection import detect
-from modedetect.study.reporting.itineraries import Itineraries
-from modedetect.study.scoring import unseen
+from modedetect.study.reporting.timeline_loader import Itineraries
+from modedetect.study.scoring import cross_validation
 from modedetect.study.timelines import detections, truth
 from modedetect.timeline.days import cut_into
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
@@ -55,7 +56,7 @@ class Trial:
         for id, person in self.people.items():
             within = cut_into(rows[id][NO_DETECTIONS.columns], self.labelled[id])
             person = replace(person, timeline=overlay(within, [], person.rules.modes))
-            tables.append(daybook.amounts(person).assign(participant=id))
+            tables.append(daily_totals.amounts(person).assign(participant=id))
         return pd.concat(tables)
 
     def untrained(self):
@@ -68,9 +69,11 @@ class Trial:
             days = days[days["date"].isin(self.days["date"][audited & (self.days["participant"] == id)])]
             chosen.append(rows[holding(spans_of(days), rows["start"].to_numpy()) >= 0])
         table = pd.concat(chosen, ignore_index=True)
-        folds = splits.by_participant(table.drop_duplicates(["person", "start"]), unseen.linked_people(self.study))
-        models = unseen.fit_without_each(self.study, self.method, folds, table, silent)
-        found = {id: unseen.unseen_detections(self.study, id, models) for id in self.people}
+        folds = splits.by_participant(
+            table.drop_duplicates(["person", "start"]), cross_validation.linked_people(self.study)
+        )
+        models = cross_validation.fit_without_each(self.study, self.method, folds, table, silent)
+        found = {id: cross_validation.unseen_detections(self.study, id, models) for id in self.people}
         return self.measures.by_day(self.days, self.amounts(found))
 
     def draw(self, seed):

@@ -18,12 +18,12 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.methods import context
 from modedetect.methods.context.features import FEATURES
-from modedetect.methods.context.kinship import STARTER_MODES
+from modedetect.methods.context.mode_hierarchy import STARTER_MODES
 from modedetect.methods.context.perceptron import Perceptron, trained
 from modedetect.methods.context.training import LEVELS, drawer
 from modedetect.methods.interface import Scene
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.methods.model import Model
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis import copies
-from modedetect.analysis.agreement import kappa
-from modedetect.analysis.boundaries import leg_scores, pieces
+from modedetect.analysis.scoring import duplicate_traces
+from modedetect.analysis.scoring.agreement import kappa
+from modedetect.analysis.scoring.boundaries import leg_scores, pieces
 from modedetect.methods import registry
 from modedetect.study.access import open_study, visible
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import import_stops
-from modedetect.study.scene import scene_of
+from modedetect.study.method_inputs import scene_of
 from modedetect.study.training import true_legs
 from modedetect.traces.geometry import unrolled
 
@@ -45,8 +45,8 @@ def load(traces, stops):
         found = {id: (read_trace(study, id, 0, 2**32), true_legs(study, id)) for id in visible(study)}
         scene = scene_of(study)
     ids = sorted((id for id in found if len(found[id][1])), key=lambda id: -len(found[id][0]))
-    prints = pd.concat(copies.fingerprints(found[id][0]).assign(participant=id) for id in ids)
-    groups = pd.factorize(pd.Series(copies.joined(ids, copies.sharing_fixes(prints))))[0]
+    prints = pd.concat(duplicate_traces.fingerprints(found[id][0]).assign(participant=id) for id in ids)
+    groups = pd.factorize(pd.Series(duplicate_traces.joined(ids, duplicate_traces.sharing_fixes(prints))))[0]
     people = []
     for id, group in zip(ids, groups, strict=True):
         trace, legs = found[id]

@@ -21,7 +21,7 @@ from trace_writers import WRITERS, journey
 def with_modedetect(path):
     from modedetect.formats.contents import Answers
     from modedetect.formats.reading import read_trace
-    from modedetect.formats.sources import find_sources
+    from modedetect.formats.sources.finding import find_sources
 
     return len(read_trace(find_sources([path])[0][0], Answers()).fixes)
 

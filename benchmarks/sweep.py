@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 
-from modedetect.analysis import utrecht
-from modedetect.analysis.agreement import kappa
+from modedetect.analysis.scoring.agreement import kappa
+from modedetect.analysis.utrecht import validation
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.modes import STATIONARY, Modes
@@ -38,11 +38,11 @@ def simulated_sequences() -> pd.DataFrame:
     return table.assign(duration_s=table["end"] - table["start"])
 
 
-def loop(plan: utrecht.Design, splits: int) -> None:
+def loop(plan: validation.Design, splits: int) -> None:
     table, count = plan.sequences, len(plan.modes)
     classes, long = table["class"].to_numpy(), table["duration_s"].to_numpy() > 60
     person = table["person"].to_numpy()
-    for metrics in utrecht.COMBINATIONS:
+    for metrics in validation.COMBINATIONS:
         points = table[list(metrics)].to_numpy()
         for held_out in plan.held_out.T[:splits]:
             held = held_out[person]
@@ -53,14 +53,14 @@ def loop(plan: utrecht.Design, splits: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--loop-splits", type=int, default=495, help="time the loop on fewer splits, and scale")
-    plan = utrecht.design(simulated_sequences(), Modes().names)
+    plan = validation.design(simulated_sequences(), Modes().names)
     splits = plan.held_out.shape[1]
     timed = min(parser.parse_args().loop_splits, splits)
     long = (plan.sequences["duration_s"] > 60).sum()
     print(f"{len(plan.sequences)} sequences ({long} over a minute), {splits} splits, 63 combinations")
 
     began = time.process_time()
-    utrecht.sweep(plan, K)
+    validation.sweep(plan, K)
     ours = time.process_time() - began
     print(f"sweep: {ours:.1f} s of CPU, with loading or compiling its inner loop")
 

@@ -15,7 +15,7 @@ import pandas as pd
 from build_starter import seconds
 from held_out import LONGEST_STEP_S
 
-from modedetect.analysis.boundaries import pieces
+from modedetect.analysis.scoring.boundaries import pieces
 from modedetect.modes import STATIONARY, Modes
 from modedetect.study.access import open_study
 from modedetect.study.detection import detect

@@ -1,12 +1,12 @@
 """The Python API: the operations behind the pages and commands that programs may rely on. See docs/python.md."""
 
-from modedetect.analysis.counting import Counting
-from modedetect.analysis.findings import who_leads
-from modedetect.analysis.selection import Selection
+from modedetect.analysis.scoring.findings import who_leads
+from modedetect.analysis.travel.counting import Counting
+from modedetect.analysis.travel.selection import Selection
 from modedetect.errors import Refusal
 from modedetect.exports.sharing import Sharing
 from modedetect.formats.contents import Answers
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
 from modedetect.study.audit import Audit
@@ -23,7 +23,7 @@ from modedetect.study.participants import Habits, participants
 from modedetect.study.people.links import assign, make_link, site_address
 from modedetect.study.people.withdrawal import readmit, withdraw
 from modedetect.study.reporting.attributes import import_attributes
-from modedetect.study.reporting.correction import corrected_results
+from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results
 from modedetect.study.reviewing.disagreements import disagreements

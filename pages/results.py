@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.views.results import choosing, correction, counting, exporting, figures
+from modedetect.views.results import corrected, counting, exporting, figures, filters
 from modedetect.views.shell import current_study
 
 study = current_study()
@@ -10,8 +10,8 @@ heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Results")
 
 with st.container():
-    travel = choosing.everyone(study)
-view = choosing.view_of(study, travel)
+    travel = filters.everyone(study)
+view = filters.view_of(study, travel)
 heading.caption(counting.in_short(view), width="content")
 has_days = len(view.chosen.days) > 0
 with st.container():
@@ -25,7 +25,7 @@ of_days = {
     "Active travel": figures.active,
     "Trips": figures.trips,
     "Flows": figures.flow,
-    "Corrected for errors": correction.show,
+    "Corrected for errors": corrected.show,
 }
 sections = (of_days if has_days else {}) | {"Days and people": counting.show, "Export": exporting.show}
 for tab, show in zip(st.tabs(list(sections), key="section", on_change="rerun"), sections.values(), strict=True):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.study.audit import Audit
 from modedetect.study.settings import About
 from modedetect.timeline.days import Calendar

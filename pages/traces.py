@@ -5,13 +5,13 @@ import streamlit as st
 from modedetect.study.importing.uploads import open_uploads
 from modedetect.views.jobs import follow, keep_detected
 from modedetect.views.shell import current_study
-from modedetect.views.traces.adding import drop_traces, last_account
-from modedetect.views.traces.asking import questions, remembered_answers
 from modedetect.views.traces.coverage import coverage
 from modedetect.views.traces.deployments import deployments
 from modedetect.views.traces.files import files
 from modedetect.views.traces.labels import labels, unknown_names
 from modedetect.views.traces.stops import stops
+from modedetect.views.traces.upload_questions import questions, remembered_answers
+from modedetect.views.traces.uploading import drop_traces, last_account
 
 TABS = {"Coverage": coverage, "Files": files, "Labels": labels, "Stops": stops, "Deployments": deployments}
 

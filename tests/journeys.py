@@ -5,7 +5,7 @@ import pandas as pd
 
 from modedetect.formats.contents import StopFile
 from modedetect.methods.interface import Scene
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits

@@ -53,7 +53,7 @@ function touches(answer, interval) {
   return answer.marks.some((mark) => overlap(mark, interval));
 }
 
-/** The legs, each `own` if it has the participant's label. The rule for left-overs is that of timeline/asking.py. */
+/** The legs, each `own` if it has the participant's label. The rule for left-overs is that of timeline/trip_questions.py. */
 function partsOf(asked, labels, cuts) {
   let parts = asked.rows.filter((row) => !STAYING.includes(row.mode));
   for (const { start, end, value, shown } of labels) {

@@ -40,11 +40,11 @@ def answers_from(
     start_time: str | None = None,
 ) -> "Answers":
     """Return the options as `Answers`. An invalid value is refused before any file is read."""
-    from modedetect.formats.columns import ROLES
     from modedetect.formats.contents import Answers
-    from modedetect.formats.dates import ORDERS
-    from modedetect.formats.speeds import unit_named
-    from modedetect.formats.zones import zone_named
+    from modedetect.formats.tables.columns import ROLES
+    from modedetect.formats.tables.dates import ORDERS
+    from modedetect.formats.tables.time_zones import zone_named
+    from modedetect.formats.tracks.speeds import unit_named
 
     order = date_order.lower() if date_order else None
     if order and order not in ORDERS:

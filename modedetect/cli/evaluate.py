@@ -12,8 +12,8 @@ from modedetect.errors import Refusal
 if TYPE_CHECKING:
     import pandas as pd
 
-    from modedetect.analysis.comparison import Comparison
-    from modedetect.analysis.scores import Scores
+    from modedetect.analysis.scoring.comparison import Comparison
+    from modedetect.analysis.scoring.scores import Scores
     from modedetect.study.access import Study
 
 Tables = dict[str, "pd.DataFrame"]
@@ -52,7 +52,7 @@ def evaluate(
     if test == "speed-patterns":
         speed_patterns(study, merged=groups, as_json=as_json)
         return
-    from modedetect.analysis import findings
+    from modedetect.analysis.scoring import findings
     from modedetect.study.scoring import experiments, retraining
 
     target, methods = opened(study), method or ()
@@ -100,7 +100,7 @@ def evaluate(
 def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
     import pandas as pd
 
-    from modedetect.analysis.thresholds import SPEED_LIMITS
+    from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
     from modedetect.study.scoring import tuning
 
     limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_sides(study, unseen)
@@ -148,7 +148,7 @@ def _as_json(comparison: "Comparison", scores: "Scores", sentences: list[str], t
 def _as_text(scores: "Scores", sentences: list[str], tables: Tables) -> str:
     import pandas as pd
 
-    from modedetect.analysis.score_tables import readable
+    from modedetect.analysis.scoring.formatting import readable
 
     parts = ["\n".join(sentences), readable(scores.table()).to_string(index=False)]
     for name, modes in scores.by_mode().groupby("method", sort=False):

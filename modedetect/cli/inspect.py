@@ -26,7 +26,7 @@ def inspect(
     """Say what a file holds, and store nothing."""
     from modedetect.formats.contents import NotData
     from modedetect.formats.reading import read_any
-    from modedetect.formats.sources import find_sources
+    from modedetect.formats.sources.finding import find_sources
 
     answers = answers_from(timezone, date_order, column, speed_unit, start_time)
     sources, refusals = find_sources([file])

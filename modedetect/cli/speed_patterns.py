@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 if TYPE_CHECKING:
     import pandas as pd
 
-    from modedetect.analysis.utrecht_results import SpeedPatterns
+    from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
 
 _COMBINATIONS_PRINTED = 3
 
@@ -33,14 +33,14 @@ def speed_patterns(
     as_json: Annotated[bool, typer.Option("--json", help="Print every table in full, as JSON.")] = False,
 ) -> None:
     """Run the Utrecht analysis on the study's labels: which speed metrics tell the modes apart?"""
-    from modedetect.analysis import utrecht_paper, utrecht_tables
+    from modedetect.analysis.utrecht import paper, summaries
     from modedetect.study.scoring.speed_patterns import analyse, use_metrics
     from modedetect.traces.sequences import checked_metrics
 
-    target, metrics = opened(study), checked_metrics(metric or utrecht_paper.FIGURE_2_METRICS)
+    target, metrics = opened(study), checked_metrics(metric or paper.FIGURE_2_METRICS)
     with progress_bar() as progress:
         patterns = replace(analyse(target, progress), merged=merged, both_sides=not development_side)
-        durations = utrecht_tables.duration_table(patterns.sequences, patterns.by_duration(metrics, progress))
+        durations = summaries.duration_table(patterns.sequences, patterns.by_duration(metrics, progress))
     typer.echo((_as_json if as_json else _as_text)(patterns, metrics, durations))
     if patterns.obstacle:
         remedy = " The option is --development-side." if "development side" in patterns.obstacle else ""
@@ -48,7 +48,7 @@ def speed_patterns(
     if use_best:
         with progress_bar() as progress:
             use_metrics(target, patterns.best_metrics, progress)
-        warn(f"The study's discriminant now uses {utrecht_tables.metric_names(patterns.best_metrics)}.")
+        warn(f"The study's discriminant now uses {summaries.metric_names(patterns.best_metrics)}.")
 
 
 def _as_json(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd.DataFrame") -> str:
@@ -69,13 +69,13 @@ def _as_json(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd
 
 
 def _as_text(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd.DataFrame") -> str:
-    from modedetect.analysis import utrecht_paper, utrecht_tables, utrecht_wording
+    from modedetect.analysis.utrecht import formatting, paper, summaries
 
-    table_one = utrecht_paper.beside_table_one(patterns.table_one, patterns.merged)
+    table_one = paper.beside_table_one(patterns.table_one, patterns.merged)
     parts = [
-        utrecht_wording.readable_time(patterns.time),
+        formatting.readable_time(patterns.time),
         "Sequences of each mode, as medians (IQR):",
-        utrecht_wording.readable_table_one(table_one),
+        formatting.readable_table_one(table_one),
     ]
     if patterns.left_out:
         parts.append(f"Left out of the scores, as only one person used it: {', '.join(patterns.left_out)}.")
@@ -85,8 +85,8 @@ def _as_text(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd
         parts += [
             patterns.validation,
             "The best combinations of each size, and the paper's, for sequences of over a minute:",
-            utrecht_wording.readable_ranking(ranking[leads]),
-            f"By duration, with {utrecht_tables.metric_names(metrics)}:",
-            utrecht_wording.readable_durations(durations),
+            formatting.readable_ranking(ranking[leads]),
+            f"By duration, with {summaries.metric_names(metrics)}:",
+            formatting.readable_durations(durations),
         ]
     return "\n\n".join(part if isinstance(part, str) else part.to_string(index=False) for part in parts)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from modedetect.analysis.daybook import stem
+from modedetect.analysis.travel.daily_totals import stem
 
 _MEANINGS = {
     "participant": "The participant's ID, as text; a code in a table made for sharing",

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from modedetect.exports.clock import iso_8601, time_columns
-from modedetect.formats.spreadsheet import as_text
+from modedetect.exports.time_formats import iso_8601, time_columns
+from modedetect.formats.tables.formula_escaping import as_text
 
 
 def write_csv(pieces: Iterable[pd.DataFrame], path: Path) -> None:

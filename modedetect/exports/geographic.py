@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import shapely
 
-from modedetect.analysis.itinerary import Itinerary, spans_of
-from modedetect.exports.clock import iso_8601, time_columns, with_iso_times
-from modedetect.exports.typed import as_arrow
+from modedetect.analysis.travel.measured_timeline import Itinerary, spans_of
+from modedetect.exports.time_formats import iso_8601, time_columns, with_iso_times
+from modedetect.exports.typed_formats import as_arrow
 from modedetect.traces.geometry import Bools, Floats
 from modedetect.traces.runs import true_runs
 

@@ -7,7 +7,7 @@ from html import escape
 
 import segno
 
-from modedetect.formats.spreadsheet import as_text
+from modedetect.formats.tables.formula_escaping import as_text
 
 _STYLE = """
 body { font: 13pt/1.5 system-ui, sans-serif; margin: 0 }

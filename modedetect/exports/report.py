@@ -13,11 +13,11 @@ from jinja2 import Template
 from plotly.offline import get_plotlyjs
 
 from modedetect import __version__
-from modedetect.analysis.estimates import by_hour, by_length
-from modedetect.analysis.findings import how_split
-from modedetect.analysis.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
-from modedetect.analysis.score_tables import readable
-from modedetect.analysis.selection import EVERYONE
+from modedetect.analysis.scoring.findings import how_split
+from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.travel.estimates import by_hour, by_length
+from modedetect.analysis.travel.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
+from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.exports.report_text import REFERENCES, Facts, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 import pandas as pd
 
 from modedetect import __version__
-from modedetect.analysis import utrecht_paper
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.corrected_tables import Corrections
-from modedetect.analysis.estimates import Estimates
-from modedetect.analysis.itinerary import Rules
-from modedetect.analysis.measures import CHECKED
-from modedetect.analysis.resampling import RESAMPLES
-from modedetect.analysis.selection import Chosen
+from modedetect.analysis.bootstrap import RESAMPLES
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.travel.corrected_tables import Corrections
+from modedetect.analysis.travel.estimates import Estimates
+from modedetect.analysis.travel.measured_timeline import Rules
+from modedetect.analysis.travel.measures import CHECKED
+from modedetect.analysis.travel.selection import Chosen
+from modedetect.analysis.utrecht import paper
 from modedetect.modes import Modes
 from modedetect.settings import Section
 
 REFERENCES = (
     "Imputing transportation modes from GPS Data in a motorcycle dependent area (the Hanoi study).",
-    f"{utrecht_paper.CITATION} (the Utrecht study).",
+    f"{paper.CITATION} (the Utrecht study).",
     "Angelopoulos, Bates, Fannjiang, Jordan and Zrnic (2023). Prediction-powered inference. Science; arXiv:2301.09633.",
     "World Health Organization (2020). Guidelines on physical activity and sedentary behaviour.",
 )

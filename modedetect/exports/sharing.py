@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from modedetect.analysis import episodes
-from modedetect.analysis.itinerary import Itinerary, Spans, spans_of
+from modedetect.analysis.travel import timeline_tables
+from modedetect.analysis.travel.measured_timeline import Itinerary, Spans, spans_of
 from modedetect.settings import Section
-from modedetect.timeline.remarks import PURPOSES
+from modedetect.timeline.other_marks import PURPOSES
 from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, in_space
 
 SAME_PLACE_M = 150
@@ -78,7 +78,7 @@ class Veil:
 
 def veil_for(timeline: Itinerary, sharing: Sharing, secret: bytes) -> Veil:
     """Each circle is pushed aside by a secret amount, so that its rim does not give away the place."""
-    stays = episodes.stays(timeline).dropna(subset="lat")
+    stays = timeline_tables.stays(timeline).dropna(subset="lat")
     places = _frequent(_visits(timeline, stays))
     seeds = (hashlib.sha256(secret + f"{t:.0f}".encode()).digest() for t in places["t"])
     chance = np.array([np.frombuffer(seed, "<u4")[:2] for seed in seeds]).reshape(-1, 2) / 2**32

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.exports import typed
-from modedetect.exports.clock import with_iso_times, with_local_clocks, with_named_clocks
+from modedetect.exports import typed_formats
 from modedetect.exports.codebook import codebook
 from modedetect.exports.delimited import write_csv
+from modedetect.exports.time_formats import with_iso_times, with_local_clocks, with_named_clocks
 from modedetect.files import written_whole
 
 _ISO, _UTC = "ISO 8601, with the local offset", "UTC"
@@ -70,7 +70,7 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: Subject) -> li
         first = next(prepared)
         book = codebook(spec.name, first.columns, spec.modes, time_unit)
         if ending == ".dta":
-            book["column"] = book["column"].map(typed.stata_name)
+            book["column"] = book["column"].map(typed_formats.stata_name)
         try:
             draft.touch()  # A folder that cannot be written fails here, in the same words for every format.
             draft.unlink()
@@ -96,6 +96,6 @@ def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.Dat
     elif ending == ".csv":
         write_csv(pieces, path)
     elif ending == ".parquet":
-        typed.write_parquet(pieces, path)
+        typed_formats.write_parquet(pieces, path)
     else:
-        (typed.write_excel if ending == ".xlsx" else typed.write_stata)(pieces, path, book)
+        (typed_formats.write_excel if ending == ".xlsx" else typed_formats.write_stata)(pieces, path, book)

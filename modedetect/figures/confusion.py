@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from modedetect.analysis.scores import Scores
+from modedetect.analysis.scoring.scores import Scores
 from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
 
 _SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.45)]

@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from modedetect.analysis.measures import ALL, WHO_MINUTES
-from modedetect.analysis.selection import EVERYONE
+from modedetect.analysis.travel.measures import ALL, WHO_MINUTES
+from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.figures.style import ACCENT, MUTED, plain, styled
 
 Colours = Mapping[str, str]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from modedetect.analysis.measures import ALL
+from modedetect.analysis.travel.measures import ALL
 
 
 def number(value: float, signed: bool = False) -> str:

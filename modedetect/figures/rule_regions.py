@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from modedetect.analysis.thresholds import SPEED_LIMITS
+from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
 from modedetect.figures.style import plain, styled, translucent
-from modedetect.methods.limits import RuleLimits
 from modedetect.methods.rules import mode_by_rules
+from modedetect.methods.settings import RuleLimits
 
 KMH = 3.6
 _MOST_POINTS = 4000

@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from modedetect.analysis.utrecht import BANDS, MOTORISED
-from modedetect.analysis.utrecht_tables import box
+from modedetect.analysis.utrecht.summaries import box
+from modedetect.analysis.utrecht.validation import BANDS, MOTORISED
 from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
 from modedetect.traces.sequences import METRICS
 

@@ -11,20 +11,20 @@ from typing import TypeVar
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats import archives, naming
 from modedetect.formats.contents import Account, Answers, LabelFile, NotData, OtherKind, Question, StopFile, TraceFile
-from modedetect.formats.diary import is_diary, read_diary
-from modedetect.formats.features import Layer
-from modedetect.formats.fixes import Records, trace_of
-from modedetect.formats.intervals import ZoneOf
+from modedetect.formats.gis.features import Layer
 from modedetect.formats.recognise import head_text, recognise
-from modedetect.formats.rosters import read_deployment_table, read_participant_table
-from modedetect.formats.sources import Source
-from modedetect.formats.stop_table import read_stop_layer
-from modedetect.formats.table import HEAD_ROWS, Table
-from modedetect.formats.table_times import clock_in
-from modedetect.formats.time_parts import with_whole_time
-from modedetect.formats.trace_table import read_trace_table
+from modedetect.formats.sources import archives, file_names
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.tables.diary import is_diary, read_diary
+from modedetect.formats.tables.intervals import ZoneOf
+from modedetect.formats.tables.rosters import read_deployment_table, read_participant_table
+from modedetect.formats.tables.table import HEAD_ROWS, Table
+from modedetect.formats.tables.table_times import clock_in
+from modedetect.formats.tables.time_parts import with_whole_time
+from modedetect.formats.tracks.fixes import Records, trace_of
+from modedetect.formats.tracks.trace_table import read_trace_table
+from modedetect.formats.transit.stop_table import read_stop_layer
 
 Result = TypeVar("Result")
 
@@ -106,7 +106,7 @@ def _only_came_along(source: Source, error: Exception) -> bool:
     A file that raised a question about its times or participants holds data, whatever its name.
     """
     is_data = isinstance(error, Question) and error.topic not in ("columns.lat", "columns.lon", "columns.time")
-    return not (is_data or source.named_outright or isinstance(error, NotData)) and naming.is_companion(source.name)
+    return not (is_data or source.named_outright or isinstance(error, NotData)) and file_names.is_companion(source.name)
 
 
 def _cause(error: Exception, format: str) -> str:

@@ -3,8 +3,8 @@
 import re
 
 from modedetect.errors import Refusal
-from modedetect.formats.sources import Source
-from modedetect.formats.text import head_bytes
+from modedetect.formats.sources.decoding import head_bytes
+from modedetect.formats.sources.finding import Source
 
 HEAD_BYTES = 32_768
 _SIGNATURES = (

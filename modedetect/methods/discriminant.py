@@ -6,7 +6,7 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import cut_then_classify, in_study_modes, trainable, verdicts
+from modedetect.methods.predictions import cut_then_classify, in_study_modes, trainable, verdicts
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.sequences import METRICS, sequences
 

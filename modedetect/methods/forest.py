@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from modedetect.errors import Refusal
-from modedetect.methods import hanoi, pottering
-from modedetect.methods.hanoi import FEATURES, leg_features
+from modedetect.methods import hanoi_features, stay_width
+from modedetect.methods.hanoi_features import FEATURES, leg_features
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import cut_then_classify, in_study_modes, joined, trainable, verdicts
+from modedetect.methods.predictions import cut_then_classify, in_study_modes, joined, trainable, verdicts
 from modedetect.modes import GAP, STATIONARY
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import spread, true_runs
@@ -28,7 +28,7 @@ def untrained(inputs: Scene) -> None:
 
 
 def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
-    return pottering.with_evidence(hanoi.examples(trace, legs, inputs), trace, legs, inputs.limits)
+    return stay_width.with_evidence(hanoi_features.examples(trace, legs, inputs), trace, legs, inputs.limits)
 
 
 def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
@@ -43,7 +43,7 @@ def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
     modes = tuple(forest.classes_.tolist())
     details = {
         "legs": len(legs),
-        "pottering_is_travel": pottering.is_travel(legs),
+        "pottering_is_travel": stay_width.is_travel(legs),
         "groups": {mode: inputs.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }

@@ -5,8 +5,8 @@ from typing import Protocol
 
 import pandas as pd
 
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.methods.model import Model
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.sequences import SequenceLimits

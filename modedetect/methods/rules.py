@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from modedetect.methods.hanoi import FEATURES, examples, leg_features
+from modedetect.methods.hanoi_features import FEATURES, examples, leg_features
 from modedetect.methods.interface import Scene
-from modedetect.methods.limits import RuleLimits
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import cut_then_classify, unsure_unless
+from modedetect.methods.predictions import cut_then_classify, unsure_unless
+from modedetect.methods.settings import RuleLimits
 from modedetect.transit.network import BUS_KINDS
 
 __all__ = ["classify", "detect", "examples", "fit", "mode_by_rules", "untrained"]

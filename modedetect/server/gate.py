@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from modedetect.locations import ASSETS
-from modedetect.server.pace import Pace
+from modedetect.server.rate_limit import Pace
 from modedetect.server.visitors import admit, visitors
 from modedetect.study.access import NO_ENTRY, Actor
 from modedetect.study.people.links import LINK_PARAMETER

@@ -8,13 +8,13 @@ from starlette.responses import Response
 
 from modedetect.errors import Unavailable
 from modedetect.server.endpoints import endpoint, upload_endpoint
-from modedetect.server.pace import Pace
+from modedetect.server.rate_limit import Pace
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import outcomes_of
-from modedetect.study.importing.own_uploads import MOST_BYTES, MOST_FILES, send_own_files
+from modedetect.study.importing.participant_uploads import MOST_BYTES, MOST_FILES, send_own_files
 from modedetect.study.jobs import latest_job
-from modedetect.study.people.leaving import ask_to_withdraw
 from modedetect.study.people.my_trips import my_day, my_overview, myself
+from modedetect.study.people.withdrawal_requests import ask_to_withdraw
 
 DOWNLOADS_AN_HOUR = 10
 _downloads = Pace(DOWNLOADS_AN_HOUR, 3600)

@@ -14,7 +14,7 @@ from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.reviewing.bulk import preview_area, preview_route
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
-from modedetect.study.reviewing.opinions import dissent_is_ready, leg_details, prepare_dissent
+from modedetect.study.reviewing.leg_predictions import dissent_is_ready, leg_details, prepare_dissent
 from modedetect.study.reviewing.queues import Order, days_of, first_day, review_queue
 from modedetect.timeline.actions import Time
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from modedetect.errors import Refusal
 from modedetect.progress import Progress
 from modedetect.store import stops
+from modedetect.store.fix_files import read_blocks
 from modedetect.store.folder import Folder
-from modedetect.store.packs import read_blocks
 
 
 def faults(folder: Folder, progress: Progress) -> Iterator[str]:

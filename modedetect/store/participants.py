@@ -3,7 +3,7 @@
 import sqlite3
 
 from modedetect.store.folder import Folder
-from modedetect.store.imported import STANDING
+from modedetect.store.imported_labels import STANDING
 
 _NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)"
 

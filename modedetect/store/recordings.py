@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from modedetect.store.fix_files import Slice
 from modedetect.store.folder import FOREVER, Folder
-from modedetect.store.packs import Slice
 from modedetect.store.participants import key_for
 
 LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"

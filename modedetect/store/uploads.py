@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from modedetect.files import written_whole
-from modedetect.formats.naming import readable
+from modedetect.formats.sources.file_names import readable
 from modedetect.store.folder import Folder
 
 Files = Iterable[tuple[str, bytes | BinaryIO]]

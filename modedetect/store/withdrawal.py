@@ -12,9 +12,9 @@ import numpy as np
 
 from modedetect.errors import Refusal
 from modedetect.store import recordings
+from modedetect.store.cached_tables import WHOLE_STUDY
+from modedetect.store.fix_files import read_blocks, write_pack
 from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connection
-from modedetect.store.packs import read_blocks, write_pack
-from modedetect.store.results import WHOLE_STUDY
 from modedetect.timeline.edits import HEIR, RETIRE
 
 Spans = list[tuple[int, int]]

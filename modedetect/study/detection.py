@@ -9,22 +9,22 @@ import numpy as np
 import pandas as pd
 
 from modedetect.methods import registry
+from modedetect.methods.incremental import Detected, updated
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.piecewise import Detected, updated
 from modedetect.progress import Progress, part, silent
-from modedetect.store import recordings, results
+from modedetect.store import cached_tables, recordings
+from modedetect.store.fix_files import Slice, read_slices
 from modedetect.store.folder import Folder
-from modedetect.store.packs import Slice, read_slices
 from modedetect.study.access import Study, require_participant, visible
-from modedetect.study.derived import DETECTIONS, digest, surroundings
+from modedetect.study.caching import DETECTIONS, digest, surroundings
 from modedetect.study.fixes import PIECE_FIXES
 from modedetect.study.locking import changing
+from modedetect.study.method_inputs import method_settings, scene_of
 from modedetect.study.models import Choice, choice_for, chosen, import_model, load_model, use_model
 from modedetect.study.overview import review_progress
 from modedetect.study.parallel import Shared, each
 from modedetect.study.participants import Habits
-from modedetect.study.scene import method_settings, scene_of
 from modedetect.study.settings import read_settings_of_each
 from modedetect.traces.cleaning import clean
 from modedetect.traces.path import path
@@ -60,14 +60,14 @@ def _wanted(study: Study) -> dict[str, str]:
 
 def out_of_date(study: Study) -> dict[str, str]:
     """Return the participants whose detections are missing or stale, with the cache key that they should have."""
-    stored, keys = results.inputs(study.folder, DETECTIONS), visible(study)
+    stored, keys = cached_tables.inputs(study.folder, DETECTIONS), visible(study)
     return {id: inputs for id, inputs in _wanted(study).items() if id in keys and stored.get(keys[id]) != inputs}
 
 
 def has_new_fixes(study: Study, participant: str) -> bool:
     """Return whether a participant's fixes changed since their last detection, by whichever model."""
     key = require_participant(study, participant)
-    detected = results.inputs(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
+    detected = cached_tables.inputs(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
     return detected != str(recordings.stamps(study.folder).get(key))
 
 
@@ -85,7 +85,7 @@ def refresh(study: Study, only: Collection[str] | None = None, progress: Progres
         sizes = {id: plans[id][2] for id in stale}
         for id, found in each(_detected, tasks, sizes, progress, "Detecting modes", on_arrays=True):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
-            results.write(study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered})
+            cached_tables.write(study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered})
     return len(stale)
 
 
@@ -100,11 +100,11 @@ def _plan(
 ) -> tuple[Detected | None, list[tuple[float, float]], int]:
     """Return the stored detections to start from, the intervals whose fixes changed, and about how many fixes."""
     for source in dict.fromkeys([folder, Folder(folder.path)]):  # A look back can start from today's.
-        stored, tables = results.read(source, DETECTIONS, key, ["slices"])
+        stored, tables = cached_tables.read(source, DETECTIONS, key, ["slices"])
         if stored and stored.partition("/")[0] == inputs.partition("/")[0]:
             now = {(s.block, s.first, s.last, s.shift_s): s.fixes for s in slices}
             changed = set(tables["slices"].itertuples(index=False, name=None)) ^ set(now)
-            old = Detected(**results.read(source, DETECTIONS, key, Detected._fields)[1])
+            old = Detected(**cached_tables.read(source, DETECTIONS, key, Detected._fields)[1])
             return old, [one[1:3] for one in changed], sum(now.get(one, 0) for one in changed)
     return None, [], sum(s.fixes for s in slices)
 

@@ -9,7 +9,7 @@ from modedetect.errors import Forbidden, Refusal
 from modedetect.modes import Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, require_participant, require_team
-from modedetect.study.allowance import check_answers
+from modedetect.study.edit_quota import check_answers
 from modedetect.study.settings import read_settings
 from modedetect.timeline.actions import Action, Span, edit_for
 from modedetect.timeline.edits import REVIEWED, Edit

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.store import recordings
-from modedetect.store.packs import read_slices
+from modedetect.store.fix_files import read_slices
 from modedetect.study.access import Study, require_participant
 from modedetect.study.settings import read_settings
 from modedetect.traces.cleaning import clean

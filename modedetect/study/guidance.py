@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from modedetect.analysis.correction import FEWEST_DAYS
+from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.stops import stop_sources
 from modedetect.study.models import model_history

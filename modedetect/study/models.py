@@ -13,7 +13,7 @@ from modedetect.store import models
 from modedetect.store.folder import Folder
 from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study, require_entry, require_owner, visible
-from modedetect.study.scene import scene_of
+from modedetect.study.method_inputs import scene_of
 from modedetect.study.settings import change_settings, read_settings
 
 MAX_MODEL_BYTES = 512 * 2**20

@@ -8,12 +8,12 @@ import pandas as pd
 from modedetect.modes import NOT_TRAVEL
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.participants import recorded_days
 from modedetect.study.timelines import log, timeline
 from modedetect.timeline.days import cut_into
 from modedetect.timeline.edits import TRUTH, in_force
-from modedetect.timeline.remarks import not_carried
+from modedetect.timeline.other_marks import not_carried
 
 _COUNTS = ["legs", "open_legs", "travel_s", "checked_s", "labels"]
 

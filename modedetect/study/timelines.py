@@ -3,9 +3,9 @@
 import pandas as pd
 
 from modedetect.modes import Modes
-from modedetect.store import edits, results
+from modedetect.store import cached_tables, edits
 from modedetect.study.access import Study, require_participant
-from modedetect.study.derived import DETECTIONS
+from modedetect.study.caching import DETECTIONS
 from modedetect.study.settings import read_settings
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labelled_legs
@@ -20,7 +20,7 @@ def log(study: Study, participant: str) -> list[Entry]:
 
 
 def _stored(study: Study, participant: str, part: str, otherwise: pd.DataFrame) -> pd.DataFrame:
-    _, tables = results.read(study.folder, DETECTIONS, require_participant(study, participant), [part])
+    _, tables = cached_tables.read(study.folder, DETECTIONS, require_participant(study, participant), [part])
     return tables.get(part, otherwise)
 
 

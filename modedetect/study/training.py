@@ -10,11 +10,11 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.derived import digest, gather, stamps
+from modedetect.study.caching import digest, gather, stamps
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.locking import changing
+from modedetect.study.method_inputs import method_settings, scene_of
 from modedetect.study.models import Choice, checked_method, use_model
-from modedetect.study.scene import method_settings, scene_of
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import truth
 

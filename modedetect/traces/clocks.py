@@ -5,7 +5,7 @@ from datetime import tzinfo
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.zones import both_instants
+from modedetect.formats.tables.time_zones import both_instants
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import runs, spread
 

@@ -8,7 +8,7 @@ from numba import njit
 
 from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, Ints, distance_m, wrapped
 from modedetect.traces.runs import spread
-from modedetect.transit.cells import Cells
+from modedetect.transit.grid import Cells
 from modedetect.transit.network import Network
 
 LINE_CELL_M = 70

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
-from modedetect.formats.spreadsheet import as_text
+from modedetect.formats.tables.formula_escaping import as_text
 from modedetect.locations import ASSETS
 
 _TOOLBAR = {"displayModeBar": False}

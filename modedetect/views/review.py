@@ -8,7 +8,7 @@ from modedetect.study.edits import outbox_name
 from modedetect.study.participants import participants
 from modedetect.study.settings import read_settings
 from modedetect.timeline.blind import UNLABELLED
-from modedetect.timeline.remarks import PURPOSES
+from modedetect.timeline.other_marks import PURPOSES
 from modedetect.traces.limits import TraceLimits
 
 _LOADER = """

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from modedetect.analysis import utrecht_paper
-from modedetect.analysis.utrecht_results import SpeedPatterns
-from modedetect.analysis.utrecht_tables import band_sizes, metric_names
+from modedetect.analysis.utrecht import paper
+from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
+from modedetect.analysis.utrecht.summaries import band_sizes, metric_names
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
 from modedetect.study.scoring.speed_patterns import has_labels, last_analysis, run_analysis
@@ -72,11 +72,11 @@ def variant(patterns: SpeedPatterns) -> SpeedPatterns:
 
 
 def headline(patterns: SpeedPatterns) -> None:
-    paper_kappa, paper_q1, paper_q3 = utrecht_paper.KAPPAS[patterns.merged, utrecht_paper.BEST_METRICS]
-    paper_table = utrecht_paper.table_one(merged=False)
+    paper_kappa, paper_q1, paper_q3 = paper.KAPPAS[patterns.merged, paper.BEST_METRICS]
+    paper_table = paper.table_one(merged=False)
     best = next(patterns.ranking.itertuples(), None)
     cards = {
-        "Best metrics": (best.metrics if best else "–", metric_names(utrecht_paper.BEST_METRICS)),
+        "Best metrics": (best.metrics if best else "–", metric_names(paper.BEST_METRICS)),
         "Their median kappa (IQR)": (
             f"{best.kappa_median:.2f} ({best.kappa_q1:.2f}–{best.kappa_q3:.2f})" if best else "–",
             f"{paper_kappa:.2f} ({paper_q1:.2f}–{paper_q3:.2f}), {3 if patterns.merged else 5} modes",
@@ -84,7 +84,7 @@ def headline(patterns: SpeedPatterns) -> None:
         "Sequences": (f"{patterns.table_one['sequences'].sum():,}", f"{paper_table['sequences'].sum():,}"),
         "Time in those over a minute": (
             f"{band_sizes(patterns.sequences)['time_share'].iloc[-1]:.0%}",
-            f"{utrecht_paper.TIME_OVER_A_MINUTE:.0%}",
+            f"{paper.TIME_OVER_A_MINUTE:.0%}",
         ),
     }
     for column, (title, (ours, papers)) in zip(
@@ -96,4 +96,4 @@ def headline(patterns: SpeedPatterns) -> None:
 
 
 def source() -> None:
-    st.caption(f"“The paper” is {literal(utrecht_paper.CITATION)}: 12 commuters in Utrecht, logged every second.")
+    st.caption(f"“The paper” is {literal(paper.CITATION)}: 12 commuters in Utrecht, logged every second.")

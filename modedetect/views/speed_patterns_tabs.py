@@ -5,12 +5,17 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from modedetect.analysis import utrecht_paper, utrecht_tables
-from modedetect.analysis.utrecht_results import SpeedPatterns
-from modedetect.analysis.utrecht_wording import readable_durations, readable_ranking, readable_table_one, readable_time
+from modedetect.analysis.utrecht import paper, summaries
+from modedetect.analysis.utrecht.formatting import (
+    readable_durations,
+    readable_ranking,
+    readable_table_one,
+    readable_time,
+)
+from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
 from modedetect.figures import speed_patterns as figures
 from modedetect.figures.style import MUTED
-from modedetect.methods.limits import DiscriminantChoice
+from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
@@ -53,7 +58,7 @@ def ranking(study: Study, patterns: SpeedPatterns) -> None:
 def _adoption(study: Study, patterns: SpeedPatterns) -> None:
     in_use = read_settings(study, DiscriminantChoice).metrics
     with st.container(border=True):
-        st.markdown(f"The study's **discriminant** method uses {utrecht_tables.metric_names(in_use)}.")
+        st.markdown(f"The study's **discriminant** method uses {summaries.metric_names(in_use)}.")
         job = follow(study, "discriminant")
         if in_use == patterns.best_metrics:
             st.markdown(":material/check: That is the best combination here.")
@@ -75,7 +80,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
         "How long must a sequence be to tell its mode? This opens on the metrics of the paper's Figure 2.",
         METRICS,
         selection_mode="multi",
-        default=utrecht_paper.FIGURE_2_METRICS,
+        default=paper.FIGURE_2_METRICS,
         format_func=METRICS.__getitem__,
     )
     if not metrics:
@@ -83,7 +88,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
         return
     scores = _duration_scores(patterns, metrics)
     downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns))
-    rows = utrecht_tables.duration_table(patterns.sequences, scores)
+    rows = summaries.duration_table(patterns.sequences, scores)
     downloads.table(rows, _name("scores-by-duration", patterns), readable_durations(rows))
     st.caption(f"{_KAPPA} Observed agreement is the share of sequences named rightly. {patterns.validation}")
 
@@ -108,14 +113,14 @@ def sequences(study: Study, patterns: SpeedPatterns) -> None:
         "The paper's Table 1, as medians (IQR). A sequence is a run of non-zero speed within one label,"
         " and its speed is its mean."
     )
-    rows = utrecht_paper.beside_table_one(patterns.table_one, patterns.merged)
+    rows = paper.beside_table_one(patterns.table_one, patterns.merged)
     shown = readable_table_one(rows).style.apply(_grey_if_reported, axis=1)
     downloads.table(rows, _name("table-1", patterns), shown, height="content", row_height=29)
     st.subheader("What became of the labelled time")
     left, right = st.columns(2, gap="medium")
     with left:
         downloads.table(patterns.time, "labelled-time", readable_time(patterns.time))
-    removed = patterns.time["share"][patterns.time["time"].isin([utrecht_tables.INDOORS, utrecht_tables.NOT_SURE])]
+    removed = patterns.time["share"][patterns.time["time"].isin([summaries.INDOORS, summaries.NOT_SURE])]
     right.markdown(
         f"Indoor and unsure time, which is removed, is **{removed.sum():.1%}** of the labelled time with fixes."
         " The paper also removed all indoor time, and under 1.5% of its fixes as unsure."
@@ -127,7 +132,7 @@ def sequences(study: Study, patterns: SpeedPatterns) -> None:
 
 
 def _grey_if_reported(row: pd.Series) -> list[str]:
-    return [f"color: {MUTED}" if row["Data"] == utrecht_paper.PAPER else ""] * len(row)
+    return [f"color: {MUTED}" if row["Data"] == paper.PAPER else ""] * len(row)
 
 
 def metrics_by_mode(study: Study, patterns: SpeedPatterns) -> None:

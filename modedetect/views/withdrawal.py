@@ -7,8 +7,8 @@ import streamlit as st
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
 from modedetect.study.participants import participants
-from modedetect.study.people.leaving import open_requests
 from modedetect.study.people.withdrawal import backups_holding, withdraw, withdrawals
+from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.views.jobs import follow
 from modedetect.views.links import MADE
 from modedetect.views.text import literal

@@ -3,11 +3,11 @@ import uuid
 
 from playwright.sync_api import expect
 
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.settings import RuleLimits
 from modedetect.study.edits import act
 from modedetect.study.models import chosen, model_file
 from modedetect.study.scoring.comparison import compare
-from modedetect.study.scoring.unseen import labelled_legs
+from modedetect.study.scoring.cross_validation import labelled_legs
 from modedetect.study.settings import read_settings
 from modedetect.timeline.actions import Action, Span
 

@@ -10,8 +10,8 @@ from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.locking import changing
 from modedetect.study.models import chosen
 from modedetect.study.people.answers import answers_by_day
-from modedetect.study.people.leaving import open_requests
 from modedetect.study.people.links import make_link, make_links_for_all
+from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.study.scoring.retraining import retrain
 from modedetect.study.timelines import log, timeline
 from modedetect.timeline.edits import in_force, marks_of

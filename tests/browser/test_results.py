@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from modedetect.analysis.measures import ACTIVE_DAY, SHARES
+from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
 from modedetect.study.detection import refresh
@@ -11,7 +11,7 @@ from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results
 from modedetect.study.settings import change_settings
 from tests.browser.serving import download
-from tests.itineraries import at, trace_at
+from tests.measured_timelines import at, trace_at
 
 NOT_LOGGED = {"logged_speed": np.nan, "accuracy": np.nan}
 

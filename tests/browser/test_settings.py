@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.settings import RuleLimits
 from modedetect.modes import Modes
 from modedetect.study.settings import About, read_settings
 

@@ -1,7 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from modedetect.methods.limits import DiscriminantChoice
+from modedetect.methods.settings import DiscriminantChoice
 from modedetect.study.demo import build_demo
 from modedetect.study.edits import set_label
 from modedetect.study.scoring.speed_patterns import analyse, last_analysis

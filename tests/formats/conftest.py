@@ -3,7 +3,7 @@ import pytest
 
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_labels, read_stops, read_trace
-from modedetect.formats.sources import find_sources
+from modedetect.formats.sources.finding import find_sources
 
 
 @pytest.fixture

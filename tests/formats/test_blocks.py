@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from modedetect.formats import cells, delimited, parquet, zones
 from modedetect.formats.contents import Answers, Question
 from modedetect.formats.reading import read_trace
+from modedetect.formats.tables import cells, delimited, parquet, time_zones
 
 T = 1_717_200_000  # 2024-06-01 00:00:00 UTC
 
@@ -20,7 +20,7 @@ T = 1_717_200_000  # 2024-06-01 00:00:00 UTC
 def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", 300)
     monkeypatch.setattr(parquet, "_BLOCK_ROWS", 7)
-    monkeypatch.setattr(zones, "_BLOCK", 7)
+    monkeypatch.setattr(time_zones, "_BLOCK", 7)
 
 
 def table(stamps):

@@ -14,8 +14,8 @@ from benchmarks.trace_writers import WITHOUT_SPEED, WRITERS, journey
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_trace
-from modedetect.formats.sources import find_sources
-from modedetect.formats.spreadsheet import as_text, from_text
+from modedetect.formats.sources.finding import find_sources
+from modedetect.formats.tables.formula_escaping import as_text, from_text
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=10)
 journeys = st.builds(

@@ -9,8 +9,8 @@ from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.methods import discriminant
 from modedetect.methods.interface import Scene
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
 from modedetect.methods.model import Model
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits

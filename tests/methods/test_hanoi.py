@@ -5,8 +5,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 from modedetect.errors import Refusal
 from modedetect.methods import forest, rules
-from modedetect.methods.hanoi import FEATURES, leg_features
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.hanoi_features import FEATURES, leg_features
+from modedetect.methods.settings import RuleLimits
 from tests.journeys import T0, degrees, intervals, scene_with, stops_at, trace_of
 
 

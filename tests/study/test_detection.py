@@ -6,7 +6,7 @@ import pytest
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.settings import RuleLimits
 from modedetect.modes import Modes
 from modedetect.study import detection
 from modedetect.study.access import open_study

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from modedetect.traces.path import LONGEST_THINNED_S, path
-from tests.itineraries import trace_at
+from tests.measured_timelines import trace_at
 
 
 @pytest.mark.parametrize("speed", [1.3, 4.5, 12])

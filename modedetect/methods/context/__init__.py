@@ -8,15 +8,15 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS
-from modedetect.methods import pottering
-from modedetect.methods.context.chances import of_legs, tick_chances
+from modedetect.methods import stay_width
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
+from modedetect.methods.context.probabilities import of_legs, tick_chances
 from modedetect.methods.context.signals import course, outings
 from modedetect.methods.context.training import adapted, sampled
 from modedetect.methods.interface import Scene
 from modedetect.methods.model import Model
-from modedetect.methods.verdicts import joined, namesakes, usable, verdicts, with_stays
+from modedetect.methods.predictions import joined, namesakes, usable, verdicts, with_stays
 from modedetect.modes import GAP
 from modedetect.traces.cleaning import thinned
 from modedetect.traces.limits import TraceLimits
@@ -41,13 +41,13 @@ def untrained(scene: Scene) -> Model:
 
 def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
     """Features come from the trips as detected, so they know nothing of a label's edges."""
-    travel = _travel_around(trace, legs, pottering.narrowed(scene.limits))
+    travel = _travel_around(trace, legs, stay_width.narrowed(scene.limits))
     none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
     tables = [none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))]
     for fixes, share in ((trace, 1), (thinned(trace, SPARSE_S, scene.limits), SPARSE_SHARE)):
         if len(travel) and len(fixes) > 1:
             tables.append(sampled(course(fixes, travel, scene.network), legs, share))
-    return pottering.with_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
+    return stay_width.with_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
 
 
 def fit(examples: pd.DataFrame, scene: Scene) -> Model:
@@ -59,7 +59,7 @@ def fit(examples: pd.DataFrame, scene: Scene) -> Model:
 
 
 def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    parts = episodes(trace, pottering.limits_of(model, scene.limits))
+    parts = episodes(trace, stay_width.limits_of(model, scene.limits))
     travel = parts[parts["mode"] == TRAVEL]
     if travel.empty:
         legs = travel[["start", "end"]].join(verdicts(np.zeros((0, len(scene.modes.names))), scene.modes.names))
@@ -82,7 +82,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene
     t = trace["t"].to_numpy()
     known = np.searchsorted(t, legs["end"]) - np.searchsorted(t, legs["start"]) >= 2
     chances = np.zeros((len(legs), len(scene.modes.names)))
-    travel = _travel_around(trace, legs[known], pottering.limits_of(model, scene.limits))
+    travel = _travel_around(trace, legs[known], stay_width.limits_of(model, scene.limits))
     moving = np.zeros(len(legs), bool)
     if len(travel):
         measured = course(trace, travel, scene.network)

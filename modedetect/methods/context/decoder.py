@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from modedetect.methods.context.kinship import hierarchy
+from modedetect.methods.context.mode_hierarchy import hierarchy
 from modedetect.methods.context.signals import Course, Singles
 from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import Floats, Ints

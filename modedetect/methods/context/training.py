@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from modedetect.methods import pottering
+from modedetect.methods import stay_width
 from modedetect.methods.context.features import FAST, FEATURES, Features
-from modedetect.methods.context.kinship import STARTER_MODES, families, inheritance
+from modedetect.methods.context.mode_hierarchy import STARTER_MODES, families, inheritance
 from modedetect.methods.context.perceptron import Perceptron, trained
 from modedetect.methods.context.signals import OF_LINES, Course, Singles
 from modedetect.methods.interface import Scene
@@ -91,7 +91,7 @@ def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
     fast = examples[examples[FEATURES[FAST]] > LEVELS * 0.5**0.5]
     details["fast_legs"] = len(fast.drop_duplicates(["person", "start"]))
-    details["pottering_is_travel"] = pottering.is_travel(examples)
+    details["pottering_is_travel"] = stay_width.is_travel(examples)
     return Model("context", names, FEATURES, details, starter.arrays | arrays)
 
 

@@ -9,12 +9,14 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_deployments
-from modedetect.formats.sources import Source
+from modedetect.formats.sources.finding import Source
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.study.access import Study, require_owner, visible
 from modedetect.study.importing.fleet import by_device, put_deployments, stored_deployments
-from modedetect.study.importing.holdings import (
+from modedetect.study.importing.imports import found
+from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, not_taken, some
+from modedetect.study.importing.ownership import (
     Carried,
     Deployment,
     Fleet,
@@ -26,8 +28,6 @@ from modedetect.study.importing.holdings import (
     reassign,
     stored_times,
 )
-from modedetect.study.importing.imports import found
-from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, not_taken, some
 from modedetect.study.importing.questions import Answering, answering_for
 from modedetect.study.locking import changing
 from modedetect.study.participants import checked_id

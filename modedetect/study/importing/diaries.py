@@ -10,18 +10,16 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, LabelFile
-from modedetect.formats.intervals import listed
 from modedetect.formats.reading import is_labels, read_labels
-from modedetect.formats.sources import Source
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.tables.intervals import listed
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import participants, recordings
 from modedetect.study.access import Study, require_owner, visible
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.importing.deployments import meant_ids
-from modedetect.study.importing.holdings import loosely
 from modedetect.study.importing.imports import found
-from modedetect.study.importing.intake import digest_of
 from modedetect.study.importing.labels import (
     DIARY,
     add_labels,
@@ -33,6 +31,8 @@ from modedetect.study.importing.labels import (
     standing_edits,
 )
 from modedetect.study.importing.outcomes import ALREADY_HERE, Asked, Outcome, counted, not_taken, some
+from modedetect.study.importing.ownership import loosely
+from modedetect.study.importing.parallel_reading import digest_of
 from modedetect.study.importing.questions import Answering, answering_for
 from modedetect.study.participants import zones
 from modedetect.study.settings import read_settings
@@ -40,7 +40,7 @@ from modedetect.study.timelines import log
 from modedetect.timeline.days import Calendar
 from modedetect.timeline.edits import REVIEWED, in_force
 from modedetect.timeline.legs import labelled_legs
-from modedetect.traces import diary_fit
+from modedetect.traces import diary_shift
 
 
 @dataclass(frozen=True)
@@ -230,13 +230,13 @@ def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
 def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fit:
     not_travel = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
     labels = rows.reset_index(drop=True).sort_values("start")
-    travel = diary_fit.around_travel(labels[~labels["wording"].isin(not_travel)])
+    travel = diary_shift.around_travel(labels[~labels["wording"].isin(not_travel)])
     reach = pd.DataFrame(
-        {"start": labels["start"] - diary_fit.REACH_S, "end": labels["end"].cummax() + diary_fit.REACH_S}
+        {"start": labels["start"] - diary_shift.REACH_S, "end": labels["end"].cummax() + diary_shift.REACH_S}
     )
-    uncovered, agreement = np.ones(len(labels), bool), np.zeros(len(diary_fit.HOURS))
+    uncovered, agreement = np.ones(len(labels), bool), np.zeros(len(diary_shift.HOURS))
     for group, fixes in fixes_in_pieces(study, participant, reach):
         edges = np.searchsorted(fixes["t"].to_numpy(), labels.loc[group.index, ["start", "end"]].to_numpy())
         uncovered[group.index] = edges[:, 0] == edges[:, 1]
-        agreement += diary_fit.agreement(fixes, travel[travel.index.isin(group.index)])
-    return Fit(uncovered, diary_fit.fitting_shift(agreement, len(travel)))
+        agreement += diary_shift.agreement(fixes, travel[travel.index.isin(group.index)])
+    return Fit(uncovered, diary_shift.fitting_shift(agreement, len(travel)))

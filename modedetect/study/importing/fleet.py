@@ -8,7 +8,7 @@ from modedetect.settings import Section
 from modedetect.store import participants, settings
 from modedetect.store.folder import Transaction
 from modedetect.study.access import Study
-from modedetect.study.importing.holdings import Deployment, Fleet, loosely
+from modedetect.study.importing.ownership import Deployment, Fleet, loosely
 
 
 class Worn(Section):

@@ -8,16 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.archives import release_archives
 from modedetect.formats.contents import Answers, TraceFile
-from modedetect.formats.sources import Source, find_sources
+from modedetect.formats.sources.archives import release_archives
+from modedetect.formats.sources.finding import Source, find_sources
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.study.access import Study, require_owner
-from modedetect.study.importing.filing import Clerk, Filing
-from modedetect.study.importing.intake import read_batches, read_of
 from modedetect.study.importing.outcomes import Outcome
+from modedetect.study.importing.parallel_reading import read_batches, read_of
 from modedetect.study.importing.questions import Answering, answering_for
+from modedetect.study.importing.storing import Clerk, Filing
 from modedetect.study.locking import changing
 from modedetect.study.participants import checked_id
 

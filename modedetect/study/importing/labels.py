@@ -8,7 +8,7 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.modes import NOT_MODES, Modes
-from modedetect.store import edits, imported, participants
+from modedetect.store import edits, imported_labels, participants
 from modedetect.store.folder import Transaction
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.importing.outcomes import some
@@ -54,10 +54,10 @@ def add_labels(db: Transaction, participant: str, edit: Edit, name: str, digest:
     """Store an imported edit unless it stands already, here or where it was moved to. Returns its labels."""
     key = participants.key_for(db, participant)
     if not edits.append(db, key, edit, "owner", None):
-        if imported.is_standing(db, key, edit.id, f"{edit.id}{HEIR}{key}."):
+        if imported_labels.is_standing(db, key, edit.id, f"{edit.id}{HEIR}{key}."):
             return 0
         edits.append(db, key, heir_of(edit, key), "owner", None)
-    imported.note_source(db, key, edit.id, name, digest)
+    imported_labels.note_source(db, key, edit.id, name, digest)
     return len(edit.marks)
 
 
@@ -68,7 +68,7 @@ def label_imports(study: Study) -> pd.DataFrame:
     `end`, and the time of the import (`at`).
     """
     require_owner(study)
-    return imported.listed(study.folder)
+    return imported_labels.listed(study.folder)
 
 
 def standing_edits(study: Study, participant: str, ids: Collection[str]) -> list[Edit]:
@@ -109,7 +109,9 @@ def unknown_modes(study: Study) -> dict[str, int]:
     """Count the imported labels by each name that maps to no mode of this study. They count as `other`."""
     require_owner(study)
     modes = read_settings(study, Modes)
-    return {name: count for name, count in imported.wordings(study.folder).items() if modes.meaning(name) is None}
+    return {
+        name: count for name, count in imported_labels.wordings(study.folder).items() if modes.meaning(name) is None
+    }
 
 
 def map_modes(study: Study, meanings: Mapping[str, str]) -> None:

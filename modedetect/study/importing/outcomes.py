@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from modedetect.errors import Refusal
-from modedetect.formats.columns import roles_of
 from modedetect.formats.contents import NotData, OtherKind, Question
-from modedetect.formats.fixes import on_earth
+from modedetect.formats.tables.columns import roles_of
+from modedetect.formats.tracks.fixes import on_earth
 from modedetect.study.participants import Withdrawn
-from modedetect.traces.zones import zone_at
+from modedetect.traces.time_zones import zone_at
 
 Status = Literal["imported", "unchanged", "skipped", "refused"]
 ALREADY_HERE = "It is in the study already."

@@ -4,7 +4,7 @@ import pandas as pd
 
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
-from modedetect.study.derived import gather, is_gathered
+from modedetect.study.caching import gather, is_gathered
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings

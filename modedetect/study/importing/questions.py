@@ -7,8 +7,8 @@ from typing import ClassVar, TypeVar
 from pydantic import BaseModel, Field
 
 from modedetect.formats.contents import Answers, Question
-from modedetect.formats.sources import Source
-from modedetect.formats.table import NONE
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.tables.table import NONE
 from modedetect.settings import Section
 from modedetect.study.access import Study
 from modedetect.study.settings import change_settings, read_settings

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.zones import zone_named
+from modedetect.formats.tables.time_zones import zone_named
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
-from modedetect.store.packs import read_blocks
+from modedetect.store.fix_files import read_blocks
 from modedetect.store.recordings import Holding, Recording
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.importing.fleet import fleet
-from modedetect.study.importing.holdings import (
+from modedetect.study.importing.ownership import (
     Carried,
     corrected_zone,
     deployments_of,

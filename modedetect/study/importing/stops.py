@@ -9,9 +9,9 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, StopFile
 from modedetect.formats.reading import read_stops
-from modedetect.formats.sources import Source
+from modedetect.formats.sources.finding import Source
 from modedetect.store import recordings, stops
-from modedetect.store.packs import read_blocks
+from modedetect.store.fix_files import read_blocks
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.imports import found
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, not_taken

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
-from modedetect.formats.naming import is_companion
-from modedetect.formats.sources import Source
-from modedetect.formats.zones import zone_named
+from modedetect.formats.sources.file_names import is_companion
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.tables.time_zones import zone_named
 from modedetect.progress import Progress, part, silent
 from modedetect.store import recordings, uploads
 from modedetect.store.uploads import Files as Files
@@ -21,12 +21,12 @@ from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
 from modedetect.study.importing.deployments import store_deployments
 from modedetect.study.importing.diaries import DiaryOptions, store_diary
-from modedetect.study.importing.filing import START_OF_NAME, WHOLE_NAME, Filing
 from modedetect.study.importing.imports import found, store_traces
 from modedetect.study.importing.outcomes import Asked, Outcome
 from modedetect.study.importing.quality import measure
 from modedetect.study.importing.questions import Answering, Layout, answer_on, remember, remembered
 from modedetect.study.importing.stops import store_stop_file
+from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME, Filing
 from modedetect.study.jobs import start_job
 from modedetect.study.locking import changing
 from modedetect.study.participants import checked_id

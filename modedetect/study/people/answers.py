@@ -4,9 +4,9 @@ import pandas as pd
 
 from modedetect.store import links
 from modedetect.study.access import Study, require_team, visible
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.people.my_trips import asked_of
-from modedetect.timeline.asking import answered_days
+from modedetect.timeline.trip_questions import answered_days
 
 _COLUMNS = ["date", "trips", "open", "answered", "delay_s"]
 

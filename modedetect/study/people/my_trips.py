@@ -12,11 +12,11 @@ from modedetect.study.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.edits import outbox_name
 from modedetect.study.jobs import active_jobs, start_job
 from modedetect.study.participants import recorded_days, zone_of
-from modedetect.study.people.leaving import Leaving
+from modedetect.study.people.withdrawal_requests import Leaving
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import detections, log, stored_path
-from modedetect.timeline.asking import LEFT_OVER_S, answered_days, own, questions
 from modedetect.timeline.edits import Entry, in_force
+from modedetect.timeline.trip_questions import LEFT_OVER_S, answered_days, own, questions
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60

@@ -6,18 +6,18 @@ import zipfile
 
 import pandas as pd
 
-from modedetect.exports.clock import instants
 from modedetect.exports.delimited import write_csv
+from modedetect.exports.time_formats import instants
 from modedetect.exports.writing import Subject, write_table
 from modedetect.progress import silent
 from modedetect.study.access import Study
 from modedetect.study.participants import zone_of
 from modedetect.study.people.my_trips import myself
 from modedetect.study.reporting.export_rows import Wish, batches
-from modedetect.study.reporting.itineraries import rules_of
+from modedetect.study.reporting.timeline_loader import rules_of
 from modedetect.study.timelines import log
-from modedetect.timeline.asking import own
 from modedetect.timeline.edits import in_force
+from modedetect.timeline.trip_questions import own
 
 # Columns are named, so that one with a researcher's name or words cannot slip in.
 _TABLES = {

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from modedetect.errors import Refusal
 from modedetect.formats.reading import read_participants
-from modedetect.formats.sources import find_sources
+from modedetect.formats.sources.finding import find_sources
 from modedetect.settings import Section
 from modedetect.study.access import Study, require_owner, visible
 from modedetect.study.settings import read_settings_of_each, write_settings_of_each

@@ -9,7 +9,7 @@ from modedetect.exports.sharing import Sharing
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
-from modedetect.study.derived import digest
+from modedetect.study.caching import digest
 from modedetect.study.detection import refresh
 from modedetect.study.models import Choice, chosen
 from modedetect.study.reporting.exports import When, export

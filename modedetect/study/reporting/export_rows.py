@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis import daybook, episodes
-from modedetect.analysis.itinerary import Itinerary, holding
-from modedetect.exports.clock import instants
+from modedetect.analysis.travel import daily_totals, timeline_tables
+from modedetect.analysis.travel.measured_timeline import Itinerary, holding
 from modedetect.exports.sharing import Sharing, Veil, code_of, secret_of, veil_for, without_words
+from modedetect.exports.time_formats import instants
 from modedetect.modes import GAP
 from modedetect.progress import Progress, part
 from modedetect.study.access import Study, visible
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.participants import recorded_days
-from modedetect.study.reporting.itineraries import Itineraries
+from modedetect.study.reporting.timeline_loader import Itineraries
 from modedetect.study.settings import read_settings
 from modedetect.timeline.edits import DETECTED
 from modedetect.timeline.legs import labels_in_force
@@ -101,20 +101,25 @@ def _source(study: Study, options: Wish, progress: Progress) -> _Source:
         case "fixes":
             return lambda id, timeline, veil: _fixes(study, id, timeline, veil)
         case "minutes":
-            return lambda id, timeline, veil: daybook.minutes(timeline)
+            return lambda id, timeline, veil: daily_totals.minutes(timeline)
         case "sequences":
             from modedetect.study.scoring.sequences import sequences
 
             table = sequences(study, progress)
             return lambda id, timeline, veil: iter([table[table["participant"] == id].drop(columns="participant")])
-    whole = {"legs": episodes.legs, "trips": episodes.trips, "stays": episodes.stays, "days": daybook.days}
+    whole = {
+        "legs": timeline_tables.legs,
+        "trips": timeline_tables.trips,
+        "stays": timeline_tables.stays,
+        "days": daily_totals.days,
+    }
     return lambda id, timeline, veil: iter([whole.get(options.what, _labels)(timeline)])
 
 
 def _located(piece: pd.DataFrame, timeline: Itinerary, options: Wish, veil: Veil | None) -> pd.DataFrame:
     """Add the coordinates that were asked for to a piece, and remove any others."""
     if options.what in ("legs", "trips"):
-        piece = episodes.with_ends(timeline, piece) if options.coordinates else piece
+        piece = timeline_tables.with_ends(timeline, piece) if options.coordinates else piece
         if options.geometry:
             from modedetect.exports.geographic import with_lines
 

@@ -18,7 +18,7 @@ from modedetect.study.detection import refresh
 from modedetect.study.locking import changing
 from modedetect.study.models import InUse, chosen, export_model
 from modedetect.study.reporting.export_rows import Wish, batches, codes
-from modedetect.study.reporting.itineraries import rules_of
+from modedetect.study.reporting.timeline_loader import rules_of
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from modedetect.analysis.estimates import estimates
-from modedetect.analysis.selection import WAVE, Selection, choose
+from modedetect.analysis.travel.estimates import estimates
+from modedetect.analysis.travel.selection import WAVE, Selection, choose
 from modedetect.errors import Cancelled, Refusal
 from modedetect.exports.report import report
 from modedetect.exports.report_text import Facts
@@ -15,11 +15,11 @@ from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit
 from modedetect.study.importing.quality import quality
+from modedetect.study.method_inputs import method_settings, network
 from modedetect.study.models import chosen, model_history
-from modedetect.study.reporting.correction import corrected_results
-from modedetect.study.reporting.itineraries import rules_of
+from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.results import travel
-from modedetect.study.scene import method_settings, network
+from modedetect.study.reporting.timeline_loader import rules_of
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.settings import About, read_settings
 from modedetect.timeline.days import Calendar

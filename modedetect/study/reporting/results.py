@@ -3,25 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis import daybook, episodes
-from modedetect.analysis.estimates import Estimates, estimates
-from modedetect.analysis.itinerary import Rules
-from modedetect.analysis.selection import Selection, Travel, choose
+from modedetect.analysis.travel import daily_totals, timeline_tables
+from modedetect.analysis.travel.estimates import Estimates, estimates
+from modedetect.analysis.travel.measured_timeline import Rules
+from modedetect.analysis.travel.selection import Selection, Travel, choose
 from modedetect.errors import Refusal
-from modedetect.exports.clock import instants
+from modedetect.exports.time_formats import instants
 from modedetect.progress import Progress, part, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.derived import digest, gather, keep, kept, stamps
+from modedetect.study.caching import digest, gather, keep, kept, stamps
 from modedetect.study.detection import refresh
 from modedetect.study.importing.deployments import waves
 from modedetect.study.reporting.attributes import attributes
-from modedetect.study.reporting.itineraries import Itineraries, rules_of
+from modedetect.study.reporting.timeline_loader import Itineraries, rules_of
 
 _NAME = "travel"
 _ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
 _PARTS = {
     "days": {"weekday": int, "wave": str, "status": str, "counted": bool, "reviewed": bool, "minutes": float},
-    "amounts": {"mode": str, "purpose": str, **dict.fromkeys(daybook.AMOUNTS, float)},
+    "amounts": {"mode": str, "purpose": str, **dict.fromkeys(daily_totals.AMOUNTS, float)},
     "trips": {"mode": str, "purpose": str, **dict.fromkeys(["km", "hour", *_ENDS], float)},
 }
 
@@ -89,11 +89,11 @@ def add_up(study: Study, progress: Progress = silent) -> None:
 def _rows(loader: Itineraries, participant: str) -> pd.DataFrame:
     """Return a participant's days, amounts and trips in one table, told apart by the column `part`."""
     timeline = loader.of(participant)
-    days, trips = daybook.days(timeline), episodes.with_ends(timeline, episodes.trips(timeline))
+    days, trips = daily_totals.days(timeline), timeline_tables.with_ends(timeline, timeline_tables.trips(timeline))
     hour = instants(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
         "days": days.assign(minutes=days["travel_min"]).astype({"counted": np.int8, "reviewed": np.int8}),
-        "amounts": daybook.amounts(timeline),
+        "amounts": daily_totals.amounts(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }
     return pd.concat([table[["date", *_PARTS[name]]].assign(part=name) for name, table in parts.items()])

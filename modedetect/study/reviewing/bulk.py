@@ -16,7 +16,7 @@ from modedetect.timeline.areas import time_inside
 from modedetect.timeline.days import cut_into
 from modedetect.timeline.edits import TRUTH
 from modedetect.timeline.legs import trip_numbers
-from modedetect.timeline.routes import carried_over
+from modedetect.timeline.same_route import carried_over
 from modedetect.traces.limits import TraceLimits
 
 

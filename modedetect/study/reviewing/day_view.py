@@ -12,8 +12,8 @@ from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.fixes import read_trace
+from modedetect.study.method_inputs import network
 from modedetect.study.participants import zone_of
-from modedetect.study.scene import network
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import detections
 from modedetect.timeline.blind import blind_timeline
@@ -21,8 +21,8 @@ from modedetect.timeline.days import Calendar, date_at, day_window
 from modedetect.timeline.disagreements import open_disagreements
 from modedetect.timeline.edits import Entry, in_force, marks_of, undo_stacks
 from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.other_marks import not_carried, purposes
 from modedetect.timeline.overlay import overlay
-from modedetect.timeline.remarks import not_carried, purposes
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import path
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_team
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import log
 from modedetect.timeline.disagreements import COLUMNS, open_disagreements

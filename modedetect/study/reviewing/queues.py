@@ -9,17 +9,17 @@ import pandas as pd
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team, visible
 from modedetect.study.audit import audit_days
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.overview import count_reviewed, review_progress
 from modedetect.study.participants import recorded_days, zones
 from modedetect.study.reviewing.disagreements import disagreements
-from modedetect.study.reviewing.opinions import dissent
+from modedetect.study.reviewing.leg_predictions import dissent
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import detections, log, timeline
 from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, cut_into, date_at
 from modedetect.timeline.edits import TRUTH, in_force
-from modedetect.timeline.remarks import not_carried
+from modedetect.timeline.other_marks import not_carried
 
 Order = Literal["days", "queue", "disagree", "audit", "disputes", "blind"]
 COLUMNS = ["participant", "date", "at", "mode", "other_mode", "seconds", "legs", "done"]

@@ -8,21 +8,28 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.splits import Folds
-from modedetect.analysis.thresholds import with_paper_speeds
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.splits import Folds
+from modedetect.analysis.scoring.thresholds import with_paper_speeds
 from modedetect.methods import registry
-from modedetect.methods.limits import DiscriminantChoice, RuleLimits
-from modedetect.methods.verdicts import FEWEST_LEGS
+from modedetect.methods.predictions import FEWEST_LEGS
+from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.progress import Progress, part, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit, audit_days
-from modedetect.study.derived import digest, keep, kept, stamps
+from modedetect.study.caching import digest, keep, kept, stamps
+from modedetect.study.method_inputs import method_settings, network
 from modedetect.study.models import checked_method
-from modedetect.study.scene import method_settings, network
-from modedetect.study.scoring.naming import named_legs
-from modedetect.study.scoring.unseen import TooFewLabels, Unseen, is_tuned, labelled_legs, study_folds, unseen_models
+from modedetect.study.scoring.cross_validation import (
+    TooFewLabels,
+    Unseen,
+    is_tuned,
+    labelled_legs,
+    study_folds,
+    unseen_models,
+)
+from modedetect.study.scoring.predicting import named_legs
 from modedetect.study.settings import About, read_settings
 from modedetect.study.training import examples
 from modedetect.transit.network import BUS_KINDS

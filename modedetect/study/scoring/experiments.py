@@ -7,19 +7,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis import splits
-from modedetect.analysis.boundaries import leg_scores
-from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.scoring import splits
+from modedetect.analysis.scoring.boundaries import leg_scores
+from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.modes import STATIONARY
 from modedetect.progress import Progress, part, silent
 from modedetect.study.access import Study
+from modedetect.study.method_inputs import scene_of
 from modedetect.study.models import checked_method
-from modedetect.study.scene import scene_of
 from modedetect.study.scoring.comparison import compare, each_method, kept_or_computed, last_comparison
-from modedetect.study.scoring.naming import detected_pieces, named_legs
-from modedetect.study.scoring.unseen import TooFewLabels, Unseen, fit_each, fit_without_each, unseen_models
+from modedetect.study.scoring.cross_validation import TooFewLabels, Unseen, fit_each, fit_without_each, unseen_models
+from modedetect.study.scoring.predicting import detected_pieces, named_legs
 from modedetect.study.training import examples
 
 CURVE_LEGS = (20, 50, 200, 1000)

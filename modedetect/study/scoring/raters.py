@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from modedetect.analysis.raters import COLUMNS, rated_twice
-from modedetect.analysis.scores import Scores
+from modedetect.analysis.scoring.raters import COLUMNS, rated_twice
+from modedetect.analysis.scoring.scores import Scores
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_owner
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import log
 

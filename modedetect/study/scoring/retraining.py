@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import pandas as pd
 
-from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.progress import Progress, part, silent
@@ -15,7 +15,7 @@ from modedetect.study.detection import refresh_for_pages
 from modedetect.study.locking import changing
 from modedetect.study.models import Choice, chosen, model_history, use_model
 from modedetect.study.scoring.comparison import compare
-from modedetect.study.scoring.unseen import TooFewLabels
+from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train, training_inputs
 

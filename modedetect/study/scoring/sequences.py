@@ -6,7 +6,7 @@ import pandas as pd
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.derived import gather
+from modedetect.study.caching import gather
 from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import truth

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from modedetect.analysis import utrecht_tables
-from modedetect.analysis.utrecht_results import SpeedPatterns, variant_tables
+from modedetect.analysis.utrecht import summaries
+from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns, variant_tables
 from modedetect.errors import Cancelled, Refusal
-from modedetect.methods.limits import DiscriminantChoice
+from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
 from modedetect.progress import Progress, part, silent
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.derived import digest, keep, kept, stamps
+from modedetect.study.caching import digest, keep, kept, stamps
 from modedetect.study.locking import changing
 from modedetect.study.models import Choice, chosen
+from modedetect.study.scoring.cross_validation import linked_people
 from modedetect.study.scoring.sequences import observed_labels, sequences, speed_profile
-from modedetect.study.scoring.unseen import linked_people
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train
 from modedetect.traces.sequences import SequenceLimits
@@ -47,7 +47,7 @@ def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
     found["participant"] = found["participant"].map(linked).map(representative)
     tables = {
         "inputs": pd.DataFrame({"inputs": [inputs]}),
-        "time": utrecht_tables.time_table(labels, found, modes.names),
+        "time": summaries.time_table(labels, found, modes.names),
         "profiles": _profiles(study, labels[labels["mode"].isin(modes.names)]),
         **variant_tables(found.dropna(subset="mean_kmh"), modes, k, part(progress, 0.2, 1)),
     }
@@ -94,7 +94,7 @@ def _inputs(study: Study) -> str:
 
 
 def _profiles(study: Study, legs: pd.DataFrame) -> pd.DataFrame:
-    examples = utrecht_tables.typical_first(legs[legs["fixes"] > 1]).groupby("mode").head(_EXAMPLES_OF_A_MODE)
+    examples = summaries.typical_first(legs[legs["fixes"] > 1]).groupby("mode").head(_EXAMPLES_OF_A_MODE)
     numbered = examples.assign(example=examples.groupby("mode").cumcount())
     return pd.concat(
         speed_profile(study, leg.participant, leg.start, leg.end).assign(

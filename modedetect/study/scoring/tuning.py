@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
-from modedetect.methods.limits import RuleLimits
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
 from modedetect.methods.rules import mode_by_rules
+from modedetect.methods.settings import RuleLimits
 from modedetect.study.access import Study, require_owner
-from modedetect.study.scoring.unseen import TooFewLabels, Tuning
+from modedetect.study.scoring.cross_validation import TooFewLabels, Tuning
 from modedetect.study.settings import change_settings, read_settings, read_settings_of_each, write_settings_of_each
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.scores import Scores
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.scores import Scores
 from modedetect.figures.confusion import matrices, shown_modes
 from modedetect.study.access import Study
 from modedetect.study.models import chosen

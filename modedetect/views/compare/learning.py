@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from modedetect.analysis import findings
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.score_tables import readable
+from modedetect.analysis.scoring import findings
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.formatting import readable
 from modedetect.figures.learning import importances, learning_curve
 from modedetect.study.access import Study
 from modedetect.study.scoring.comparison import last_comparison

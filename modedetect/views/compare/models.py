@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from modedetect.analysis import findings
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.score_tables import readable
+from modedetect.analysis.scoring import findings
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.formatting import readable
 from modedetect.errors import Refusal
 from modedetect.figures.confusion import matrices
 from modedetect.methods import registry

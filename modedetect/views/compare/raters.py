@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.analysis.score_tables import readable
+from modedetect.analysis.scoring.formatting import readable
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
 from modedetect.study.scoring.raters import agreement, rated_legs, rater_scores

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from modedetect.analysis.comparison import Comparison
+from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.methods import registry
 from modedetect.study.access import Study
 from modedetect.study.jobs import cancel_job, latest_job, start_job
 from modedetect.study.scoring.comparison import last_comparison, require_labels
+from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.scoring.experiments import run_experiment
 from modedetect.study.scoring.retraining import learning_method, retrain, run_evaluation
-from modedetect.study.scoring.unseen import TooFewLabels
 from modedetect.views.jobs import follow
 from modedetect.views.shell import page_path
 from modedetect.views.text import literal

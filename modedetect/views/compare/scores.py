@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from modedetect.analysis import findings
-from modedetect.analysis.comparison import SUBSETS, Comparison
-from modedetect.analysis.score_tables import readable
-from modedetect.analysis.scores import Scores
+from modedetect.analysis.scoring import findings
+from modedetect.analysis.scoring.comparison import SUBSETS, Comparison
+from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.scores import Scores
 from modedetect.study.access import Study
 from modedetect.study.scoring.comparison import last_comparison
 from modedetect.views import downloads

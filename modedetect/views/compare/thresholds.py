@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from modedetect.analysis.comparison import Comparison
-from modedetect.analysis.score_tables import readable
-from modedetect.analysis.thresholds import SPEED_LIMITS, with_paper_speeds
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, with_paper_speeds
 from modedetect.figures.confusion import matrices
 from modedetect.figures.rule_regions import KMH, rule_plot
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.settings import RuleLimits
 from modedetect.study.access import Study
 from modedetect.study.scoring.tuning import (
     by_thresholds,

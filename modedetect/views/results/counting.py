@@ -6,14 +6,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from modedetect.analysis.counting import TOO_SHORT, VALID, Counting
+from modedetect.analysis.travel.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
 from modedetect.study.access import Study
 from modedetect.study.reporting.attributes import Matched, import_attributes
 from modedetect.study.settings import change_settings
 from modedetect.views import downloads
-from modedetect.views.results.choosing import View
+from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import saving, section_form
 from modedetect.views.text import literal
 

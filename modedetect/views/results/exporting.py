@@ -9,7 +9,7 @@ from modedetect.study.jobs import start_job
 from modedetect.study.reporting.downloads import Download, Order, is_current, prepare_download
 from modedetect.study.reporting.exports import SHAPES, TABLES, WITH_COORDINATES
 from modedetect.views.jobs import follow
-from modedetect.views.results.choosing import View
+from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import section_form
 from modedetect.views.text import literal
 

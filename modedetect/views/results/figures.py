@@ -6,14 +6,23 @@ import pandas as pd
 import streamlit as st
 from streamlit_folium import st_folium
 
-from modedetect.analysis import flows
-from modedetect.analysis.estimates import by_hour, by_length
-from modedetect.analysis.measures import ACTIVE, ACTIVE_DAY, ACTIVE_WEEK, CHECKED, DAILY, REACHING, SHARES, WHO_MINUTES
+from modedetect.analysis.travel import flows
+from modedetect.analysis.travel.estimates import by_hour, by_length
+from modedetect.analysis.travel.measures import (
+    ACTIVE,
+    ACTIVE_DAY,
+    ACTIVE_WEEK,
+    CHECKED,
+    DAILY,
+    REACHING,
+    SHARES,
+    WHO_MINUTES,
+)
 from modedetect.figures import results as charts
 from modedetect.figures.flows import flow_map, legend
 from modedetect.figures.results_tables import number, side_by_side
 from modedetect.views import downloads
-from modedetect.views.results.choosing import View, one_group
+from modedetect.views.results.filters import View, one_group
 
 
 def headline(view: View) -> None:

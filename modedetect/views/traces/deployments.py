@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from modedetect.formats.times import LATEST
+from modedetect.formats.tables.times import LATEST
 from modedetect.study.access import Study
 from modedetect.study.importing import deployments as table
 from modedetect.study.importing.outcomes import counted
@@ -11,8 +11,8 @@ from modedetect.study.importing.recordings import list_recordings
 from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import zones
 from modedetect.views import downloads
-from modedetect.views.traces.adding import drop_tables
-from modedetect.views.traces.parts import local_times, then_rerun
+from modedetect.views.traces.uploading import drop_tables
+from modedetect.views.traces.widgets import local_times, then_rerun
 
 
 def deployments(study: Study, busy: bool) -> None:

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.errors import Refusal
-from modedetect.figures.sketches import traces_map
-from modedetect.formats.zones import zone_named
+from modedetect.figures.preview_maps import traces_map
+from modedetect.formats.tables.time_zones import zone_named
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted, left_out, some, without_options
 from modedetect.study.importing.recordings import (
@@ -24,8 +24,8 @@ from modedetect.study.participants import zones
 from modedetect.traces.clocks import zone_shifts
 from modedetect.views import downloads
 from modedetect.views.text import literal
-from modedetect.views.traces.adding import participant_field
-from modedetect.views.traces.parts import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
+from modedetect.views.traces.uploading import participant_field
+from modedetect.views.traces.widgets import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
 
 _NOBODY = "(nobody)"
 

@@ -18,8 +18,8 @@ from modedetect.study.importing.outcomes import counted, some
 from modedetect.study.participants import zones
 from modedetect.study.settings import read_settings
 from modedetect.views.text import literal
-from modedetect.views.traces.adding import drop_tables
-from modedetect.views.traces.parts import chosen_rows, local_times, then_rerun
+from modedetect.views.traces.uploading import drop_tables
+from modedetect.views.traces.widgets import chosen_rows, local_times, then_rerun
 
 _MOST_NAMES = 24
 

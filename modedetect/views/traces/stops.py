@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from modedetect.figures.sketches import traces_map
+from modedetect.figures.preview_maps import traces_map
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted
 from modedetect.study.importing.recordings import list_recordings, sketch
 from modedetect.study.importing.stops import far_off_sources, remove_stops, stop_sources
 from modedetect.study.importing.uploads import start_change
-from modedetect.study.scene import network
+from modedetect.study.method_inputs import network
 from modedetect.views.text import literal
-from modedetect.views.traces.adding import drop_tables
-from modedetect.views.traces.parts import show_map, then_rerun
+from modedetect.views.traces.uploading import drop_tables
+from modedetect.views.traces.widgets import show_map, then_rerun
 
 
 def stops(study: Study, busy: bool) -> None:

@@ -7,7 +7,7 @@ import pytest
 from modedetect.errors import Cancelled, Forbidden, Refusal
 from modedetect.formats.contents import Answers
 from modedetect.study.access import Actor, Study
-from modedetect.study.importing import intake
+from modedetect.study.importing import parallel_reading
 from modedetect.study.importing.imports import import_traces, store_fixes
 from modedetect.study.importing.outcomes import summarise, without_options
 from modedetect.study.importing.questions import Layout, forget, remember
@@ -115,7 +115,7 @@ def test_a_file_that_names_someone_who_withdrew_leaves_no_fix_on_disk(empty_stud
 
 
 def test_a_cancelled_import_keeps_whole_files_and_a_rerun_completes_it(empty_study, tmp_path, monkeypatch):
-    monkeypatch.setattr(intake, "_BATCH_FILES", 1)
+    monkeypatch.setattr(parallel_reading, "_BATCH_FILES", 1)
     for number in range(4):
         write(tmp_path / f"in/P{number}.csv", walk(f"0{number}:00"))
     (empty_study.folder.packs / "left by a kill.parquet").write_bytes(b"PAR1")
@@ -132,8 +132,8 @@ def test_a_cancelled_import_keeps_whole_files_and_a_rerun_completes_it(empty_stu
 
 @pytest.mark.parametrize("threshold", ["_WORTH_PROCESSES_BYTES", "_LARGE_BYTES"])
 def test_files_come_in_the_same_when_read_by_other_processes_or_alone(empty_study, tmp_path, monkeypatch, threshold):
-    monkeypatch.setattr(intake, "_BATCH_FILES", 1)
-    monkeypatch.setattr(intake, threshold, 0)
+    monkeypatch.setattr(parallel_reading, "_BATCH_FILES", 1)
+    monkeypatch.setattr(parallel_reading, threshold, 0)
     write(tmp_path / "in/A.csv", walk("08:00"))
     write(tmp_path / "in/B.csv", walk("09:00"), zone="")
     outcomes = import_traces(empty_study, [tmp_path / "in"])

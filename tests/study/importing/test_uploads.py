@@ -6,13 +6,13 @@ from modedetect.errors import Cancelled, Forbidden, Refusal
 from modedetect.store import uploads as stored
 from modedetect.study.access import Actor, Study, require_participant
 from modedetect.study.detection import out_of_date
-from modedetect.study.importing import own_uploads, uploads
-from modedetect.study.importing.filing import START_OF_NAME
+from modedetect.study.importing import participant_uploads, uploads
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.outcomes import outcomes_of
-from modedetect.study.importing.own_uploads import send_own_files
+from modedetect.study.importing.participant_uploads import send_own_files
 from modedetect.study.importing.questions import remembered
 from modedetect.study.importing.stops import stop_sources
+from modedetect.study.importing.storing import START_OF_NAME
 from modedetect.study.importing.uploads import Upload, answer, open_uploads, start_upload
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import withdraw
@@ -29,7 +29,7 @@ def csv(tmp_path):
 @pytest.fixture
 def at_once(monkeypatch):
     """Jobs run here and now, without detection, and give their result in place of their key."""
-    for module in (uploads, own_uploads):
+    for module in (uploads, participant_uploads):
         monkeypatch.setattr(module, "start_job", lambda study, kind, title, work, *args: work(study, *args))
     monkeypatch.setattr(uploads, "refresh_for_pages", lambda *args: None)
 
@@ -160,10 +160,10 @@ def test_a_participants_zone_is_proposed_and_used_only_when_confirmed(ann, csv):
 
 @pytest.mark.usefixtures("at_once")
 def test_a_participants_uploads_have_limits_and_the_owners_way_is_closed(empty_study, ann, csv, monkeypatch):
-    monkeypatch.setattr(own_uploads, "MOST_A_DAY", 2)
+    monkeypatch.setattr(participant_uploads, "MOST_A_DAY", 2)
     files = [("a.csv", csv("12:00"))]
     with pytest.raises(Refusal, match="too much"):
-        send_own_files(ann, files * (own_uploads.MOST_FILES + 1))
+        send_own_files(ann, files * (participant_uploads.MOST_FILES + 1))
     for _ in range(2):
         send_own_files(ann, files)
     with pytest.raises(Refusal, match="tomorrow"):

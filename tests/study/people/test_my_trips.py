@@ -11,10 +11,10 @@ from modedetect.locations import ASSETS
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.jobs import latest_job
 from modedetect.study.people.answers import answers_by_day
-from modedetect.study.people.leaving import ask_to_withdraw, open_requests
 from modedetect.study.people.links import assign, make_link
 from modedetect.study.people.my_trips import find_my_trips, my_day, my_overview
 from modedetect.study.people.own_data import own_data
+from modedetect.study.people.withdrawal_requests import ask_to_withdraw, open_requests
 from modedetect.study.timelines import log
 from tests.commuter import add_commuter, at, gpx
 from tests.people import action, do, entered

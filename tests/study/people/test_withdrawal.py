@@ -7,7 +7,7 @@ import pytest
 from modedetect.store import recordings, withdrawal
 from modedetect.store.recordings import Holding
 from modedetect.study.access import open_study, require_participant
-from modedetect.study.derived import keep, kept
+from modedetect.study.caching import keep, kept
 from modedetect.study.detection import refresh
 from modedetect.study.edits import act, set_label
 from modedetect.study.fixes import read_fixes

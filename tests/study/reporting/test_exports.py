@@ -10,9 +10,9 @@ import pyogrio
 import pytest
 import shapely
 
-from modedetect.analysis.counting import Counting
+from modedetect.analysis.travel.counting import Counting
 from modedetect.errors import Cancelled, Forbidden, Refusal
-from modedetect.exports import typed
+from modedetect.exports import typed_formats
 from modedetect.exports.writing import FORMATS, MAP_ENDINGS
 from modedetect.modes import Modes
 from modedetect.study import fixes
@@ -26,7 +26,7 @@ from modedetect.study.reporting.exports import SHAPES, TABLES, export, table
 from modedetect.study.settings import change_settings
 from modedetect.timeline.actions import Action, Span
 from modedetect.traces.geometry import METRES_PER_DEGREE, distance_m
-from tests.itineraries import HOUR, at, rows_from, trace_of
+from tests.measured_timelines import HOUR, at, rows_from, trace_of
 from tests.people import entered
 
 START = "2025-03-03T08:00+07:00"
@@ -256,7 +256,7 @@ def test_a_cancelled_export_leaves_the_old_file_as_it_was(small, tmp_path, monke
 )
 def test_what_cannot_be_written_is_refused_with_its_cause(small, tmp_path, monkeypatch, what, name, options, cause):
     for limit in ("EXCEL_ROWS", "STATA_ROWS"):
-        monkeypatch.setattr(typed, limit, 300)
+        monkeypatch.setattr(typed_formats, limit, 300)
     with pytest.raises(Refusal, match=cause):
         export(small, what, tmp_path / name, **options)
     assert [path.name for path in tmp_path.iterdir()] == ["empty"]

@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from modedetect.analysis.flows import flows
-from modedetect.analysis.measures import ACTIVE_DAY, DAILY, SHARES
-from modedetect.analysis.selection import Selection, choose
+from modedetect.analysis.travel.flows import flows
+from modedetect.analysis.travel.measures import ACTIVE_DAY, DAILY, SHARES
+from modedetect.analysis.travel.selection import Selection, choose
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.modes import STAYING
@@ -17,13 +17,13 @@ from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.attributes import attributes, import_attributes
-from modedetect.study.reporting.correction import corrected_results, last_detected
 from modedetect.study.reporting.downloads import Order, is_current, prepare_download
+from modedetect.study.reporting.error_correction import corrected_results, last_detected
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results, travel
 from modedetect.study.settings import About, change_settings
 from modedetect.study.training import train
-from tests.itineraries import HOUR, at, trace_at
+from tests.measured_timelines import HOUR, at, trace_at
 
 
 def roster(tmp_path, text):

@@ -5,7 +5,7 @@ import pytest
 from modedetect.errors import Refusal
 from modedetect.study.reviewing.bulk import preview_area, preview_route
 from modedetect.study.timelines import timeline, truth
-from modedetect.timeline.routes import carried_over
+from modedetect.timeline.same_route import carried_over
 from tests.commuter import at
 from tests.people import action, do
 from tests.routine import WORK, degrees, square

@@ -6,7 +6,7 @@ from pydantic_core import to_json
 from modedetect.errors import Forbidden, Refusal
 from modedetect.study.people.links import assign
 from modedetect.study.reviewing.day_view import day_trace, day_view
-from modedetect.study.reviewing.opinions import leg_details
+from modedetect.study.reviewing.leg_predictions import leg_details
 from modedetect.study.timelines import truth
 from modedetect.timeline.blind import UNLABELLED
 from tests.commuter import at

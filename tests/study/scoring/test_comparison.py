@@ -9,12 +9,12 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from modedetect.analysis import findings
+from modedetect.analysis.scoring import findings
 from modedetect.errors import Cancelled, Refusal
 from modedetect.formats.contents import FIX_COLUMNS
-from modedetect.methods.hanoi import FEATURES
-from modedetect.methods.limits import RuleLimits
+from modedetect.methods.hanoi_features import FEATURES
 from modedetect.methods.model import Model
+from modedetect.methods.settings import RuleLimits
 from modedetect.modes import DEFAULT_MODES
 from modedetect.study.access import open_study
 from modedetect.study.audit import Audit, audit_days
@@ -27,7 +27,7 @@ from modedetect.study.models import Choice, chosen, import_model_bytes, model_fi
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring import experiments, retraining, tuning
 from modedetect.study.scoring.comparison import compare, last_comparison
-from modedetect.study.scoring.unseen import labelled_legs, study_folds, unseen_detections, unseen_models
+from modedetect.study.scoring.cross_validation import labelled_legs, study_folds, unseen_detections, unseen_models
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import examples, train
 from modedetect.timeline.edits import Circumstances, Edit, Mark

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from modedetect.errors import Cancelled, Forbidden, Refusal
-from modedetect.methods.limits import DiscriminantChoice
+from modedetect.methods.settings import DiscriminantChoice
 from modedetect.study.access import Actor
 from modedetect.study.edits import act
 from modedetect.study.importing.imports import store_fixes

@@ -1,0 +1,111 @@
+"""The results of a comparison as sentences, for the page, the command and the report."""
+
+import numpy as np
+
+from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.scores import FEWEST_FOR_VERDICT, Difference, Scores
+
+
+def _units(comparison: Comparison) -> str:
+    return "days" if comparison.folds.by == "day" else "participants"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _beyond_noise(scores: Scores, difference: Difference, units: str) -> str:
+    if scores.units < FEWEST_FOR_VERDICT:
+        return (
+            f"It takes labels of {FEWEST_FOR_VERDICT} {units} to tell a difference from noise,"
+            f" and these are of {scores.units}."
+        )
+    conclusion = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
+    return f"The difference {conclusion} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
+
+
+def who_leads(comparison: Comparison, scores: Scores) -> str:
+    """Say which method has the highest kappa, and whether its lead over the others is more than noise."""
+    ranked = scores.table().dropna(subset="kappa").sort_values("kappa", ascending=False, kind="stable")
+    if ranked.empty or np.count_nonzero(scores.cells.sum(axis=(0, 1, 3))) < 2:
+        return "Kappa needs labels of at least two modes, so no method can be said to lead."
+    kappas = dict(zip(ranked["method"], ranked["kappa"], strict=True))
+    best, *others = kappas
+    if not others:
+        return f"The {best} method has a kappa of {kappas[best]:.2f}."
+    if kappas[best] == kappas[others[0]]:
+        return f"No method leads: {best} and {others[0]} both have a kappa of {kappas[best]:.2f}."
+    leads = {other: scores.difference(best, other) for other in others}
+    rival = next((other for other in others if not leads[other].low > 0), others[0])
+    return (
+        f"The {best} method leads, with a kappa of {kappas[best]:.2f} against {kappas[rival]:.2f} for {rival}. "
+        + _beyond_noise(scores, leads[rival], _units(comparison))
+    )
+
+
+def did_it_help(comparison: Comparison, scores: Scores) -> str:
+    """Say whether kappa changed, for a comparison whose methods are `before` and `after`."""
+    (before, after), change = scores.table()["kappa"], scores.difference("after", "before")
+    if before == after:
+        return f"No change: kappa on the same unseen legs is {after:.2f} before and after."
+    clear = scores.units >= FEWEST_FOR_VERDICT and (change.low > 0 or change.high < 0)
+    answer = ("Yes" if change.value > 0 else "No") if clear else "Not clear yet"
+    return f"{answer}: kappa on the same unseen legs went from {before:.2f} to {after:.2f}. " + _beyond_noise(
+        scores, change, _units(comparison)
+    )
+
+
+def how_split(comparison: Comparison) -> str:
+    """Say how many legs were scored, and how they were held out of training."""
+    folds, people = comparison.folds, comparison.rows["participant"].unique()
+    scored = f"{_counted(comparison.make_up()['all'], 'labelled leg')} of {_counted(len(people), 'participant')}"
+    if comparison.kind == "random":
+        text = f"Scored on {scored}, split 75/25 at random as in the Hanoi study, so the models have seen these people."
+    elif folds.by == "day":
+        text = (
+            f"Scored on {scored}. With labels of only one or two people the split is by day ({folds.count} folds):"
+            " the scores hold for other days of theirs, not for other people."
+        )
+    else:
+        text = f"Scored on {scored}, each by models that never saw that participant ({folds.count} folds)."
+    if linked := len(people) - len({folds.groups[id] for id in people}):
+        text += f" Participants who share a recording stay on one side, and count as one ({linked} fewer)."
+    if comparison.kind == "traces":
+        text += " The methods were given raw traces, and had to find the legs themselves."
+    return text
+
+
+def made_of(comparison: Comparison) -> str:
+    """Say where the scored labels came from, and how that biases the scores."""
+    legs = comparison.make_up()
+    sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
+    parts = [f"The labels are {sources}."]
+    if legs["confirmed"]:
+        parts.append("Confirmed labels lean toward the model that was shown, which flatters it.")
+    if legs["hard"]:
+        parts.append(f"The queue of hard cases gave {legs['hard']:,}, which lowers the scores.")
+    if legs["audit"]:
+        parts.append(f"The random audit sample holds {legs['audit']:,}, and can be scored on its own.")
+    else:
+        parts.append("None is from a fully reviewed day of the random audit sample.")
+    return " ".join(parts)
+
+
+def how_it_flatters(random: Scores, unseen: Scores, by: str) -> str:
+    """Say by how many points a random split of legs changes each method's accuracy."""
+    gains = (random.table().set_index("method") - unseen.table().set_index("method"))["accuracy"]
+    listed = ", ".join(f"{method} {100 * gains[method]:+.1f}" for method in random.methods if method in unseen.methods)
+    return f"Against the split by {by}, the random split changes accuracy by these points: {listed}."
+
+
+def most_needed(comparison: Comparison, method: str) -> str:
+    """Say which mode would gain most from further labels."""
+    needs = comparison.needs(method)
+    first, absent = needs.iloc[0], needs.loc[needs["legs"] == 0, "mode"]
+    text = (
+        f"Label more {first['mode']} legs first: {method} has an F1 of {first['f1']:.2f} for that mode,"
+        f" from {_counted(first['legs'], 'leg')} of {_counted(first['participants'], 'participant')}."
+        if first["need"] > 0
+        else f"The {method} method named every labelled leg right."
+    )
+    return text + (f" There are no labels at all of {', '.join(absent)}." if len(absent) else "")

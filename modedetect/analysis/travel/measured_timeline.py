@@ -1,0 +1,202 @@
+"""One participant's timeline with their path, from which every table of results takes its times and distances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.travel.counting import Counting
+from modedetect.analysis.travel.halts import SHORTEST_S, halts
+from modedetect.modes import GAP, NOT_TRAVEL, Modes
+from modedetect.timeline.days import days_touching
+from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
+from modedetect.timeline.legs import merged, travelled_m, trip_numbers
+from modedetect.timeline.other_marks import not_carried, purposes
+from modedetect.traces.geometry import Bools, Floats, Ints, wrapped
+from modedetect.traces.limits import TraceLimits
+from modedetect.traces.path import LONGEST_THINNED_S
+
+Spans = tuple[Ints, Ints]
+"""The starts and ends of intervals."""
+_NO_SPANS = np.empty(0, np.int64), np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The settings that results depend on."""
+
+    modes: Modes
+    limits: TraceLimits
+    counting: Counting
+    day_start_hour: int
+    travel_modes: tuple[str, ...]
+    """Every mode that a leg can have: the study's modes, any that only the Hanoi rules name, and `other`."""
+
+
+def overlap_s(spans: Spans, start: Ints, end: Ints) -> Ints:
+    """Return how many seconds of each interval lie in `spans`, which are in order and do not overlap."""
+    if not len(spans[0]):
+        return np.zeros(len(start), np.int64)
+    edges = np.column_stack(spans).ravel()
+    total = np.repeat(np.append(0, np.cumsum(spans[1] - spans[0])), 2)[1:-1]
+    return np.asarray(np.rint(np.interp(end, edges, total) - np.interp(start, edges, total)), np.int64)
+
+
+def spans_of(rows: pd.DataFrame) -> Spans:
+    return rows["start"].to_numpy(np.int64), rows["end"].to_numpy(np.int64)
+
+
+def holding(spans: Spans, t: Floats | Ints) -> Ints:
+    """Return the index of the span that contains each time, or -1."""
+    position = np.searchsorted(spans[0], t, "right") - 1
+    return np.where(t < np.append(spans[1], 0)[position], position, -1)
+
+
+@dataclass
+class Itinerary:
+    """A timeline and its path, with what several tables need of them computed once."""
+
+    timeline: pd.DataFrame
+    path: pd.DataFrame
+    entries: Sequence[Entry]
+    """The edits in force."""
+    waves: Sequence[tuple[int, int, str]]
+    """The start, end and name of each wave."""
+    zone: str
+    rules: Rules
+
+    @property
+    def silence_s(self) -> int:
+        """The longest step of the path that still counts as time with fixes."""
+        return max(self.rules.limits.gap_s, LONGEST_THINNED_S)
+
+    @cached_property
+    def not_carried(self) -> Spans:
+        """The intervals in which the logger was not carried."""
+        return spans_of(not_carried(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The final timeline. What a logger recorded while it was not carried is a gap."""
+        rows = merged(self.timeline)
+        if rows.empty or not len(self.not_carried[0]):
+            return rows
+        inner = np.concatenate(self.not_carried).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
+        edges = np.unique(np.concatenate([*spans_of(rows), inner]))
+        rows = rows.iloc[holding(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
+        rows.loc[holding(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = GAP, DETECTED, np.nan
+        return rows.reset_index(drop=True)
+
+    @cached_property
+    def spans(self) -> Spans:
+        return spans_of(self.rows)
+
+    @cached_property
+    def _modes(self) -> tuple[Ints, list[str]]:
+        codes, names = pd.factorize(self.rows["mode"].array)
+        return codes, list(names)
+
+    def is_in(self, modes: Sequence[str]) -> Bools:
+        """Return which rows have one of these modes."""
+        codes, names = self._modes
+        return np.array([name in modes for name in names], bool)[codes]
+
+    @cached_property
+    def is_leg(self) -> Bools:
+        return ~self.is_in(NOT_TRAVEL)
+
+    @cached_property
+    def is_checked(self) -> Bools:
+        codes, sources = pd.factorize(self.rows["source"].array)
+        return np.array([source in TRUTH for source in sources], bool).take(np.asarray(codes))
+
+    @cached_property
+    def is_active(self) -> Bools:
+        return self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
+
+    def seconds_in(self, chosen: Bools, start: Ints, end: Ints) -> Ints:
+        """Return how many seconds of each interval lie in the chosen rows."""
+        return overlap_s((self.spans[0][chosen], self.spans[1][chosen]), start, end)
+
+    @cached_property
+    def _halts(self) -> Spans:
+        return halts(self.path, self.silence_s)
+
+    @cached_property
+    def _can_halt(self) -> Bools:
+        """Which rows may lose time to halts: active legs with fixes. A label without fixes counts in full."""
+        observed_s = self.spans[1] - self.spans[0] - self.unobserved_s(*self.spans)
+        return self.is_active & (observed_s >= SHORTEST_S)
+
+    def measure_legs(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
+        """Return `distance_m`, `active_s`, `halt_s` and `checked_s` of intervals that each lie within a leg's `row`."""
+        halt_s = overlap_s(self._halts, start, end) * self._can_halt[row]
+        return {
+            "distance_m": travelled_m(self.path, start, end),
+            "active_s": (end - start) * self.is_active[row] - halt_s,
+            "halt_s": halt_s,
+            "checked_s": (end - start) * self.is_checked[row],
+        }
+
+    def unobserved_s(self, start: Ints, end: Ints) -> Ints:
+        """Return the seconds of each interval that lie in a gap between fixes, or outside the trace."""
+        t = np.concatenate([[-(2**40)], self.path["t"].to_numpy(float), [2**40]])
+        silent = np.flatnonzero(np.diff(t) > self.silence_s)
+        return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
+
+    @cached_property
+    def trip_of_row(self) -> Ints:
+        """Each row's trip, counted from 0, or -1 between trips."""
+        return trip_numbers(self.rows, self.rules.limits.stay_s)
+
+    @cached_property
+    def trip_spans(self) -> Spans:
+        rows = np.flatnonzero(self.trip_of_row >= 0)
+        trip = self.trip_of_row[rows]
+        return self.spans[0][rows[np.diff(trip, prepend=-1) > 0]], self.spans[1][rows[np.diff(trip, append=-1) != 0]]
+
+    @cached_property
+    def purposes(self) -> np.ndarray:
+        """The purpose of each trip, or an empty text."""
+        if not marks_of(self.entries, "purpose"):
+            return np.full(len(self.trip_spans[0]), "", object)
+        trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
+        return np.array(purposes(self.entries, trips), object)
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        """`date`, `start`, `end` and `wave` of every day from the first to the last."""
+        whole = [(self.spans[0][0], self.spans[1][-1] - 1)] if len(self.rows) else []
+        days = days_touching(whole, self.zone, self.rules.day_start_hour)
+        start, end = spans_of(days)
+        wave, most = np.full(len(days), "", object), np.zeros(len(days), np.int64)
+        for since, until, name in self.waves:
+            shared = np.minimum(end, until) - np.maximum(start, since)
+            wave[shared > most], most = name, np.maximum(shared, most)
+        days["wave"] = pd.array(wave, dtype=str)
+        return days
+
+    def date_and_wave(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
+        """Return the `date` and `wave` of times within the timeline."""
+        day = np.searchsorted(self.days["end"].to_numpy(), t, "right")
+        return {name: self.days[name].array.take(day) for name in ("date", "wave")}
+
+    def position(self, t: Floats | Ints) -> tuple[Floats, Floats]:
+        """Return the latitude and longitude at each time.
+
+        In a gap, that is the position of the nearer fix if it is within `silence_s`, and otherwise missing.
+        """
+        times, lat, lon = (self.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
+        if not len(times):
+            return np.full(len(t), np.nan), np.full(len(t), np.nan)
+        after = np.searchsorted(times, t).clip(max=len(times) - 1)
+        before = (after - 1).clip(min=0)
+        step_s = times[after] - times[before]
+        share = ((t - times[before]) / np.maximum(step_s, 1e-9)).clip(0, 1)
+        share = np.where(step_s > self.silence_s, share.round(), share)
+        known = np.minimum(np.abs(t - times[before]), np.abs(times[after] - t)) <= self.silence_s
+        north = lat[before] + share * (lat[after] - lat[before])
+        east = wrapped(lon[before] + share * wrapped(lon[after] - lon[before]))
+        return np.where(known, north, np.nan), np.where(known, east, np.nan)

@@ -1,0 +1,157 @@
+"""Choosing the days that results are about, putting them in groups, and counting what each rule removed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, Counting
+from modedetect.analysis.travel.measures import Measures, day_weights
+from modedetect.errors import Refusal
+from modedetect.traces.geometry import Floats
+
+EVERYONE, WAVE = "Everyone", "wave"
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+MOST_GROUPS = 12
+_BANDS = 3
+
+
+@dataclass(frozen=True)
+class Travel:
+    """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
+
+    days: pd.DataFrame
+    """`weekday`, `wave`, `status`, `counted`, `reviewed` and the `minutes` of travel."""
+    amounts: pd.DataFrame
+    """See `daybook.amounts`."""
+    trips: pd.DataFrame
+    """The main `mode`, `purpose`, `km`, the local `hour` of departure, and the coordinates of both ends."""
+    attributes: pd.DataFrame
+    """The table of participants, as text."""
+    modes: Sequence[str]
+    counting: Counting
+
+    def groupings(self) -> list[str]:
+        """Return the names that the days can be grouped by."""
+        return list(dict.fromkeys([WAVE] * bool((self.days["wave"] != "").any()) + list(self.attributes.columns)))
+
+    def days_at_home(self) -> pd.DataFrame:
+        """Return the counted days without travel that nobody has reviewed. The logger may have been left behind."""
+        return self.days[self.days["counted"] & ~self.days["reviewed"] & (self.days["minutes"] == 0)]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Filters, and a grouping. An empty filter keeps every day."""
+
+    first: str = ""
+    last: str = ""
+    """Dates, as YYYY-MM-DD. Both are included."""
+    weekdays: tuple[int, ...] = ()
+    """1 is Monday."""
+    purposes: tuple[str, ...] = ()
+    reviewed_only: bool = False
+    group_by: str = ""
+    """`wave`, or a column of the table of participants."""
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The days that count, each with its `group`, and the travel on them."""
+
+    days: pd.DataFrame
+    amounts: pd.DataFrame
+    trips: pd.DataFrame
+    measures: Measures
+    groups: Sequence[str]
+    removed: pd.DataFrame
+    """For each `rule`: `days_removed`, `people_removed`, `days_left` and `people_left`."""
+
+    @cached_property
+    def rows(self) -> Floats:
+        return self.measures.by_day(self.days, self.amounts)
+
+    def only(self, group: str) -> "Chosen":
+        """Narrow the days to those of one group."""
+        return self if group == EVERYONE else replace(self, days=self.days[self.days["group"] == group])
+
+    def weighted_trips(self) -> pd.DataFrame:
+        """Return the trips of these days, with a `weight` that sums to the mean person's trips a day."""
+        days = self.days[["participant", "date"]].assign(weight=day_weights(self.days))
+        return self.trips.merge(days, on=["participant", "date"])
+
+
+def choose(travel: Travel, selection: Selection) -> Chosen:
+    """Apply the study's counting rules and the selection's filters, and put the remaining days in groups."""
+    days, rule, by = travel.days, travel.counting, selection.group_by
+    groups = _groups(travel, by)
+    rules = {
+        "No data": days["status"] != NO_DATA,
+        "Logger not carried": days["status"] != NOT_CARRIED,
+        f"Under {rule.valid_day_h:g} hours accounted for": days["status"] != TOO_SHORT,
+    }
+    if rule.valid_days > 1:
+        rules[f"Person has under {rule.valid_days} valid days"] = days["counted"]
+    if selection.first or selection.last:
+        rules["Outside the dates"] = days["date"].between(selection.first, selection.last or "9999")
+    if selection.weekdays:
+        rules["Other weekdays"] = days["weekday"].isin(selection.weekdays)
+    if selection.reviewed_only:
+        rules["Not fully reviewed"] = days["reviewed"]
+    if by:
+        rules[f"No value for {by}"] = groups.notna()
+
+    kept, left = np.ones(len(days), bool), []
+    for passes in [kept.copy(), *rules.values()]:
+        kept &= np.asarray(passes)
+        left.append((kept.sum(), days["participant"][kept].nunique()))
+    removed = pd.DataFrame(left, columns=["days_left", "people_left"])
+    removed.insert(0, "rule", ["All days, first to last", *rules])
+    for place, name in enumerate(("days", "people"), 1):
+        removed.insert(place, f"{name}_removed", -removed[f"{name}_left"].diff().fillna(0).astype(int))
+
+    amounts, trips = (
+        table[table["purpose"].isin(selection.purposes)] if selection.purposes else table
+        for table in (travel.amounts, travel.trips)
+    )
+    return Chosen(
+        days.assign(group=groups)[kept].reset_index(drop=True),
+        amounts,
+        trips,
+        Measures.of(travel.modes, len(set(selection.weekdays)) or 7),
+        list(groups[kept].cat.remove_unused_categories().cat.categories),
+        removed,
+    )
+
+
+def _groups(travel: Travel, by: str) -> pd.Series:
+    """Return each day's group, as ordered categories."""
+    days = travel.days
+    if not by:
+        return pd.Series(None, days.index, "category")
+    if by not in travel.groupings():
+        raise Refusal(f"There is no {by} to group by. Choose from: {', '.join(travel.groupings()) or 'nothing yet'}.")
+    if by == WAVE and (days["wave"] != "").any():
+        in_time = days[days["wave"] != ""].groupby("wave")["date"].min().sort_values(kind="stable").index
+        groups = days["wave"].where(days["wave"] != "").astype(pd.CategoricalDtype(in_time))
+    else:
+        groups = _categories(travel.attributes[by]).reindex(days["participant"]).set_axis(days.index)
+    if (count := len(groups.cat.categories)) > MOST_GROUPS:
+        raise Refusal(f"{by} has {count} different values. Group by a column that has at most {MOST_GROUPS}.")
+    return groups.cat.rename_categories({EVERYONE: f"{by}: {EVERYONE}"})
+
+
+def _categories(values: pd.Series) -> pd.Series:
+    """Turn an attribute into categories. Case is ignored, and numbers with many values (age) are cut into thirds."""
+    values = values[~values.str.strip().str.casefold().isin(["", "na", "n/a", "nan", "null", "."])].str.strip()
+    numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").astype(float)
+    if len(values) and numbers.notna().all():
+        many = numbers.nunique() > 2 * _BANDS
+        band = np.searchsorted(numbers.quantile(np.arange(1, _BANDS) / _BANDS), numbers) if many else numbers
+        low, high = (numbers.groupby(band).transform(edge) for edge in ("min", "max"))
+        names = pd.Series([f"{a:.10g}" if a == b else f"{a:.10g} to {b:.10g}" for a, b in zip(low, high, strict=True)])
+        return names.set_axis(values.index).astype(pd.CategoricalDtype(names.iloc[np.argsort(low)].unique()))
+    names = values.groupby(values.str.casefold()).transform(lambda spellings: spellings.mode().iloc[0])
+    return names.astype(pd.CategoricalDtype(sorted(set(names), key=str.casefold)))

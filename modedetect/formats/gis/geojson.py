@@ -1,0 +1,115 @@
+"""Read GeoJSON points and lines. A line with a time for each point is a track."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from modedetect.formats.contents import Account, Floats
+from modedetect.formats.gis.features import Layer, in_degrees, line_of, point_table
+from modedetect.formats.recognise import head_text
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.sources.json_stream import columns_by_key, items
+from modedetect.formats.tables.columns import roles_of
+from modedetect.formats.tables.times import EARLIEST
+
+Feature = dict[str, Any]
+# GeoJSON has no place of its own for the time of each point, so these have come into use.
+_TIMES = ("coordTimes", "times", "timestamps", "time", "timestamp", "datetimes")
+
+
+def _xy(position: Any) -> tuple[float, float]:
+    try:
+        return float(position[0]), float(position[1])
+    except (TypeError, ValueError, LookupError):
+        return np.nan, np.nan
+
+
+def _parts(geometry: Any) -> Iterator[tuple[str, Any]]:
+    """Yield the type and coordinates of each single point, line or other shape in a geometry."""
+    kind, coordinates = (geometry.get("type"), geometry.get("coordinates")) if geometry else ("Point", None)
+    if kind == "GeometryCollection":
+        for part in geometry.get("geometries") or ():
+            yield from _parts(part)
+    elif kind in ("MultiPoint", "MultiLineString"):
+        yield from ((kind.removeprefix("Multi"), part) for part in coordinates or ())
+    else:
+        yield kind, coordinates
+
+
+def _along(properties: Feature, names: tuple[str, ...], count: int) -> list[Any] | None:
+    """Return the first of the named properties that has a value for each of a line's points, or None."""
+    for holder in (properties.get("coordinateProperties") or {}, properties):
+        for values in map(holder.get, names):
+            if isinstance(values, list):
+                flat = [value for part in values for value in (part if isinstance(part, list) else [part])]
+                if len(flat) == count:
+                    return flat
+    return None
+
+
+def _times(properties: Feature, positions: list[Any]) -> list[Any] | None:
+    """Return the time of each of a line's points, from a property or a fourth coordinate, or None."""
+    if times := _along(properties, _TIMES, len(positions)):
+        return times
+    if positions and len(positions[0]) > 3 and (isinstance(fourth := positions[0][3], str) or (fourth or 0) > EARLIEST):
+        return [position[3] if len(position) > 3 else None for position in positions]
+    return None
+
+
+def read_geojson(source: Source, account: Account) -> Layer:
+    head = head_text(source)
+    path = "item" if head.startswith("[") else "features.item" if '"features"' in head else ""
+    path = "locations.item" if not path and re.search(r'"locations"\s*:\s*\[', head) else path  # Overland
+    declared = re.search(r'"crs"\s*:\s*\{.{0,100}?"((?:urn:ogc|EPSG:)[\w:.]+)"', head, re.S)
+    system = declared[1] if declared else None
+
+    def degrees(xy: Any) -> tuple[Floats, Floats]:
+        x, y = np.array(xy, dtype=float).reshape(-1, 2).T
+        return in_degrees(x, y, system)
+
+    point_xy, track_xy, line_xy = array("d"), array("d"), array("d")
+    tracks: list[tuple[Feature, list[Any], list[Any]]] = []
+    lines: list[tuple[Feature, int, int]] = []
+
+    def points() -> Iterator[Feature]:
+        for feature in items(source, path, account):
+            properties, parts = feature.get("properties") or {}, list(_parts(feature.get("geometry")))
+            positions = [p for kind, part in parts for p in (part or () if kind == "LineString" else [part])]
+            if len(positions) > 1 and (times := _times(properties, positions)):
+                speeds = _along(properties, ("speeds", "speed"), len(times)) or [None] * len(times)
+                track_xy.extend(value for position in positions for value in _xy(position))
+                tracks.append(({k: v for k, v in properties.items() if _is_about_all(k, v)}, times, speeds))
+                continue
+            for kind, part in parts:
+                if kind == "Point":
+                    point_xy.extend(_xy(part))
+                    yield properties
+                elif kind == "LineString":
+                    first = len(line_xy) // 2
+                    line_xy.extend(value for position in part or () for value in _xy(position))
+                    lines.append((properties, first, len(line_xy) // 2))
+                else:
+                    account.drop("a shape that is no point or line")
+
+    attributes = columns_by_key(points())
+    lat, lon = degrees(line_xy)
+    layer = Layer(
+        point_table("GeoJSON", *degrees(point_xy), attributes, account),
+        [line_of(properties, lat[first:end], lon[first:end]) for properties, first, end in lines],
+    )
+    if tracks:
+        rows = (
+            {"time": time, "speed": speed, **shared}
+            for shared, times, speeds in tracks
+            for time, speed in zip(times, speeds, strict=True)
+        )
+        layer.tracks = point_table("GeoJSON", *degrees(track_xy), columns_by_key(rows), account)
+    return layer
+
+
+def _is_about_all(key: str, value: Any) -> bool:
+    """Return whether a track's property applies to each of its points, as its participant does."""
+    return isinstance(value, str | int) and bool(roles_of(key).keys() & {"participant", "device", "mode", "source"})

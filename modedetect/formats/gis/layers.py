@@ -1,0 +1,82 @@
+"""Read GeoPackages and shapefiles, through GDAL."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyogrio
+import shapely
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Account
+from modedetect.formats.gis.features import Layer, in_degrees, is_plain, line_of, point_table
+from modedetect.formats.sources import limits
+from modedetect.formats.sources.finding import Source, copied
+from modedetect.formats.tables import cells
+from modedetect.formats.tables.columns import roles_of
+from modedetect.formats.tables.table import Table
+from modedetect.formats.transit.network import Line
+
+# GDAL warns of things that it then reads well, such as heights and measures.
+warnings.filterwarnings("ignore", module="pyogrio")
+
+
+def read_geopackage(source: Source, account: Account) -> Layer:
+    with source.open() as stream:
+        # Other SQLite files can define tables that read from elsewhere on the disk.
+        if stream.read(70)[68:] != b"GP":
+            raise Refusal("It is a database, but not a GeoPackage. Export the positions as CSV or GPX.")
+    with copied({"layer.gpkg": source}) as path:
+        return _read(path, "GeoPackage", account)
+
+
+def read_shapefile(source: Source, account: Account) -> Layer:
+    parts = {f"layer{ending}": source.part(ending) for ending in (".shx", ".dbf", ".prj", ".cpg")}
+    if missing := [name[5:] for name in ("layer.shx", "layer.dbf") if not parts[name]]:
+        raise Refusal(f"A shapefile needs its {' and '.join(missing)} beside it. Give all of its files, or a zip.")
+    with copied({"layer.shp": source, **parts}) as path:
+        return _read(path, "shapefile", account)
+
+
+def _read(path: Path, format: str, account: Account) -> Layer:
+    points: list[pa.Table] = []
+    lines: list[Line] = []
+    for name, geometry_type in pyogrio.list_layers(path):
+        if geometry_type is None or "Polygon" in geometry_type:
+            continue
+        limits.check_records(pyogrio.read_info(path, layer=name)["features"])
+        metadata, table = pyogrio.read_arrow(path, layer=name, datetime_as_string=True)
+        geometry = metadata["geometry_name"] or "wkb_geometry"
+        shapes = shapely.from_wkb(table[geometry].to_numpy(), on_invalid="ignore")
+        account.drop("no valid position", int(shapely.is_missing(shapes).sum()))
+        shapes, feature = shapely.get_parts(shapes, return_index=True)
+        plain = [f.name for f in table.schema if f.name != geometry and is_plain(f.type)]
+        table = table.select(plain).replace_schema_metadata().take(feature) if plain else pa.table({"": feature})
+        xy, shape_index = shapely.get_coordinates(shapes, return_index=True)
+        lat, lon = in_degrees(
+            xy[:, 0], xy[:, 1], None if "ndefined" in (metadata["crs"] or "")[:40] else metadata["crs"]
+        )
+        kinds = shapely.get_type_id(shapes)
+        if (is_point := kinds[shape_index] == shapely.GeometryType.POINT).any():
+            found = table.take(shape_index[is_point]).append_column("@lat", [lat[is_point]])
+            points.append(found.append_column("@lon", [lon[is_point]]))
+        begins = np.searchsorted(shape_index, np.arange(len(shapes) + 1))
+        drawn = np.flatnonzero(kinds == shapely.GeometryType.LINESTRING)
+        for n, properties in zip(drawn, table.take(drawn).to_pylist(), strict=True):
+            lines.append(line_of(properties, lat[begins[n] : begins[n + 1]], lon[begins[n] : begins[n + 1]]))
+    return Layer(_merged(points, format, account), lines)
+
+
+def _merged(layers: list[pa.Table], format: str, account: Account) -> Table:
+    """Join layers of points into one table. If some layers have times, the others are left out."""
+    timed = [layer for layer in layers if any("time" in roles_of(name) for name in layer.column_names)]
+    if timed and len(timed) < len(layers):
+        account.warn("Only its layers of points that have times were read.")
+    if len(layers := timed or layers) > 1:
+        layers = [t.cast(pa.schema((name, pa.string()) for name in t.column_names)) for t in layers]
+    if not layers:
+        return point_table(format, np.empty(0), np.empty(0), {}, account)
+    table = pa.concat_tables(layers, promote_options="default")
+    lat, lon = cells.numbers(table["@lat"]), cells.numbers(table["@lon"])
+    return point_table(format, lat, lon, dict(zip(table.column_names, table.columns, strict=True)), account)

@@ -1,0 +1,83 @@
+"""Read KML and KMZ: the points of tracks, or timed placemarks where there is no track."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Account
+from modedetect.formats.sources import archives, file_names
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.sources.xml_stream import LocalNames, elements
+from modedetect.formats.tables import cells
+from modedetect.formats.tracks.fixes import Records, records_of
+
+Record = tuple[str | None, ...]
+
+
+def _record(when: str | None, position: str | None, speed: str | None = None, accuracy: str | None = None) -> Record:
+    parts = (position or "").replace(", ", ",").split()
+    lon, lat, *_ = *(parts if len(parts) > 1 else "".join(parts).split(",")), None
+    return when, lat, lon, speed, accuracy
+
+
+def _track_points(source: Source, account: Account) -> Iterator[Record]:
+    """Yield the points of each gx:Track, which holds times, positions and other values in parallel lists."""
+    names = LocalNames()
+    lists: dict[str, list[str | None]] = {"when": [], "coord": [], "speed": [], "accuracy": []}
+
+    def track() -> Iterator[Record]:
+        times, positions, *extras = lists.values()
+        account.drop("a time or a position, but not both", abs(len(times) - len(positions)))
+        extras = [values if len(values) == len(times) else [None] * len(times) for values in extras]
+        yield from map(_record, times, positions, *extras)
+        for values in lists.values():
+            values.clear()
+
+    for element in elements(source, "kml", ("when", "coord", "value"), account):
+        name, parent = names[element.tag], element.getparent()
+        if name == "value":
+            lists.get(parent.get("name", "").lower() if names[parent.tag] == "simplearraydata" else "", []).append(
+                element.text
+            )
+        elif names[parent.tag] == "track":
+            if parent.get("seen") is None:
+                parent.set("seen", "")
+                yield from track()
+            lists[name].append(element.text)
+    yield from track()
+
+
+def _placemark(placemark: Any) -> Record | None:
+    position = placemark.findtext(".//{*}Point/{*}coordinates")
+    when = placemark.findtext("{*}TimeStamp/{*}when") or placemark.findtext("{*}TimeSpan/{*}begin")
+    values = {
+        data.get("name", "").lower(): data.findtext("{*}value") or data.text
+        for data in placemark.iter("{*}Data", "{*}SimpleData")
+    }
+    return _record(when, position, values.get("speed"), values.get("accuracy")) if position else None
+
+
+def _read(sources: list[Source], account: Account) -> Records:
+    columns = cells.columns_of(chain.from_iterable(_track_points(source, account) for source in sources), 5)
+    if not len(columns[0]):
+        placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), account))
+        columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 5)
+    return records_of(columns, speed_unit=None, utc=False)
+
+
+def read_kml(source: Source, account: Account) -> Records:
+    return _read([source], account)
+
+
+def read_kmz(source: Source, account: Account) -> Records:
+    documents = []
+    for name, place in archives.zip_members(source.place):
+        if name.lower().endswith(".kml") and not file_names.is_litter(name.split("/")):
+            if isinstance(place, Refusal):
+                raise place
+            documents.append(replace(source, place=place))
+    if not documents:
+        raise Refusal("The KMZ holds no KML document.")
+    return _read(documents, account)

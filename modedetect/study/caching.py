@@ -1,0 +1,123 @@
+"""Caching results until their inputs change. Nothing is invalidated by hand."""
+
+import hashlib
+from collections.abc import Callable, Collection, Mapping
+from functools import cache
+from typing import Any, Literal
+
+import pandas as pd
+from pydantic_core import to_json
+
+from modedetect.locations import ASSETS, PACKAGE
+from modedetect.modes import Modes
+from modedetect.progress import Progress, silent
+from modedetect.store import cached_tables, edits, recordings, stops
+from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.parallel import each
+from modedetect.study.participants import Habits
+from modedetect.study.settings import read_settings, read_settings_of_each
+from modedetect.timeline.days import Calendar
+from modedetect.traces.limits import TraceLimits
+
+Depends = Literal["fixes", "labels", "timeline"]
+"""Each includes the one before. `fixes` also covers stops, modes, trace limits, the calendar and habits."""
+
+DETECTIONS = "detections"
+
+
+@cache
+def _code() -> str:
+    """Return a hash of the source, since an installation from git changes without a new version number."""
+    packages = ("traces", "transit", "timeline", "methods", "analysis", "study")
+    files = [path for package in packages for path in sorted((PACKAGE / package).rglob("*.py"))]
+    files += [PACKAGE / "modes.py", ASSETS / "starter.model"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+
+
+def digest(*inputs: object) -> str:
+    """Return a cache key for any values that JSON can hold, settings too, under this version of the code."""
+    return hashlib.sha256(to_json([_code(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
+
+
+def surroundings(study: Study) -> str:
+    """Return a cache key for the stops and the settings that all work on traces depends on."""
+    modes = read_settings(study, Modes).model_dump(exclude={"modes": {"__all__": {"colour"}}})
+    return digest(modes, read_settings(study, TraceLimits), stops.stamp(study.folder))
+
+
+def stamps(study: Study, depends: Depends) -> dict[str, str]:
+    """Return, for each participant whom the actor may see, a cache key for the data named by `depends`."""
+    parts: list[Mapping[int, object]] = [recordings.stamps(study.folder)]
+    if depends != "fixes":
+        parts.append(edits.stamps(study.folder))
+    if depends == "timeline":
+        parts.append(cached_tables.inputs(study.folder, DETECTIONS))
+    common = digest(surroundings(study), read_settings(study, Calendar))
+    habits = read_settings_of_each(study, Habits)
+    return {id: digest(common, key, habits.get(id), [p.get(key) for p in parts]) for id, key in visible(study).items()}
+
+
+def gather(
+    study: Study,
+    name: str,
+    compute: Callable[..., pd.DataFrame],
+    *arguments: Any,
+    depends: Depends,
+    only: Collection[str] | None = None,
+    progress: Progress = silent,
+    reads_fixes: bool = False,
+    text: str = "Reading traces",
+) -> pd.DataFrame:
+    """`compute(study, participant, *arguments)` of each participant, as one table with a `participant` column.
+
+    Only those whose inputs changed are computed again: on every core, if that `reads_fixes`. The arguments
+    are part of the key, so pass any further settings among them.
+    """
+    keys, wanted = _wanted(study, arguments, depends, only)
+    found = cached_tables.read_current(study.folder, name, {keys[id]: inputs for id, inputs in wanted.items()})
+    tasks = {id: (study, id, *arguments) for id in wanted if keys[id] not in found}
+    sizes = recordings.sizes(study.folder) if reads_fixes and tasks else {}
+    for id, table in each(compute, tasks, {id: sizes.get(keys[id], 0) for id in tasks}, progress, text):
+        cached_tables.write(study.folder, name, keys[id], wanted[id], {"table": table})
+        found[keys[id]] = table
+    return _stacked({id: found[keys[id]] for id in wanted})
+
+
+def is_gathered(
+    study: Study, name: str, *arguments: Any, depends: Depends, only: Collection[str] | None = None
+) -> bool:
+    """Return whether every participant's result is cached and up to date."""
+    (keys, wanted), stored = _wanted(study, arguments, depends, only), cached_tables.inputs(study.folder, name)
+    return all(stored.get(keys[id]) == inputs for id, inputs in wanted.items())
+
+
+def _wanted(
+    study: Study, arguments: tuple[Any, ...], depends: Depends, only: Collection[str] | None
+) -> tuple[dict[str, int], dict[str, str]]:
+    keys, given = visible(study), digest(*arguments)
+    chosen = set(keys) if only is None else set(keys) & set(only)
+    return keys, {id: given + stamp for id, stamp in stamps(study, depends).items() if id in chosen}
+
+
+def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    filled = {id: table for id, table in tables.items() if len(table)} or dict(list(tables.items())[:1])
+    whole = pd.concat(filled.values(), ignore_index=True) if filled else pd.DataFrame()
+    ids = pd.Index(list(filled), dtype=str).repeat([len(table) for table in filled.values()])
+    whole.insert(0, "participant", ids)
+    return whole
+
+
+def keep(study: Study, name: str, key: str, tables: Mapping[str, pd.DataFrame]) -> None:
+    """Keep a result about the whole study, in place of the last one of that name.
+
+    IDs belong in columns named `participant`: a result that names someone who withdrew meanwhile is dropped.
+    """
+    require_owner(study)
+    cached_tables.write(study.folder, name, cached_tables.WHOLE_STUDY, key, tables)
+
+
+def kept(study: Study, name: str, key: str) -> tuple[dict[str, pd.DataFrame], bool]:
+    """Return the last result of that name (empty if there is none), and whether it has this cache key."""
+    require_owner(study)
+    stored, tables = cached_tables.read(study.folder, name, cached_tables.WHOLE_STUDY)
+    return tables, stored == key

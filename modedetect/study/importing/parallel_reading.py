@@ -1,0 +1,174 @@
+"""Read the files of an import in parallel. Nothing here reads from the study or writes to it."""
+
+import hashlib
+import os
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from io import BufferedReader
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from modedetect.errors import Refusal
+from modedetect.formats.contents import Answers, TraceFile
+from modedetect.formats.reading import is_labels, read_labels, read_trace
+from modedetect.formats.sources.finding import Source
+from modedetect.formats.tables.time_zones import zone_named
+from modedetect.store.fix_files import by_day
+from modedetect.store.recordings import Recording
+from modedetect.study.importing.outcomes import Outcome, not_taken
+from modedetect.study.importing.questions import Answering
+from modedetect.traces.clocks import readings_of
+
+_MB = 2**20
+_BATCH_BYTES, _SMALL_BATCH_BYTES, _BATCH_FILES = 32 * _MB, _MB, 500
+_WORTH_PROCESSES_BYTES = 30 * _MB
+_READ_BY_ARROW = (".plt", ".csv", ".tsv", ".parquet")
+_MOST_THREADS = 3
+_LARGE_BYTES, _GZIP_RATIO = 100 * _MB, 10
+_IDLE_S = 120
+"""An idle worker exits after this long, so that none outlives an import that was killed."""
+
+
+@dataclass
+class Part:
+    """The fixes of one device and participant in a file, by day. `recording.filed_as` comes from a column, if any."""
+
+    recording: Recording
+    days: list[np.ndarray]
+
+
+@dataclass
+class Read:
+    """A file that has been read and is not yet stored."""
+
+    outcome: Outcome
+    participant: str
+    """The ID that its name or folder gives."""
+    parts: list[Part] = field(default_factory=list)
+    labels: pd.DataFrame | None = None
+
+
+def read_batches(sources: Sequence[Source], answering: Answering) -> Generator[list[Read], None, None]:
+    """Yield the files in order, in batches, reading a few batches ahead of the caller."""
+    executor, workers = _executor([source for source in sources if not _is_large(source)])
+    ahead: deque[Future[list[Read]]] = deque()
+    try:
+        for batch in _batches(sources):
+            alone = any(map(_is_large, batch))  # Then nothing else is in memory, and its fixes are not copied.
+            while len(ahead) > (0 if alone else 2 * workers):
+                yield ahead.popleft().result()
+            if alone:
+                yield _read_batch(batch, answering)
+            else:
+                ahead.append(executor.submit(_read_batch, batch, answering))
+        while ahead:
+            yield ahead.popleft().result()
+    except BrokenExecutor as error:
+        raise Refusal("A process that read files was ended, perhaps for lack of memory. Import them again.") from error
+    finally:
+        for future in ahead:
+            future.cancel()
+        executor.shutdown()
+
+
+def _is_large(source: Source) -> bool:
+    return source.size * (_GZIP_RATIO if source.place.packing == "gzip" else 1) > _LARGE_BYTES
+
+
+def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    """Group the sources into batches, each of which becomes one fix file.
+
+    Many small fix files are slow to read, and one that holds few people is quick to rewrite at a withdrawal.
+    """
+    batch: list[Source] = []
+    size = 0
+    for source in sources:
+        full = _SMALL_BATCH_BYTES if batch and source.participant != batch[-1].participant else _BATCH_BYTES
+        if size >= full or len(batch) == _BATCH_FILES:
+            yield batch
+            batch, size = [], 0
+        batch.append(source)
+        size += source.size
+    if batch:
+        yield batch
+
+
+def _executor(sources: Sequence[Source]) -> tuple[Executor, int]:
+    """Return a pool and its size: threads for tables, as Arrow releases the GIL, and otherwise processes."""
+    in_python = sum(source.size for source in sources if not source.file_name.endswith(_READ_BY_ARROW))
+    if in_python < _WORTH_PROCESSES_BYTES:
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        return ThreadPoolExecutor(threads), threads
+    from joblib import cpu_count
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(cpu_count(), timeout=_IDLE_S), cpu_count()
+
+
+def _read_batch(sources: Sequence[Source], answering: Answering) -> list[Read]:
+    files = []
+    for source in sources:
+        try:
+            files.append(_read(source, answering))
+        except Refusal as refusal:
+            files.append(Read(not_taken(source.name, refusal), source.participant))
+    return files
+
+
+def _read(source: Source, answering: Answering) -> Read:
+    if is_labels(source):
+        labels = read_labels(source, Answers())
+        outcome = Outcome(source.name, "imported", "", "labels", dropped=labels.dropped, warnings=labels.warnings)
+        return Read(outcome, source.participant, labels=labels.labels)
+    trace, notes = answering.read(source, read_trace)
+    trace.warnings += notes
+    return read_of(source.name, source.participant, trace, digest_of(source) if trace.assumed_zone else "")
+
+
+def digest_of(source: Source) -> str:
+    """Return the SHA-256 of a source's bytes, or "" for a truncated gzip file."""
+    with source.open() as stream:
+        try:
+            return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
+        except EOFError:  # A gzip file that is cut short.
+            return ""
+
+
+def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> Read:
+    """Split a trace into one recording for each participant and device."""
+    outcome = Outcome(name, "imported", dropped=trace.dropped, warnings=list(trace.warnings))
+    file = Read(outcome, participant, labels=trace.labels)
+    for named, fixes in _by_owner(trace.fixes):
+        days = by_day(fixes)
+        # What the reader left out belongs to the whole file, so only its first recording has it.
+        report = {} if file.parts else {"dropped": trace.dropped, "warnings": trace.warnings}
+        if file_digest:  # Under another zone, the hour that clocks skip can change which fixes there are.
+            report["bytes"] = hashlib.sha256(repr((file_digest, named)).encode()).hexdigest()[:32]
+        who = named.get("participant"), named.get("device")
+        recording = Recording(name, _digest(days, trace.assumed_zone), *who, trace.format, trace.assumed_zone, report)
+        file.parts.append(Part(recording, days))
+    return file
+
+
+def _by_owner(fixes: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Yield the fixes of each participant and device. Grouping copies them, so it is skipped if there is one."""
+    owners = [column for column in ("participant", "device") if column in fixes.columns]
+    several = any((fixes[owner] != fixes[owner].iloc[0]).any() for owner in owners)
+    for _, theirs in fixes.groupby(owners, observed=True, dropna=False) if several else [((), fixes)]:
+        yield {owner: str(name) for owner in owners if (name := theirs[owner].iloc[0])}, theirs
+
+
+def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
+    """Hash the positions and the times as the file writes them, so that the zone chosen does not change the hash."""
+    digest = hashlib.sha256()
+    for day in days:
+        t = np.round(readings_of(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]
+        digest.update(t.data)
+    for row in (1, 2):
+        for day in days:
+            digest.update(day[row])
+    return digest.hexdigest()[:32]

@@ -1,0 +1,60 @@
+"""Loading participants' measured timelines from their stored detections and paths. No fixes are read."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from modedetect.analysis.travel.counting import Counting
+from modedetect.analysis.travel.measured_timeline import Itinerary, Rules
+from modedetect.modes import DEFAULT_MODES, OTHER, Modes
+from modedetect.study.access import Study
+from modedetect.study.importing.fleet import stored_deployments
+from modedetect.study.models import chosen
+from modedetect.study.participants import zones
+from modedetect.study.settings import read_settings
+from modedetect.study.timelines import detections, log, stored_path
+from modedetect.timeline.days import Calendar
+from modedetect.timeline.edits import in_force
+from modedetect.timeline.overlay import NO_DETECTIONS, overlay
+from modedetect.traces.limits import TraceLimits
+
+_NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
+
+
+def rules_of(study: Study) -> Rules:
+    """Read the settings that results depend on."""
+    modes, by_rules = read_settings(study, Modes), chosen(study).method == "rules"
+    of_hanoi = [mode.name for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
+    return Rules(
+        modes,
+        read_settings(study, TraceLimits),
+        read_settings(study, Counting),
+        read_settings(study, Calendar).day_start_hour,
+        tuple(dict.fromkeys([*modes.names, *of_hanoi, OTHER])),
+    )
+
+
+class Itineraries:
+    """Loads one participant at a time. The settings, zones and waves are read only once."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.rules, self._zones = study, rules_of(study), zones(study)
+        self._waves = defaultdict(list)
+        for one in stored_deployments(study):
+            if one.wave:
+                self._waves[one.participant].append((one.start, one.end, one.wave))
+
+    def of(self, participant: str | None, detected: bool = True) -> Itinerary:
+        """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
+        entries = [] if participant is None else in_force(log(self.study, participant))
+        found, path = NO_DETECTIONS, _NO_PATH
+        if participant is not None and detected:
+            found, path = detections(self.study, participant), stored_path(self.study, participant)
+        return Itinerary(
+            overlay(found, entries, self.rules.modes),
+            path,
+            entries,
+            self._waves.get(participant or "", []),
+            self._zones.get(participant or "", "UTC"),
+            self.rules,
+        )

@@ -1,0 +1,90 @@
+"""Predicting held-out legs, or detecting in held-out traces, with each fold's model."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from modedetect.analysis.scoring.boundaries import pieces, recorded_s
+from modedetect.methods import registry
+from modedetect.modes import STATIONARY, STAYING, UNSURE
+from modedetect.progress import Progress
+from modedetect.store import recordings
+from modedetect.study.access import Study, visible
+from modedetect.study.fixes import traces_in_pieces
+from modedetect.study.importing.recordings import devices
+from modedetect.study.parallel import each
+from modedetect.study.scoring.cross_validation import Unseen, unseen_detections, untuned_scene
+from modedetect.study.timelines import truth
+
+Runs = Mapping[str, Unseen]
+"""For each column of predictions, the fold models that fill it."""
+_OfOne = Callable[[Study, str, pd.DataFrame, Runs], pd.DataFrame]
+_BATCH_FIXES = 300_000
+
+
+def named_legs(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
+    """Return the legs with a column of predicted modes for each run, and `seconds`, `spacing_s` and `device`."""
+    return _of_everyone(study, _named, legs, runs, progress, "Naming unseen legs")
+
+
+def detected_pieces(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
+    """Return the labelled legs and stays, aligned with each run's detections in the raw traces."""
+    return _of_everyone(study, _detected, legs, runs, progress, "Detecting in unseen traces")
+
+
+def _of_everyone(
+    study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs, progress: Progress, text: str
+) -> pd.DataFrame:
+    """Run `work` for each participant in parallel batches. Models are large, so a batch gets only those it needs."""
+    keys, sizes = visible(study), recordings.sizes(study.folder)
+    people = legs.drop_duplicates("participant")[["participant", "start", "end"]]
+    people["fixes"] = [sizes.get(keys.get(id, 0), 0) for id in people["participant"]]
+    people["fold"] = next((run.folds.fold_of(people) for run in runs.values()), 0)
+    batches = people.groupby(["fold", people.groupby("fold")["fixes"].cumsum() // _BATCH_FIXES])
+    tasks = {}
+    for name, ids in batches["participant"]:
+        needed = {column: run.for_people(ids) for column, run in runs.items()}
+        tasks[name] = study, work, legs[legs["participant"].isin(ids)], needed
+    found = [rows for _, rows in each(_batch, tasks, batches["fixes"].sum().to_dict(), progress, text)]
+    return pd.concat(found).sort_values(["participant", "start"], ignore_index=True)
+
+
+def _batch(study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
+    return pd.concat(work(study, participant, rows, runs) for participant, rows in legs.groupby("participant"))
+
+
+def _named(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
+    inputs, parts = untuned_scene(study, participant), []
+    for group, trace in traces_in_pieces(study, participant, legs):
+        # A method is never handed the label.
+        given, predictions = group[["start", "end"]].reset_index(drop=True), {}
+        for column, run in runs.items():
+            folds, predictions[column] = run.folds.fold_of(group), np.full(len(group), UNSURE, object)
+            for fold in np.unique(folds):
+                model = run.models[fold]
+                predicted = registry.method(model.method).classify(model, trace, given, inputs)["mode"]
+                predictions[column][folds == fold] = predicted.to_numpy(object)[folds == fold]
+        t, start, end = trace["t"].to_numpy(float), given["start"].to_numpy(), given["end"].to_numpy()
+        spans = zip(np.searchsorted(t, start), np.searchsorted(t, end), strict=True)
+        spacing = [np.median(np.diff(t[first:after])) if after - first > 1 else np.nan for first, after in spans]
+        parts.append(
+            group.assign(seconds=recorded_s(t, start, end, inputs.limits.gap_s), spacing_s=spacing, **predictions)
+        )
+    return pd.concat(parts).assign(device=_devices(study, participant, legs))
+
+
+def _devices(study: Study, participant: str, legs: pd.DataFrame) -> list[str]:
+    """Return the device that recorded most of each leg, or the file's format where it names no device."""
+    spans = devices(study, participant)
+    first, last = spans["start"].to_numpy(), spans["end"].to_numpy()
+    shared = (np.minimum(last, end) - np.maximum(first, start) for start, end in legs[["start", "end"]].to_numpy())
+    return list(spans["device"].iloc[[seconds.argmax() for seconds in shared]])
+
+
+def _detected(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
+    stays = truth(study, participant).loc[lambda rows: rows["mode"].isin(STAYING), ["start", "end"]]
+    labels = pd.concat([legs, stays.assign(participant=participant, mode=STATIONARY)]).sort_values("start")
+    t = np.concatenate([trace["t"] for _, trace in traces_in_pieces(study, participant, labels)])
+    detections = {column: unseen_detections(study, participant, run) for column, run in runs.items()}
+    return pieces(labels, detections, np.unique(t), untuned_scene(study).limits.gap_s)

@@ -1,0 +1,105 @@
+"""Bringing the results up to date, and choosing the days that they are about."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import streamlit as st
+
+from modedetect.analysis.travel.estimates import Estimates, estimates
+from modedetect.analysis.travel.selection import EVERYONE, WEEKDAYS, Chosen, Selection, Travel, choose
+from modedetect.errors import Refusal
+from modedetect.modes import Modes
+from modedetect.study.access import Study
+from modedetect.study.jobs import latest_job, start_job
+from modedetect.study.participants import participants
+from modedetect.study.reporting import results
+from modedetect.study.settings import read_settings
+from modedetect.views.jobs import follow, keep_detected
+from modedetect.views.shell import empty_page
+from modedetect.views.text import literal
+
+_WHILE_YOU_WAIT = 30
+"""More people than this are added up in a job, which shows its progress."""
+
+
+@dataclass
+class View:
+    """The study, the filters and the chosen days, which every tab is given."""
+
+    study: Study
+    travel: Travel
+    selection: Selection
+    chosen: Chosen
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return estimates(self.chosen)
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return read_settings(self.study, Modes).colours
+
+
+def everyone(study: Study) -> Travel:
+    """Return the travel of all participants. While that is being computed, show progress and stop the page."""
+    people = len(participants(study))
+    if not people:
+        empty_page("Mode shares, trips and active minutes appear here once there are traces.", "traces", "Add traces")
+    if not keep_detected(study):
+        st.stop()
+    travel = results.kept_travel(study)
+    if travel is None and people > _WHILE_YOU_WAIT:
+        run_once(study, "results", results.timeline_inputs(study), "Adding up the results", results.add_up)
+        st.stop()
+    return travel or results.travel(study)
+
+
+def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[Study], None]) -> None:
+    """Start a job and show its progress. After a failure or a cancel, only a click starts it with the same inputs."""
+    job, tried = latest_job(study, kind), st.session_state.get(f"{kind} tried") == inputs
+    if not (job and job.active) and (not tried or st.button("Try again", icon=":material/refresh:")):
+        st.session_state[f"{kind} tried"] = inputs
+        start_job(study, kind, title, work)
+    follow(study, kind)
+
+
+def view_of(study: Study, travel: Travel) -> View:
+    """Show the filters, and return the days that they choose."""
+    selection = _filters(travel)
+    try:
+        return View(study, travel, selection, choose(travel, selection))
+    except Refusal as refusal:
+        st.warning(literal(refusal), icon=":material/info:")
+        ungrouped = replace(selection, group_by="")
+        return View(study, travel, ungrouped, choose(travel, ungrouped))
+
+
+def _filters(travel: Travel) -> Selection:
+    dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
+    known = travel.days["date"]
+    first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
+    whole: list[Any] = [day for day in (first, last) if day]
+    span = dates.date_input("Dates", whole, first, last, format="YYYY-MM-DD")
+    names = weekdays.multiselect("Weekdays", WEEKDAYS, placeholder="All")
+    given = sorted(set(travel.trips["purpose"].unique()) - {""})
+    wanted = purposes.multiselect("Purposes", given, placeholder="All" if given else "None given", disabled=not given)
+    which = reviewed.selectbox("Days", ["All valid days", "Fully reviewed only"])
+    group_by = grouping.selectbox(
+        "Group by",
+        travel.groupings(),
+        None,
+        placeholder="Nothing",
+        help="By wave, or by a column of the table of participants, which you upload under Days and people.",
+    )
+    narrowed = [day.isoformat() for day in span] if isinstance(span, tuple) and list(span) != whole else []
+    since, until = [*narrowed, "", ""][:2]
+    days = tuple(WEEKDAYS.index(name) + 1 for name in names)
+    return Selection(since, until, days, tuple(wanted), which != "All valid days", group_by or "")
+
+
+def one_group(groups: list[str], key: str) -> str:
+    """Ask which group to show, in a figure that has room for one only."""
+    return st.selectbox("Show", [EVERYONE, *groups], key=key, width=260) if groups else EVERYONE

@@ -1,0 +1,135 @@
+"""The questions that an upload raised, and the answers that are remembered."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from modedetect.study.access import Study
+from modedetect.study.importing.outcomes import Asked, Outcome, counted, some, without_options
+from modedetect.study.importing.questions import ORDERS, described, forget, remembered
+from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME
+from modedetect.study.importing.uploads import Upload, answer
+from modedetect.study.participants import zones
+from modedetect.views.text import literal
+from modedetect.views.traces.uploading import participant_field
+from modedetect.views.traces.widgets import show_map, then_rerun, usual_zone, zone_field
+
+_LEAVE_OUT, _OTHER = "/leave out", "/other"
+_MOST_AT_ONCE = 8
+_ROLES = {"lat": "latitude", "lon": "longitude", "start": "start time", "end": "end time"}
+_TITLES = {
+    "timezone": "In which time zone are these times?",
+    "date_order": "Which comes first, the day or the month?",
+    "speed_unit": "In which unit is the speed?",
+    "start_time": "When did this recording start?",
+    "whose": "Whose is this?",
+    "readmit": "This participant withdrew. Have they agreed to take part again?",
+}
+
+
+def questions(study: Study, name: str, upload: Upload) -> None:
+    """Show an upload's open questions. Those on traces come first, since labels and deployments need the traces."""
+    key, groups = f"{name} {upload.at}", upload.questions
+    first = [number for number, (question, _) in enumerate(groups) if question.topic != "use"]
+    answers: dict[int, str | None] = {}
+    for number in first[:_MOST_AT_ONCE]:
+        with st.container(border=True):
+            answers[number] = _question(study, *groups[number], f"{key} {number}")
+    if not first:
+        tables = [question.subject for question, _ in groups]
+        with st.container(border=True):
+            st.markdown("**There are tables of labels or deployments too. Tick those that should come in.**")
+            st.caption("Labels are travel diaries. Deployments say who wore which logger. Both can be added later.")
+            wanted = [
+                table
+                for number, table in enumerate(tables)
+                if st.checkbox(literal(table), len(tables) == 1, f"use {key} {number}")
+            ]
+        answers = {number: "yes" if table in wanted else _LEAVE_OUT for number, table in enumerate(tables)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        go_on = st.button("Continue", type="primary", disabled=not all(answers.values()))
+        if first and st.button("Leave out all that is in question"):
+            go_on, answers = True, dict.fromkeys(first, _LEAVE_OUT)
+        if len(first) > _MOST_AT_ONCE:
+            st.caption(f"{counted(len(first) - _MOST_AT_ONCE, 'more question')} after these.")
+    if go_on:
+        with then_rerun():
+            answer(study, name, [(groups[n][0], None if said == _LEAVE_OUT else said) for n, said in answers.items()])
+
+
+def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str) -> str | None:
+    role = question.topic.partition(".")[2]
+    title = _TITLES.get(question.topic) or f"Which column holds the {_ROLES.get(role, role)}?"
+    left, right = st.columns([3, 2]) if question.points else (st.container(), None)
+    with left:
+        st.markdown(f"**{title}**")
+        names = literal(some([file.name for file in files], 2))
+        st.caption(f"{names}: {literal(without_options(files[0].cause))}")
+        if question.preview:
+            st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
+        value = _choice(study, question, key)
+        if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns"):
+            st.caption("The answer serves all files of this layout, and is remembered.")
+    if right:
+        from modedetect.figures.preview_maps import points_map
+
+        with right:
+            show_map(points_map(question.points), f"preview {key}", 300)
+    return value
+
+
+def _options(study: Study, question: Asked) -> dict[str, str]:
+    match question.topic:
+        case "timezone":
+            zone = question.zone or usual_zone(zones(study))
+            local = {zone: f"Local time ({zone})"} if zone != "UTC" else {}
+            return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
+        case "date_order":
+            return {order: ORDERS[order].capitalize() for order in question.choices}
+        case "start_time":
+            return {_OTHER: "I know the start"}
+        case "whose" if not question.choices:
+            return {_OTHER: "One participant's"}
+        case "whose":
+            start = (
+                {START_OF_NAME: f"The name starts with the ID ({question.choices[0]})"} if question.choices[0] else {}
+            )
+            return {_OTHER: "One participant's", **start, WHOLE_NAME: "Each file's name is an ID"}
+        case "readmit":
+            return {"yes": "Yes, import"}
+    return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}
+
+
+def _choice(study: Study, question: Asked, key: str) -> str | None:
+    options = _options(study, question) | {_LEAVE_OUT: "Leave out"}
+    if len(options) > 9:
+        return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")
+    value = st.radio(
+        "Answer",
+        options,
+        None,
+        lambda option: literal(options[option]),
+        f"answer {key}",
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+    if value != _OTHER:
+        return value
+    if question.topic == "timezone":
+        return zone_field("Time zone", f"zone {key}")
+    if question.topic == "whose":
+        return participant_field(study, "Participant", f"whose {key}", "Choose an ID, or type a new one")
+    return st.text_input("Start, with its offset from UTC", key=f"start {key}", placeholder="2024-06-06T09:01:15+02:00")
+
+
+def remembered_answers(study: Study) -> None:
+    if not (layouts := remembered(study)):
+        return
+    with st.expander(f"Remembered answers ({len(layouts)})"):
+        st.caption("They serve later uploads of the same layout. Forgetting one changes nothing that is imported.")
+        for key, layout in layouts.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                files = f"Files with the columns {some(layout.columns, 6)}" if layout.columns else f"{key} files"
+                st.markdown(literal(f"{files}: {described(layout.answers)}."), width="stretch")
+                st.button("Forget", f"forget {key}", on_click=forget, args=(study, key))

@@ -1,0 +1,131 @@
+"""The upload boxes of Traces, and the report on the last upload."""
+
+import time
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from modedetect.study.access import Study
+from modedetect.study.importing.outcomes import (
+    ALREADY_HERE,
+    Outcome,
+    counted,
+    left_out,
+    outcomes_of,
+    some,
+    summarise,
+    without_options,
+)
+from modedetect.study.importing.uploads import Kind, start_upload
+from modedetect.study.jobs import Job
+from modedetect.study.participants import participants
+from modedetect.views import downloads
+from modedetect.views.text import literal
+from modedetect.views.traces.widgets import then_rerun
+
+_SHOWN_FOR_S = 12 * 3600
+_MOST_REMARKS, _MOST_IN_DETAIL = 3, 100
+_SIGNS = {
+    "refused": ":red[:material/error: Refused]",
+    "warning": ":orange[:material/warning:]",
+    "unchanged": ":material/info:",
+}
+_STATUS = {"refused": "Refused", "imported": "Imported", "unchanged": "Already here", "skipped": "Skipped"}
+
+
+def _key(name: str) -> str:
+    """Return a widget's key. It changes after each upload, which empties the uploader and frees its memory."""
+    return f"{name} {st.session_state.get('uploads', 0)}"
+
+
+def _start(study: Study, files: Sequence[UploadedFile], kind: Kind, participant: str | None = None) -> None:
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+    with then_rerun():
+        start_upload(study, [(file.name, file) for file in files], kind, participant)
+
+
+def participant_field(study: Study, label: str, key: str, placeholder: str, help: str | None = None) -> str | None:
+    return st.selectbox(
+        label, participants(study), None, key=key, help=help, placeholder=placeholder, accept_new_options=True
+    )
+
+
+def drop_traces(study: Study) -> None:
+    whose, left, right = st.columns([3, 4, 4])
+    with whose:
+        participant = participant_field(
+            study,
+            "Whose are they?",
+            _key("whose"),
+            "As the files say",
+            "Choose or type an ID first if all the files are one person's. Otherwise a participant column decides, "
+            "then the folder that holds a file, then its name.",
+        )
+    files = left.file_uploader("Drop files or zips", accept_multiple_files=True, key=_key("files"))
+    folder = right.file_uploader("Or a folder", accept_multiple_files="directory", key=_key("folder"))
+    if files or folder:
+        _start(study, [*files, *folder], "traces", participant)
+
+
+def drop_tables(study: Study, kind: Kind, label: str, busy: bool) -> None:
+    if files := st.file_uploader(label, accept_multiple_files=True, key=_key(kind), disabled=busy):
+        _start(study, files, kind)
+
+
+def last_account(job: Job | None) -> None:
+    """Show the report on the last upload or change, until it is closed."""
+    if job is None or st.session_state.get("closed job") == job.key or time.time() > job.at + _SHOWN_FOR_S:
+        return
+    if job.state == "cancelled":
+        st.info("Cancelled. Files that had come in by then are kept. Drop them all again to add the rest.")
+    if job.state != "done":
+        return
+    outcomes = outcomes_of(job.result) if isinstance(job.result, list) else []
+    if outcomes and all(outcome.question for outcome in outcomes):
+        return
+    first, *rest = summarise(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
+    with st.container(border=True, gap="xsmall"):
+        text, buttons = st.columns([5, 1], vertical_alignment="center")
+        text.markdown(f"**{literal(first)}** {literal(' '.join(rest))}")
+        with buttons, st.container(horizontal=True, horizontal_alignment="right"):
+            if outcomes and st.button("Details", type="tertiary", icon=":material/list:"):
+                _details(outcomes)
+            if st.button("Close", type="tertiary", icon=":material/close:"):
+                st.session_state["closed job"] = job.key
+                st.rerun()
+        _remarks(outcomes, _MOST_REMARKS)
+
+
+def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
+    """Show up to `most` remarks, refusals first. Files with the same remark share a line."""
+    remarks: dict[tuple[str, str], list[str]] = {}
+    for outcome in (outcome for outcome in outcomes if not outcome.question):
+        worth_showing = outcome.status == "refused" or (outcome.status == "unchanged" and outcome.cause != ALREADY_HERE)
+        for remark in [(outcome.status, outcome.cause)] * worth_showing + [
+            ("warning", text) for text in outcome.warnings
+        ]:
+            remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
+    for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
+        st.markdown(f"{_SIGNS[kind]} {literal(some(remarks[kind, text], 2))}: {literal(without_options(text))}")
+    if len(remarks) > most:
+        st.caption(f"The table under Details has {counted(len(remarks) - most, 'more remark')}.")
+
+
+@st.dialog("What came of each file", width="large")
+def _details(outcomes: Sequence[Outcome]) -> None:
+    ranks = list(_STATUS)
+    rows = [
+        {
+            "File": o.name,
+            "Result": "Needs an answer" if o.question else _STATUS[o.status],
+            "Participants": some(o.participants),
+            "Held, or why not": o.in_words,
+            "Left out": left_out(o.dropped),
+            "Remarks": " ".join(map(without_options, o.warnings)),
+        }
+        for o in sorted(outcomes, key=lambda o: (ranks.index(o.status), not o.warnings))
+    ]
+    downloads.table(pd.DataFrame(rows), "import")
+    _remarks(outcomes, _MOST_IN_DETAIL)

@@ -1,0 +1,186 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from modedetect.analysis.travel.corrected_tables import corrections
+from modedetect.analysis.travel.counting import Counting
+from modedetect.analysis.travel.difference_estimator import corrected, more_days, random_part
+from modedetect.analysis.travel.estimates import by_hour, by_length, estimates
+from modedetect.analysis.travel.flows import flows
+from modedetect.analysis.travel.measures import ACTIVE_DAY, ACTIVE_WEEK, CHECKED, REACHING, SHARES
+from modedetect.analysis.travel.selection import Selection, Travel, choose
+from modedetect.errors import Refusal
+
+TIME = SHARES["minutes"]
+
+
+def travel_of(rows, attributes=None, **counting):
+    """From rows of participant, day of March 2025, minutes on foot and minutes by bus, with any other columns."""
+    days = pd.DataFrame(rows)
+    usual = {"wave": "", "status": "valid", "counted": True, "reviewed": False, "purpose": "", "bus": 0}
+    days = days.assign(**{name: days[name].fillna(value) if name in days else value for name, value in usual.items()})
+    dates = pd.Timestamp("2025-02-28") + pd.to_timedelta(days["day"], "D")
+    days = days.assign(date=dates.dt.strftime("%Y-%m-%d"), weekday=dates.dt.day_of_week + 1)
+    days = days.astype({"counted": bool, "reviewed": bool})
+    amounts = days.melt(["participant", "date", "purpose", "reviewed"], ["walk", "bus"], "mode", "minutes")
+    amounts = amounts[amounts["minutes"] > 0].assign(trips=1, km=lambda a: a["minutes"] / 10, halt_min=0, hour=8)
+    amounts["active_min"] = amounts["minutes"] * (amounts["mode"] == "walk")
+    amounts["checked_min"] = amounts["minutes"] * amounts["reviewed"]
+    days = days.assign(minutes=days["walk"] + days["bus"])
+    return Travel(days, amounts, amounts, pd.DataFrame(attributes, dtype=str), ("walk", "bus"), Counting(**counting))
+
+
+def day(participant, number, walk, **others):
+    return {"participant": participant, "day": number, "walk": walk, **others}
+
+
+def results(rows, attributes=None, **selection):
+    return estimates(choose(travel_of(rows, attributes), Selection(**selection)))
+
+
+def test_someone_with_many_days_counts_no_more_than_someone_with_one():
+    found = results([*(day("A", n, 10, bus=30) for n in range(1, 10)), day("B", 1, 50, bus=10, reviewed=True)])
+    assert found.of(ACTIVE_DAY)["estimate"] == pytest.approx(30)
+    assert found.of(ACTIVE_WEEK)["estimate"] == pytest.approx(210)
+    assert found.of(TIME, "walk")["estimate"] == pytest.approx(60)
+    assert found.of(CHECKED)["estimate"] == pytest.approx(60)
+    assert found.of(REACHING)["estimate"] == 50
+
+
+def test_a_day_at_home_lowers_the_mean_and_a_missing_day_does_not():
+    missing = [day("A", n, 0, status=status) for n, status in enumerate(["no data", "not carried"], 3)]
+    travel = travel_of([day("A", 1, 30), day("A", 2, 0), *missing, day("B", 1, 5, status="too few hours")])
+    chosen = choose(travel, Selection())
+    assert estimates(chosen).of(ACTIVE_DAY)[["estimate", "people", "days"]].tolist() == [15, 1, 2]
+    assert chosen.removed[["days_removed", "people_removed"]].to_numpy().tolist() == [[0, 0], [1, 0], [1, 0], [1, 1]]
+    assert list(travel.days_at_home()["date"][:1]) == ["2025-03-02"]
+
+
+def test_one_person_gives_no_interval():
+    assert results([day("A", 1, 30), day("A", 2, 10)]).table.query("measure != @REACHING")["low"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("selection", "minutes"),
+    [
+        ({"first": "2025-03-02", "last": "2025-03-03"}, 30),
+        ({"first": "2025-03-03"}, 40),
+        ({"weekdays": (6, 7)}, 15),
+        ({"reviewed_only": True}, 20),
+        ({"purposes": ("work",)}, 40 / 3),
+    ],
+)
+def test_filters_choose_days_and_a_purpose_chooses_trips(selection, minutes):
+    rows = [day("A", 1, 10), day("A", 2, 20, reviewed=True), day("A", 3, 40, purpose="work")]  # Saturday to Monday
+    assert results(rows, **selection).of(ACTIVE_DAY)["estimate"] == pytest.approx(minutes)
+
+
+@pytest.mark.parametrize("people", [6, 40])
+def test_the_interval_of_a_mean_is_close_to_students(people):
+    minutes = np.random.default_rng(3).normal(60, 10, people)
+    found = results([day(f"P{n}", 1, value) for n, value in enumerate(minutes)]).of(ACTIVE_DAY)
+    low, high = stats.t.interval(0.95, people - 1, minutes.mean(), stats.sem(minutes))
+    assert found["high"] - found["low"] == pytest.approx(high - low, rel=0.1)
+
+
+def test_waves_of_the_same_people_are_compared_within_people():
+    rows = [day(f"P{n}", 1, 10 * n, wave="spring") for n in range(1, 9)]
+    rows += [day(f"P{n}", 20, 10 * n + 5, wave="autumn") for n in range(1, 9)]
+    row = results(rows, group_by="wave").differences.set_index("measure").loc[ACTIVE_DAY]
+    assert (row["group"], row["reference"]) == ("autumn", "spring")
+    assert row[["difference", "low", "high"]].tolist() == pytest.approx([5, 5, 5])
+
+
+def test_groups_ignore_letter_case_and_leave_out_people_without_a_value():
+    rows = [day(id, 1, minutes) for id, minutes in zip("ABCDE", [10, 20, 40, 60, 99], strict=True)]
+    travel = travel_of(rows, {"sex": dict(zip("ABCDE", ["F", "f ", "M", "m", "NA"], strict=True))})
+    chosen = choose(travel, Selection(group_by="sex"))
+    assert (chosen.groups, chosen.removed["people_removed"].iloc[-1]) == (["F", "M"], 1)
+    assert estimates(chosen).differences.set_index("measure").loc[ACTIVE_DAY, "difference"] == pytest.approx(35)
+
+
+def test_ages_become_thirds_and_a_column_of_names_is_refused():
+    ids = [f"P{n}" for n in range(15)]
+    table = {"age": {id: str(n + 8) for n, id in enumerate(ids)}, "name": {id: f"x{id}" for id in ids}}
+    travel = travel_of([day(id, 1, 10) for id in ids], table)
+    assert choose(travel, Selection(group_by="age")).groups == ["8 to 12", "13 to 17", "18 to 22"]
+    with pytest.raises(Refusal, match="name has 15 different values"):
+        choose(travel, Selection(group_by="name"))
+
+
+def test_trips_by_length_and_hour_are_those_of_the_average_person():
+    chosen = choose(travel_of([day("A", 1, 4), day("A", 2, 0), day("B", 1, 15, bus=100)]), Selection())
+    lengths = by_length(chosen).stack()
+    assert lengths[lengths > 0].to_dict() == {
+        ("under 0.5", "walk"): 0.25,
+        ("1 to 2", "walk"): 0.5,
+        ("10 to 20", "bus"): 0.5,
+    }
+    assert by_hour(chosen).loc[8].tolist() == [0.75, 0.5]
+
+
+def test_trips_there_and_back_are_one_flow():
+    ends = {"start_lat": [0.001, 0.101, 0.001], "end_lat": [0.101, 0.003, 0.101], "start_lon": 0.001, "end_lon": 0.001}
+    found = flows(pd.DataFrame({"participant": "A", "mode": ["bus", "bus", "bike"], "weight": 1.0, **ends}), 1000)
+    assert found[["mode", "trips"]].to_numpy().tolist() == [["bus", 2], ["bike", 1]]
+
+
+def misdetected(seed=0):
+    """40 people over 10 days. The detector calls a third of all walking, on average, bus."""
+    random = np.random.default_rng(seed)
+    true = [day(f"P{p}", n, random.gamma(2, 15), bus=random.gamma(2, 15)) for p in range(40) for n in range(1, 11)]
+    lost = [row["walk"] * (random.random() < 1 / 3) for row in true]
+    seen = [row | {"walk": row["walk"] - x, "bus": row["bus"] + x} for row, x in zip(true, lost, strict=True)]
+    arms = {"arm": {f"P{p}": "ab"[p % 2] for p in range(40)}}
+    share = 100 * sum(row["walk"] for row in true) / sum(row["walk"] + row["bus"] for row in true)
+    return travel_of(true, arms), travel_of(seen).amounts, share
+
+
+def test_audits_of_a_tenth_of_the_days_remove_the_detectors_bias_and_cover_the_truth():
+    travel, seen, share = misdetected()
+    chosen = choose(travel, Selection())
+    detected, place = chosen.measures.by_day(chosen.days, seen), list(chosen.measures.names["measure"]).index(TIME)
+    samples = np.random.default_rng(1).random((200, 400)) < 0.1
+    found = [corrected(chosen.measures, chosen.days.assign(audited=one), detected, chosen.rows) for one in samples]
+    errors = np.array([one.estimate[place] - share for one in found])
+    margins = np.array([one.audit_margin[place] for one in found])
+    assert found[0].detected[place] < share - 12
+    assert abs(errors.mean()) < 1
+    assert (np.abs(errors) <= margins).mean() >= 0.92
+    assert margins.mean() < 2.6 * errors.std()
+
+
+def test_an_audit_of_every_day_gives_the_truth_and_leaves_only_the_doubt_about_people():
+    travel, seen, share = misdetected()
+    chosen = choose(travel, Selection(group_by="arm"))
+    found, plain = (
+        corrections(chosen, seen, chosen.days[["participant", "date"]].assign(audited=True)),
+        estimates(chosen),
+    )
+    row = found.table.set_index(["group", "measure", "mode"]).loc["Everyone"].loc[TIME, "walk"]
+    same = plain.of(TIME, "walk")
+    assert row[["estimate", "audit_low", "audit_high"]].tolist() == pytest.approx([share] * 3)
+    assert row["high"] - row["low"] == pytest.approx(same["high"] - same["low"], rel=0.1)
+    ours, theirs = (one.differences.set_index("measure").loc[ACTIVE_DAY] for one in (found, plain))
+    assert ours["difference"] == pytest.approx(theirs["difference"])
+    assert ours["high"] - ours["low"] == pytest.approx(theirs["high"] - theirs["low"], rel=0.1)
+
+
+def test_a_group_with_few_audited_days_is_not_corrected():
+    travel, seen, _ = misdetected()
+    chosen = choose(travel, Selection(group_by="arm"))
+    audit = chosen.days[["participant", "date"]].assign(audited=chosen.days.index < 13)  # Ten of P0, three of P1.
+    found = corrections(chosen, seen, audit)
+    assert (found.too_few, list(found.table["group"].unique())) == ({"b": 3}, ["Everyone", "a"])
+
+
+def test_days_reviewed_out_of_turn_do_not_enter_the_audit():
+    reviewed = np.isin(np.arange(40), [*range(5), *range(6, 15), 25, 31])
+    assert list(np.flatnonzero(random_part(np.arange(40) / 400, reviewed))) == [*range(5), *range(6, 15)]
+
+
+def test_halving_the_margin_takes_about_four_times_the_days_unless_the_study_runs_out():
+    assert more_days(4, 2, audited=50, days=10**9) == 150
+    assert more_days(4, 2, audited=50, days=100) == 30
+    assert more_days(1.5, 2, audited=50, days=100) == 0
