@@ -5,7 +5,7 @@ from starlette.middleware import Middleware
 
 from modedetect.server.gate import Gate
 from modedetect.server.routes import routes
-from modedetect.views.shell import Page, show
+from modedetect.views.shell import Page, run_page
 
 PAGES = [
     Page("study", "Study", "home", ("owner", "reviewer")),
@@ -20,7 +20,7 @@ PAGES = [
 
 
 def main() -> None:
-    show(PAGES)
+    run_page(PAGES)
 
 
 # With a function for a script, Streamlit never runs a file of pages/ by itself, not even for a deep link.

@@ -16,19 +16,19 @@ import pandas as pd
 
 from modedetect.analysis.scoring import splits
 from modedetect.analysis.travel import daily_totals
-from modedetect.analysis.travel.difference_estimator import corrected
-from modedetect.analysis.travel.measured_timeline import holding, spans_of
+from modedetect.analysis.travel.difference_estimator import correct_estimate
+from modedetect.analysis.travel.measured_timeline import containing_span, spans_of
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES, Measures, day_weights
 from modedetect.methods import registry
 from modedetect.modes import OTHER
 from modedetect.progress import silent
 from modedetect.study import training
-from modedetect.study.access import open_study, visible
+from modedetect.study.access import open_study, visible_participants
 from modedetect.study.detection import detect
-from modedetect.study.reporting.timeline_loader import Itineraries
+from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring import cross_validation
-from modedetect.study.timelines import detections, truth
-from modedetect.timeline.days import cut_into
+from modedetect.study.timelines import read_detections, read_true_labels
+from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
 
 SHARE = 0.1
@@ -38,11 +38,11 @@ class Trial:
     def __init__(self, path, method):
         self.study, self.method = open_study(path, create=False), method
         detect(self.study, method)
-        itineraries = Itineraries(self.study)
+        itineraries = TimelineLoader(self.study)
         self.measures = Measures.of(itineraries.rules.travel_modes)
         self.people, self.labelled = {}, {}
-        for id in visible(self.study):
-            person, labels = itineraries.of(id), truth(self.study, id)[["start", "end"]]
+        for id in visible_participants(self.study):
+            person, labels = itineraries.of(id), read_true_labels(self.study, id)[["start", "end"]]
             labels = labels[person.unobserved_s(*spans_of(labels)) < (labels["end"] - labels["start"]) / 2]
             if len(labels):
                 self.people[id], self.labelled[id] = person, labels
@@ -54,26 +54,28 @@ class Trial:
         """Return the daily totals of the given rows, within labelled time only."""
         tables = []
         for id, person in self.people.items():
-            within = cut_into(rows[id][NO_DETECTIONS.columns], self.labelled[id])
+            within = clip_to_windows(rows[id][NO_DETECTIONS.columns], self.labelled[id])
             person = replace(person, timeline=overlay(within, [], person.rules.modes))
-            tables.append(daily_totals.amounts(person).assign(participant=id))
+            tables.append(daily_totals.amount_table(person).assign(participant=id))
         return pd.concat(tables)
 
     def untrained(self):
-        return self.measures.by_day(self.days, self.amounts({id: detections(self.study, id) for id in self.people}))
+        return self.measures.by_day(
+            self.days, self.amounts({id: read_detections(self.study, id) for id in self.people})
+        )
 
     def trained_on(self, audited):
         examples, chosen = training.examples(self.study, self.method), []
         for id, rows in examples[examples["participant"].isin(self.people)].groupby("participant"):
             days = self.people[id].days
             days = days[days["date"].isin(self.days["date"][audited & (self.days["participant"] == id)])]
-            chosen.append(rows[holding(spans_of(days), rows["start"].to_numpy()) >= 0])
+            chosen.append(rows[containing_span(spans_of(days), rows["start"].to_numpy()) >= 0])
         table = pd.concat(chosen, ignore_index=True)
         folds = splits.by_participant(
-            table.drop_duplicates(["person", "start"]), cross_validation.linked_people(self.study)
+            table.drop_duplicates(["person", "start"]), cross_validation.participant_groups(self.study)
         )
-        models = cross_validation.fit_without_each(self.study, self.method, folds, table, silent)
-        found = {id: cross_validation.unseen_detections(self.study, id, models) for id in self.people}
+        models = cross_validation.fit_folds(self.study, self.method, folds, table, silent)
+        found = {id: cross_validation.held_out_detections(self.study, id, models) for id in self.people}
         return self.measures.by_day(self.days, self.amounts(found))
 
     def draw(self, seed):
@@ -81,7 +83,7 @@ class Trial:
 
     def outcome(self, audited, detected):
         true = self.measures.values(day_weights(self.days) @ self.true)
-        result = corrected(self.measures, self.days.assign(audited=audited), detected, self.true)
+        result = correct_estimate(self.measures, self.days.assign(audited=audited), detected, self.true)
         return self.measures.names.assign(
             true=true,
             uncorrected_error=np.abs(result.detected - true),

@@ -19,9 +19,9 @@ from modedetect.demo.travellers import simulate
 from modedetect.methods import context
 from modedetect.methods.context.features import FEATURES
 from modedetect.methods.context.mode_hierarchy import STARTER_MODES
-from modedetect.methods.context.perceptron import Perceptron, trained
-from modedetect.methods.context.training import LEVELS, drawer
-from modedetect.methods.interface import Scene
+from modedetect.methods.context.perceptron import Perceptron, train_network
+from modedetect.methods.context.training import LEVELS, batch_sampler
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
@@ -38,7 +38,7 @@ STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light
 
 
 def examples_of(fixes, legs, stop_files=()):
-    scene = Scene(Modes(), Network.of(stop_files), TraceLimits(), RuleLimits(), DiscriminantChoice())
+    scene = MethodInputs(Modes(), Network.of(stop_files), TraceLimits(), RuleLimits(), DiscriminantChoice())
     legs = legs.assign(mode=legs["mode"].replace(STARTER_NAMES))
     trace = clean(fixes.assign(recording=0), scene.limits)
     return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], scene)
@@ -88,8 +88,8 @@ def starter(sources):
         table.std(axis=0, dtype=float).astype(np.float32) + 0.05,
     )
     start = Perceptron.random([len(FEATURES), *HIDDEN, len(STARTER_MODES)], np.random.default_rng(0))
-    network = trained(start, drawer(examples, STARTER_MODES, centre, scale), ROUNDS, RATE, PENALTY)
-    arrays = network.on_scale(-centre / scale, 1 / scale).arrays("starter") | {"centre": centre, "scale": scale}
+    network = train_network(start, batch_sampler(examples, STARTER_MODES, centre, scale), ROUNDS, RATE, PENALTY)
+    arrays = network.rescale(-centre / scale, 1 / scale).arrays("starter") | {"centre": centre, "scale": scale}
     details = {"starter": "Fitted to simulated travel and to MobilityNet (BSD-3-Clause, copyright 2019 e-mission)."}
     return Model("context", STARTER_MODES, FEATURES, details, arrays)
 

@@ -27,7 +27,7 @@ from modedetect.study.importing.imports import import_traces
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.exports import export
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from modedetect.study.training import train
 from modedetect.study.upkeep import check
 
@@ -82,7 +82,7 @@ def _results(work: Path) -> dict[str, object]:
     for table in ("legs", "labels"):
         export(study, table, work / f"{table}.csv")
     tables = {path.name: path.read_bytes() for path in work.glob("[!.]*.csv")}
-    return {**tables, "packs": len(list(study.folder.packs.iterdir())), "people": participants(study)}
+    return {**tables, "packs": len(list(study.folder.fixes_dir.iterdir())), "people": participants(study)}
 
 
 def trials(root: Path, name: str, count: int, rng: random.Random) -> int:
@@ -97,7 +97,7 @@ def trials(root: Path, name: str, count: int, rng: random.Random) -> int:
         study = open_study(work / "study")
         assert not check(study)
         for person in set(participants(start)) - ({LEAVER} if name == "withdraw" else set()):
-            assert log(study, person) == log(start, person), f"{name}: labels of {person} changed"
+            assert read_log(study, person) == read_log(start, person), f"{name}: labels of {person} changed"
         assert all(path.read_bytes() == expected[path.name] for path in work.glob("[!.]*.csv")), "a half export"
         OPERATIONS[name](study, work)
         assert _results(work) == expected, f"{name}: the rerun differs from an unbroken run"

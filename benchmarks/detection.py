@@ -14,7 +14,7 @@ from held_out import FOLDS, examples, load, models, outcome, scores
 
 from modedetect.methods import context, registry
 from modedetect.modes import NOT_TRAVEL
-from modedetect.traces.cleaning import thinned
+from modedetect.traces.cleaning import thin
 from modedetect.transit.network import Network
 
 BUS_SHARE = 0.035
@@ -44,7 +44,7 @@ def few_buses(table, seed):
 def methods(people, scene, table):
     bare = replace(scene, network=Network.of())
     runs = {
-        "rules": ([registry.method("rules").untrained(scene)] * FOLDS, scene),
+        "rules": ([registry.get_method("rules").untrained(scene)] * FOLDS, scene),
         "forest": (models("forest", examples("forest", people, scene), scene), scene),
         "context, no labels": ([context.untrained(scene)] * FOLDS, scene),
         "context, no stops": (models("context", examples("context", people, bare), bare), bare),
@@ -57,7 +57,7 @@ def spacing(people, scene, table):
     fitted = models("context", table, scene)
     return {
         f"a fix in {s} s": scores(
-            outcome(fitted, people, scene, partial(thinned, spacing_s=s, limits=scene.limits))[0], scene
+            outcome(fitted, people, scene, partial(thin, spacing_s=s, limits=scene.limits))[0], scene
         )
         for s in (1, 5, 15, 30, 60)
     }
@@ -71,7 +71,7 @@ def rare_bus(people, scene, table):
         for seed in range(DRAWS):
             fitted = models(name, rows, scene, partial(few_buses, seed=seed))
             for one in people:
-                modes = registry.method(name).classify(fitted[one.fold], one.trace, one.legs, scene)["mode"]
+                modes = registry.get_method(name).classify(fitted[one.fold], one.trace, one.legs, scene)["mode"]
                 true += list(one.legs["mode"][modes != "unsure"] == "bus")
                 named += list(modes[modes != "unsure"] == "bus")
         hits = np.sum(np.logical_and(true, named))

@@ -18,7 +18,7 @@ import pandas as pd
 
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
-from modedetect.study.access import open_study, visible
+from modedetect.study.access import open_study, visible_participants
 from modedetect.study.importing.imports import store_fixes
 
 DAY_S = 86_400
@@ -26,7 +26,7 @@ DAY_S = 86_400
 
 def build(folder, days):
     study = open_study(folder)
-    if visible(study):
+    if visible_participants(study):
         return
     logged = simulate(build_town(), 1, days=1, spacing_s=1).fixes
     t = logged["t"].iloc[0] + np.arange(DAY_S)

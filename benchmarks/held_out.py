@@ -9,15 +9,15 @@ import pandas as pd
 
 from modedetect.analysis.scoring import duplicate_traces
 from modedetect.analysis.scoring.agreement import kappa
-from modedetect.analysis.scoring.boundaries import leg_scores, pieces
+from modedetect.analysis.scoring.boundaries import align_with_labels, leg_scores
 from modedetect.methods import registry
-from modedetect.study.access import open_study, visible
+from modedetect.study.access import open_study, visible_participants
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import import_stops
-from modedetect.study.method_inputs import scene_of
+from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.training import true_legs
-from modedetect.traces.geometry import unrolled
+from modedetect.traces.geometry import to_plane
 
 FOLDS = 3
 MOST_DAYS = 60
@@ -42,11 +42,11 @@ def load(traces, stops):
         study = open_study(Path(folder) / "study")
         import_traces(study, [traces])
         import_stops(study, [stops])
-        found = {id: (read_trace(study, id, 0, 2**32), true_legs(study, id)) for id in visible(study)}
-        scene = scene_of(study)
+        found = {id: (read_trace(study, id, 0, 2**32), true_legs(study, id)) for id in visible_participants(study)}
+        scene = read_method_inputs(study)
     ids = sorted((id for id in found if len(found[id][1])), key=lambda id: -len(found[id][0]))
     prints = pd.concat(duplicate_traces.fingerprints(found[id][0]).assign(participant=id) for id in ids)
-    groups = pd.factorize(pd.Series(duplicate_traces.joined(ids, duplicate_traces.sharing_fixes(prints))))[0]
+    groups = pd.factorize(pd.Series(duplicate_traces.group_people(ids, duplicate_traces.find_shared_fixes(prints))))[0]
     people = []
     for id, group in zip(ids, groups, strict=True):
         trace, legs = found[id]
@@ -59,7 +59,7 @@ def load(traces, stops):
 
 
 def examples(name, people, scene):
-    method = registry.method(name)
+    method = registry.get_method(name)
     tables = [
         method.examples(one.trace, one.legs, scene).assign(person=n, fold=one.fold) for n, one in enumerate(people)
     ]
@@ -68,12 +68,12 @@ def examples(name, people, scene):
 
 def models(name, table, scene, choose=lambda rows: rows):
     """Return, for each fold, a model fitted to the chosen examples of the other folds."""
-    return [registry.method(name).fit(choose(table[table["fold"] != fold]), scene) for fold in range(FOLDS)]
+    return [registry.get_method(name).fit(choose(table[table["fold"] != fold]), scene) for fold in range(FOLDS)]
 
 
 def moving_times(trace):
     """Return the times of the fixes that are moving. Labels often run on through long rests."""
-    t, place = trace["t"].to_numpy(), unrolled(trace["lat"].to_numpy(), trace["lon"].to_numpy())
+    t, place = trace["t"].to_numpy(), to_plane(trace["lat"].to_numpy(), trace["lon"].to_numpy())
     moved = [np.abs(np.interp(t + shift, t, place) - place) > MOVED_M for shift in (-MOVED_S, MOVED_S)]
     return t[moved[0] | moved[1]]
 
@@ -83,8 +83,8 @@ def outcome(fitted, people, scene, seen=lambda trace: trace):
     tables, legs = [], []
     for one in people:
         model = fitted[one.fold]
-        rows = registry.method(model.method).detect(model, seen(one.scored), scene)
-        table = pieces(one.legs, {"detected": rows}, moving_times(one.scored), LONGEST_STEP_S)
+        rows = registry.get_method(model.method).detect(model, seen(one.scored), scene)
+        table = align_with_labels(one.legs, {"detected": rows}, moving_times(one.scored), LONGEST_STEP_S)
         row = np.searchsorted(rows["start"], table["start"], "right") - 1
         tables.append(table.assign(participant=one.id, leg=row.clip(0) + sum(map(len, legs))))
         legs.append(rows)

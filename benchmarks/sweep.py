@@ -21,7 +21,7 @@ from modedetect.demo.travellers import simulate
 from modedetect.modes import STATIONARY, Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.sequences import SequenceLimits, sequences
+from modedetect.traces.sequences import SequenceLimits, find_sequences
 
 PEOPLE, SEQUENCES, K = 12, 3250, 5
 
@@ -32,7 +32,7 @@ def simulated_sequences() -> pd.DataFrame:
         traveller = simulate(town, number, days=14, spacing_s=1)
         legs = traveller.truth[traveller.truth["mode"] != STATIONARY]
         trace = clean(traveller.fixes.assign(recording=0), TraceLimits())
-        found = sequences(trace, legs, SequenceLimits(), TraceLimits()).dropna()
+        found = find_sequences(trace, legs, SequenceLimits(), TraceLimits()).dropna()
         tables.append(found.assign(participant=traveller.id, mode=legs["mode"].to_numpy()[found["interval"]]))
     table = pd.concat(tables).sample(SEQUENCES, random_state=0)
     return table.assign(duration_s=table["end"] - table["start"])
@@ -53,14 +53,14 @@ def loop(plan: validation.Design, splits: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--loop-splits", type=int, default=495, help="time the loop on fewer splits, and scale")
-    plan = validation.design(simulated_sequences(), Modes().names)
+    plan = validation.make_design(simulated_sequences(), Modes().names)
     splits = plan.held_out.shape[1]
     timed = min(parser.parse_args().loop_splits, splits)
     long = (plan.sequences["duration_s"] > 60).sum()
     print(f"{len(plan.sequences)} sequences ({long} over a minute), {splits} splits, 63 combinations")
 
     began = time.process_time()
-    validation.sweep(plan, K)
+    validation.score_combinations(plan, K)
     ours = time.process_time() - began
     print(f"sweep: {ours:.1f} s of CPU, with loading or compiling its inner loop")
 

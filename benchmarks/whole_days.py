@@ -15,13 +15,13 @@ import pandas as pd
 from build_starter import seconds
 from held_out import LONGEST_STEP_S
 
-from modedetect.analysis.scoring.boundaries import pieces
+from modedetect.analysis.scoring.boundaries import align_with_labels
 from modedetect.modes import STATIONARY, Modes
 from modedetect.study.access import open_study
 from modedetect.study.detection import detect
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.timelines import detections
+from modedetect.study.timelines import read_detections
 
 
 def scored_time(folder, without):
@@ -34,8 +34,11 @@ def scored_time(folder, without):
     import_traces(study, [folder / "traces"])
     detect(study)
     return pd.concat(
-        pieces(
-            rows, {"detected": detections(study, id)}, read_trace(study, id, 0, 2**32)["t"].to_numpy(), LONGEST_STEP_S
+        align_with_labels(
+            rows,
+            {"detected": read_detections(study, id)},
+            read_trace(study, id, 0, 2**32)["t"].to_numpy(),
+            LONGEST_STEP_S,
         )
         for id, rows in labels.groupby("participant")
     )

@@ -22,7 +22,7 @@ class Cancelled(Refusal):
 DISK_FULL = "The disk is full. Everything saved so far is kept: free some space, then try again."
 
 
-def explain(error: Refusal | OSError) -> str:
+def error_message(error: Refusal | OSError) -> str:
     """Return the message to show for a refusal or a file error."""
     if isinstance(error, Refusal):
         return str(error)

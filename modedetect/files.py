@@ -10,7 +10,7 @@ from modedetect.errors import Refusal
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write to, with the same suffix. It replaces `path` once it is on disk."""
     if not path.parent.is_dir():
         raise Refusal(f"{path}: the folder {path.parent} does not exist.")

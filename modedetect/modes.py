@@ -21,7 +21,7 @@ NOT_TRAVEL = (*STAYING, UNSURE, GAP)
 NOT_MODE_COLOURS = {STATIONARY: "#8a94a0", INDOOR: "#5d6673", UNSURE: "#b9b09a", OTHER: "#8c6d4f", GAP: "#a9b0b8"}
 
 
-def _checked_name(name: str) -> str:
+def _check_name(name: str) -> str:
     """Return the name if it can be a column of an export, and raise ValueError if not."""
     if not re.fullmatch(r"[^\W\d_][\w -]{0,23}", name):
         raise ValueError("A mode's name starts with a letter, and has up to 24 letters, digits, spaces and hyphens.")
@@ -33,7 +33,7 @@ class Mode(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    name: Annotated[str, AfterValidator(_checked_name)]
+    name: Annotated[str, AfterValidator(_check_name)]
     group: Group
     colour: str = Field(pattern=r"^#[0-9a-fA-F]{6}$")
     active: bool = False
@@ -53,7 +53,7 @@ SPARE_COLOURS = ("#7B52C7", "#8FB339", "#A6304F", "#44CFC0", "#F49AC2", "#6B4F1D
 """For modes that a study adds."""
 
 # Each of the words on the right maps to the first mode on the left that the study lists.
-_MEANINGS: dict[tuple[str, ...], str] = {
+_SYNONYMS: dict[tuple[str, ...], str] = {
     ("walk",): "walk walking walked foot onfoot pedestrian lopen tevoet đibộ",
     ("bike",): "bike bicycle cycling cycle biking onbicycle fiets xeđạp",
     ("ebike", "bike"): "ebike electricbike ebicycle pedelec",
@@ -70,7 +70,7 @@ _MEANINGS: dict[tuple[str, ...], str] = {
 }
 
 
-def _plain(name: str) -> str:
+def _normalise(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
@@ -87,7 +87,7 @@ class Modes(Section):
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
-        names = [_plain(name) for name in (*self.names, *NOT_MODES, GAP)]
+        names = [_normalise(name) for name in (*self.names, *NOT_MODES, GAP)]
         if len(set(names)) < len(names):
             raise ValueError(f"Each mode needs a name of its own, other than {', '.join(NOT_MODES)} and gap.")
         return self
@@ -108,8 +108,8 @@ class Modes(Section):
 
     def meaning(self, imported_name: str) -> str | None:
         """Return the mode or label that an imported name stands for, or None if it is not known."""
-        listed = {_plain(name): name for name in (*self.names, *NOT_MODES)}
-        word = _plain(imported_name)
-        chosen = [_plain(mode) for alias, mode in self.aliases.items() if _plain(alias) == word]
-        usual = [mode for modes, words in _MEANINGS.items() if word in words.split() for mode in modes]
+        listed = {_normalise(name): name for name in (*self.names, *NOT_MODES)}
+        word = _normalise(imported_name)
+        chosen = [_normalise(mode) for alias, mode in self.aliases.items() if _normalise(alias) == word]
+        usual = [mode for modes, words in _SYNONYMS.items() if word in words.split() for mode in modes]
         return next((listed[name] for name in (word, *chosen, *usual) if name in listed), None)

@@ -10,6 +10,6 @@ def silent(share: float, text: str) -> None:
     """Ignore the progress."""
 
 
-def part(progress: Progress, start: float, end: float) -> Progress:
+def progress_part(progress: Progress, start: float, end: float) -> Progress:
     """Return the callback for a step that takes the work from the share `start` to `end`."""
     return lambda share, text: progress(start + share * (end - start), text)

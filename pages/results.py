@@ -10,21 +10,21 @@ heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Results")
 
 with st.container():
-    travel = filters.everyone(study)
-view = filters.view_of(study, travel)
-heading.caption(counting.in_short(view), width="content")
+    travel = filters.wait_for_travel(study)
+view = filters.show_filters(study, travel)
+heading.caption(counting.counted_summary(view), width="content")
 has_days = len(view.chosen.days) > 0
 with st.container():
     if has_days:
-        figures.headline(view)
+        figures.show_headline(view)
     else:
-        counting.none_counts(view)
+        counting.show_no_days(view)
 
 of_days = {
-    "Mode share": figures.shares,
-    "Active travel": figures.active,
-    "Trips": figures.trips,
-    "Flows": figures.flow,
+    "Mode share": figures.show_shares,
+    "Active travel": figures.show_active_travel,
+    "Trips": figures.show_trips,
+    "Flows": figures.show_flows,
     "Corrected for errors": corrected.show,
 }
 sections = (of_days if has_days else {}) | {"Days and people": counting.show, "Export": exporting.show}

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from modedetect.study.participants import participants
-from modedetect.views.jobs import keep_detected
-from modedetect.views.review import workbench
+from modedetect.views.jobs import ensure_detected
+from modedetect.views.review import show_editor
 from modedetect.views.shell import current_study, empty_page
 
 study = current_study()
@@ -14,6 +14,6 @@ if not participants(study):
         empty_page("There is nothing to review yet. Add GPS files, and their days appear here.", "traces", "Add traces")
     empty_page("No participants are assigned to you yet. The study's owner assigns them.", "study", "Back to the study")
 
-workbench(study)
+show_editor(study)
 with st.container(key="review-job"):
-    keep_detected(study)
+    ensure_detected(study)

@@ -8,7 +8,7 @@ from modedetect.study.settings import About
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.sequences import SequenceLimits
-from modedetect.views.people import people_and_links
+from modedetect.views.people import show_people_and_links
 from modedetect.views.settings.forms import section_form
 from modedetect.views.settings.imagery import imagery_form
 from modedetect.views.settings.modes import habits_form, mode_list
@@ -43,4 +43,4 @@ if imagery.open:
         imagery_form(study)
 if people.open:
     with people:
-        people_and_links(study)
+        show_people_and_links(study)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from modedetect.study.importing.uploads import open_uploads
-from modedetect.views.jobs import follow, keep_detected
+from modedetect.views.jobs import ensure_detected, show_job
 from modedetect.views.shell import current_study
 from modedetect.views.traces.coverage import coverage
 from modedetect.views.traces.deployments import deployments
@@ -11,22 +11,22 @@ from modedetect.views.traces.files import files
 from modedetect.views.traces.labels import labels, unknown_names
 from modedetect.views.traces.stops import stops
 from modedetect.views.traces.upload_questions import questions, remembered_answers
-from modedetect.views.traces.uploading import drop_traces, last_account
+from modedetect.views.traces.uploading import drop_traces, show_last_import
 
 TABS = {"Coverage": coverage, "Files": files, "Labels": labels, "Stops": stops, "Deployments": deployments}
 
 study = current_study()
 st.title("Traces")
 with st.container():
-    job = follow(study, "import")
+    job = show_job(study, "import")
     busy = job is not None and job.active
     waiting = {} if busy else open_uploads(study)
     if waiting:
         questions(study, *next(iter(waiting.items())))
     elif not busy:
         drop_traces(study)
-        keep_detected(study)
-    last_account(job)
+        ensure_detected(study)
+    show_last_import(job)
     unknown_names(study)
 
 asked = st.query_params.get("tab")

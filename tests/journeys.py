@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.formats.contents import StopFile
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
@@ -47,8 +47,10 @@ def stops_at(*east_m, kind="bus", origin=(0, 0)):
     return StopFile("test", stops, stops.assign(line=0), pd.DataFrame({"line": 0, "stop": range(len(stops))}))
 
 
-def scene_with(*stop_files, modes=None, never=()):
-    return Scene(modes or Modes(), Network.of(stop_files), LIMITS, RuleLimits(), DiscriminantChoice(), frozenset(never))
+def method_inputs_with(*stop_files, modes=None, never=()):
+    return MethodInputs(
+        modes or Modes(), Network.of(stop_files), LIMITS, RuleLimits(), DiscriminantChoice(), frozenset(never)
+    )
 
 
 def intervals(*pairs):

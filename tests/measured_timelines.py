@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
-from modedetect.analysis.travel.measured_timeline import Itinerary, Rules
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.modes import OTHER, Modes
 from modedetect.timeline.edits import Edit, Entry, Mark
 from modedetect.timeline.overlay import overlay
 from modedetect.traces.geometry import METRES_PER_DEGREE
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.path import path
+from modedetect.traces.path import build_path
 
 HOUR = 3600
 SPEEDS = {"walk": 1.25, "bike": 5, "bus": 10, "car": 10, "train": 20}
@@ -43,11 +43,13 @@ def trace_of(rows, spacing_s=5):
     return trace_at(t, np.interp(t, edges, east))
 
 
-def said(kind, start, end, value=""):
+def log_entry(kind, start, end, value=""):
     return Entry(Edit(uuid.uuid4().hex, kind, "corrected", (Mark(kind, start, end, value),)), 0, "owner", "owner", 0)
 
 
-def person(start, parts, entries=(), zone="UTC", hour=3, modes=None, waves=(), spacing_s=5, **counting):
+def measured_timeline(start, parts, entries=(), zone="UTC", hour=3, modes=None, waves=(), spacing_s=5, **counting):
     rows, modes = rows_from(at(start), parts), modes or Modes()
-    rules = Rules(modes, TraceLimits(), Counting(**counting), hour, (*modes.names, OTHER))
-    return Itinerary(overlay(rows, entries, modes), path(trace_of(rows, spacing_s)), entries, waves, zone, rules)
+    rules = ResultSettings(modes, TraceLimits(), Counting(**counting), hour, (*modes.names, OTHER))
+    return MeasuredTimeline(
+        overlay(rows, entries, modes), build_path(trace_of(rows, spacing_s)), entries, waves, zone, rules
+    )

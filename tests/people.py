@@ -12,10 +12,10 @@ from modedetect.timeline.actions import Action
 Answer = namedtuple("Answer", "status headers body")
 
 
-def entered(study, role, name):
+def study_as(study, role, name):
     """Return the study as the holder of a new link sees it."""
     token = links.make_link(study, role, name).partition("=")[2]
-    return links.resume(study, links.redeem(study, token)[1])
+    return links.resume_session(study, links.start_session(study, token)[1])
 
 
 def action(kind, start=None, end=None, **fields):
@@ -24,7 +24,7 @@ def action(kind, start=None, end=None, **fields):
     return {"id": uuid.uuid4().hex, "action": kind, "spans": [] if start is None else [span], **fields}
 
 
-def do(study, participant, *actions):
+def apply_actions(study, participant, *actions):
     act(study, participant, [Action(**one) for one in actions])
 
 

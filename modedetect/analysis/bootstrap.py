@@ -15,7 +15,7 @@ def t_95(degrees_of_freedom: int) -> float:
     return float(stdtrit(degrees_of_freedom, 0.975)) if degrees_of_freedom > 0 else np.nan
 
 
-def draws(people: int) -> Floats:
+def resample_counts(people: int) -> Floats:
     """Return how often each person (columns) is in each resample (rows). The seed is fixed, so intervals repeat."""
     return np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), RESAMPLES).astype(float)
 
@@ -28,7 +28,7 @@ def interval(estimate: Floats, resampled: Floats, people: int) -> tuple[Floats, 
     return estimate + stretch * np.minimum(low - estimate, 0), estimate + stretch * np.maximum(high - estimate, 0)
 
 
-def wilson(share: float, people: int) -> Floats:
+def wilson_interval(share: float, people: int) -> Floats:
     """Return Wilson's interval for a share of people. Unlike a bootstrap's, it has width at 0% and at 100%."""
     pull = _NORMAL_95**2 / people
     half = _NORMAL_95 * np.sqrt((share * (1 - share) + pull / 4) / people)

@@ -19,7 +19,7 @@ from modedetect.cli import (
     speed_patterns,
     upkeep,
 )
-from modedetect.errors import Refusal, explain
+from modedetect.errors import Refusal, error_message
 
 app = typer.Typer(
     help=f"modedetect {__version__}: detect, correct and report transport modes in GPS traces.",
@@ -59,4 +59,4 @@ def main() -> None:
     try:
         app()
     except (Refusal, OSError) as error:
-        sys.exit(explain(error))
+        sys.exit(error_message(error))

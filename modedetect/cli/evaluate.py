@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from modedetect.cli.speed_patterns import speed_patterns
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def evaluate(
     from modedetect.analysis.scoring import findings
     from modedetect.study.scoring import experiments, retraining
 
-    target, methods = opened(study), method or ()
+    target, methods = load_study(study), method or ()
     then = None if since is None else retraining.labels_time(target, since)
     tables: Tables = {}
     with progress_bar() as progress:
@@ -73,20 +73,24 @@ def evaluate(
             tables |= _thresholds(target, unseen)
     comparison = whole.only(labels)
     if comparison.rows.empty:
-        raise Refusal(f"--labels {labels} leaves no legs to score. {findings.made_of(whole)}")
+        raise Refusal(f"--labels {labels} leaves no legs to score. {findings.describe_labels(whole)}")
     scores = comparison.scores(minutes, groups)
     sentences = [
         findings.who_leads(comparison, scores),
-        findings.how_split(comparison),
-        findings.made_of(comparison),
+        findings.describe_split(comparison),
+        findings.describe_labels(comparison),
         *comparison.notes.values(),
     ]
     if test == "random":
         sentences.append(
-            findings.how_it_flatters(scores, unseen.only(labels).scores(minutes, groups), comparison.folds.by)
+            findings.describe_random_split_bias(
+                scores, unseen.only(labels).scores(minutes, groups), comparison.folds.by
+            )
         )
     if then is not None:
-        sentences.append(f"Did the labels since model {since} help? {findings.did_it_help(change, change.scores())}")
+        sentences.append(
+            f"Did the labels since model {since} help? {findings.describe_change(change, change.scores())}"
+        )
     if test == "traces":
         tables["cutting_of_all_labels"] = comparison.details
     if by:
@@ -103,7 +107,7 @@ def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
     from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
     from modedetect.study.scoring import tuning
 
-    limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_sides(study, unseen)
+    limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_split(study, unseen)
     speeds = pd.DataFrame({"threshold": SPEED_LIMITS, "metres_a_second": [getattr(limits, n) for n in SPEED_LIMITS]})
     return {"fitted_thresholds": speeds, "thresholds_on_unseen_legs": tuning.held_back_scores(held, limits)}
 
@@ -138,7 +142,7 @@ def _as_json(comparison: "Comparison", scores: "Scores", sentences: list[str], t
         "split": "leg" if comparison.kind == "random" else comparison.folds.by,
         "counted_in": "minutes" if scores.minutes else "legs",
         "participants": comparison.rows["participant"].nunique(),
-        "legs": comparison.make_up(),
+        "legs": comparison.subset_sizes(),
         "findings": sentences,
         "not_scored": comparison.missing,
     }
@@ -148,15 +152,15 @@ def _as_json(comparison: "Comparison", scores: "Scores", sentences: list[str], t
 def _as_text(scores: "Scores", sentences: list[str], tables: Tables) -> str:
     import pandas as pd
 
-    from modedetect.analysis.scoring.formatting import readable
+    from modedetect.analysis.scoring.formatting import format_scores
 
-    parts = ["\n".join(sentences), readable(scores.table()).to_string(index=False)]
+    parts = ["\n".join(sentences), format_scores(scores.table()).to_string(index=False)]
     for name, modes in scores.by_mode().groupby("method", sort=False):
         matrix = pd.DataFrame(scores.confusion(name).round().astype(int), scores.modes, scores.modes)
         parts.append(
             f"{name}: {'minutes' if scores.minutes else 'legs'}, a row for each labelled mode\n{matrix.to_string()}"
         )
-        parts.append(readable(modes[: scores.listed].drop(columns="method")).to_string(index=False))
+        parts.append(format_scores(modes[: scores.listed].drop(columns="method")).to_string(index=False))
     for name, table in tables.items():
-        parts.append(f"{name.replace('_', ' ').capitalize()}\n{readable(table).to_string(index=False)}")
+        parts.append(f"{name.replace('_', ' ').capitalize()}\n{format_scores(table).to_string(index=False)}")
     return "\n\n".join(parts).replace("–", "-")

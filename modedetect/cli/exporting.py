@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 
 _WHAT = "legs, trips, stays, days, minutes, fixes, labels, sequences, codes, model or report."
 _OUT = "The file to write. Its ending chooses the format: .csv, .xlsx, .dta, .parquet, .gpkg or .geojson; .html."
@@ -27,7 +27,7 @@ def export(
     from modedetect.study.reporting import exports
 
     with progress_bar() as progress:
-        done = exports.export(opened(study), what, out, coordinates, share, as_of, progress)
+        done = exports.export(load_study(study), what, out, coordinates, share, as_of, progress)
     for warning in done.warnings:
         warn(warning)
     typer.echo(f"Wrote {' and '.join(map(str, done.files))}.")
@@ -41,7 +41,7 @@ def participants(
     """Store a table of participants (sex, age, study arm), by whose columns results can be grouped."""
     from modedetect.study.reporting.attributes import import_attributes
 
-    matched = import_attributes(opened(study), file)
+    matched = import_attributes(load_study(study), file)
     if matched.unknown:
         warn(f"Not in the study, and left out: {', '.join(matched.unknown)}.")
     if matched.missing:

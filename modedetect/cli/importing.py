@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from modedetect.cli.answers import Column, DateOrder, SpeedUnit, StartTime, Timezone, answers_from
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -25,12 +25,12 @@ Mode = Annotated[
 _NAMED_EACH = 3
 
 
-def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
+def _open_study(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
     """Open or create the study, and apply `--readmit` and `--mode`."""
     from modedetect.study.importing.labels import map_modes
     from modedetect.study.people.withdrawal import readmit
 
-    study = opened(path, create=True)
+    study = load_study(path, create=True)
     if wrong := [pair for pair in meanings or () if not all(pair.rpartition("="))]:
         raise Refusal(f"--mode takes NAME=MODE, not '{wrong[0]}'.")
     if meanings:
@@ -43,7 +43,7 @@ def _prepared(path: Path, readmitted: list[str] | None, meanings: list[str] | No
 def _report(study: "Study", outcomes: "list[Outcome]") -> None:
     """Print the summary to standard output and remarks to standard error, and refuse if any file was refused."""
     from modedetect.study.importing.labels import unknown_modes
-    from modedetect.study.importing.outcomes import some, summarise
+    from modedetect.study.importing.outcomes import join_names, summarise
 
     typer.echo("\n".join(summarise(outcomes)))
     remarks = defaultdict(list)
@@ -51,9 +51,9 @@ def _report(study: "Study", outcomes: "list[Outcome]") -> None:
         for remark in [*outcome.warnings, *[outcome.cause] * (outcome.status in ("skipped", "unchanged"))]:
             remarks[remark].append(outcome.name)
     for remark, names in remarks.items():
-        warn(f"{some(names, _NAMED_EACH)}: {remark}")
+        warn(f"{join_names(names, _NAMED_EACH)}: {remark}")
     if any(outcome.labels for outcome in outcomes) and (unknown := unknown_modes(study)):
-        modes = some([f"{name} ({count:,})" for name, count in unknown.items()], 20)
+        modes = join_names([f"{name} ({count:,})" for name, count in unknown.items()], 20)
         warn(f"These names of modes are not known, and count as other: {modes}. Map them with --mode NAME=MODE.")
     if refused := [f"{outcome.name}: {outcome.cause}" for outcome in outcomes if outcome.status == "refused"]:
         raise Refusal("\n".join(refused))
@@ -78,7 +78,7 @@ def import_(
     from modedetect.study.importing.stops import far_off_sources, stop_sources
 
     answers = answers_from(timezone, date_order, column, speed_unit, start_time)
-    target = _prepared(study, readmit, mode)
+    target = _open_study(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_traces(target, paths, participant, answers, progress)
     if any(outcome.fixes for outcome in outcomes):
@@ -96,7 +96,7 @@ def stops(
     """Store stops, and lines where the file has them. Sources add up."""
     from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
 
-    target, answers = opened(study, create=bool(paths)), answers_from(column=column)
+    target, answers = load_study(study, create=bool(paths)), answers_from(column=column)
     for key in remove or ():
         remove_stops(target, key)
     if paths:
@@ -122,7 +122,7 @@ def labels(
     from modedetect.study.importing.diaries import DiaryOptions, import_labels
 
     answers, options = answers_from(timezone, date_order, column), DiaryOptions(participant, shift_hours, replace)
-    target = _prepared(study, readmit, mode)
+    target = _open_study(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_labels(target, file, answers, options, progress)
     _report(target, outcomes)
@@ -144,7 +144,7 @@ def deployments(
 
     if file and remove:
         raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")
-    target = _prepared(study, readmit) if file else opened(study)
+    target = _open_study(study, readmit) if file else load_study(study)
     if file:
         with progress_bar() as progress:
             outcomes = table.import_deployments(

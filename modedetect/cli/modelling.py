@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 from modedetect.errors import Refusal
 
 _METHODS = "context, rules, forest or discriminant"
@@ -17,7 +17,7 @@ def train(study: StudyPath, method: Annotated[str, typer.Option(metavar="M", hel
     from modedetect.study import training
     from modedetect.study.models import model_history
 
-    target = opened(study)
+    target = load_study(study)
     with progress_bar() as progress:
         choice = training.train(target, method, progress)
     summary = next((record.summary for record in model_history(target) if record.key == choice.model), None)
@@ -37,12 +37,12 @@ def detect(
 ) -> None:
     """Detect with the study's model, or with the one named. Exports go on using that one."""
     from modedetect.study import detection
-    from modedetect.study.models import chosen
+    from modedetect.study.models import chosen_model
     from modedetect.study.parallel import on_cluster
 
     if method and model:
         raise Refusal("Give --method or --model, not both.")
-    target = opened(study)
+    target = load_study(study)
     with on_cluster(scheduler) if scheduler else nullcontext(), progress_bar() as progress:
         count = detection.detect(target, method, model, progress)
-    typer.echo(f"Detections by {chosen(target).method} are up to date. Participants worked on: {count:,}.")
+    typer.echo(f"Detections by {chosen_model(target).method} are up to date. Participants worked on: {count:,}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def link(
         raise Refusal("Say whom the link is for: a participant's ID, --all, --reviewer NAME or --owner.")
     if assign and reviewer is None:
         raise Refusal("--assign goes with --reviewer NAME.")
-    target = opened(study)
+    target = load_study(study)
     if participant is not None:
         paths = {participant: _participant_link(target, participant, new, days)}
     elif reviewer is not None:
@@ -49,15 +49,15 @@ def link(
     typer.echo(merge_table(addresses).rstrip() if everyone else next(iter(addresses.values())))
     if qr:
         qr.write_text(sheets(read_settings(target, About).name or "modedetect", addresses), encoding="utf-8")
-    if not owner and (warning := links.reach_warning(site)):
+    if not owner and (warning := links.address_warning(site)):
         warn(f"{warning} Set the address for links in Settings.")
 
 
 def _participant_link(study: "Study", participant: str, new: bool, days: float | None) -> str:
-    from modedetect.study.participants import checked_id, participants
+    from modedetect.study.participants import participants, validate_id
     from modedetect.study.people.links import make_link
 
-    if not new and checked_id(study, participant) not in participants(study):
+    if not new and validate_id(study, participant) not in participants(study):
         raise Refusal(f"This study has no participant {participant}. To invite someone new, add --new.")
     return make_link(study, "participant", participant, days)
 
@@ -84,7 +84,7 @@ def withdraw(
     if not yes:
         raise Refusal(f"This erases {participant} for good. Add --yes to do it.")
     with progress_bar() as progress:
-        backups = withdrawal.withdraw(opened(study), participant, progress)
+        backups = withdrawal.withdraw(load_study(study), participant, progress)
     typer.echo(f"{participant} is erased from the study.")
     for path, at in backups:
         typer.echo(f"This backup of {datetime.fromtimestamp(at, UTC):%Y-%m-%d} still holds them: {path}")

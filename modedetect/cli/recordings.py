@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ def recordings(
     with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
 ) -> None:
     """List the imported files; or remove some, move them, or correct their time zone."""
-    from modedetect.study.importing.outcomes import counted, left_out
+    from modedetect.study.importing.outcomes import counted, describe_dropped
     from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
 
-    owner, changes = opened(study), remove + (move_to is not None) + (timezone is not None)
+    owner, changes = load_study(study), remove + (move_to is not None) + (timezone is not None)
     if changes > 1 or (changes and not which):
         raise Refusal("Name the recordings, and give one of --remove, --move-to and --timezone.")
     rows = list_recordings(owner)
@@ -53,7 +53,9 @@ def recordings(
     keys = set(rows["recording"].tolist())
     files = counted(len(keys), "recording")
     if not changes:
-        shown = rows.assign(participant=rows["participant"].fillna("(nobody)"), left_out=rows["dropped"].map(left_out))
+        shown = rows.assign(
+            participant=rows["participant"].fillna("(nobody)"), left_out=rows["dropped"].map(describe_dropped)
+        )
         columns = ["recording", "name", "participant", "device", "zone", "fixes", "first", "last", "left_out"]
         typer.echo(in_utc(shown[columns], "first", "last").fillna("").to_string(index=False))
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. For others, put an HTTPS proxy in front.")]
@@ -16,7 +16,7 @@ def open_(study: StudyPath, port: Port = None, host: Host = "127.0.0.1", no_brow
     """Serve the app, and print the link that lets the study's owner in."""
     from modedetect.server.launch import serve
 
-    serve(opened(study, create=True), host, port, not no_browser)
+    serve(load_study(study, create=True), host, port, not no_browser)
 
 
 def demo(

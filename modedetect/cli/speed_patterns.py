@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -35,16 +35,16 @@ def speed_patterns(
     """Run the Utrecht analysis on the study's labels: which speed metrics tell the modes apart?"""
     from modedetect.analysis.utrecht import paper, summaries
     from modedetect.study.scoring.speed_patterns import analyse, use_metrics
-    from modedetect.traces.sequences import checked_metrics
+    from modedetect.traces.sequences import validate_metrics
 
-    target, metrics = opened(study), checked_metrics(metric or paper.FIGURE_2_METRICS)
+    target, metrics = load_study(study), validate_metrics(metric or paper.FIGURE_2_METRICS)
     with progress_bar() as progress:
         patterns = replace(analyse(target, progress), merged=merged, both_sides=not development_side)
         durations = summaries.duration_table(patterns.sequences, patterns.by_duration(metrics, progress))
     typer.echo((_as_json if as_json else _as_text)(patterns, metrics, durations))
-    if patterns.obstacle:
-        remedy = " The option is --development-side." if "development side" in patterns.obstacle else ""
-        raise Refusal(patterns.obstacle + remedy)
+    if patterns.why_no_scores:
+        remedy = " The option is --development-side." if "development side" in patterns.why_no_scores else ""
+        raise Refusal(patterns.why_no_scores + remedy)
     if use_best:
         with progress_bar() as progress:
             use_metrics(target, patterns.best_metrics, progress)
@@ -73,20 +73,20 @@ def _as_text(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd
 
     table_one = paper.beside_table_one(patterns.table_one, patterns.merged)
     parts = [
-        formatting.readable_time(patterns.time),
+        formatting.format_time(patterns.time),
         "Sequences of each mode, as medians (IQR):",
-        formatting.readable_table_one(table_one),
+        formatting.format_table_one(table_one),
     ]
     if patterns.left_out:
         parts.append(f"Left out of the scores, as only one person used it: {', '.join(patterns.left_out)}.")
-    if not patterns.obstacle:
+    if not patterns.why_no_scores:
         ranking = patterns.ranking
         leads = (ranking.groupby("size").cumcount() < _COMBINATIONS_PRINTED) | ranking["paper_kappa_median"].notna()
         parts += [
             patterns.validation,
             "The best combinations of each size, and the paper's, for sequences of over a minute:",
-            formatting.readable_ranking(ranking[leads]),
+            formatting.format_ranking(ranking[leads]),
             f"By duration, with {summaries.metric_names(metrics)}:",
-            formatting.readable_durations(durations),
+            formatting.format_durations(durations),
         ]
     return "\n\n".join(part if isinstance(part, str) else part.to_string(index=False) for part in parts)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.", show_default=False)]
 
 
-def opened(path: Path, create: bool = False) -> "Study":
+def load_study(path: Path, create: bool = False) -> "Study":
     from modedetect.study.access import open_study
 
     return open_study(path, create)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from modedetect.cli.terminal import StudyPath, opened, progress_bar, warn
+from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
 Backup = Annotated[Path, typer.Argument(metavar="FILE", help="The backup, a zip file.", show_default=False)]
@@ -16,7 +16,7 @@ def backup(study: StudyPath, file: Backup) -> None:
     from modedetect.study import upkeep
 
     with progress_bar() as progress:
-        upkeep.backup(opened(study), file, progress)
+        upkeep.backup(load_study(study), file, progress)
     typer.echo(f"Wrote {file}. It shows where people live: keep it as safe as the study.")
 
 
@@ -34,7 +34,7 @@ def check(study: StudyPath) -> None:
     from modedetect.study import upkeep
 
     with progress_bar() as progress:
-        faults = upkeep.check(opened(study), progress)
+        faults = upkeep.check(load_study(study), progress)
     if faults:
         raise Refusal("\n".join(faults))
     typer.echo(f"{study} is whole.")

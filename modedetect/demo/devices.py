@@ -26,7 +26,7 @@ class Device:
 
 
 @dataclass(frozen=True)
-class Course:
+class TrueDay:
     """Where someone really was on one day. Between two entries they stand still or go straight."""
 
     seconds: Floats
@@ -36,7 +36,7 @@ class Course:
     """The start and end of each stay in a building. The first and the last are at home."""
 
 
-def record(rng: np.random.Generator, true_day: Course, device: Device, midnight: int) -> pd.DataFrame:
+def record(rng: np.random.Generator, true_day: TrueDay, device: Device, midnight: int) -> pd.DataFrame:
     """The day's fixes."""
     first, last = 0, DAY
     if device.sleeps_at_home:
@@ -80,7 +80,7 @@ def record(rng: np.random.Generator, true_day: Course, device: Device, midnight:
     return pd.DataFrame({name: values[received] for name, values in fixes.items()})
 
 
-def _received(rng: np.random.Generator, seconds: Floats, true_day: Course) -> NDArray[np.bool_]:
+def _received(rng: np.random.Generator, seconds: Floats, true_day: TrueDay) -> NDArray[np.bool_]:
     """Fixes go missing singly, deep inside buildings, and now and then for a while on the way."""
     received = rng.random(len(seconds)) > 0.004
     lost = [np.sort(rng.uniform(start + 120, end, 2)) for start, end in true_day.indoors[1:-1] if rng.random() < 0.4]

@@ -97,9 +97,9 @@ def move(
     wait[1:][wait[:-1] > 0] = 0
     limit[wait > 0] = limit[0] = limit[-1] = 0
 
-    speed = _within_reach(limit, distance, how.acceleration * rng.uniform(0.7, 1.25), how.braking)
-    travelled, speed = _by_the_second(rng, distance, speed, wait)
-    return Movement(mode, _beside(path.points, along, travelled, how.kerb), speed)
+    speed = _reachable_speeds(limit, distance, how.acceleration * rng.uniform(0.7, 1.25), how.braking)
+    travelled, speed = _sample_each_second(rng, distance, speed, wait)
+    return Movement(mode, _roadside_positions(path.points, along, travelled, how.kerb), speed)
 
 
 def _add_jams(
@@ -113,7 +113,7 @@ def _add_jams(
         wait[jam] += (rng.random(count) < 0.09 / crawl**2) * rng.uniform(3, 25, count)
 
 
-def _within_reach(limit: Floats, distance: Floats, acceleration: float, braking: float) -> Floats:
+def _reachable_speeds(limit: Floats, distance: Floats, acceleration: float, braking: float) -> Floats:
     """The highest speeds under the limit that one can reach, and brake from in time (v² = u² + 2as)."""
     gained, lost = 2 * acceleration * distance, 2 * braking * distance
     forward = gained + np.minimum.accumulate(limit**2 - gained)
@@ -121,7 +121,9 @@ def _within_reach(limit: Floats, distance: Floats, acceleration: float, braking:
     return np.asarray(np.sqrt(np.minimum(forward, backward).clip(0)))
 
 
-def _by_the_second(rng: np.random.Generator, distance: Floats, speed: Floats, wait: Floats) -> tuple[Floats, Floats]:
+def _sample_each_second(
+    rng: np.random.Generator, distance: Floats, speed: Floats, wait: Floats
+) -> tuple[Floats, Floats]:
     """Distance and speed against the clock, with the small surges that nobody can avoid."""
     leaves = np.cumsum(wait + np.r_[0, 2 * np.diff(distance) / (speed[1:] + speed[:-1])])
     times = np.column_stack([leaves - wait, leaves]).ravel()
@@ -135,7 +137,7 @@ def _by_the_second(rng: np.random.Generator, distance: Floats, speed: Floats, wa
     return np.asarray(np.interp(travelled, travelled[halts], pinned)), speed
 
 
-def _beside(points: Floats, along: Floats, travelled: Floats, kerb: float) -> Floats:
+def _roadside_positions(points: Floats, along: Floats, travelled: Floats, kerb: float) -> Floats:
     """Positions on the right-hand side of the road, with the corners cut."""
     behind, ahead = (
         np.column_stack([np.interp(travelled + shift, along, axis) for axis in points.T]) for shift in (-5, 5)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from modedetect.demo.devices import DAY, Course, Device, record
+from modedetect.demo.devices import DAY, Device, TrueDay, record
 from modedetect.demo.movement import DYNAMICS, Movement
 from modedetect.demo.town import ZONE, Town
 from modedetect.demo.trips import Place, Trip
@@ -62,12 +62,12 @@ class Traveller:
 
 
 @dataclass(frozen=True)
-class _Life:
+class _Routine:
     habits: tuple[str, str, str]
     home: Place
     work: Place
     lunch: Place
-    haunts: list[Place]
+    destinations: list[Place]
     paces: dict[str, float]
     leaves_at: float
 
@@ -80,7 +80,7 @@ def simulate(
     A day is the same however many follow it, and the legs are the same at any spacing.
     """
     rng = np.random.default_rng([seed, number])
-    routine = _life(town, rng, _HABITS[(number - 1) % len(_HABITS)])
+    routine = _draw_routine(town, rng, _HABITS[(number - 1) % len(_HABITS)])
     device = Device(*_DEVICES[(number - 1) % len(_DEVICES)], error_m=rng.uniform(2, 5))
     if spacing_s is not None:
         device = replace(device, spacing_s=spacing_s)
@@ -90,7 +90,7 @@ def simulate(
         day = first_day + timedelta(index)
         midnight = int(datetime.combine(day, time(), ZoneInfo(ZONE)).timestamp())
         rng = np.random.default_rng([seed, number, day.toordinal()])
-        true_day, day_changes = _live(town, rng, routine, _plan(rng, routine, day, usual=index == 0))
+        true_day, day_changes = _simulate_day(town, rng, routine, _plan_day(rng, routine, day, usual=index == 0))
         fixes.append(record(rng, true_day, device, midnight))
         changes += [(midnight + second, mode) for second, mode in day_changes]
 
@@ -100,7 +100,7 @@ def simulate(
     return Traveller(f"S{number:02d}", trace, truth, device)
 
 
-def _life(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) -> _Life:
+def _draw_routine(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) -> _Routine:
     """Draw a home, a workplace and other destinations. Someone who rides transit lives and works near one line."""
     kind = "train" if "train" in habits else "bus"
     lines = [line for line in town.lines if line.kind == kind]
@@ -108,20 +108,20 @@ def _life(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) ->
     apart = rng.integers(2, 4) if kind == "train" else rng.integers(7, 15)
     first = rng.integers(len(line.calls) - apart)
     home_stop, work_stop = rng.permutation(line.points[line.calls[[first, first + apart]]])
-    home = _place(town, rng, home_stop, (180, 500), parks_away=0)
-    work = _place(town, rng, work_stop, (150, 450), parks_away=0.5)
-    return _Life(
+    home = _draw_place(town, rng, home_stop, (180, 500), parks_away=0)
+    work = _draw_place(town, rng, work_stop, (150, 450), parks_away=0.5)
+    return _Routine(
         habits,
         home,
         work,
-        lunch=_place(town, rng, work.point, (300, 600), parks_away=0),
-        haunts=[_place(town, rng, home.point, _RANGE_M[habits[2]], parks_away=0.35) for _ in range(4)],
+        lunch=_draw_place(town, rng, work.point, (300, 600), parks_away=0),
+        destinations=[_draw_place(town, rng, home.point, _RANGE_M[habits[2]], parks_away=0.35) for _ in range(4)],
         paces={mode: rng.lognormal(0, 0.17 if mode == "bike" else 0.1) for mode in DYNAMICS},
         leaves_at=rng.uniform(6.5, 8.3) * _HOUR,
     )
 
 
-def _place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int, int], parks_away: float) -> Place:
+def _draw_place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int, int], parks_away: float) -> Place:
     graph = town.graph
     nodes = graph.blocks[:, 1]
     beyond = np.abs(np.hypot(*(graph.points[nodes] - near).T) - np.mean(reach)) - np.ptp(reach) / 2
@@ -132,7 +132,7 @@ def _place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int,
     return Place(graph.points[node] + door, node, after if rng.random() < parks_away else node)
 
 
-def _plan(rng: np.random.Generator, routine: _Life, day: date, usual: bool) -> list[tuple[float, Place, str]]:
+def _plan_day(rng: np.random.Generator, routine: _Routine, day: date, usual: bool) -> list[tuple[float, Place, str]]:
     """Return the day's trips: the time of leaving, the destination and the mode."""
     commute, sometimes, evening = routine.habits
     plan = []
@@ -148,15 +148,21 @@ def _plan(rng: np.random.Generator, routine: _Life, day: date, usual: bool) -> l
             outing(11.5, routine.lunch, routine.work, "walk", (35, 60))
         plan.append((routine.leaves_at + rng.normal(9.2 * _HOUR, 1200), routine.home, mode))
     else:
-        outing(rng.uniform(8, 14), routine.haunts[rng.integers(len(routine.haunts))], routine.home, evening, (60, 180))
+        outing(
+            rng.uniform(8, 14),
+            routine.destinations[rng.integers(len(routine.destinations))],
+            routine.home,
+            evening,
+            (60, 180),
+        )
     if usual or rng.random() < 0.7:
-        outing(18.8, routine.haunts[rng.integers(len(routine.haunts))], routine.home, evening, (45, 100))
+        outing(18.8, routine.destinations[rng.integers(len(routine.destinations))], routine.home, evening, (45, 100))
     return plan
 
 
-def _live(
-    town: Town, rng: np.random.Generator, routine: _Life, plan: list[tuple[float, Place, str]]
-) -> tuple[Course, list[tuple[int, str]]]:
+def _simulate_day(
+    town: Town, rng: np.random.Generator, routine: _Routine, plan: list[tuple[float, Place, str]]
+) -> tuple[TrueDay, list[tuple[int, str]]]:
     """Simulate the planned trips. Return the true positions, and the second and mode of each change of mode."""
     here, clock = routine.home, 0
     movements: list[Movement] = []
@@ -173,7 +179,7 @@ def _live(
             clock += len(movement.speed)
         changes.append((clock, STATIONARY))
         here = place
-    true_day = Course(
+    true_day = TrueDay(
         np.concatenate(seconds),
         np.vstack([movement.points for movement in movements]),
         np.concatenate([movement.speed for movement in movements]),

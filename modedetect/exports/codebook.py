@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from modedetect.analysis.travel.daily_totals import stem
+from modedetect.analysis.travel.daily_totals import column_prefix
 
 _MEANINGS = {
     "participant": "The participant's ID, as text; a code in a table made for sharing",
@@ -83,11 +83,13 @@ _UNITS = {
 }
 
 
-def codebook(what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str) -> pd.DataFrame:
+def build_codebook(what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str) -> pd.DataFrame:
     """Return the `column`, `unit` and `meaning` of each column. `time_unit` says how the format holds times."""
-    times = _TIMES | {stem(mode): f"Time in {mode} legs" for mode in modes}
+    times = _TIMES | {column_prefix(mode): f"Time in {mode} legs" for mode in modes}
     meanings = {f"{name}_{unit}": meaning for name, meaning in times.items() for unit in ("s", "min")}
-    meanings |= {f"{stem(mode)}_km": f"Distance in {mode} legs" for mode in modes} | {"travel_km": "Distance in legs"}
+    meanings |= {f"{column_prefix(mode)}_km": f"Distance in {mode} legs" for mode in modes} | {
+        "travel_km": "Distance in legs"
+    }
     meanings |= _MEANINGS
     units = _UNITS | dict.fromkeys(("start", "end", "time", "saved"), time_unit)
     rows = []

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from modedetect.exports.time_formats import iso_8601, time_columns
-from modedetect.formats.tables.formula_escaping import as_text
+from modedetect.formats.tables.formula_escaping import escape_formula
 
 
 def write_csv(pieces: Iterable[pd.DataFrame], path: Path) -> None:
@@ -32,5 +32,7 @@ def _cells(piece: pd.DataFrame) -> tuple[pa.Table, bool]:
         else:
             codes, texts = pd.factorize(column)
             needs_quotes |= any(mark in text for text in texts for mark in ',"\r\n')
-            cells[name] = pa.array([as_text(text) for text in texts], pa.string()).take(pa.array(codes, mask=codes < 0))
+            cells[name] = pa.array([escape_formula(text) for text in texts], pa.string()).take(
+                pa.array(codes, mask=codes < 0)
+            )
     return pa.table(cells), needs_quotes

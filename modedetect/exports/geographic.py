@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import shapely
 
-from modedetect.analysis.travel.measured_timeline import Itinerary, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, spans_of
 from modedetect.exports.time_formats import iso_8601, time_columns, with_iso_times
 from modedetect.exports.typed_formats import as_arrow
 from modedetect.traces.geometry import Bools, Floats
@@ -31,7 +31,7 @@ def with_points(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
         yield some.assign(geometry=_binary(points))
 
 
-def with_lines(timeline: Itinerary, table: pd.DataFrame, hidden: Hidden | None) -> pd.DataFrame:
+def with_lines(timeline: MeasuredTimeline, table: pd.DataFrame, hidden: Hidden | None) -> pd.DataFrame:
     """Each interval's stretch of the path. With places to hide, it is a line in several parts."""
     t, lat, lon = (timeline.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     start, end = spans_of(table)

@@ -7,7 +7,7 @@ from html import escape
 
 import segno
 
-from modedetect.formats.tables.formula_escaping import as_text
+from modedetect.formats.tables.formula_escaping import escape_formula
 
 _STYLE = """
 body { font: 13pt/1.5 system-ui, sans-serif; margin: 0 }
@@ -41,6 +41,6 @@ def sheets(title: str, addresses: Mapping[str, str]) -> str:
 def merge_table(addresses: Mapping[str, str]) -> str:
     """Return CSV text with the columns `participant` and `link`."""
     text = io.StringIO()
-    rows = [(as_text(name), address) for name, address in addresses.items()]
+    rows = [(escape_formula(name), address) for name, address in addresses.items()]
     csv.writer(text, lineterminator="\n").writerows([("participant", "link"), *rows])
     return text.getvalue()

@@ -13,15 +13,15 @@ from jinja2 import Template
 from plotly.offline import get_plotlyjs
 
 from modedetect import __version__
-from modedetect.analysis.scoring.findings import how_split
-from modedetect.analysis.scoring.formatting import readable
-from modedetect.analysis.travel.estimates import by_hour, by_length
+from modedetect.analysis.scoring.findings import describe_split
+from modedetect.analysis.scoring.formatting import format_scores
+from modedetect.analysis.travel.estimates import trips_by_hour, trips_by_length
 from modedetect.analysis.travel.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
 from modedetect.analysis.travel.selection import EVERYONE
-from modedetect.exports.report_text import REFERENCES, Facts, methods_paragraphs
+from modedetect.exports.report_text import REFERENCES, ReportContents, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices
-from modedetect.figures.results_tables import before_and_after, removed_days, side_by_side
+from modedetect.figures.results_tables import corrected_table, estimates_table, removed_days
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
 
@@ -31,7 +31,7 @@ _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "p
 _SIMULATED = "Simulated data. These figures describe no real people."
 
 
-def report(contents: Facts) -> str:
+def render_report(contents: ReportContents) -> str:
     """Return the report's HTML."""
     chapters: dict[str, Sequence[Block]] = {
         "Methods": methods_paragraphs(contents),
@@ -69,7 +69,7 @@ def _pairs(rows: Mapping[str, object], columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows.items(), columns=columns)
 
 
-def _data(contents: Facts) -> pd.DataFrame:
+def _data(contents: ReportContents) -> pd.DataFrame:
     days = contents.quality
     rows: dict[str, object] = {"Participants with fixes": days["participant"].nunique(), "Days with fixes": len(days)}
     if len(days):
@@ -85,49 +85,49 @@ def _data(contents: Facts) -> pd.DataFrame:
     return _pairs(rows | {"Public transport stops": f"{contents.stops:,}"}, ["Data", ""])
 
 
-def _results(contents: Facts) -> Iterator[Block]:
+def _results(contents: ReportContents) -> Iterator[Block]:
     found, colours = contents.estimates, contents.modes.colours
     if found is None:
         yield "No day counts under the study's rules, so there are no results."
         return
-    modes, note = charts.used_modes(found.table), charts.basis(found.of(CHECKED))
+    modes, note = charts.used_modes(found.table), charts.sample_note(found.of(CHECKED))
     yield "Labels stand where people gave them, and detections elsewhere. Brackets and whiskers are 95% intervals."
     yield charts.by_mode(found.table, list(SHARES.values()), colours)
     for measures in (SHARES.values(), DAILY.values(), ACTIVE):
-        yield side_by_side(found.table, found.differences, list(measures), modes)
+        yield estimates_table(found.table, found.differences, list(measures), modes)
     yield charts.weekly_minutes(found.weekly, found.table[found.table["measure"] == ACTIVE_WEEK])
-    yield charts.stacked_trips(by_length(contents.chosen), "Length of the trip (km)", colours, note)
-    yield charts.stacked_trips(by_hour(contents.chosen), "Hour of departure", colours, note)
+    yield charts.stacked_trips(trips_by_length(contents.chosen), "Length of the trip (km)", colours, note)
+    yield charts.stacked_trips(trips_by_hour(contents.chosen), "Hour of departure", colours, note)
     if contents.by_wave:
         table, differences = contents.by_wave.table, contents.by_wave.differences
         first = differences[differences["reference"].isin(differences["reference"][:1])]
         yield "By wave:"
-        yield side_by_side(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
+        yield estimates_table(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
 
 
-def _corrected(contents: Facts) -> Iterator[Block]:
+def _corrected(contents: ReportContents) -> Iterator[Block]:
     if isinstance(contents.corrections, str):
         yield f"The results above are not corrected. {contents.corrections}"
         return
     table = contents.corrections.table
     yield charts.by_mode(table, list(SHARES.values()), contents.modes.colours)
-    yield before_and_after(table, CORRECTED, charts.used_modes(table))
+    yield corrected_table(table, CORRECTED, charts.used_modes(table))
 
 
-def _accuracy(contents: Facts) -> Iterator[Block]:
+def _accuracy(contents: ReportContents) -> Iterator[Block]:
     yield f"Detections are by the method “{contents.method}”, {contents.origin}."
     if isinstance(contents.comparison, str):
         yield f"Its accuracy in this study is not known. {contents.comparison}"
         return
     comparison = contents.comparison
-    yield f"The scores below are of each method as fitted to this study's labels. {how_split(comparison)}"
-    yield readable(comparison.scores().table())
+    yield f"The scores below are of each method as fitted to this study's labels. {describe_split(comparison)}"
+    yield format_scores(comparison.scores().table())
     yield from (f"{method}: {note}" for method, note in (comparison.notes | comparison.missing).items())
     for method in sorted(comparison.methods, key=lambda name: name != contents.method):
         yield matrices(comparison.with_methods([method]).scores())
 
 
-def _settings(contents: Facts) -> pd.DataFrame:
+def _settings(contents: ReportContents) -> pd.DataFrame:
     modes = (f"{mode.name} ({mode.group}{', active' * mode.active})" for mode in contents.modes.modes)
     rows = [("Modes", ", ".join(modes), ""), ("The more common motor mode", contents.modes.common_motor, "")]
     for section in contents.settings:

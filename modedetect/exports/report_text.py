@@ -8,11 +8,11 @@ import pandas as pd
 from modedetect import __version__
 from modedetect.analysis.bootstrap import RESAMPLES
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.travel.corrected_tables import Corrections
+from modedetect.analysis.travel.corrected_tables import CorrectedResults
 from modedetect.analysis.travel.estimates import Estimates
-from modedetect.analysis.travel.measured_timeline import Rules
+from modedetect.analysis.travel.measured_timeline import ResultSettings
 from modedetect.analysis.travel.measures import CHECKED
-from modedetect.analysis.travel.selection import Chosen
+from modedetect.analysis.travel.selection import SelectedDays
 from modedetect.analysis.utrecht import paper
 from modedetect.modes import Modes
 from modedetect.settings import Section
@@ -34,14 +34,14 @@ _METHODS = {
 
 
 @dataclass(frozen=True)
-class Facts:
+class ReportContents:
     """Everything that the report says about a study."""
 
     name: str
     simulated: bool
     as_of: str
     warnings: Sequence[str]
-    rules: Rules
+    rules: ResultSettings
     settings: Sequence[Section]
     quality: pd.DataFrame
     """A row for each participant and day with fixes."""
@@ -53,8 +53,8 @@ class Facts:
     """Whether the model is of the kind that is scored: the rules, or one fitted to this study's labels."""
     comparison: Comparison | str
     """A text in place of this, or of the corrections, says why there is none."""
-    corrections: Corrections | str
-    chosen: Chosen
+    corrections: CorrectedResults | str
+    chosen: SelectedDays
     estimates: Estimates | None
     by_wave: Estimates | None
 
@@ -63,11 +63,11 @@ class Facts:
         return self.rules.modes
 
 
-def methods_paragraphs(contents: Facts) -> list[str]:
+def methods_paragraphs(contents: ReportContents) -> list[str]:
     return [f"{_detection(contents)} {_accuracy(contents)}", f"{_counting(contents)} {_statistics(contents)}"]
 
 
-def _detection(contents: Facts) -> str:
+def _detection(contents: ReportContents) -> str:
     days, limits = contents.quality, contents.rules.limits
     return (
         f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {days['participant'].nunique():,} participants "
@@ -78,7 +78,7 @@ def _detection(contents: Facts) -> str:
     )
 
 
-def _accuracy(contents: Facts) -> str:
+def _accuracy(contents: ReportContents) -> str:
     comparison, sentences = contents.comparison, []
     if isinstance(comparison, str) or contents.method not in comparison.methods:
         sentences.append("Its accuracy was not measured in this study.")
@@ -95,14 +95,15 @@ def _accuracy(contents: Facts) -> str:
     return " ".join(sentences)
 
 
-def _counting(contents: Facts) -> str:
+def _counting(contents: ReportContents) -> str:
     rule, removed = contents.rules.counting, contents.chosen.removed
     everyone, left = removed.iloc[0], removed.iloc[-1]
     main = f"the first that it used of {', '.join(rule.ranking)}, or else " * bool(rule.ranking)
     active = " or ".join(mode.name for mode in contents.modes.modes if mode.active) or "active"
     return (
-        f"Days began at {contents.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays accounted "
-        f"for at least {rule.valid_day_h:g} hours of it and the logger was carried; other days counted as missing. "
+        f"Days began at {contents.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays "
+        f"accounted for at least {rule.valid_day_h:g} hours of it and the logger was carried; "
+        "other days counted as missing. "
         + f"A participant needed {rule.valid_days} valid days. "
         * (rule.valid_days > 1)
         + f"This left {left['days_left']:,} of {everyone['days_left']:,} days, from {left['people_left']:,} of "
@@ -112,7 +113,7 @@ def _counting(contents: Facts) -> str:
     )
 
 
-def _statistics(contents: Facts) -> str:
+def _statistics(contents: ReportContents) -> str:
     text = (
         "Amounts were averaged over each participant's days and then over participants, and mode shares are ratios of "
         f"those means. The 95% intervals come from {RESAMPLES:,} resamples of participants, widened by Student's t."

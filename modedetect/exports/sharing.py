@@ -11,10 +11,10 @@ import pandas as pd
 from pydantic import Field
 
 from modedetect.analysis.travel import timeline_tables
-from modedetect.analysis.travel.measured_timeline import Itinerary, Spans, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Spans, spans_of
 from modedetect.settings import Section
 from modedetect.timeline.other_marks import PURPOSES
-from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, in_space
+from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, to_xyz
 
 SAME_PLACE_M = 150
 LONG_S = 3600
@@ -45,7 +45,7 @@ def code_of(study_secret: str, key: int) -> str:
 
 
 @dataclass
-class Veil:
+class HiddenAreas:
     """Circles over one person's frequent places."""
 
     centres: Floats
@@ -63,7 +63,7 @@ class Veil:
     def hides(self, lat: Floats, lon: Floats) -> Bools:
         hidden, known = np.zeros(len(lat), bool), ~np.isnan(lat)
         if len(self.centres):
-            apart, _ = self._index.query(in_space(lat[known], lon[known]), distance_upper_bound=self.radius_m)
+            apart, _ = self._index.query(to_xyz(lat[known], lon[known]), distance_upper_bound=self.radius_m)
             hidden[known] = np.isfinite(apart)
         return hidden
 
@@ -76,21 +76,21 @@ class Veil:
         return table
 
 
-def veil_for(timeline: Itinerary, sharing: Sharing, secret: bytes) -> Veil:
+def veil_for(timeline: MeasuredTimeline, sharing: Sharing, secret: bytes) -> HiddenAreas:
     """Each circle is pushed aside by a secret amount, so that its rim does not give away the place."""
-    stays = timeline_tables.stays(timeline).dropna(subset="lat")
+    stays = timeline_tables.stay_table(timeline).dropna(subset="lat")
     places = _frequent(_visits(timeline, stays))
     seeds = (hashlib.sha256(secret + f"{t:.0f}".encode()).digest() for t in places["t"])
     chance = np.array([np.frombuffer(seed, "<u4")[:2] for seed in seeds]).reshape(-1, 2) / 2**32
     push = sharing.hidden_m * np.sqrt(chance[:, 0]) * np.exp(2j * np.pi * chance[:, 1]) / METRES_PER_DEGREE
     lat, lon = places["lat"].to_numpy(float), places["lon"].to_numpy(float)
-    centres = in_space(lat + push.imag, lon + push.real / np.cos(np.radians(lat)))
-    veil = Veil(centres, 2 * sharing.hidden_m + SAME_PLACE_M, spans_of(stays))
+    centres = to_xyz(lat + push.imag, lon + push.real / np.cos(np.radians(lat)))
+    veil = HiddenAreas(centres, 2 * sharing.hidden_m + SAME_PLACE_M, spans_of(stays))
     veil.stays = spans_of(stays[veil.hides(stays["lat"].to_numpy(), stays["lon"].to_numpy())])
     return veil
 
 
-def _visits(timeline: Itinerary, stays: pd.DataFrame) -> pd.DataFrame:
+def _visits(timeline: MeasuredTimeline, stays: pd.DataFrame) -> pd.DataFrame:
     """Stays, and wherever the logger was switched on or off: many people do that at their door."""
     silence = np.diff(timeline.path["t"].to_numpy(float), prepend=-np.inf, append=np.inf)
     around = np.maximum(silence[:-1], silence[1:])
@@ -104,7 +104,7 @@ def _frequent(visits: pd.DataFrame) -> pd.DataFrame:
     """The first visit to each frequent place. In time order, so that later data moves no circle."""
     from scipy.spatial import KDTree
 
-    points, t, long = in_space(visits["lat"], visits["lon"]), visits["t"].to_numpy(), visits["long"].to_numpy()
+    points, t, long = to_xyz(visits["lat"], visits["lon"]), visits["t"].to_numpy(), visits["long"].to_numpy()
     index, covered, firsts = KDTree(points), np.zeros(len(visits), bool), []
     for number, point in enumerate(points):
         if not covered[number]:

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
-def instants(seconds: np.ndarray | pd.Series) -> pd.DatetimeIndex:
+def to_utc(seconds: np.ndarray | pd.Series) -> pd.DatetimeIndex:
     """Convert seconds since 1970 to UTC datetimes, to the millisecond."""
     return pd.DatetimeIndex(np.round(np.asarray(seconds, float) * 1000).astype("datetime64[ms]"), tz="UTC")
 
@@ -15,7 +15,7 @@ def time_columns(table: pd.DataFrame) -> list[str]:
     return [name for name, kind in table.dtypes.items() if isinstance(kind, pd.DatetimeTZDtype)]
 
 
-def local_clock(times: pd.Series, zones: pd.Series) -> np.ndarray:
+def to_local(times: pd.Series, zones: pd.Series) -> np.ndarray:
     """Convert UTC times to local times without a zone."""
     utc, local = pd.DatetimeIndex(times), np.empty(len(times), "datetime64[ms]")
     codes, names = pd.factorize(zones)
@@ -27,7 +27,7 @@ def local_clock(times: pd.Series, zones: pd.Series) -> np.ndarray:
 def iso_8601(times: pd.Series, zones: pd.Series) -> pa.Array:
     """Format times as `2025-03-03T08:00:00+07:00`. A column named `time` (of fixes) gets milliseconds too."""
     utc = times.dt.tz_localize(None).to_numpy("datetime64[ms]")
-    minutes = (local_clock(times, zones) - utc).astype(np.int64) // 60_000
+    minutes = (to_local(times, zones) - utc).astype(np.int64) // 60_000
     unit = "ms" if times.name == "time" else "s"
     local = (utc + minutes.astype("timedelta64[m]")).astype(f"datetime64[{unit}]")
     codes, offsets = pd.factorize(minutes)
@@ -36,11 +36,9 @@ def iso_8601(times: pd.Series, zones: pd.Series) -> pa.Array:
     return pc.binary_join_element_wise(clock, pa.array(endings, pa.string()).take(codes), "")
 
 
-def with_local_clocks(table: pd.DataFrame) -> pd.DataFrame:
+def with_local_times(table: pd.DataFrame) -> pd.DataFrame:
     """Add `<name>_local` for each time, for formats that cannot hold an offset."""
-    return table.assign(
-        **{f"{name}_local": local_clock(table[name], table["timezone"]) for name in time_columns(table)}
-    )
+    return table.assign(**{f"{name}_local": to_local(table[name], table["timezone"]) for name in time_columns(table)})
 
 
 def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
@@ -49,8 +47,8 @@ def with_iso_times(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: pd.array(text, dtype=str) for name, text in texts.items()})
 
 
-def with_named_clocks(table: pd.DataFrame) -> pd.DataFrame:
+def with_utc_and_local_times(table: pd.DataFrame) -> pd.DataFrame:
     """Replace each time by `<name>_utc` and `<name>_local`, for a format without time zones."""
     names = time_columns(table)
-    bare = with_local_clocks(table).assign(**{name: table[name].dt.tz_localize(None) for name in names})
+    bare = with_local_times(table).assign(**{name: table[name].dt.tz_localize(None) for name in names})
     return bare.rename(columns={name: f"{name}_utc" for name in names})

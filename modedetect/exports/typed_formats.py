@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from modedetect.errors import Refusal
-from modedetect.formats.tables.formula_escaping import as_text
+from modedetect.formats.tables.formula_escaping import escape_formula
 
 EXCEL_ROWS = 1_048_575
 STATA_ROWS = 2_000_000
@@ -35,7 +35,7 @@ def write_parquet(pieces: Iterable[pd.DataFrame], path: Path) -> None:
             writer.write_table(table)
 
 
-def _at_most(rows: int, pieces: Iterable[pd.DataFrame], limit: str) -> pd.DataFrame:
+def _concat_within_limit(rows: int, pieces: Iterable[pd.DataFrame], limit: str) -> pd.DataFrame:
     """Join the pieces into one table, or refuse as soon as they have more than `rows` rows."""
     held = []
     for piece in pieces:
@@ -53,13 +53,13 @@ def write_excel(pieces: Iterable[pd.DataFrame], path: Path, book: pd.DataFrame) 
 
     def cell(sheet: Any, value: object) -> object:
         if isinstance(value, str) and value:
-            value = as_text(value) if value[0] == "'" else value  # Reading takes a guarding apostrophe off.
+            value = escape_formula(value) if value[0] == "'" else value  # Reading takes a guarding apostrophe off.
             text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
             text.data_type = "s"  # Or it would be a formula, if it starts like one.
             return text
         return None if pd.isna(value) or value == "" else int(value) if isinstance(value, bool) else value
 
-    table, workbook = _at_most(EXCEL_ROWS, pieces, "An Excel sheet holds"), Workbook(write_only=True)
+    table, workbook = _concat_within_limit(EXCEL_ROWS, pieces, "An Excel sheet holds"), Workbook(write_only=True)
     for title, rows in {"data": table, "codebook": book}.items():
         sheet = workbook.create_sheet(title)
         sheet.freeze_panes = "A2"
@@ -76,7 +76,7 @@ def stata_name(column: str) -> str:
 
 
 def write_stata(pieces: Iterable[pd.DataFrame], path: Path, book: pd.DataFrame) -> None:
-    table = _at_most(STATA_ROWS, pieces, "modedetect writes a Stata file of up to")
+    table = _concat_within_limit(STATA_ROWS, pieces, "modedetect writes a Stata file of up to")
     table = table.astype(dict.fromkeys(table.select_dtypes("category"), str)).rename(columns=stata_name)
     labels = {name: f"{meaning} ({unit})" if unit else meaning for name, unit, meaning in book.to_numpy()}
     table.to_stata(

@@ -9,10 +9,10 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.exports import typed_formats
-from modedetect.exports.codebook import codebook
+from modedetect.exports.codebook import build_codebook
 from modedetect.exports.delimited import write_csv
-from modedetect.exports.time_formats import with_iso_times, with_local_clocks, with_named_clocks
-from modedetect.files import written_whole
+from modedetect.exports.time_formats import with_iso_times, with_local_times, with_utc_and_local_times
+from modedetect.files import atomic_write
 
 _ISO, _UTC = "ISO 8601, with the local offset", "UTC"
 FORMATS = {
@@ -24,10 +24,10 @@ FORMATS = {
     ".geojson": "GeoJSON",
 }
 MAP_ENDINGS = (".gpkg", ".geojson")
-Dress = Callable[[pd.DataFrame], pd.DataFrame]
+PrepareTimes = Callable[[pd.DataFrame], pd.DataFrame]
 
 
-class Subject(NamedTuple):
+class TableSpec(NamedTuple):
     """The name of a table, and what the writer needs besides its rows."""
 
     name: str
@@ -43,32 +43,34 @@ def checked_ending(path: Path) -> str:
     return ending
 
 
-def _dress(ending: str, what: str) -> tuple[Dress, str]:
+def _time_format(ending: str, what: str) -> tuple[PrepareTimes, str]:
     """Return a function that prepares a table's times for a format, and the codebook's unit for them."""
     if ending == ".gpkg":
         from modedetect.exports.geographic import with_local_texts
 
         return with_local_texts, _UTC
     # Labels are read back, where a second column of times would be ambiguous.
-    clocks: Dress = with_local_clocks if what != "labels" and ending in (".xlsx", ".parquet") else lambda piece: piece
+    clocks: PrepareTimes = (
+        with_local_times if what != "labels" and ending in (".xlsx", ".parquet") else lambda piece: piece
+    )
     if ending == ".xlsx":
         return lambda piece: with_iso_times(clocks(piece)), _ISO
     if ending == ".dta":
-        return with_named_clocks, _UTC
+        return with_utc_and_local_times, _UTC
     return clocks, _UTC if ending == ".parquet" else _ISO
 
 
-def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: Subject) -> list[Path]:
+def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: TableSpec) -> list[Path]:
     """Write one or more pieces as one table, whole or not at all.
 
     Returns the table's file and the codebook's. In Excel the codebook is a second sheet instead.
     """
     ending = checked_ending(path)
-    prepare, time_unit = _dress(ending, spec.name)
-    with written_whole(path) as draft:
+    prepare, time_unit = _time_format(ending, spec.name)
+    with atomic_write(path) as draft:
         prepared = map(prepare, pieces)
         first = next(prepared)
-        book = codebook(spec.name, first.columns, spec.modes, time_unit)
+        book = build_codebook(spec.name, first.columns, spec.modes, time_unit)
         if ending == ".dta":
             book["column"] = book["column"].map(typed_formats.stata_name)
         try:
@@ -80,12 +82,12 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: Subject) -> li
         if ending == ".xlsx":
             return [path]
         codebook_path = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")
-        with written_whole(codebook_path) as book_draft:
+        with atomic_write(codebook_path) as book_draft:
             write_csv([book], book_draft)
     return [path, codebook_path]
 
 
-def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, spec: Subject) -> None:
+def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, spec: TableSpec) -> None:
     if ending in MAP_ENDINGS:
         from modedetect.exports import geographic
 

@@ -7,11 +7,11 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from modedetect.analysis.scoring.scores import Scores
-from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
+from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text, translucent
 
 _SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.45)]
 _CHOSEN = "#f7d46b"
-_MOST_ABREAST = 30
+_MOST_CELLS_ACROSS = 30
 """How many cells fit across a page."""
 
 
@@ -37,11 +37,11 @@ def matrices(
     """
     rows, columns = shown_modes(scores)
     per_row = next(
-        n for n in (4, 3, 2, 1) if n == 1 or (len(scores.methods) % n == 0 and n * len(columns) <= _MOST_ABREAST)
+        n for n in (4, 3, 2, 1) if n == 1 or (len(scores.methods) % n == 0 and n * len(columns) <= _MOST_CELLS_ACROSS)
     )
     down = len(scores.methods) // per_row
     headings = [
-        f"<b>{plain((titles or {}).get(row.method, row.method))}</b>"
+        f"<b>{escape_text((titles or {}).get(row.method, row.method))}</b>"
         + (f"<br>accuracy {row.accuracy:.1%} · kappa {row.kappa:.2f}".replace("nan", "undefined") if scored else "")
         for row in scores.table().itertuples()
     ]
@@ -62,20 +62,20 @@ def matrices(
         figure.update_traces(selectedpoints=[point], selector={"name": marked[0]})
     support = dict(zip(scores.modes, scores.cells[0].sum(axis=(0, 2)), strict=True))
     unit = " min" if scores.minutes else ""
-    sizes = [f"{plain(mode)} ({f'{support[mode]:,.0f}{unit}' if support[mode] else 'absent'})" for mode in rows]
+    sizes = [f"{escape_text(mode)} ({f'{support[mode]:,.0f}{unit}' if support[mode] else 'absent'})" for mode in rows]
     common = {"showgrid": False, "zeroline": False, "fixedrange": True}
     figure.update_xaxes(
         tickvals=list(range(len(columns))),
-        ticktext=[plain(mode) for mode in columns],
+        ticktext=[escape_text(mode) for mode in columns],
         range=[-0.5, len(columns) - 0.5],
         tickangle=-35 if per_row * len(columns) > 24 else None,
         **common,
     )
     figure.update_yaxes(tickvals=list(range(len(rows))), ticktext=sizes, range=[len(rows) - 0.5, -0.5], **common)
-    figure.update_xaxes(title_text=plain(axes[1]), row=down)
-    figure.update_yaxes(title_text=plain(axes[0]), col=1)
+    figure.update_xaxes(title_text=escape_text(axes[1]), row=down)
+    figure.update_yaxes(title_text=escape_text(axes[0]), col=1)
     figure.update_annotations(font_size=14)
-    return styled(figure, down * (height + 140), showlegend=False, margin={"t": 48}, hoverdistance=40)
+    return apply_style(figure, down * (height + 140), showlegend=False, margin={"t": 48}, hoverdistance=40)
 
 
 def _matrix(scores: Scores, number: int, counts: bool, axes: tuple[str, str]) -> list[go.Heatmap | go.Scatter]:
@@ -93,7 +93,7 @@ def _matrix(scores: Scores, number: int, counts: bool, axes: tuple[str, str]) ->
         texts.append(f"<b>{text}</b>" if rows[y] == columns[x] else text)
         where = f"{axes[0]} {scores.modes[rows[y]]}", f"{axes[1]} {scores.modes[columns[x]]}"
         size = f"{amount:,.0f} of {totals[y, 0]:,.0f} {'minutes' if scores.minutes else 'legs'}"
-        hovers.append("<br>".join([*map(plain, where), size]))
+        hovers.append("<br>".join([*map(escape_text, where), size]))
     down, across = (index.ravel().tolist() for index in np.indices(cells.shape))
     shading = go.Heatmap(z=shares, zmin=0, zmax=1, colorscale=_SCALE, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
     # Streamlit reports clicks on points, not on a heat map's cells.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from modedetect.figures.style import ACCENT, FAINT, plain, styled, translucent
+from modedetect.figures.style import ACCENT, FAINT, apply_style, escape_text, translucent
 
 _MOST_COLUMNS = 125
 _UNITS = {"D": ("%a %d %b %Y", 1), "W": ("the week of %d %b %Y", 7), "M": ("%B %Y", 31)}
@@ -44,7 +44,7 @@ def coverage_calendar(days: pd.DataFrame, participants: Sequence[str], aligned: 
     text = np.full(hours.shape, "", object)
     for row, place in zip(*np.nonzero(counts), strict=True):
         amount = held.format(hours=hours[row, place], count=counts[row, place])
-        text[row, place] = f"{plain(participants[row])}, {names[place]}<br>{amount}"
+        text[row, place] = f"{escape_text(participants[row])}, {names[place]}<br>{amount}"
     rows = list(range(len(participants)))
     grid = {"x": x, "y": rows, "xgap": 2, "ygap": 2}
     empty = go.Heatmap(z=counts * 0, colorscale=[[0, FAINT], [1, FAINT]], showscale=False, hoverinfo="skip", **grid)
@@ -60,9 +60,9 @@ def coverage_calendar(days: pd.DataFrame, participants: Sequence[str], aligned: 
         hoverongaps=False,
         **grid,
     )
-    ticks = [plain(id if len(id) <= 28 else id[:27] + "…") for id in participants]
+    ticks = [escape_text(id if len(id) <= 28 else id[:27] + "…") for id in participants]
     fixed_axis = {"showgrid": False, "zeroline": False, "showline": False, "fixedrange": True}
-    return styled(
+    return apply_style(
         go.Figure([empty.update(opacity=0.45), filled]),
         70 + max(_ROW_PX * len(participants), 90),
         xaxis={"side": "top", **fixed_axis, **axis},

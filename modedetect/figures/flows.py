@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.figures.maps import base_map
-from modedetect.traces.geometry import wrapped
+from modedetect.traces.geometry import wrap_degrees
 
 DASHES = ("1 7", "7 8", "14 8", "", "18 7 1 7", "26 9")
 """By a mode's place in the list, so that colour is not the only cue."""
@@ -19,7 +19,7 @@ _ARC = np.linspace(0, 1, 13)
 def _arc(flow: Any, bend: float) -> list[list[float]]:
     """Return the points of a flow's arc. Modes get different bends, so that they do not hide each other."""
     cos_lat = np.cos(np.radians(flow.lat_a))
-    chord = wrapped(flow.lon_b - flow.lon_a) * cos_lat + 1j * (flow.lat_b - flow.lat_a)
+    chord = wrap_degrees(flow.lon_b - flow.lon_a) * cos_lat + 1j * (flow.lat_b - flow.lat_a)
     points = chord * (_ARC + 4j * bend * _ARC * (1 - _ARC))
     return list(np.column_stack([flow.lon_a + points.real / cos_lat, flow.lat_a + points.imag]).round(5).tolist())
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from modedetect.figures.style import ACCENT, MUTED, styled, translucent
+from modedetect.figures.style import ACCENT, MUTED, apply_style, translucent
 
 _LOOKS = {
     "context": (ACCENT, "circle", "solid"),
@@ -46,7 +46,7 @@ def learning_curve(curve: pd.DataFrame) -> go.Figure:
         )
     sizes = sorted(set(curve["legs"]))
     ticks = {"tickvals": [size or _NO_LABELS_AT for size in sizes], "ticktext": [f"{size:,}" for size in sizes]}
-    return styled(
+    return apply_style(
         figure,
         340,
         showlegend=True,
@@ -68,4 +68,4 @@ def importances(features: pd.DataFrame) -> go.Figure:
         hoverinfo="skip",
     )
     axis = {"title": "Share of the decrease in impurity", "tickformat": ".0%", "rangemode": "tozero"}
-    return styled(go.Figure(bars), 270, xaxis=axis, margin={"t": 6, "r": 36})
+    return apply_style(go.Figure(bars), 270, xaxis=axis, margin={"t": 6, "r": 36})

@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from modedetect.analysis.travel.measures import ALL, WHO_MINUTES
 from modedetect.analysis.travel.selection import EVERYONE
-from modedetect.figures.style import ACCENT, MUTED, plain, styled
+from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text
 
 Colours = Mapping[str, str]
 _PATTERNS = ("", "/", ".", "\\", "x", "-", "|", "+")
@@ -17,7 +17,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", 
 _GROUP_COLOURS = (ACCENT, "#b4532a", "#7a5cc2", "#6b7f1e", "#c2478f", "#4a78c2")
 
 
-def basis(row: pd.Series) -> str:
+def sample_note(row: pd.Series) -> str:
     """Return a sentence on how many people and days a row of estimates is from, and how much was checked."""
     people, days = row["people"], row["days"]
     size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} {'day' if days == 1 else 'days'}"
@@ -28,10 +28,15 @@ def basis(row: pd.Series) -> str:
 
 def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
     """Style a figure and put the note above it, inside the figure so that it is saved too."""
-    title = {"text": plain(note), "font": {"size": 12, "color": MUTED, "weight": 400}, "x": 0.005, "xref": "container"}
+    title = {
+        "text": escape_text(note),
+        "font": {"size": 12, "color": MUTED, "weight": 400},
+        "x": 0.005,
+        "xref": "container",
+    }
     title |= {"y": 1, "yanchor": "top", "pad": {"t": 8}}
     key = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
-    return styled(figure, height, title=title, showlegend=legend, legend=key, margin={"t": 56}, **layout)
+    return apply_style(figure, height, title=title, showlegend=legend, legend=key, margin={"t": 56}, **layout)
 
 
 def _whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
@@ -53,8 +58,8 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
     for panel, measure in enumerate(measures, 1):
         for number, group in enumerate(groups or [EVERYONE]):
             rows = table[(table["measure"] == measure) & (table["group"] == group)].set_index("mode").loc[modes]
-            hover = [f"{plain(m)}: {r.estimate:.1f} ({r.low:.1f} to {r.high:.1f})" for m, r in rows.iterrows()]
-            common = {"x": rows["estimate"], "hovertext": hover, "hoverinfo": "text", "name": plain(group)}
+            hover = [f"{escape_text(m)}: {r.estimate:.1f} ({r.low:.1f} to {r.high:.1f})" for m, r in rows.iterrows()]
+            common = {"x": rows["estimate"], "hovertext": hover, "hoverinfo": "text", "name": escape_text(group)}
             if groups:
                 colour, y = _GROUP_COLOURS[number % 6], place + 0.7 * ((number + 0.5) / len(groups) - 0.5)
                 marker = {"color": colour, "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9}
@@ -70,11 +75,11 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
             figure.add_scatter(x=rows["estimate"].fillna(0), y=place - 0.25, text=text, **labels, row=1, col=panel)
             figure.update_xaxes(range=[0, np.nan_to_num(at.max()) * 1.25 + 0.01], row=1, col=panel)
     figure.update_xaxes(rangemode="tozero", showgrid=True, fixedrange=True)
-    figure.update_yaxes(tickvals=place, ticktext=[plain(mode) for mode in modes], range=[len(modes) - 0.5, -0.5])
+    figure.update_yaxes(tickvals=place, ticktext=[escape_text(mode) for mode in modes], range=[len(modes) - 0.5, -0.5])
     figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
     figure.update_annotations(font_size=14)
     height = 100 + 40 * bool(groups) + len(modes) * max(34, 14 * len(groups) + 10)
-    return _with_note(figure, basis(table.iloc[0]), height, bool(groups))
+    return _with_note(figure, sample_note(table.iloc[0]), height, bool(groups))
 
 
 def weekly_minutes(weekly: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
@@ -93,9 +98,9 @@ def weekly_minutes(weekly: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
     figure.update_traces(hovertemplate="%{x:.0f} minutes<extra></extra>")
     figure.add_vline(WHO_MINUTES, line={"dash": "dash", "color": MUTED}, annotation={"text": f" WHO: {WHO_MINUTES}"})
     figure.update_xaxes(title_text=rows["measure"].iloc[0], rangemode="tozero", showgrid=True, fixedrange=True)
-    figure.update_yaxes(tickvals=list(range(len(shown))), ticktext=[plain(group) for group in shown["group"]])
+    figure.update_yaxes(tickvals=list(range(len(shown))), ticktext=[escape_text(group) for group in shown["group"]])
     figure.update_yaxes(range=[len(shown) - 0.5, -0.6], showgrid=False, zeroline=False, fixedrange=True)
-    return _with_note(figure, basis(rows.iloc[0]), 200 + 70 * len(shown), True)
+    return _with_note(figure, sample_note(rows.iloc[0]), 200 + 70 * len(shown), True)
 
 
 def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -> go.Figure:
@@ -104,7 +109,9 @@ def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -
     for mode, trips in table.items():
         pattern = {"shape": _PATTERNS[list(colours).index(mode) % len(_PATTERNS) - 5], "fillmode": "overlay", "size": 6}
         marker = {"color": colours[mode], "pattern": pattern | {"fgcolor": "white", "fgopacity": 0.5}}
-        figure.add_bar(x=table.index, y=trips, name=plain(mode), marker=marker, hovertemplate="%{x}: %{y:.2f} a day")
+        figure.add_bar(
+            x=table.index, y=trips, name=escape_text(mode), marker=marker, hovertemplate="%{x}: %{y:.2f} a day"
+        )
     figure.update_xaxes(title_text=axis, fixedrange=True)
     figure.update_yaxes(title_text="Trips a day", fixedrange=True)
     return _with_note(figure, note, 380, True, barmode="stack", bargap=0.12)

@@ -7,13 +7,15 @@ import pandas as pd
 from modedetect.analysis.travel.measures import ALL
 
 
-def number(value: float, signed: bool = False) -> str:
+def format_number(value: float, signed: bool = False) -> str:
     return "–" if pd.isna(value) else f"{value:{'+' * signed}z,.1f}".replace("-", "−")
 
 
 def with_interval(value: float, low: float, high: float, signed: bool = False) -> str:
     known = pd.notna(low) and pd.notna(value)
-    return number(value, signed) + (f" ({number(low, signed)} to {number(high, signed)})" if known else "")
+    return format_number(value, signed) + (
+        f" ({format_number(low, signed)} to {format_number(high, signed)})" if known else ""
+    )
 
 
 def _wanted(table: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
@@ -25,7 +27,7 @@ def _cells(rows: pd.DataFrame, value: str, low: str = "low", high: str = "high")
     return [with_interval(a, b, c, value == "difference") for a, b, c in rows[[value, low, high]].to_numpy()]
 
 
-def side_by_side(
+def estimates_table(
     table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]
 ) -> pd.DataFrame:
     """A row for each measure and mode, a column for each group, and then one for each of the differences.
@@ -46,14 +48,14 @@ def side_by_side(
     return pd.concat([names, pd.DataFrame(columns)], axis=1)
 
 
-def before_and_after(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
+def corrected_table(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
     """Return one group's corrected results beside the uncorrected detections."""
     rows = _wanted(rows, measures, modes)
     return pd.DataFrame(
         {
             "Measure": rows["measure"],
             "Mode": rows["mode"],
-            "Detector alone": rows["detected"].map(number),
+            "Detector alone": rows["detected"].map(format_number),
             "Corrected, for people like these": _cells(rows, "estimate"),
             "Corrected, for just these days": _cells(rows, "estimate", "audit_low", "audit_high"),
         }

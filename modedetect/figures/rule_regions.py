@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
-from modedetect.figures.style import plain, styled, translucent
+from modedetect.figures.style import apply_style, escape_text, translucent
 from modedetect.methods.rules import mode_by_rules
 from modedetect.methods.settings import RuleLimits
 
@@ -58,7 +58,7 @@ def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]
         figure.add_scatter(
             x=rows["median_speed"] * KMH,
             y=rows["p95_speed"] * KMH,
-            name=plain(mode),
+            name=escape_text(mode),
             mode="markers",
             marker={
                 "color": colours[mode],
@@ -67,7 +67,7 @@ def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]
             },
             hovertemplate="median %{x:.1f} km/h, 95th percentile %{y:.1f} km/h",
         )
-    return styled(
+    return apply_style(
         figure,
         430,
         legend_itemsizing="constant",

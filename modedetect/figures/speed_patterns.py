@@ -9,7 +9,7 @@ from plotly.subplots import make_subplots
 
 from modedetect.analysis.utrecht.summaries import box
 from modedetect.analysis.utrecht.validation import BANDS, MOTORISED
-from modedetect.figures.style import ACCENT, MUTED, plain, styled, translucent
+from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text, translucent
 from modedetect.traces.sequences import METRICS
 
 _PAPER_COLOUR = "#e08a00"
@@ -33,7 +33,7 @@ def ranked_kappas(ranking: pd.DataFrame, scores: pd.DataFrame) -> go.Figure:
         marker={"symbol": "diamond", "size": 10, "color": _PAPER_COLOUR},
         hovertemplate="Paper: %{x:.2f}<extra></extra>",
     )
-    return styled(
+    return apply_style(
         figure,
         height=110 + max(22 * len(groups), 200),
         showlegend=True,
@@ -53,7 +53,7 @@ def scores_by_duration(scores: pd.DataFrame) -> go.Figure:
         figure.update_yaxes(title=title, range=[min(0, scores[score].min()) - 0.02, 1.02], col=column)
     figure.update_xaxes(title="Duration of the sequence", type="category", range=[-0.5, len(BANDS) - 0.5])
     figure.update_yaxes(hoverformat=".3f")
-    return styled(figure, height=290, showlegend=False, margin={"t": 10})
+    return apply_style(figure, height=290, showlegend=False, margin={"t": 10})
 
 
 def metrics_by_mode(boxes: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
@@ -64,17 +64,17 @@ def metrics_by_mode(boxes: pd.DataFrame, colours: Mapping[str, str]) -> go.Figur
         colour = {MOTORISED: _MERGED_COLOUR, **colours}.get(mode, MUTED)
         for metric, row in rows.groupby("metric"):
             line, column = divmod(list(METRICS).index(metric), 4)
-            figure.add_trace(_boxes([plain(mode)], row, colour, horizontal=False), line + 1, column + 1)
+            figure.add_trace(_boxes([escape_text(mode)], row, colour, horizontal=False), line + 1, column + 1)
     figure.update_annotations(font_size=13).update_xaxes(type="category")
     figure.update_yaxes(rangemode="tozero", hoverformat=".2f")
-    return styled(figure, height=430, showlegend=False)
+    return apply_style(figure, height=430, showlegend=False)
 
 
 def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Figure:
     """Plot the speed of one leg of each mode, on a shared speed axis."""
     modes = [mode for mode in colours if (profiles["mode"] == mode).any()]
     legs = [profiles[profiles["mode"] == mode] for mode in modes]
-    titles = [plain(f"{mode} · {leg['participant'].iloc[0]}") for mode, leg in zip(modes, legs, strict=True)]
+    titles = [escape_text(f"{mode} · {leg['participant'].iloc[0]}") for mode, leg in zip(modes, legs, strict=True)]
     lines = max(-(-len(modes) // 3), 1)
     figure = make_subplots(
         lines, 3, subplot_titles=titles, shared_yaxes="all", vertical_spacing=0.32 / lines, horizontal_spacing=0.03
@@ -92,7 +92,7 @@ def speed_profiles(profiles: pd.DataFrame, colours: Mapping[str, str]) -> go.Fig
             col=number % 3 + 1,
         )
     figure.update_annotations(font_size=13).update_xaxes(ticksuffix=" min").update_yaxes(title="km/h", col=1)
-    return styled(figure, height=215 * lines, showlegend=False)
+    return apply_style(figure, height=215 * lines, showlegend=False)
 
 
 def _score_boxes(groups: Mapping[str, pd.Series], horizontal: bool) -> list[Any]:

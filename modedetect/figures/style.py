@@ -27,7 +27,7 @@ _PAPER = {
 }
 
 
-def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
+def apply_style(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
     """Apply the shared print style to a figure, then `layout`.
 
     Do not set colours of text or background: a page replaces them with its own, light or dark.
@@ -41,7 +41,7 @@ def styled(figure: go.Figure, height: int = 380, **layout: Any) -> go.Figure:
     return figure.update_layout(**layout)
 
 
-def plain(text: object) -> str:
+def escape_text(text: object) -> str:
     """Escape users' text for a title, tick, legend or hover label, where plotly would render tags and `%{...}`."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 

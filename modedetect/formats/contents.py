@@ -79,7 +79,7 @@ class NotData(OtherKind):
 
 
 @dataclass
-class Account:
+class ReadReport:
     """The records that a reader left out, counted by reason, and its warnings."""
 
     dropped: dict[str, int] = field(default_factory=dict)

@@ -11,7 +11,16 @@ from typing import TypeVar
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Answers, LabelFile, NotData, OtherKind, Question, StopFile, TraceFile
+from modedetect.formats.contents import (
+    Answers,
+    LabelFile,
+    NotData,
+    OtherKind,
+    Question,
+    ReadReport,
+    StopFile,
+    TraceFile,
+)
 from modedetect.formats.gis.features import Layer
 from modedetect.formats.recognise import head_text, recognise
 from modedetect.formats.sources import archives, file_names
@@ -20,9 +29,9 @@ from modedetect.formats.tables.diary import is_diary, read_diary
 from modedetect.formats.tables.intervals import ZoneOf
 from modedetect.formats.tables.rosters import read_deployment_table, read_participant_table
 from modedetect.formats.tables.table import HEAD_ROWS, Table
-from modedetect.formats.tables.table_times import clock_in
+from modedetect.formats.tables.table_times import find_time_columns
 from modedetect.formats.tables.time_parts import with_whole_time
-from modedetect.formats.tracks.fixes import Records, trace_of
+from modedetect.formats.tracks.fixes import Records, build_trace
 from modedetect.formats.tracks.trace_table import read_trace_table
 from modedetect.formats.transit.stop_table import read_stop_layer
 
@@ -30,30 +39,30 @@ Result = TypeVar("Result")
 
 # Each format's module and reader. A module is imported when first needed, and its libraries with it.
 _READERS = {
-    "CSV": "delimited.read_delimited",
-    "Excel": "excel.read_excel",
-    "Excel 97": "excel.read_old_excel",
-    "GnssLogger": "gnss_logger.read_gnss_logger",
-    "Parquet": "parquet.read_parquet",
-    "JSON": "json_table.read_json_table",
-    "GeoJSON": "geojson.read_geojson",
-    "GeoPackage": "layers.read_geopackage",
-    "shapefile": "layers.read_shapefile",
-    "GeoLife": "geolife.read_plt",
-    "GPX": "gpx.read_gpx",
-    "TCX": "tcx.read_tcx",
-    "KML": "kml.read_kml",
-    "KMZ": "kml.read_kmz",
-    "FIT": "fit.read_fit",
-    "NMEA": "nmea.read_nmea",
-    "Google Records": "google.read_records",
-    "Google Timeline": "google.read_timeline",
-    "Google Timeline Edits": "google.read_timeline_edits",
-    "OwnTracks": "owntracks.read_owntracks",
-    "GTFS": "gtfs.read_gtfs",
-    "OpenStreetMap PBF": "osm_pbf.read_pbf",
-    "OpenStreetMap XML": "osm.read_osm_xml",
-    "Overpass JSON": "osm.read_overpass",
+    "CSV": "tables.delimited.read_delimited",
+    "Excel": "tables.excel.read_excel",
+    "Excel 97": "tables.excel.read_old_excel",
+    "GnssLogger": "tracks.gnss_logger.read_gnss_logger",
+    "Parquet": "tables.parquet.read_parquet",
+    "JSON": "tables.json_table.read_json_table",
+    "GeoJSON": "gis.geojson.read_geojson",
+    "GeoPackage": "gis.layers.read_geopackage",
+    "shapefile": "gis.layers.read_shapefile",
+    "GeoLife": "tracks.geolife.read_plt",
+    "GPX": "tracks.gpx.read_gpx",
+    "TCX": "tracks.tcx.read_tcx",
+    "KML": "tracks.kml.read_kml",
+    "KMZ": "tracks.kml.read_kmz",
+    "FIT": "tracks.fit.read_fit",
+    "NMEA": "tracks.nmea.read_nmea",
+    "Google Records": "tracks.google.read_records",
+    "Google Timeline": "tracks.google.read_timeline",
+    "Google Timeline Edits": "tracks.google.read_timeline_edits",
+    "OwnTracks": "tracks.owntracks.read_owntracks",
+    "GTFS": "transit.gtfs.read_gtfs",
+    "OpenStreetMap PBF": "transit.osm_pbf.read_pbf",
+    "OpenStreetMap XML": "transit.osm.read_osm_xml",
+    "Overpass JSON": "transit.osm.read_overpass",
 }
 _STOPS_ONLY = ("GTFS", "OpenStreetMap PBF", "OpenStreetMap XML", "Overpass JSON")
 
@@ -63,13 +72,13 @@ class _File:
     """A source that is being read, with its format and the report of what was left out."""
 
     source: Source
-    account: Account = field(default_factory=Account)
+    report: ReadReport = field(default_factory=ReadReport)
     format: str = ""
 
     def parsed(self) -> Records | Table | Layer | StopFile:
-        module, _, reader = _READERS[self.format].partition(".")
+        module, _, reader = _READERS[self.format].rpartition(".")
         read = getattr(import_module(f"modedetect.formats.{module}"), reader)
-        parsed: Records | Table | Layer | StopFile = read(self.source, self.account)
+        parsed: Records | Table | Layer | StopFile = read(self.source, self.report)
         return with_whole_time(parsed) if isinstance(parsed, Table) else parsed
 
     def table(self) -> Table:
@@ -78,35 +87,35 @@ class _File:
         return table
 
     def other_kind(self, holds: str, command: str) -> Refusal:
-        refusal = OtherKind if self.source.named_outright else NotData
+        refusal = OtherKind if self.source.given_directly else NotData
         return refusal(f"It holds {holds}. Add it as {holds} (modedetect {command}).", holds)
 
 
-def _reading(source: Source, read: Callable[[_File], Result]) -> Result:
+def _read_or_refuse(source: Source, read: Callable[[_File], Result]) -> Result:
     """Recognise a source's format and call `read`. Any error that a damaged file causes becomes a refusal."""
     file = _File(source)
     try:
         if source.place.may_end_early:
-            file.account.cut_short()
+            file.report.cut_short()
         file.format = recognise(source)
         return read(file)
     except Exception as error:
         if isinstance(error, EOFError) and source.place.packing == "gzip" and not source.place.may_end_early:
-            return _reading(replace(source, place=archives.as_far_as_it_goes(source.place)), read)
-        if _only_came_along(source, error):
+            return _read_or_refuse(replace(source, place=archives.allow_truncation(source.place)), read)
+        if _is_skippable(source, error):
             raise NotData("It comes with the data, and holds no positions.") from error
         if isinstance(error, Refusal):
             raise
         raise Refusal(_cause(error, file.format)) from error
 
 
-def _only_came_along(source: Source, error: Exception) -> bool:
+def _is_skippable(source: Source, error: Exception) -> bool:
     """Return whether a file that failed is a companion file, such as a README, and can be skipped.
 
     A file that raised a question about its times or participants holds data, whatever its name.
     """
     is_data = isinstance(error, Question) and error.topic not in ("columns.lat", "columns.lon", "columns.time")
-    return not (is_data or source.named_outright or isinstance(error, NotData)) and file_names.is_companion(source.name)
+    return not (is_data or source.given_directly or isinstance(error, NotData)) and file_names.is_companion(source.name)
 
 
 def _cause(error: Exception, format: str) -> str:
@@ -136,7 +145,7 @@ def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers) -> Tr
     if isinstance(parsed, Table):
         return read_trace_table(parsed, file.source, answers)
     try:
-        trace = trace_of(file.format, parsed, answers, file.account)
+        trace = build_trace(file.format, parsed, answers, file.report)
     except Question as question:
         question.layout = file.format
         question.preview = pd.DataFrame({"lat": parsed.lat[:HEAD_ROWS], "lon": parsed.lon[:HEAD_ROWS]})
@@ -165,7 +174,7 @@ def read_trace(source: Source, answers: Answers) -> TraceFile:
                 raise file.other_kind("stops", "stops")
         return _trace(file, parsed, answers)
 
-    return _reading(source, read)
+    return _read_or_refuse(source, read)
 
 
 def read_stops(source: Source, answers: Answers) -> StopFile:
@@ -180,10 +189,10 @@ def read_stops(source: Source, answers: Answers) -> StopFile:
                 raise file.other_kind("traces", "import")
         return _stops(file, parsed, answers)
 
-    return _reading(source, read)
+    return _read_or_refuse(source, read)
 
 
-def is_labels(source: Source) -> bool:
+def is_geolife_labels(source: Source) -> bool:
     """Return whether this is GeoLife's labels.txt, which is imported with the traces beside it."""
     if source.file_name != "labels.txt":
         return False
@@ -194,7 +203,7 @@ def is_labels(source: Source) -> bool:
 
 
 def _labels(file: _File, table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelFile:
-    if is_labels(file.source):
+    if is_geolife_labels(file.source):
         answers = Answers(timezone="UTC")
     return read_diary(table, answers, zone_of)
 
@@ -204,7 +213,7 @@ def read_labels(source: Source, answers: Answers, zone_of: ZoneOf | None = None)
 
     For local times when `answers` has no zone, `zone_of` gives a participant's zone, or the study's for None.
     """
-    return _reading(source, lambda file: _labels(file, file.table(), answers, zone_of))
+    return _read_or_refuse(source, lambda file: _labels(file, file.table(), answers, zone_of))
 
 
 def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> pd.DataFrame:
@@ -212,12 +221,12 @@ def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = 
 
     An end that is only a date includes that day.
     """
-    return _reading(source, lambda file: read_deployment_table(file.table(), answers, zone_of))
+    return _read_or_refuse(source, lambda file: read_deployment_table(file.table(), answers, zone_of))
 
 
 def read_participants(source: Source) -> pd.DataFrame:
     """Return a table of `participant` and the file's other columns, all as text."""
-    return _reading(replace(source, named_outright=True), lambda file: read_participant_table(file.table()))
+    return _read_or_refuse(replace(source, given_directly=True), lambda file: read_participant_table(file.table()))
 
 
 def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile:
@@ -237,7 +246,7 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
                 return _stops(file, parsed, answers)
         return _trace(file, parsed, answers)
 
-    return _reading(source, read)
+    return _read_or_refuse(source, read)
 
 
 def _holds_fixes(table: Table) -> bool:
@@ -252,4 +261,4 @@ def _holds_fixes(table: Table) -> bool:
     if timed := [table.head[n] for rank, n in table.candidates("time") if rank < 3]:
         return table.find("name") is None or len(timed[0].unique()) > len(timed[0]) / 2
     with table.asking(Answers(columns=table.chosen)):
-        return table.find("name") is None and clock_in(table) is not None
+        return table.find("name") is None and find_time_columns(table) is not None

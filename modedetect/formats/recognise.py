@@ -24,16 +24,16 @@ _JSON_MARKS = (
     (r'"elements"\s*:', "Overpass JSON"),
     (r'"features"\s*:|"type"\s*:\s*"Feature(Collection)?"', "GeoJSON"),
 )
-UNKNOWN = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
+UNKNOWN_FORMAT = "It is in no format that can be read. Traces can be GPX, TCX, FIT, KML, NMEA, JSON or a table."
 
 
-def _roughly(head: bytes) -> str:
+def _decode_ascii(head: bytes) -> str:
     """Decode bytes well enough to search them for ASCII markers, whatever their encoding."""
     return head.replace(b"\0", b"").decode("latin-1").lstrip("\xef\xbb\xbf\xff\xfe \t\r\n")
 
 
 def head_text(source: Source) -> str:
-    return _roughly(head_bytes(source, HEAD_BYTES))
+    return _decode_ascii(head_bytes(source, HEAD_BYTES))
 
 
 def recognise(source: Source) -> str:
@@ -50,7 +50,7 @@ def recognise(source: Source) -> str:
     if head.startswith(b"PK"):
         return "KMZ" if name.endswith(".kmz") else "Excel"
 
-    text = _roughly(head)
+    text = _decode_ascii(head)
     if not text:
         raise Refusal("It is empty.")
     if text.startswith("<") and (root := re.search(r"<(?:\w+:)?(\w+)[\s>]", re.sub(r"(?s)<!--.*?-->", "", text))):
@@ -74,5 +74,5 @@ def recognise(source: Source) -> str:
     if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50 and not head.startswith(
         (b"\xff\xfe", b"\xfe\xff")
     ):
-        raise Refusal(UNKNOWN)
+        raise Refusal(UNKNOWN_FORMAT)
     return "CSV"

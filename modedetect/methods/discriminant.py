@@ -4,29 +4,31 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import cut_then_classify, in_study_modes, trainable, verdicts
+from modedetect.methods.predictions import cut_then_classify, prediction_table, select_training_examples, to_study_modes
 from modedetect.traces.geometry import Floats, Ints
-from modedetect.traces.sequences import METRICS, sequences
+from modedetect.traces.sequences import METRICS, find_sequences
 
 
-def untrained(inputs: Scene) -> None:
+def untrained(inputs: MethodInputs) -> None:
     return None
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Return the seven metrics of each sequence of two fixes or more, with its leg's `start`, `end` and `mode`."""
-    found = sequences(trace, legs, inputs.sequences, inputs.limits)
+    found = find_sequences(trace, legs, inputs.sequences, inputs.limits)
     found = found[found["fixes"] > 1].reset_index(drop=True)
     of_leg = legs[["start", "end", "mode"]].iloc[found["interval"]].reset_index(drop=True)
     return of_leg.join(found[list(METRICS)])
 
 
-def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
+def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     """Return a model of the labelled sequences' metrics, sorted so that their order reveals no person or time."""
     metrics = inputs.discriminant.metrics
-    usable = trainable(examples.dropna(subset=metrics) if len(examples) else examples, inputs, "discriminant")
+    usable = select_training_examples(
+        examples.dropna(subset=metrics) if len(examples) else examples, inputs, "discriminant"
+    )
     usable = usable.sort_values([*metrics, "mode"])
     modes = tuple(name for name in inputs.modes.names if (usable["mode"] == name).any())
     details = {
@@ -41,16 +43,16 @@ def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
     return Model("discriminant", modes, metrics, details, arrays)
 
 
-def detect(model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     return cut_then_classify(classify, model, trace, inputs)
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Predict each leg's mode. A mode's probability is its share of the time in the leg's classified sequences."""
     from modedetect.methods.neighbours import Neighbours
 
-    points, classes = _labelled(model)
-    found = sequences(trace, legs, inputs.sequences, inputs.limits).dropna(subset=model.features)
+    points, classes = _training_points(model)
+    found = find_sequences(trace, legs, inputs.sequences, inputs.limits).dropna(subset=model.features)
     # Each class stands in as a person, so that a mode which the participant never uses casts no vote.
     voters = np.array([[inputs.modes.meaning(mode) not in inputs.never] for mode in model.modes])
     winners = Neighbours(points, classes, classes).predict(
@@ -59,12 +61,12 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scen
     seconds = np.zeros((len(legs), len(model.modes)))
     np.add.at(seconds, (found["interval"], winners[:, 0]), found["end"] - found["start"])
     moving = seconds.sum(axis=1)
-    shares = in_study_modes(seconds / np.maximum(moving, 1)[:, None], model, inputs)
-    table = verdicts(shares, inputs.modes.names, moving > 0).set_axis(legs.index)
+    shares = to_study_modes(seconds / np.maximum(moving, 1)[:, None], model, inputs)
+    table = prediction_table(shares, inputs.modes.names, moving > 0).set_axis(legs.index)
     return table.assign(reason=table["reason"].str.replace("Chances:", "The moving time is most like:"))
 
 
-def _labelled(model: Model) -> tuple[Floats, Ints]:
+def _training_points(model: Model) -> tuple[Floats, Ints]:
     """Return the model's points and their classes, validated, since the compiled vote checks no array bounds."""
     points, classes = model.arrays.get("points", np.zeros(0)), model.arrays.get("classes", np.zeros(0))
     sound = (

@@ -9,12 +9,18 @@ from numpy.typing import NDArray
 from modedetect.errors import Refusal
 from modedetect.methods import hanoi_features, stay_width
 from modedetect.methods.hanoi_features import FEATURES, leg_features
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import cut_then_classify, in_study_modes, joined, trainable, verdicts
+from modedetect.methods.predictions import (
+    cut_then_classify,
+    join_same_mode,
+    prediction_table,
+    select_training_examples,
+    to_study_modes,
+)
 from modedetect.modes import GAP, STATIONARY
 from modedetect.traces.geometry import Floats, Ints
-from modedetect.traces.runs import spread, true_runs
+from modedetect.traces.runs import expand_ranges, true_runs
 
 TREES = 100
 MOST_LEGS = 20_000
@@ -23,18 +29,18 @@ LONGEST_BREAK_S = 3600
 LONGEST_JAM_S = 400
 
 
-def untrained(inputs: Scene) -> None:
+def untrained(inputs: MethodInputs) -> None:
     return None
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
-    return stay_width.with_evidence(hanoi_features.examples(trace, legs, inputs), trace, legs, inputs.limits)
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
+    return stay_width.add_evidence(hanoi_features.examples(trace, legs, inputs), trace, legs, inputs.limits)
 
 
-def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
+def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     from sklearn.ensemble import RandomForestClassifier
 
-    legs = trainable(examples, inputs, "forest")
+    legs = select_training_examples(examples, inputs, "forest")
     forest = RandomForestClassifier(TREES, random_state=0, max_samples=MOST_LEGS if len(legs) > MOST_LEGS else None)
     forest.fit(legs[list(FEATURES)].to_numpy(), legs["mode"].to_numpy(str))
     trees = [estimator.tree_ for estimator in forest.estimators_]
@@ -43,7 +49,7 @@ def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
     modes = tuple(forest.classes_.tolist())
     details = {
         "legs": len(legs),
-        "pottering_is_travel": stay_width.is_travel(legs),
+        "pottering_is_travel": stay_width.prefers_narrow(legs),
         "groups": {mode: inputs.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }
@@ -59,19 +65,19 @@ def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
     return Model("forest", modes, FEATURES, details, arrays)
 
 
-def detect(model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Detect legs. The forest was fitted to whole rides, so the pieces of a broken ride are classified again as one."""
     rows = cut_then_classify(classify, model, trace, inputs)
     first, after = _broken_rides(rows, inputs)
     start, end = rows["start"].to_numpy(), rows["end"].to_numpy()
     predicted = classify(model, trace, pd.DataFrame({"start": start[first], "end": end[after - 1]}), inputs)
-    piece, ride = spread(first, after)
+    piece, ride = expand_ranges(first, after)
     is_leg = ~rows["mode"].isin((STATIONARY, GAP)).to_numpy()[piece]
     rows.loc[piece[is_leg], predicted.columns] = predicted.iloc[ride[is_leg]].set_axis(piece[is_leg])
-    return joined(rows).reset_index(drop=True)
+    return join_same_mode(rows).reset_index(drop=True)
 
 
-def _broken_rides(rows: pd.DataFrame, inputs: Scene) -> tuple[Ints, Ints]:
+def _broken_rides(rows: pd.DataFrame, inputs: MethodInputs) -> tuple[Ints, Ints]:
     """Return the row ranges of rides of one group that no walk separates, or only a short one that may be a jam."""
     mode, group = rows["mode"].to_numpy(), rows["mode"].map(inputs.modes.groups).to_numpy()
     rides = np.flatnonzero(np.isin(group, ("bike", "motorised")))
@@ -84,17 +90,17 @@ def _broken_rides(rows: pd.DataFrame, inputs: Scene) -> tuple[Ints, Ints]:
     return rides[first], rides[last] + 1
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     model.require_features(FEATURES)
     features = leg_features(trace, legs, inputs).to_numpy()
     try:
-        probabilities = in_study_modes(votes(model, features), model, inputs)
+        probabilities = to_study_modes(predict_proba(model, features), model, inputs)
     except (LookupError, ValueError) as error:
         raise Refusal("This model is damaged: its trees do not fit together.") from error
-    return verdicts(probabilities, inputs.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
+    return prediction_table(probabilities, inputs.modes.names, ~np.isnan(features[:, 0])).set_axis(legs.index)
 
 
-def votes(model: Model, features: Floats) -> Floats:
+def predict_proba(model: Model, features: Floats) -> Floats:
     """Return each mode's probability for each row of features, equal to scikit-learn's `predict_proba`."""
     children, feature, threshold = (model.arrays[name] for name in ("children", "feature", "threshold"))
     if ((children >= 0) & (children <= np.arange(len(children))[:, None])).any():

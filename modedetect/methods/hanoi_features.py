@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.methods.interface import Scene
-from modedetect.traces.geometry import Floats, Ints, unrolled
-from modedetect.traces.runs import means, spread
+from modedetect.methods.interface import MethodInputs
+from modedetect.traces.geometry import Floats, Ints, to_plane
+from modedetect.traces.runs import expand_ranges, group_means
 from modedetect.transit.network import BUS_KINDS
 
 FEATURES = (
@@ -19,16 +19,16 @@ FEATURES = (
 )
 
 
-def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Return FEATURES in metres and seconds, with the index of `legs`. All are NaN for a leg of under two fixes."""
     t, lat, lon, speed = (trace[name].to_numpy(float) for name in ("t", "lat", "lon", "speed"))
     first, after = np.searchsorted(t, legs["start"]), np.searchsorted(t, legs["end"])
     known = after - first >= 2
     first, after, count = first[known], after[known], int(known.sum())
 
-    fix, fix_leg = spread(first, after)
-    step, step_leg = spread(first, after - 1)
-    move = np.diff(unrolled(lat, lon))[step]
+    fix, fix_leg = expand_ranges(first, after)
+    step, step_leg = expand_ranges(first, after - 1)
+    move = np.diff(to_plane(lat, lon))[step]
     acceleration = np.abs(speed[step + 1] - speed[step]) / (t[step + 1] - t[step])
     # A step of no length has no heading.
     heading, heading_leg = move[move != 0], step_leg[move != 0]
@@ -43,15 +43,15 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.D
             *_quantiles(speed[fix], after - first, 0.95, 0.5),
             near[:count] & near[count:],
             turns / np.maximum(np.bincount(step_leg, np.abs(move), count), 1),
-            means((speed[fix] < inputs.rules.low_speed).astype(float), fix_leg, count),
+            group_means((speed[fix] < inputs.rules.low_speed).astype(float), fix_leg, count),
             *_quantiles(acceleration, after - first - 1, 0.95),
-            means(acceleration, step_leg, count),
+            group_means(acceleration, step_leg, count),
         ]
     )
     return pd.DataFrame(table, columns=list(FEATURES), index=legs.index)
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Return `start`, `end`, `mode` and FEATURES of each labelled leg of two fixes or more."""
     legs = legs[["start", "end", "mode"]].reset_index(drop=True)
     return legs.join(leg_features(trace, legs, inputs)).dropna().reset_index(drop=True)

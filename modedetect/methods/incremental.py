@@ -12,7 +12,7 @@ import pandas as pd
 
 from modedetect.modes import GAP, STATIONARY
 
-SEAM_S = 3600
+SPLIT_S = 3600
 _NEVER = 2**40
 
 
@@ -21,7 +21,7 @@ class Detected(NamedTuple):
     path: pd.DataFrame
 
 
-class Seam(NamedTuple):
+class SplitPoint(NamedTuple):
     """Results are cut at `at`. Work on either side reads the trace from `since`, or up to `until`."""
 
     since: float
@@ -29,20 +29,20 @@ class Seam(NamedTuple):
     until: float
 
 
-START, END = Seam(-_NEVER, -_NEVER, -_NEVER), Seam(_NEVER, _NEVER, _NEVER)
+START, END = SplitPoint(-_NEVER, -_NEVER, -_NEVER), SplitPoint(_NEVER, _NEVER, _NEVER)
 Reader = Callable[[float, float], pd.DataFrame]
 
 
-def _seams(rows: pd.DataFrame) -> list[Seam]:
-    long = rows[rows["mode"].isin((STATIONARY, GAP)) & (rows["end"] - rows["start"] >= SEAM_S)]
-    return [Seam(a - SEAM_S, (a + b) // 2, b + SEAM_S) for a, b in zip(long["start"], long["end"], strict=True)]
+def _split_points(rows: pd.DataFrame) -> list[SplitPoint]:
+    long = rows[rows["mode"].isin((STATIONARY, GAP)) & (rows["end"] - rows["start"] >= SPLIT_S)]
+    return [SplitPoint(a - SPLIT_S, (a + b) // 2, b + SPLIT_S) for a, b in zip(long["start"], long["end"], strict=True)]
 
 
-def _stretches(old: pd.DataFrame, changed: Sequence[tuple[float, float]]) -> list[tuple[Seam, Seam]]:
+def _changed_ranges(old: pd.DataFrame, changed: Sequence[tuple[float, float]]) -> list[tuple[SplitPoint, SplitPoint]]:
     """Return the split points on either side of each changed interval. Ranges that touch are merged."""
-    splits = [START, *_seams(old), END]
+    splits = [START, *_split_points(old), END]
     since, until = np.array([s.since for s in splits]), np.array([s.until for s in splits])
-    found: list[tuple[Seam, Seam]] = []
+    found: list[tuple[SplitPoint, SplitPoint]] = []
     for first, last in sorted(changed):
         before, after = splits[np.searchsorted(until, first) - 1], splits[np.searchsorted(since, last, "right")]
         if found and before.at <= found[-1][1].at:
@@ -52,7 +52,7 @@ def _stretches(old: pd.DataFrame, changed: Sequence[tuple[float, float]]) -> lis
     return found
 
 
-def _between(found: Detected, start: int, end: int) -> Detected:
+def _clip(found: Detected, start: int, end: int) -> Detected:
     rows, path = found
     if start != START.at or end != END.at:
         rows = rows[(rows["end"] > start) & (rows["start"] < end)]
@@ -61,8 +61,12 @@ def _between(found: Detected, start: int, end: int) -> Detected:
     return Detected(rows, path)
 
 
-def _pieces(
-    read: Reader, detect: Callable[[pd.DataFrame], Detected], stops: Sequence[float], left: Seam, right: Seam
+def _detect_pieces(
+    read: Reader,
+    detect: Callable[[pd.DataFrame], Detected],
+    stops: Sequence[float],
+    left: SplitPoint,
+    right: SplitPoint,
 ) -> Iterator[tuple[int, Detected]]:
     for stop in (stop for stop in stops if left.until < stop < right.since):
         fixes = read(left.since, stop)
@@ -70,15 +74,15 @@ def _pieces(
             continue
         found, t = detect(fixes), fixes["t"].to_numpy()
         # A split point in the later half bounds what is read twice. Unbroken travel or stillness is simply cut.
-        usable = [s for s in _seams(found.rows) if s.since >= max(t[len(t) // 2], left.at) and s.until <= t[-1]]
-        at = max(int(t[-1]) - SEAM_S, left.at)
-        split = usable[-1] if usable else Seam(t[max(np.searchsorted(t, at - SEAM_S) - 1, 0)], at, at)
-        yield left.at, _between(found, left.at, split.at)
+        usable = [s for s in _split_points(found.rows) if s.since >= max(t[len(t) // 2], left.at) and s.until <= t[-1]]
+        at = max(int(t[-1]) - SPLIT_S, left.at)
+        split = usable[-1] if usable else SplitPoint(t[max(np.searchsorted(t, at - SPLIT_S) - 1, 0)], at, at)
+        yield left.at, _clip(found, left.at, split.at)
         left = split
-    yield left.at, _between(detect(read(left.since, right.until)), left.at, right.at)
+    yield left.at, _clip(detect(read(left.since, right.until)), left.at, right.at)
 
 
-def updated(
+def update_detections(
     old: Detected | None,
     changed: Sequence[tuple[float, float]],
     read: Reader,
@@ -91,17 +95,17 @@ def updated(
     """
     pieces: list[tuple[int, Detected]] = []
     done = START.at
-    for left, right in [(START, END)] if old is None else _stretches(old.rows, changed):
+    for left, right in [(START, END)] if old is None else _changed_ranges(old.rows, changed):
         if old is not None:
-            pieces.append((done, _between(old, done, left.at)))
-        pieces.extend(_pieces(read, detect, stops, left, right))
+            pieces.append((done, _clip(old, done, left.at)))
+        pieces.extend(_detect_pieces(read, detect, stops, left, right))
         done = right.at
     if old is not None:
-        pieces.append((done, _between(old, done, END.at)))
-    return _sewn(pieces)
+        pieces.append((done, _clip(old, done, END.at)))
+    return _concatenate(pieces)
 
 
-def _sewn(pieces: list[tuple[int, Detected]]) -> Detected:
+def _concatenate(pieces: list[tuple[int, Detected]]) -> Detected:
     """Join consecutive pieces, and merge the two halves of each row that a split point cut."""
     filled = [piece for _, piece in pieces if len(piece.rows) or len(piece.path)] or [pieces[0][1]]
     if len(filled) == 1:

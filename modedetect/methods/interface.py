@@ -14,7 +14,7 @@ from modedetect.transit.network import Network
 
 
 @dataclass(frozen=True)
-class Scene:
+class MethodInputs:
     """What a method is given besides the trace: the study's modes, stops and settings."""
 
     modes: Modes
@@ -34,26 +34,26 @@ class Method(Protocol):
     that a trace can be worked in pieces. It may read that stay, and the fix at the far end of that gap.
     """
 
-    def untrained(self, inputs: Scene) -> Model | None:
+    def untrained(self, inputs: MethodInputs) -> Model | None:
         """The model that needs no labels, if the method has one."""
 
-    def examples(self, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    def examples(self, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
         """What `fit` needs of labelled legs (`start`, `end`, `mode`), without coordinates.
 
         Each row carries the `start`, `end` and `mode` of its leg, so any subset of legs can be fitted.
         """
 
-    def fit(self, examples: pd.DataFrame, inputs: Scene) -> Model:
+    def fit(self, examples: pd.DataFrame, inputs: MethodInputs) -> Model:
         """Fit to the examples of several people, told apart by an added integer column `person`."""
 
-    def detect(self, model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    def detect(self, model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
         """Detections that fill the time from the first fix to the last, in order and without overlap.
 
         Columns: `start`, `end` (whole seconds) and those of `classify`. Besides legs there are rows of
         mode `stationary` and `gap`.
         """
 
-    def classify(self, model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+    def classify(self, model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
         """A row for each given interval: `mode`, `confidence`, `reason`, and `p_<mode>` for each mode.
 
         An interval with too few fixes gets the mode `unsure`.

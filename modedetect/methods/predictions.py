@@ -6,28 +6,28 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.stay_width import limits_of
+from modedetect.methods.stay_width import limits_for_model
 from modedetect.modes import GAP, STATIONARY, UNSURE, Modes
 from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.legs import cut_at_walking_pace
 from modedetect.traces.runs import runs
-from modedetect.traces.stays import TRAVEL, episodes
+from modedetect.traces.stays import TRAVEL, segment_trace
 
 FEWEST_LEGS = 10
 _REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no fixes in this time."}
 
 
-def verdicts(
-    chances: Floats, modes: Sequence[str], known: Bools | None = None, chosen: Ints | None = None
+def prediction_table(
+    probabilities: Floats, modes: Sequence[str], known: Bools | None = None, chosen: Ints | None = None
 ) -> pd.DataFrame:
     """Return the table that `classify` gives, from each leg's probabilities.
 
     A leg that is not `known` is unsure. Its mode is the likeliest, unless one was `chosen`.
     """
-    ranks = np.argsort(-chances, axis=1, kind="stable")[:, :3]
-    top = np.take_along_axis(chances, ranks, axis=1)
+    ranks = np.argsort(-probabilities, axis=1, kind="stable")[:, :3]
+    top = np.take_along_axis(probabilities, ranks, axis=1)
     chosen = ranks[:, 0] if chosen is None else chosen
     reasons = [
         "Chances: " + ", ".join(f"{modes[m]} {p:.0%}" for m, p in zip(*leg, strict=True) if p >= 0.005) + "."
@@ -36,51 +36,51 @@ def verdicts(
     table = pd.DataFrame(
         {
             "mode": pd.array(np.array(modes)[chosen], "str"),
-            "confidence": chances[np.arange(len(chances)), chosen],
+            "confidence": probabilities[np.arange(len(probabilities)), chosen],
             "reason": pd.array(reasons, "str"),
-            **{f"p_{mode}": chances[:, column] for column, mode in enumerate(modes)},
+            **{f"p_{mode}": probabilities[:, column] for column, mode in enumerate(modes)},
         }
     )
-    return table if known is None else unsure_unless(known, table)
+    return table if known is None else mark_unsure(known, table)
 
 
-def unsure_unless(known: Bools, table: pd.DataFrame) -> pd.DataFrame:
+def mark_unsure(known: Bools, table: pd.DataFrame) -> pd.DataFrame:
     """Set the rows that are not `known` to unsure, without probabilities, and return the table."""
     table.loc[~known, table.columns.difference(["mode", "reason"])] = np.nan
     table.loc[~known, ["mode", "reason"]] = UNSURE, "There are too few fixes to tell."
     return table
 
 
-def usable(modes: Modes, never: Collection[str]) -> Bools:
+def allowed_modes(modes: Modes, never: Collection[str]) -> Bools:
     """Return a mask of the modes that a participant uses. If all are ruled out, all are allowed."""
     uses = np.array([name not in never for name in modes.names])
     return np.asarray(uses | ~uses.any())
 
 
-def namesakes(names: Sequence[str], modes: Modes) -> Bools:
+def match_modes(names: Sequence[str], modes: Modes) -> Bools:
     """Return a matrix that says, for each name (rows), which of the study's modes (columns) it means."""
     return np.array([[meaning == mode for mode in modes.names] for meaning in map(modes.meaning, names)])
 
 
-def in_study_modes(chances: Floats, model: Model, scene: Scene) -> Floats:
+def to_study_modes(probabilities: Floats, model: Model, scene: MethodInputs) -> Floats:
     """Convert a model's probabilities to the modes that this study lists and this participant uses.
 
     A mode that the study lacks goes to the mode that it means there (taxi to car), or else is ruled out, unless
     that leaves its group (`details["groups"]`) with nothing.
     """
-    names, groups, allowed = scene.modes.names, scene.modes.groups, usable(scene.modes, scene.never)
-    transfer = (namesakes(model.modes, scene.modes) & allowed).astype(float)
+    names, groups, allowed = scene.modes.names, scene.modes.groups, allowed_modes(scene.modes, scene.never)
+    transfer = (match_modes(model.modes, scene.modes) & allowed).astype(float)
     reached = transfer.any(axis=0)
     for row in np.flatnonzero(~transfer.any(axis=1)):
         group = model.details.get("groups", {}).get(model.modes[row], groups.get(model.modes[row]))
         same_group = allowed & np.array([groups[name] == group for name in names])
         if same_group.any() and not (same_group & reached).any():
             transfer[row] = same_group / same_group.sum()
-    moved = chances @ transfer + 1e-9 * allowed
+    moved = probabilities @ transfer + 1e-9 * allowed
     return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 
 
-def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame:
+def select_training_examples(examples: pd.DataFrame, scene: MethodInputs, method: str) -> pd.DataFrame:
     """Return the examples of the study's modes in a fixed order. Refuse if they are too few to fit a model."""
     if len(examples):
         examples = examples[examples["mode"].isin(scene.modes.names)]
@@ -97,7 +97,7 @@ def trainable(examples: pd.DataFrame, scene: Scene, method: str) -> pd.DataFrame
     return examples.sort_values(["start", "end", "mode"], kind="stable")
 
 
-def with_stays(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
+def add_stays_and_gaps(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
     """Return the legs with the stays and gaps of `parts`, as one table in time order."""
     rest = parts[parts["mode"] != TRAVEL]
     rest = rest.assign(reason=rest["mode"].map(_REASONS).astype("str"))
@@ -105,19 +105,19 @@ def with_stays(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def cut_then_classify(
-    classify: Callable[[Model, pd.DataFrame, pd.DataFrame, Scene], pd.DataFrame],
+    classify: Callable[[Model, pd.DataFrame, pd.DataFrame, MethodInputs], pd.DataFrame],
     model: Model,
     trace: pd.DataFrame,
-    scene: Scene,
+    scene: MethodInputs,
 ) -> pd.DataFrame:
     """`detect` for a method that only names legs: cut at walking pace, name, and join equal neighbours."""
-    parts = episodes(trace, limits_of(model, scene.limits))
+    parts = segment_trace(trace, limits_for_model(model, scene.limits))
     legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
     predicted = classify(model, trace, legs, scene).reset_index(drop=True)
-    return with_stays(joined(legs.join(predicted)), parts)
+    return add_stays_and_gaps(join_same_mode(legs.join(predicted)), parts)
 
 
-def joined(legs: pd.DataFrame) -> pd.DataFrame:
+def join_same_mode(legs: pd.DataFrame) -> pd.DataFrame:
     """Join touching legs of one mode. The joined leg takes the confidence and reason of its longest part."""
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
     first, after = runs(np.cumsum(start != np.roll(end, 1)), legs["mode"].to_numpy())

@@ -10,7 +10,7 @@ NAMES = ("rules", "forest", "discriminant", "context")
 DEFAULT = "context"
 
 
-def method(name: str) -> Method:
+def get_method(name: str) -> Method:
     """Return a method's module. It is imported on demand, since some need libraries that are slow to load."""
     if name not in NAMES:
         raise Refusal(f"There is no method '{name}'. Choose one of {', '.join(NAMES)}.")

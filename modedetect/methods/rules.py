@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from modedetect.methods.hanoi_features import FEATURES, examples, leg_features
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import cut_then_classify, unsure_unless
+from modedetect.methods.predictions import cut_then_classify, mark_unsure
 from modedetect.methods.settings import RuleLimits
 from modedetect.transit.network import BUS_KINDS
 
@@ -30,19 +30,19 @@ def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
     return np.select(list(steps.values()), list(steps), default="motorcycle")
 
 
-def untrained(inputs: Scene) -> Model:
+def untrained(inputs: MethodInputs) -> Model:
     return Model("rules", MODES, FEATURES[:3])
 
 
-def fit(examples: pd.DataFrame, inputs: Scene) -> Model:
+def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     return untrained(inputs)
 
 
-def detect(model: Model, trace: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     return cut_then_classify(classify, model, trace, inputs)
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scene) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     features = leg_features(trace, legs, inputs)
     modes = mode_by_rules(features, inputs.rules)
     steps = _steps_in_words(inputs.rules)
@@ -54,7 +54,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Scen
     ]
     table: dict[str, Any] = {"mode": pd.array(modes, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
     table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(inputs.modes.names + MODES)}
-    return unsure_unless(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
+    return mark_unsure(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
 
 
 def _steps_in_words(limits: RuleLimits) -> dict[str, str]:

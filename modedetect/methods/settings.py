@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field, field_validator
 
 from modedetect.settings import Section
-from modedetect.traces.sequences import checked_metrics
+from modedetect.traces.sequences import validate_metrics
 
 
 def _speed(default: float, title: str, description: str) -> Any:
@@ -65,4 +65,4 @@ class DiscriminantChoice(Section):
     @field_validator("metrics")
     @classmethod
     def _metrics_are_known(cls, metrics: tuple[str, ...]) -> tuple[str, ...]:
-        return checked_metrics(metrics)
+        return validate_metrics(metrics)

@@ -10,7 +10,7 @@ import pandas as pd
 from modedetect.methods.model import Model
 from modedetect.traces.geometry import Floats
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.stays import TRAVEL, episodes
+from modedetect.traces.stays import TRAVEL, segment_trace
 
 NARROW = 0.6
 BESIDE_S = 300
@@ -19,37 +19,39 @@ LEAST_S = 3600
 COLUMNS = ["pottering_labelled_s", "pottering_beside_s"]
 
 
-def narrowed(limits: TraceLimits) -> TraceLimits:
+def narrow_limits(limits: TraceLimits) -> TraceLimits:
     return limits.model_copy(update={"stay_m": limits.stay_m * NARROW})
 
 
-def limits_of(model: Model, limits: TraceLimits) -> TraceLimits:
+def limits_for_model(model: Model, limits: TraceLimits) -> TraceLimits:
     """Return the limits with which this model finds stays."""
-    return narrowed(limits) if model.details.get("pottering_is_travel") else limits
+    return narrow_limits(limits) if model.details.get("pottering_is_travel") else limits
 
 
-def with_evidence(examples: pd.DataFrame, trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
+def add_evidence(examples: pd.DataFrame, trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     """Add COLUMNS to the examples: the disputed seconds in each row's leg, and the unlabelled ones beside it."""
     legs = legs.sort_values("start")
     start, end = legs["start"].to_numpy(), legs["end"].to_numpy()
     after = np.minimum(end + BESIDE_S, np.append(start[1:], np.inf))
     before = np.maximum(start - BESIDE_S, np.append(-np.inf, after[:-1]))
     edges = np.column_stack([before, start, end, after])
-    disputed = np.diff(_travel_until(edges, trace, narrowed(limits)) - _travel_until(edges, trace, limits)).clip(0)
+    disputed = np.diff(
+        _cumulative_travel_s(edges, trace, narrow_limits(limits)) - _cumulative_travel_s(edges, trace, limits)
+    ).clip(0)
     evidence = np.column_stack([disputed[:, 1], disputed[:, 0] + disputed[:, 2]])
     rows = np.searchsorted(start, examples["start"])
     return examples.join(pd.DataFrame(evidence[rows], examples.index, COLUMNS))
 
 
-def is_travel(examples: pd.DataFrame) -> bool:
+def prefers_narrow(examples: pd.DataFrame) -> bool:
     """Return whether the labels call clearly most of the disputed time travel."""
     labelled, beside = examples.drop_duplicates(["person", "start"])[COLUMNS].sum()
     return bool(labelled > 2 * beside + LEAST_S)
 
 
-def _travel_until(times: Floats, trace: pd.DataFrame, limits: TraceLimits) -> Floats:
+def _cumulative_travel_s(times: Floats, trace: pd.DataFrame, limits: TraceLimits) -> Floats:
     """Return the seconds of detected travel from the start of the trace to each time."""
-    parts = episodes(trace, limits)
+    parts = segment_trace(trace, limits)
     if parts.empty:
         return np.zeros(times.shape)
     travelled = np.cumsum((parts["end"] - parts["start"]) * (parts["mode"] == TRAVEL))

@@ -11,9 +11,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from modedetect.errors import Forbidden, Refusal, Unavailable, explain
+from modedetect.errors import Forbidden, Refusal, Unavailable, error_message
 from modedetect.server.visitors import visitor
-from modedetect.study.access import NO_ENTRY, Study, require_team
+from modedetect.study.access import INVALID_LINK, Study, require_team
 from modedetect.study.edits import outbox_name
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -38,11 +38,11 @@ def endpoint(path: str, handler: Handler, method: str = "GET", participants: boo
         async for chunk in request.stream():
             body += chunk
             if len(body) > MAX_BODY_BYTES:
-                return _refused(f"A request holds at most {MAX_BODY_BYTES >> 20} MB.", 413)
-        study = await run_in_threadpool(_asking, request)
+                return _error_response(f"A request holds at most {MAX_BODY_BYTES >> 20} MB.", 413)
+        study = await run_in_threadpool(_identify, request)
         if study is None:
-            return _refused(NO_ENTRY, 401)
-        return await run_in_threadpool(_answer, work, study, request, bytes(body))
+            return _error_response(INVALID_LINK, 401)
+        return await run_in_threadpool(_run_handler, work, study, request, bytes(body))
 
     return Route(path, respond, methods=[method])
 
@@ -52,26 +52,26 @@ def upload_endpoint(path: str, receiver: Receiver, max_files: int, max_bytes: in
     uploading: set[tuple[str, int | None]] = set()
 
     async def respond(request: Request) -> Response:
-        study = await run_in_threadpool(_asking, request)
+        study = await run_in_threadpool(_identify, request)
         if study is None:
-            return _refused(NO_ENTRY, 401)
+            return _error_response(INVALID_LINK, 401)
         length = None if "transfer-encoding" in request.headers else request.headers.get("content-length")
         if length is None or int(length) > max_bytes:
-            return _refused(f"An upload must state its size, and holds at most {max_bytes // 10**6} MB.", 413)
+            return _error_response(f"An upload must state its size, and holds at most {max_bytes // 10**6} MB.", 413)
         if (sender := (study.actor.role, study.actor.key)) in uploading:
-            return _refused("Your last upload is still on its way. Wait for it.", 429)
+            return _error_response("Your last upload is still on its way. Wait for it.", 429)
         uploading.add(sender)
         try:
             async with request.form(max_files=max_files, max_fields=0) as form:
                 files = [(f.filename or "upload", f.file) for _, f in form.multi_items() if isinstance(f, UploadFile)]
-                return await run_in_threadpool(_answer, receiver, study, request, files)
+                return await run_in_threadpool(_run_handler, receiver, study, request, files)
         finally:
             uploading.remove(sender)
 
     return Route(path, respond, methods=["POST"])
 
 
-def _asking(request: Request) -> Study | None:
+def _identify(request: Request) -> Study | None:
     """Return the study with the request's sender as the actor, or None if they are not signed in.
 
     `?as=participant` picks the participant's cookie, even if the browser also has the owner's. `?who=` names the
@@ -82,19 +82,19 @@ def _asking(request: Request) -> Study | None:
     return study if study and (who is None or who == outbox_name(study)) else None
 
 
-def _answer(work: Callable[..., Any], *arguments: object) -> Response:
+def _run_handler(work: Callable[..., Any], *arguments: object) -> Response:
     try:
         result = work(*arguments)
     except (Unavailable, OSError) as error:
-        return _refused(explain(error), 503)
+        return _error_response(error_message(error), 503)
     except Refusal as refusal:
-        return _refused(str(refusal), 403 if isinstance(refusal, Forbidden) else 422)
+        return _error_response(str(refusal), 403 if isinstance(refusal, Forbidden) else 422)
     except ValidationError as error:
-        return _refused(f"The request is not valid: {error.errors()[0]['msg']}.", 422)
+        return _error_response(f"The request is not valid: {error.errors()[0]['msg']}.", 422)
     if isinstance(result, Response):
         return result
     return Response(to_json(result, inf_nan_mode="null"), media_type="application/json")
 
 
-def _refused(message: str, status: int) -> Response:
+def _error_response(message: str, status: int) -> Response:
     return JSONResponse({"message": message}, status)

@@ -9,9 +9,9 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from modedetect.locations import ASSETS
-from modedetect.server.rate_limit import Pace
+from modedetect.server.rate_limit import RateLimit
 from modedetect.server.visitors import admit, visitors
-from modedetect.study.access import NO_ENTRY, Actor
+from modedetect.study.access import INVALID_LINK, Actor
 from modedetect.study.people.links import LINK_PARAMETER
 
 LINKS_HEADER = "x-modedetect-links"
@@ -39,7 +39,7 @@ _OTHER_SITE = "Requests from other sites are refused. A proxy must pass on the H
 
 class Gate:
     def __init__(self, app: ASGIApp) -> None:
-        self.app, self.rate_limit = app, Pace(PARTICIPANT_REQUESTS_A_MINUTE, 60)
+        self.app, self.rate_limit = app, RateLimit(PARTICIPANT_REQUESTS_A_MINUTE, 60)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -60,10 +60,10 @@ class Gate:
         if not _is_own_origin(request):
             return JSONResponse({"message": _OTHER_SITE}, 403)
         if request.scope["method"] == "GET" and (token := request.query_params.get(LINK_PARAMETER)):
-            return await run_in_threadpool(_exchanged, request, token)
+            return await run_in_threadpool(_sign_in, request, token)
         actors, path = await _actors(request), request.scope["path"]
         if not actors:
-            return _closed(request)
+            return _not_signed_in(request)
         if self._too_fast(actors[0]):
             return JSONResponse({"message": _TOO_FAST}, 429, {"Retry-After": "60"})
         if actors[0].role != "owner" and path.startswith(_OWNERS) and not path.startswith(_EVERYONES):
@@ -115,11 +115,11 @@ def _is_own_origin(request: HTTPConnection) -> bool:
     return origin is None or urlsplit(origin).netloc == request.headers.get("host")
 
 
-def _exchanged(request: HTTPConnection, token: str) -> Response:
+def _sign_in(request: HTTPConnection, token: str) -> Response:
     """Return a redirect that sets the session cookie for a link's token, and drops the token from the address."""
     cookie = admit(token)
     if cookie is None:
-        return _closed(request)
+        return _not_signed_in(request)
     query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != LINK_PARAMETER])
     response = RedirectResponse("/" + request.scope["path"].lstrip("/\\") + (f"?{query}" if query else ""), 303)
     secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
@@ -127,7 +127,7 @@ def _exchanged(request: HTTPConnection, token: str) -> Response:
     return response
 
 
-def _closed(request: HTTPConnection) -> Response:
+def _not_signed_in(request: HTTPConnection) -> Response:
     if "text/html" not in request.headers.get("accept", ""):
-        return JSONResponse({"message": NO_ENTRY}, 401)
+        return JSONResponse({"message": INVALID_LINK}, 401)
     return HTMLResponse((ASSETS / "closed.html").read_text(encoding="utf-8"), 401)

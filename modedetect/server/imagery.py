@@ -7,20 +7,20 @@ from starlette.responses import Response
 
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study
-from modedetect.study.imagery import backdrop, own_tile, turn_on_aerial_imagery
+from modedetect.study.imagery import map_backdrop, read_tile, turn_on_aerial_imagery
 
 
 def _backdrop(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    return backdrop(study)
+    return map_backdrop(study)
 
 
 def _turn_on(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     turn_on_aerial_imagery(study)
-    return backdrop(study)
+    return map_backdrop(study)
 
 
 def _tile(study: Study, request: Request, body: bytes) -> Response:
-    found = own_tile(study, **request.path_params)
+    found = read_tile(study, **request.path_params)
     return Response(found[0], media_type=found[1]) if found else Response(status_code=204)
 
 

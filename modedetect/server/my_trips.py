@@ -8,19 +8,19 @@ from starlette.responses import Response
 
 from modedetect.errors import Unavailable
 from modedetect.server.endpoints import endpoint, upload_endpoint
-from modedetect.server.rate_limit import Pace
+from modedetect.server.rate_limit import RateLimit
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import outcomes_of
 from modedetect.study.importing.participant_uploads import MOST_BYTES, MOST_FILES, send_own_files
 from modedetect.study.jobs import latest_job
-from modedetect.study.people.my_trips import my_day, my_overview, myself
+from modedetect.study.people.my_trips import acting_participant, my_day, my_overview
 from modedetect.study.people.withdrawal_requests import ask_to_withdraw
 
 DOWNLOADS_AN_HOUR = 10
-_downloads = Pace(DOWNLOADS_AN_HOUR, 3600)
+_downloads = RateLimit(DOWNLOADS_AN_HOUR, 3600)
 
 
-class _Leaving(BaseModel):
+class _WithdrawalBody(BaseModel):
     asks: bool
 
 
@@ -33,16 +33,16 @@ def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
 
 
 def _data(study: Study, request: Request, body: bytes) -> Response:
-    from modedetect.study.people.own_data import own_data
+    from modedetect.study.people.own_data import zip_own_data
 
-    myself(study)
+    acting_participant(study)
     if not _downloads.allows(study.actor.key):
         raise Unavailable(f"You can download your data {DOWNLOADS_AN_HOUR} times an hour.")
-    return Response(own_data(study), media_type="application/zip")
+    return Response(zip_own_data(study), media_type="application/zip")
 
 
-def _leaving(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    ask_to_withdraw(study, myself(study), _Leaving.model_validate_json(body).asks)
+def _request_withdrawal(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    ask_to_withdraw(study, acting_participant(study), _WithdrawalBody.model_validate_json(body).asks)
     return {}
 
 
@@ -53,7 +53,7 @@ def _upload(study: Study, request: Request, files: list[tuple[str, BinaryIO]]) -
 
 def _upload_state(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     """Return whether the last upload is still being read, or else its outcome. `zone` is a time zone to confirm."""
-    myself(study)
+    acting_participant(study)
     job = latest_job(study, "import")
     outcomes = outcomes_of(job.result if job else None)
     statuses = {outcome.status for outcome in outcomes}
@@ -72,7 +72,7 @@ ROUTES = [
     endpoint("/api/my-trips", _overview, participants=True),
     endpoint("/api/my-trips/day", _day, participants=True),
     endpoint("/api/my-trips/data", _data, participants=True),
-    endpoint("/api/my-trips/leaving", _leaving, "POST", participants=True),
+    endpoint("/api/my-trips/leaving", _request_withdrawal, "POST", participants=True),
     upload_endpoint("/api/my-trips/upload", _upload, MOST_FILES, MOST_BYTES),
     endpoint("/api/my-trips/upload", _upload_state, participants=True),
 ]

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from time import monotonic
 
 
-class Pace:
+class RateLimit:
     def __init__(self, limit: int, seconds: float) -> None:
         self.limit, self.seconds = limit, seconds
         self._times: dict[int | None, deque[float]] = defaultdict(lambda: deque(maxlen=limit))

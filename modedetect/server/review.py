@@ -14,8 +14,12 @@ from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.reviewing.bulk import preview_area, preview_route
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
-from modedetect.study.reviewing.leg_predictions import dissent_is_ready, leg_details, prepare_dissent
-from modedetect.study.reviewing.queues import Order, days_of, first_day, review_queue
+from modedetect.study.reviewing.leg_predictions import (
+    compute_method_disagreements,
+    leg_details,
+    method_disagreements_are_cached,
+)
+from modedetect.study.reviewing.queues import Order, first_day, participant_days, review_queue
 from modedetect.timeline.actions import Time
 
 MAX_ITEMS = 500
@@ -23,24 +27,24 @@ MAX_ITEMS = 500
 MAX_CORNERS = 500
 
 
-class _Whose(BaseModel):
+class _ParticipantQuery(BaseModel):
     participant: str
     blind: bool = False
 
 
-class _Interval(_Whose):
+class _IntervalQuery(_ParticipantQuery):
     start: Time
     end: Time
 
 
-class _Place(BaseModel):
+class _DayQuery(BaseModel):
     participant: str | None = None
     day: Annotated[dt.date, Field(ge=dt.date(1970, 1, 5), le=dt.date(2200, 1, 1))] | None = None
     at: Time | None = None
     blind: bool = False
 
 
-class _Queue(_Place):
+class _QueueQuery(_DayQuery):
     """A request for a queue. The participant and day are those that are open; the order `days` continues from there."""
 
     order: Order
@@ -51,13 +55,13 @@ class _Queue(_Place):
     """Whether the page is waiting for work that it has already started."""
 
 
-class _Area(_Whose):
+class _AreaQuery(_ParticipantQuery):
     corners: list[tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(allow_inf_nan=False)]]] = Field(
         min_length=3, max_length=MAX_CORNERS
     )
 
 
-class _Trip(_Whose):
+class _TripQuery(_ParticipantQuery):
     at: Time
 
 
@@ -69,7 +73,7 @@ def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
 
 
 def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _Place.model_validate(dict(request.query_params))
+    query = _DayQuery.model_validate(dict(request.query_params))
     participant, date = query.participant, query.day
     if participant is not None:
         require_participant(study, participant)
@@ -83,58 +87,58 @@ def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
 
 
 def _trace(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _Interval.model_validate(dict(request.query_params))
+    query = _IntervalQuery.model_validate(dict(request.query_params))
     return day_trace(study, query.participant, query.start, query.end)
 
 
 def _leg(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _Interval.model_validate(dict(request.query_params))
+    query = _IntervalQuery.model_validate(dict(request.query_params))
     return leg_details(study, query.participant, query.start, query.end, query.blind)
 
 
 def _days(study: Study, request: Request, body: bytes) -> object:
-    query = _Whose.model_validate(dict(request.query_params))
+    query = _ParticipantQuery.model_validate(dict(request.query_params))
     require_participant(study, query.participant)
-    return days_of(study, query.participant, query.blind).to_dict("records")
+    return participant_days(study, query.participant, query.blind).to_dict("records")
 
 
 def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _Queue.model_validate(dict(request.query_params))
+    query = _QueueQuery.model_validate(dict(request.query_params))
     require_team(study)
-    if query.order == "disagree" and (progress := _asking_methods(study, query.again)):
+    if query.order == "disagree" and (progress := _run_methods_job(study, query.again)):
         return {"working": progress}
     items = review_queue(study, query.order, query.only, query.mode)
     wanted = items if query.status == "all" else items[items["done"] == (query.status == "done")]
     if query.order == "days" and query.day is not None:
-        wanted = _from_here(wanted, query.participant or "", query.day.isoformat())
+        wanted = _rotate_to_day(wanted, query.participant or "", query.day.isoformat())
     return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "done": int(items["done"].sum()), "total": len(items)}
 
 
-def _from_here(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
+def _rotate_to_day(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
     earlier = (days["participant"] < participant) | ((days["participant"] == participant) & (days["date"] < date))
     return pd.concat([days[~earlier], days[earlier]]) if len(days) else days
 
 
-def _asking_methods(study: Study, again: bool) -> str | None:
+def _run_methods_job(study: Study, again: bool) -> str | None:
     """Start the job that runs every method if needed. Return its progress text, or None once it has finished."""
     job = latest_job(study, "dissent")
     if job and job.active:
         return job.text or job.title
-    if dissent_is_ready(study):
+    if method_disagreements_are_cached(study):
         return None
     if again and job and job.state != "done":
         raise Refusal(job.text)
-    start_job(study, "dissent", "Asking each method", prepare_dissent)
+    start_job(study, "dissent", "Asking each method", compute_method_disagreements)
     return "Asking each method"
 
 
 def _area(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _Area.model_validate_json(body)
+    query = _AreaQuery.model_validate_json(body)
     return preview_area(study, query.participant, query.corners)
 
 
 def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
-    query = _Trip.model_validate(dict(request.query_params))
+    query = _TripQuery.model_validate(dict(request.query_params))
     return preview_route(study, query.participant, query.at)
 
 

@@ -7,10 +7,10 @@ from functools import cache
 from urllib.parse import parse_qs, urlsplit
 
 from modedetect.study.access import ROLES, Study, open_study
-from modedetect.study.people.links import LINK_PARAMETER, cookie_name, redeem, resume
+from modedetect.study.people.links import LINK_PARAMETER, cookie_name, resume_session, start_session
 
 STUDY_VARIABLE = "MODEDETECT_STUDY"
-_stand_ins: dict[str, str] = {}
+_one_time_tokens: dict[str, str] = {}
 
 
 @cache
@@ -27,7 +27,7 @@ def cookie_for(role: str) -> str:
 def visitors(cookies: Mapping[str, str]) -> list[Study]:
     """Return the study once for each valid session in the cookies, with its holder as the actor, highest role first."""
     sessions = (cookies.get(cookie_for(role)) for role in ROLES)
-    return [study for session in sessions if session and (study := resume(_served(), session))]
+    return [study for session in sessions if session and (study := resume_session(_served(), session))]
 
 
 def visitor(cookies: Mapping[str, str], as_participant: bool = False) -> Study | None:
@@ -35,14 +35,14 @@ def visitor(cookies: Mapping[str, str], as_participant: bool = False) -> Study |
     return next((s for s in visitors(cookies) if not as_participant or s.actor.role == "participant"), None)
 
 
-def one_time(link: str) -> str:
+def make_one_time_link(link: str) -> str:
     """Return a version of a link that works once, and only while this server runs."""
     [token], one_time_token = parse_qs(urlsplit(link).query)[LINK_PARAMETER], secrets.token_urlsafe(32)
-    _stand_ins[one_time_token] = token
+    _one_time_tokens[one_time_token] = token
     return link.replace(token, one_time_token)
 
 
 def admit(token: str) -> tuple[str, str] | None:
     """Open a session with a link's token, and return its cookie's name and value. None if the link is not valid."""
-    redeemed = redeem(_served(), _stand_ins.pop(token, token))
+    redeemed = start_session(_served(), _one_time_tokens.pop(token, token))
     return redeemed and (cookie_for(redeemed[0]), redeemed[1])

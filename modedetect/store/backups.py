@@ -11,9 +11,9 @@ from contextlib import closing
 from pathlib import Path
 
 from modedetect.errors import Refusal
-from modedetect.files import written_whole
+from modedetect.files import atomic_write
 from modedetect.progress import Progress
-from modedetect.store.folder import STUDY_DB, Folder, connection, is_vacant, open_folder
+from modedetect.store.folder import STUDY_DB, Folder, connect, is_vacant, open_folder
 
 _MEMBER = re.compile(rf"{re.escape(STUDY_DB)}|fixes/[0-9a-f]{{32}}\.parquet")
 
@@ -22,18 +22,18 @@ def write(folder: Folder, out: Path, progress: Progress) -> None:
     """Write the study to a zip file. The caller holds the data lock, so fix files stay in place; edits may go on."""
     scratch = folder.scratch()
     try:
-        with written_whole(out) as draft:
+        with atomic_write(out) as draft:
             draft.touch(mode=0o600)
-            with connection(folder.path / STUDY_DB) as db, closing(sqlite3.connect(scratch / STUDY_DB)) as copy:
+            with connect(folder.path / STUDY_DB) as db, closing(sqlite3.connect(scratch / STUDY_DB)) as copy:
                 db.backup(copy)
                 _record(copy, out)
-                packs = [pack for (pack,) in copy.execute("SELECT DISTINCT pack FROM blocks")]
+                fixes_dir = [pack for (pack,) in copy.execute("SELECT DISTINCT pack FROM blocks")]
                 copy.commit()
             with zipfile.ZipFile(draft, "w") as archive:
                 archive.write(scratch / STUDY_DB, STUDY_DB, zipfile.ZIP_DEFLATED, 1)
-                for number, pack in enumerate(packs):
-                    progress(number / len(packs), "Copying fixes")
-                    archive.write(folder.packs / pack, f"fixes/{pack}")
+                for number, pack in enumerate(fixes_dir):
+                    progress(number / len(fixes_dir), "Copying fixes")
+                    archive.write(folder.fixes_dir / pack, f"fixes/{pack}")
             with folder.writing() as db:  # Before the file appears, so that no backup goes unlisted.
                 _record(db, out)
     finally:
@@ -47,7 +47,7 @@ def _record(db: sqlite3.Connection, out: Path) -> None:
     )
 
 
-def holding(folder: Folder, participant: int) -> list[tuple[str, float]]:
+def containing_participant(folder: Folder, participant: int) -> list[tuple[str, float]]:
     """Return the path and time of each backup that contains the participant.
 
     Participants' keys only grow, so a backup contains everyone up to its highest key.

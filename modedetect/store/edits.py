@@ -33,7 +33,7 @@ def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str,
     return (row["role"], row["reviewer"]) if row else None
 
 
-def own_marks_since(db: sqlite3.Connection, participant: int, since: float) -> int:
+def count_own_marks(db: sqlite3.Connection, participant: int, since: float) -> int:
     """Count the marks that a participant made themselves since a time. An edit without marks counts as one."""
     row = db.execute(
         """SELECT count(*) FROM edits e LEFT JOIN marks m ON m.edit = e.seq
@@ -89,7 +89,7 @@ def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
     return Entry(edit, row["seq"], row["author"], row["role"], row["at"])
 
 
-def stamps(folder: Folder) -> dict[int, int]:
+def last_edits(folder: Folder) -> dict[int, int]:
     """Return the sequence number of each participant's last edit."""
     rows = folder.rows("SELECT participant, max(seq) FROM edits WHERE at <= :as_of GROUP BY participant")
     return {row[0]: row[1] for row in rows}

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from modedetect.errors import Refusal
-from modedetect.files import written_whole
+from modedetect.files import atomic_write
 from modedetect.formats.contents import FIX_COLUMNS
 
 _SCHEMA = pa.schema([(name, pa.float64()) for name in FIX_COLUMNS])
@@ -33,7 +33,7 @@ class Slice(NamedTuple):
     """The number of fixes in the whole block."""
 
 
-def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
+def split_by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
     """Split fixes in time order into one block a day: an array with a row for each of `FIX_COLUMNS`."""
     plain = fixes if fixes.columns.tolist() == FIX_COLUMNS else fixes[FIX_COLUMNS]  # Selecting is slow.
     columns = np.ascontiguousarray(plain.to_numpy(dtype=float).T)
@@ -42,11 +42,11 @@ def by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
     return np.split(columns, np.unique(np.searchsorted(t, midnights)), axis=1)
 
 
-def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
+def write_fix_file(fixes_dir: Path, blocks: Iterable[np.ndarray]) -> str:
     """Write a new fix file with a row group for each block, and return its name."""
     name = f"{uuid.uuid4().hex}.parquet"
     with (
-        written_whole(packs / name) as draft,
+        atomic_write(fixes_dir / name) as draft,
         pq.ParquetWriter(
             draft, _SCHEMA, compression="lz4", use_dictionary=False, write_statistics=False, write_page_checksum=True
         ) as writer,
@@ -56,10 +56,10 @@ def write_pack(packs: Path, blocks: Iterable[np.ndarray]) -> str:
     return name
 
 
-def read_blocks(packs: Path, pack: str, row_groups: Sequence[int]) -> list[np.ndarray]:
+def read_blocks(fixes_dir: Path, pack: str, row_groups: Sequence[int]) -> list[np.ndarray]:
     """Return the given row groups of a fix file as blocks."""
     try:
-        with pq.ParquetFile(packs / pack, page_checksum_verification=True) as file:
+        with pq.ParquetFile(fixes_dir / pack, page_checksum_verification=True) as file:
             table = file.read_row_groups(row_groups, use_threads=False)
             sizes = [file.metadata.row_group(group).num_rows for group in row_groups]
     except (OSError, pa.ArrowException) as error:
@@ -67,13 +67,13 @@ def read_blocks(packs: Path, pack: str, row_groups: Sequence[int]) -> list[np.nd
     return np.split(np.stack([column.to_numpy() for column in table.columns]), np.cumsum(sizes)[:-1], axis=1)
 
 
-def read_slices(packs: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
+def read_slices(fixes_dir: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
     """Return the slices' fixes from `start` up to `end`, in time order, each with its `recording`."""
     wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.pack, s.first))
     parts, recordings = [np.empty((len(FIX_COLUMNS), 0))], [0]
     for pack, group in groupby(wanted, key=lambda s: s.pack):
         in_pack = list(group)
-        for one, block in zip(in_pack, read_blocks(packs, pack, [s.row_group for s in in_pack]), strict=True):
+        for one, block in zip(in_pack, read_blocks(fixes_dir, pack, [s.row_group for s in in_pack]), strict=True):
             t = block[0]
             t += one.shift_s
             stop = min(np.searchsorted(t, one.last, "right"), np.searchsorted(t, end))

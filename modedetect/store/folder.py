@@ -29,7 +29,7 @@ class Folder:
     as_of: float = FOREVER
 
     @property
-    def packs(self) -> Path:
+    def fixes_dir(self) -> Path:
         return self.path / "fixes"
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
@@ -66,7 +66,7 @@ class Folder:
 
 
 @contextmanager
-def connection(path: Path) -> Iterator[sqlite3.Connection]:
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
     """Open a database. A full disk or a damaged file raises `Unavailable`."""
     try:
         with closing(sqlite3.connect(path, timeout=_BUSY_S, isolation_level=None)) as db:
@@ -87,14 +87,14 @@ def connection(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
-    with connection(path) as db:
+    with connect(path) as db:
         db.executescript(begin)
         yield db
         db.commit()
 
 
 def _version(path: Path) -> int:
-    with connection(path) as db:
+    with connect(path) as db:
         return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -102,7 +102,7 @@ def _migrate(folder: Folder, name: str, steps: Sequence[str]) -> None:
     path = folder.path / name
     if _version(path) >= len(steps):
         return
-    with folder.lock("schema"), connection(path) as db:
+    with folder.lock("schema"), connect(path) as db:
         db.execute("PRAGMA journal_mode = WAL")
         for version in range(_version(path), len(steps)):
             db.executescript(f"BEGIN IMMEDIATE; {steps[version]}; PRAGMA user_version = {version + 1}; COMMIT")

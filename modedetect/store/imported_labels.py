@@ -16,7 +16,7 @@ def note_source(db: sqlite3.Connection, participant: int, edit: str, name: str, 
     db.execute("INSERT OR REPLACE INTO label_sources VALUES (?, ?, ?, ?)", (participant, edit, name, digest))
 
 
-def listed(folder: Folder) -> pd.DataFrame:
+def list_rows(folder: Folder) -> pd.DataFrame:
     """An edit that was moved has the source of the participant whom it came from."""
     rows = folder.rows(
         f"""SELECT e.id, p.id, labels, start, end, at, coalesce(s.name, ''), coalesce(s.digest, '')
@@ -33,7 +33,7 @@ def listed(folder: Folder) -> pd.DataFrame:
     return pd.DataFrame(map(tuple, rows), columns=columns)
 
 
-def wordings(folder: Folder) -> dict[str, int]:
+def count_wordings(folder: Folder) -> dict[str, int]:
     """How many imported labels have each wording, the commonest first."""
     rows = folder.rows(f"SELECT m.value, count(*) FROM {_IMPORTS} GROUP BY 1 ORDER BY 2 DESC, 1")
     return {row[0]: row[1] for row in rows}

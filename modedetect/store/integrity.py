@@ -11,7 +11,7 @@ from modedetect.store.fix_files import read_blocks
 from modedetect.store.folder import Folder
 
 
-def faults(folder: Folder, progress: Progress) -> Iterator[str]:
+def find_faults(folder: Folder, progress: Progress) -> Iterator[str]:
     """Read everything that the study stores, and yield a message for each fault."""
     with folder.reading() as db:
         yield from (f"study.sqlite: {row[0]}" for row in db.execute("PRAGMA integrity_check") if row[0] != "ok")
@@ -23,7 +23,7 @@ def faults(folder: Folder, progress: Progress) -> Iterator[str]:
     with folder.derived() as db:
         if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
             yield "derived.sqlite is damaged. Delete it: it is rebuilt."
-    yield from (f"The stops from {name} are damaged. Import them again." for name in stops.damaged(folder))
+    yield from (f"The stops from {name} are damaged. Import them again." for name in stops.damaged_sources(folder))
     blocks = defaultdict(list)
     for pack, *block in folder.rows("SELECT pack, row_group, first, last, count FROM blocks"):
         blocks[pack].append(block)
@@ -31,7 +31,7 @@ def faults(folder: Folder, progress: Progress) -> Iterator[str]:
         progress(number / len(blocks), "Reading every fix")
         try:
             for group, *expected in blocks[pack]:
-                t = read_blocks(folder.packs, pack, [group])[0][0]
+                t = read_blocks(folder.fixes_dir, pack, [group])[0][0]
                 if [t[0], t[-1], len(t)] != expected:
                     raise Refusal(f"The study's file fixes/{pack} does not hold what its index says.")
         except Refusal as fault:

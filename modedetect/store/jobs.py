@@ -8,7 +8,7 @@ from typing import Any, Literal
 from modedetect.store.folder import Folder
 
 State = Literal["starting", "running", "done", "failed", "cancelled"]
-_KEPT = 100
+_HISTORY_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ def add(folder: Folder, kind: str, title: str, starter: str) -> int:
                VALUES (?, ?, ?, 'starting', 0, 'Starting', 0, ?) RETURNING key""",
             (kind, title, starter, time.time()),
         ).fetchone()["key"]
-        db.execute("DELETE FROM jobs WHERE key < ? AND state NOT IN ('starting', 'running')", (key - _KEPT,))
+        db.execute("DELETE FROM jobs WHERE key < ? AND state NOT IN ('starting', 'running')", (key - _HISTORY_LENGTH,))
     return int(key)
 
 
-def report(folder: Folder, key: int, share: float, text: str) -> bool:
+def report_progress(folder: Folder, key: int, share: float, text: str) -> bool:
     """Record a job's progress. Return False if it was cancelled."""
     with folder.derived(write=True) as db:
         row = db.execute(

@@ -40,7 +40,7 @@ def _hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _one(folder: Folder, where: str, value: object) -> Link | None:
+def _find(folder: Folder, where: str, value: object) -> Link | None:
     rows = folder.rows(f"{_LINKS} WHERE {where}", value=value)
     return Link(*rows[0]) if rows else None
 
@@ -57,20 +57,20 @@ def add(folder: Folder, role: str, holders: Sequence[int | None], expires_at: fl
     return tokens
 
 
-def every(folder: Folder) -> list[Link]:
+def list_all(folder: Folder) -> list[Link]:
     return [Link(*row) for row in folder.rows(f"{_LINKS} ORDER BY l.key")]
 
 
 def by_key(folder: Folder, key: int) -> Link | None:
-    return _one(folder, "l.key = :value", key)
+    return _find(folder, "l.key = :value", key)
 
 
 def by_token(folder: Folder, token: str) -> Link | None:
-    return _one(folder, "l.token_hash = :value", _hash(token))
+    return _find(folder, "l.token_hash = :value", _hash(token))
 
 
 def by_session(folder: Folder, token: str) -> Link | None:
-    return _one(folder, "l.key = (SELECT link FROM sessions WHERE token_hash = :value)", _hash(token))
+    return _find(folder, "l.key = (SELECT link FROM sessions WHERE token_hash = :value)", _hash(token))
 
 
 def open_session(folder: Folder, link: int) -> str:

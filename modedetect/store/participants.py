@@ -8,7 +8,7 @@ from modedetect.store.imported_labels import STANDING
 _NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)"
 
 
-def key_for(db: sqlite3.Connection, participant: str) -> int:
+def find_or_add(db: sqlite3.Connection, participant: str) -> int:
     """Return the participant's key, adding the participant if they are new."""
     row = db.execute("SELECT key FROM participants WHERE id = ?", (participant,)).fetchone()
     row = row or db.execute("INSERT INTO participants (id) VALUES (?) RETURNING key", (participant,)).fetchone()
@@ -17,7 +17,7 @@ def key_for(db: sqlite3.Connection, participant: str) -> int:
 
 def add(folder: Folder, participant: str) -> int:
     with folder.writing() as db:
-        return key_for(db, participant)
+        return find_or_add(db, participant)
 
 
 def find(folder: Folder, participant: str) -> int | None:

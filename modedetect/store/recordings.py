@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from modedetect.store.fix_files import Slice
 from modedetect.store.folder import FOREVER, Folder
-from modedetect.store.participants import key_for
+from modedetect.store.participants import find_or_add
 
 LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"
-HELD_BLOCKS = f"""holdings h JOIN blocks b ON b.recording = h.recording
+OWNED_BLOCKS = f"""holdings h JOIN blocks b ON b.recording = h.recording
                   AND b.last >= h.start AND b.first < h.end AND {LIVE}"""
 
 
@@ -25,7 +25,7 @@ class Block(NamedTuple):
     zone: str
 
 
-class Holding(NamedTuple):
+class Ownership(NamedTuple):
     """An interval of a recording, in its stored times, with the participant whom it belongs to and its time shift."""
 
     participant: str | None
@@ -52,12 +52,12 @@ class Recording:
     assumed_zone: str | None
     report: dict[str, Any]
     blocks: list[Block] = field(default_factory=list)
-    holdings: list[Holding] = field(default_factory=list)
-    history: list[Holding] = field(default_factory=list)
+    ownerships: list[Ownership] = field(default_factory=list)
+    history: list[Ownership] = field(default_factory=list)
     """All that it ever had, oldest first."""
 
 
-def known(folder: Folder) -> dict[str, set[str]]:
+def participants_by_digest(folder: Folder) -> dict[str, set[str]]:
     """Return, for the digest of each imported file, the participants whom it was filed under or belongs to."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, json_extract(r.report, '$.bytes'), p.id FROM recordings r
@@ -72,7 +72,7 @@ def known(folder: Folder) -> dict[str, set[str]]:
 
 
 def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
-    filed_as = new.filed_as and key_for(db, new.filed_as)
+    filed_as = new.filed_as and find_or_add(db, new.filed_as)
     key = db.execute(
         """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING key""",
@@ -82,16 +82,16 @@ def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
         "INSERT INTO blocks (recording, pack, row_group, first, last, count, zone) VALUES (?, ?, ?, ?, ?, ?, ?)",
         [(key, *block) for block in new.blocks],
     )
-    hold(db, key, new.holdings, now)
+    set_ownerships(db, key, new.ownerships, now)
 
 
-def hold(db: sqlite3.Connection, recording: int, holdings: Sequence[Holding], now: float) -> None:
+def set_ownerships(db: sqlite3.Connection, recording: int, ownerships: Sequence[Ownership], now: float) -> None:
     """Replace the record of whom a recording belongs to. An empty list removes the recording from the study."""
     db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
     db.executemany(
         """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        [(recording, h.participant and key_for(db, h.participant), *h[1:], now) for h in holdings],
+        [(recording, h.participant and find_or_add(db, h.participant), *h[1:], now) for h in ownerships],
     )
 
 
@@ -120,19 +120,19 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
                 LEFT JOIN participants p ON p.key = h.participant WHERE recording IN {wanted} ORDER BY h.key""",
             values,
         ):
-            found[key].history.append(Holding(*ownership))
+            found[key].history.append(Ownership(*ownership))
             if removed_at is None:
-                found[key].holdings.append(Holding(*ownership))
+                found[key].ownerships.append(Ownership(*ownership))
     return found
 
 
-def listed(folder: Folder) -> list[sqlite3.Row]:
+def list_rows(folder: Folder) -> list[sqlite3.Row]:
     """Return a row for each recording and each participant who has a part of it, newest import first."""
     return folder.rows(
         f"""SELECT r.key AS recording, r.name, p.id AS participant, r.device, r.format, r.report, r.at,
                    coalesce(zone, r.assumed_zone) AS zone, sum(fixes) AS fixes, min(first) AS first, max(last) AS last
             FROM (SELECT h.recording, h.participant, h.zone, h.fixes, max(min(b.first), h.start) + h.shift_s AS first,
-                         min(max(b.last), h.end) + h.shift_s AS last FROM {HELD_BLOCKS} GROUP BY h.key) held
+                         min(max(b.last), h.end) + h.shift_s AS last FROM {OWNED_BLOCKS} GROUP BY h.key) held
             JOIN recordings r ON r.key = held.recording LEFT JOIN participants p ON p.key = held.participant
             GROUP BY r.key, held.participant ORDER BY r.at DESC, r.key, first"""
     )
@@ -153,7 +153,7 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
     rows = folder.rows(
         f"""SELECT b.key, b.recording, b.pack, b.row_group, max(b.first, h.start) + h.shift_s AS since,
                    min(b.last, h.end - 0.0005) + h.shift_s AS until, h.shift_s, b.count
-            FROM {HELD_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
+            FROM {OWNED_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
             ORDER BY since, b.key""",
         participant=participant,
         start=float(start),
@@ -162,7 +162,7 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
     return [Slice(*row) for row in rows]
 
 
-def stamps(folder: Folder) -> dict[int, str]:
+def trace_versions(folder: Folder) -> dict[int, str]:
     """Return, for each participant with fixes, a text that changes whenever their trace does."""
     rows = folder.rows(
         f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM holdings h
@@ -171,10 +171,10 @@ def stamps(folder: Folder) -> dict[int, str]:
     return {row[0]: row[1] for row in rows}
 
 
-def sizes(folder: Folder) -> dict[int, int]:
+def count_fixes(folder: Folder) -> dict[int, int]:
     """Return about how many fixes each participant has. A block that a deployment divides counts whole."""
     rows = folder.rows(
-        f"SELECT h.participant, sum(b.count) FROM {HELD_BLOCKS} WHERE h.participant IS NOT NULL GROUP BY 1"
+        f"SELECT h.participant, sum(b.count) FROM {OWNED_BLOCKS} WHERE h.participant IS NOT NULL GROUP BY 1"
     )
     return {row[0]: row[1] for row in rows}
 
@@ -183,14 +183,14 @@ def zones(folder: Folder, participant: int | None = None) -> dict[int, str]:
     """Return the time zone in which each participant, or the one given, recorded on the most days."""
     whose = "h.participant IS NOT NULL" if participant is None else "h.participant = :participant"
     rows = folder.rows(
-        f"""SELECT h.participant, b.zone FROM {HELD_BLOCKS} WHERE {whose} GROUP BY 1, 2
+        f"""SELECT h.participant, b.zone FROM {OWNED_BLOCKS} WHERE {whose} GROUP BY 1, 2
             ORDER BY count(DISTINCT CAST(b.first / 86400 AS INTEGER)), sum(b.count), b.zone""",
         participant=participant,
     )
     return {row[0]: row[1] for row in rows}
 
 
-def sharing(folder: Folder) -> list[set[int]]:
+def participants_sharing_files(folder: Folder) -> list[set[int]]:
     """Return the sets of participants under whom the same file was imported."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, h.start, h.end, h.participant FROM recordings r
@@ -205,6 +205,6 @@ def sharing(folder: Folder) -> list[set[int]]:
 def sweep(folder: Folder) -> None:
     """Delete the packs that no row names. Only the holder of the data lock may."""
     named = {row["pack"] for row in folder.rows("SELECT DISTINCT pack FROM blocks")}
-    for path in folder.packs.iterdir():
+    for path in folder.fixes_dir.iterdir():
         if path.name not in named:
             path.unlink()

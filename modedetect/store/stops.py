@@ -48,7 +48,7 @@ def sources(folder: Folder) -> pd.DataFrame:
     return pd.DataFrame(map(tuple, rows), columns=["key", "name", "format", "stops", "lines", "at"])
 
 
-def stamp(folder: Folder) -> str:
+def fingerprint(folder: Folder) -> str:
     """Return a text that changes whenever the stops do."""
     return ",".join(row[0] for row in folder.rows(f"SELECT digest FROM stop_sources WHERE {_LIVE} ORDER BY key"))
 
@@ -60,7 +60,7 @@ def read(folder: Folder) -> list[StopFile]:
     ]
 
 
-def damaged(folder: Folder) -> list[str]:
+def damaged_sources(folder: Folder) -> list[str]:
     """Return the names of the sources whose stored tables no longer match their digest."""
     rows = folder.rows("SELECT name, digest, stops, lines, calls FROM stop_sources")
     return [name for name, digest, *tables in rows if hashlib.sha256(b"".join(tables)).hexdigest() != digest]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from modedetect.errors import Refusal
 
 ENDINGS = (".mbtiles", ".tif", ".tiff")
-_PICTURES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"RIFF": "image/webp"}
+_MEDIA_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"RIFF": "image/webp"}
 
 
 class Extent(NamedTuple):
@@ -21,10 +21,10 @@ class Extent(NamedTuple):
 
 
 def media_type(tile: bytes) -> str | None:
-    return next((kind for start, kind in _PICTURES.items() if tile.startswith(start)), None)
+    return next((kind for start, kind in _MEDIA_TYPES.items() if tile.startswith(start)), None)
 
 
-def extent(path: Path) -> Extent:
+def read_extent(path: Path) -> Extent:
     """Return the area and the zoom levels that a file covers."""
     if path.suffix.lower() not in ENDINGS or not path.is_file():
         raise Refusal(f"{path.name} is not there, or is not a GeoTIFF or MBTiles file.")
@@ -36,7 +36,7 @@ def extent(path: Path) -> Extent:
         return Extent([[south, west], [north, east]], max(image.minzoom - 4, 0), image.maxzoom)
 
 
-def tile(path: Path, z: int, x: int, y: int) -> bytes | None:
+def read_tile(path: Path, z: int, x: int, y: int) -> bytes | None:
     """Return one XYZ tile as an image, or None outside the file's area."""
     if path.suffix.lower() == ".mbtiles":
         with _mbtiles(path) as db:

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from modedetect.files import written_whole
-from modedetect.formats.sources.file_names import readable
+from modedetect.files import atomic_write
+from modedetect.formats.sources.file_names import printable_name
 from modedetect.store.folder import Folder
 
 Files = Iterable[tuple[str, bytes | BinaryIO]]
@@ -18,14 +18,14 @@ _NAME_BYTES, _DEPTH = 200, 20
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
-def _place(folder: Folder, upload: str) -> Path:
+def _upload_dir(folder: Folder, upload: str) -> Path:
     return folder.path / "scratch" / Path(upload).name
 
 
-def _safe_steps(name: str) -> list[str]:
+def _safe_path_parts(name: str) -> list[str]:
     """Split an uploaded file's name into path parts that are valid on any system and cannot leave a folder."""
     parts = []
-    for part in re.split(r"[\\/]", readable(name)):
+    for part in re.split(r"[\\/]", printable_name(name)):
         part = re.sub(r'[<>:"|?*]', "_", part).encode()[-_NAME_BYTES:].decode(errors="ignore").rstrip(". ")
         if part:
             parts.append(f"_{part}" if _WINDOWS_DEVICE.match(part) else part)
@@ -39,7 +39,7 @@ def receive(folder: Folder, files: Files, note: str) -> str:
         write_note(folder, upload_dir.name, note)
         for name, content in files:
             # Two phones may give their files one name. The second goes into a tree of its own.
-            paths = (upload_dir.joinpath(str(subfolder), *_safe_steps(name)) for subfolder in count())
+            paths = (upload_dir.joinpath(str(subfolder), *_safe_path_parts(name)) for subfolder in count())
             path = next(p for p in paths if not p.exists() and not any(above.is_file() for above in p.parents))
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("wb") as file:
@@ -52,15 +52,15 @@ def receive(folder: Folder, files: Files, note: str) -> str:
 
 def paths(folder: Folder, upload: str) -> list[Path]:
     """Return the uploaded files and folders."""
-    return sorted(_place(folder, upload).glob("*/*"))
+    return sorted(_upload_dir(folder, upload).glob("*/*"))
 
 
 def write_note(folder: Folder, upload: str, note: str) -> None:
-    with written_whole(_place(folder, upload) / _NOTE) as draft:
+    with atomic_write(_upload_dir(folder, upload) / _NOTE) as draft:
         draft.write_text(note, encoding="utf-8")
 
 
-def notes(folder: Folder) -> dict[str, str]:
+def read_notes(folder: Folder) -> dict[str, str]:
     """Return the note of each upload, by the upload's name."""
     found = {}
     for path in (folder.path / "scratch").glob(f"*/{_NOTE}"):
@@ -73,6 +73,6 @@ def notes(folder: Folder) -> dict[str, str]:
 
 def discard(folder: Folder, upload: str) -> None:
     """Delete an upload and its files."""
-    for path in _place(folder, upload).glob("[0-9]*"):  # The note goes last, so that a sweep finds what is left.
+    for path in _upload_dir(folder, upload).glob("[0-9]*"):  # The note goes last, so that a sweep finds what is left.
         shutil.rmtree(path, ignore_errors=True)
-    shutil.rmtree(_place(folder, upload), ignore_errors=True)
+    shutil.rmtree(_upload_dir(folder, upload), ignore_errors=True)

@@ -13,8 +13,8 @@ import numpy as np
 from modedetect.errors import Refusal
 from modedetect.store import recordings
 from modedetect.store.cached_tables import WHOLE_STUDY
-from modedetect.store.fix_files import read_blocks, write_pack
-from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connection
+from modedetect.store.fix_files import read_blocks, write_fix_file
+from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connect
 from modedetect.timeline.edits import HEIR, RETIRE
 
 Spans = list[tuple[int, int]]
@@ -29,7 +29,7 @@ def times(folder: Folder) -> list[float]:
     return [row["at"] for row in folder.rows("SELECT at FROM withdrawals ORDER BY at")]
 
 
-def withdrew(folder: Folder, participant: str) -> bool:
+def has_withdrawn(folder: Folder, participant: str) -> bool:
     hashes = {row["id_hash"] for row in folder.rows("SELECT id_hash FROM withdrawals")}
     return bool(hashes) and _hash(folder, participant) in hashes
 
@@ -71,7 +71,7 @@ def finish(folder: Folder) -> None:
         )
         db.execute("DELETE FROM jobs WHERE state NOT IN ('starting', 'running')")
     for name in (DERIVED_DB, STUDY_DB):
-        with connection(folder.path / name) as db:
+        with connect(folder.path / name) as db:
             db.execute("VACUUM")
             if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()["busy"]:
                 raise Refusal("Another program has the study open. Close it: the withdrawal then finishes by itself.")
@@ -89,10 +89,10 @@ def _erase_fixes(folder: Folder, key: int) -> None:
         key=key,
     ):
         (theirs if row["participant"] == key else others)[row["recording"]].append((row["start"], row["end"]))
-    packs = defaultdict(list)
+    fixes_dir = defaultdict(list)
     for block in folder.rows("SELECT * FROM blocks ORDER BY row_group"):
-        packs[block["pack"]].append(block)
-    for blocks in packs.values():
+        fixes_dir[block["pack"]].append(block)
+    for blocks in fixes_dir.values():
         if any(block["recording"] in theirs for block in blocks):
             _rewrite(folder, blocks, theirs, others)
 
@@ -110,10 +110,10 @@ def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans]
     for block in blocks:
         erase, spare = theirs.get(block["recording"], []), others.get(block["recording"], [])
         if spare or not any(start <= block["first"] and block["last"] < end for start, end in erase):
-            [fixes] = read_blocks(folder.packs, block["pack"], [block["row_group"]])
+            [fixes] = read_blocks(folder.fixes_dir, block["pack"], [block["row_group"]])
             if (keep := ~_within(fixes[0], erase) | _within(fixes[0], spare)).any():
                 kept[block["key"]] = fixes[:, keep]
-    pack = write_pack(folder.packs, kept.values()) if kept else None
+    pack = write_fix_file(folder.fixes_dir, kept.values()) if kept else None
     with folder.writing() as db:
         db.executemany(
             "UPDATE blocks SET pack = ?, row_group = ?, first = ?, last = ?, count = ? WHERE key = ?",

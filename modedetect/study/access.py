@@ -13,7 +13,7 @@ from modedetect.store.folder import Folder, open_folder
 
 Role = Literal["owner", "reviewer", "participant"]
 ROLES: tuple[Role, ...] = ("owner", "reviewer", "participant")
-NO_ENTRY = "This link has expired or was revoked. Ask the researcher for a new one."
+INVALID_LINK = "This link has expired or was revoked. Ask the researcher for a new one."
 
 
 @dataclass(frozen=True)
@@ -55,31 +55,31 @@ def open_study(path: str | Path, create: bool = True) -> Study:
     return Study(folder)
 
 
-def require_entry(study: Study) -> None:
+def require_valid_link(study: Study) -> None:
     """Raise `Forbidden` if the actor's link has expired or was revoked."""
     if study.actor.link is not None:
         link = links.by_key(study.folder, study.actor.link)
         if link is None or link.state != "valid":
-            raise Forbidden(NO_ENTRY)
+            raise Forbidden(INVALID_LINK)
 
 
 def require_team(study: Study) -> None:
     """Raise `Forbidden` unless the actor is the owner or a reviewer."""
-    require_entry(study)
+    require_valid_link(study)
     if study.actor.role == "participant":
         raise Forbidden("Only the study's researchers can do this.")
 
 
 def require_owner(study: Study) -> None:
     """Raise `Forbidden` unless the actor is the owner."""
-    require_entry(study)
+    require_valid_link(study)
     if study.actor.role != "owner":
         raise Forbidden("Only the study's owner can do this.")
 
 
-def _allowed(study: Study) -> set[int] | None:
+def _allowed_keys(study: Study) -> set[int] | None:
     """Return the keys of the participants whom the actor may see and label, or None for all."""
-    require_entry(study)
+    require_valid_link(study)
     actor = study.actor
     if actor.role == "owner":
         return None
@@ -87,15 +87,15 @@ def _allowed(study: Study) -> set[int] | None:
     return links.assigned(study.folder, actor.key) if actor.role == "reviewer" else {actor.key}
 
 
-def visible(study: Study) -> dict[str, int]:
+def visible_participants(study: Study) -> dict[str, int]:
     """Return the keys of the participants whom the actor may see and label, by ID, in order."""
-    allowed = _allowed(study)
+    allowed = _allowed_keys(study)
     return {id: key for id, key in participants.enrolled(study.folder).items() if allowed is None or key in allowed}
 
 
 def require_participant(study: Study, participant: str) -> int:
     """Return a participant's key. Raise unless they exist and the actor may see and label them."""
-    allowed, key = _allowed(study), participants.find(study.folder, participant)
+    allowed, key = _allowed_keys(study), participants.find(study.folder, participant)
     if allowed is not None and key not in allowed:
         # The same words whether or not they exist, so that nobody learns who takes part.
         raise Forbidden("You have no access to this participant.")

@@ -12,8 +12,8 @@ from modedetect.locations import ASSETS, PACKAGE
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import cached_tables, edits, recordings, stops
-from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.parallel import each
+from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.parallel import run_tasks
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar
@@ -26,7 +26,7 @@ DETECTIONS = "detections"
 
 
 @cache
-def _code() -> str:
+def _code_hash() -> str:
     """Return a hash of the source, since an installation from git changes without a new version number."""
     packages = ("traces", "transit", "timeline", "methods", "analysis", "study")
     files = [path for package in packages for path in sorted((PACKAGE / package).rglob("*.py"))]
@@ -34,30 +34,33 @@ def _code() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
-def digest(*inputs: object) -> str:
+def cache_key(*inputs: object) -> str:
     """Return a cache key for any values that JSON can hold, settings too, under this version of the code."""
-    return hashlib.sha256(to_json([_code(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
+    return hashlib.sha256(to_json([_code_hash(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
 
 
-def surroundings(study: Study) -> str:
+def settings_key(study: Study) -> str:
     """Return a cache key for the stops and the settings that all work on traces depends on."""
     modes = read_settings(study, Modes).model_dump(exclude={"modes": {"__all__": {"colour"}}})
-    return digest(modes, read_settings(study, TraceLimits), stops.stamp(study.folder))
+    return cache_key(modes, read_settings(study, TraceLimits), stops.fingerprint(study.folder))
 
 
-def stamps(study: Study, depends: Depends) -> dict[str, str]:
+def input_keys(study: Study, depends: Depends) -> dict[str, str]:
     """Return, for each participant whom the actor may see, a cache key for the data named by `depends`."""
-    parts: list[Mapping[int, object]] = [recordings.stamps(study.folder)]
+    parts: list[Mapping[int, object]] = [recordings.trace_versions(study.folder)]
     if depends != "fixes":
-        parts.append(edits.stamps(study.folder))
+        parts.append(edits.last_edits(study.folder))
     if depends == "timeline":
-        parts.append(cached_tables.inputs(study.folder, DETECTIONS))
-    common = digest(surroundings(study), read_settings(study, Calendar))
+        parts.append(cached_tables.read_keys(study.folder, DETECTIONS))
+    common = cache_key(settings_key(study), read_settings(study, Calendar))
     habits = read_settings_of_each(study, Habits)
-    return {id: digest(common, key, habits.get(id), [p.get(key) for p in parts]) for id, key in visible(study).items()}
+    return {
+        id: cache_key(common, key, habits.get(id), [p.get(key) for p in parts])
+        for id, key in visible_participants(study).items()
+    }
 
 
-def gather(
+def compute_cached(
     study: Study,
     name: str,
     compute: Callable[..., pd.DataFrame],
@@ -73,33 +76,31 @@ def gather(
     Only those whose inputs changed are computed again: on every core, if that `reads_fixes`. The arguments
     are part of the key, so pass any further settings among them.
     """
-    keys, wanted = _wanted(study, arguments, depends, only)
+    keys, wanted = _current_keys(study, arguments, depends, only)
     found = cached_tables.read_current(study.folder, name, {keys[id]: inputs for id, inputs in wanted.items()})
     tasks = {id: (study, id, *arguments) for id in wanted if keys[id] not in found}
-    sizes = recordings.sizes(study.folder) if reads_fixes and tasks else {}
-    for id, table in each(compute, tasks, {id: sizes.get(keys[id], 0) for id in tasks}, progress, text):
+    sizes = recordings.count_fixes(study.folder) if reads_fixes and tasks else {}
+    for id, table in run_tasks(compute, tasks, {id: sizes.get(keys[id], 0) for id in tasks}, progress, text):
         cached_tables.write(study.folder, name, keys[id], wanted[id], {"table": table})
         found[keys[id]] = table
-    return _stacked({id: found[keys[id]] for id in wanted})
+    return _concat_participants({id: found[keys[id]] for id in wanted})
 
 
-def is_gathered(
-    study: Study, name: str, *arguments: Any, depends: Depends, only: Collection[str] | None = None
-) -> bool:
+def is_cached(study: Study, name: str, *arguments: Any, depends: Depends, only: Collection[str] | None = None) -> bool:
     """Return whether every participant's result is cached and up to date."""
-    (keys, wanted), stored = _wanted(study, arguments, depends, only), cached_tables.inputs(study.folder, name)
+    (keys, wanted), stored = _current_keys(study, arguments, depends, only), cached_tables.read_keys(study.folder, name)
     return all(stored.get(keys[id]) == inputs for id, inputs in wanted.items())
 
 
-def _wanted(
+def _current_keys(
     study: Study, arguments: tuple[Any, ...], depends: Depends, only: Collection[str] | None
 ) -> tuple[dict[str, int], dict[str, str]]:
-    keys, given = visible(study), digest(*arguments)
+    keys, given = visible_participants(study), cache_key(*arguments)
     chosen = set(keys) if only is None else set(keys) & set(only)
-    return keys, {id: given + stamp for id, stamp in stamps(study, depends).items() if id in chosen}
+    return keys, {id: given + stamp for id, stamp in input_keys(study, depends).items() if id in chosen}
 
 
-def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _concat_participants(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     filled = {id: table for id, table in tables.items() if len(table)} or dict(list(tables.items())[:1])
     whole = pd.concat(filled.values(), ignore_index=True) if filled else pd.DataFrame()
     ids = pd.Index(list(filled), dtype=str).repeat([len(table) for table in filled.values()])
@@ -107,7 +108,7 @@ def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return whole
 
 
-def keep(study: Study, name: str, key: str, tables: Mapping[str, pd.DataFrame]) -> None:
+def cache_put(study: Study, name: str, key: str, tables: Mapping[str, pd.DataFrame]) -> None:
     """Keep a result about the whole study, in place of the last one of that name.
 
     IDs belong in columns named `participant`: a result that names someone who withdrew meanwhile is dropped.
@@ -116,7 +117,7 @@ def keep(study: Study, name: str, key: str, tables: Mapping[str, pd.DataFrame]) 
     cached_tables.write(study.folder, name, cached_tables.WHOLE_STUDY, key, tables)
 
 
-def kept(study: Study, name: str, key: str) -> tuple[dict[str, pd.DataFrame], bool]:
+def cache_get(study: Study, name: str, key: str) -> tuple[dict[str, pd.DataFrame], bool]:
     """Return the last result of that name (empty if there is none), and whether it has this cache key."""
     require_owner(study)
     stored, tables = cached_tables.read(study.folder, name, cached_tables.WHOLE_STUDY)

@@ -8,17 +8,17 @@ from modedetect.demo.town import ZONE, build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
-from modedetect.progress import Progress, part, silent
-from modedetect.study.access import Study, open_study, visible
+from modedetect.progress import Progress, progress_part, silent
+from modedetect.study.access import Study, open_study, visible_participants
 from modedetect.study.audit import Audit, audit_days
-from modedetect.study.detection import refresh
+from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
-from modedetect.study.locking import changing
+from modedetect.study.locking import data_lock
 from modedetect.study.settings import About, Streets, change_settings, read_settings
-from modedetect.timeline.days import cut_into, date_at, day_start
+from modedetect.timeline.days import clip_to_windows, date_at, day_start
 
 
 def build_demo(
@@ -35,9 +35,9 @@ def build_demo(
     Each traveller's first days are labelled, and with `audit_share` also an audit sample of that size.
     """
     study = open_study(path)
-    with changing(study, progress):
+    with data_lock(study, progress):
         about = read_settings(study, About)
-        if not about.simulated and (about.set_up or visible(study)):
+        if not about.simulated and (about.set_up or visible_participants(study)):
             raise Refusal(f"{path} is a real study, and simulated people must not enter it. Name a new folder.")
         if about.set_up:
             return study
@@ -59,8 +59,8 @@ def build_demo(
             if audit_share:
                 sample = audit_days(study)
                 sample = sample[sample["in_sample"] & sample["participant"].eq(traveller.id) & sample["end"].gt(until)]
-                labels = pd.concat([labels, cut_into(truth, sample.sort_values("start"))])
+                labels = pd.concat([labels, clip_to_windows(truth, sample.sort_values("start"))])
             save_edits(study, traveller.id, list(imported_edits(labels)))
-        refresh(study, progress=part(progress, 0.4, 1))
+        refresh_detections(study, progress=progress_part(progress, 0.4, 1))
         change_settings(study, About, set_up=True)
     return study

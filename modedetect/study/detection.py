@@ -9,25 +9,25 @@ import numpy as np
 import pandas as pd
 
 from modedetect.methods import registry
-from modedetect.methods.incremental import Detected, updated
-from modedetect.methods.interface import Scene
+from modedetect.methods.incremental import Detected, update_detections
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import cached_tables, recordings
 from modedetect.store.fix_files import Slice, read_slices
 from modedetect.store.folder import Folder
-from modedetect.study.access import Study, require_participant, visible
-from modedetect.study.caching import DETECTIONS, digest, surroundings
+from modedetect.study.access import Study, require_participant, visible_participants
+from modedetect.study.caching import DETECTIONS, cache_key, settings_key
 from modedetect.study.fixes import PIECE_FIXES
-from modedetect.study.locking import changing
-from modedetect.study.method_inputs import method_settings, scene_of
-from modedetect.study.models import Choice, choice_for, chosen, import_model, load_model, use_model
+from modedetect.study.locking import data_lock
+from modedetect.study.method_inputs import method_settings, read_method_inputs
+from modedetect.study.models import ModelChoice, choice_for, chosen_model, import_model, load_model, use_model
 from modedetect.study.overview import review_progress
-from modedetect.study.parallel import Shared, each
+from modedetect.study.parallel import Shared, run_tasks
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings_of_each
 from modedetect.traces.cleaning import clean
-from modedetect.traces.path import path
+from modedetect.traces.path import build_path
 
 _SLICE_KEY = ["block", "first", "last", "shift_s"]
 
@@ -39,51 +39,53 @@ def detect(
 
     Returns how many participants had to be worked on.
     """
-    with changing(study, progress):
+    with data_lock(study, progress):
         if model is not None:
             choice = import_model(study, model)
         else:
-            choice = chosen(study, Choice) if method is None else choice_for(study, method)
+            choice = chosen_model(study, ModelChoice) if method is None else choice_for(study, method)
         use_model(study, choice, as_own=False)
-        return refresh(study, progress=progress)
+        return refresh_detections(study, progress=progress)
 
 
-def _wanted(study: Study) -> dict[str, str]:
+def _current_keys(study: Study) -> dict[str, str]:
     """The inputs of each participant's detections: all but the fixes, a slash, and the fixes."""
-    choice, fixes = chosen(study), recordings.stamps(study.folder)
-    common = digest(surroundings(study), choice, method_settings(study, choice.method))
+    choice, fixes = chosen_model(study), recordings.trace_versions(study.folder)
+    common = cache_key(settings_key(study), choice, method_settings(study, choice.method))
     habits = read_settings_of_each(study, Habits)
     return {
-        id: f"{digest(common, habits[id].never)}/{fixes.get(key)}" for id, key in visible(study).items() if id in habits
+        id: f"{cache_key(common, habits[id].never)}/{fixes.get(key)}"
+        for id, key in visible_participants(study).items()
+        if id in habits
     }
 
 
-def out_of_date(study: Study) -> dict[str, str]:
+def stale_detections(study: Study) -> dict[str, str]:
     """Return the participants whose detections are missing or stale, with the cache key that they should have."""
-    stored, keys = cached_tables.inputs(study.folder, DETECTIONS), visible(study)
-    return {id: inputs for id, inputs in _wanted(study).items() if id in keys and stored.get(keys[id]) != inputs}
+    stored, keys = cached_tables.read_keys(study.folder, DETECTIONS), visible_participants(study)
+    return {id: inputs for id, inputs in _current_keys(study).items() if id in keys and stored.get(keys[id]) != inputs}
 
 
 def has_new_fixes(study: Study, participant: str) -> bool:
     """Return whether a participant's fixes changed since their last detection, by whichever model."""
     key = require_participant(study, participant)
-    detected = cached_tables.inputs(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
-    return detected != str(recordings.stamps(study.folder).get(key))
+    detected = cached_tables.read_keys(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
+    return detected != str(recordings.trace_versions(study.folder).get(key))
 
 
-def refresh(study: Study, only: Collection[str] | None = None, progress: Progress = silent) -> int:
+def refresh_detections(study: Study, only: Collection[str] | None = None, progress: Progress = silent) -> int:
     """Bring detections up to date with the model in use. Returns how many participants needed it."""
-    if not out_of_date(study):
+    if not stale_detections(study):
         return 0
-    with changing(study, progress):
-        stale = {id: inputs for id, inputs in out_of_date(study).items() if only is None or id in only}
-        keys, habits = visible(study), read_settings_of_each(study, Habits)
-        shared = Shared((load_model(study, chosen(study)), scene_of(study)))
+    with data_lock(study, progress):
+        stale = {id: inputs for id, inputs in stale_detections(study).items() if only is None or id in only}
+        keys, habits = visible_participants(study), read_settings_of_each(study, Habits)
+        shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
         slices = {id: recordings.slices(study.folder, keys[id]) for id in stale}
-        plans = {id: _plan(study.folder, keys[id], stale[id], slices[id]) for id in stale}
-        tasks = {id: (study.folder.packs, slices[id], shared, habits[id].never, *plans[id][:2]) for id in stale}
+        plans = {id: _plan_update(study.folder, keys[id], stale[id], slices[id]) for id in stale}
+        tasks = {id: (study.folder.fixes_dir, slices[id], shared, habits[id].never, *plans[id][:2]) for id in stale}
         sizes = {id: plans[id][2] for id in stale}
-        for id, found in each(_detected, tasks, sizes, progress, "Detecting modes", on_arrays=True):
+        for id, found in run_tasks(_detect_participant, tasks, sizes, progress, "Detecting modes", on_arrays=True):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
             cached_tables.write(study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered})
     return len(stale)
@@ -91,11 +93,11 @@ def refresh(study: Study, only: Collection[str] | None = None, progress: Progres
 
 def refresh_for_pages(study: Study, progress: Progress = silent) -> None:
     """Bring detections up to date, and cache the review progress that every page shows."""
-    refresh(study, progress=part(progress, 0, 0.9))
-    review_progress(study, part(progress, 0.9, 1))
+    refresh_detections(study, progress=progress_part(progress, 0, 0.9))
+    review_progress(study, progress_part(progress, 0.9, 1))
 
 
-def _plan(
+def _plan_update(
     folder: Folder, key: int, inputs: str, slices: Sequence[Slice]
 ) -> tuple[Detected | None, list[tuple[float, float]], int]:
     """Return the stored detections to start from, the intervals whose fixes changed, and about how many fixes."""
@@ -109,10 +111,10 @@ def _plan(
     return None, [], sum(s.fixes for s in slices)
 
 
-def _detected(
-    packs: Path,
+def _detect_participant(
+    fixes_dir: Path,
     slices: Sequence[Slice],
-    shared: Shared[tuple[Model, Scene]],
+    shared: Shared[tuple[Model, MethodInputs]],
     never: Sequence[str],
     old: Detected | None = None,
     changed: Sequence[tuple[float, float]] = (),
@@ -122,16 +124,16 @@ def _detected(
 
     def in_fixes(fixes: pd.DataFrame) -> Detected:
         trace = clean(fixes, scene.limits)
-        return Detected(registry.method(model.method).detect(model, trace, scene), path(trace))
+        return Detected(registry.get_method(model.method).detect(model, trace, scene), build_path(trace))
 
     full = np.flatnonzero(np.diff(np.cumsum([s.fixes for s in slices]) // PIECE_FIXES))
-    return updated(
-        old, changed, partial(read_slices, packs, slices), in_fixes, [slices[i + 1].first for i in full.tolist()]
+    return update_detections(
+        old, changed, partial(read_slices, fixes_dir, slices), in_fixes, [slices[i + 1].first for i in full.tolist()]
     )
 
 
-def detect_with(study: Study, participant: str, model: Model, scene: Scene | None = None) -> pd.DataFrame:
+def detect_with(study: Study, participant: str, model: Model, scene: MethodInputs | None = None) -> pd.DataFrame:
     """Return what a model detects for a participant, without storing it."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
-    scene = scene or scene_of(study, participant)
-    return _detected(study.folder.packs, slices, Shared((model, scene)), tuple(scene.never)).rows
+    scene = scene or read_method_inputs(study, participant)
+    return _detect_participant(study.folder.fixes_dir, slices, Shared((model, scene)), tuple(scene.never)).rows

@@ -16,7 +16,7 @@ LONGEST_DAYS = 7
 """The longest answer, and the furthest it may lie from the fixes. Results have a row for every day between."""
 
 
-def check_answers(folder: Folder, db: sqlite3.Connection, participant: int, new: Sequence[Edit]) -> None:
+def check_edit_quota(folder: Folder, db: sqlite3.Connection, participant: int, new: Sequence[Edit]) -> None:
     """Raise Refusal for edits that My trips would not send, and Unavailable once the daily quota is used."""
     marks = sum(max(len(edit.marks), 1) for edit in new)
     if marks > MARKS_A_DAY:
@@ -29,5 +29,5 @@ def check_answers(folder: Folder, db: sqlite3.Connection, participant: int, new:
         last = max((one.last for one in slices), default=-math.inf) + longest_s
         if any(mark.end - mark.start > longest_s or mark.start < first or mark.end > last for mark in marks_sent):
             raise Refusal(f"An answer covers at most {LONGEST_DAYS} days, and lies within as many of your recordings.")
-    if edits.own_marks_since(db, participant, time.time() - 86_400) + marks > MARKS_A_DAY:
+    if edits.count_own_marks(db, participant, time.time() - 86_400) + marks > MARKS_A_DAY:
         raise Unavailable(f"A link takes {MARKS_A_DAY} answers a day. The rest are saved tomorrow.")

@@ -9,16 +9,16 @@ from modedetect.errors import Forbidden, Refusal
 from modedetect.modes import Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, require_participant, require_team
-from modedetect.study.edit_quota import check_answers
+from modedetect.study.edit_quota import check_edit_quota
 from modedetect.study.settings import read_settings
-from modedetect.timeline.actions import Action, Span, edit_for
+from modedetect.timeline.actions import Action, Span, action_to_edit
 from modedetect.timeline.edits import REVIEWED, Edit
 
 
 def act(study: Study, participant: str, actions: Sequence[Action]) -> None:
     """Save what a person did in Review or My trips. Sending an action again changes nothing."""
     modes = read_settings(study, Modes)
-    save_edits(study, participant, [edit_for(action, modes) for action in actions])
+    save_edits(study, participant, [action_to_edit(action, modes) for action in actions])
 
 
 def outbox_name(study: Study) -> str:
@@ -47,7 +47,7 @@ def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:
     added = 0
     with study.folder.writing() as db:
         if actor.role == "participant":
-            check_answers(study.folder, db, key, new)
+            check_edit_quota(study.folder, db, key, new)
         for edit in new:
             if edit.target and edits.author_of(db, key, edit.target) != author:
                 raise Forbidden(f"You can {edit.action} only your own edits.")

@@ -21,7 +21,7 @@ PIECE_FIXES = 1_000_000
 def read_fixes(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
     """Return the fixes of an interval as they were imported, each with its `recording`."""
     slices = recordings.slices(study.folder, require_participant(study, participant), start, end)
-    return read_slices(study.folder.packs, slices, start, end)
+    return read_slices(study.folder.fixes_dir, slices, start, end)
 
 
 def read_trace(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def fixes_in_pieces(
     near = [s for s in slices if np.searchsorted(ends, s.first) < np.searchsorted(starts, s.last, "right")]
     before = np.cumsum([0, *(s.fixes for s in near)])[np.searchsorted([s.first for s in near], starts)]
     for rows in np.split(np.arange(len(intervals)), np.flatnonzero(np.diff(before // PIECE_FIXES)) + 1):
-        yield intervals.iloc[rows], read_slices(study.folder.packs, near, starts[rows[0]], ends[rows[-1]])
+        yield intervals.iloc[rows], read_slices(study.folder.fixes_dir, near, starts[rows[0]], ends[rows[-1]])
 
 
 def traces_in_pieces(

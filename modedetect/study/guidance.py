@@ -30,7 +30,7 @@ def _audit_text(audited: int, drawn: int) -> str:
     return f"{state} They correct the results for errors."
 
 
-def steps(study: Study, days: pd.DataFrame) -> list[Step]:
+def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
     """Return the steps of a study and which of them are done, given its `audit.audit_days`."""
     require_owner(study)
     checked = int((days["legs"] - days["open_legs"]).sum())

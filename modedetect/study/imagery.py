@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from pydantic import Field, model_validator
 
 from modedetect.errors import Refusal
-from modedetect.files import written_whole
+from modedetect.files import atomic_write
 from modedetect.settings import Section
 from modedetect.store import tiles
 from modedetect.study.access import Study, require_owner
@@ -24,7 +24,7 @@ _WMS_OWN = {"service", "request", "layers", "styles", "format", "bbox", "width",
 
 
 @dataclass(frozen=True)
-class Tiles:
+class TileLayer:
     """A tile layer, as assets/backdrop.js draws it."""
 
     address: str
@@ -38,19 +38,19 @@ class Tiles:
 
 
 PROVIDERS = {
-    "esri": Tiles(
+    "esri": TileLayer(
         "https://server.arcgisonline.com/ArcGIS/rest/services/World_Imagery/MapServer/tile/{z}/{y}/{x}",
         "Powered by Esri. Source: Esri, Vantor, Earthstar Geographics, and the GIS User Community",
         "https://www.esri.com",
     ),
-    "pdok": Tiles(
+    "pdok": TileLayer(
         "https://service.pdok.nl/hwh/luchtfotorgb/wmts/v1_0/Actueel_orthoHR/EPSG:3857/{z}/{x}/{y}.jpeg",
         "Beeldmateriaal Nederland, through PDOK (CC BY 4.0)",
         "https://www.pdok.nl",
         min_zoom=6,
         bounds=[[50.5, 3.25], [54, 7.6]],
     ),
-    "osm": Tiles(
+    "osm": TileLayer(
         "https://tile.openstreetmap.org/{z}/{x}/{y}.png",
         "© OpenStreetMap contributors",
         "https://www.openstreetmap.org/copyright",
@@ -83,23 +83,23 @@ class Imagery(Section):
         return self
 
 
-def backdrop(study: Study) -> dict[str, Any]:
+def map_backdrop(study: Study) -> dict[str, Any]:
     """Return what the maps draw under the traces: `tiles`, or the simulated `streets`."""
-    layer = _tiles(read_settings(study, Imagery))
+    layer = _tile_layer(read_settings(study, Imagery))
     streets = None if layer else read_settings(study, Streets).geojson
     return {"tiles": layer, "streets": streets, "may_turn_on": study.actor.role == "owner"}
 
 
-def _tiles(imagery: Imagery) -> Tiles | None:
+def _tile_layer(imagery: Imagery) -> TileLayer | None:
     match imagery.provider:
         case "xyz":
-            return Tiles(imagery.address, imagery.credit, max_zoom=imagery.max_zoom)
+            return TileLayer(imagery.address, imagery.credit, max_zoom=imagery.max_zoom)
         case "wms":
             parts = urlsplit(imagery.address)
             query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0].lower() not in _WMS_OWN])
-            return Tiles(parts._replace(query=query).geturl(), imagery.credit, max_zoom=21, layers=imagery.layers)
+            return TileLayer(parts._replace(query=query).geturl(), imagery.credit, max_zoom=21, layers=imagery.layers)
         case "file":
-            return Tiles(
+            return TileLayer(
                 "/api/tiles/{z}/{x}/{y}", imagery.credit, None, imagery.min_zoom, imagery.max_zoom, imagery.bounds
             )
     return PROVIDERS.get(imagery.provider)
@@ -115,7 +115,7 @@ def use_imagery_file(study: Study, file: str | Path, credit: str = "") -> None:
     """Show a GeoTIFF or MBTiles file, which stays where it is and is served by the app."""
     require_owner(study)
     path = Path(file).expanduser().resolve()
-    found = tiles.extent(path)
+    found = tiles.read_extent(path)
     stored = path.relative_to(study.folder.path) if path.is_relative_to(study.folder.path) else path
     change_settings(study, Imagery, provider="file", file=stored.as_posix(), credit=credit, **found._asdict())
 
@@ -129,11 +129,11 @@ def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "")
     if ending not in tiles.ENDINGS:
         raise Refusal(f"{name} is not a GeoTIFF or MBTiles file.")
     path = folder / f"{time.time_ns()}{ending}"
-    with written_whole(path) as draft:
+    with atomic_write(path) as draft:
         with draft.open("wb") as file:
             shutil.copyfileobj(content, file)
         try:
-            tiles.extent(draft)
+            tiles.read_extent(draft)
         except Refusal as refusal:
             raise Refusal(str(refusal).replace(draft.name, name)) from refusal
     use_imagery_file(study, path, credit)
@@ -141,11 +141,11 @@ def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "")
         earlier.unlink()
 
 
-def own_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
+def read_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
     """Return a tile of the study's imagery file with its media type, or None where there is none."""
     imagery = read_settings(study, Imagery)
     if imagery.provider != "file" or not imagery.min_zoom <= z <= imagery.max_zoom or max(x, y) >= 2**z:
         return None
-    tile = tiles.tile(study.folder.path / imagery.file, z, x, y)
+    tile = tiles.read_tile(study.folder.path / imagery.file, z, x, y)
     kind = tile and tiles.media_type(tile)
     return (tile, kind) if tile and kind else None

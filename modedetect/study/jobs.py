@@ -13,14 +13,14 @@ from filelock import Timeout
 
 from modedetect.store import jobs
 from modedetect.store.jobs import Job as Job
-from modedetect.study.access import Study, require_entry
+from modedetect.study.access import Study, require_valid_link
 
 _STARTS_WITHIN_S = 120
 _DIED = "The work was cut off. Nothing is lost: start it again."
 
 
 def _starter(study: Study) -> str:
-    require_entry(study)
+    require_valid_link(study)
     return f"{study.actor.role} {study.actor.key}"
 
 
@@ -36,11 +36,11 @@ def start_job(study: Study, kind: str, title: str, work: Callable[..., Any], /, 
 
 def latest_job(study: Study, kind: str) -> Job | None:
     """Return the actor's newest job of a kind."""
-    return next((_checked(study, job) for job in jobs.latest(study.folder, _starter(study), kind)), None)
+    return next((_fail_if_dead(study, job) for job in jobs.latest(study.folder, _starter(study), kind)), None)
 
 
 def active_jobs(study: Study) -> list[Job]:
-    found = (_checked(study, job) for job in jobs.latest(study.folder, _starter(study)))
+    found = (_fail_if_dead(study, job) for job in jobs.latest(study.folder, _starter(study)))
     return [job for job in found if job.active]
 
 
@@ -49,7 +49,7 @@ def cancel_job(study: Study, key: int) -> None:
         jobs.cancel(study.folder, key)
 
 
-def _checked(study: Study, job: Job) -> Job:
+def _fail_if_dead(study: Study, job: Job) -> Job:
     """Mark a job as failed if its process has died. A running worker holds the job's lock."""
     if not job.active or (job.state == "starting" and time.time() < job.at + _STARTS_WITHIN_S):
         return job

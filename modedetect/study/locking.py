@@ -10,7 +10,7 @@ from modedetect.study.access import Study
 
 
 @contextmanager
-def changing(study: Study, progress: Progress = silent) -> Iterator[None]:
+def data_lock(study: Study, progress: Progress = silent) -> Iterator[None]:
     """Wait for the lock on changing the study's data, and hold it. It may be nested."""
     lock = study.folder.lock()
     while True:

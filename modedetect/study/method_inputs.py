@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.settings import Section
 from modedetect.store import stops
 from modedetect.store.folder import Folder
-from modedetect.study.access import Study, require_entry
+from modedetect.study.access import Study, require_valid_link
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings
 from modedetect.traces.limits import TraceLimits
@@ -16,21 +16,21 @@ from modedetect.traces.sequences import SequenceLimits
 from modedetect.transit.network import Network
 
 
-def network(study: Study) -> Network:
+def read_network(study: Study) -> Network:
     """Return the stops and lines of all the study's sources."""
-    require_entry(study)
-    return _network(study.folder, stops.stamp(study.folder))
+    require_valid_link(study)
+    return _cached_network(study.folder, stops.fingerprint(study.folder))
 
 
 @lru_cache(maxsize=2)
-def _network(folder: Folder, stamp: str) -> Network:
+def _cached_network(folder: Folder, stamp: str) -> Network:
     return Network.of(stops.read(folder))
 
 
-def scene_of(study: Study, participant: str | None = None) -> Scene:
-    return Scene(
+def read_method_inputs(study: Study, participant: str | None = None) -> MethodInputs:
+    return MethodInputs(
         modes=read_settings(study, Modes),
-        network=network(study),
+        network=read_network(study),
         limits=read_settings(study, TraceLimits),
         rules=read_settings(study, RuleLimits),
         discriminant=read_settings(study, DiscriminantChoice),

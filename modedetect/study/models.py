@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import ClassVar
 
 from modedetect.errors import Refusal
-from modedetect.files import written_whole
+from modedetect.files import atomic_write
 from modedetect.methods import registry
 from modedetect.methods.model import Model
 from modedetect.settings import Section
 from modedetect.store import models
 from modedetect.store.folder import Folder
 from modedetect.store.models import ModelRecord
-from modedetect.study.access import Study, require_entry, require_owner, visible
-from modedetect.study.method_inputs import scene_of
+from modedetect.study.access import Study, require_owner, require_valid_link, visible_participants
+from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.settings import change_settings, read_settings
 
 MAX_MODEL_BYTES = 512 * 2**20
 
 
-class Choice(Section):
+class ModelChoice(Section):
     """The study's own model: a stored one or, if `model` is None, the method's untrained model."""
 
     key: ClassVar[str] = "model"
@@ -28,7 +28,7 @@ class Choice(Section):
     model: int | None = None
 
 
-class InUse(Choice):
+class ModelInUse(ModelChoice):
     """The model that detected last, whose detections the timeline shows."""
 
     key: ClassVar[str] = "model in use"
@@ -42,7 +42,7 @@ def checked_method(name: str) -> str:
 
 def model_history(study: Study) -> list[ModelRecord]:
     """Return every model that was trained or imported, oldest first."""
-    require_entry(study)
+    require_valid_link(study)
     return models.records(study.folder)
 
 
@@ -50,58 +50,58 @@ def fitted_to(study: Study, model: int) -> list[str]:
     """Return the participants whose labels a model was fitted to."""
     require_owner(study)
     keys = models.fitted_to(study.folder, model)
-    return [id for id, key in visible(study).items() if key in keys]
+    return [id for id, key in visible_participants(study).items() if key in keys]
 
 
-def chosen(study: Study, which: type[Choice] = InUse) -> Choice:
+def chosen_model(study: Study, which: type[ModelChoice] = ModelInUse) -> ModelChoice:
     """Return the model in use, or the study's own. If that was retired, return the starter model."""
     choice = read_settings(study, which)
     usable = {None, *(record.key for record in model_history(study) if not record.retired)}
-    return Choice(method=choice.method, model=choice.model) if choice.model in usable else Choice()
+    return ModelChoice(method=choice.method, model=choice.model) if choice.model in usable else ModelChoice()
 
 
-def choice_for(study: Study, method: str) -> Choice:
+def choice_for(study: Study, method: str) -> ModelChoice:
     """Return the study's own model if it is of this method, and otherwise the method's newest."""
-    own, method = chosen(study, Choice), checked_method(method)
+    own, method = chosen_model(study, ModelChoice), checked_method(method)
     if own.method == method:
         return own
     keys = [record.key for record in model_history(study) if record.method == method and not record.retired]
-    return Choice(method=method, model=max(keys, default=None))
+    return ModelChoice(method=method, model=max(keys, default=None))
 
 
-def load_model(study: Study, choice: Choice) -> Model:
+def load_model(study: Study, choice: ModelChoice) -> Model:
     if choice.model is None:
-        model = registry.method(choice.method).untrained(scene_of(study))
+        model = registry.get_method(choice.method).untrained(read_method_inputs(study))
         if model is None:
             raise Refusal(f"The {choice.method} needs labels. Train it first: `train --method {choice.method}`.")
         return model
     for record in model_history(study):
         if record.key == choice.model and not record.retired:
-            return _stored(study.folder, record.key, record.digest)
+            return _read_model(study.folder, record.key, record.digest)
     raise Refusal("That model is not in this study, or was retired because a participant withdrew.")
 
 
 @lru_cache(maxsize=4)
-def _stored(folder: Folder, key: int, digest: str) -> Model:
+def _read_model(folder: Folder, key: int, digest: str) -> Model:
     return Model.from_bytes(models.read(folder, key))
 
 
-def use_model(study: Study, choice: Choice, as_own: bool = True) -> None:
+def use_model(study: Study, choice: ModelChoice, as_own: bool = True) -> None:
     """Detect with a model from now on, and unless told otherwise make it the study's own."""
     require_owner(study)
     load_model(study, choice)
-    for section in (Choice, InUse) if as_own else (InUse,):
+    for section in (ModelChoice, ModelInUse) if as_own else (ModelInUse,):
         change_settings(study, section, method=choice.method, model=choice.model)
 
 
-def import_model(study: Study, file: str | Path) -> Choice:
+def import_model(study: Study, file: str | Path) -> ModelChoice:
     """Store a model file from another study, without using it yet."""
     require_owner(study)
     with Path(file).open("rb") as stream:
         return import_model_bytes(study, Path(file).name, stream.read(MAX_MODEL_BYTES + 1))
 
 
-def import_model_bytes(study: Study, name: str, data: bytes) -> Choice:
+def import_model_bytes(study: Study, name: str, data: bytes) -> ModelChoice:
     require_owner(study)
     try:
         if len(data) > MAX_MODEL_BYTES:
@@ -109,15 +109,15 @@ def import_model_bytes(study: Study, name: str, data: bytes) -> Choice:
         method = checked_method(Model.from_bytes(data).method)
     except Refusal as refusal:
         raise Refusal(f"{name}: {refusal}") from refusal
-    return Choice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))
+    return ModelChoice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))
 
 
 def model_file(study: Study) -> bytes:
     """Return the study's own model as the bytes of a model file."""
     require_owner(study)
-    return load_model(study, chosen(study, Choice)).to_bytes()
+    return load_model(study, chosen_model(study, ModelChoice)).to_bytes()
 
 
 def export_model(study: Study, out: str | Path) -> None:
-    with written_whole(Path(out)) as draft:
+    with atomic_write(Path(out)) as draft:
         draft.write_bytes(model_file(study))

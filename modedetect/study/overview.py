@@ -8,26 +8,26 @@ import pandas as pd
 from modedetect.modes import NOT_TRAVEL
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
-from modedetect.study.caching import gather
+from modedetect.study.caching import compute_cached
 from modedetect.study.participants import recorded_days
-from modedetect.study.timelines import log, timeline
-from modedetect.timeline.days import cut_into
+from modedetect.study.timelines import read_log, read_timeline
+from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import TRUTH, in_force
-from modedetect.timeline.other_marks import not_carried
+from modedetect.timeline.other_marks import not_carried_intervals
 
 _COUNTS = ["legs", "open_legs", "travel_s", "checked_s", "labels"]
 
 
 def _days(study: Study, participant: str) -> pd.DataFrame:
-    days = count_reviewed(recorded_days(study, participant), timeline(study, participant))
-    idle = cut_into(not_carried(in_force(log(study, participant))), days)
+    days = count_reviewed(recorded_days(study, participant), read_timeline(study, participant))
+    idle = clip_to_windows(not_carried_intervals(in_force(read_log(study, participant))), days)
     idle_s = np.bincount(idle["window"], idle["end"] - idle["start"], len(days))
     return days.assign(reviewed=days["reviewed"] | (idle_s >= days["end"] - days["start"]))
 
 
 def count_reviewed(days: pd.DataFrame, whole: pd.DataFrame) -> pd.DataFrame:
     """Add to each day the counts of `review_progress`, from a participant's timeline."""
-    rows = cut_into(whole, days)
+    rows = clip_to_windows(whole, days)
     travel, checked = ~rows["mode"].isin(NOT_TRAVEL).to_numpy(), rows["source"].isin(TRUTH).to_numpy()
     seconds = (rows["end"] - rows["start"]).to_numpy()
     weights = travel, travel & ~checked, seconds * travel, seconds * (travel & checked), checked
@@ -43,7 +43,7 @@ def review_progress(study: Study, progress: Progress = silent, only: Collection[
     has checked; the `checked_s` of travel; how many `labels` it has; and whether it is `reviewed`, which
     takes a label and no open leg, or else that the logger was not carried.
     """
-    table = gather(
+    table = compute_cached(
         study, "review progress", _days, depends="timeline", only=only, progress=progress, text="Counting legs"
     )
     return table.reindex(columns=["participant", "date", "start", "end", *_COUNTS, "reviewed"])

@@ -16,13 +16,13 @@ K = TypeVar("K")
 R = TypeVar("R")
 T = TypeVar("T")
 
-WORTH_PROCESSES = 500_000
+MIN_PARALLEL_FIXES = 500_000
 """Below this many fixes, starting processes takes longer than the work."""
 _FEW_CORES = 2
 _clustered = ContextVar("clustered", default=False)
 
 
-def each(
+def run_tasks(
     work: Callable[..., R],
     tasks: Mapping[K, tuple[Any, ...]],
     fixes: Mapping[K, float],
@@ -39,19 +39,17 @@ def each(
     if not order:
         return
     progress(0, text)
-    if not _clustered.get() and (total < WORTH_PROCESSES or len(order) == 1):
-        results: Iterator[tuple[K, R]] = (_named(work, name, tasks[name]) for name in order)
+    if not _clustered.get() and (total < MIN_PARALLEL_FIXES or len(order) == 1):
+        results: Iterator[tuple[K, R]] = (_run_task(work, name, tasks[name]) for name in order)
     else:
-        results = _on_every_core(work, {name: tasks[name] for name in order}, on_arrays)
+        results = _run_in_pool(work, {name: tasks[name] for name in order}, on_arrays)
     for number, (name, result) in enumerate(results, 1):
         yield name, result
         done += fixes[name] + 1
         progress(done / total, f"{text} ({number} of {len(order)})")
 
 
-def _on_every_core(
-    work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], on_arrays: bool
-) -> Iterator[tuple[K, R]]:
+def _run_in_pool(work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], on_arrays: bool) -> Iterator[tuple[K, R]]:
     from joblib import Parallel, cpu_count, delayed
     from threadpoolctl import threadpool_limits
 
@@ -60,7 +58,7 @@ def _on_every_core(
     prefer = "threads" if on_arrays and cpu_count() <= _FEW_CORES else "processes"
     parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None, prefer=prefer)
     with threadpool_limits(1):  # Each core has a task already.
-        yield from parallel(delayed(_named)(work, name, arguments) for name, arguments in tasks.items())
+        yield from parallel(delayed(_run_task)(work, name, arguments) for name, arguments in tasks.items())
 
 
 @contextmanager
@@ -84,7 +82,7 @@ def on_cluster(address: str) -> Iterator[None]:
         _clustered.reset(token)
 
 
-def _named(work: Callable[..., R], name: K, arguments: tuple[Any, ...]) -> tuple[K, R]:
+def _run_task(work: Callable[..., R], name: K, arguments: tuple[Any, ...]) -> tuple[K, R]:
     return name, work(*arguments)
 
 

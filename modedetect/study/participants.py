@@ -9,7 +9,7 @@ from pydantic import Field
 from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.store import recordings, withdrawal
-from modedetect.study.access import Study, require_participant, visible
+from modedetect.study.access import Study, require_participant, visible_participants
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar, Zone, days_touching
 
@@ -37,39 +37,42 @@ class Habits(Section):
 
 def participants(study: Study) -> list[str]:
     """Return the IDs of the participants whom the actor may see."""
-    return list(visible(study))
+    return list(visible_participants(study))
 
 
-def checked_id(study: Study, text: str) -> str:
+def validate_id(study: Study, text: str) -> str:
     """Return an ID trimmed and in Unicode NFC, since macOS decomposes accents. Refuse a bad or withdrawn one."""
     participant = unicodedata.normalize("NFC", text).strip()
     if not 0 < len(participant) <= MAX_ID or not participant.isprintable():
         raise Refusal(f"A participant's ID needs 1 to {MAX_ID} printable characters.")
-    if withdrawal.withdrew(study.folder, participant):
+    if withdrawal.has_withdrawn(study.folder, participant):
         raise Withdrawn(participant)
     return participant
 
 
-def _zone(habits: Habits, calendar: Calendar, found: str | None) -> str:
+def _choose_timezone(habits: Habits, calendar: Calendar, found: str | None) -> str:
     return habits.timezone or calendar.timezone or found or "UTC"
 
 
-def zone_of(study: Study, participant: str) -> str:
+def timezone_of(study: Study, participant: str) -> str:
     """Return the participant's time zone: as set for them or for the study, or else where they mostly were."""
     key = require_participant(study, participant)
     found = recordings.zones(study.folder, key).get(key)
-    return _zone(read_settings(study, Habits, participant), read_settings(study, Calendar), found)
+    return _choose_timezone(read_settings(study, Habits, participant), read_settings(study, Calendar), found)
 
 
-def zones(study: Study) -> dict[str, str]:
+def timezones(study: Study) -> dict[str, str]:
     """Return the time zone of each participant whom the actor may see."""
     calendar, found = read_settings(study, Calendar), recordings.zones(study.folder)
     habits = read_settings_of_each(study, Habits)
-    return {id: _zone(habits.get(id, Habits()), calendar, found.get(key)) for id, key in visible(study).items()}
+    return {
+        id: _choose_timezone(habits.get(id, Habits()), calendar, found.get(key))
+        for id, key in visible_participants(study).items()
+    }
 
 
 def recorded_days(study: Study, participant: str) -> pd.DataFrame:
     """Return `date`, `start` and `end` of each local day on which the participant has fixes."""
     slices = recordings.slices(study.folder, require_participant(study, participant))
     hour = read_settings(study, Calendar).day_start_hour
-    return days_touching([(s.first, s.last) for s in slices], zone_of(study, participant), hour)
+    return days_touching([(s.first, s.last) for s in slices], timezone_of(study, participant), hour)

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.store import settings
-from modedetect.study.access import Study, require_entry, require_owner, require_participant, visible
+from modedetect.study.access import Study, require_owner, require_participant, require_valid_link, visible_participants
 
 S = TypeVar("S", bound=Section)
 
@@ -39,7 +39,7 @@ class Streets(Section):
 
 def read_settings(study: Study, section: type[S], participant: str | None = None) -> S:
     """Return a section of the study's settings, or of one participant's."""
-    require_entry(study)
+    require_valid_link(study)
     return settings.read(
         study.folder, section, None if participant is None else require_participant(study, participant)
     )
@@ -48,7 +48,7 @@ def read_settings(study: Study, section: type[S], participant: str | None = None
 def read_settings_of_each(study: Study, section: type[S]) -> dict[str, S]:
     """Return a section for each participant whom the actor may see."""
     stored, default = settings.read_each(study.folder, section), section()
-    return {id: stored.get(key, default) for id, key in visible(study).items()}
+    return {id: stored.get(key, default) for id, key in visible_participants(study).items()}
 
 
 def change_settings(study: Study, section: type[S], participant: str | None = None, /, **changes: Any) -> S:
@@ -60,7 +60,7 @@ def change_settings(study: Study, section: type[S], participant: str | None = No
     try:
         new = section.model_validate({**old.model_dump(), **changes})
     except ValidationError as error:
-        raise Refusal(_in_words(section, error)) from error
+        raise Refusal(_validation_message(section, error)) from error
     if new != old:
         settings.write(study.folder, {None if participant is None else require_participant(study, participant): new})
     return new
@@ -72,7 +72,7 @@ def write_settings_of_each(study: Study, values: Mapping[str, Section]) -> None:
     settings.write(study.folder, {require_participant(study, id): value for id, value in values.items()})
 
 
-def _in_words(section: type[Section], error: ValidationError) -> str:
+def _validation_message(section: type[Section], error: ValidationError) -> str:
     first = error.errors()[0]
     cause = first["msg"].removeprefix("Value error, ")
     if not first["loc"]:

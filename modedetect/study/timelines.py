@@ -8,37 +8,39 @@ from modedetect.study.access import Study, require_participant
 from modedetect.study.caching import DETECTIONS
 from modedetect.study.settings import read_settings
 from modedetect.timeline.edits import TRUTH, Entry, in_force
-from modedetect.timeline.legs import labelled_legs
+from modedetect.timeline.legs import labels_from_sources
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
 
 _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 
-def log(study: Study, participant: str) -> list[Entry]:
+def read_log(study: Study, participant: str) -> list[Entry]:
     """Return every edit of a participant's timeline, oldest first."""
     return edits.read(study.folder, require_participant(study, participant))
 
 
-def _stored(study: Study, participant: str, part: str, otherwise: pd.DataFrame) -> pd.DataFrame:
+def _read_detection_table(study: Study, participant: str, part: str, otherwise: pd.DataFrame) -> pd.DataFrame:
     _, tables = cached_tables.read(study.folder, DETECTIONS, require_participant(study, participant), [part])
     return tables.get(part, otherwise)
 
 
-def detections(study: Study, participant: str) -> pd.DataFrame:
+def read_detections(study: Study, participant: str) -> pd.DataFrame:
     """Return the stored detections, which may be stale or missing until detection has run again."""
-    return _stored(study, participant, "rows", NO_DETECTIONS)
+    return _read_detection_table(study, participant, "rows", NO_DETECTIONS)
 
 
-def stored_path(study: Study, participant: str) -> pd.DataFrame:
+def read_path(study: Study, participant: str) -> pd.DataFrame:
     """Return the thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
-    return _stored(study, participant, "path", _NO_PATH)
+    return _read_detection_table(study, participant, "path", _NO_PATH)
 
 
-def timeline(study: Study, participant: str) -> pd.DataFrame:
+def read_timeline(study: Study, participant: str) -> pd.DataFrame:
     """Return the participant's labels laid over their detections. `timeline.overlay` describes the columns."""
-    return overlay(detections(study, participant), in_force(log(study, participant)), read_settings(study, Modes))
+    return overlay(
+        read_detections(study, participant), in_force(read_log(study, participant)), read_settings(study, Modes)
+    )
 
 
-def truth(study: Study, participant: str) -> pd.DataFrame:
+def read_true_labels(study: Study, participant: str) -> pd.DataFrame:
     """Return the labels that may train and score, including those that are not modes, but no bulk or blind ones."""
-    return labelled_legs(in_force(log(study, participant)), read_settings(study, Modes), TRUTH)
+    return labels_from_sources(in_force(read_log(study, participant)), read_settings(study, Modes), TRUTH)

@@ -7,28 +7,31 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.modes import Modes
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import models
-from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.caching import digest, gather, stamps
+from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.caching import cache_key, compute_cached, input_keys
 from modedetect.study.fixes import traces_in_pieces
-from modedetect.study.locking import changing
-from modedetect.study.method_inputs import method_settings, scene_of
-from modedetect.study.models import Choice, checked_method, use_model
+from modedetect.study.locking import data_lock
+from modedetect.study.method_inputs import method_settings, read_method_inputs
+from modedetect.study.models import ModelChoice, checked_method, use_model
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import truth
+from modedetect.study.timelines import read_true_labels
 
 
 def true_legs(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
     """Return a participant's labelled legs that have one of the study's modes, now or at time `until`."""
-    labels = truth(study if until is None else study.as_of(until), participant)
+    labels = read_true_labels(study if until is None else study.as_of(until), participant)
     return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
 
 
 def _examples(study: Study, participant: str, method: str, until: float | None, *settings: object) -> pd.DataFrame:
-    inputs, legs = scene_of(study, participant), true_legs(study, participant, until)[["start", "end", "mode"]]
+    inputs, legs = (
+        read_method_inputs(study, participant),
+        true_legs(study, participant, until)[["start", "end", "mode"]],
+    )
     parts = [
-        registry.method(method).examples(trace, group.reset_index(drop=True), inputs)
+        registry.get_method(method).examples(trace, group.reset_index(drop=True), inputs)
         for group, trace in traces_in_pieces(study, participant, legs)
     ]
     return pd.concat(parts, ignore_index=True) if parts else legs
@@ -40,7 +43,7 @@ def examples(study: Study, method: str, progress: Progress = silent, until: floa
     With `until`, they are of the labels as they were at that time, on today's fixes and settings.
     """
     require_owner(study)
-    table = gather(
+    table = compute_cached(
         study,
         f"examples of {method}" if until is None else f"earlier examples of {method}",
         _examples,
@@ -55,31 +58,35 @@ def examples(study: Study, method: str, progress: Progress = silent, until: floa
     return table.assign(person=pd.factorize(table["participant"])[0])
 
 
-def training_inputs(study: Study, method: str) -> str:
+def training_key(study: Study, method: str) -> str:
     """Return a cache key for the labels, traces and settings on which a method's model depends."""
-    return digest(list(stamps(study, "labels").values()), method_settings(study, method))
+    return cache_key(list(input_keys(study, "labels").values()), method_settings(study, method))
 
 
-def train(study: Study, method: str = registry.DEFAULT, progress: Progress = silent, as_own: bool = True) -> Choice:
+def train(
+    study: Study, method: str = registry.DEFAULT, progress: Progress = silent, as_own: bool = True
+) -> ModelChoice:
     """Fit a method to the labels, and unless told otherwise make that the study's model."""
     require_owner(study)
     method = checked_method(method)
-    with changing(study, progress):
-        choice = Choice(method=method) if method == "rules" else _fitted(study, method, progress)
+    with data_lock(study, progress):
+        choice = ModelChoice(method=method) if method == "rules" else _fit_and_store(study, method, progress)
         if as_own:
             use_model(study, choice)
     return choice
 
 
-def _fitted(study: Study, method: str, progress: Progress) -> Choice:
-    labels = {"labels_at": time.time(), "inputs": training_inputs(study, method)}
-    inputs, table = scene_of(study), examples(study, method, part(progress, 0, 0.6))
+def _fit_and_store(study: Study, method: str, progress: Progress) -> ModelChoice:
+    labels = {"labels_at": time.time(), "inputs": training_key(study, method)}
+    inputs, table = read_method_inputs(study), examples(study, method, progress_part(progress, 0, 0.6))
     if table.empty:
         raise Refusal("There are no labelled legs with fixes to train on. Review some days, or import labels.")
     progress(0.6, f"Fitting the {method} model")
-    model = registry.method(method).fit(table.drop(columns="participant"), inputs)
+    model = registry.get_method(method).fit(table.drop(columns="participant"), inputs)
     legs = table.drop_duplicates(["person", "start"])
-    people = visible(study)
+    people = visible_participants(study)
     summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict(), **labels}
     keys = [people[id] for id in legs["participant"].unique()]
-    return Choice(method=method, model=models.add(study.folder, method, model.to_bytes(), "trained", summary, keys))
+    return ModelChoice(
+        method=method, model=models.add(study.folder, method, model.to_bytes(), "trained", summary, keys)
+    )

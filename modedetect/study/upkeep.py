@@ -6,7 +6,7 @@ from modedetect.errors import Refusal
 from modedetect.progress import Progress, silent
 from modedetect.store import backups, integrity
 from modedetect.study.access import Study, open_study, require_owner
-from modedetect.study.locking import changing
+from modedetect.study.locking import data_lock
 
 
 def backup(study: Study, out: str | Path, progress: Progress = silent) -> None:
@@ -14,7 +14,7 @@ def backup(study: Study, out: str | Path, progress: Progress = silent) -> None:
     require_owner(study)
     if Path(out).resolve().is_relative_to(study.folder.path):
         raise Refusal(f"{out} is inside the study. Put the backup elsewhere, best on another disk.")
-    with changing(study, progress):
+    with data_lock(study, progress):
         backups.write(study.folder, Path(out), progress)
 
 
@@ -27,5 +27,5 @@ def restore(file: str | Path, path: str | Path) -> Study:
 def check(study: Study, progress: Progress = silent) -> list[str]:
     """Read everything that the study stores, and return what is wrong with it."""
     require_owner(study)
-    with changing(study, progress):
-        return list(integrity.faults(study.folder, progress))
+    with data_lock(study, progress):
+        return list(integrity.find_faults(study.folder, progress))

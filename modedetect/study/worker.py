@@ -7,7 +7,7 @@ import time
 
 from pydantic_core import to_json
 
-from modedetect.errors import Cancelled, Refusal, explain
+from modedetect.errors import Cancelled, Refusal, error_message
 from modedetect.progress import Progress
 from modedetect.store import jobs
 from modedetect.store.folder import Folder
@@ -23,7 +23,7 @@ def _reporter(folder: Folder, key: int) -> Progress:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _REPORT_EVERY_S
-            if not jobs.report(folder, key, share, text):
+            if not jobs.report_progress(folder, key, share, text):
                 raise Cancelled("Cancelled.")
 
     return report
@@ -40,7 +40,9 @@ def main() -> None:
             result = work(study, *args, **kwargs, progress=progress)
             jobs.finish(study.folder, key, "done", "", to_json(result, inf_nan_mode="null", fallback=str).decode())
         except (Refusal, OSError) as error:
-            jobs.finish(study.folder, key, "cancelled" if isinstance(error, Cancelled) else "failed", explain(error))
+            jobs.finish(
+                study.folder, key, "cancelled" if isinstance(error, Cancelled) else "failed", error_message(error)
+            )
         except Exception as error:
             jobs.finish(study.folder, key, "failed", f"A fault in modedetect ({error!r}). Nothing saved is lost.")
             raise

@@ -56,7 +56,7 @@ class Action(BaseModel):
     ruling: bool = False
 
 
-def edit_for(action: Action, modes: Modes) -> Edit:
+def action_to_edit(action: Action, modes: Modes) -> Edit:
     """Return the edit that an action makes. Raise `Refusal` if the action is incomplete or names an unknown mode."""
     circumstances = Circumstances(action.order, action.blind, action.present, action.ruling)
     if action.action in ("undo", "redo"):

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from modedetect.modes import GAP, INDOOR, STAYING
-from modedetect.timeline.days import cut_into
+from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import TRUTH
-from modedetect.traces.geometry import Bools, wrapped
+from modedetect.traces.geometry import Bools, wrap_degrees
 from modedetect.traces.runs import runs, true_runs
 
-SHORTEST_VISIT_S = 60
+MIN_VISIT_S = 60
 """A shorter time inside is someone passing by."""
-LONGEST_STRAY_S = 30
+MAX_OUTSIDE_S = 30
 """A visit continues if the position leaves the area for no longer than this, as it often does indoors."""
 
 
@@ -22,19 +22,19 @@ def _inside(path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> Bools
     import shapely
 
     lat, lon = np.array(corners).T
-    area = shapely.make_valid(shapely.Polygon(np.column_stack([wrapped(lon - lon[0]), lat])))
+    area = shapely.make_valid(shapely.Polygon(np.column_stack([wrap_degrees(lon - lon[0]), lat])))
     shapely.prepare(area)
-    east = wrapped(path["lon"].to_numpy(float) - lon[0])
+    east = wrap_degrees(path["lon"].to_numpy(float) - lon[0])
     return np.asarray(shapely.contains_xy(area, east, path["lat"].to_numpy(float)))
 
 
 def _visits(t: np.ndarray, inside: Bools) -> pd.DataFrame:
     """Return `start` and `end` of each visit: a run of points inside, with short excursions bridged."""
     first, after = true_runs(inside)
-    apart = np.append(True, t[first[1:]] - t[after[:-1] - 1] > LONGEST_STRAY_S)[: len(first)]
+    apart = np.append(True, t[first[1:]] - t[after[:-1] - 1] > MAX_OUTSIDE_S)[: len(first)]
     opening, closing = runs(np.cumsum(apart))
     start, end = np.floor(t[first[opening]]), np.floor(t[after[closing - 1] - 1]) + 1
-    return pd.DataFrame({"start": start, "end": end}, dtype=np.int64)[end - start >= SHORTEST_VISIT_S]
+    return pd.DataFrame({"start": start, "end": end}, dtype=np.int64)[end - start >= MIN_VISIT_S]
 
 
 def time_inside(timeline: pd.DataFrame, path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> pd.DataFrame:
@@ -50,5 +50,5 @@ def time_inside(timeline: pd.DataFrame, path: pd.DataFrame, corners: Sequence[tu
     count = np.append(0, np.cumsum(inside))
     staying = rows["mode"].isin(STAYING).to_numpy()
     stays = rows[staying & (2 * (count[after] - count[first]) > after - first)]
-    passing = cut_into(rows[~staying], _visits(t, inside)).drop(columns="window")
+    passing = clip_to_windows(rows[~staying], _visits(t, inside)).drop(columns="window")
     return pd.concat([stays, passing]).sort_values("start", ignore_index=True)

@@ -15,7 +15,7 @@ UNLABELLED = "not labelled?"
 
 
 def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:
-    """Return the author's blind labels laid over whole trips. Detected boundaries are hidden, as they are a hint."""
+    """Return the author's blind labels laid over whole trips. Leg boundaries are hidden, as they are a hint."""
     mode = detections["mode"].where(detections["mode"].isin([STATIONARY, GAP]), UNLABELLED).to_numpy(dtype=object)
     first, after = runs(mode)
     start, end = detections["start"].to_numpy()[first], detections["end"].to_numpy()[after - 1]

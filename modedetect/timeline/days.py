@@ -12,14 +12,14 @@ from pydantic import AfterValidator, Field
 from modedetect.settings import Section
 
 
-def _known_zone(name: str) -> str:
+def _validate_zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError) as error:
         raise ValueError(f"{name} is not a time zone. Use a name such as Asia/Ho_Chi_Minh.") from error
 
 
-Zone = Annotated[str, AfterValidator(_known_zone)]
+Zone = Annotated[str, AfterValidator(_validate_zone)]
 
 
 class Calendar(Section):
@@ -62,7 +62,7 @@ def days_touching(spans: Iterable[tuple[float, float]], zone: str, hour: int) ->
     return pd.DataFrame({"date": iso, "start": windows[:, 0], "end": windows[:, 1]})
 
 
-def cut_into(rows: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
+def clip_to_windows(rows: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
     """Return the parts of the rows that lie in the sorted windows, each with the position of its `window`."""
     first = np.searchsorted(windows["end"], rows["start"], "right")
     count = np.maximum(np.searchsorted(windows["start"], rows["end"]) - first, 0)

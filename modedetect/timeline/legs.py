@@ -10,7 +10,7 @@ from modedetect.timeline.edits import DETECTED, REVIEWED, Entry
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
 
 
-def merged(timeline: pd.DataFrame) -> pd.DataFrame:
+def merge_rows(timeline: pd.DataFrame) -> pd.DataFrame:
     """Join neighbours that people reviewed and gave one mode, unless someone split them there.
 
     Correcting the false walk in bus, walk, bus thus gives one ride, once the rest is confirmed.
@@ -51,7 +51,7 @@ def labels_in_force(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
     return rows[rows["source"] != DETECTED].reset_index(drop=True)
 
 
-def labelled_legs(entries: Sequence[Entry], modes: Modes, sources: Sequence[str]) -> pd.DataFrame:
+def labels_from_sources(entries: Sequence[Entry], modes: Modes, sources: Sequence[str]) -> pd.DataFrame:
     """Return the labels of the given sources, with the parts of one leg merged."""
-    rows = merged(overlay(NO_DETECTIONS, entries, modes))
+    rows = merge_rows(overlay(NO_DETECTIONS, entries, modes))
     return rows[rows["source"].isin(sources)].reset_index(drop=True)

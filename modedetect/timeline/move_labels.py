@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from modedetect.timeline.edits import Entry, Mark
-from modedetect.timeline.overlay import topmost
+from modedetect.timeline.overlay import last_covering
 
 
 class Move(NamedTuple):
@@ -17,27 +17,27 @@ class Move(NamedTuple):
     shift_s: int
 
 
-Stretch = tuple[int, int, Move | None]
+MovedInterval = tuple[int, int, Move | None]
 """From a first fix to just after a last one, and where they go. None is for fixes that stay."""
-Placed = list[tuple[Move | None, Mark]]
+MovedMarks = list[tuple[Move | None, Mark]]
 
 
-class Routes:
+class MoveMap:
     """The move that applies at each moment of one participant's time. Where intervals overlap, the last one wins."""
 
-    def __init__(self, stretches: Sequence[Stretch]) -> None:
+    def __init__(self, stretches: Sequence[MovedInterval]) -> None:
         self._moves = list(dict.fromkeys(move for *_, move in stretches))
         spans = np.array([stretch[:2] for stretch in stretches], np.int64).reshape(-1, 2)
         self._edges = np.unique(spans)
         numbers = {move: number for number, move in enumerate(self._moves)}
-        cells = np.array([*(numbers[move] for *_, move in stretches), -1])[topmost(self._edges, *spans.T)]
+        cells = np.array([*(numbers[move] for *_, move in stretches), -1])[last_covering(self._edges, *spans.T)]
         # A gap, such as a ride underground, goes along when the fixes on both sides of it do.
         gaps = np.flatnonzero(cells < 0)
         bridged = gaps[cells[gaps - 1] == cells[gaps + 1]]
         cells[bridged] = cells[bridged - 1]
         self._cells = cells
 
-    def place(self, mark: Mark) -> Placed:
+    def place(self, mark: Mark) -> MovedMarks:
         """Return a mark's parts, each with its move. It is split only where its fixes go to different places."""
         first = max(int(np.searchsorted(self._edges, mark.start, "right")) - 1, 0)
         after = int(np.searchsorted(self._edges, max(mark.end, mark.start + 1)))
@@ -52,12 +52,12 @@ class Routes:
         ]
 
 
-def reissued(entries: Sequence[Entry], place: Callable[[Entry, Mark], Placed]) -> list[tuple[Entry, Placed]]:
+def plan_moves(entries: Sequence[Entry], place: Callable[[Entry, Mark], MovedMarks]) -> list[tuple[Entry, MovedMarks]]:
     """Return the edits that must be replaced, oldest first, each with the moves and new times of its marks.
 
     The part of a replaced edit that stays becomes the newest, so later edits that overlap it are replaced too.
     """
-    found: list[tuple[Entry, Placed]] = []
+    found: list[tuple[Entry, MovedMarks]] = []
     renewed: list[Mark] = []
     for entry in entries:
         placed = [part for mark in entry.edit.marks for part in place(entry, mark)]

@@ -6,31 +6,31 @@ import numpy as np
 import pandas as pd
 
 from modedetect.timeline.edits import Entry, Kind, marks_of
-from modedetect.timeline.overlay import topmost
+from modedetect.timeline.overlay import last_covering
 
 PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort", "errand", "business")
 """Those that the pages offer. A person may type any other."""
 
 
-def _newest(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
+def _newest_values(entries: Sequence[Entry], kind: Kind) -> pd.DataFrame:
     """Return `start`, `end` and `value` of the marks of one kind. Where they overlap, the newest counts."""
     marks = [mark for _, mark in marks_of(entries, kind)]
     spans = np.array([mark[1:3] for mark in marks], np.int64).reshape(-1, 2)
     edges = np.unique(spans)
-    top = topmost(edges, *spans.T)
+    top = last_covering(edges, *spans.T)
     values = pd.array([marks[number].value for number in top[top >= 0]], dtype=str)
     return pd.DataFrame({"start": edges[:-1][top >= 0], "end": edges[1:][top >= 0], "value": values})
 
 
-def not_carried(entries: Sequence[Entry]) -> pd.DataFrame:
+def not_carried_intervals(entries: Sequence[Entry]) -> pd.DataFrame:
     """Return `start` and `end` of the time in which the logger was not carried."""
-    spans = _newest(entries, "not_carried")
+    spans = _newest_values(entries, "not_carried")
     return spans.loc[spans["value"] != "no", ["start", "end"]].reset_index(drop=True)
 
 
-def purposes(entries: Sequence[Entry], trips: pd.DataFrame) -> list[str]:
+def trip_purposes(entries: Sequence[Entry], trips: pd.DataFrame) -> list[str]:
     """Return for each trip the purpose that was given to most of its time, or an empty text."""
-    given = _newest(entries, "purpose")
+    given = _newest_values(entries, "purpose")
     if given.empty:
         return [""] * len(trips)
     starts, ends, values = given["start"].to_numpy(), given["end"].to_numpy(), given["value"].tolist()

@@ -21,7 +21,9 @@ NO_DETECTIONS = pd.DataFrame(
 )
 
 
-def topmost(edges: np.ndarray, starts: Sequence[int] | np.ndarray, ends: Sequence[int] | np.ndarray) -> np.ndarray:
+def last_covering(
+    edges: np.ndarray, starts: Sequence[int] | np.ndarray, ends: Sequence[int] | np.ndarray
+) -> np.ndarray:
     """Return, for each cell between two edges, the position of the last interval that covers it, or -1."""
     top = np.full(max(len(edges) - 1, 0), -1)
     spans = zip(np.searchsorted(edges, starts).tolist(), np.searchsorted(edges, ends).tolist(), strict=True)
@@ -39,22 +41,22 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
     """
     labels = sorted(marks_of(entries, "label"), key=lambda pair: (pair[0].rank, pair[0].seq))
     joins = [mark for _, mark in marks_of(entries, "join")]
-    cuts = _standing_cuts(entries)
+    cuts = _cuts_in_force(entries)
     starts, ends = detections["start"].to_numpy(), detections["end"].to_numpy()
     label_spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
     join_spans = np.array([mark[1:3] for mark in joins], np.int64).reshape(-1, 2)
     edges = np.unique(np.concatenate([starts, ends, label_spans.ravel(), join_spans.ravel(), cuts]))
 
-    label = topmost(edges, *label_spans.T)
-    detection = topmost(edges, starts, ends)
+    label = last_covering(edges, *label_spans.T)
+    detection = last_covering(edges, starts, ends)
     detected_mode = np.append(detections["mode"].to_numpy(dtype=object), GAP)
     travel = np.array([mode not in NOT_TRAVEL for mode in detected_mode])
-    joined = _join(edges, detection, join_spans, travel)
+    joined = _apply_joins(edges, detection, join_spans, travel)
     detection[label >= 0] = -1
 
     cut = np.isin(edges[:-1], cuts)
     first = _run_starts(cut, label, detection)
-    stranded = _mend_slivers(edges, first, label, detection, cut, joined, np.append(ends - starts, 0))
+    stranded = _absorb_slivers(edges, first, label, detection, cut, joined, np.append(ends - starts, 0))
     first = _run_starts(cut, label, detection)
     label, detection = label[first], detection[first]
 
@@ -92,7 +94,7 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
     )
 
 
-def _standing_cuts(entries: Sequence[Entry]) -> np.ndarray:
+def _cuts_in_force(entries: Sequence[Entry]) -> np.ndarray:
     """Return the times of the cuts that nobody has since joined or labelled across."""
     cuts = np.empty(0, np.int64)
     for entry in entries:
@@ -104,7 +106,7 @@ def _standing_cuts(entries: Sequence[Entry]) -> np.ndarray:
     return cuts
 
 
-def _join(edges: np.ndarray, detection: np.ndarray, spans: np.ndarray, travel: np.ndarray) -> np.ndarray:
+def _apply_joins(edges: np.ndarray, detection: np.ndarray, spans: np.ndarray, travel: np.ndarray) -> np.ndarray:
     """Give each joined span to the leg that fills most of it, and return which cells are joined."""
     joined = np.zeros(len(detection), bool)
     for first, last in np.searchsorted(edges, spans):
@@ -123,7 +125,7 @@ def _run_ends(first: np.ndarray, cells: int) -> np.ndarray:
     return np.append(first[1:], cells)[: len(first)]
 
 
-def _mend_slivers(
+def _absorb_slivers(
     edges: np.ndarray,
     first: np.ndarray,
     label: np.ndarray,

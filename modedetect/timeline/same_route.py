@@ -9,12 +9,12 @@ from modedetect.traces.geometry import Floats, distance_m
 
 ENDS_WITHIN_M = 250
 ALONG_WITHIN_M, SHARE_ALONG = 100, 0.9
-PACE_RATIO = 1.6
+MAX_DURATION_RATIO = 1.6
 """A trip that took this much more or less time was probably made in another way."""
-_STEP_M, _MOST_POINTS = 25, 800
+_STEP_M, _MAX_POINTS = 25, 800
 
 
-class Line(NamedTuple):
+class SampledTrip(NamedTuple):
     """A trip as evenly spaced points."""
 
     t: Floats
@@ -22,26 +22,26 @@ class Line(NamedTuple):
     lon: Floats
 
 
-def line_of(path: pd.DataFrame, start: int, end: int) -> Line | None:
+def sample_trip(path: pd.DataFrame, start: int, end: int) -> SampledTrip | None:
     """Return evenly spaced points of the path between two times, or None if it has fewer than two points there."""
     first, after = np.searchsorted(path["t"].to_numpy(), [start, end])
     t, lat, lon, step = (path[name].to_numpy()[first:after] for name in ("t", "lat", "lon", "step_m"))
     if len(t) < 2:
         return None
     odometer = np.append(0, np.cumsum(step[1:]))
-    distances = np.linspace(0, odometer[-1], int(np.clip(odometer[-1] / _STEP_M, 2, _MOST_POINTS)))
-    return Line(*(np.interp(distances, odometer, column) for column in (t, lat, np.unwrap(lon, period=360))))
+    distances = np.linspace(0, odometer[-1], int(np.clip(odometer[-1] / _STEP_M, 2, _MAX_POINTS)))
+    return SampledTrip(*(np.interp(distances, odometer, column) for column in (t, lat, np.unwrap(lon, period=360))))
 
 
-def carried_over(rows: pd.DataFrame, path: pd.DataFrame, start: int, end: int) -> pd.DataFrame | None:
+def transfer_labels(rows: pd.DataFrame, path: pd.DataFrame, start: int, end: int) -> pd.DataFrame | None:
     """Return one trip's rows (`start`, `end`, `mode`) fitted to the trip from `start` to `end`.
 
     Return None if that trip took another route. The way back counts as the same route.
     """
     own_start, own_end = int(rows["start"].iloc[0]), int(rows["end"].iloc[-1])
-    if not 1 / PACE_RATIO <= (end - start) / (own_end - own_start) <= PACE_RATIO:
+    if not 1 / MAX_DURATION_RATIO <= (end - start) / (own_end - own_start) <= MAX_DURATION_RATIO:
         return None
-    own, other = line_of(path, own_start, own_end), line_of(path, start, end)
+    own, other = sample_trip(path, own_start, own_end), sample_trip(path, start, end)
     if own is None or other is None:
         return None
     for direction in (1, -1):
@@ -56,7 +56,7 @@ def carried_over(rows: pd.DataFrame, path: pd.DataFrame, start: int, end: int) -
     return None
 
 
-def _times_along(own: Line, other: Line, direction: int) -> Floats | None:
+def _times_along(own: SampledTrip, other: SampledTrip, direction: int) -> Floats | None:
     """Return when the other trip passed each of this trip's points, or None if the two do not stay close."""
     apart = distance_m(own.lat[:, None], own.lon[:, None], other.lat, other.lon)
     spacing = np.median(distance_m(own.lat[1:], own.lon[1:], own.lat[:-1], own.lon[:-1]))

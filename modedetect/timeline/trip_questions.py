@@ -6,23 +6,23 @@ import numpy as np
 import pandas as pd
 
 from modedetect.modes import GAP, OTHER, STAYING, UNSURE, Modes
-from modedetect.timeline.days import cut_into
+from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import DETECTED, Entry, marks_of
-from modedetect.timeline.legs import merged, trip_numbers
-from modedetect.timeline.overlay import SLIVER_S, overlay, topmost
+from modedetect.timeline.legs import merge_rows, trip_numbers
+from modedetect.timeline.overlay import SLIVER_S, last_covering, overlay
 
-LEFT_OVER_S = 60
+REMAINDER_S = 60
 """A new model may move a leg's edges. An unanswered remainder shorter than this is not asked about again."""
-QUIET_S = 4 * 3600
+MIN_REST_S = 4 * 3600
 """A day without trips is asked about if it has this much time at rest."""
 
 
-def own(entries: Sequence[Entry]) -> list[Entry]:
+def participant_entries(entries: Sequence[Entry]) -> list[Entry]:
     """Return the entries that the participant made."""
     return [entry for entry in entries if entry.role == "participant"]
 
 
-def questions(
+def build_questions(
     detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes, days: pd.DataFrame, stay_s: float
 ) -> pd.DataFrame:
     """Return the legs of each trip, and the stays of each day without a trip, ignoring the participant's edits.
@@ -30,7 +30,7 @@ def questions(
     Columns: `start`, `end`, `mode`, `labelled`; `day`, the position in `days` of the day on which the trip
     starts; `trip`, which is -1 for a stay; `open`, if it still needs an answer; and `answered_at`.
     """
-    rows = merged(overlay(detections, [entry for entry in entries if entry.role != "participant"], modes))
+    rows = merge_rows(overlay(detections, [entry for entry in entries if entry.role != "participant"], modes))
     rows = rows[["start", "end", "mode"]].assign(labelled=rows["source"] != DETECTED)
     sliver = (rows["mode"] == UNSURE) & (rows["end"] - rows["start"] < SLIVER_S)
     legs = rows[~rows["mode"].isin((*STAYING, GAP)) & ~sliver]
@@ -40,10 +40,10 @@ def questions(
     day = np.searchsorted(days["end"], departure, "right")
     legs = legs.assign(day=day)[np.append(days["start"], np.inf)[day] <= departure]
 
-    stays = cut_into(rows[rows["mode"].isin(STAYING)], days).rename(columns={"window": "day"}).assign(trip=-1)
+    stays = clip_to_windows(rows[rows["mode"].isin(STAYING)], days).rename(columns={"window": "day"}).assign(trip=-1)
     rest_s = (stays["end"] - stays["start"]).groupby(stays["day"]).transform("sum")
-    asked = pd.concat([legs, stays[(rest_s >= QUIET_S) & ~stays["day"].isin(legs["day"])]])
-    return _with_answers(asked.sort_values("start", ignore_index=True), own(entries))
+    asked = pd.concat([legs, stays[(rest_s >= MIN_REST_S) & ~stays["day"].isin(legs["day"])]])
+    return _with_answers(asked.sort_values("start", ignore_index=True), participant_entries(entries))
 
 
 def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame:
@@ -52,12 +52,12 @@ def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame
     spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
     starts, ends = asked["start"].to_numpy(), asked["end"].to_numpy()
     edges = np.unique(np.concatenate([starts, ends, spans.ravel()]))
-    at = np.array([*(entry.at for entry, _ in labels), np.nan])[topmost(edges, *spans.T)]
-    row = topmost(edges, starts, ends)
+    at = np.array([*(entry.at for entry, _ in labels), np.nan])[last_covering(edges, *spans.T)]
+    row = last_covering(edges, starts, ends)
     cells = pd.DataFrame({"row": row, "at": at, "seconds": np.diff(edges)})[row >= 0]
     unanswered_s = cells["seconds"].where(cells["at"].isna(), 0).groupby(cells["row"]).max()
     asked = asked.assign(
-        open=unanswered_s.to_numpy() >= np.minimum(LEFT_OVER_S, ends - starts),
+        open=unanswered_s.to_numpy() >= np.minimum(REMAINDER_S, ends - starts),
         answered_at=cells.groupby("row")["at"].min(),
     )
     # Any answer settles a day without trips: a yes, or a trip that was missing.

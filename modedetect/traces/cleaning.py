@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from modedetect.formats.contents import FIX_COLUMNS
-from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled
+from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import covered, runs, spread, true_runs
+from modedetect.traces.runs import expand_ranges, mask_ranges, runs, true_runs
 
 FAULTS = ("", "poor accuracy", "repeated time", "second device", "impossible jump")
 _ACCURACY, _REPEATED, _SECOND_DEVICE, _JUMP = range(1, 5)
@@ -20,7 +20,7 @@ SPIKE_M, SPIKE_SPEED = 50, 12
 MOVING_SPEED, MOVING_S = 0.8, 8
 
 
-def faults(fixes: pd.DataFrame, limits: TraceLimits) -> pd.Series:
+def find_faults(fixes: pd.DataFrame, limits: TraceLimits) -> pd.Series:
     """Why each fix is left out of the trace: one of FAULTS, and "" for a fix that is kept."""
     return pd.Series(pd.Categorical.from_codes(_fault_codes(fixes, limits), list(FAULTS)), index=fixes.index)
 
@@ -32,7 +32,7 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     """
     kept = _fault_codes(fixes, limits) == 0
     trace = {name: fixes[name].to_numpy(float)[kept] for name in FIX_COLUMNS}
-    t, logged_speed, points = trace["t"], trace["logged_speed"], unrolled(trace["lat"], trace["lon"])
+    t, logged_speed, points = trace["t"], trace["logged_speed"], to_plane(trace["lat"], trace["lon"])
     logged = (logged_speed >= 0) & (logged_speed <= 400)
     zero = np.flatnonzero(logged_speed == 0)
     speed = _speed_from_positions(t, points, np.diff(t) <= limits.gap_s)
@@ -46,7 +46,7 @@ def clean(fixes: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     return pd.DataFrame({**trace, "speed": speed, "logged": logged}, copy=False)
 
 
-def thinned(trace: pd.DataFrame, spacing_s: float, limits: TraceLimits) -> pd.DataFrame:
+def thin(trace: pd.DataFrame, spacing_s: float, limits: TraceLimits) -> pd.DataFrame:
     """The trace that a device would have given with fixes this far apart."""
     rows, _ = runs(np.floor(trace["t"].to_numpy() / spacing_s))
     return clean(trace.iloc[rows].assign(recording=0), limits)
@@ -58,7 +58,7 @@ def _fault_codes(fixes: pd.DataFrame, limits: TraceLimits) -> NDArray[np.int8]:
     codes[fixes["accuracy"].to_numpy(float) > limits.accuracy_m] = _ACCURACY
 
     rows = np.flatnonzero(codes == 0)
-    shadowed = rows[_shadowed(t[rows], fixes["recording"].to_numpy(np.int64)[rows])]
+    shadowed = rows[_is_second_device(t[rows], fixes["recording"].to_numpy(np.int64)[rows])]
     codes[shadowed] = _SECOND_DEVICE
     rows = np.flatnonzero(codes == 0)
     codes[rows[1:][np.diff(t[rows]) == 0]] = _REPEATED
@@ -69,14 +69,14 @@ def _fault_codes(fixes: pd.DataFrame, limits: TraceLimits) -> NDArray[np.int8]:
     # One wild fix can hide another beside it.
     for _ in range(2):
         rows = np.flatnonzero(codes == 0)
-        jumps = _jumps(t[rows], unrolled(lat[rows], lon[rows]), limits)
+        jumps = _jumps(t[rows], to_plane(lat[rows], lon[rows]), limits)
         codes[rows[jumps]] = _JUMP
         if not jumps.any():
             break
     return codes
 
 
-def _shadowed(t: Floats, recording: Ints) -> Bools:
+def _is_second_device(t: Floats, recording: Ints) -> Bools:
     """Fixes taken while a fuller recording ran. Devices disagree by metres, which would pass for speed."""
     shadowed = np.zeros(len(t), bool)
     changes = np.flatnonzero(recording[1:] != recording[:-1]) + 1
@@ -94,7 +94,7 @@ def _shadowed(t: Floats, recording: Ints) -> Bools:
     return shadowed
 
 
-def _jumps(t: Floats, points: Places, limits: TraceLimits) -> Bools:
+def _jumps(t: Floats, points: Points, limits: TraceLimits) -> Bools:
     """Fixes that leap away from the line and back. Steady speed, as in a plane, is no jump."""
     step, spacing = np.abs(np.diff(points)), np.diff(t)
     leaps = np.flatnonzero((step > SPIKE_M) & (step > SPIKE_SPEED * spacing))
@@ -109,9 +109,9 @@ def _jumps(t: Floats, points: Places, limits: TraceLimits) -> Bools:
     wild = returns & brief & (sudden | impossible[:-1] | impossible[1:])
     # Between two jumps the line itself looks like one, so in a row of them every second is true.
     first, after = true_runs(wild)
-    rows, row_of = spread(first, after)
+    rows, row_of = expand_ranges(first, after)
     wild[rows] = (rows - first[row_of]) % 2 == 0
-    jumps = covered(away[wild] + 1, back[wild] + 1, len(t))
+    jumps = mask_ranges(away[wild] + 1, back[wild] + 1, len(t))
 
     # A receiver that wakes or dies may give a few fixes far off, with nothing on their other side.
     first, after = runs(np.cumsum(np.append(False, spacing > limits.gap_s)))
@@ -122,12 +122,12 @@ def _jumps(t: Floats, points: Places, limits: TraceLimits) -> Bools:
     calm_before = step[np.maximum(far - 1, 0)] / spacing[np.maximum(far - 1, 0)]
     leads = (before <= 3) & (behind > before) & (calm_after < limits.jump_speed / 2) & ~jumps[far + 1]
     trails = (behind <= 3) & (before > behind) & (calm_before < limits.jump_speed / 2) & ~jumps[far]
-    jumps[spread(first[piece][leads], far[leads] + 1)[0]] = True
-    jumps[spread(far[trails] + 1, after[piece][trails])[0]] = True
+    jumps[expand_ranges(first[piece][leads], far[leads] + 1)[0]] = True
+    jumps[expand_ranges(far[trails] + 1, after[piece][trails])[0]] = True
     return jumps
 
 
-def _speed_from_positions(t: Floats, points: Places, joined: Bools) -> Floats:
+def _speed_from_positions(t: Floats, points: Points, joined: Bools) -> Floats:
     """The straight line from the fix before or, if it is not `joined` to that, to the fix after."""
     before, after = np.arange(len(t)), np.arange(len(t))
     before[1:] -= joined
@@ -141,7 +141,7 @@ def _speed_from_positions(t: Floats, points: Places, joined: Bools) -> Floats:
     return np.asarray(speed)
 
 
-def _on_the_move(t: Floats, points: Places, speed: Floats, rows: Ints, limits: TraceLimits) -> Bools:
+def _on_the_move(t: Floats, points: Points, speed: Floats, rows: Ints, limits: TraceLimits) -> Bools:
     """Whether the position advances before, at and after each of these fixes."""
     before = (np.searchsorted(t, t[rows] - MOVING_S, "right") - 1).clip(min=0)
     after = np.searchsorted(t, t[rows] + MOVING_S).clip(max=len(t) - 1)

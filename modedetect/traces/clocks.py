@@ -5,15 +5,15 @@ from datetime import tzinfo
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.tables.time_zones import both_instants
+from modedetect.formats.tables.time_zones import earliest_and_latest_utc
 from modedetect.traces.geometry import Floats, Ints
-from modedetect.traces.runs import runs, spread
+from modedetect.traces.runs import expand_ranges, runs
 
 _STEP_S = 900
 """Every zone's offset, and so every change of the clocks, is a whole number of quarter hours."""
 
 
-def readings_of(t: Floats, zone: tzinfo) -> Floats:
+def local_readings(t: Floats, zone: tzinfo) -> Floats:
     """Return the local clock time in a zone, as seconds since 1970, at each instant."""
     whole = np.floor(t).astype(np.int64)
     clock = pd.DatetimeIndex(whole.astype("datetime64[s]"), tz="UTC").tz_convert(zone).tz_localize(None)
@@ -26,14 +26,14 @@ def zone_shifts(first: Floats, last: Floats, taken: tzinfo, true: tzinfo) -> tup
     The times lie between each `first` and `last`. Returns each shift, and the moment at which each
     but the first takes over.
     """
-    steps = spread((first // _STEP_S).astype(np.int64), (last // _STEP_S).astype(np.int64) + 1)[0]
+    steps = expand_ranges((first // _STEP_S).astype(np.int64), (last // _STEP_S).astype(np.int64) + 1)[0]
     t = np.unique(steps).astype(float) * _STEP_S
-    readings = readings_of(t, taken)
+    readings = local_readings(t, taken)
     # Of an hour that comes twice, the second pass stays the second.
-    instants = np.where(t > both_instants(readings, taken)[0], *both_instants(readings, true)[::-1])
+    instants = np.where(t > earliest_and_latest_utc(readings, taken)[0], *earliest_and_latest_utc(readings, true)[::-1])
     # A reading that the true zone skipped comes from a clock that was not yet put forward.
     skipped = np.isnan(instants)
-    instants[skipped] = both_instants(readings[skipped] - 7200, true)[0] + 7200
+    instants[skipped] = earliest_and_latest_utc(readings[skipped] - 7200, true)[0] + 7200
     shifts = (instants - t).astype(np.int64)
     starts = runs(shifts)[0]
     return shifts[starts], t[starts[1:]].astype(np.int64)

@@ -14,7 +14,7 @@ _AROUND_S = 900
 _ENOUGH_LABELS, _ENOUGH_SHARE, _RIVAL = 1.5, 0.85, 0.7
 
 
-def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
+def add_still_margins(travel: pd.DataFrame) -> pd.DataFrame:
     """Add `before` and `after` to ordered travel: how far the still time on either side of it reaches."""
     start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
     free_from = np.append(-np.inf, np.maximum.accumulate(end)[:-1])
@@ -24,7 +24,7 @@ def around_travel(travel: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def agreement(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
+def score_shifts(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
     """Return for each shift in HOURS about how many labels then hold movement, with none just around them."""
     t, lat, lon = (fixes[name].to_numpy() for name in ("t", "lat", "lon"))
     rows = np.unique(t // _SAMPLE_S, return_index=True)[1]
@@ -42,7 +42,7 @@ def agreement(fixes: pd.DataFrame, travel: pd.DataFrame) -> Floats:
     return np.asarray(shares.clip(0, 1).sum(axis=0))
 
 
-def fitting_shift(agreeing: Floats, labels: int) -> int:
+def best_shift(agreeing: Floats, labels: int) -> int:
     """Return the hours to add to a diary with this many labels of travel: 0 unless one shift is clearly best."""
     second, best = np.sort(agreeing)[-2:]
     clear = best >= min(_ENOUGH_LABELS, _ENOUGH_SHARE * labels) and second < _RIVAL * best

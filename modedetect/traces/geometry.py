@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
-Places = NDArray[np.complex128]
+Points = NDArray[np.complex128]
 
 EARTH_RADIUS_M = 6_371_008.8
 METRES_PER_DEGREE = EARTH_RADIUS_M * np.pi / 180
@@ -20,12 +20,12 @@ def distance_m(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLik
     return np.asarray(2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(half, 1))))
 
 
-def wrapped(degrees: Floats) -> Floats:
+def wrap_degrees(degrees: Floats) -> Floats:
     """The same angle between -180 and 180."""
     return np.asarray(degrees - 360 * np.rint(degrees / 360))
 
 
-def unrolled(lat: Floats, lon: Floats) -> Places:
+def to_plane(lat: Floats, lon: Floats) -> Points:
     """Project a line onto a plane, as complex metres (east + north * 1j) from its first point.
 
     Nearby points of the line are the right distance apart, anywhere on Earth. Steps are rounded to a
@@ -33,12 +33,12 @@ def unrolled(lat: Floats, lon: Floats) -> Places:
     """
     points = np.zeros(len(lat), complex)
     shrink = np.cos(np.radians((lat[1:] + lat[:-1]) / 2).astype(np.float32))
-    points.real[1:] = np.cumsum(np.rint(wrapped(np.diff(lon)) * shrink * (METRES_PER_DEGREE * 1024))) / 1024
+    points.real[1:] = np.cumsum(np.rint(wrap_degrees(np.diff(lon)) * shrink * (METRES_PER_DEGREE * 1024))) / 1024
     points.imag[1:] = np.cumsum(np.rint(np.diff(lat) * (METRES_PER_DEGREE * 1024))) / 1024
     return points
 
 
-def in_space(lat: ArrayLike, lon: ArrayLike) -> Floats:
+def to_xyz(lat: ArrayLike, lon: ArrayLike) -> Floats:
     """Rows of x, y and z in metres from the Earth's centre, for spatial indexes."""
     north, east = np.radians(np.asarray(lat, float)), np.radians(np.asarray(lon, float))
     level = np.cos(north)

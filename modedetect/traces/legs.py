@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled
+from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane
 from modedetect.traces.runs import runs
 from modedetect.traces.ticks import Ticks
 
@@ -20,33 +20,33 @@ def cut_at_walking_pace(trace: pd.DataFrame, travel: pd.DataFrame) -> pd.DataFra
     ticks = Ticks.of(travel)
     if not len(ticks.start):
         return travel[["start", "end"]]
-    points = unrolled(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
-    fast = riding(ticks, moves(ticks, trace["t"].to_numpy(float), points))
+    points = to_plane(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
+    fast = above_walking_pace(ticks, displacements(ticks, trace["t"].to_numpy(float), points))
     # Pulling away and braking are below walking pace, but belong to the ride.
     earlier, later = ticks.neighbours()
     first, after = runs(ticks.owner, fast[earlier] | fast | fast[later])
     return pd.DataFrame({"start": ticks.start[first], "end": ticks.end[after - 1]})
 
 
-def moves(ticks: Ticks, t: Floats, points: Places) -> Places:
+def displacements(ticks: Ticks, t: Floats, points: Points) -> Points:
     """The change of position during each tick."""
     move = np.interp(ticks.end, t, points) - np.interp(ticks.start, t, points)
     return np.asarray(np.round(move * 16) / 16)
 
 
-def riding(ticks: Ticks, move: Places) -> Bools:
+def above_walking_pace(ticks: Ticks, move: Points) -> Bools:
     """Whether each tick is part of a stretch above walking pace."""
     seconds = (ticks.end - ticks.start).astype(float)
     before, after = ticks.neighbours()
     pace = np.abs(move[before] + move + move[after]) / (seconds[before] + seconds + seconds[after])
     walking = seconds * (pace > STANDING_PACE)
-    fast = _without_brief(pace > WALKING_PACE, True, seconds, ticks.owner, SHORTEST_BURST_S, SHORTEST_BURST_S)
+    fast = _merge_brief_runs(pace > WALKING_PACE, True, seconds, ticks.owner, SHORTEST_BURST_S, SHORTEST_BURST_S)
     # Standing does not count towards a walk, so a wait at a light stays in its ride.
-    fast = _without_brief(fast, False, walking, ticks.owner, SHORTEST_WALK_S, SHORTEST_END_WALK_S)
-    return _without_brief(fast, True, seconds, ticks.owner, SHORTEST_RIDE_S, SHORTEST_RIDE_S)
+    fast = _merge_brief_runs(fast, False, walking, ticks.owner, SHORTEST_WALK_S, SHORTEST_END_WALK_S)
+    return _merge_brief_runs(fast, True, seconds, ticks.owner, SHORTEST_RIDE_S, SHORTEST_RIDE_S)
 
 
-def _without_brief(fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_s: float, outer_s: float) -> Bools:
+def _merge_brief_runs(fast: Bools, kind: bool, seconds: Floats, owner: Ints, inner_s: float, outer_s: float) -> Bools:
     """Flip each run of `kind` that is shorter than `inner_s`, or than `outer_s` at the end of a trip."""
     first, after = runs(owner, fast)
     joined = owner[first][1:] == owner[first][:-1]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Floats, Places, distance_m, unrolled, wrapped
-from modedetect.traces.runs import covered, runs
+from modedetect.traces.geometry import Bools, Floats, Points, distance_m, to_plane, wrap_degrees
+from modedetect.traces.runs import mask_ranges, runs
 
 SPACING_S = 5
 SMOOTH_S = 16
@@ -20,17 +20,17 @@ SHORT_STEP_M = 50
 LONG_STEP_M = 2000
 
 
-def path(trace: pd.DataFrame) -> pd.DataFrame:
+def build_path(trace: pd.DataFrame) -> pd.DataFrame:
     """`t`, `lat`, `lon`, and `step_m` from the point before, which is 0 during a halt."""
     t, lat, lon = (trace[name].to_numpy(float) for name in ("t", "lat", "lon"))
     if len(t) < 2:
         return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "step_m": np.zeros(len(t))})
-    t, lat, lon = _averaged(t, lat, lon)
-    points = unrolled(lat, lon)
-    step = _lengths(t, points)
+    t, lat, lon = _average_fixes(t, lat, lon)
+    points = to_plane(lat, lon)
+    step = _step_lengths(t, points)
     far = np.flatnonzero(step > LONG_STEP_M)
     step[far] = distance_m(lat[far], lon[far], lat[far + 1], lon[far + 1])
-    step[_halted(t, points)] = 0
+    step[_is_halted(t, points)] = 0
 
     kept = np.ones(len(t), bool)
     needed = (step > 0) | (np.diff(t) > SILENCE_S)
@@ -38,18 +38,18 @@ def path(trace: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"t": t[kept], "lat": lat[kept], "lon": lon[kept], "step_m": np.append(0, step)[kept]})
 
 
-def _averaged(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floats]:
+def _average_fixes(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floats]:
     """The mean of the fixes in each SPACING_S. Those at the ends of a silence keep their own time and place."""
     edge = np.diff(t, prepend=-np.inf, append=np.inf) > LONGEST_THINNED_S
     number = np.floor(t / SPACING_S)
     number[edge[:-1] | edge[1:]] = np.nan
     first, after = runs(number)
     size = after - first
-    east = np.add.reduceat(wrapped(lon - np.repeat(lon[first], size)), first) / size
-    return np.add.reduceat(t, first) / size, np.add.reduceat(lat, first) / size, wrapped(lon[first] + east)
+    east = np.add.reduceat(wrap_degrees(lon - np.repeat(lon[first], size)), first) / size
+    return np.add.reduceat(t, first) / size, np.add.reduceat(lat, first) / size, wrap_degrees(lon[first] + east)
 
 
-def _lengths(t: Floats, points: Places) -> Floats:
+def _step_lengths(t: Floats, points: Points) -> Floats:
     """Slow steps are smoothed. That would cut the corners of fast ones, so those only lose their sideways part."""
     first, after = np.searchsorted(t, t - SMOOTH_S), np.searchsorted(t, t + SMOOTH_S, "right")
     # A lopsided window would drag the point along the line.
@@ -68,7 +68,7 @@ def _lengths(t: Floats, points: Places) -> Floats:
     return length
 
 
-def _halted(t: Floats, points: Places) -> Bools:
+def _is_halted(t: Floats, points: Points) -> Bools:
     halted = np.zeros(len(t) - 1, bool)
     for seconds, metres in HALTS:
         last = np.searchsorted(t, t + seconds)
@@ -79,5 +79,5 @@ def _halted(t: Floats, points: Places) -> Bools:
         close = np.maximum(np.abs(points[first] - middle), np.abs(points[last] - middle)) < metres
         # Three points cannot vouch for a stretch that a gap has made much longer.
         close &= (t[last] - t[first] < 3 * seconds) | (last == first + 1)
-        halted |= covered(first[close], last[close], len(halted))
+        halted |= mask_ranges(first[close], last[close], len(halted))
     return halted

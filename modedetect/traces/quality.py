@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.cleaning import FAULTS, faults
+from modedetect.traces.cleaning import FAULTS, find_faults
 from modedetect.traces.limits import TraceLimits
 
 MEASURES = ["fixes", "recorded_s", "spacing_s", "gaps", "longest_gap_s", "outliers", "doubles"]
@@ -16,7 +16,7 @@ def quality_of_days(fixes: pd.DataFrame, days: pd.DataFrame, limits: TraceLimits
     Time is recorded where it lies between two kept fixes that are no gap apart. Gaps are those between
     the day's first and last fix. Doubles are repeated times, and the fixes of a second device.
     """
-    t, codes = fixes["t"].to_numpy(), faults(fixes, limits).cat.codes.to_numpy()
+    t, codes = fixes["t"].to_numpy(), find_faults(fixes, limits).cat.codes.to_numpy()
     rows = []
     for first, after in np.searchsorted(t, days[["start", "end"]].to_numpy()):
         fault = codes[first:after]

@@ -25,25 +25,25 @@ def true_runs(flags: Bools) -> tuple[Ints, Ints]:
     return first[flags[first]], after[flags[first]]
 
 
-def spread(first: Ints, after: Ints) -> tuple[Ints, Ints]:
+def expand_ranges(first: Ints, after: Ints) -> tuple[Ints, Ints]:
     """Return every row of some ranges, and the number of the range that each is in."""
     sizes = np.maximum(after - first, 0)
     owner = np.repeat(np.arange(len(first)), sizes)
     return np.arange(len(owner)) + (first - np.cumsum(sizes) + sizes)[owner], owner
 
 
-def covered(first: Ints, after: Ints, size: int) -> Bools:
+def mask_ranges(first: Ints, after: Ints, size: int) -> Bools:
     """Return a mask of the rows that lie in any of some ranges, which may overlap."""
     change = np.bincount(first, minlength=size + 1) - np.bincount(after, minlength=size + 1)
     return np.cumsum(change[:size]) > 0
 
 
-def reduced(how: np.ufunc, values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
+def reduce_ranges(how: np.ufunc, values: NDArray[Any], first: Ints, after: Ints) -> NDArray[Any]:
     """Return the sum, maximum or the like of each range. The ranges are in order, and none is empty."""
     edges = np.column_stack([first, after]).ravel()
     return how.reduceat(np.concatenate([values, values[-1:]]), edges)[::2]
 
 
-def means(values: Floats, owner: Ints, count: int) -> Floats:
+def group_means(values: Floats, owner: Ints, count: int) -> Floats:
     """The mean of the values of each owner; 0 where it has none."""
     return np.bincount(owner, values, count) / np.maximum(np.bincount(owner, minlength=count), 1)

@@ -11,7 +11,7 @@ from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import means, runs, spread
+from modedetect.traces.runs import expand_ranges, group_means, runs
 
 METRICS = {
     "mean_kmh": "Mean speed",
@@ -50,7 +50,7 @@ class SequenceLimits(Section):
     )
 
 
-def checked_metrics(names: Iterable[str]) -> tuple[str, ...]:
+def validate_metrics(names: Iterable[str]) -> tuple[str, ...]:
     """The named metrics in the paper's order."""
     wanted = {name.casefold() for name in names}
     if unknown := wanted - set(METRICS):
@@ -64,7 +64,7 @@ def speeds_kmh(trace: pd.DataFrame, limits: SequenceLimits) -> Floats:
     return np.where(trace["logged"].to_numpy(bool) | (speed >= limits.zero_kmh), speed, 0)
 
 
-def sequences(
+def find_sequences(
     trace: pd.DataFrame, intervals: pd.DataFrame, limits: SequenceLimits, cleaning: TraceLimits
 ) -> pd.DataFrame:
     """The sequences within each interval: `interval` (its row), `start`, `end`, `fixes` and METRICS.
@@ -76,7 +76,7 @@ def sequences(
     t, speed = trace["t"].to_numpy(float)[rows], speeds_kmh(trace, limits)[rows]
     first, after = runs(speed > 0, owner, np.cumsum(after_gap))
     first, after = first[speed[first] > 0], after[speed[first] > 0]
-    members, number = spread(first, after)
+    members, number = expand_ranges(first, after)
     start = np.floor(t[first]).astype(np.int64)
     return pd.DataFrame(
         {
@@ -102,7 +102,7 @@ def _observed(
 ) -> tuple[Ints, Ints, Floats, Bools]:
     """For each fix in an interval: its row, the interval, until when it holds, and if a gap precedes it."""
     times, end = trace["t"].to_numpy(float), intervals["end"].to_numpy(float)
-    rows, owner = spread(np.searchsorted(times, intervals["start"].to_numpy(float)), np.searchsorted(times, end))
+    rows, owner = expand_ranges(np.searchsorted(times, intervals["start"].to_numpy(float)), np.searchsorted(times, end))
     t = times[rows]
     step = np.where(np.diff(owner, append=-1) == 0, np.diff(t, append=0), np.inf)
     brief = step <= cleaning.gap_s
@@ -116,9 +116,9 @@ def _observed(
 def _metrics(t: Floats, speed: Floats, number: Ints, fixes: Ints) -> dict[str, Floats]:
     count, within = len(fixes), np.diff(number) == 0
     change, of_change = np.diff(speed)[within] / np.diff(t)[within], number[1:][within]
-    mean = means(speed, number, count)
+    mean = group_means(speed, number, count)
     sd = np.sqrt(np.bincount(number, (speed - mean[number]) ** 2, count) / np.maximum(fixes - 1, 1))
-    rcm = np.sqrt(means(change**2, of_change, count))
+    rcm = np.sqrt(group_means(change**2, of_change, count))
     (p95,) = _percentiles(speed, number, count, 95)
     acceleration, deceleration = _percentiles(change, of_change, count, 95, 5)
     standardised = rcm / np.where(sd.round(_DECIMALS) > 0, sd, np.nan)

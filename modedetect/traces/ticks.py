@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.traces.geometry import Ints
-from modedetect.traces.runs import spread
+from modedetect.traces.runs import expand_ranges
 
 TICK_S = 10
 
@@ -23,7 +23,7 @@ class Ticks:
     @classmethod
     def of(cls, intervals: pd.DataFrame) -> "Ticks":
         start, end = intervals["start"].to_numpy(np.int64), intervals["end"].to_numpy(np.int64)
-        number, owner = spread(start // TICK_S, -(-end // TICK_S))
+        number, owner = expand_ranges(start // TICK_S, -(-end // TICK_S))
         return cls(np.maximum(number * TICK_S, start[owner]), np.minimum((number + 1) * TICK_S, end[owner]), owner)
 
     def neighbours(self) -> tuple[Ints, Ints]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, Ints, distance_m, wrapped
-from modedetect.traces.runs import spread
-from modedetect.transit.grid import Cells
+from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, Ints, distance_m, wrap_degrees
+from modedetect.traces.runs import expand_ranges
+from modedetect.transit.grid import Grid
 from modedetect.transit.network import Network
 
 LINE_CELL_M = 70
@@ -20,7 +20,7 @@ MOST_LINE_POINTS = 10_000_000
 
 
 @dataclass(frozen=True)
-class Alongside:
+class TransitMatch:
     served: Bools
     """Whether there is any stop within a few kilometres."""
     lines_known: Bools
@@ -34,20 +34,20 @@ class Alongside:
 
 @dataclass(frozen=True)
 class _Index:
-    area: Cells
-    lines: Cells
+    area: Grid
+    lines: Grid
     line_count: int
-    calls: Cells
+    calls: Grid
     call_lat: Floats
     call_lon: Floats
     call_line: Ints
 
 
-def alongside(network: Network, kinds: Collection[str], lat: Floats, lon: Floats, along: Floats) -> Alongside:
+def match_transit(network: Network, kinds: Collection[str], lat: Floats, lon: Floats, along: Floats) -> TransitMatch:
     """Match points to the stops and lines of these kinds. `along` is the distance so far; it leaps between outings."""
     key = ("lines", frozenset(kinds))
     if key not in network.indexes:
-        network.indexes[key] = _index(network, kinds)
+        network.indexes[key] = _build_index(network, kinds)
     index: _Index = network.indexes[key]
     first, after = index.area.around(lat, lon)
     served = after > first
@@ -62,33 +62,33 @@ def alongside(network: Network, kinds: Collection[str], lat: Floats, lon: Floats
         index.call_lon,
         index.call_line,
     )
-    return Alongside(served, served & (index.line_count > 0), followed, stop_m, call_m)
+    return TransitMatch(served, served & (index.line_count > 0), followed, stop_m, call_m)
 
 
-def _index(network: Network, kinds: Collection[str]) -> _Index:
+def _build_index(network: Network, kinds: Collection[str]) -> _Index:
     lines = network.lines[network.lines["kind"].isin(kinds)]
     line = lines["line"].to_numpy(np.int64)
     stops = network.stops[network.stops["kind"].isin(kinds)]
     calls = stops[["lat", "lon"]].join(network.calls.drop_duplicates().set_index("stop")["line"]).fillna({"line": -2})
     lat, lon = (calls[name].to_numpy(float, copy=True) for name in ("lat", "lon"))
     return _Index(
-        Cells.of(lat, lon, np.zeros(len(lat), np.int64), AREA_CELL_M),
-        Cells.of(*_dense(lines["lat"].to_numpy(float), lines["lon"].to_numpy(float), line), LINE_CELL_M),
+        Grid.of(lat, lon, np.zeros(len(lat), np.int64), AREA_CELL_M),
+        Grid.of(*_densify(lines["lat"].to_numpy(float), lines["lon"].to_numpy(float), line), LINE_CELL_M),
         int(line.max(initial=-1)) + 1,
-        Cells.of(lat, lon, np.arange(len(lat)), 2 * STOP_REACH_M),
+        Grid.of(lat, lon, np.arange(len(lat)), 2 * STOP_REACH_M),
         lat,
         lon,
         calls["line"].to_numpy(np.int64, copy=True),
     )
 
 
-def _dense(lat: Floats, lon: Floats, line: Ints) -> tuple[Floats, Floats, Ints]:
+def _densify(lat: Floats, lon: Floats, line: Ints) -> tuple[Floats, Floats, Ints]:
     """Points along the lines, a cell apart; further apart for a whole country's lines."""
     length = distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]) * (line[:-1] == line[1:])
     count = np.ceil(length / max(LINE_CELL_M, length.sum() / MOST_LINE_POINTS)).astype(np.int64)
-    step, piece = spread(np.zeros_like(count), count)
+    step, piece = expand_ranges(np.zeros_like(count), count)
     share = step / count[piece]
-    return lat[piece] + share * np.diff(lat)[piece], lon[piece] + share * wrapped(np.diff(lon))[piece], line[piece]
+    return lat[piece] + share * np.diff(lat)[piece], lon[piece] + share * wrap_degrees(np.diff(lon))[piece], line[piece]
 
 
 @njit(cache=True, nogil=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modedetect.traces.geometry import METRES_PER_DEGREE, Floats, Ints, wrapped
+from modedetect.traces.geometry import METRES_PER_DEGREE, Floats, Ints, wrap_degrees
 from modedetect.traces.runs import runs
 
 _COLUMN_BITS, _ITEM_BITS = 20, 24
@@ -12,7 +12,7 @@ _COLUMN_BITS, _ITEM_BITS = 20, 24
 
 
 @dataclass(frozen=True)
-class Cells:
+class Grid:
     """For each square cell, the items that come within half a cell of it."""
 
     size_m: float
@@ -21,7 +21,7 @@ class Cells:
     items: Ints
 
     @classmethod
-    def of(cls, lat: Floats, lon: Floats, items: Ints, size_m: float) -> "Cells":
+    def of(cls, lat: Floats, lon: Floats, items: Ints, size_m: float) -> "Grid":
         pairs = []
         for north in (-0.5, 0.5):
             for east in (-0.5, 0.5):
@@ -45,6 +45,6 @@ def _key(lat: Floats, lon: Floats, size_m: float, north: float, east: float) -> 
     row = np.floor((lat + 90) * per_degree + north).clip(0)
     # Each row holds a whole number of cells, so the grid closes across the date line.
     columns = np.ceil(np.sin((row * (np.pi / 180 / per_degree)).astype(np.float32)) * (360 * per_degree)).clip(1)
-    column = np.floor((wrapped(lon) / 360 + 0.5) * columns + east)
+    column = np.floor((wrap_degrees(lon) / 360 + 0.5) * columns + east)
     column += columns * ((column < 0).astype(float) - (column >= columns))
     return np.asarray(row.astype(np.int64) << _COLUMN_BITS | column.astype(np.int64))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from modedetect.formats.contents import StopFile
-from modedetect.traces.geometry import Floats, Ints, distance_m, in_space
+from modedetect.traces.geometry import Floats, Ints, distance_m, to_xyz
 
 BUS_KINDS = ("bus",)
 RAIL_KINDS = ("tram", "subway", "train")
@@ -39,7 +39,7 @@ class Network:
             calls.append(file.calls.assign(line=file.calls["line"] + line_count, stop=file.calls["stop"] + stop_count))
             stop_count += len(file.stops)
             line_count += 1 + max(np.max(table["line"].to_numpy(int), initial=-1) for table in (file.lines, file.calls))
-        return cls(_stacked(stops, _STOPS), _stacked(lines, _LINES), _stacked(calls, _CALLS))
+        return cls(_concatenate(stops, _STOPS), _concatenate(lines, _LINES), _concatenate(calls, _CALLS))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, (self.stops, self.lines, self.calls)
@@ -55,18 +55,18 @@ class Network:
         rows, tree = self._tree(kinds)
         if len(rows):
             known = np.isfinite(lat + lon)
-            stop[known] = rows[tree.query(in_space(lat[known], lon[known]))[1]]
+            stop[known] = rows[tree.query(to_xyz(lat[known], lon[known]))[1]]
             found = (self.stops[name].to_numpy()[stop[known]] for name in ("lat", "lon"))
             distance[known] = distance_m(lat[known], lon[known], *found)
         return distance, stop
 
     def near(self, lat: ArrayLike, lon: ArrayLike, within_m: float) -> pd.DataFrame:
         """The stops within a distance of any of these points."""
-        points = in_space(np.atleast_1d(lat), np.atleast_1d(lon))
+        points = to_xyz(np.atleast_1d(lat), np.atleast_1d(lon))
         points = points[np.isfinite(points).all(axis=1)]
         if self.stops.empty or not len(points):
             return self.stops.iloc[:0]
-        stops = in_space(self.stops["lat"], self.stops["lon"])
+        stops = to_xyz(self.stops["lat"], self.stops["lon"])
         return self.stops[np.isfinite(_kd_tree(points).query(stops, distance_upper_bound=within_m)[0])]
 
     def _tree(self, kinds: Collection[str] | None) -> Any:
@@ -74,7 +74,7 @@ class Network:
         if key not in self.indexes:
             rows = np.arange(len(self.stops)) if kinds is None else np.flatnonzero(self.stops["kind"].isin(kinds))
             stops = self.stops.iloc[rows]
-            self.indexes[key] = rows, _kd_tree(in_space(stops["lat"], stops["lon"])) if len(rows) else None
+            self.indexes[key] = rows, _kd_tree(to_xyz(stops["lat"], stops["lon"])) if len(rows) else None
         return self.indexes[key]
 
 
@@ -84,6 +84,6 @@ def _kd_tree(points: Floats) -> Any:
     return KDTree(points, balanced_tree=False)
 
 
-def _stacked(tables: list[pd.DataFrame], types: dict[str, str]) -> pd.DataFrame:
+def _concatenate(tables: list[pd.DataFrame], types: dict[str, str]) -> pd.DataFrame:
     filled = [table[list(types)] for table in tables if len(table)] or [pd.DataFrame(columns=list(types))]
     return pd.concat(filled, ignore_index=True).astype(types)

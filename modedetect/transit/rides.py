@@ -14,7 +14,7 @@ SLOWEST, FASTEST = 2.5, 40.0
 LONGEST_S = 3600
 
 
-def rides(trace: pd.DataFrame, gaps: pd.DataFrame, network: Network) -> pd.DataFrame:
+def find_rail_rides(trace: pd.DataFrame, gaps: pd.DataFrame, network: Network) -> pd.DataFrame:
     """Those gaps that are rides, with their `speed`, the `kind` of station, and its name at `boards` and `leaves`."""
     gaps = gaps[gaps["end"] - gaps["start"] < LONGEST_S]
     t, lat, lon = (trace[name].to_numpy(float) for name in ("t", "lat", "lon"))

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.people.answers import answers_by_day, invited
+from modedetect.study.people.answers import answers_by_day, invited_participants
 from modedetect.views.downloads import csv_button
 
 _DELAY = st.column_config.NumberColumn(
@@ -14,8 +14,8 @@ _DELAY = st.column_config.NumberColumn(
 )
 
 
-def answers(study: Study) -> None:
-    people = invited(study)
+def show_answers(study: Study) -> None:
+    people = invited_participants(study)
     if not people:
         return
     days = answers_by_day(study)

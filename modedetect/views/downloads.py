@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
-from modedetect.formats.tables.formula_escaping import as_text
+from modedetect.formats.tables.formula_escaping import escape_formula
 from modedetect.locations import ASSETS
 
 _TOOLBAR = {"displayModeBar": False}
@@ -62,7 +62,7 @@ def csv_bytes(rows: pd.DataFrame) -> bytes:
     """Return the table as CSV, without its index. The byte order mark tells Excel that it is UTF-8."""
 
     def guarded(value: object) -> object:
-        return as_text(value) if isinstance(value, str) else value
+        return escape_formula(value) if isinstance(value, str) else value
 
     text = rows.map(guarded).rename(columns=guarded).to_csv(index=False, lineterminator="\n")
     return str(text).encode("utf-8-sig")

@@ -12,15 +12,15 @@ from modedetect.study.access import Role, Study
 from modedetect.study.participants import participants
 from modedetect.study.people import links
 from modedetect.study.settings import About, change_settings, read_settings
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
-MADE = "links just made"
+NEW_LINKS_KEY = "links just made"
 """The session's key for new links. The study keeps only their hashes."""
 _LIFETIMES = {"In 7 days": 7, "In 30 days": 30, "In 90 days": 90, "In a year": 365, "Never": None}
 _ONE, _ALL, _REVIEWER, _OWNER = "A participant", "All participants", "A reviewer", "Me, the owner"
 
 
-class _Made(NamedTuple):
+class _NewLinks(NamedTuple):
     role: Role
     paths: dict[str, str]
 
@@ -30,7 +30,7 @@ def _site(study: Study) -> str:
     return links.site_address(study, f"{here.scheme}://{here.netloc}" if here.netloc else None)
 
 
-def address_for_links(study: Study) -> None:
+def address_form(study: Study) -> None:
     with st.form("address for links", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input(
@@ -41,30 +41,30 @@ def address_for_links(study: Study) -> None:
             try:
                 change_settings(study, About, address=typed.strip())
             except Refusal:
-                st.error(literal("Give an address such as https://study.example.org, with no path after it."))
+                st.error(escape_markdown("Give an address such as https://study.example.org, with no path after it."))
             else:
                 st.rerun()
-    if warning := links.reach_warning(_site(study)):
+    if warning := links.address_warning(_site(study)):
         st.caption(f":material/info: {warning} The manual's page on serving says how to put a study online.")
 
 
-def new_links(study: Study) -> None:
+def new_link_form(study: Study) -> None:
     with st.container(border=True):
         whom = st.segmented_control("New link for", [_ONE, _ALL, _REVIEWER, _OWNER], default=_ONE, required=True)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = _holder(study, whom)
+            name = _choose_holder(study, whom)
             days = _LIFETIMES[st.selectbox("Expires", list(_LIFETIMES), index=2, width=150)]
             label = "Make links" if whom == _ALL else "Make link"
             if st.button(label, type="primary", icon=":material/add_link:", disabled=name is None):
                 try:
-                    st.session_state[MADE] = _make(study, whom, name or "", days)
+                    st.session_state[NEW_LINKS_KEY] = _make(study, whom, name or "", days)
                 except Refusal as refusal:
-                    st.error(literal(refusal))
-        if made := st.session_state.get(MADE):
-            _just_made(study, made)
+                    st.error(escape_markdown(refusal))
+        if made := st.session_state.get(NEW_LINKS_KEY):
+            _show_new_links(study, made)
 
 
-def _holder(study: Study, whom: str) -> str | None:
+def _choose_holder(study: Study, whom: str) -> str | None:
     if whom == _ONE:
         hint = "Choose, or type the ID of someone new"
         return st.selectbox("Participant", participants(study), None, placeholder=hint, accept_new_options=True)
@@ -73,14 +73,14 @@ def _holder(study: Study, whom: str) -> str | None:
     return "owner" if whom == _OWNER or participants(study) else None
 
 
-def _make(study: Study, whom: str, name: str, days: int | None) -> _Made:
+def _make(study: Study, whom: str, name: str, days: int | None) -> _NewLinks:
     if whom == _ALL:
-        return _Made("participant", links.make_links_for_all(study, days))
+        return _NewLinks("participant", links.make_links_for_all(study, days))
     role: Role = "participant" if whom == _ONE else "reviewer" if whom == _REVIEWER else "owner"
-    return _Made(role, {name: links.make_link(study, role, name, days)})
+    return _NewLinks(role, {name: links.make_link(study, role, name, days)})
 
 
-def _just_made(study: Study, made: _Made) -> None:
+def _show_new_links(study: Study, made: _NewLinks) -> None:
     site, title = _site(study), read_settings(study, About).name or "modedetect"
     addresses = {name: site + path for name, path in made.paths.items()}
     st.divider()
@@ -88,7 +88,7 @@ def _just_made(study: Study, made: _Made) -> None:
         text = st.container()
         if len(addresses) == 1:
             [(name, address)] = addresses.items()
-            text.markdown(f"**New link for {literal(name)}**")
+            text.markdown(f"**New link for {escape_markdown(name)}**")
             text.code(address, language=None, wrap_lines=True)
             st.image(qr_code(address).svg_data_uri(scale=3, light="white"), width=170)
         else:
@@ -101,14 +101,14 @@ def _just_made(study: Study, made: _Made) -> None:
         if made.role == "participant":
             table = merge_table(addresses).encode("utf-8-sig")
             st.download_button("Table for a mail merge", table, "links.csv", "text/csv", icon=":material/table:")
-        st.button("Done", type="tertiary", on_click=st.session_state.pop, args=(MADE,))
+        st.button("Done", type="tertiary", on_click=st.session_state.pop, args=(NEW_LINKS_KEY,))
 
 
 def _days_utc(times: list[float | None]) -> pd.Series:
     return pd.to_datetime(pd.Series(times, dtype=float), unit="s").dt.strftime("%Y-%m-%d")
 
 
-def existing_links(study: Study) -> None:
+def show_links(study: Study) -> None:
     ended_too = st.toggle("Show expired and revoked links too")
     listed = [link for link in reversed(links.list_links(study)) if ended_too or link.state == "valid"]
     mine = study.actor.link

@@ -5,7 +5,7 @@ import streamlit as st
 from modedetect.locations import ASSETS
 
 
-def my_trips(trying: bool) -> None:
+def show_my_trips(trying: bool) -> None:
     """Show My trips. `trying` is true for a researcher who opened a participant's link, and keeps the navigation."""
     languages = sorted(file.stem for file in (ASSETS / "languages").glob("*.json"))
     script = (ASSETS / "my_trips" / "component.js").read_text(encoding="utf-8")

@@ -4,39 +4,39 @@ import streamlit as st
 
 from modedetect.errors import Refusal
 from modedetect.study.access import Study
-from modedetect.study.imagery import backdrop
+from modedetect.study.imagery import map_backdrop
 from modedetect.study.participants import participants
 from modedetect.study.people.links import assign, reviewers
-from modedetect.views.links import address_for_links, existing_links, new_links
-from modedetect.views.text import literal
-from modedetect.views.withdrawal import requests_to_withdraw, withdrawal
+from modedetect.views.links import address_form, new_link_form, show_links
+from modedetect.views.text import escape_markdown
+from modedetect.views.withdrawal import show_withdrawal_requests, withdrawal_form
 
 
-def people_and_links(study: Study) -> None:
-    requests_to_withdraw(study)
+def show_people_and_links(study: Study) -> None:
+    show_withdrawal_requests(study)
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Personal links")
         st.caption("Nobody gets in without one. A participant's link shows only their own trips.")
-        maps = backdrop(study)
+        maps = map_backdrop(study)
         if not (maps["tiles"] or maps["streets"]):
             st.caption(":material/info: Imagery is off, so they see each trip as a line on a blank map.")
-        new_links(study)
-        existing_links(study)
+        new_link_form(study)
+        show_links(study)
     with right:
         st.subheader("Address for links")
-        address_for_links(study)
+        address_form(study)
         st.subheader("Reviewers")
         _reviewers(study)
         st.subheader("Withdrawal")
-        withdrawal(study)
+        withdrawal_form(study)
 
 
 def _reviewers(study: Study) -> None:
     team = reviewers(study)
     st.caption("A reviewer sees and labels only the participants whom you assign. Their labels carry their name.")
     for name, assigned in team.items():
-        with st.expander(f"{literal(name)} · {len(assigned)} assigned"):
+        with st.expander(f"{escape_markdown(name)} · {len(assigned)} assigned"):
             _assignment(study, name, assigned)
     with st.expander("Add a reviewer", icon=":material/person_add:", key=f"add reviewer {len(team)}"):
         _assignment(study, None, [])
@@ -53,6 +53,6 @@ def _assignment(study: Study, reviewer: str | None, assigned: list[str]) -> None
                 raise Refusal(f"There is a reviewer {name} already. Change their participants above.")
             assign(study, name, people)
         except Refusal as refusal:
-            st.error(literal(refusal))
+            st.error(escape_markdown(refusal))
         else:
             st.rerun()

@@ -19,7 +19,7 @@ export default function (component) {
 """
 
 
-def workbench(study: Study) -> None:
+def show_editor(study: Study) -> None:
     modes = read_settings(study, Modes)
     setup = {
         "outbox": outbox_name(study),

@@ -8,9 +8,9 @@ import streamlit as st
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS, SITE
 from modedetect.server.visitors import visitor, visitors
-from modedetect.study.access import NO_ENTRY, Study
+from modedetect.study.access import INVALID_LINK, Study
 from modedetect.study.settings import About, read_settings
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _SIMULATED = '<span class="simulated">Simulated data</span>'
 _CORNER = """<div class="corner">{}<button class="sign-out" title="Sign out" aria-label="Sign out"></button></div>
@@ -28,12 +28,12 @@ def current_study(as_participant: bool = False) -> Study:
     """Return the study with this browser's visitor as the actor, or stop the page. Each operation checks again."""
     study = visitor(st.context.cookies, as_participant)
     if study is None:
-        st.error(NO_ENTRY, icon=":material/lock:")
+        st.error(INVALID_LINK, icon=":material/lock:")
         st.stop()
     return study
 
 
-def show(pages: Sequence[Page]) -> None:
+def run_page(pages: Sequence[Page]) -> None:
     logo = str(ASSETS / "logo.svg")
     st.set_page_config(page_icon=logo, layout="wide")
     roles = {study.actor.role for study in visitors(st.context.cookies)}
@@ -61,7 +61,7 @@ def show(pages: Sequence[Page]) -> None:
     try:
         chosen.run()
     except Refusal as refusal:
-        st.error(literal(str(refusal)))
+        st.error(escape_markdown(str(refusal)))
 
 
 def page_path(script: str) -> str:

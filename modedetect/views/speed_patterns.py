@@ -10,9 +10,9 @@ from modedetect.analysis.utrecht.summaries import band_sizes, metric_names
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
 from modedetect.study.scoring.speed_patterns import has_labels, last_analysis, run_analysis
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import show_job
 from modedetect.views.shell import empty_page
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _JOB = "speed patterns"
 _INTRODUCTION = """
@@ -26,7 +26,7 @@ _INTRODUCTION = """
 
 def analysis(study: Study) -> SpeedPatterns:
     """Return the last analysis. Without one, show how to run it and stop the page."""
-    job = follow(study, _JOB)
+    job = show_job(study, _JOB)
     running = job is not None and job.active
     patterns, current = last_analysis(study)
     if patterns is None:
@@ -92,8 +92,10 @@ def headline(patterns: SpeedPatterns) -> None:
     ):
         column.markdown(f":small[{title}]  \n**{ours}**  \n:small[:gray[Paper: {papers}]]")
     if patterns.left_out:
-        st.caption(f"Left out of the scores, as only one person used it: {literal(', '.join(patterns.left_out))}.")
+        st.caption(
+            f"Left out of the scores, as only one person used it: {escape_markdown(', '.join(patterns.left_out))}."
+        )
 
 
 def source() -> None:
-    st.caption(f"“The paper” is {literal(paper.CITATION)}: 12 commuters in Utrecht, logged every second.")
+    st.caption(f"“The paper” is {escape_markdown(paper.CITATION)}: 12 commuters in Utrecht, logged every second.")

@@ -6,12 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.analysis.utrecht import paper, summaries
-from modedetect.analysis.utrecht.formatting import (
-    readable_durations,
-    readable_ranking,
-    readable_table_one,
-    readable_time,
-)
+from modedetect.analysis.utrecht.formatting import format_durations, format_ranking, format_table_one, format_time
 from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
 from modedetect.figures import speed_patterns as figures
 from modedetect.figures.style import MUTED
@@ -23,15 +18,15 @@ from modedetect.study.scoring.speed_patterns import use_metrics
 from modedetect.study.settings import read_settings
 from modedetect.traces.sequences import METRICS
 from modedetect.views import downloads
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import show_job
 
 _SIZES = {1: "One metric", 2: "Two metrics", 3: "Three metrics"}
 _KAPPA = "Kappa is agreement with your labels beyond chance: 0 is guessing, and 1 is perfect."
 
 
 def ranking(study: Study, patterns: SpeedPatterns) -> None:
-    if patterns.obstacle:
-        st.info(patterns.obstacle)
+    if patterns.why_no_scores:
+        st.info(patterns.why_no_scores)
         return
     left, right = st.columns([2.6, 1], gap="medium")
     with left:
@@ -52,14 +47,14 @@ def ranking(study: Study, patterns: SpeedPatterns) -> None:
         st.caption("Where boxes overlap widely, their order could be chance, and the winner's kappa flatters a little.")
     st.subheader("All combinations")
     rows = patterns.ranking.drop(columns="combination")
-    downloads.table(rows, _name("ranking", patterns), readable_ranking(rows))
+    downloads.table(rows, _name("ranking", patterns), format_ranking(rows))
 
 
 def _adoption(study: Study, patterns: SpeedPatterns) -> None:
     in_use = read_settings(study, DiscriminantChoice).metrics
     with st.container(border=True):
         st.markdown(f"The study's **discriminant** method uses {summaries.metric_names(in_use)}.")
-        job = follow(study, "discriminant")
+        job = show_job(study, "discriminant")
         if in_use == patterns.best_metrics:
             st.markdown(":material/check: That is the best combination here.")
         elif st.button(
@@ -73,8 +68,8 @@ def _adoption(study: Study, patterns: SpeedPatterns) -> None:
 
 
 def by_duration(study: Study, patterns: SpeedPatterns) -> None:
-    if patterns.obstacle:
-        st.info(patterns.obstacle)
+    if patterns.why_no_scores:
+        st.info(patterns.why_no_scores)
         return
     metrics = st.pills(
         "How long must a sequence be to tell its mode? This opens on the metrics of the paper's Figure 2.",
@@ -89,7 +84,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
     scores = _duration_scores(patterns, metrics)
     downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns))
     rows = summaries.duration_table(patterns.sequences, scores)
-    downloads.table(rows, _name("scores-by-duration", patterns), readable_durations(rows))
+    downloads.table(rows, _name("scores-by-duration", patterns), format_durations(rows))
     st.caption(f"{_KAPPA} Observed agreement is the share of sequences named rightly. {patterns.validation}")
 
 
@@ -114,12 +109,12 @@ def sequences(study: Study, patterns: SpeedPatterns) -> None:
         " and its speed is its mean."
     )
     rows = paper.beside_table_one(patterns.table_one, patterns.merged)
-    shown = readable_table_one(rows).style.apply(_grey_if_reported, axis=1)
+    shown = format_table_one(rows).style.apply(_grey_if_reported, axis=1)
     downloads.table(rows, _name("table-1", patterns), shown, height="content", row_height=29)
     st.subheader("What became of the labelled time")
     left, right = st.columns(2, gap="medium")
     with left:
-        downloads.table(patterns.time, "labelled-time", readable_time(patterns.time))
+        downloads.table(patterns.time, "labelled-time", format_time(patterns.time))
     removed = patterns.time["share"][patterns.time["time"].isin([summaries.INDOORS, summaries.NOT_SURE])]
     right.markdown(
         f"Indoor and unsure time, which is removed, is **{removed.sum():.1%}** of the labelled time with fixes."

@@ -7,7 +7,7 @@ import streamlit as st
 
 from modedetect.modes import Modes
 from modedetect.study.access import Study
-from modedetect.study.guidance import steps
+from modedetect.study.guidance import study_steps
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.timeline.days import Calendar
@@ -33,7 +33,7 @@ def set_up_form(study: Study) -> None:
                 change_settings(study, About, name=name.strip(), set_up=True)
 
 
-def totals(days: pd.DataFrame) -> None:
+def show_totals(days: pd.DataFrame) -> None:
     travel_s = days["travel_s"].sum()
     figures = {
         "Participants": f"{days['participant'].nunique():,}",
@@ -46,9 +46,9 @@ def totals(days: pd.DataFrame) -> None:
         column.metric(title, value, border=True)
 
 
-def course(study: Study, days: pd.DataFrame) -> None:
+def show_steps(study: Study, days: pd.DataFrame) -> None:
     """Show the steps of a study, with the next one marked."""
-    all_steps = steps(study, days)
+    all_steps = study_steps(study, days)
     upcoming = next(step for step in all_steps if not step.done)
     for number, (column, step) in enumerate(zip(st.columns(len(all_steps), border=True), all_steps, strict=True), 1):
         state = ":green-badge[:material/check: Done]" if step.done else f":gray-badge[Step {number}]"
@@ -58,7 +58,7 @@ def course(study: Study, days: pd.DataFrame) -> None:
         column.caption(step.text)
 
 
-def disputes(study: Study) -> None:
+def show_disagreements(study: Study) -> None:
     if study.actor.role == "owner" and (count := len(disagreements(study))):
         st.page_link(
             page_path("review"),

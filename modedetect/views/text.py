@@ -9,6 +9,6 @@ _MAGIC = re.compile(
 )
 
 
-def literal(text: object) -> str:
+def escape_markdown(text: object) -> str:
     """Return the text escaped, so that it shows as typed in Markdown and in the labels of widgets."""
     return _PUNCTUATION.sub(lambda match: "\\" + match[0], _MAGIC.sub("\u2060", str(text)))

@@ -7,27 +7,27 @@ import streamlit as st
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
 from modedetect.study.participants import participants
-from modedetect.study.people.withdrawal import backups_holding, withdraw, withdrawals
+from modedetect.study.people.withdrawal import backups_holding, withdraw, withdrawal_times
 from modedetect.study.people.withdrawal_requests import open_requests
-from modedetect.views.jobs import follow
-from modedetect.views.links import MADE
-from modedetect.views.text import literal
+from modedetect.views.jobs import show_job
+from modedetect.views.links import NEW_LINKS_KEY
+from modedetect.views.text import escape_markdown
 
 
 def _day(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d}"
 
 
-def requests_to_withdraw(study: Study) -> None:
+def show_withdrawal_requests(study: Study) -> None:
     if requests := open_requests(study):
-        who = ", ".join(f"**{literal(id)}** (on {_day(at)})" for id, at in requests.items())
+        who = ", ".join(f"**{escape_markdown(id)}** (on {_day(at)})" for id, at in requests.items())
         st.warning(
             f"Asked to withdraw: {who}. Erase them under Withdrawal, in Settings, People and links.",
             icon=":material/person_remove:",
         )
 
 
-def withdrawal(study: Study) -> None:
+def withdrawal_form(study: Study) -> None:
     st.caption("Erases a participant's fixes, labels, notes and links, and retires the models fitted to them.")
     requests = open_requests(study)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -40,24 +40,24 @@ def withdrawal(study: Study) -> None:
         )
         if st.button("Withdraw…", icon=":material/person_remove:", disabled=participant is None) and participant:
             _confirmation(study, participant)
-    job = follow(study, "withdraw")
+    job = show_job(study, "withdraw")
     if job and job.state == "done":
         st.success("The participant is erased. Delete their original files, and exports that hold them, yourself.")
         _backups(job.result)
-    if times := withdrawals(study):
+    if times := withdrawal_times(study):
         st.caption(f"Withdrawals so far: {len(times)}, the last on {_day(times[-1])}.")
 
 
 def _backups(backups: list[tuple[str, float]]) -> None:
     if backups:
-        listed = "".join(f"\n- {literal(path)} ({_day(at)})" for path, at in backups)
+        listed = "".join(f"\n- {escape_markdown(path)} ({_day(at)})" for path, at in backups)
         st.warning(f"These backups still hold them, until you delete the files:{listed}")
 
 
 @st.dialog("Erase a participant for good?")
 def _confirmation(study: Study, participant: str) -> None:
     st.markdown(
-        f"Everything of **{literal(participant)}** is erased from the study, and models fitted to their labels "
+        f"Everything of **{escape_markdown(participant)}** is erased from the study, and models fitted to their labels "
         "are retired. This cannot be undone."
     )
     _backups(backups_holding(study, participant))
@@ -68,7 +68,7 @@ def _confirmation(study: Study, participant: str) -> None:
     if typed.strip() != participant:
         st.error("That is not their ID. Nothing was erased.")
         return
-    st.session_state.pop(MADE, None)
+    st.session_state.pop(NEW_LINKS_KEY, None)
     # The job's title outlives the erasure, so it must not name them.
     start_job(study, "withdraw", "Withdrawal", withdraw, participant)
     st.rerun()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import read_timeline
 
 
 class Review:
@@ -56,5 +56,5 @@ class Review:
 
 
 def labels(study, participant="P1", columns=("start", "end", "mode", "source")):
-    rows = timeline(study, participant).query("source != 'detected'")
+    rows = read_timeline(study, participant).query("source != 'detected'")
     return list(rows[list(columns)].itertuples(index=False, name=None))

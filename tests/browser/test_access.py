@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from modedetect.study.jobs import active_jobs, cancel_job
 from modedetect.study.people.links import assign, expire_link, list_links, make_link, reviewers, revoke_link
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from tests.people import Client, action
 
 TEAM_PAGES = ["study", "traces", "review", "compare", "speed-patterns", "results", "settings"]
@@ -73,14 +73,14 @@ def test_another_persons_address_and_forged_edits_get_nowhere_and_ended_links_cl
     expect(participant.get_by_text("You are participant S01")).to_be_visible()
     expect(reviewer.get_by_text("You have no access to this participant.")).to_be_visible()
 
-    before = {id: log(study, id) for id in ("S01", "S02")}
+    before = {id: read_log(study, id) for id in ("S01", "S02")}
     for page in (participant, reviewer):
         assert post(page, "S02", action("label", NOON, NOON + 60, mode="bus")) == 403
         assert post(page, "S01", action("label", NOON, NOON + 60, mode="bus", ruling=True)) == 403
         assert post(page, "S01", action("undo", target=before["S01"][0].edit.id)) == 403
         assert post(page, "S01", action("label", NOON, NOON + 60, mode="bus", author="owner", role="owner")) == 200
-    assert log(study, "S02") == before["S02"]
-    assert [entry.author for entry in log(study, "S01")[len(before["S01"]) :]] == ["participant", "first reviewer"]
+    assert read_log(study, "S02") == before["S02"]
+    assert [entry.author for entry in read_log(study, "S01")[len(before["S01"]) :]] == ["participant", "first reviewer"]
 
     keys = {link.role: link.key for link in list_links(study)}
     expire_link(study, keys["participant"], days=0)

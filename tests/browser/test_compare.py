@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from modedetect.methods.settings import RuleLimits
 from modedetect.study.edits import act
-from modedetect.study.models import chosen, model_file
+from modedetect.study.models import chosen_model, model_file
 from modedetect.study.scoring.comparison import compare
-from modedetect.study.scoring.cross_validation import labelled_legs
+from modedetect.study.scoring.cross_validation import all_true_legs
 from modedetect.study.settings import read_settings
 from modedetect.timeline.actions import Action, Span
 
@@ -75,7 +75,7 @@ def test_the_first_visit_scores_by_itself_and_a_cell_leads_to_review(study, serv
 
 
 def test_one_button_retrains_and_a_model_can_be_left_saved_and_brought_back(study, serve, visit):
-    legs = labelled_legs(study).query("participant == 'S01'")[:4]
+    legs = all_true_legs(study).query("participant == 'S01'")[:4]
     label(study, "S01", legs.assign(mode=["train", *legs["mode"][1:]]), blind=True)
     compare(study)
     page = open_compare(serve(study), visit)
@@ -100,7 +100,7 @@ def test_one_button_retrains_and_a_model_can_be_left_saved_and_brought_back(stud
     page.locator("input[type=file]").set_input_files(saved.value.path())
     press(page, "Use this model")
     expect(page.get_by_text("Review uses context model 1")).to_be_visible()
-    assert chosen(study).model == 1
+    assert chosen_model(study).model == 1
 
 
 def test_without_labels_the_page_says_what_is_missing(empty_study, serve, visit):

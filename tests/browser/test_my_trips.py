@@ -7,16 +7,16 @@ from playwright.sync_api import expect
 
 from modedetect.study.demo import build_demo
 from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.locking import changing
-from modedetect.study.models import chosen
+from modedetect.study.locking import data_lock
+from modedetect.study.models import chosen_model
 from modedetect.study.people.answers import answers_by_day
 from modedetect.study.people.links import make_link, make_links_for_all
 from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.study.scoring.retraining import retrain
-from modedetect.study.timelines import log, timeline
+from modedetect.study.timelines import read_log, read_timeline
 from modedetect.timeline.edits import in_force, marks_of
 from tests.commuter import add_commuter, at, gpx
-from tests.people import Client, action, do
+from tests.people import Client, action, apply_actions
 
 FIRST_NIGHT = 1741021200  # Of the simulated town, when nobody travels.
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True, "timezone_id": "Asia/Tokyo"}
@@ -36,7 +36,7 @@ def saved(page):
 
 
 def own_labels(study, participant="P1"):
-    rows = timeline(study, participant).query("role == 'participant'")
+    rows = read_timeline(study, participant).query("role == 'participant'")
     return list(rows[["start", "end", "mode", "source"]].itertuples(index=False, name=None))
 
 
@@ -46,7 +46,7 @@ def commuter(empty_study):
 
 
 def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commuter, serve, visit):
-    do(commuter, "P1", action("note", at("08:12"), at("08:41"), text="doubtful"))
+    apply_actions(commuter, "P1", action("note", at("08:12"), at("08:41"), text="doubtful"))
     server = serve(commuter)
     page = visit(server.address + make_link(commuter, "participant", "P1"), **PHONE)
     sees(page, "08:12 to 08:41, 6.2 km, bus. Is that right?")
@@ -97,7 +97,7 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
         (at("18:00"), at("18:20"), "unsure", "corrected"),
         (at("18:20"), at("18:30"), "walk", "corrected"),
     ]
-    assert not marks_of(in_force(log(commuter, "P1")), "cut")
+    assert not marks_of(in_force(read_log(commuter, "P1")), "cut")
     owner = visit(server.owner_link)
     expect(owner.get_by_text("Days answered in My trips: 2 of 2.")).to_be_visible()
     owner.goto(f"{server.address}/review?participant=P1&at={at('10:20')}")
@@ -168,7 +168,7 @@ def test_a_new_participant_uploads_downloads_and_withdraws_in_their_language(emp
         owner.get_by_role("button", name="Erase for good").click()
         expect(owner.get_by_text(result)).to_be_visible()
     expect(page.get_by_role("heading", name="You need a personal link")).to_be_visible()
-    assert not list(empty_study.folder.packs.iterdir())
+    assert not list(empty_study.folder.fixes_dir.iterdir())
 
 
 def test_ten_participants_answer_at_once_while_the_owner_retrains(tmp_path, serve, visit):
@@ -179,7 +179,7 @@ def test_ten_participants_answer_at_once_while_the_owner_retrains(tmp_path, serv
         sees(page, "?")
     trips = answers_by_day(study).groupby("participant")["trips"].last()
 
-    with changing(study):  # Every first answer is given while a job has the study.
+    with data_lock(study):  # Every first answer is given while a job has the study.
         start_job(study, "train", "Retraining", retrain)
         for page in pages.values():
             tap(page, "I don't remember")
@@ -206,8 +206,8 @@ def test_ten_participants_answer_at_once_while_the_owner_retrains(tmp_path, serv
         page.wait_for_timeout(200)
 
     assert latest_job(study, "train").state == "done"
-    assert chosen(study).model is not None
+    assert chosen_model(study).model is not None
     for id, sent in zip(links, notes, strict=True):
-        edits = [entry.edit for entry in log(study, id) if entry.role == "participant"]
+        edits = [entry.edit for entry in read_log(study, id) if entry.role == "participant"]
         assert {edit.id for edit in edits if edit.action == "note"} == sent
         assert sum(edit.action == "label" for edit in edits) == trips[id]

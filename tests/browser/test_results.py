@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import refresh
+from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results
@@ -69,7 +69,7 @@ def test_the_report_draws_its_figures_without_a_network(study, browser, tmp_path
 def test_a_study_of_short_recordings_says_why_no_day_counts_and_offers_the_remedy(empty_study, serve, visit):
     t = np.arange(0.0, 1800, 5)
     store_fixes(empty_study, "A", "walk", trace_at(at("2025-03-03T08:00Z") + t, 1.3 * t).assign(**NOT_LOGGED))
-    refresh(empty_study)
+    refresh_detections(empty_study)
     page = visit(serve(empty_study).owner_link)
     page.get_by_role("link", name="Results").first.click()
     page.get_by_role("button", name="Count every day that has data").click()

@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from modedetect.formats.contents import StopFile
-from modedetect.study.detection import refresh
+from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.stops import store_stops
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import read_timeline
 from modedetect.transit.network import Network
 from tests.browser.reviewing import Review, labels
 from tests.commuter import at
@@ -43,7 +43,7 @@ class SimpleEditor:
 
 
 def test_200_random_edits_at_25_keys_a_second_are_stored_as_a_simple_editor_predicts(routine, serve, visit):
-    legs = timeline(routine, "P1").query("mode != 'stationary'").head(6)
+    legs = read_timeline(routine, "P1").query("mode != 'stationary'").head(6)
     model, chance = SimpleEditor(list(legs["mode"])), random.Random(3)
     review = Review.open(visit, serve(routine))
     edits, due = 0, time.monotonic()
@@ -203,7 +203,7 @@ def test_names_and_notes_show_as_typed(empty_study, serve, visit):
     none, (lat, lon) = Network.of(), degrees(STOP[0] + 40, STOP[1] + 40)
     stops = pd.DataFrame({"name": [text], "lat": lat, "lon": lon, "kind": "bus"})
     store_stops(empty_study, "stops", StopFile("csv", stops, none.lines, none.calls))
-    refresh(empty_study)
+    refresh_detections(empty_study)
     review = Review.open(visit, serve(empty_study))
     page = review.page
     review.drawn()

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from modedetect.study.people.links import assign, make_link
 from modedetect.study.reviewing.disagreements import disagreements
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from tests.browser.reviewing import Review, labels
 from tests.commuter import at
-from tests.people import action, do, entered
+from tests.people import action, apply_actions, study_as
 
 
 def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routine, serve, visit):
@@ -36,7 +36,7 @@ def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routi
 
 
 def test_a_participants_label_stands_until_the_owner_decides_and_blind_labels_change_nothing(routine, serve, visit):
-    do(entered(routine, "participant", "P2"), "P2", action("label", at("08:10"), at("08:25"), mode="bus"))
+    apply_actions(study_as(routine, "participant", "P2"), "P2", action("label", at("08:10"), at("08:25"), mode="bus"))
     assign(routine, "Lan", ["P2"])
     server = serve(routine)
     lan = Review.open(visit, server, f"participant=P2&at={at('08:15')}", make_link(routine, "reviewer", "Lan"))
@@ -52,7 +52,7 @@ def test_a_participants_label_stands_until_the_owner_decides_and_blind_labels_ch
     lan.press("Enter", "6", "Enter", "2")
     lan.expect_modes("train", "bike")
     lan.saved()
-    assert [(entry.author, entry.edit.circumstances[:2]) for entry in log(routine, "P2")[-2:]] == [
+    assert [(entry.author, entry.edit.circumstances[:2]) for entry in read_log(routine, "P2")[-2:]] == [
         ("Lan", ("blind", True))
     ] * 2
     assert labels(routine, "P2", ["mode", "author"]) == [("bus", "participant")]

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from modedetect.study.detection import out_of_date
+from modedetect.study.detection import stale_detections
 from modedetect.study.importing.questions import remembered
 from modedetect.study.participants import participants
 from tests.study.walks import at, finished, labels, table, times, walk, write
@@ -39,7 +39,7 @@ def test_dropped_files_ask_their_zone_once_with_a_map_and_a_bad_one_is_named(ser
     expect(page.get_by_text("Imported 120 fixes from 2 files, for 2 participants (A and B).")).to_be_visible()
     expect(page.get_by_text("__bad__ {{7+7}}.gpx")).to_be_visible()
     expect(page.locator(".js-plotly-plot .ytick").filter(has_text=re.compile(r"\w"))).to_have_text(["A", "B"])
-    assert (times(empty_study, "B")[0], out_of_date(empty_study)) == (at("07:00"), {})
+    assert (times(empty_study, "B")[0], stale_detections(empty_study)) == (at("07:00"), {})
 
     page.get_by_text("Remembered answers (1)").click()
     page.get_by_role("button", name="Forget").click()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.study.jobs import latest_job
-from modedetect.study.models import chosen
+from modedetect.study.models import chosen_model
 from tests.browser.reviewing import Review, labels
 
 
@@ -50,5 +50,5 @@ def test_a_researcher_uploads_corrects_retrains_and_compares(empty_study, serve,
         page.wait_for_timeout(200)
     expect(page.locator(".scatterlayer .trace")).to_have_count(4)
     expect(page.get_by_text("each by models that never saw that participant")).to_be_visible()
-    assert chosen(empty_study).model is not None
+    assert chosen_model(empty_study).model is not None
     assert [label for label in labels(empty_study, "S01") if label[3] != "imported"] == reviewed

@@ -15,7 +15,7 @@ from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_trace
 from modedetect.formats.sources.finding import find_sources
-from modedetect.formats.tables.formula_escaping import as_text, from_text
+from modedetect.formats.tables.formula_escaping import escape_formula, unescape_formula
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=10)
 journeys = st.builds(
@@ -86,5 +86,5 @@ def test_each_format_reads_when_gzipped(name, tmp_path):
 @settings(seeded, max_examples=200)
 @given(st.text("'=+-@\t a1"))
 def test_text_guarded_for_a_spreadsheet_is_no_formula_and_reads_back(text):
-    assert not as_text(text).startswith(("=", "+", "-", "@", "\t"))
-    assert from_text(as_text(text)) == text
+    assert not escape_formula(text).startswith(("=", "+", "-", "@", "\t"))
+    assert unescape_formula(escape_formula(text)) == text

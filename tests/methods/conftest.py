@@ -5,7 +5,7 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.methods import registry
 from modedetect.traces.cleaning import clean
-from tests.journeys import LIMITS, scene_with
+from tests.journeys import LIMITS, method_inputs_with
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +15,7 @@ def town():
 
 @pytest.fixture(scope="session")
 def town_scene(town):
-    return scene_with(town.stops)
+    return method_inputs_with(town.stops)
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +29,10 @@ def travellers(town):
 def town_examples(travellers, town_scene):
     return {
         name: pd.concat(
-            [registry.method(name).examples(*one, town_scene).assign(person=n) for n, one in enumerate(travellers[3:])],
+            [
+                registry.get_method(name).examples(*one, town_scene).assign(person=n)
+                for n, one in enumerate(travellers[3:])
+            ],
             ignore_index=True,
         )
         for name in registry.NAMES
@@ -38,4 +41,4 @@ def town_examples(travellers, town_scene):
 
 @pytest.fixture(scope="session")
 def fitted(town_examples, town_scene):
-    return {name: registry.method(name).fit(table, town_scene) for name, table in town_examples.items()}
+    return {name: registry.get_method(name).fit(table, town_scene) for name, table in town_examples.items()}

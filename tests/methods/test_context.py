@@ -9,7 +9,7 @@ from modedetect.errors import Refusal
 from modedetect.methods import context
 from modedetect.modes import DEFAULT_MODES, Mode, Modes
 from modedetect.traces.cleaning import clean
-from tests.journeys import LIMITS, T0, intervals, scene_with, stops_at, trace_of
+from tests.journeys import LIMITS, T0, intervals, method_inputs_with, stops_at, trace_of
 
 WALK = (400, 1.3)
 EBIKE = Mode(name="e-bike", group="bike", colour="#123456")
@@ -35,7 +35,7 @@ def named(model, travellers, scene):
 @pytest.mark.parametrize(("spacing_s", "with_stops", "least"), [(1, True, 0.9), (15, False, 0.75), (60, True, 0.7)])
 def test_the_starter_knows_a_town_that_it_has_never_seen(town, spacing_s, with_stops, least):
     people = [simulate(town, number, days=1, spacing_s=spacing_s) for number in (1, 2, 3)]
-    scene = scene_with(*[town.stops] * with_stops)
+    scene = method_inputs_with(*[town.stops] * with_stops)
     days = [(clean(p.fixes.assign(recording=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
     true, detected = over_time(context.untrained(scene), days, scene)
     assert (true.replace("motorcycle", "car") == detected).mean() > least
@@ -81,7 +81,7 @@ def test_what_labels_take_from_the_car_does_not_go_to_the_motorcycle(town_exampl
 
 
 def test_an_added_mode_is_learnt_from_its_labels():
-    scene = scene_with(modes=Modes(modes=(*DEFAULT_MODES, EBIKE)))
+    scene = method_inputs_with(modes=Modes(modes=(*DEFAULT_MODES, EBIKE)))
 
     def ride(speed, day):
         return trace_of(*[(100, speed), (15, 0)] * 6, jitter_m=1, start=T0 + day * 86_400)
@@ -105,7 +105,7 @@ def test_someone_who_never_drives_rides_a_motorcycle(travellers, town_scene):
 
 
 def test_a_list_without_a_whole_group_still_gets_only_its_own_modes(travellers):
-    scene = scene_with(modes=Modes(modes=(EBIKE, Mode(name="tuk-tuk", group="motorised", colour="#654321"))))
+    scene = method_inputs_with(modes=Modes(modes=(EBIKE, Mode(name="tuk-tuk", group="motorised", colour="#654321"))))
     _, detected = over_time(context.untrained(scene), travellers[1:2], scene)
     assert set(detected) - {"stationary"} == {"e-bike", "tuk-tuk"}
 
@@ -122,7 +122,7 @@ def test_a_list_without_a_whole_group_still_gets_only_its_own_modes(travellers):
     ],
 )
 def test_only_a_gap_between_stations_at_a_plausible_speed_is_a_ride(silence, stations, never, mode):
-    scene = scene_with(stations, never=never)
+    scene = method_inputs_with(stations, never=never)
     rows = context.detect(context.untrained(scene), trace_of(WALK, (*silence, "silent"), WALK, jitter_m=1), scene)
     assert rows["mode"].tolist() == ["walk", mode, "walk"]
     assert (rows["end"] - T0).tolist() == [400, 400 + silence[0], 800 + silence[0]]

@@ -8,7 +8,7 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.methods import discriminant
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
@@ -16,7 +16,7 @@ from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
 from modedetect.transit.network import Network
 
-SCENE = Scene(Modes(), Network.of([]), TraceLimits(), RuleLimits(), DiscriminantChoice())
+SCENE = MethodInputs(Modes(), Network.of([]), TraceLimits(), RuleLimits(), DiscriminantChoice())
 
 
 def steady(*runs):

@@ -10,7 +10,7 @@ from modedetect.methods import registry
 from modedetect.methods.model import Model
 from modedetect.modes import DEFAULT_MODES, NOT_TRAVEL, Modes
 from modedetect.traces.cleaning import clean
-from tests.journeys import LIMITS, T0, intervals, journey, scene_with, stops_at, trace_of
+from tests.journeys import LIMITS, T0, intervals, journey, method_inputs_with, stops_at, trace_of
 
 pytestmark = pytest.mark.parametrize("name", registry.NAMES)
 
@@ -26,12 +26,12 @@ PARTS = st.lists(
 @settings(max_examples=8)
 @given(before=PARTS, after=PARTS, seam=st.sampled_from([(3900, 0), (3900, 2, "silent"), (3900, 0, "silent")]))
 def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, before, after, seam):
-    fixes, scene = journey(*before, seam, *after, jitter_m=4), scene_with(stops_at(*range(-9000, 9000, 500)))
+    fixes, scene = journey(*before, seam, *after, jitter_m=4), method_inputs_with(stops_at(*range(-9000, 9000, 500)))
     middle = T0 + sum(part[0] for part in before) + 1950
     t = fixes["t"]
 
     def detected(rows):
-        return registry.method(name).detect(fitted[name], clean(fixes[rows], LIMITS), scene)
+        return registry.get_method(name).detect(fitted[name], clean(fixes[rows], LIMITS), scene)
 
     whole = detected(t > 0)
     early, late = detected(t <= t[t >= middle + 1950].min()), detected(t >= t[t <= middle - 1950].max())
@@ -44,7 +44,7 @@ def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, b
 
 @pytest.mark.parametrize("count", [0, 1, 2, 3])
 def test_a_tiny_trace_is_no_trouble(name, fitted, count):
-    method, scene = registry.method(name), scene_with(stops_at(0, 500))
+    method, scene = registry.get_method(name), method_inputs_with(stops_at(0, 500))
     trace, legs = trace_of((60, 10), start=T0 + 0.4)[:count], intervals((0, 60), (500, 600))
     rows = method.detect(fitted[name], trace, scene)
     assert (rows["end"] - rows["start"]).sum() == [0, 0, 6, 11][count]
@@ -57,7 +57,7 @@ def test_a_tiny_trace_is_no_trouble(name, fitted, count):
 def test_the_same_labels_give_the_same_file_which_gives_the_same_answers(
     name, fitted, town_examples, town_scene, travellers
 ):
-    method, table = registry.method(name), town_examples[name]
+    method, table = registry.get_method(name), town_examples[name]
     reordered = table.assign(person=8 - table["person"]).sort_values("person", kind="stable", ignore_index=True)
     content = method.fit(reordered, town_scene).to_bytes()
     assert content == fitted[name].to_bytes()
@@ -70,8 +70,8 @@ def test_the_same_labels_give_the_same_file_which_gives_the_same_answers(
 def test_a_model_serves_a_study_with_other_modes(name, fitted, travellers):
     trace, legs = travellers[0]
     modes = Modes(modes=tuple(mode for mode in DEFAULT_MODES if mode.name != "motorcycle"))
-    scene = scene_with(modes=modes, never=["bus"])
-    named = registry.method(name).classify(fitted[name], trace, legs, scene)
+    scene = method_inputs_with(modes=modes, never=["bus"])
+    named = registry.get_method(name).classify(fitted[name], trace, legs, scene)
     allowed = {"walk", "bike", "car", "train"} | ({"motorcycle"} if name == "rules" else set())
     assert set(named["mode"]) - set(NOT_TRAVEL) <= allowed
     assert np.allclose(named.filter(like="p_").dropna().sum(axis=1), 1)

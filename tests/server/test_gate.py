@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from modedetect.study.people.links import list_links, make_link, revoke_link
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from tests.people import Client, action
 
 NOON = 1741150800
@@ -127,7 +127,7 @@ def test_an_old_tab_keeps_its_answers_when_the_browser_gets_anothers_link(server
     answer = action("label", NOON, NOON + 60, mode="bus")
     assert client("participant", "S04").save("S03", answer, query=f"?who={who}") == 401
     assert client("participant", "S03").save("S03", answer, query=f"?who={who}") == 200
-    assert log(server.study, "S03")[-1].edit.id == answer["id"]
+    assert read_log(server.study, "S03")[-1].edit.id == answer["id"]
 
 
 def test_a_participant_can_send_nothing_large(server, client):

@@ -5,13 +5,13 @@ from starlette.responses import Response
 
 from modedetect.server import gate, rate_limit, visitors
 from modedetect.study.people.links import make_link
-from tests.people import entered
+from tests.people import study_as
 
 
 def test_a_participant_who_asks_too_fast_waits_and_nobody_else_does(study, monkeypatch):
     now, statuses = [0.0], []
     monkeypatch.setattr(rate_limit, "monotonic", lambda: now[0])
-    people = {name: entered(study, "participant", name) for name in ("S01", "S02")} | {"owner": study}
+    people = {name: study_as(study, "participant", name) for name in ("S01", "S02")} | {"owner": study}
     monkeypatch.setattr(gate, "visitors", lambda cookies: [people[cookies["who"]]])
     guarded = gate.Gate(Response())
 
@@ -37,7 +37,7 @@ def test_the_link_that_starts_the_browser_works_once(study, monkeypatch):
     monkeypatch.setattr(visitors, "_served", lambda: study)
     monkeypatch.setattr(visitors, "cookie_for", str)
     link = make_link(study, "owner")
-    stand_in = visitors.one_time(link).partition("=")[2]
+    stand_in = visitors.make_one_time_link(link).partition("=")[2]
     assert stand_in not in link
     assert visitors.admit(stand_in)[0] == "owner"
     assert visitors.admit(stand_in) is None

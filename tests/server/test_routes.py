@@ -6,8 +6,8 @@ import pytest
 from starlette.routing import Mount, Route
 
 from modedetect.server.routes import routes
-from modedetect.study.timelines import log
-from tests.people import Client, action, do
+from modedetect.study.timelines import read_log
+from tests.people import Client, action, apply_actions
 
 NOON = 1741150800  # 2025-03-05 in the simulated town
 ABOUT_S02 = f"participant=S02&only=S02&day=2025-03-05&date=2025-03-05&at={NOON}&start={NOON}&end={NOON + 60}&order=days"
@@ -47,16 +47,16 @@ def test_a_stranger_is_turned_away(server, method, path):
     [("participant", "S01", FOR_PARTICIPANTS), ("reviewer", "first reviewer", FOR_REVIEWERS)],
 )
 def test_nobody_reaches_a_participant_who_is_not_theirs(server, client, role, name, theirs, method, path):
-    before = log(server.study, "S02")
+    before = read_log(server.study, "S02")
     answer = client(role, name).ask(method, f"{path}?{ABOUT_S02}", BODY)
     assert answer.status == 403 or (path in theirs | FOR_ANYONE and answer.status < 500)
     assert b"S02" not in answer.body
-    assert log(server.study, "S02") == before
+    assert read_log(server.study, "S02") == before
 
 
 @pytest.mark.parametrize(("method", "path"), CALLS)
 def test_a_participant_reads_no_note_of_a_researchers_about_them(server, client, method, path):
-    do(server.study, "S02", action("note", NOON - 20_000, NOON + 40_000, text="seems unreliable"))
+    apply_actions(server.study, "S02", action("note", NOON - 20_000, NOON + 40_000, text="seems unreliable"))
     answer = client("participant", "S02").ask(method, f"{path}?{ABOUT_S02}", BODY)
     assert answer.status == 403 or path in {"/api/edits", *FOR_ANYONE, *FOR_PARTICIPANTS}
     assert b"unreliable" not in answer.body

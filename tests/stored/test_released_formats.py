@@ -8,9 +8,9 @@ import pytest
 
 from modedetect.api import Habits, TraceLimits, check, detect, export, open_study, read_settings, table
 from modedetect.study.importing.stops import stop_sources
-from modedetect.study.models import chosen
+from modedetect.study.models import chosen_model
 from modedetect.study.people.links import list_links, reviewers
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 
 HERE = Path(__file__).parent
 
@@ -27,11 +27,11 @@ def test_a_study_of_format_1_opens_whole(tmp_path):
     fixes = table(study, "fixes")
     assert fixes.groupby("participant").size().to_dict() == {"S01": 480, "S02": 728, "S03": 740}
     assert fixes["lat"].sum() == pytest.approx(21522.899614, abs=1e-5)
-    assert [entry.edit.action for entry in log(study, "S02")] == ["import", "note", "split", "label", "undo"]
+    assert [entry.edit.action for entry in read_log(study, "S02")] == ["import", "note", "split", "label", "undo"]
     assert (read_settings(study, TraceLimits).stay_s, read_settings(study, Habits, "S03").never) == (420, ("bike",))
     assert (reviewers(study), [link.name for link in list_links(study)]) == ({"second rater": ["S02"]}, ["S01"])
     assert stop_sources(study)["stops"].tolist() == [164]
-    assert (chosen(study).method, chosen(study).model) == ("context", 1)
+    assert (chosen_model(study).method, chosen_model(study).model) == ("context", 1)
 
 
 def test_a_model_of_format_1_still_detects(study):

@@ -8,7 +8,7 @@ from PIL import Image
 
 from modedetect.errors import Refusal
 from modedetect.study.access import open_study
-from modedetect.study.imagery import Imagery, backdrop, own_tile, upload_imagery, use_imagery_file
+from modedetect.study.imagery import Imagery, map_backdrop, read_tile, upload_imagery, use_imagery_file
 from modedetect.study.settings import change_settings
 from tests.pictures import BLUE, GREEN, RED, YELLOW, png, tile_at, write_quadrants
 
@@ -17,7 +17,7 @@ LAT, LON = 21.03, 105.85
 
 def colour_at(study, lat, lon, z):
     x, y = tile_at(lat, lon, z)
-    tile, _ = own_tile(study, z, int(x), int(y))
+    tile, _ = read_tile(study, z, int(x), int(y))
     return Image.open(io.BytesIO(tile)).convert("RGB").getpixel((int(x % 1 * 256), int(y % 1 * 256)))
 
 
@@ -29,7 +29,7 @@ def write_mbtiles(path, tile):
 
 
 def test_a_new_study_has_no_tiles(empty_study):
-    assert backdrop(empty_study)["tiles"] is None
+    assert map_backdrop(empty_study)["tiles"] is None
 
 
 def test_an_uploaded_geotiff_lies_in_the_right_place_and_moves_with_the_study(empty_study, tmp_path):
@@ -38,14 +38,14 @@ def test_an_uploaded_geotiff_lies_in_the_right_place_and_moves_with_the_study(em
     study = open_study(shutil.move(empty_study.folder.path, tmp_path / "moved"))
     corners = [(LAT + north, LON + east) for north in (0.001, -0.001) for east in (-0.001, 0.001)]
     assert [colour_at(study, *corner, 13) for corner in corners] == [RED, GREEN, BLUE, YELLOW]
-    assert own_tile(study, 13, 0, 0) is None
+    assert read_tile(study, 13, 0, 0) is None
 
 
 def test_mbtiles_rows_count_from_the_south(empty_study, tmp_path):
     use_imagery_file(empty_study, write_mbtiles(tmp_path / "ảnh #1.mbtiles", png(RED)))
     assert colour_at(empty_study, LAT, LON, 1) == RED
-    assert own_tile(empty_study, 1, 1, 1) is None
-    assert [round(edge) for corner in backdrop(empty_study)["tiles"].bounds for edge in corner] == [0, 0, 85, 180]
+    assert read_tile(empty_study, 1, 1, 1) is None
+    assert [round(edge) for corner in map_backdrop(empty_study)["tiles"].bounds for edge in corner] == [0, 0, 85, 180]
 
 
 def test_files_that_cannot_be_shown_are_refused_with_the_cause(empty_study, tmp_path):
@@ -58,7 +58,7 @@ def test_files_that_cannot_be_shown_are_refused_with_the_cause(empty_study, tmp_
     for path, cause in causes.items():
         with path.open("rb") as file, pytest.raises(Refusal, match=f"^{path.name} .*{cause}"):
             upload_imagery(empty_study, path.name, file)
-    assert backdrop(empty_study)["tiles"] is None
+    assert map_backdrop(empty_study)["tiles"] is None
 
 
 @pytest.mark.parametrize(
@@ -72,4 +72,4 @@ def test_an_address_that_is_no_tile_address_is_refused(empty_study, address):
 def test_a_wms_address_copied_from_a_gis_loses_only_the_request(empty_study):
     address = "http://127.0.0.1/wms?map=town&SERVICE=WMS&REQUEST=GetCapabilities"
     change_settings(empty_study, Imagery, provider="wms", address=address, layers="photo")
-    assert backdrop(empty_study)["tiles"].address == "http://127.0.0.1/wms?map=town"
+    assert map_backdrop(empty_study)["tiles"].address == "http://127.0.0.1/wms?map=town"

@@ -3,8 +3,8 @@ import time
 from modedetect.store import jobs
 from modedetect.study.detection import detect
 from modedetect.study.jobs import active_jobs, cancel_job, latest_job, start_job
-from modedetect.study.locking import changing
-from modedetect.study.models import chosen
+from modedetect.study.locking import data_lock
+from modedetect.study.models import chosen_model
 
 
 def once(study, condition):
@@ -16,17 +16,17 @@ def once(study, condition):
 
 
 def test_a_job_waits_its_turn_can_be_cancelled_and_reports_its_result(study):
-    before = chosen(study)
-    with changing(study):
+    before = chosen_model(study)
+    with data_lock(study):
         key = start_job(study, "detect", "Detecting", detect, "rules")
         once(study, lambda job: "Waiting" in job.text)
         cancel_job(study, key)
         assert once(study, lambda job: not job.active).state == "cancelled"
-    assert chosen(study) == before
+    assert chosen_model(study) == before
 
     start_job(study, "detect", "Detecting", detect, "rules")
     job = once(study, lambda job: not job.active)
-    assert (job.state, job.result, chosen(study).method) == ("done", 4, "rules")
+    assert (job.state, job.result, chosen_model(study).method) == ("done", 4, "rules")
 
 
 def test_a_refusal_reaches_the_page_in_words(study):
@@ -37,6 +37,6 @@ def test_a_refusal_reaches_the_page_in_words(study):
 
 
 def test_a_job_whose_process_is_gone_does_not_run_for_ever(study):
-    jobs.report(study.folder, jobs.add(study.folder, "detect", "Detecting", "owner None"), 0.5, "Halfway")
+    jobs.report_progress(study.folder, jobs.add(study.folder, "detect", "Detecting", "owner None"), 0.5, "Halfway")
     assert not active_jobs(study)
     assert "cut off" in latest_job(study, "detect").text

@@ -7,10 +7,10 @@ from joblib import parallel_config
 
 from modedetect.study import parallel
 from modedetect.study.access import open_study
-from modedetect.study.detection import refresh
+from modedetect.study.detection import refresh_detections
 from modedetect.study.parallel import on_cluster
 from modedetect.study.participants import participants
-from modedetect.study.timelines import detections
+from modedetect.study.timelines import read_detections
 
 
 @pytest.fixture
@@ -20,13 +20,13 @@ def undetected(study, tmp_path):
 
 def assert_same_detections(one, other):
     for participant in participants(other):
-        pd.testing.assert_frame_equal(detections(one, participant), detections(other, participant))
+        pd.testing.assert_frame_equal(read_detections(one, participant), read_detections(other, participant))
 
 
 def test_spawned_workers_detect_what_one_process_does(study, undetected, monkeypatch):
-    monkeypatch.setattr(parallel, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(parallel, "MIN_PARALLEL_FIXES", 0)
     with parallel_config(backend="loky"):  # Its workers start afresh, as on Windows and macOS.
-        assert refresh(undetected) == 4
+        assert refresh_detections(undetected) == 4
     assert_same_detections(undetected, study)
 
 
@@ -40,7 +40,7 @@ def test_a_cluster_gives_the_same_legs_although_a_worker_is_killed(study, undete
                 cluster.sync(victims.pop().kill)
 
         with on_cluster(cluster.scheduler_address):
-            refresh(undetected, progress=kill_after_the_first_result)
+            refresh_detections(undetected, progress=kill_after_the_first_result)
         assert not victims
         assert cluster.scheduler.n_tasks > 0
     assert_same_detections(undetected, study)

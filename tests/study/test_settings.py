@@ -4,16 +4,16 @@ from modedetect.errors import Refusal
 from modedetect.modes import Modes
 from modedetect.study.demo import build_demo
 from modedetect.study.modes import set_modes
-from modedetect.study.participants import Habits, zone_of
+from modedetect.study.participants import Habits, timezone_of
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.timeline.days import Calendar
 
 
 def test_the_zone_is_found_from_the_place_unless_it_is_set(study):
-    assert zone_of(study, "S01") == "Asia/Ho_Chi_Minh"
+    assert timezone_of(study, "S01") == "Asia/Ho_Chi_Minh"
     change_settings(study, Calendar, timezone="Europe/Amsterdam")
     change_settings(study, Habits, "S02", timezone="UTC")
-    assert (zone_of(study, "S01"), zone_of(study, "S02")) == ("Europe/Amsterdam", "UTC")
+    assert (timezone_of(study, "S01"), timezone_of(study, "S02")) == ("Europe/Amsterdam", "UTC")
 
 
 @pytest.mark.parametrize(

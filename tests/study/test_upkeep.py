@@ -12,23 +12,23 @@ import pytest
 
 from modedetect.errors import Refusal
 from modedetect.study.access import open_study
-from modedetect.study.detection import refresh
+from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import set_label
-from modedetect.study.locking import changing
-from modedetect.study.timelines import log, timeline
+from modedetect.study.locking import data_lock
+from modedetect.study.timelines import read_log, read_timeline
 from modedetect.study.upkeep import backup, check, restore
 
 MORNING = "2025-03-05T08:00+07:00", "2025-03-05T08:10+07:00"
 
 
 def test_a_restored_backup_and_a_moved_folder_give_the_same_timeline(study, tmp_path):
-    before = timeline(study, "S03")
+    before = read_timeline(study, "S03")
     backup(study, tmp_path / "sao lưu.zip")
     restored = restore(tmp_path / "sao lưu.zip", tmp_path / "Nghiên cứu Hà Nội")
     moved = open_study(shutil.move(study.folder.path, tmp_path / "moved here"))
     for other in (restored, moved):
-        refresh(other)
-        pd.testing.assert_frame_equal(timeline(other, "S03"), before)
+        refresh_detections(other)
+        pd.testing.assert_frame_equal(read_timeline(other, "S03"), before)
         assert not check(other)
 
 
@@ -36,13 +36,13 @@ def test_an_edit_made_during_a_backup_is_saved_and_the_backup_is_whole(study, tm
     backup(study, tmp_path / "b.zip", progress=lambda share, text: set_label(study, "S01", *MORNING, "bus"))
     restored = restore(tmp_path / "b.zip", tmp_path / "restored")
     assert not check(restored)
-    assert len(log(study, "S01")) > len(log(restored, "S01")) > 0
+    assert len(read_log(study, "S01")) > len(read_log(restored, "S01")) > 0
 
 
 def test_an_edit_does_not_wait_for_a_job(study):
-    with changing(study), ThreadPoolExecutor() as other:
+    with data_lock(study), ThreadPoolExecutor() as other:
         other.submit(set_label, study, "S01", *MORNING, "bus").result(timeout=30)
-    assert log(study, "S01")[-1].edit.marks[0].value == "bus"
+    assert read_log(study, "S01")[-1].edit.marks[0].value == "bus"
 
 
 def test_restore_overwrites_nothing_and_takes_only_a_backup(study, tmp_path):
@@ -59,7 +59,7 @@ def test_restore_overwrites_nothing_and_takes_only_a_backup(study, tmp_path):
 
 
 def test_check_names_a_pack_with_one_changed_byte_and_a_missing_one(study, command):
-    damaged, missing, *_ = sorted(study.folder.packs.iterdir())
+    damaged, missing, *_ = sorted(study.folder.fixes_dir.iterdir())
     data = bytearray(damaged.read_bytes())
     data[len(data) // 3] ^= 1
     damaged.write_bytes(data)
@@ -97,7 +97,7 @@ class TestOnPosix:
     def test_running_out_of_room_is_said_in_words_and_loses_nothing(self, study, tmp_path):
         import resource
 
-        before, out = timeline(study, "S01"), tmp_path / "fixes.csv"
+        before, out = read_timeline(study, "S01"), tmp_path / "fixes.csv"
         out.write_text("the last export")
         times = pd.date_range("2025-04-01", periods=20_000, freq="s", tz="UTC")
         pd.DataFrame({"time": times, "lat": 21.0, "lon": times.second / 1e5}).to_csv(tmp_path / "S01.csv", index=False)
@@ -113,4 +113,4 @@ class TestOnPosix:
             assert "Traceback" not in done.stderr
         assert out.read_text() == "the last export"
         assert not check(study)
-        pd.testing.assert_frame_equal(timeline(study, "S01"), before)
+        pd.testing.assert_frame_equal(read_timeline(study, "S01"), before)

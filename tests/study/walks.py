@@ -7,7 +7,7 @@ import pandas as pd
 
 from modedetect.study.fixes import read_fixes
 from modedetect.study.jobs import latest_job
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import read_timeline
 
 HOUR = 3600
 
@@ -42,13 +42,13 @@ def times(study, participant):
 
 
 def labels(study, participant, *more):
-    rows = timeline(study, participant)
+    rows = read_timeline(study, participant)
     rows = rows[rows["source"] != "detected"]
     return list(rows[["start", "end", "mode", *more]].itertuples(index=False, name=None))
 
 
 def fixes_on_disk(study):
-    return sum(len(pd.read_parquet(pack)) for pack in study.folder.packs.iterdir())
+    return sum(len(pd.read_parquet(pack)) for pack in study.folder.fixes_dir.iterdir())
 
 
 def finished(study):

@@ -2,7 +2,7 @@ import pytest
 
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
-from modedetect.timeline.actions import Action, Span, edit_for
+from modedetect.timeline.actions import Action, Span, action_to_edit
 from modedetect.timeline.edits import Entry, in_force
 from modedetect.timeline.overlay import overlay
 from tests.timeline.test_overlay import DAY, detected
@@ -11,7 +11,7 @@ WALK, CAR = Span(start=600, end=900, shown="walk"), Span(start=900, end=2000, sh
 
 
 def after(*actions, detections=DAY):
-    edits = [edit_for(Action(id=f"e{n}", **action), Modes()) for n, action in enumerate(actions)]
+    edits = [action_to_edit(Action(id=f"e{n}", **action), Modes()) for n, action in enumerate(actions)]
     rows = overlay(detections, in_force([Entry(edit, n, "owner", "owner", 0) for n, edit in enumerate(edits)]), Modes())
     return list(rows[["start", "end", "mode", "source"]].itertuples(index=False, name=None))[1:-1]
 

@@ -2,7 +2,7 @@ import datetime as dt
 
 import pandas as pd
 
-from modedetect.timeline.days import cut_into, date_at, day_window, days_touching
+from modedetect.timeline.days import clip_to_windows, date_at, day_window, days_touching
 
 
 def seconds(text):
@@ -22,6 +22,6 @@ def test_days_on_which_the_clocks_change_are_shorter_and_longer():
 def test_a_leg_over_the_start_of_a_day_is_shared_between_the_days():
     start, end = seconds("2025-03-04T02:50Z"), seconds("2025-03-04T03:20Z")
     days = days_touching([(start, end)], "UTC", 3)
-    pieces = cut_into(pd.DataFrame({"start": [start], "end": [end]}), days)
+    pieces = clip_to_windows(pd.DataFrame({"start": [start], "end": [end]}), days)
     assert days["date"][pieces["window"]].tolist() == ["2025-03-03", "2025-03-04"]
     assert (pieces["end"] - pieces["start"]).tolist() == [600, 1200]

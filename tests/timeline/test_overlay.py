@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from modedetect.modes import DEFAULT_MODES, Mode, Modes
 from modedetect.timeline.edits import TRUTH, Circumstances, Edit, Entry, Mark, in_force, undo_stacks
-from modedetect.timeline.legs import labelled_legs, merged, travelled_m, trip_numbers
+from modedetect.timeline.legs import labels_from_sources, merge_rows, travelled_m, trip_numbers
 from modedetect.timeline.overlay import overlay
 
 
@@ -62,7 +62,7 @@ def test_blind_labels_do_not_show():
 def test_a_split_makes_no_label_and_outlives_retraining():
     split = edit(("cut", 1400, 1400), action="split")
     after = timeline(split, detections=detected((0, 800, "stationary"), (800, 2100, "bus")))
-    assert rows(merged(after))[1:] == [(800, 1400, "bus"), (1400, 2100, "bus")]
+    assert rows(merge_rows(after))[1:] == [(800, 1400, "bus"), (1400, 2100, "bus")]
     assert set(after["source"]) == {"detected"}
 
 
@@ -73,8 +73,8 @@ def test_a_join_takes_the_longest_mode_and_removes_an_earlier_split():
 
 def test_reviewed_neighbours_of_one_mode_are_one_leg_unless_split():
     labels = edit(("label", 600, 900, "bus")), edit(("label", 900, 2000, "bus"), source="confirmed")
-    assert rows(merged(timeline(*labels)), ["start", "end", "source"])[1] == (600, 2000, "corrected")
-    assert len(merged(timeline(*labels, edit(("cut", 900, 900))))) == 4
+    assert rows(merge_rows(timeline(*labels)), ["start", "end", "source"])[1] == (600, 2000, "corrected")
+    assert len(merge_rows(timeline(*labels, edit(("cut", 900, 900))))) == 4
 
 
 def test_what_a_label_leaves_of_a_detection_is_no_leg_when_it_lasts_seconds():
@@ -93,7 +93,7 @@ def test_an_imported_name_follows_the_studys_list_and_keeps_its_wording():
 
 def test_bulk_labels_are_never_truth():
     entries = in_force(log(edit(("label", 0, 100, "bus"), source="bulk"), edit(("label", 50, 60, "car"))))
-    assert rows(labelled_legs(entries, Modes(), TRUTH)) == [(50, 60, "car")]
+    assert rows(labels_from_sources(entries, Modes(), TRUTH)) == [(50, 60, "car")]
 
 
 def test_undo_and_redo_switch_an_edit_off_and_on():

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from modedetect.modes import Modes
 from modedetect.timeline.edits import Edit, Entry, Mark
-from modedetect.timeline.trip_questions import answered_days, questions
+from modedetect.timeline.trip_questions import answered_days, build_questions
 
 DAY = 86_400
 DAYS = pd.DataFrame({"start": [0, DAY], "end": [DAY, 2 * DAY]})
@@ -18,7 +18,7 @@ def asked(rows, *labels):
         Entry(Edit(str(seq), "label", "corrected", (Mark("label", start, end, "car"),)), seq, role, role, at)
         for seq, (start, end, role, at) in enumerate(labels)
     ]
-    return questions(found, entries, Modes(), DAYS, 300)
+    return build_questions(found, entries, Modes(), DAYS, 300)
 
 
 RIDE = [(0, "stationary"), (1000, "walk"), (1200, "stationary"), (1300, "bus"), (2000, "stationary")]

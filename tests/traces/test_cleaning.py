@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modedetect.traces.cleaning import clean, faults
+from modedetect.traces.cleaning import clean, find_faults
 from tests.journeys import LIMITS, METRES_A_DEGREE, T0, journey, trace_of
 
 
@@ -14,7 +14,7 @@ def merged(*recordings):
 
 
 def reasons(fixes):
-    found = faults(fixes, LIMITS)
+    found = find_faults(fixes, LIMITS)
     return found[found != ""].to_dict()
 
 
@@ -93,4 +93,4 @@ def test_any_fixes_give_rising_times_and_finite_speeds(rows):
     trace = clean(fixes, LIMITS)
     assert (np.diff(trace["t"]) > 0).all()
     assert np.isfinite(trace["speed"]).all()
-    assert len(trace) == (faults(fixes, LIMITS) == "").sum()
+    assert len(trace) == (find_faults(fixes, LIMITS) == "").sum()

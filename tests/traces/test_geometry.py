@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modedetect.traces.geometry import distance_m, unrolled
+from modedetect.traces.geometry import distance_m, to_plane
 
 
 @pytest.mark.parametrize(
@@ -23,4 +23,4 @@ def test_distances_are_those_of_the_sphere(points, metres):
 @given(st.floats(-80, 80), st.floats(-180, 180), st.floats(-0.01, 0.01), st.floats(-0.01, 0.01))
 def test_an_unrolled_step_keeps_its_length_anywhere(lat, lon, north, east):
     lats, lons = np.array([lat, lat + north]), np.array([lon, (lon + east + 180) % 360 - 180])
-    assert abs(unrolled(lats, lons)[1]) == pytest.approx(distance_m(lats[0], lons[0], lats[1], lons[1]), abs=0.02)
+    assert abs(to_plane(lats, lons)[1]) == pytest.approx(distance_m(lats[0], lons[0], lats[1], lons[1]), abs=0.02)

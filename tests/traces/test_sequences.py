@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.sequences import METRICS, SequenceLimits, observed_seconds, sequences
+from modedetect.traces.sequences import METRICS, SequenceLimits, find_sequences, observed_seconds
 
 T0 = 1_700_000_000
 
@@ -20,7 +20,7 @@ def intervals(*edges):
 
 
 def cut(fixes, *edges):
-    return sequences(fixes, intervals(*edges or [(0, 100_000)]), SequenceLimits(), TraceLimits())
+    return find_sequences(fixes, intervals(*edges or [(0, 100_000)]), SequenceLimits(), TraceLimits())
 
 
 def spans(found):
@@ -78,7 +78,7 @@ def test_observed_time_includes_standing_but_not_gaps():
 
 @pytest.mark.parametrize(("speeds", "edges"), [([], [(0, 9)]), ([5, 5], []), ([0, 0], [(0, 9)])])
 def test_nothing_to_cut_gives_an_empty_table(speeds, edges):
-    found = sequences(trace(speeds), intervals(*edges), SequenceLimits(), TraceLimits())
+    found = find_sequences(trace(speeds), intervals(*edges), SequenceLimits(), TraceLimits())
     assert found.empty
     assert set(METRICS) <= set(found)
 

@@ -5,19 +5,19 @@ from modedetect.demo.movement import drift
 from modedetect.traces.cleaning import clean
 from modedetect.traces.legs import cut_at_walking_pace
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.stays import episodes
+from modedetect.traces.stays import segment_trace
 from tests.journeys import LIMITS, METRES_A_DEGREE, T0, intervals, journey, trace_of
 
 REST, WALK, DRIVE = (3600, 0), (600, 1.4), (600, 12)
 
 
 def kinds(*parts, limits=LIMITS, **options):
-    return episodes(trace_of(*parts, **options), limits)["mode"].tolist()
+    return segment_trace(trace_of(*parts, **options), limits)["mode"].tolist()
 
 
 @pytest.mark.parametrize("spacing_s", [1, 10, 60, 120])
 def test_a_trip_lies_between_two_stays_at_any_spacing(spacing_s):
-    found = episodes(trace_of(REST, WALK, REST, spacing_s=spacing_s, jitter_m=3), LIMITS)
+    found = segment_trace(trace_of(REST, WALK, REST, spacing_s=spacing_s, jitter_m=3), LIMITS)
     assert found["mode"].tolist() == ["stationary", "travel", "stationary"]
     assert (found["end"] - T0).tolist() == pytest.approx([3600, 4200, 7800], abs=max(30, spacing_s))
 
@@ -26,7 +26,7 @@ def test_a_trip_lies_between_two_stays_at_any_spacing(spacing_s):
 def test_one_stray_fix_in_a_stay_is_no_trip(spacing_s):
     fixes = journey(REST, spacing_s=spacing_s)
     fixes.loc[len(fixes) // 2, "lat"] += 300 / METRES_A_DEGREE
-    assert episodes(clean(fixes, LIMITS), LIMITS)["mode"].tolist() == ["stationary"]
+    assert segment_trace(clean(fixes, LIMITS), LIMITS)["mode"].tolist() == ["stationary"]
 
 
 @pytest.mark.parametrize("spacing_s", [1, 15, 60])
@@ -35,7 +35,7 @@ def test_a_wandering_position_is_not_travel(spacing_s, spread_m, memory_s):
     fixes, rng = journey((8 * 3600, 0), spacing_s=spacing_s), np.random.default_rng(1)
     for axis in ("lat", "lon"):
         fixes[axis] += spread_m * drift(rng, len(fixes), memory_s / spacing_s) / METRES_A_DEGREE
-    found = episodes(clean(fixes, LIMITS), LIMITS).query("mode == 'travel'")
+    found = segment_trace(clean(fixes, LIMITS), LIMITS).query("mode == 'travel'")
     assert (found["end"] - found["start"]).sum() < 0.01 * 8 * 3600
 
 
@@ -62,7 +62,7 @@ def test_a_logger_that_sleeps_at_home_is_at_home():
 
 @pytest.mark.parametrize("silence", [(900, 5, "silent"), (3 * 86_400, 0, "silent")])
 def test_a_silence_that_ends_elsewhere_or_lasts_for_days_is_a_gap(silence):
-    found = episodes(trace_of(WALK, silence, WALK), LIMITS)
+    found = segment_trace(trace_of(WALK, silence, WALK), LIMITS)
     assert found["mode"].tolist() == ["travel", "gap", "travel"]
     assert (found["end"] - T0).tolist() == [600, 600 + silence[0], 1200 + silence[0]]
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modedetect.transit.following import alongside
+from modedetect.transit.following import match_transit
 from modedetect.transit.network import Network
 from tests.journeys import degrees, stops_at
 
@@ -35,7 +35,7 @@ def test_a_line_is_followed_and_its_stops_are_passed_anywhere_on_earth(lat, lon)
     # The course joins a line after 1 km and leaves it 3 km on. Another line has a stop at 2,500 m.
     network = Network.of([stops_at(1000, 2000, 4000, origin=(lat, lon)), stops_at(2500, 2550, origin=(lat, lon))])
     along = np.arange(0, 6000, 50.0)
-    near = alongside(network, ["bus"], *degrees(along, 20, (lat, lon)), along)
+    near = match_transit(network, ["bus"], *degrees(along, 20, (lat, lon)), along)
     assert near.followed_m[(along >= 1100) & (along <= 3900)] == pytest.approx(3000, abs=300)
     assert not near.followed_m[(along < 800) | (along > 4200)].any()
     assert (near.stop_m[40], near.call_m[40]) == pytest.approx((20, 20), abs=0.5)

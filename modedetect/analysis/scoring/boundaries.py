@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.modes import GAP, NOT_TRAVEL, STAYING
-from modedetect.timeline.overlay import topmost
+from modedetect.timeline.overlay import last_covering
 from modedetect.traces.geometry import Floats
 from modedetect.traces.runs import runs
 
@@ -24,7 +24,9 @@ def recorded_s(t: Floats, start: np.ndarray, end: np.ndarray, gap_s: float) -> F
     return np.asarray(np.interp(end, t, clock) - np.interp(start, t, clock))
 
 
-def pieces(labels: pd.DataFrame, detections: Mapping[str, pd.DataFrame], t: Floats, gap_s: float) -> pd.DataFrame:
+def align_with_labels(
+    labels: pd.DataFrame, detections: Mapping[str, pd.DataFrame], t: Floats, gap_s: float
+) -> pd.DataFrame:
     """Cut one person's recorded and labelled time wherever a label or any method's detection starts or ends.
 
     Each row has its label's columns, its recorded `seconds`, a column with each method's detected mode, and a
@@ -32,11 +34,11 @@ def pieces(labels: pd.DataFrame, detections: Mapping[str, pd.DataFrame], t: Floa
     """
     tables = [labels, *detections.values()]
     edges = np.unique(np.concatenate([table[edge].to_numpy(np.int64) for table in tables for edge in ("start", "end")]))
-    label = topmost(edges, labels["start"], labels["end"])
+    label = last_covering(edges, labels["start"], labels["end"])
     seconds = recorded_s(t, edges[:-1], edges[1:], gap_s)
     scored = (label >= 0) & (seconds > 0)
     detected_modes = {
-        method: np.append(rows["mode"].to_numpy(object), GAP)[topmost(edges, rows["start"], rows["end"])[scored]]
+        method: np.append(rows["mode"].to_numpy(object), GAP)[last_covering(edges, rows["start"], rows["end"])[scored]]
         for method, rows in detections.items()
     }
     labels = labels.assign(stretch=(labels["start"] - labels["end"].shift() > NEAR_S).cumsum())

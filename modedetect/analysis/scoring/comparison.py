@@ -76,13 +76,13 @@ class Comparison:
         bands = pd.cut(self.rows["spacing_s"], [0, *SPACINGS.values()], labels=list(SPACINGS))
         tables = []
         for name, rows in self.rows.groupby(bands if by == "spacing" else by, observed=True):
-            sizes = {by: name, "participants": rows["participant"].nunique(), "legs": _legs(rows)}
+            sizes = {by: name, "participants": rows["participant"].nunique(), "legs": _count_legs(rows)}
             tables.append(pd.DataFrame(sizes | dict(replace(self, rows=rows).scores(minutes, groups).table())))
         return pd.concat(tables, ignore_index=True)
 
-    def make_up(self) -> dict[str, int]:
+    def subset_sizes(self) -> dict[str, int]:
         """Return the number of legs in each of the SUBSETS."""
-        return {name: _legs(self.rows[chosen]) for name, chosen in self._subsets().items()}
+        return {name: _count_legs(self.rows[chosen]) for name, chosen in self._subsets().items()}
 
     def cell(self, method: str, true: str, predicted: str, groups: bool = False) -> pd.DataFrame:
         """Return the legs in one cell of a confusion matrix, the longest first."""
@@ -112,6 +112,6 @@ class Comparison:
         }
 
 
-def _legs(rows: pd.DataFrame) -> int:
+def _count_legs(rows: pd.DataFrame) -> int:
     """Count the labelled legs. In a comparison on raw traces, one leg has several rows."""
     return int(rows["leg"].nunique())

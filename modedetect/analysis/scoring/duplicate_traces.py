@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import unrolled
+from modedetect.traces.geometry import to_plane
 from modedetect.traces.runs import runs
 
 WINDOW_S = 120
@@ -25,12 +25,12 @@ def fingerprints(fixes: pd.DataFrame) -> pd.DataFrame:
     rounded = pd.DataFrame(np.column_stack([np.floor(t), np.rint(lat * 1e5), np.rint(lon * 1e5)]).astype(np.int64))
     hashes = pd.util.hash_pandas_object(rounded, index=False).to_numpy()
     first, after = runs(t // WINDOW_S)
-    place = unrolled(lat, lon)
+    place = to_plane(lat, lon)
     travels = np.abs(place[after - 1] - place[first]) > TRAVELS_M
     return pd.DataFrame({"fingerprint": np.minimum.reduceat(hashes, first)[travels]})
 
 
-def sharing_fixes(hashes: pd.DataFrame) -> list[set[str]]:
+def find_shared_fixes(hashes: pd.DataFrame) -> list[set[str]]:
     """Return pairs of participants with fixes in common, from a table of `participant` and `fingerprint`."""
     hashes = hashes.drop_duplicates()
     shared = hashes[hashes["fingerprint"].duplicated(keep=False)]
@@ -40,7 +40,7 @@ def sharing_fixes(hashes: pd.DataFrame) -> list[set[str]]:
     return [set(pair) for pair in matches.index[matches >= FEWEST_MATCHES]]
 
 
-def joined(people: Sequence[str], sharing: Iterable[Collection[str]]) -> dict[str, int]:
+def group_people(people: Sequence[str], sharing: Iterable[Collection[str]]) -> dict[str, int]:
     """Return a group number for each person. People linked by shared recordings, directly or not, get the same."""
     group = {person: number for number, person in enumerate(people)}
     for linked in sharing:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.scores import FEWEST_FOR_VERDICT, Difference, Scores
+from modedetect.analysis.scoring.scores import FEWEST_FOR_SIGNIFICANCE, Difference, Scores
 
 
 def _units(comparison: Comparison) -> str:
@@ -14,10 +14,10 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _beyond_noise(scores: Scores, difference: Difference, units: str) -> str:
-    if scores.units < FEWEST_FOR_VERDICT:
+def _describe_significance(scores: Scores, difference: Difference, units: str) -> str:
+    if scores.units < FEWEST_FOR_SIGNIFICANCE:
         return (
-            f"It takes labels of {FEWEST_FOR_VERDICT} {units} to tell a difference from noise,"
+            f"It takes labels of {FEWEST_FOR_SIGNIFICANCE} {units} to tell a difference from noise,"
             f" and these are of {scores.units}."
         )
     conclusion = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
@@ -39,26 +39,26 @@ def who_leads(comparison: Comparison, scores: Scores) -> str:
     rival = next((other for other in others if not leads[other].low > 0), others[0])
     return (
         f"The {best} method leads, with a kappa of {kappas[best]:.2f} against {kappas[rival]:.2f} for {rival}. "
-        + _beyond_noise(scores, leads[rival], _units(comparison))
+        + _describe_significance(scores, leads[rival], _units(comparison))
     )
 
 
-def did_it_help(comparison: Comparison, scores: Scores) -> str:
+def describe_change(comparison: Comparison, scores: Scores) -> str:
     """Say whether kappa changed, for a comparison whose methods are `before` and `after`."""
     (before, after), change = scores.table()["kappa"], scores.difference("after", "before")
     if before == after:
         return f"No change: kappa on the same unseen legs is {after:.2f} before and after."
-    clear = scores.units >= FEWEST_FOR_VERDICT and (change.low > 0 or change.high < 0)
+    clear = scores.units >= FEWEST_FOR_SIGNIFICANCE and (change.low > 0 or change.high < 0)
     answer = ("Yes" if change.value > 0 else "No") if clear else "Not clear yet"
-    return f"{answer}: kappa on the same unseen legs went from {before:.2f} to {after:.2f}. " + _beyond_noise(
+    return f"{answer}: kappa on the same unseen legs went from {before:.2f} to {after:.2f}. " + _describe_significance(
         scores, change, _units(comparison)
     )
 
 
-def how_split(comparison: Comparison) -> str:
+def describe_split(comparison: Comparison) -> str:
     """Say how many legs were scored, and how they were held out of training."""
     folds, people = comparison.folds, comparison.rows["participant"].unique()
-    scored = f"{_counted(comparison.make_up()['all'], 'labelled leg')} of {_counted(len(people), 'participant')}"
+    scored = f"{_counted(comparison.subset_sizes()['all'], 'labelled leg')} of {_counted(len(people), 'participant')}"
     if comparison.kind == "random":
         text = f"Scored on {scored}, split 75/25 at random as in the Hanoi study, so the models have seen these people."
     elif folds.by == "day":
@@ -75,9 +75,9 @@ def how_split(comparison: Comparison) -> str:
     return text
 
 
-def made_of(comparison: Comparison) -> str:
+def describe_labels(comparison: Comparison) -> str:
     """Say where the scored labels came from, and how that biases the scores."""
-    legs = comparison.make_up()
+    legs = comparison.subset_sizes()
     sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
     parts = [f"The labels are {sources}."]
     if legs["confirmed"]:
@@ -91,14 +91,14 @@ def made_of(comparison: Comparison) -> str:
     return " ".join(parts)
 
 
-def how_it_flatters(random: Scores, unseen: Scores, by: str) -> str:
+def describe_random_split_bias(random: Scores, unseen: Scores, by: str) -> str:
     """Say by how many points a random split of legs changes each method's accuracy."""
     gains = (random.table().set_index("method") - unseen.table().set_index("method"))["accuracy"]
     listed = ", ".join(f"{method} {100 * gains[method]:+.1f}" for method in random.methods if method in unseen.methods)
     return f"Against the split by {by}, the random split changes accuracy by these points: {listed}."
 
 
-def most_needed(comparison: Comparison, method: str) -> str:
+def describe_label_needs(comparison: Comparison, method: str) -> str:
     """Say which mode would gain most from further labels."""
     needs = comparison.needs(method)
     first, absent = needs.iloc[0], needs.loc[needs["legs"] == 0, "mode"]

@@ -10,7 +10,7 @@ _TITLES = {"kappa": "Kappa", "macro_f1": "Macro F1", "f1": "F1", "leg_f1": "Leg 
 _SHARES = ("accuracy", "agreement", "precision", "recall", "changes_found", "stay_called_travel")
 
 
-def readable(table: pd.DataFrame) -> pd.DataFrame:
+def format_scores(table: pd.DataFrame) -> pd.DataFrame:
     """Format each score as `0.81 (0.74 to 0.86)`, a mode without labels as `absent`, and NaN as a dash."""
     columns = {}
     for name in (name for name in table if not name.endswith(("_low", "_high"))):

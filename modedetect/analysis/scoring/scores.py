@@ -13,7 +13,7 @@ from modedetect.traces.geometry import Floats
 
 RESAMPLES = 2000
 FEWEST_FOR_INTERVAL = 3
-FEWEST_FOR_VERDICT = 6
+FEWEST_FOR_SIGNIFICANCE = 6
 """With fewer people, even one method winning for every one of them happens by chance more than 5% of the time."""
 
 
@@ -44,7 +44,7 @@ def macro_f1(confusion: Floats) -> Floats:
 
 Measure = Callable[[Floats], Floats]
 OVERALL: dict[str, Measure] = {"accuracy": observed_agreement, "kappa": kappa, "macro_f1": macro_f1}
-OF_A_MODE: dict[str, Measure] = {"precision": precision, "recall": recall, "f1": f1}
+PER_MODE: dict[str, Measure] = {"precision": precision, "recall": recall, "f1": f1}
 
 
 class Difference(NamedTuple):
@@ -95,7 +95,7 @@ class Scores:
         """Return for each `method` and `mode` the `support`, and `precision`, `recall` and `f1` with intervals."""
         keys = pd.MultiIndex.from_product([self.methods, self.modes], names=["method", "mode"]).to_frame(index=False)
         support = self._counted(self.cells.sum(axis=(1, 3)).ravel())
-        table = keys.assign(support=support, **self._with_intervals(OF_A_MODE))
+        table = keys.assign(support=support, **self._with_intervals(PER_MODE))
         # Every resample of a mode that one person used gives that person's score, which would look certain.
         users = np.count_nonzero(self.cells.sum(axis=3), axis=1).ravel()
         table.loc[users < FEWEST_FOR_INTERVAL, table.columns.str.endswith(("_low", "_high"))] = np.nan

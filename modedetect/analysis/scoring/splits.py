@@ -33,8 +33,8 @@ class Folds:
     def unit_of(self, rows: pd.DataFrame, edge: str = "start") -> Ints:
         """Return the number of the unit in which each row starts, or ends."""
         group = rows["participant"].map(self.groups).to_numpy(np.int64) * (self.by != "day")
-        at = _ordered(group, rows[edge].to_numpy(np.int64) - (edge == "end"))
-        units = _ordered(self.units["group"].to_numpy(), self.units["start"].to_numpy())
+        at = _sort_key(group, rows[edge].to_numpy(np.int64) - (edge == "end"))
+        units = _sort_key(self.units["group"].to_numpy(), self.units["start"].to_numpy())
         return np.asarray(np.searchsorted(units, at, "right") - 1)
 
     def fold_of(self, rows: pd.DataFrame) -> Ints:
@@ -47,14 +47,14 @@ class Folds:
         return np.asarray(held[self.unit_of(rows, "end") + 1] == held[self.unit_of(rows)])
 
 
-def _ordered(group: Ints, t: Ints) -> Ints:
+def _sort_key(group: Ints, t: Ints) -> Ints:
     return np.asarray((group << 36) + np.maximum(t, 0))
 
 
 def by_participant(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
     """Return folds of participants, with the modes spread evenly over them."""
     units = pd.DataFrame({"group": sorted(set(groups.values())), "start": 0})
-    return _balanced(Folds("participant", groups, units), legs)
+    return _stratify(Folds("participant", groups, units), legs)
 
 
 def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> Folds:
@@ -63,7 +63,7 @@ def by_day(legs: pd.DataFrame, groups: Mapping[str, int], day_starts: Ints) -> F
     for start, end in sorted(zip(legs["start"], legs["end"], strict=True)):
         edges[(start < edges) & (edges < end)] = end
     units = pd.DataFrame({"group": 0, "start": np.unique(np.append(0, edges))})
-    return _balanced(Folds("day", groups, units), legs)
+    return _stratify(Folds("day", groups, units), legs)
 
 
 def by_leg(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
@@ -75,7 +75,7 @@ def by_leg(legs: pd.DataFrame, groups: Mapping[str, int]) -> Folds:
     return Folds("leg", groups, units[["group", "start"]].assign(fold=fold).reset_index(drop=True))
 
 
-def _balanced(folds: Folds, legs: pd.DataFrame) -> Folds:
+def _stratify(folds: Folds, legs: pd.DataFrame) -> Folds:
     """Stratify the folds: give each unit, the largest first, to the fold that has least of its modes so far."""
     codes, modes = pd.factorize(legs["mode"], sort=True)
     shares = np.zeros((len(folds.units), len(modes)))

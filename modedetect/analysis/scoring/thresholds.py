@@ -18,7 +18,7 @@ def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
     return limits.model_copy(update={name: RuleLimits.model_fields[name].default for name in SPEED_LIMITS})
 
 
-def fitted_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
+def fit_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
     """Return the speed thresholds that maximise kappa on the legs, by coordinate search from the paper's.
 
     Of equally good values the nearest wins. Legs of a mode that the rules never predict, such as train, are left out.

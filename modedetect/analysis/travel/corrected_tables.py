@@ -6,15 +6,15 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, Corrected, corrected
+from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, CorrectedEstimate, correct_estimate
 from modedetect.analysis.travel.measures import CHECKED
-from modedetect.analysis.travel.selection import EVERYONE, Chosen
+from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
 
 _KEY = ["participant", "date"]
 
 
 @dataclass(frozen=True)
-class Corrections:
+class CorrectedResults:
     table: pd.DataFrame
     """`group`, `measure`, `mode`, what was `detected`, the `estimate` and its interval (`low`, `high`).
 
@@ -27,19 +27,19 @@ class Corrections:
     """The groups that cannot be corrected yet, with their audited days."""
 
 
-def audited_among(days: pd.DataFrame, audit: pd.DataFrame) -> np.ndarray:
+def is_audited(days: pd.DataFrame, audit: pd.DataFrame) -> np.ndarray:
     """Return which of `days` are audited, according to a table of `participant`, `date` and `audited`."""
     return np.asarray(days[_KEY].merge(audit, "left", on=_KEY)["audited"].eq(True))
 
 
-def corrections(chosen: Chosen, detected: pd.DataFrame, audit: pd.DataFrame) -> Corrections:
+def correct_results(chosen: SelectedDays, detected: pd.DataFrame, audit: pd.DataFrame) -> CorrectedResults:
     """Correct the results of the chosen days, for everyone and for each group with enough audited days.
 
     `detected` holds amounts from models that were not fitted to the person. `audit` has each day that could be drawn.
     """
-    measures, days = chosen.measures, chosen.days.assign(audited=audited_among(chosen.days, audit))
+    measures, days = chosen.measures, chosen.days.assign(audited=is_audited(chosen.days, audit))
     # A day without fixes cannot be drawn, and all that is known of it comes from people already.
-    drawable = audited_among(days, audit.assign(audited=True))
+    drawable = is_audited(days, audit.assign(audited=True))
     predicted = np.where(drawable[:, None], measures.by_day(days, detected), chosen.rows)
     found, sizes, too_few, tables, differences = {}, {}, {}, [], []
     for group in (EVERYONE, *chosen.groups):
@@ -47,7 +47,7 @@ def corrections(chosen: Chosen, detected: pd.DataFrame, audit: pd.DataFrame) -> 
         if own["audited"].sum() < FEWEST_DAYS:
             too_few[group] = int(own["audited"].sum())
             continue
-        found[group] = corrected(measures, own, predicted[own.index], chosen.rows[own.index])
+        found[group] = correct_estimate(measures, own, predicted[own.index], chosen.rows[own.index])
         sizes[group] = own["participant"].nunique()
         table = _table(chosen, found[group], sizes[group])
         bounds = {name: measures.bounded(table[name].to_numpy()) for name in ("low", "high", "audit_low", "audit_high")}
@@ -56,10 +56,10 @@ def corrections(chosen: Chosen, detected: pd.DataFrame, audit: pd.DataFrame) -> 
         table = _table(chosen, found[group] - found[reference], min(sizes[group], sizes[reference]))
         table = table.drop(columns=["people", "days", "audited"]).rename(columns={"estimate": "difference"})
         differences.append(table.assign(group=group, reference=reference))
-    return Corrections(_joined(tables, ["group"]), _joined(differences, ["group", "reference"]), too_few)
+    return CorrectedResults(_joined(tables, ["group"]), _joined(differences, ["group", "reference"]), too_few)
 
 
-def _table(chosen: Chosen, result: Corrected, people: int) -> pd.DataFrame:
+def _table(chosen: SelectedDays, result: CorrectedEstimate, people: int) -> pd.DataFrame:
     estimate, margin, audit_margin = result.estimate, result.margin(people), result.audit_margin
     return chosen.measures.names.assign(
         detected=result.detected,

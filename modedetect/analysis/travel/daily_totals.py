@@ -7,38 +7,40 @@ import pandas as pd
 
 from modedetect.analysis.travel import timeline_tables
 from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, VALID
-from modedetect.analysis.travel.measured_timeline import Itinerary, Spans, holding, overlap_s, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Spans, containing_span, overlap_s, spans_of
 from modedetect.modes import GAP, STAYING, UNSURE
-from modedetect.timeline.days import cut_into
+from modedetect.timeline.days import clip_to_windows
 from modedetect.traces.geometry import Floats, Ints
 
 DAYS_AT_ONCE = 100
-_TAKEN = {"active", "halt", "travel", "stay", "checked", "not_carried", "day", "participant"}
+_RESERVED_PREFIXES = {"active", "halt", "travel", "stay", "checked", "not_carried", "day", "participant"}
 
 
-def stem(mode: str) -> str:
+def column_prefix(mode: str) -> str:
     """Return the prefix of a mode's columns: its name, or `mode_<name>` if another column already has that name."""
-    return f"mode_{mode}" if mode.casefold() in _TAKEN else mode
+    return f"mode_{mode}" if mode.casefold() in _RESERVED_PREFIXES else mode
 
 
-def _pieces(timeline: Itinerary, windows: Spans) -> pd.DataFrame:
+def _cut_legs(timeline: MeasuredTimeline, windows: Spans) -> pd.DataFrame:
     """Cut the legs at the edges of the windows. Each piece has its `row`, `window`, `seconds` and measures."""
     rows = np.flatnonzero(timeline.is_leg)
     legs = pd.DataFrame({"start": timeline.spans[0][rows], "end": timeline.spans[1][rows], "row": rows})
-    pieces = cut_into(legs, pd.DataFrame({"start": windows[0], "end": windows[1]}))
+    pieces = clip_to_windows(legs, pd.DataFrame({"start": windows[0], "end": windows[1]}))
     start, end = spans_of(pieces)
     return pieces.assign(seconds=end - start, **timeline.measure_legs(pieces["row"].to_numpy(), start, end))
 
 
-def _sums(timeline: Itinerary, windows: Spans) -> tuple[dict[str, Ints], dict[str, Floats]]:
+def _sum_by_window(timeline: MeasuredTimeline, windows: Spans) -> tuple[dict[str, Ints], dict[str, Floats]]:
     """Return the seconds and the metres in each window, keyed by the prefix of their column."""
-    pieces, count = _pieces(timeline, windows), len(windows[0])
+    pieces, count = _cut_legs(timeline, windows), len(windows[0])
     window, row = pieces["window"].to_numpy(), pieces["row"].to_numpy()
     seconds, metres = {}, {}
     for mode in timeline.rules.travel_modes:
         chosen = timeline.is_in([mode])
-        seconds[stem(mode)] = timeline.seconds_in(chosen, *windows)
-        metres[stem(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(float)
+        seconds[column_prefix(mode)] = timeline.seconds_in(chosen, *windows)
+        metres[column_prefix(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(
+            float
+        )
     metres["travel"] = np.bincount(window, pieces["distance_m"], count).astype(float)
     for name in ("active", "halt", "checked"):
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
@@ -49,10 +51,10 @@ def _sums(timeline: Itinerary, windows: Spans) -> tuple[dict[str, Ints], dict[st
     return seconds, metres
 
 
-def days(timeline: Itinerary) -> pd.DataFrame:
+def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each day. On a day that is not valid and has no travel, the travel columns are missing."""
     start, end = spans_of(timeline.days)
-    seconds, metres = _sums(timeline, (start, end))
+    seconds, metres = _sum_by_window(timeline, (start, end))
     seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
     rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"]
     left_behind = seconds["not_carried"] > np.where(accounted_s > 0, rule.not_carried_h * 3600, 0)
@@ -62,11 +64,11 @@ def days(timeline: Itinerary) -> pd.DataFrame:
     known: Floats = np.where(valid | (seconds["travel"] > 0), 1, np.nan)
 
     columns: dict[str, Floats] = {}
-    for name in map(stem, timeline.rules.travel_modes):
+    for name in map(column_prefix, timeline.rules.travel_modes):
         columns |= {f"{name}_min": seconds[name] / 60 * known, f"{name}_km": metres[name] / 1000 * known}
     columns |= {f"{name}_min": seconds[name] / 60 * known for name in ("active", "halt", "travel")}
     columns["travel_km"] = metres["travel"] / 1000 * known
-    columns["trips"] = known * np.bincount(holding((start, end), timeline.trip_spans[0]), minlength=len(start))
+    columns["trips"] = known * np.bincount(containing_span((start, end), timeline.trip_spans[0]), minlength=len(start))
     columns |= {f"{name}_min": seconds[name] / 60 for name in ("stay", UNSURE, GAP, "not_carried", "day", "checked")}
     table = pd.DataFrame(
         {
@@ -87,15 +89,15 @@ def days(timeline: Itinerary) -> pd.DataFrame:
     return table[~between_waves].reset_index(drop=True)
 
 
-def minutes(timeline: Itinerary) -> Iterator[pd.DataFrame]:
+def minute_tables(timeline: MeasuredTimeline) -> Iterator[pd.DataFrame]:
     """Yield tables with a row for each minute of the days that have data, DAYS_AT_ONCE days to a table."""
     start, end = spans_of(timeline.days)
     filled = np.flatnonzero(timeline.seconds_in(~timeline.is_in([GAP]), start, end))
     for some in np.split(filled, range(DAYS_AT_ONCE, len(filled), DAYS_AT_ONCE)):
         edges = np.concatenate([start[:0], *(np.arange(start[day], end[day], 60) for day in some)])
-        seconds, metres = _sums(timeline, (edges, edges + 60))
+        seconds, metres = _sum_by_window(timeline, (edges, edges + 60))
         known = np.where(seconds[GAP] < 60, 1, np.nan)
-        of_travel = [*map(stem, timeline.rules.travel_modes), "active", "halt"]
+        of_travel = [*map(column_prefix, timeline.rules.travel_modes), "active", "halt"]
         yield pd.DataFrame(
             {
                 "start": edges,
@@ -110,9 +112,9 @@ def minutes(timeline: Itinerary) -> Iterator[pd.DataFrame]:
 AMOUNTS = ["trips", "minutes", "km", "active_min", "halt_min", "checked_min"]
 
 
-def amounts(timeline: Itinerary) -> pd.DataFrame:
+def amount_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Sum AMOUNTS by `date`, `mode` and `purpose`. A trip counts for its main mode, on the day when it began."""
-    pieces, trips = _pieces(timeline, spans_of(timeline.days)), timeline_tables.trips(timeline)
+    pieces, trips = _cut_legs(timeline, spans_of(timeline.days)), timeline_tables.trip_table(timeline)
     row = pieces["row"].to_numpy()
     of_legs = {
         "date": timeline.days["date"].array.take(pieces["window"].to_numpy()),

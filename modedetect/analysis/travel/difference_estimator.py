@@ -17,7 +17,7 @@ FEWEST_DAYS = 10
 COMPLETE = 0.9
 
 
-def random_part(draw: Floats, reviewed: Bools) -> Bools:
+def audited_in_order(draw: Floats, reviewed: Bools) -> Bools:
     """Return which reviewed days of the audit sample can be treated as a random sample.
 
     Days that were reviewed out of turn may have been picked for being hard, or easy. So days count in the order
@@ -29,7 +29,7 @@ def random_part(draw: Floats, reviewed: Bools) -> Bools:
 
 
 @dataclass(frozen=True)
-class Corrected:
+class CorrectedEstimate:
     """A corrected estimate and its variance. Each array has a value for each measure."""
 
     detected: Floats
@@ -41,9 +41,9 @@ class Corrected:
     audited: int
     days: int
 
-    def __sub__(self, other: "Corrected") -> "Corrected":
+    def __sub__(self, other: "CorrectedEstimate") -> "CorrectedEstimate":
         """The difference between two groups. Their days are drawn independently; their people may be the same."""
-        return Corrected(
+        return CorrectedEstimate(
             self.detected - other.detected,
             self.estimate - other.estimate,
             self.variance + other.variance,
@@ -63,7 +63,7 @@ class Corrected:
         return np.asarray(np.maximum(t_95(people - 1) * np.sqrt(between_people), self.audit_margin))
 
 
-def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Floats) -> Corrected:
+def correct_estimate(measures: Measures, days: pd.DataFrame, detected: Floats, true: Floats) -> CorrectedEstimate:
     """Add the mean error on the audited days to the detected amounts of all days.
 
     `days` has `participant` and `audited`. The arrays come from `Measures.by_day`; `true` is read on audited days only.
@@ -83,7 +83,7 @@ def corrected(measures: Measures, days: pd.DataFrame, detected: Floats, true: Fl
     error = np.where(audited[:, None], error - audit_weight @ error, 0)
     size = np.maximum(detected @ measures.scale, (detected + residual) @ measures.scale) * per
     parts = weight[:, None] * (linear(detected) - weight @ linear(detected)) + audit_weight[:, None] * error
-    return Corrected(
+    return CorrectedEstimate(
         measures.values(weight @ detected),
         estimate,
         _audit_variance(weight, audit_weight, error, size),
@@ -108,7 +108,7 @@ def _audit_variance(weight: Floats, audit_weight: Floats, error: Floats, size: F
     return np.asarray(np.maximum(usual, rate * ((audit_weight - weight) ** 2 @ spread)))
 
 
-def more_days(margin: float, wanted: float, audited: int, days: int) -> int:
+def extra_days_needed(margin: float, wanted: float, audited: int, days: int) -> int:
     """Estimate how many more audited days would bring a margin down to the wanted one."""
     if not margin > wanted:
         return 0

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.bootstrap import draws, interval, wilson
+from modedetect.analysis.bootstrap import interval, resample_counts, wilson_interval
 from modedetect.analysis.travel.measures import ACTIVE_WEEK, ALL, CHECKED, REACHING, WHO_MINUTES
-from modedetect.analysis.travel.selection import EVERYONE, Chosen
+from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
 from modedetect.traces.geometry import Floats
 
 LENGTHS_KM = (0.5, 1, 2, 5, 10, 20, 50)
@@ -29,7 +29,7 @@ class Estimates:
         return table[(table["group"] == group) & (table["measure"] == measure) & (table["mode"] == mode)].iloc[0]
 
 
-def estimates(chosen: Chosen) -> Estimates:
+def estimate_measures(chosen: SelectedDays) -> Estimates:
     """Estimate every measure for everyone and for each group, from at least one day.
 
     All groups use the same resamples of people, so the difference between two waves of the same people is paired.
@@ -38,7 +38,7 @@ def estimates(chosen: Chosen) -> Estimates:
     names = pd.concat([measures.names, pd.DataFrame({"measure": [REACHING], "mode": ALL})], ignore_index=True)
     week, checked = (names["measure"].tolist().index(name) for name in (ACTIVE_WEEK, CHECKED))
     # The first row of weights is the study itself.
-    weights = np.vstack([np.ones(len(people)), draws(len(people))])
+    weights = np.vstack([np.ones(len(people)), resample_counts(len(people))])
     values: dict[str, Floats] = {}
     sizes, tables, weekly = {}, [], []
     for group in (EVERYONE, *chosen.groups):
@@ -50,7 +50,7 @@ def estimates(chosen: Chosen) -> Estimates:
         values[group], sizes[group] = np.column_stack([measures.values(own @ means.to_numpy()), reaching]), len(means)
         low, high = interval(values[group][0], values[group][1:], len(means))
         low[:-1], high[:-1] = measures.bounded(low[:-1]), measures.bounded(high[:-1])
-        low[-1], high[-1] = 100 * wilson(reaches.mean(), len(means))
+        low[-1], high[-1] = 100 * wilson_interval(reaches.mean(), len(means))
         about = {"people": len(means), "days": len(days), "checked": values[group][0, checked]}
         tables.append(names.assign(estimate=values[group][0], low=low, high=high, **about))
         tables[-1].insert(0, "group", group)
@@ -69,20 +69,20 @@ def _differences(names: pd.DataFrame, values: dict[str, Floats], sizes: dict[str
     return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
 
 
-def _trips_a_day(chosen: Chosen, trips: pd.DataFrame, bands: pd.Series) -> pd.DataFrame:
+def _trips_a_day(chosen: SelectedDays, trips: pd.DataFrame, bands: pd.Series) -> pd.DataFrame:
     table = trips.groupby([bands, "mode"], observed=False)["weight"].sum().unstack()
     modes = [mode for mode in chosen.measures.modes if mode in table]
     return table.reindex(index=bands.cat.categories, columns=modes).fillna(0).rename_axis(index=bands.name)
 
 
-def by_length(chosen: Chosen) -> pd.DataFrame:
+def trips_by_length(chosen: SelectedDays) -> pd.DataFrame:
     """Return trips a day, with a row for each band of length and a column for each main mode."""
     inner = [f"{low:g} to {high:g}" for low, high in pairwise(LENGTHS_KM)]
     labels, trips = [f"under {LENGTHS_KM[0]}", *inner, f"{LENGTHS_KM[-1]} or more"], chosen.weighted_trips()
     return _trips_a_day(chosen, trips, pd.cut(trips["km"], [0, *LENGTHS_KM, np.inf], right=False, labels=labels))
 
 
-def by_hour(chosen: Chosen) -> pd.DataFrame:
+def trips_by_hour(chosen: SelectedDays) -> pd.DataFrame:
     """Return trips a day, with a row for each local hour of departure and a column for each main mode."""
     trips = chosen.weighted_trips()
     return _trips_a_day(chosen, trips, trips["hour"].astype(int).astype(pd.CategoricalDtype(range(24))))

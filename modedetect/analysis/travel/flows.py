@@ -9,13 +9,13 @@ MOST_FLOWS = 400
 CELLS_M = (250, 500, 1000, 2000, 5000, 20_000)
 
 
-def fitting_cell_m(trips: pd.DataFrame) -> int:
+def default_cell_m(trips: pd.DataFrame) -> int:
     """Return the size in CELLS_M that is nearest to a third of the median trip's length."""
     wanted = np.nan_to_num(trips["km"].median()) * 1000 / 3
     return min(CELLS_M, key=lambda size: abs(size - wanted))
 
 
-def flows(trips: pd.DataFrame, cell_m: int) -> pd.DataFrame:
+def aggregate_flows(trips: pd.DataFrame, cell_m: int) -> pd.DataFrame:
     """The largest flows, both ways together: `mode`, `trips`, `people`, `weight`, `lat_a`, `lon_a`, `lat_b`, `lon_b`.
 
     A flow ends at the mean of all trips' ends in its cell. One within a cell has the same point twice.

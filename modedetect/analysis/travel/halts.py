@@ -13,7 +13,7 @@ STANDING_SPEED = 0.3
 APPROACH_SPEED, LONGEST_APPROACH_S = 1.3, 15
 
 
-def halts(path: pd.DataFrame, silence_s: float) -> tuple[Ints, Ints]:
+def find_halts(path: pd.DataFrame, silence_s: float) -> tuple[Ints, Ints]:
     """Return the starts and ends of the halts: the path covers no distance, or hardly any while it has no fixes."""
     t, lat, lon, step = (path[name].to_numpy(float) for name in ("t", "lat", "lon", "step_m"))
     seconds, odometer = np.diff(t), np.cumsum(step)

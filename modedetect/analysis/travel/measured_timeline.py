@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
-from modedetect.analysis.travel.halts import SHORTEST_S, halts
+from modedetect.analysis.travel.halts import SHORTEST_S, find_halts
 from modedetect.modes import GAP, NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
 from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
-from modedetect.timeline.legs import merged, travelled_m, trip_numbers
-from modedetect.timeline.other_marks import not_carried, purposes
-from modedetect.traces.geometry import Bools, Floats, Ints, wrapped
+from modedetect.timeline.legs import merge_rows, travelled_m, trip_numbers
+from modedetect.timeline.other_marks import not_carried_intervals, trip_purposes
+from modedetect.traces.geometry import Bools, Floats, Ints, wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
 
@@ -24,7 +24,7 @@ _NO_SPANS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
-class Rules:
+class ResultSettings:
     """The settings that results depend on."""
 
     modes: Modes
@@ -48,14 +48,14 @@ def spans_of(rows: pd.DataFrame) -> Spans:
     return rows["start"].to_numpy(np.int64), rows["end"].to_numpy(np.int64)
 
 
-def holding(spans: Spans, t: Floats | Ints) -> Ints:
+def containing_span(spans: Spans, t: Floats | Ints) -> Ints:
     """Return the index of the span that contains each time, or -1."""
     position = np.searchsorted(spans[0], t, "right") - 1
     return np.where(t < np.append(spans[1], 0)[position], position, -1)
 
 
 @dataclass
-class Itinerary:
+class MeasuredTimeline:
     """A timeline and its path, with what several tables need of them computed once."""
 
     timeline: pd.DataFrame
@@ -65,7 +65,7 @@ class Itinerary:
     waves: Sequence[tuple[int, int, str]]
     """The start, end and name of each wave."""
     zone: str
-    rules: Rules
+    rules: ResultSettings
 
     @property
     def silence_s(self) -> int:
@@ -75,18 +75,22 @@ class Itinerary:
     @cached_property
     def not_carried(self) -> Spans:
         """The intervals in which the logger was not carried."""
-        return spans_of(not_carried(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
+        return spans_of(not_carried_intervals(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The final timeline. What a logger recorded while it was not carried is a gap."""
-        rows = merged(self.timeline)
+        rows = merge_rows(self.timeline)
         if rows.empty or not len(self.not_carried[0]):
             return rows
         inner = np.concatenate(self.not_carried).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
         edges = np.unique(np.concatenate([*spans_of(rows), inner]))
-        rows = rows.iloc[holding(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
-        rows.loc[holding(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = GAP, DETECTED, np.nan
+        rows = rows.iloc[containing_span(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
+        rows.loc[containing_span(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = (
+            GAP,
+            DETECTED,
+            np.nan,
+        )
         return rows.reset_index(drop=True)
 
     @cached_property
@@ -122,7 +126,7 @@ class Itinerary:
 
     @cached_property
     def _halts(self) -> Spans:
-        return halts(self.path, self.silence_s)
+        return find_halts(self.path, self.silence_s)
 
     @cached_property
     def _can_halt(self) -> Bools:
@@ -163,7 +167,7 @@ class Itinerary:
         if not marks_of(self.entries, "purpose"):
             return np.full(len(self.trip_spans[0]), "", object)
         trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
-        return np.array(purposes(self.entries, trips), object)
+        return np.array(trip_purposes(self.entries, trips), object)
 
     @cached_property
     def days(self) -> pd.DataFrame:
@@ -198,5 +202,5 @@ class Itinerary:
         share = np.where(step_s > self.silence_s, share.round(), share)
         known = np.minimum(np.abs(t - times[before]), np.abs(times[after] - t)) <= self.silence_s
         north = lat[before] + share * (lat[after] - lat[before])
-        east = wrapped(lon[before] + share * wrapped(lon[after] - lon[before]))
+        east = wrap_degrees(lon[before] + share * wrap_degrees(lon[after] - lon[before]))
         return np.where(known, north, np.nan), np.where(known, east, np.nan)

@@ -19,7 +19,7 @@ _BANDS = 3
 
 
 @dataclass(frozen=True)
-class Travel:
+class TravelTables:
     """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
 
     days: pd.DataFrame
@@ -58,7 +58,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Chosen:
+class SelectedDays:
     """The days that count, each with its `group`, and the travel on them."""
 
     days: pd.DataFrame
@@ -73,7 +73,7 @@ class Chosen:
     def rows(self) -> Floats:
         return self.measures.by_day(self.days, self.amounts)
 
-    def only(self, group: str) -> "Chosen":
+    def only(self, group: str) -> "SelectedDays":
         """Narrow the days to those of one group."""
         return self if group == EVERYONE else replace(self, days=self.days[self.days["group"] == group])
 
@@ -83,7 +83,7 @@ class Chosen:
         return self.trips.merge(days, on=["participant", "date"])
 
 
-def choose(travel: Travel, selection: Selection) -> Chosen:
+def select_days(travel: TravelTables, selection: Selection) -> SelectedDays:
     """Apply the study's counting rules and the selection's filters, and put the remaining days in groups."""
     days, rule, by = travel.days, travel.counting, selection.group_by
     groups = _groups(travel, by)
@@ -116,7 +116,7 @@ def choose(travel: Travel, selection: Selection) -> Chosen:
         table[table["purpose"].isin(selection.purposes)] if selection.purposes else table
         for table in (travel.amounts, travel.trips)
     )
-    return Chosen(
+    return SelectedDays(
         days.assign(group=groups)[kept].reset_index(drop=True),
         amounts,
         trips,
@@ -126,7 +126,7 @@ def choose(travel: Travel, selection: Selection) -> Chosen:
     )
 
 
-def _groups(travel: Travel, by: str) -> pd.Series:
+def _groups(travel: TravelTables, by: str) -> pd.Series:
     """Return each day's group, as ordered categories."""
     days = travel.days
     if not by:

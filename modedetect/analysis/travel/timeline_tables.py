@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel.measured_timeline import Itinerary, holding
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, containing_span
 from modedetect.modes import INDOOR, STATIONARY, STAYING
-from modedetect.traces.geometry import Floats, Ints, wrapped
+from modedetect.traces.geometry import Floats, Ints, wrap_degrees
 from modedetect.traces.runs import true_runs
 
 
-def legs(timeline: Itinerary) -> pd.DataFrame:
+def leg_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each leg. One without fixes has a missing distance."""
     rows = np.flatnonzero(timeline.is_leg)
     start, end, trip = timeline.spans[0][rows], timeline.spans[1][rows], timeline.trip_of_row[rows]
@@ -33,9 +33,9 @@ def legs(timeline: Itinerary) -> pd.DataFrame:
     )
 
 
-def trips(timeline: Itinerary) -> pd.DataFrame:
+def trip_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each trip, with its main mode and the sums of its legs."""
-    (start, end), parts = timeline.trip_spans, legs(timeline)
+    (start, end), parts = timeline.trip_spans, leg_table(timeline)
     trip, mode = parts["trip"].to_numpy() - 1, parts["mode"].to_numpy(dtype=object)
 
     def total(name: str) -> Floats:
@@ -78,11 +78,14 @@ def _main_modes(parts: pd.DataFrame, ranking: tuple[str, ...]) -> np.ndarray:
     return np.asarray(names.to_numpy(dtype=object)[mode[order][np.diff(trip[order], append=-1) != 0]])
 
 
-def stays(timeline: Itinerary) -> pd.DataFrame:
+def stay_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each stay. Neighbouring rows that are stationary or indoor are one stay."""
     first, after = true_runs(timeline.is_in(STAYING))
     start, end = timeline.spans[0][first], timeline.spans[1][after - 1]
-    indoor_s, trip = timeline.seconds_in(timeline.is_in([INDOOR]), start, end), holding(timeline.trip_spans, start)
+    indoor_s, trip = (
+        timeline.seconds_in(timeline.is_in([INDOOR]), start, end),
+        containing_span(timeline.trip_spans, start),
+    )
     lat, lon = _centres(timeline.path, start, end)
     return pd.DataFrame(
         {
@@ -107,11 +110,11 @@ def _centres(path: pd.DataFrame, start: Ints, end: Ints) -> tuple[Floats, Floats
     centres = np.full((2, len(start)), np.nan)
     for number, (a, b) in enumerate(zip(np.searchsorted(t, start), np.searchsorted(t, end + 1), strict=True)):
         if b > a:
-            centres[:, number] = np.median(lat[a:b]), lon[a] + np.median(wrapped(lon[a:b] - lon[a]))
-    return centres[0], wrapped(centres[1])
+            centres[:, number] = np.median(lat[a:b]), lon[a] + np.median(wrap_degrees(lon[a:b] - lon[a]))
+    return centres[0], wrap_degrees(centres[1])
 
 
-def with_ends(timeline: Itinerary, table: pd.DataFrame) -> pd.DataFrame:
+def add_end_coordinates(timeline: MeasuredTimeline, table: pd.DataFrame) -> pd.DataFrame:
     """Add the coordinates of each interval's start and end."""
     (start_lat, start_lon), (end_lat, end_lon) = (
         timeline.position(table[edge].to_numpy()) for edge in ("start", "end")

@@ -5,7 +5,7 @@ import pandas as pd
 _ABSENT = "–"
 
 
-def _spread(table: pd.DataFrame, name: str, decimals: int) -> list[str]:
+def _format_quartiles(table: pd.DataFrame, name: str, decimals: int) -> list[str]:
     """Format each median with its quartiles in brackets."""
     cells = []
     for median, q1, q3 in table[[f"{name}_median", f"{name}_q1", f"{name}_q3"]].to_numpy(float):
@@ -20,40 +20,40 @@ def _counts(values: pd.Series) -> list[str]:
 
 def _scores(table: pd.DataFrame) -> dict[str, list[str]]:
     return {
-        "Kappa (IQR)": _spread(table, "kappa", 2),
-        "Agreement (IQR)": _spread(table, "agreement", 2),
+        "Kappa (IQR)": _format_quartiles(table, "kappa", 2),
+        "Agreement (IQR)": _format_quartiles(table, "agreement", 2),
         "Splits": _counts(table["splits"]),
     }
 
 
-def readable_ranking(table: pd.DataFrame) -> pd.DataFrame:
-    paper = _spread(table, "paper_kappa", 2)
+def format_ranking(table: pd.DataFrame) -> pd.DataFrame:
+    paper = _format_quartiles(table, "paper_kappa", 2)
     return pd.DataFrame(
         {"Rank": table.index + 1, "Metrics": table["metrics"], **_scores(table), "Paper's kappa": paper}
     )
 
 
-def readable_durations(table: pd.DataFrame) -> pd.DataFrame:
+def format_durations(table: pd.DataFrame) -> pd.DataFrame:
     sizes = {"Sequences": _counts(table["sequences"]), "Share of their time": table["time_share"].map("{:.1%}".format)}
     return pd.DataFrame({"Duration": table["band"], **sizes, **_scores(table)})
 
 
-def readable_table_one(table: pd.DataFrame) -> pd.DataFrame:
+def format_table_one(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Mode": table["mode"],
             "Data": table["data"],
             "People": _counts(table["people"]),
             "Sequences": _counts(table["sequences"]),
-            "Duration (s)": _spread(table, "duration_s", 0),
-            "Speed (km/h)": _spread(table, "speed_kmh", 1),
+            "Duration (s)": _format_quartiles(table, "duration_s", 0),
+            "Speed (km/h)": _format_quartiles(table, "speed_kmh", 1),
             "Of 1 min or more": _counts(table["long_sequences"]),
-            "Their duration (s)": _spread(table, "long_duration_s", 0),
-            "Their speed (km/h)": _spread(table, "long_speed_kmh", 1),
+            "Their duration (s)": _format_quartiles(table, "long_duration_s", 0),
+            "Their speed (km/h)": _format_quartiles(table, "long_speed_kmh", 1),
         }
     )
 
 
-def readable_time(table: pd.DataFrame) -> pd.DataFrame:
+def format_time(table: pd.DataFrame) -> pd.DataFrame:
     hours = (table["seconds"] / 3600).map("{:,.1f}".format)
     return pd.DataFrame({"Labelled time": table["time"], "Hours": hours, "Share": table["share"].map("{:.1%}".format)})

@@ -8,15 +8,15 @@ import pandas as pd
 
 from modedetect.analysis.utrecht import paper, summaries, validation
 from modedetect.modes import Modes
-from modedetect.progress import Progress, part, silent
-from modedetect.traces.sequences import checked_metrics
+from modedetect.progress import Progress, progress_part, silent
+from modedetect.traces.sequences import validate_metrics
 
 
 def variant_tables(sequences: pd.DataFrame, modes: Modes, k: int, progress: Progress) -> dict[str, pd.DataFrame]:
     """Return the analysis's tables by name, for all modes and for the motorised ones merged."""
     merged = validation.merge_motorised(sequences, modes.groups)
     merged_order = [*(mode.name for mode in modes.modes if mode.group != validation.MOTORISED), validation.MOTORISED]
-    every = _tables(sequences, modes.names, k, part(progress, 0, 0.5))
+    every = _tables(sequences, modes.names, k, progress_part(progress, 0, 0.5))
     fewer = _tables(merged, merged_order, k, lambda share, text: progress(0.5 + share / 2, f"Motorised merged. {text}"))
     return {
         "sequences": sequences.assign(merged_mode=merged["mode"]),
@@ -26,15 +26,15 @@ def variant_tables(sequences: pd.DataFrame, modes: Modes, k: int, progress: Prog
 
 
 def _tables(sequences: pd.DataFrame, order: Sequence[str], k: int, progress: Progress) -> dict[str, pd.DataFrame]:
-    plan, table_one = validation.design(sequences, order), summaries.table_one(sequences, order)
+    plan, table_one = validation.make_design(sequences, order), summaries.table_one(sequences, order)
     counts = {"k": k, "people": len(plan.held_out), "tried": plan.tried}
     counts |= {"development": len(plan.both_sides), "both_sides": int(plan.both_sides.sum())}
     return {
         "counts": pd.DataFrame([counts]),
         "table 1": table_one,
         "boxes": summaries.metric_boxes(sequences, list(table_one["mode"])),
-        "sweep": validation.sweep(plan, k, part(progress, 0, 0.9)),
-        "durations": validation.by_duration(plan, paper.FIGURE_2_METRICS, k, part(progress, 0.9, 1)),
+        "sweep": validation.score_combinations(plan, k, progress_part(progress, 0, 0.9)),
+        "durations": validation.by_duration(plan, paper.FIGURE_2_METRICS, k, progress_part(progress, 0.9, 1)),
     }
 
 
@@ -117,8 +117,8 @@ class SpeedPatterns:
         """Return kappa and agreement for each duration band and split. Only the paper's metrics are precomputed."""
         if set(metrics) == set(paper.FIGURE_2_METRICS):
             return self._counting(self._table("durations"))
-        plan = validation.design(self.sequences, self.modes)
-        return self._counting(validation.by_duration(plan, checked_metrics(metrics), self._count("k"), progress))
+        plan = validation.make_design(self.sequences, self.modes)
+        return self._counting(validation.by_duration(plan, validate_metrics(metrics), self._count("k"), progress))
 
     @property
     def validation(self) -> str:
@@ -131,7 +131,7 @@ class SpeedPatterns:
         )
 
     @property
-    def obstacle(self) -> str:
+    def why_no_scores(self) -> str:
         """The reason why there are no scores, or an empty string if there are some."""
         if len(self.modes) < 2:
             return (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.utrecht.validation import BANDS, COMBINATIONS, band
+from modedetect.analysis.utrecht.validation import BANDS, COMBINATIONS, duration_band
 from modedetect.modes import INDOOR, STATIONARY, UNSURE
 from modedetect.traces.sequences import METRICS
 
@@ -103,7 +103,7 @@ def ranking(scores: pd.DataFrame) -> pd.DataFrame:
 
 def band_sizes(sequences: pd.DataFrame) -> pd.DataFrame:
     """Return for each duration band its number of sequences, and its share of the time in sequences."""
-    bands = band(sequences["duration_s"])
+    bands = duration_band(sequences["duration_s"])
     counts, seconds = np.bincount(bands, minlength=len(BANDS)), np.bincount(bands, sequences["duration_s"], len(BANDS))
     return pd.DataFrame({"band": BANDS, "sequences": counts, "time_share": seconds / seconds.sum()})
 
@@ -121,7 +121,7 @@ def _summary(scores: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def typical_first(legs: pd.DataFrame) -> pd.DataFrame:
+def sort_by_typicality(legs: pd.DataFrame) -> pd.DataFrame:
     """Sort labelled legs (`start`, `end`, `fixes`) so that densely recorded ones of about 15 minutes come first."""
     spacing_s = (legs["end"] - legs["start"]) / legs["fixes"]
     unfitness = np.abs(np.log((legs["end"] - legs["start"]) / 900)) + 0.5 * np.log(np.maximum(spacing_s, 1))

@@ -44,7 +44,7 @@ class Design:
     """Whether each of those splits holds every mode on its validation side too."""
 
 
-def band(duration_s: pd.Series) -> Ints:
+def duration_band(duration_s: pd.Series) -> Ints:
     """Return the index in BANDS of each duration."""
     return np.asarray(np.searchsorted(_BAND_ENDS_S, duration_s))
 
@@ -68,7 +68,7 @@ def splits(people: int, seed: int = 0) -> Bools:
     return held_out
 
 
-def design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
+def make_design(sequences: pd.DataFrame, order: Sequence[str]) -> Design:
     """Leave out the modes that only one person used, and split the people. Modes keep the given order."""
     users = sequences.groupby("mode")["participant"].nunique()
     modes = tuple(mode for mode in order if users.get(mode, 0) > 1)
@@ -99,7 +99,11 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0,
     table = plan.sequences
     points = table[list(metrics)].to_numpy(float)
     usable = np.isfinite(points).all(axis=1)
-    points, person, bands = (points[usable], table["person"].to_numpy()[usable], band(table["duration_s"])[usable])
+    points, person, bands = (
+        points[usable],
+        table["person"].to_numpy()[usable],
+        duration_band(table["duration_s"])[usable],
+    )
     classes = table["class"].to_numpy()[usable]
     count = len(plan.modes)
     counts = np.zeros((plan.held_out.shape[1], len(BANDS), count, count), dtype=np.int64)
@@ -125,7 +129,7 @@ def by_duration(plan: Design, metrics: Sequence[str], k: int, progress: Progress
     return pd.concat(bands, ignore_index=True)
 
 
-def sweep(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
+def score_combinations(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
     """Return the data of Figure 3: `kappa` and `agreement` over a minute, for each `combination` and `split`."""
     scores = []
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))

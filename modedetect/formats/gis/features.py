@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats
+from modedetect.formats.contents import Floats, ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import roles_of
@@ -32,11 +32,11 @@ class Layer:
         """Return the table of fixes: the timed lines if there are any, or else the points."""
         if self.tracks is None and not self.points.has_rows:
             why = "it has no points, and no lines with a time for each point"
-            raise self.points.account.nothing_usable("fix", why)
+            raise self.points.report.nothing_usable("fix", why)
         return self.tracks or self.points
 
 
-def in_degrees(x: Floats, y: Floats, system: str | None) -> tuple[Floats, Floats]:
+def to_degrees(x: Floats, y: Floats, system: str | None) -> tuple[Floats, Floats]:
     """Return latitude and longitude for coordinates in the given coordinate system."""
     if not system or system.upper().endswith((":4326", "CRS84")) or not len(x):
         return y, x
@@ -49,10 +49,10 @@ def in_degrees(x: Floats, y: Floats, system: str | None) -> tuple[Floats, Floats
     return np.atleast_1d(lat), np.atleast_1d(lon)
 
 
-def point_table(format: str, lat: Floats, lon: Floats, attributes: Mapping[str, Column], account: Account) -> Table:
+def point_table(format: str, lat: Floats, lon: Floats, attributes: Mapping[str, Column], report: ReadReport) -> Table:
     """Return a table of points and their attributes. Attributes named as a position are left out."""
     others = {name: column for name, column in attributes.items() if not roles_of(name).keys() & _POSITION_ROLES}
-    return table_of(format, {"lat": pa.chunked_array([lat]), "lon": pa.chunked_array([lon]), **others}, account)
+    return table_of(format, {"lat": pa.chunked_array([lat]), "lon": pa.chunked_array([lon]), **others}, report)
 
 
 def line_of(properties: Mapping[str, Any], lat: Floats, lon: Floats) -> Line:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from modedetect.formats.contents import Account, Floats
-from modedetect.formats.gis.features import Layer, in_degrees, line_of, point_table
+from modedetect.formats.contents import Floats, ReadReport
+from modedetect.formats.gis.features import Layer, line_of, point_table, to_degrees
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.json_stream import columns_by_key, items
@@ -39,7 +39,7 @@ def _parts(geometry: Any) -> Iterator[tuple[str, Any]]:
         yield kind, coordinates
 
 
-def _along(properties: Feature, names: tuple[str, ...], count: int) -> list[Any] | None:
+def _per_point_property(properties: Feature, names: tuple[str, ...], count: int) -> list[Any] | None:
     """Return the first of the named properties that has a value for each of a line's points, or None."""
     for holder in (properties.get("coordinateProperties") or {}, properties):
         for values in map(holder.get, names):
@@ -52,14 +52,14 @@ def _along(properties: Feature, names: tuple[str, ...], count: int) -> list[Any]
 
 def _times(properties: Feature, positions: list[Any]) -> list[Any] | None:
     """Return the time of each of a line's points, from a property or a fourth coordinate, or None."""
-    if times := _along(properties, _TIMES, len(positions)):
+    if times := _per_point_property(properties, _TIMES, len(positions)):
         return times
     if positions and len(positions[0]) > 3 and (isinstance(fourth := positions[0][3], str) or (fourth or 0) > EARLIEST):
         return [position[3] if len(position) > 3 else None for position in positions]
     return None
 
 
-def read_geojson(source: Source, account: Account) -> Layer:
+def read_geojson(source: Source, report: ReadReport) -> Layer:
     head = head_text(source)
     path = "item" if head.startswith("[") else "features.item" if '"features"' in head else ""
     path = "locations.item" if not path and re.search(r'"locations"\s*:\s*\[', head) else path  # Overland
@@ -68,20 +68,20 @@ def read_geojson(source: Source, account: Account) -> Layer:
 
     def degrees(xy: Any) -> tuple[Floats, Floats]:
         x, y = np.array(xy, dtype=float).reshape(-1, 2).T
-        return in_degrees(x, y, system)
+        return to_degrees(x, y, system)
 
     point_xy, track_xy, line_xy = array("d"), array("d"), array("d")
     tracks: list[tuple[Feature, list[Any], list[Any]]] = []
     lines: list[tuple[Feature, int, int]] = []
 
     def points() -> Iterator[Feature]:
-        for feature in items(source, path, account):
+        for feature in items(source, path, report):
             properties, parts = feature.get("properties") or {}, list(_parts(feature.get("geometry")))
             positions = [p for kind, part in parts for p in (part or () if kind == "LineString" else [part])]
             if len(positions) > 1 and (times := _times(properties, positions)):
-                speeds = _along(properties, ("speeds", "speed"), len(times)) or [None] * len(times)
+                speeds = _per_point_property(properties, ("speeds", "speed"), len(times)) or [None] * len(times)
                 track_xy.extend(value for position in positions for value in _xy(position))
-                tracks.append(({k: v for k, v in properties.items() if _is_about_all(k, v)}, times, speeds))
+                tracks.append(({k: v for k, v in properties.items() if _applies_to_each_point(k, v)}, times, speeds))
                 continue
             for kind, part in parts:
                 if kind == "Point":
@@ -92,12 +92,12 @@ def read_geojson(source: Source, account: Account) -> Layer:
                     line_xy.extend(value for position in part or () for value in _xy(position))
                     lines.append((properties, first, len(line_xy) // 2))
                 else:
-                    account.drop("a shape that is no point or line")
+                    report.drop("a shape that is no point or line")
 
     attributes = columns_by_key(points())
     lat, lon = degrees(line_xy)
     layer = Layer(
-        point_table("GeoJSON", *degrees(point_xy), attributes, account),
+        point_table("GeoJSON", *degrees(point_xy), attributes, report),
         [line_of(properties, lat[first:end], lon[first:end]) for properties, first, end in lines],
     )
     if tracks:
@@ -106,10 +106,10 @@ def read_geojson(source: Source, account: Account) -> Layer:
             for shared, times, speeds in tracks
             for time, speed in zip(times, speeds, strict=True)
         )
-        layer.tracks = point_table("GeoJSON", *degrees(track_xy), columns_by_key(rows), account)
+        layer.tracks = point_table("GeoJSON", *degrees(track_xy), columns_by_key(rows), report)
     return layer
 
 
-def _is_about_all(key: str, value: Any) -> bool:
+def _applies_to_each_point(key: str, value: Any) -> bool:
     """Return whether a track's property applies to each of its points, as its participant does."""
     return isinstance(value, str | int) and bool(roles_of(key).keys() & {"participant", "device", "mode", "source"})

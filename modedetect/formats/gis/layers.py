@@ -9,10 +9,10 @@ import pyogrio
 import shapely
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account
-from modedetect.formats.gis.features import Layer, in_degrees, is_plain, line_of, point_table
+from modedetect.formats.contents import ReadReport
+from modedetect.formats.gis.features import Layer, is_plain, line_of, point_table, to_degrees
 from modedetect.formats.sources import limits
-from modedetect.formats.sources.finding import Source, copied
+from modedetect.formats.sources.finding import Source, temporary_copy
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.columns import roles_of
 from modedetect.formats.tables.table import Table
@@ -22,24 +22,24 @@ from modedetect.formats.transit.network import Line
 warnings.filterwarnings("ignore", module="pyogrio")
 
 
-def read_geopackage(source: Source, account: Account) -> Layer:
+def read_geopackage(source: Source, report: ReadReport) -> Layer:
     with source.open() as stream:
         # Other SQLite files can define tables that read from elsewhere on the disk.
         if stream.read(70)[68:] != b"GP":
             raise Refusal("It is a database, but not a GeoPackage. Export the positions as CSV or GPX.")
-    with copied({"layer.gpkg": source}) as path:
-        return _read(path, "GeoPackage", account)
+    with temporary_copy({"layer.gpkg": source}) as path:
+        return _read(path, "GeoPackage", report)
 
 
-def read_shapefile(source: Source, account: Account) -> Layer:
+def read_shapefile(source: Source, report: ReadReport) -> Layer:
     parts = {f"layer{ending}": source.part(ending) for ending in (".shx", ".dbf", ".prj", ".cpg")}
     if missing := [name[5:] for name in ("layer.shx", "layer.dbf") if not parts[name]]:
         raise Refusal(f"A shapefile needs its {' and '.join(missing)} beside it. Give all of its files, or a zip.")
-    with copied({"layer.shp": source, **parts}) as path:
-        return _read(path, "shapefile", account)
+    with temporary_copy({"layer.shp": source, **parts}) as path:
+        return _read(path, "shapefile", report)
 
 
-def _read(path: Path, format: str, account: Account) -> Layer:
+def _read(path: Path, format: str, report: ReadReport) -> Layer:
     points: list[pa.Table] = []
     lines: list[Line] = []
     for name, geometry_type in pyogrio.list_layers(path):
@@ -49,12 +49,12 @@ def _read(path: Path, format: str, account: Account) -> Layer:
         metadata, table = pyogrio.read_arrow(path, layer=name, datetime_as_string=True)
         geometry = metadata["geometry_name"] or "wkb_geometry"
         shapes = shapely.from_wkb(table[geometry].to_numpy(), on_invalid="ignore")
-        account.drop("no valid position", int(shapely.is_missing(shapes).sum()))
+        report.drop("no valid position", int(shapely.is_missing(shapes).sum()))
         shapes, feature = shapely.get_parts(shapes, return_index=True)
         plain = [f.name for f in table.schema if f.name != geometry and is_plain(f.type)]
         table = table.select(plain).replace_schema_metadata().take(feature) if plain else pa.table({"": feature})
         xy, shape_index = shapely.get_coordinates(shapes, return_index=True)
-        lat, lon = in_degrees(
+        lat, lon = to_degrees(
             xy[:, 0], xy[:, 1], None if "ndefined" in (metadata["crs"] or "")[:40] else metadata["crs"]
         )
         kinds = shapely.get_type_id(shapes)
@@ -65,18 +65,18 @@ def _read(path: Path, format: str, account: Account) -> Layer:
         drawn = np.flatnonzero(kinds == shapely.GeometryType.LINESTRING)
         for n, properties in zip(drawn, table.take(drawn).to_pylist(), strict=True):
             lines.append(line_of(properties, lat[begins[n] : begins[n + 1]], lon[begins[n] : begins[n + 1]]))
-    return Layer(_merged(points, format, account), lines)
+    return Layer(_merge_layers(points, format, report), lines)
 
 
-def _merged(layers: list[pa.Table], format: str, account: Account) -> Table:
+def _merge_layers(layers: list[pa.Table], format: str, report: ReadReport) -> Table:
     """Join layers of points into one table. If some layers have times, the others are left out."""
     timed = [layer for layer in layers if any("time" in roles_of(name) for name in layer.column_names)]
     if timed and len(timed) < len(layers):
-        account.warn("Only its layers of points that have times were read.")
+        report.warn("Only its layers of points that have times were read.")
     if len(layers := timed or layers) > 1:
         layers = [t.cast(pa.schema((name, pa.string()) for name in t.column_names)) for t in layers]
     if not layers:
-        return point_table(format, np.empty(0), np.empty(0), {}, account)
+        return point_table(format, np.empty(0), np.empty(0), {}, report)
     table = pa.concat_tables(layers, promote_options="default")
     lat, lon = cells.numbers(table["@lat"]), cells.numbers(table["@lon"])
-    return point_table(format, lat, lon, dict(zip(table.column_names, table.columns, strict=True)), account)
+    return point_table(format, lat, lon, dict(zip(table.column_names, table.columns, strict=True)), report)

@@ -25,10 +25,10 @@ _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
 
 @dataclass(frozen=True)
-class Place:
+class ByteLocation:
     """Where a file's bytes are: on disk, or inside an archive, which may itself be inside another."""
 
-    within: "Place | Path"
+    within: "ByteLocation | Path"
     size: int
     packing: Literal["file", "zip", "tar", "gzip"] = "file"
     offset: int = 0
@@ -93,7 +93,7 @@ class _Gunzipped(io.RawIOBase):
 
 
 @lru_cache(maxsize=limits.NESTING)
-def _unpacked(location: Place) -> pa.Buffer:
+def _unpacked(location: ByteLocation) -> pa.Buffer:
     """Return the unpacked bytes, mapped from a nameless temporary file, so that nothing is left behind."""
     if isinstance(location.within, Path):
         return pa.memory_map(str(location.within)).read_buffer()
@@ -108,21 +108,21 @@ def release_archives() -> None:
     _unpacked.cache_clear()
 
 
-def on_disk(path: Path) -> Place:
+def on_disk(path: Path) -> ByteLocation:
     status = path.stat()
-    return Place(path, status.st_size, checksum=status.st_mtime_ns)
+    return ByteLocation(path, status.st_size, checksum=status.st_mtime_ns)
 
 
-def gunzipped(location: Place) -> Place:
-    return Place(location, location.size, "gzip")
+def gunzipped(location: ByteLocation) -> ByteLocation:
+    return ByteLocation(location, location.size, "gzip")
 
 
-def as_far_as_it_goes(location: Place) -> Place:
+def allow_truncation(location: ByteLocation) -> ByteLocation:
     """Return the same gzip file, marked so that a truncated end is read as its end and raises no error."""
     return replace(location, may_end_early=True)
 
 
-def zip_members(location: Place) -> Iterator[tuple[str, Place | Refusal]]:
+def zip_members(location: ByteLocation) -> Iterator[tuple[str, ByteLocation | Refusal]]:
     """Yield each member's name, with where its bytes are or why it cannot be read."""
     with location.open_seekable() as stream:
         _check_directory(stream)
@@ -143,7 +143,7 @@ def zip_members(location: Place) -> Iterator[tuple[str, Place | Refusal]]:
             yield name, refusal
         else:
             where = info.header_offset, info.compress_size, info.compress_type, info.CRC
-            yield name, Place(location, info.file_size, "zip", *where)
+            yield name, ByteLocation(location, info.file_size, "zip", *where)
 
 
 def _check_directory(stream: BinaryIO) -> None:
@@ -166,8 +166,8 @@ def _name_of(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def tar_members(location: Place) -> Iterator[tuple[str, Place | Refusal]]:
+def tar_members(location: ByteLocation) -> Iterator[tuple[str, ByteLocation | Refusal]]:
     with location.open_seekable() as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
         for info in archive:
             if info.isreg() and not info.issparse():
-                yield info.name, Place(location, info.size, "tar", info.offset_data)
+                yield info.name, ByteLocation(location, info.size, "tar", info.offset_data)

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-_LITTER = re.compile(r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|~\$.*|\..*", re.I)
-_ENDINGS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", re.I)
+_SYSTEM_FILES = re.compile(
+    r"__macosx|thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|~\$.*|\..*", re.I
+)
+_EXTENSIONS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", re.I)
 # Apps give these names to everyone's export, so as IDs they would merge different people.
 _APP_FOLDERS = re.compile(
     r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity", re.I
@@ -29,9 +31,9 @@ _COMPANIONS = re.compile(
 )
 
 
-def is_litter(parts: Sequence[str]) -> bool:
+def is_system_file(parts: Sequence[str]) -> bool:
     """Return whether a path is a system or temporary file, such as `.DS_Store` or `~$diary.xlsx`."""
-    return any(_LITTER.fullmatch(part) for part in parts)
+    return any(_SYSTEM_FILES.fullmatch(part) for part in parts)
 
 
 def is_companion(name: str) -> bool:
@@ -39,11 +41,11 @@ def is_companion(name: str) -> bool:
     return bool(_COMPANIONS.fullmatch(name))
 
 
-def without_endings(name: str) -> str:
-    return _ENDINGS.sub("", name)
+def without_extensions(name: str) -> str:
+    return _EXTENSIONS.sub("", name)
 
 
-def readable(name: str) -> str:
+def printable_name(name: str) -> str:
     """Return the name as valid, normalised Unicode without control characters, the same on macOS and Windows."""
     name = unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "replace"))
     return re.sub(r"[\x00-\x1f\x7f]", " ", name)
@@ -63,5 +65,5 @@ def participant_of(above: Sequence[str], below: Sequence[str], archived: bool) -
     own = [folder for folder in folders if not _APP_FOLDERS.fullmatch(folder)]
     if own:
         return own[-1]
-    stem = without_endings(file)
+    stem = without_extensions(file)
     return above[-1] if archived and _APP_FILES.fullmatch(stem) else stem

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from modedetect.errors import Refusal
 from modedetect.formats.sources import archives, file_names, limits
-from modedetect.formats.sources.archives import Place
+from modedetect.formats.sources.archives import ByteLocation
 
 _GTFS_FILES = {"routes.txt", "trips.txt", "stop_times.txt", "agency.txt"}
 _SIDECARS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qpj", ".shp.xml")
@@ -25,10 +25,10 @@ class Source:
     name: str
     """The path, starting at the file or folder that was given and leading through any archives."""
     participant: str
-    place: Place
+    place: ByteLocation
     parts: tuple["Source", ...] = ()
     """The files that belong with it: the rest of a GTFS feed or shapefile, or phyphox's start time."""
-    named_outright: bool = False
+    given_directly: bool = False
     """Whether the user named this file itself, and not a folder or archive that holds it."""
 
     @property
@@ -62,9 +62,9 @@ class _Search:
     size: int = 0
     size_on_disk: int = 0
 
-    def count(self, location: Place | Refusal) -> None:
+    def count(self, location: ByteLocation | Refusal) -> None:
         self.members += 1
-        if isinstance(location, Place):
+        if isinstance(location, ByteLocation):
             self.size += location.size
             self.size_on_disk += location.size * (location.packing == "file")
         limits.check_import(self.members, self.size, self.size_on_disk)
@@ -75,8 +75,8 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source],
     sources: list[Source] = []
     refusals: list[tuple[str, str]] = []
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (keeps a link's name)
-        name = file_names.readable(path.name) or "/"
-        search = _Search(tuple(file_names.readable(part) for part in path.parts[1:]))
+        name = file_names.printable_name(path.name) or "/"
+        search = _Search(tuple(file_names.printable_name(part) for part in path.parts[1:]))
         try:
             _search_path(path, name, search)
         except (Refusal, OSError) as error:
@@ -84,7 +84,7 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source],
         else:
             sources += sorted(search.sources, key=lambda source: source.name)
             refusals += search.refusals
-    return _kept_together(sources), refusals
+    return _attach_parts(sources), refusals
 
 
 def _cause(error: Exception) -> str:
@@ -112,11 +112,11 @@ def _search_path(path: Path, name: str, search: _Search) -> None:
         raise Refusal("It holds no files.")
 
 
-def _folder_members(root: Path) -> Iterator[tuple[str, Place | Refusal]]:
+def _folder_members(root: Path) -> Iterator[tuple[str, ByteLocation | Refusal]]:
     inside = root.resolve()
     unlisted: list[OSError] = []
     for folder, folders, files in os.walk(root, onerror=unlisted.append):
-        folders[:] = sorted(name for name in folders if not file_names.is_litter([name]))
+        folders[:] = sorted(name for name in folders if not file_names.is_system_file([name]))
         links = [name for name in folders if Path(folder, name).is_symlink()]
         for path in (Path(folder, name) for name in sorted(files + links)):
             name = path.relative_to(root).as_posix()
@@ -129,26 +129,30 @@ def _folder_members(root: Path) -> Iterator[tuple[str, Place | Refusal]]:
 
 
 def _add_members(
-    members: Iterable[tuple[str, Place | Refusal]], name: str, below: tuple[str, ...], depth: int, search: _Search
+    members: Iterable[tuple[str, ByteLocation | Refusal]],
+    name: str,
+    below: tuple[str, ...],
+    depth: int,
+    search: _Search,
 ) -> None:
     for member, location in members:
         search.count(location)
-        steps = file_names.readable(member).replace("\\", "/").split("/")
+        steps = file_names.printable_name(member).replace("\\", "/").split("/")
         parts = [part for part in steps if part not in ("", ".", "..")]
-        if not parts or file_names.is_litter(parts):
+        if not parts or file_names.is_system_file(parts):
             continue
         full_name = "/".join([name, *parts])
         try:
             if isinstance(location, Refusal):
                 raise location
             _add(location, full_name, (*below, *parts), depth, search)
-        except limits.TooMuch:
+        except limits.ImportTooLarge:
             raise
         except Refusal as refusal:
             search.refusals.append((full_name, str(refusal)))
 
 
-def _add(location: Place, name: str, below: tuple[str, ...], depth: int, search: _Search) -> None:
+def _add(location: ByteLocation, name: str, below: tuple[str, ...], depth: int, search: _Search) -> None:
     """Add a file, or the members of an archive, to the search.
 
     `below` holds the folders and name below the path that was given. It is empty for a file given directly.
@@ -160,17 +164,17 @@ def _add(location: Place, name: str, below: tuple[str, ...], depth: int, search:
         limits.check_unpacked(location.size, location.size)
         path_parts = (search.above, below) if below else (search.above[:-1], (name,))
         search.sources.append(
-            Source(name, file_names.participant_of(*path_parts, search.is_archive), location, named_outright=not below)
+            Source(name, file_names.participant_of(*path_parts, search.is_archive), location, given_directly=not below)
         )
         return
     if depth >= limits.NESTING:
         raise limits.PastLimit(f"It is nested deeper than the limit of {limits.NESTING} archives. Unpack it.")
     members = archives.zip_members(location) if plain.endswith(".zip") else archives.tar_members(location)
     if below:
-        below = (*below[:-1], file_names.without_endings(below[-1]))
+        below = (*below[:-1], file_names.without_extensions(below[-1]))
     else:
         search.is_archive, search.size_on_disk = True, location.size
-        search.above = (*search.above[:-1], file_names.without_endings(name))
+        search.above = (*search.above[:-1], file_names.without_extensions(name))
     try:
         _add_members(members, name, below, depth + 1, search)
     except Refusal:
@@ -179,7 +183,7 @@ def _add(location: Place, name: str, below: tuple[str, ...], depth: int, search:
         raise Refusal(_cause(error)) from error
 
 
-def _kept_together(sources: list[Source]) -> list[Source]:
+def _attach_parts(sources: list[Source]) -> list[Source]:
     """Attach the other files of a GTFS feed, a shapefile or a phyphox export to its main file."""
     folders: dict[str, dict[str, Source]] = defaultdict(dict)
     for source in sources:
@@ -203,7 +207,7 @@ def _kept_together(sources: list[Source]) -> list[Source]:
 
 
 @contextmanager
-def copied(files: dict[str, Source | None]) -> Iterator[Path]:
+def temporary_copy(files: dict[str, Source | None]) -> Iterator[Path]:
     """Copy files to a temporary folder, for libraries that need a path, and yield the path of the first."""
     with tempfile.TemporaryDirectory(prefix="modedetect-") as folder:
         for name, source in files.items():

@@ -10,7 +10,7 @@ import ijson
 import numpy as np
 import pyarrow as pa
 
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.decoding import open_text
@@ -50,7 +50,7 @@ def _chunks(source: Source, level: int) -> Iterator[bytes]:
             yield chunk
 
 
-def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any]]:
+def items(source: Source, path: str, report: ReadReport) -> Iterator[dict[str, Any]]:
     """Yield the objects at a path such as "locations.item". The empty path yields each line of JSON Lines."""
     found = ijson.sendable_list()
     parser = ijson.items_coro(found, path, use_float=True, multiple_values=True)
@@ -61,7 +61,7 @@ def items(source: Source, path: str, account: Account) -> Iterator[dict[str, Any
             found.clear()
         parser.close()
     except ijson.JSONError:
-        account.cut_short()
+        report.cut_short()
     yield from (item for item in found if isinstance(item, dict))
 
 

@@ -30,7 +30,7 @@ class PastLimit(Refusal):
     """A file is past one of the limits."""
 
 
-class TooMuch(PastLimit):
+class ImportTooLarge(PastLimit):
     """A whole folder or archive is past a limit, so none of its files is read."""
 
 
@@ -53,8 +53,8 @@ def check_record_size(size: int) -> None:
 
 def check_import(members: int, size: int = 0, size_on_disk: int = 0) -> None:
     if members > MEMBERS:
-        raise TooMuch(f"It holds more than the limit of {MEMBERS:,} files. Import it in parts.")
+        raise ImportTooLarge(f"It holds more than the limit of {MEMBERS:,} files. Import it in parts.")
     if size > UNPACKED_BYTES:
-        raise TooMuch(f"It unpacks to more than the limit of {UNPACKED_BYTES // GB} GB. Import it in parts.")
+        raise ImportTooLarge(f"It unpacks to more than the limit of {UNPACKED_BYTES // GB} GB. Import it in parts.")
     if size > max(GB, size_on_disk * PACKING_RATIO):
-        raise TooMuch(f"It unpacks to more than {PACKING_RATIO} times its size, which is past the limit.")
+        raise ImportTooLarge(f"It unpacks to more than {PACKING_RATIO} times its size, which is past the limit.")

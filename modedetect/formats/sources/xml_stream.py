@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.decoding import open_text
 from modedetect.formats.sources.finding import Source
@@ -37,7 +37,7 @@ def _chunks(source: Source) -> Iterator[str]:
             chunk = text.read(_CHUNK_CHARACTERS)
 
 
-def elements(source: Source, root: str, tags: tuple[str, ...], account: Account) -> Iterator[Any]:
+def elements(source: Source, root: str, tags: tuple[str, ...], report: ReadReport) -> Iterator[Any]:
     """Yield each complete element with one of these tags. It is freed once the next is asked for."""
     parser = etree.XMLPullParser(
         events=("start", "end"),
@@ -67,16 +67,16 @@ def elements(source: Source, root: str, tags: tuple[str, ...], account: Account)
                 record_bytes = 0
                 yield element
         if top is not None:
-            _let_go(top, unfinished[0] if unfinished else None)
+            _free_complete(top, unfinished[0] if unfinished else None)
             record_bytes = 0 if "<" in chunk and not unfinished else record_bytes
         limits.check_record_size(record_bytes)
     if not closed:
-        account.cut_short()
+        report.cut_short()
     elif any(error.level_name == "FATAL" for error in parser.feed_error_log):
-        account.warn("The XML has faults. What could be made out was read.")
+        report.warn("The XML has faults. What could be made out was read.")
 
 
-def _let_go(element: Any, unfinished: Any) -> None:
+def _free_complete(element: Any, unfinished: Any) -> None:
     """Free the elements that are complete: at each level, all but the last child."""
     while element is not unfinished and len(element):
         del element[:-1]

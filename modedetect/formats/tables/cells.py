@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from modedetect.formats.contents import Floats, Integers, Mask
 from modedetect.formats.sources import limits
-from modedetect.formats.tables.formula_escaping import from_text
+from modedetect.formats.tables.formula_escaping import unescape_formula
 
 Column: TypeAlias = pa.ChunkedArray
 
@@ -54,7 +54,7 @@ def columns_of(records: Iterable[Sequence[Any]], width: int) -> list[Column]:
     return [pa.chunked_array(packed, pa.string()) for packed in chunks]
 
 
-def tidied(column: Column) -> Column:
+def tidy_cells(column: Column) -> Column:
     """Return the column with plain digits, signs and spaces, and without a spreadsheet's quotes around a value."""
     text = pc.fill_null(pc.cast(column, pa.string()), "")
     if not pc.all(pc.string_is_ascii(text)).as_py():
@@ -75,11 +75,11 @@ def field_numbers(fields: Column, name: str) -> Floats:
     return _floats(pc.if_else(pc.equal(text, ""), None, text))
 
 
-def _respelled(column: Column) -> Column:
+def _normalise_numbers(column: Column) -> Column:
     """Return the column with a decimal point, a leading minus sign and no thousands separators."""
-    text = tidied(column)
+    text = tidy_cells(column)
     for pattern, plain in _NUMBER_SPELLINGS:
-        if flags(text, pattern).any():
+        if matches(text, pattern).any():
             text = pc.replace_substring_regex(text, pattern, plain)
     return pc.replace_substring(text, ",", ".")
 
@@ -91,7 +91,7 @@ def numbers(column: Column) -> Floats:
             _floats(column[:20])  # A failing cast is slow, so it is tried on a little first.
             return _floats(column)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            found = pc.extract_regex(_respelled(column), rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
+            found = pc.extract_regex(_normalise_numbers(column), rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
             return field_numbers(found, "number")
     return np.full(len(column), np.nan)
 
@@ -100,24 +100,24 @@ def degrees(column: Column, hemispheres: Column | None = None) -> Floats:
     """Return decimal degrees, from decimals or degrees, minutes and seconds, with a sign or a hemisphere's letter."""
     values = numbers(column)
     if pa.types.is_string(column.type) and len(column):
-        unparsed = np.flatnonzero(np.isnan(values) | flags(column, r"(?i)[a-z]\W*$"))
+        unparsed = np.flatnonzero(np.isnan(values) | matches(column, r"(?i)[a-z]\W*$"))
         if len(unparsed):
             values[unparsed] = _angles(column.take(unparsed))
     if hemispheres is not None:
-        values = np.where(flags(hemispheres, r"(?i)^\W*[SW]"), -np.abs(values), values)
+        values = np.where(matches(hemispheres, r"(?i)^\W*[SW]"), -np.abs(values), values)
     return values
 
 
 def _angles(column: Column) -> Floats:
     """Return decimal degrees from text such as 33°30'00"S."""
-    found = pc.extract_regex(_respelled(column), _ANGLE)
+    found = pc.extract_regex(_normalise_numbers(column), _ANGLE)
     minutes, seconds = (np.nan_to_num(field_numbers(found, name)) for name in ("minutes", "seconds"))
     size = field_numbers(found, "degrees") + minutes / 60 + seconds / 3600
     marks = pc.binary_join_element_wise(*(pc.struct_field(found, n) for n in ("before", "sign", "after")), "")
-    return np.where((minutes < 60) & (seconds < 60), np.where(flags(marks, "(?i)[-SW]"), -size, size), np.nan)
+    return np.where((minutes < 60) & (seconds < 60), np.where(matches(marks, "(?i)[-SW]"), -size, size), np.nan)
 
 
-def flags(column: Column, pattern: str) -> Mask:
+def matches(column: Column, pattern: str) -> Mask:
     """Return a mask of the cells in which the regular expression is found."""
     found = pc.match_substring_regex(pc.cast(column, pa.string()), pattern)
     return np.asarray(pc.fill_null(found, False).to_numpy(), dtype=bool)
@@ -132,7 +132,7 @@ def distinct(column: Column) -> tuple[list[str], Integers]:
 
 def plain_text(cell: str) -> str:
     """Return the text in Unicode's NFC form, without control characters or surrounding spaces."""
-    return from_text(unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).replace("\xa0", " ").strip())
+    return unescape_formula(unicodedata.normalize("NFC", _CONTROLS.sub("", cell)).replace("\xa0", " ").strip())
 
 
 def texts(column: Column, tidy: Callable[[str], str] = plain_text) -> np.ndarray[Any, np.dtype[np.object_]]:
@@ -148,7 +148,7 @@ def categories(column: Column) -> pd.Categorical:
     return pd.Categorical.from_codes(codes[which], names, validate=False)
 
 
-def wordings(column: Column) -> np.ndarray[Any, np.dtype[np.object_]]:
+def mode_names(column: Column) -> np.ndarray[Any, np.dtype[np.object_]]:
     """Return a column of mode names. "Walk", "walk." and "walk" all get the spelling that the file uses most."""
     values, which = distinct(column)
     spellings = [unicodedata.normalize("NFKC", plain_text(value)) for value in values]

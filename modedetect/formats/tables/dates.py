@@ -44,7 +44,7 @@ def _day_number(year: str, month: str, day: str) -> float:
     return (when - _EPOCH).days
 
 
-def meanings_of(text: str) -> list[float]:
+def parse_date(text: str) -> list[float]:
     """Return the date as days since 1970 under each of ORDERS, with NaN where that order gives no date."""
     if re.fullmatch(r"[34567]\d{4}(\.0+)?", text, re.A):
         return [float(text) - EXCEL_DAYS_TO_1970] * 3
@@ -71,7 +71,7 @@ def day_numbers(spellings: list[str], order: str | None) -> Floats:
 
     `order` is used where the dates fit several orders. Without it, a Question is raised.
     """
-    days_by_order = np.array([meanings_of(text) for text in spellings], dtype=float).reshape(-1, 3)
+    days_by_order = np.array([parse_date(text) for text in spellings], dtype=float).reshape(-1, 3)
     if order == ANY_ORDER:
         return np.asarray(np.fmax.reduce(days_by_order, axis=1))
     if order == YEAR_FIRST:

@@ -14,15 +14,15 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account
-from modedetect.formats.recognise import UNKNOWN
+from modedetect.formats.contents import ReadReport
+from modedetect.formats.recognise import UNKNOWN_FORMAT
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.decoding import open_text
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import header_score
-from modedetect.formats.tables.table import HEAD_ROWS, LINE, Table, head_of, header_in, is_blank, picked
+from modedetect.formats.tables.table import HEAD_ROWS, LINE, Table, find_header, head_of, is_blank, pick_cells
 
 _BLOCK_CHARACTERS = 4_000_000
 _DELIMITERS = ",;\t| "
@@ -83,39 +83,39 @@ def _delimiter(sample: str) -> str:
     return max(_DELIMITERS, key=fit) if lines else ","
 
 
-def read_delimited(source: Source, account: Account) -> Table:
+def read_delimited(source: Source, report: ReadReport) -> Table:
     sample = next(_blocks(source), "")
     sample = sample[: max(sample.rfind("\n", 0, 500_000), 0)] if len(sample) > 500_000 else sample
     delimiter = _delimiter(sample)
     numbered = list(islice(_rows(sample, delimiter), 100 + HEAD_ROWS))
     rows = [row for _, row in numbered]
-    names, first = header_in(rows)
+    names, first = find_header(rows)
     if len(names) == 1 and not header_score(names):
-        raise Refusal(UNKNOWN)
+        raise Refusal(UNKNOWN_FORMAT)
     body = rows[first:]
     widths = Counter(len(row) for row in body if not is_blank(row))
     if not widths:
-        return Table("CSV", names, [], lambda _: [], account)
+        return Table("CSV", names, [], lambda _: [], report)
     # R writes the names of rows without a heading.
     if set(widths) == {len(names) + 1} and [row[0] for row in body[:2]] == ["1", "2"] and all(r[-1] for r in body if r):
         names = ["row", *names]
     shape = _Shape(delimiter, numbered[first][0] - 1, len(names), widths.most_common(1)[0][0])
-    return Table("CSV", names, head_of(body, len(names)), partial(_load, source, shape, account), account)
+    return Table("CSV", names, head_of(body, len(names)), partial(_load, source, shape, report), report)
 
 
-def _load(source: Source, shape: _Shape, account: Account, numbers: list[int]) -> Iterator[list[Column]]:
+def _load(source: Source, shape: _Shape, report: ReadReport, numbers: list[int]) -> Iterator[list[Column]]:
     before = 0
     for block in _blocks(source):
         if not before:
             block, before = block.split("\n", shape.skipped_lines)[-1], shape.skipped_lines
-        yield _regular(block, shape, before, numbers) or cells.columns_of(
-            (picked(row, line, numbers) for line, row in _sound_rows(block, shape, before, account)), len(numbers)
+        yield _read_regular_block(block, shape, before, numbers) or cells.columns_of(
+            (pick_cells(row, line, numbers) for line, row in _usable_rows(block, shape, before, report)), len(numbers)
         )
         before += block.count("\n")
         limits.check_records(before)
 
 
-def _regular(block: str, shape: _Shape, before: int, numbers: list[int]) -> list[Column] | None:
+def _read_regular_block(block: str, shape: _Shape, before: int, numbers: list[int]) -> list[Column] | None:
     """Return a block's columns as read by pyarrow, or None unless each line is one row of the usual width."""
     d = shape.delimiter
     padded = d == " " or f'{d} "' in block or f"\n{d * (shape.usual - 1)}\n" in f"\n{block}\n"
@@ -142,7 +142,7 @@ def _regular(block: str, shape: _Shape, before: int, numbers: list[int]) -> list
     return [lines.cast(pa.string()) if n == LINE else table[str(n)] for n in numbers]
 
 
-def _sound_rows(block: str, shape: _Shape, before: int, account: Account) -> Iterator[tuple[int, list[str]]]:
+def _usable_rows(block: str, shape: _Shape, before: int, report: ReadReport) -> Iterator[tuple[int, list[str]]]:
     """Yield the rows that can be used, and report those that are cut short or have too many cells."""
     unended = 0 if block.endswith("\n") else before + block.count("\n") + 1
     swallowed = re.compile(rf"\n(?:[^\n{shape.delimiter}]*[{shape.delimiter}]){{{max(shape.usual - 1, 1)}}}")
@@ -153,12 +153,12 @@ def _sound_rows(block: str, shape: _Shape, before: int, account: Account) -> Ite
         if quoted and any("\n" in cell and swallowed.search(cell) for cell in row):
             raise Refusal(f"Line {line} opens a quotation mark and does not close it.")
         if line == unended and len(row) < min(shape.usual, shape.named):
-            account.cut_short()
-            account.drop("a line that is cut short")
+            report.cut_short()
+            report.drop("a line that is cut short")
         elif len(row) > shape.named and not is_blank(row[shape.named :]) and _is_shifted(row, shape):
-            if not account.dropped.get("more cells than the header"):
-                account.warn(f"Line {line} has more cells than the header, so its columns cannot be told apart.")
-            account.drop("more cells than the header")
+            if not report.dropped.get("more cells than the header"):
+                report.warn(f"Line {line} has more cells than the header, so its columns cannot be told apart.")
+            report.drop("more cells than the header")
         else:
             yield line, row
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import Account, Answers, LabelFile
+from modedetect.formats.contents import Answers, LabelFile, ReadReport
 from modedetect.formats.tables import cells
-from modedetect.formats.tables.intervals import ZoneOf, interval_roles, listed, read_intervals, without_faults
+from modedetect.formats.tables.intervals import ZoneOf, interval_roles, name_lines, read_intervals, usable_rows
 from modedetect.formats.tables.table import LINE, Table
 from modedetect.formats.tables.times import EARLIEST, LATEST
-from modedetect.formats.tracks.trace_table import owner_column
+from modedetect.formats.tracks.trace_table import participant_column
 
 
 def is_diary(table: Table) -> bool:
@@ -18,10 +18,10 @@ def is_diary(table: Table) -> bool:
 
 
 def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelFile:
-    account = table.account
+    report = table.report
     with table.asking(answers):
         roles = interval_roles(table)
-        roles |= {"mode": table.required("mode"), "participant": owner_column(table), "line": LINE}
+        roles |= {"mode": table.required("mode"), "participant": participant_column(table), "line": LINE}
         roles["source"] = table.find("source")
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
@@ -34,7 +34,7 @@ def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelF
         people = cells.texts(columns["participant"]) if "participant" in columns else np.full(len(lines), None)
         start, end = read_intervals(table, roles, columns, people, answers, zone_of)
 
-    labels = {"start": start, "end": end, "wording": cells.wordings(columns["mode"]), "line": lines}
+    labels = {"start": start, "end": end, "wording": cells.mode_names(columns["mode"]), "line": lines}
     if "participant" in columns:
         labels["participant"] = people
     faults = {
@@ -47,16 +47,16 @@ def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelF
     if "source" in columns:
         labels["source"] = cells.texts(columns["source"], lambda cell: cells.plain_text(cell).lower())
         faults["a mode that a model detected, which is no label"] = labels["source"] == "detected"
-    usable = without_faults(faults, lines, account)
+    usable = usable_rows(faults, lines, report)
     if not usable.any():
-        raise account.nothing_usable("label", "it has no rows")
+        raise report.nothing_usable("label", "it has no rows")
     kept = {name: values[usable] for name, values in labels.items()}
     frame = pd.DataFrame(kept | {edge: kept[edge].astype(np.int64) for edge in ("start", "end")})
-    _report_overlaps(frame, account)
-    return LabelFile(frame, account.dropped, account.warnings, table.layout)
+    _report_overlaps(frame, report)
+    return LabelFile(frame, report.dropped, report.warnings, table.layout)
 
 
-def _report_overlaps(labels: pd.DataFrame, account: Account) -> None:
+def _report_overlaps(labels: pd.DataFrame, report: ReadReport) -> None:
     who = pd.factorize(labels["participant"])[0] if "participant" in labels else np.zeros(len(labels), int)
     # Each person gets a stretch of one long clock, so that one sort serves all.
     start, end = (labels[edge].to_numpy() + who * LATEST for edge in ("start", "end"))
@@ -64,4 +64,4 @@ def _report_overlaps(labels: pd.DataFrame, account: Account) -> None:
     start, end = start[order], end[order]
     clash = np.r_[False, start[1:] < np.maximum.accumulate(end)[:-1]] | np.r_[end[:-1] > start[1:], False]
     if clash.any():
-        account.warn(f"{listed(np.sort(labels['line'].to_numpy()[order][clash]))} overlap in time.")
+        report.warn(f"{name_lines(np.sort(labels['line'].to_numpy()[order][clash]))} overlap in time.")

@@ -9,13 +9,13 @@ from itertools import islice
 from typing import Any
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources import archives, limits
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import header_score, roles_of
-from modedetect.formats.tables.table import HEAD_ROWS, SHEET, Table, head_of, header_in, is_blank, picked
+from modedetect.formats.tables.table import HEAD_ROWS, SHEET, Table, find_header, head_of, is_blank, pick_cells
 
 Sheets = dict[str, Iterator[list[str]]]
 _LAST_ROW = 1_048_576
@@ -37,7 +37,7 @@ def _rows(values: Iterable[Sequence[Any]]) -> Iterator[list[str]]:
     return ([_text(value) for value in row[: limits.COLUMNS + 1]] for row in islice(values, _LAST_ROW))
 
 
-def read_excel(source: Source, account: Account) -> Table:
+def read_excel(source: Source, report: ReadReport) -> Table:
     """Read an .xlsx workbook as a table."""
     import openpyxl
 
@@ -54,10 +54,10 @@ def read_excel(source: Source, account: Account) -> Table:
                 sheet.reset_dimensions()  # Some programs state them wrongly.
             yield {sheet.title: _rows(sheet.iter_rows(values_only=True)) for sheet in shown}
 
-    return _table(sheets, account)
+    return _table(sheets, report)
 
 
-def read_old_excel(source: Source, account: Account) -> Table:
+def read_old_excel(source: Source, report: ReadReport) -> Table:
     """Read an .xls workbook as a table."""
     import xlrd
 
@@ -79,14 +79,14 @@ def read_old_excel(source: Source, account: Account) -> Table:
         return ([value(cell) for cell in row] for row in sheet.get_rows())
 
     shown = [sheet for sheet in book.sheets() if not sheet.visibility]
-    return _table(lambda: nullcontext({sheet.name: _rows(values(sheet)) for sheet in shown}), account)
+    return _table(lambda: nullcontext({sheet.name: _rows(values(sheet)) for sheet in shown}), report)
 
 
-def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], account: Account) -> Table:
+def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], report: ReadReport) -> Table:
     """Return the best sheet as a table. Sheets with the same columns are appended, with a column of sheet names."""
     with open_sheets() as sheets:
         heads = {title: list(islice(rows, 100 + HEAD_ROWS)) for title, rows in sheets.items()}
-    headers = {title: header_in(rows) for title, rows in heads.items() if not all(map(is_blank, rows))}
+    headers = {title: find_header(rows) for title, rows in heads.items() if not all(map(is_blank, rows))}
     if not headers:
         raise Refusal("It is empty.")
 
@@ -99,7 +99,7 @@ def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], account: A
     same_columns = [title for title in headers if headers[title][0] == names and data_likeness(title)[0]]
     for title in headers:
         if headers[title][0] != names and header_score(headers[title][0]) >= header_score(names) - 1:
-            account.warn(f"The sheet '{title}' has other columns than '{best}', and was not read.")
+            report.warn(f"The sheet '{title}' has other columns than '{best}', and was not read.")
 
     def with_title(row: list[str], title: str) -> list[str]:
         return [title, *row] if len(same_columns) > 1 else row
@@ -107,7 +107,7 @@ def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], account: A
     def load(numbers: list[int]) -> Iterator[list[Column]]:
         with open_sheets() as sheets:
             records = (
-                picked(with_title(row, title), line, numbers)
+                pick_cells(with_title(row, title), line, numbers)
                 for title in same_columns
                 for line, row in enumerate(sheets[title], 1)
                 if line > headers[title][1] and not is_blank(row)
@@ -115,4 +115,4 @@ def _table(open_sheets: Callable[[], AbstractContextManager[Sheets]], account: A
             yield cells.columns_of(records, len(numbers))
 
     head = [with_title(row, best) for row in heads[best][first:] if not is_blank(row)]
-    return Table("Excel", with_title(names, SHEET), head_of(head, len(with_title(names, SHEET))), load, account)
+    return Table("Excel", with_title(names, SHEET), head_of(head, len(with_title(names, SHEET))), load, report)

@@ -6,11 +6,11 @@ import re
 _RISKY = re.compile(r"'*[=+\-@\t\r]")
 
 
-def as_text(value: str) -> str:
+def escape_formula(value: str) -> str:
     """Return the value with an apostrophe in front if a spreadsheet would take it for a formula."""
     return f"'{value}" if _RISKY.match(value) else value
 
 
-def from_text(cell: str) -> str:
-    """Undo `as_text`."""
+def unescape_formula(cell: str) -> str:
+    """Undo `escape_formula`."""
     return cell[1:] if cell.startswith("'") and _RISKY.match(cell) else cell

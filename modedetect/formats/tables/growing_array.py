@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 
-class Pile:
+class GrowingArray:
     """An array that grows in place. Concatenating a list of blocks would need twice the memory."""
 
     def __init__(self, kind: DTypeLike = np.float64) -> None:

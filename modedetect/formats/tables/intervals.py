@@ -9,30 +9,30 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from modedetect.formats.contents import Account, Answers, Floats, Mask
+from modedetect.formats.contents import Answers, Floats, Mask, ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.table import Table
 from modedetect.formats.tables.table_times import first_value, zone_in
-from modedetect.formats.tables.time_zones import ask_zone, both_instants, zone_if_known, zone_named
+from modedetect.formats.tables.time_zones import ask_zone, earliest_and_latest_utc, zone_if_known, zone_named
 from modedetect.formats.tables.times import DAY, Times, read_dates, read_times
 
 ZoneOf = Callable[[str | None], str | None]
 
 
-def listed(lines: Sequence[Any] | np.ndarray[Any, Any]) -> str:
+def name_lines(lines: Sequence[Any] | np.ndarray[Any, Any]) -> str:
     """Return line numbers in words, as in "Lines 3, 8 and 9"."""
     names = [str(line) for line in lines[:12]] + [f"{len(lines) - 12:,} more"] * (len(lines) > 12)
     return f"Line {names[0]}" if len(names) == 1 else f"Lines {', '.join(names[:-1])} and {names[-1]}"
 
 
-def without_faults(faults: dict[str, Mask], lines: np.ndarray[Any, Any], account: Account) -> Mask:
+def usable_rows(faults: dict[str, Mask], lines: np.ndarray[Any, Any], report: ReadReport) -> Mask:
     """Return a mask of the rows that have none of the faults. The others are counted and reported by line."""
     usable = np.ones(len(lines), dtype=bool)
     for reason, faulty in faults.items():
         if (faulty := faulty & usable).any():
-            account.drop(reason, int(faulty.sum()))
-            account.warn(f"{listed(lines[faulty])}: left out, with {reason}.")
+            report.drop(reason, int(faulty.sum()))
+            report.warn(f"{name_lines(lines[faulty])}: left out, with {reason}.")
             usable &= ~faulty
     return usable
 
@@ -60,7 +60,7 @@ def _joined(first: Column, second: Column) -> Column:
     return pa.chunked_array([*first.chunks, *second.chunks], first.type)
 
 
-def _readings(columns: dict[str, Column], order: str | None, whole_days: bool) -> Times:
+def _read_edges(columns: dict[str, Column], order: str | None, whole_days: bool) -> Times:
     count = len(columns["start"])
     edges = _joined(columns["start"], columns.get("end", columns["start"]))
     if "start_date" not in columns:
@@ -74,7 +74,7 @@ def _readings(columns: dict[str, Column], order: str | None, whole_days: bool) -
     end[bare] = start[bare] // DAY * DAY + end[bare] % DAY
     times.dated[count:] |= bare
     if "end_date" not in columns:
-        bare |= ~cells.flags(edges[count:], r"\d+[-/. ]\w+[-/. ]\d+.+:") & ("start_date" in columns)
+        bare |= ~cells.matches(edges[count:], r"\d+[-/. ]\w+[-/. ]\d+.+:") & ("start_date" in columns)
         end[bare & (end < start - DAY / 2)] += DAY
     times.seconds[~times.dated] = np.nan
     if whole_days:
@@ -96,7 +96,7 @@ def read_intervals(
     whole_days: bool = False,
 ) -> tuple[Floats, Floats]:
     """Return starts and ends in whole seconds of UTC, or NaN. With `whole_days`, a date means the whole day."""
-    times = _readings(columns, answers.date_order, whole_days)
+    times = _read_edges(columns, answers.date_order, whole_days)
     edges = np.floor(times.seconds + 1e-4).reshape(2, -1)
     local = ~times.zoned.reshape(2, -1) & np.isfinite(edges)
     stated = zone_in(table.names[roles["start"] or 0])
@@ -110,7 +110,7 @@ def read_intervals(
             if not (name := answers.timezone or (zone_of and zone_of(person))):
                 raise ask_zone(first_value(columns["start"].take(rows)))
             zone = zone_named(name)
-        instants = _in_zone(edges[:, rows].T.ravel(), zone, table.account).reshape(-1, 2).T
+        instants = _in_zone(edges[:, rows].T.ravel(), zone, table.report).reshape(-1, 2).T
         edges[:, rows] = np.where(local[:, rows], instants, edges[:, rows])
     if (n := roles.get("duration")) is not None:
         edges[1] = edges[0] + np.round(
@@ -119,14 +119,14 @@ def read_intervals(
     return edges[0], edges[1]
 
 
-def _in_zone(readings: Floats, zone: tzinfo, account: Account) -> Floats:
+def _in_zone(readings: Floats, zone: tzinfo, report: ReadReport) -> Floats:
     """Convert local times (start, end, start, end...) to UTC.
 
     A time in the hour that comes twice is read so that it does not fall before the previous one.
     """
-    early, late = both_instants(readings, zone)
+    early, late = earliest_and_latest_utc(readings, zone)
     for n in np.flatnonzero(late > early):
-        account.warn("Some times fall in the hour that comes twice when clocks go back. Check them in Review.")
+        report.warn("Some times fall in the hour that comes twice when clocks go back. Check them in Review.")
         if n and early[n] < early[n - 1] <= late[n]:
             early[n] = late[n]
     return early

@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from modedetect.formats.contents import Account
-from modedetect.formats.gis.features import in_degrees, is_plain, point_table
+from modedetect.formats.contents import ReadReport
+from modedetect.formats.gis.features import is_plain, point_table, to_degrees
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
@@ -26,7 +26,7 @@ def _simple(column: Column) -> Column:
     return column if keeps else column.cast(pa.string())
 
 
-def read_parquet(source: Source, account: Account) -> Table:
+def read_parquet(source: Source, report: ReadReport) -> Table:
     with source.place.open_seekable() as stream:
         file = pq.ParquetFile(stream)
         count = file.metadata.num_rows
@@ -35,7 +35,7 @@ def read_parquet(source: Source, account: Account) -> Table:
         limits.check_unpacked(sum(group.total_byte_size for group in groups), source.size)
         names = [field.name for field in file.schema_arrow if is_plain(field.type)]
         if geo := (file.metadata.metadata or {}).get(b"geo"):
-            return _points(file.read(), names, json.loads(geo), account)
+            return _points(file.read(), names, json.loads(geo), report)
         head = [
             pa.chunked_array([column])
             for batch in islice(file.iter_batches(HEAD_ROWS, columns=names), 1)
@@ -50,14 +50,14 @@ def read_parquet(source: Source, account: Account) -> Table:
                 yield [cells.column_of(lines) if n == LINE else _simple(table[names[n]]) for n in numbers]
                 line += len(batch)
 
-    return Table("Parquet", names, [_simple(column) for column in head], load, account)
+    return Table("Parquet", names, [_simple(column) for column in head], load, report)
 
 
-def _points(table: pa.Table, names: list[str], geo: dict[str, Any], account: Account) -> Table:
+def _points(table: pa.Table, names: list[str], geo: dict[str, Any], report: ReadReport) -> Table:
     import shapely
 
     geometry = geo["primary_column"]
     shapes = shapely.from_wkb(table[geometry].to_numpy(), on_invalid="ignore")
     system = geo["columns"][geometry].get("crs")
-    lat, lon = in_degrees(shapely.get_x(shapes), shapely.get_y(shapes), system and json.dumps(system))
-    return point_table("Parquet", lat, lon, {name: _simple(table[name]) for name in names}, account)
+    lat, lon = to_degrees(shapely.get_x(shapes), shapely.get_y(shapes), system and json.dumps(system))
+    return point_table("Parquet", lat, lon, {name: _simple(table[name]) for name in names}, report)

@@ -29,12 +29,12 @@ def position_roles(table: Table, trust_xy: bool = False) -> dict[str, int | None
     return {"lat": table.required("lat"), "lon": table.required("lon"), **sides}
 
 
-def written_positions(columns: dict[str, Column]) -> tuple[Floats, Floats]:
+def parse_positions(columns: dict[str, Column]) -> tuple[Floats, Floats]:
     """Return latitude and longitude as numbers, still in the file's unit."""
     if "position" in columns:
-        found = pc.extract_regex(cells.tidied(columns["position"]), _PAIR)
+        found = pc.extract_regex(cells.tidy_cells(columns["position"]), _PAIR)
         a, b = cells.field_numbers(found, "a"), cells.field_numbers(found, "b")
-        lon_first = cells.flags(pc.struct_field(found, "wkt"), ".")
+        lon_first = cells.matches(pc.struct_field(found, "wkt"), ".")
         return np.where(lon_first, b, a), np.where(lon_first, a, b)
     lat = cells.degrees(columns["lat"], columns.get("north_south"))
     return lat, cells.degrees(columns["lon"], columns.get("east_west"))
@@ -45,7 +45,7 @@ def _usual_size(values: Floats, known: Mask) -> float:
     return float(np.median(np.abs(sizes, out=sizes), overwrite_input=True))
 
 
-def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
+def positions_in_degrees(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floats) -> tuple[Floats, Floats]:
     """Convert a whole table's positions to degrees, inferring their unit from their size and the column's name."""
     head = {role: table.head[n] for role, n in roles.items() if n is not None}
     known = np.isfinite(lat) & np.isfinite(lon) & (lat != 0)
@@ -64,7 +64,7 @@ def positions(table: Table, roles: dict[str, int | None], lat: Floats, lon: Floa
         return lat / 10 ** int(scale[1]), lon / 10 ** int(scale[1])
     if "semicircles" in name or name == "position_lat":
         return lat * 180 / 2**31, lon * 180 / 2**31
-    has_hemisphere = "north_south" in head or cells.flags(head.get("lat", table.head[0])[:50], "[NS]").any()
+    has_hemisphere = "north_south" in head or cells.matches(head.get("lat", table.head[0])[:50], "[NS]").any()
     if has_hemisphere and north <= 9000 and (np.abs(lat[known]) % 100 < 60).all():
         return from_minutes(lat), from_minutes(lon)
     if north <= 180 and east <= 90:

@@ -6,7 +6,7 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.tables import cells
-from modedetect.formats.tables.intervals import ZoneOf, interval_roles, listed, read_intervals
+from modedetect.formats.tables.intervals import ZoneOf, interval_roles, name_lines, read_intervals
 from modedetect.formats.tables.table import LINE, Table
 from modedetect.formats.tables.times import LATEST
 
@@ -42,7 +42,7 @@ def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None
     }
     for fault, faulty in faults.items():
         if faulty.any():
-            raise Refusal(f"{listed(lines[faulty])}: {fault}.")
+            raise Refusal(f"{name_lines(lines[faulty])}: {fault}.")
     waves = cells.texts(columns["wave"]) if "wave" in columns else ""
     edges = {"start": start.astype(np.int64), "end": end.astype(np.int64)}
     return pd.DataFrame({"device": devices, "participant": people, "wave": waves, **edges})
@@ -60,5 +60,5 @@ def read_participant_table(table: Table) -> pd.DataFrame:
     named = (people["participant"] != "").to_numpy()
     repeated = people["participant"].duplicated(keep=False).to_numpy() & named
     if repeated.any():
-        raise Refusal(f"{listed(cells.texts(lines)[repeated])} name a participant more than once.")
+        raise Refusal(f"{name_lines(cells.texts(lines)[repeated])} name a participant more than once.")
     return people[named].reset_index(drop=True)

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Answers, Question
+from modedetect.formats.contents import Answers, Question, ReadReport
 from modedetect.formats.sources import limits
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
@@ -40,7 +40,7 @@ class Table:
     head: list[Column]
     load: Callable[[list[int]], Iterable[list[Column]]]
     """The columns with these numbers, a block of rows at a time."""
-    account: Account
+    report: ReadReport
     chosen: dict[str, str] = field(default_factory=dict)
     """A person's choice of column for each role."""
 
@@ -65,7 +65,7 @@ class Table:
         exact = [n for n, name in enumerate(self.names) if name == wanted]
         loose = [n for n, key in enumerate(self.keys) if key == key_of(wanted)]
         if not exact and not loose and wanted.lower() != NONE:
-            self.account.warn(f"It has no column named '{wanted}', which was given for {role}.")
+            self.report.warn(f"It has no column named '{wanted}', which was given for {role}.")
         return next(iter(exact + loose), None)
 
     def candidates(self, role: str) -> list[tuple[int, int]]:
@@ -85,7 +85,7 @@ class Table:
     def only(self, role: str) -> int | None:
         """Like `find`, but raise a Question if equally good columns hold different values."""
         found = self.candidates(role)
-        filled = [(rank, n) for rank, n in found if cells.flags(self.head[n], r"\S").any()] or found
+        filled = [(rank, n) for rank, n in found if cells.matches(self.head[n], r"\S").any()] or found
         best = [n for rank, n in filled if rank == filled[0][0]]
         if any(not self.head[n].equals(self.head[best[0]]) for n in best[1:]):
             rivals = " and ".join(f"'{self.names[n]}'" for n in best)
@@ -114,14 +114,14 @@ class Table:
 
     def columns(self, roles: Mapping[Key, int | None]) -> dict[Key, Column]:
         """Like `blocks`, but return whole columns."""
-        return joined(list(self.blocks(roles)))
+        return join_blocks(list(self.blocks(roles)))
 
     @contextmanager
     def asking(self, answers: Answers) -> Iterator[None]:
         """Apply the user's choice of columns, and add the layout and a preview to any Question raised inside."""
         self.chosen = answers.columns
         if not self.has_rows:
-            raise self.account.nothing_usable("record", "it has no rows of data")
+            raise self.report.nothing_usable("record", "it has no rows of data")
         try:
             yield
         except Question as question:
@@ -138,7 +138,7 @@ class Table:
         return preview
 
 
-def joined(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
+def join_blocks(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
     """Concatenate blocks of rows into whole columns."""
     return {
         role: pa.chunked_array([chunk for block in blocks for chunk in block[role].chunks], first.type)
@@ -146,14 +146,14 @@ def joined(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:
     }
 
 
-def table_of(format: str, columns: dict[str, Column], account: Account) -> Table:
+def table_of(format: str, columns: dict[str, Column], report: ReadReport) -> Table:
     """Return a table of columns that are already in memory."""
     whole = list(columns.values())
 
     def load(numbers: list[int]) -> Iterator[list[Column]]:
         yield [cells.column_of(range(1, len(whole[0]) + 1)) if n == LINE else whole[n] for n in numbers]
 
-    return Table(format, list(columns), [column[:HEAD_ROWS] for column in whole], load, account)
+    return Table(format, list(columns), [column[:HEAD_ROWS] for column in whole], load, report)
 
 
 def is_blank(row: Sequence[str]) -> bool:
@@ -168,7 +168,7 @@ def _is_units(row: list[str]) -> bool:
     return bool(units) and not any(re.match(r"[-+]?\d", cell) for cell in filled)
 
 
-def header_in(rows: list[list[str]]) -> tuple[list[str], int]:
+def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
     """Return the names of the columns, and the index of the first row of data. Titles above are skipped."""
     filled = [n for n, row in enumerate(rows) if not is_blank(row)]
     if not filled:
@@ -194,7 +194,7 @@ def header_in(rows: list[list[str]]) -> tuple[list[str], int]:
     return names, first
 
 
-def picked(row: Sequence[str], line: int, numbers: list[int]) -> list[str | None]:
+def pick_cells(row: Sequence[str], line: int, numbers: list[int]) -> list[str | None]:
     """Return the row's cells in the columns with these numbers, with None for an empty one."""
     return [str(line) if n == LINE else row[n] or None if n < len(row) else None for n in numbers]
 
@@ -202,4 +202,4 @@ def picked(row: Sequence[str], line: int, numbers: list[int]) -> list[str | None
 def head_of(rows: list[list[str]], width: int) -> list[Column]:
     """Return the first HEAD_ROWS rows as columns."""
     numbers = list(range(width))
-    return cells.columns_of((picked(row, 0, numbers) for row in rows[:HEAD_ROWS] if not is_blank(row)), width)
+    return cells.columns_of((pick_cells(row, 0, numbers) for row in rows[:HEAD_ROWS] if not is_blank(row)), width)

@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Answers, Floats, Integers, Mask, Question
+from modedetect.formats.contents import Answers, Floats, Integers, Mask, Question, ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import key_of, roles_of, unit_of
 from modedetect.formats.tables.dates import ANY_ORDER
 from modedetect.formats.tables.table import Table
-from modedetect.formats.tables.time_zones import ask_zone, instants_of, zone_if_known, zone_named
+from modedetect.formats.tables.time_zones import ask_zone, local_to_utc, zone_if_known, zone_named
 from modedetect.formats.tables.times import DAY, Times, read_dates, read_times
 
 _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000, "min": 1 / 60}
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeColumns:
     """The numbers of a table's time and date columns. `elapsed` times count from the start of the recording."""
 
     time: int
@@ -41,16 +41,16 @@ def first_value(column: Column) -> str:
     return next((text[:40] for text in cells.texts(column[:200]) if re.search(r"\d", text)), "an empty cell")
 
 
-def _glance(table: Table, n: int, date: int | None = None) -> Times:
+def _parse_head(table: Table, n: int, date: int | None = None) -> Times:
     """Parse the first rows of a column as times, in any date order."""
     return read_times(table.head[n], ANY_ORDER, None if date is None else table.head[date])
 
 
-def _named_clocks(table: Table) -> Iterator[tuple[bool, int, Clock]]:
+def _time_columns_by_name(table: Table) -> Iterator[tuple[bool, int, TimeColumns]]:
     """Yield each readable column named as a time, after whether it lacks a time zone and its name's rank."""
     dates = [n for _, n in table.candidates("date") if np.isfinite(read_dates(table.head[n], ANY_ORDER)).any()]
     for rank, n in table.candidates("time"):
-        alone = _glance(table, n)
+        alone = _parse_head(table, n)
         if (
             not alone.zoned.any()
             and _is_named_elapsed(table.names[n])
@@ -59,22 +59,22 @@ def _named_clocks(table: Table) -> Iterator[tuple[bool, int, Clock]]:
             continue
         beside = [] if alone.zoned.any() and alone.dated.any() else [date for date in dates if date != n]
         date = min(beside, key=lambda d: zone_in(table.names[d]) != zone_in(table.names[n]), default=None)
-        times = alone if date is None else _glance(table, n, date)
+        times = alone if date is None else _parse_head(table, n, date)
         if times.dated.any():
-            yield not (times.zoned.any() or zone_in(table.names[n])), rank, Clock(n, date)
+            yield not (times.zoned.any() or zone_in(table.names[n])), rank, TimeColumns(n, date)
 
 
 def _is_named_elapsed(name: str) -> bool:
     return unit_of(name) in _PER_SECOND or "elapsed" in key_of(name)
 
 
-def _clocks_by_content(table: Table) -> Iterator[Clock]:
+def _time_columns_by_content(table: Table) -> Iterator[TimeColumns]:
     """Yield the columns, of any name, that hold a different time in most rows. Numbers must rise in small steps."""
     dates = [n for _, n in table.candidates("date")]
     for n, column in enumerate(table.head):
-        if (roles_of(table.names[n]) and n not in dates) or not cells.flags(column, r"\d:\d\d|\d{10}|\d{5}\.").any():
+        if (roles_of(table.names[n]) and n not in dates) or not cells.matches(column, r"\d:\d\d|\d{10}|\d{5}\.").any():
             continue
-        times = _glance(table, n)
+        times = _parse_head(table, n)
         seconds = times.seconds[times.dated & np.isfinite(times.seconds)]
         steps = np.diff(seconds)
         is_numeric = n not in dates and np.isfinite(cells.numbers(column)).any()
@@ -87,34 +87,36 @@ def _clocks_by_content(table: Table) -> Iterator[Clock]:
         ):
             continue
         if len(set(seconds)) > len(column) / 2 and (seconds % DAY).any():
-            yield Clock(n)
+            yield TimeColumns(n)
 
 
-def clock_in(table: Table) -> Clock | None:
+def find_time_columns(table: Table) -> TimeColumns | None:
     """Return the table's time columns, or None. One that states its time zone wins, and then the best named."""
-    if named := min(_named_clocks(table), key=lambda option: option[:2], default=None):
+    if named := min(_time_columns_by_name(table), key=lambda option: option[:2], default=None):
         return named[2]
-    unnamed = [] if "time" in table.chosen and table.named("time") is not None else list(_clocks_by_content(table))
+    unnamed = (
+        [] if "time" in table.chosen and table.named("time") is not None else list(_time_columns_by_content(table))
+    )
     if len(unnamed) > 1:
         raise table.question("time", "Several columns could be the time", [clock.time for clock in unnamed])
     for _, n in [] if unnamed else table.candidates("time"):
         values = cells.numbers(table.head[n])
         if np.isfinite(values).any() and (_is_named_elapsed(table.names[n]) or np.nanmin(np.abs(values)) < 1000):
-            return Clock(n, elapsed=True)
+            return TimeColumns(n, elapsed=True)
     return next(iter(unnamed), None)
 
 
-def find_clock(table: Table) -> Clock:
-    """Like `clock_in`, but raise a Question that says what is missing."""
-    if clock := clock_in(table):
+def require_time_columns(table: Table) -> TimeColumns:
+    """Like `find_time_columns`, but raise a Question that says what is missing."""
+    if clock := find_time_columns(table):
         return clock
     if (n := table.find("time")) is None:
         raise table.missing("time")
     date = table.find("date")
     # A logger may write many rows before it has a time.
-    if not all(cells.flags(table.head[column], "[1-9]").any() for column in (n, n if date is None else date)):
-        return Clock(n, date)
-    if date is None and np.isfinite(_glance(table, n).seconds).any():
+    if not all(cells.matches(table.head[column], "[1-9]").any() for column in (n, n if date is None else date)):
+        return TimeColumns(n, date)
+    if date is None and np.isfinite(_parse_head(table, n).seconds).any():
         raise table.missing("date")
     examples = " and ".join(
         f"'{table.names[c]}' holds {first_value(table.head[c])}" for c in (date, n) if c is not None
@@ -122,14 +124,19 @@ def find_clock(table: Table) -> Clock:
     raise table.question("time", f"The column {examples}, which cannot be read as a date with a time")
 
 
-def elapsed_instants(table: Table, clock: Clock, elapsed: Floats, answers: Answers) -> tuple[Floats, str | None]:
+def elapsed_instants(table: Table, clock: TimeColumns, elapsed: Floats, answers: Answers) -> tuple[Floats, str | None]:
     """Like `table_instants`, for times that count from the start of the recording."""
     start, assumed = _start_of(answers)
     return start + elapsed / _PER_SECOND.get(unit_of(table.names[clock.time]), 1), assumed
 
 
 def table_instants(
-    table: Table, clock: Clock, times: Times, columns: dict[str, Column], owner: pd.Categorical | None, answers: Answers
+    table: Table,
+    clock: TimeColumns,
+    times: Times,
+    columns: dict[str, Column],
+    owner: pd.Categorical | None,
+    answers: Answers,
 ) -> tuple[Floats, str | None]:
     """Return each row's time in UTC, and the time zone taken from the answers, if any. `times` is modified."""
     seconds = times.seconds
@@ -143,7 +150,7 @@ def table_instants(
 
     stated = zone_in(table.names[clock.time]) or (None if clock.date is None else zone_in(table.names[clock.date]))
     assumed = None
-    for name, first, rows in _kept_by_one_clock(local, columns.get("zone"), owner):
+    for name, first, rows in _group_local_rows(local, columns.get("zone"), owner):
         zone = zone_named(stated) if stated else zone_if_known(name)
         if zone is None:
             if not answers.timezone:
@@ -151,11 +158,11 @@ def table_instants(
                 raise ask_zone(first_value(shown) if len(shown) else str(np.datetime64(int(seconds[first]), "s")))
             zone = zone_named(answers.timezone)
             assumed = str(zone)
-        seconds[rows] = instants_of(seconds[rows], zone, table.account)
+        seconds[rows] = local_to_utc(seconds[rows], zone, table.report)
     return seconds, assumed
 
 
-def _kept_by_one_clock(
+def _group_local_rows(
     local: Mask, zones: Column | None, owner: pd.Categorical | None
 ) -> Iterator[tuple[str, int, Mask | Integers]]:
     """Group the rows in local time by owner and time zone. Yield the zone's name, the first row and all rows."""
@@ -186,4 +193,4 @@ def _start_of(answers: Answers) -> tuple[float, str | None]:
     if not answers.timezone:
         raise ask_zone(answers.start_time)
     zone = zone_named(answers.timezone)
-    return instants_of(start.seconds, zone, Account())[0], str(zone)
+    return local_to_utc(start.seconds, zone, ReadReport())[0], str(zone)

@@ -13,7 +13,7 @@ _PARTS = (("year", "yyyy"), ("month",), ("day",), ("hour", "hours"), ("minute", 
 
 
 def _joined(parts: list[Column]) -> Column:
-    text = [cells.tidied(part) for part in parts]
+    text = [cells.tidy_cells(part) for part in parts]
     date, clock = pc.binary_join_element_wise(*text[:3], "-"), pc.binary_join_element_wise(*text[3:], ":")
     return pc.binary_join_element_wise(date, clock, " ")
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats, Question
+from modedetect.formats.contents import Floats, Question, ReadReport
 
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 _BLOCK = 200_000
@@ -42,7 +42,7 @@ def zone_named(name: str) -> tzinfo:
     raise Refusal(f"There is no time zone named '{name}' (--timezone). {hint}")
 
 
-def both_instants(local_times: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
+def earliest_and_latest_utc(local_times: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
     """Return the earliest and latest UTC time of each local time. NaN in the hour that clocks skip."""
     whole = np.floor(local_times)
     clock = pd.DatetimeIndex(np.where(np.abs(whole) < 9e9, whole, np.nan).astype("datetime64[s]"))
@@ -53,7 +53,7 @@ def both_instants(local_times: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
     return np.minimum(*instants), np.maximum(*instants)
 
 
-def instants_of(local_times: Floats, zone: tzinfo, account: Account) -> Floats:
+def local_to_utc(local_times: Floats, zone: tzinfo, report: ReadReport) -> Floats:
     """Convert one person's local times, in the order recorded, to UTC.
 
     When clocks go back, an hour comes twice. The step back in the times shows where its second pass starts.
@@ -61,7 +61,7 @@ def instants_of(local_times: Floats, zone: tzinfo, account: Account) -> Floats:
     known = np.isfinite(local_times)
     if not known.all():
         instants = np.full(len(local_times), np.nan)
-        instants[known] = instants_of(local_times[known], zone, account)
+        instants[known] = local_to_utc(local_times[known], zone, report)
         return instants
     back, on = (local_times[1:] < local_times[:-1]).sum(), (local_times[1:] > local_times[:-1]).sum()
     direction = -1 if back > max(1, on) else 1
@@ -69,25 +69,25 @@ def instants_of(local_times: Floats, zone: tzinfo, account: Account) -> Floats:
     chosen, repeated = np.empty(len(local_times)), np.empty(len(local_times), bool)
     for start in range(0, len(local_times), _BLOCK):
         block = slice(start, start + _BLOCK)
-        early, late = both_instants(local_times[block], zone)
+        early, late = earliest_and_latest_utc(local_times[block], zone)
         chosen[block], repeated[block] = early, late > early
     if skipped := int(np.isnan(chosen).sum()):
-        account.warn(
+        report.warn(
             f"{skipped:,} times fall in the hour that clocks skip in {zone}. "
             "If the device does not follow daylight saving, give its fixed offset as the zone."
         )
     twice = np.flatnonzero(repeated)
     runs = np.split(twice, np.flatnonzero(np.diff(twice) > 1) + 1) if len(twice) else ()
     near = np.unique(np.clip([twice - 1, twice, twice + 1], 0, len(local_times) - 1))
-    early, late = both_instants(local_times[near], zone) if len(twice) else (chosen, chosen)
+    early, late = earliest_and_latest_utc(local_times[near], zone) if len(twice) else (chosen, chosen)
     for run in runs:
         first, last = np.searchsorted(near, run[[0, -1]])
-        second = first + _second_pass(early, late, first, last, account)
+        second = first + _second_pass(early, late, first, last, report)
         chosen[near[second : last + 1]] = late[second : last + 1]
     return chosen[::direction]
 
 
-def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Account) -> int:
+def _second_pass(early: Floats, late: Floats, first: int, last: int, report: ReadReport) -> int:
     """Return how many of the local times from `first` to `last` came before the clocks went back."""
     steps = np.diff(early[first : last + 1])
     if len(steps) and steps.min() < -60:
@@ -95,7 +95,7 @@ def _second_pass(early: Floats, late: Floats, first: int, last: int, account: Ac
     since_before = early[first] - early[first - 1] if first else np.inf
     until_after = late[last + 1] - late[last] if last + 1 < len(late) else np.inf
     if (since_before < 900) == (until_after < 900):
-        account.warn("Some times fall in the hour that comes twice when clocks go back, and could be either.")
+        report.warn("Some times fall in the hour that comes twice when clocks go back, and could be either.")
     return 0 if until_after < since_before else last - first + 1
 
 

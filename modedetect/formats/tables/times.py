@@ -11,7 +11,7 @@ from modedetect.formats.contents import Floats, Integers, Mask
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.dates import EXCEL_DAYS_TO_1970, day_numbers
-from modedetect.formats.tables.growing_array import Pile
+from modedetect.formats.tables.growing_array import GrowingArray
 from modedetect.formats.tables.time_zones import offset_seconds
 
 DAY = 86_400
@@ -59,7 +59,12 @@ class TimeReader:
     """Parses a column block by block, without keeping its text. The date order is settled after the last block."""
 
     def __init__(self) -> None:
-        self._seconds, self._zoned, self._dated, self._serial = Pile(), Pile(bool), Pile(bool), Pile(bool)
+        self._seconds, self._zoned, self._dated, self._serial = (
+            GrowingArray(),
+            GrowingArray(bool),
+            GrowingArray(bool),
+            GrowingArray(bool),
+        )
         self._count = 0
         self._respellings: set[str] = set()
         self._dates: dict[str, int] = {}
@@ -68,13 +73,13 @@ class TimeReader:
 
     def add(self, column: Column) -> None:
         block = slice(self._count, self._count + len(column))
-        if times := _typed(column):
+        if times := _parse_iso(column):
             serial = np.zeros(len(column), bool)
         else:
-            times = _counted(cells.numbers(column))
+            times = _parse_epochs(cells.numbers(column))
             serial, rest = times.dated & ~times.zoned, ~times.dated
             if rest.any():
-                spelled, dates, which = _spelled(cells.tidied(column.filter(rest)), self._respellings)
+                spelled, dates, which = _parse_written(cells.tidy_cells(column.filter(rest)), self._respellings)
                 times.seconds[rest], times.zoned[rest] = spelled.seconds, spelled.zoned
                 times.dated[rest] = spelled.dated
                 numbers = np.array([self._dates.setdefault(date, len(self._dates)) for date in dates])
@@ -104,19 +109,19 @@ def read_times(column: Column, order: str | None = None, dates: Column | None = 
     if dates is not None:
         # A day has only so many seconds, however long the file.
         spellings, which = cells.distinct(column)
-        once = _clocks(cells.column_of(spellings), order)
-        return _on_dates(Times(once.seconds[which], once.zoned[which], once.dated[which]), dates, order)
+        once = _parse_times_of_day(cells.column_of(spellings), order)
+        return _add_dates(Times(once.seconds[which], once.zoned[which], once.dated[which]), dates, order)
     reader = TimeReader()
     reader.add(column)
     return reader.times(order)
 
 
-def _typed(column: Column) -> Times | None:
+def _parse_iso(column: Column) -> Times | None:
     """Parse a column of typed timestamps or pure ISO 8601 quickly. Return None for any other column."""
     if pa.types.is_timestamp(column.type):
         kinds = [pa.timestamp(column.type.unit, column.type.tz)]
-    elif pa.types.is_string(column.type) and cells.flags(column[:20], r"^\d{4}[-/].{6}\d\d:").any():
-        column = pc.replace_substring(column, "/", "-") if cells.flags(column[:20], "/").any() else column
+    elif pa.types.is_string(column.type) and cells.matches(column[:20], r"^\d{4}[-/].{6}\d\d:").any():
+        column = pc.replace_substring(column, "/", "-") if cells.matches(column[:20], "/").any() else column
         kinds = [pa.timestamp("ns", "UTC"), pa.timestamp("ns")]
     else:
         return None
@@ -131,7 +136,7 @@ def _typed(column: Column) -> Times | None:
     return None
 
 
-def _counted(counts: Floats) -> Times:
+def _parse_epochs(counts: Floats) -> Times:
     """Parse epoch times and spreadsheet serials. The units' ranges do not overlap, so size tells the unit."""
     seconds = np.full(len(counts), np.nan)
     for per_second in (1, 1e3, 1e6, 1e9):
@@ -149,20 +154,20 @@ def _are_serials(counts: Floats) -> bool:
     return bool(in_range and (len(counts) == 1 or np.median(np.abs(np.diff(counts))) < 0.04))
 
 
-def _clocks(column: Column, order: str | None) -> Times:
+def _parse_times_of_day(column: Column, order: str | None) -> Times:
     """Parse times of day: 63821 and 063821 are 06:38:21, 0830 and 8.30 are 08:30, and 0.354 is a share of the day."""
-    text = cells.tidied(column)
+    text = cells.tidy_cells(column)
     counts = cells.numbers(text)
-    counts[cells.flags(text, "(?i)[a-z]$")] = np.nan
+    counts[cells.matches(text, "(?i)[a-z]$")] = np.nan
     known = counts[np.isfinite(counts)]
     if not len(known) or known.max() > 240_000 or _are_serials(known):
         return read_times(text, order)
-    padded = cells.flags(text, r"^\d{5}").any()
-    if known.max() <= 1 and not padded and cells.flags(text, r"[.,]\d{3}").any():
+    padded = cells.matches(text, r"^\d{5}").any()
+    if known.max() <= 1 and not padded and cells.matches(text, r"[.,]\d{3}").any():
         seconds = np.round(counts * DAY)
-    elif known.max() <= 24 and not cells.flags(text, r"^\d{3}").any():
+    elif known.max() <= 24 and not cells.matches(text, r"^\d{3}").any():
         seconds = counts // 1 * 3600 + np.round(counts % 1 * 100) * 60
-        seconds[(counts % 1 > 0.595) | cells.flags(text, r"[.,]\d{3}")] = np.nan
+        seconds[(counts % 1 > 0.595) | cells.matches(text, r"[.,]\d{3}")] = np.nan
     elif known.max() <= DAY and np.mean(known % 100 >= 60) > 0.2:
         seconds = counts
     else:
@@ -185,19 +190,19 @@ def _zone_seconds(text: str) -> float:
     return np.nan if offset is None else offset
 
 
-def _spelled(text: Column, respellings: set[str]) -> tuple[Times, list[str], Integers]:
+def _parse_written(text: Column, respellings: set[str]) -> tuple[Times, list[str], Integers]:
     """Parse written times. Return the times of day, the distinct dates, and the index of each row's date.
 
     The patterns of _RESPELLINGS that applied are added to `respellings`, so that later blocks use them too.
     """
     for pattern, plain in _RESPELLINGS:
-        if pattern in respellings or cells.flags(text[:1000], pattern).any():
+        if pattern in respellings or cells.matches(text[:1000], pattern).any():
             respellings.add(pattern)
             text = pc.replace_substring_regex(text, pattern, plain)
     found = pc.extract_regex(text, _STAMP)
     hour, minute, second = (cells.field_numbers(found, name) for name in ("hour", "minute", "second"))
     thousandths = pc.utf8_rpad(pc.utf8_slice_codeunits(pc.struct_field(found, "fraction"), 0, 3), 3, "0")
-    morning, afternoon = (cells.flags(pc.struct_field(found, "half"), f"(?i)^{half}") for half in "ap")
+    morning, afternoon = (cells.matches(pc.struct_field(found, "half"), f"(?i)^{half}") for half in "ap")
     valid = (np.isfinite(minute) | morning | afternoon) & (hour <= 24) & ~(minute > 59) & ~(second > 60)
     hour = np.where((morning | afternoon) & (hour <= 12), hour % 12 + 12 * afternoon, hour)
     seconds = hour * 3600 + np.nan_to_num(minute) * 60 + np.nan_to_num(second) + cells.numbers(thousandths) / 1000
@@ -212,7 +217,7 @@ def _spelled(text: Column, respellings: set[str]) -> tuple[Times, list[str], Int
 
 def read_dates(column: Column, order: str | None) -> Floats:
     """Return the midnight that starts each date, as seconds since 1970 in local time."""
-    text = pc.replace_substring_regex(cells.tidied(column), r"[T ,]+\d\d?:\d\d.*$", "")
+    text = pc.replace_substring_regex(cells.tidy_cells(column), r"[T ,]+\d\d?:\d\d.*$", "")
     spellings, which = cells.distinct(text)
     # Spreadsheets strip the zero from the front of 090204.
     if any(re.fullmatch(r"\d{6}|[0-289]\d{4}", spelling) for spelling in spellings):
@@ -220,7 +225,7 @@ def read_dates(column: Column, order: str | None) -> Floats:
     return day_numbers(spellings, order)[which] * DAY
 
 
-def _on_dates(clocks: Times, dates: Column, order: str | None) -> Times:
+def _add_dates(clocks: Times, dates: Column, order: str | None) -> Times:
     """Add each row's date to its time of day. A time that has its own date keeps it."""
     # A spreadsheet may hang a time of day on its own day zero, in 1899.
     alone = ~clocks.dated | (clocks.seconds < 0)

@@ -5,7 +5,7 @@ from array import array
 import fitdecode
 import numpy as np
 
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tracks.fixes import Records
@@ -17,14 +17,14 @@ _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 _FIELDS = ("timestamp", "position_lat", "position_long", "speed", "enhanced_speed", "gps_accuracy")
 
 
-def read_fit(source: Source, account: Account) -> Records:
+def read_fit(source: Source, report: ReadReport) -> Records:
     values = array("d")
     options = {"processor": None, "error_handling": fitdecode.ErrorHandling.IGNORE}
     with source.open() as stream:
         try:
             for frame in fitdecode.FitReader(stream, check_crc=fitdecode.CrcCheck.READONLY, **options):
                 if frame.frame_type == fitdecode.FIT_FRAME_CRC and not frame.matched:
-                    account.warn("Its checksum is wrong, so some of its values may be damaged.")
+                    report.warn("Its checksum is wrong, so some of its values may be damaged.")
                 elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name == "record":
                     # An app's own fields may borrow a name, in another unit.
                     own = (f for f in frame.fields if not (f.field_def and f.field_def.is_dev))
@@ -32,7 +32,7 @@ def read_fit(source: Source, account: Account) -> Records:
                     values.extend(found.get(name, np.nan) for name in _FIELDS)
                     limits.check_records(len(values) // len(_FIELDS))
         except (fitdecode.FitError, AssertionError, LookupError, TypeError, ValueError):
-            account.cut_short()
+            report.cut_short()
     t, lat, lon, speed, enhanced, accuracy = np.frombuffer(values).reshape(-1, len(_FIELDS)).T
     return Records(
         np.where(t >= _FIRST_DATE, t + _EPOCH, np.nan),

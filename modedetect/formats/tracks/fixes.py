@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import FIX_COLUMNS, Account, Answers, Floats, Integers, Mask, TraceFile
+from modedetect.formats.contents import FIX_COLUMNS, Answers, Floats, Integers, Mask, ReadReport, TraceFile
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.dates import YEAR_FIRST
-from modedetect.formats.tables.time_zones import ask_zone, instants_of, zone_named
+from modedetect.formats.tables.time_zones import ask_zone, local_to_utc, zone_named
 from modedetect.formats.tables.times import EARLIEST, LATEST, read_times
 from modedetect.formats.tracks import speeds
 
@@ -47,7 +47,7 @@ class Records:
         self.owners = {role: names[rows] for role, names in self.owners.items()}
 
 
-def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
+def parse_records(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
     """Parse text columns of time, latitude, longitude, speed and accuracy.
 
     `utc` says that the format defines a time without an offset as UTC.
@@ -58,12 +58,12 @@ def records_of(columns: list[Column], speed_unit: str | None = "m/s", utc: bool 
     return Records(t, lat, lon, speed, accuracy, speed_unit, local=None if utc else ~times.zoned & np.isfinite(t))
 
 
-def on_earth(lat: Floats, lon: Floats) -> Mask:
+def is_valid_position(lat: Floats, lon: Floats) -> Mask:
     """Return a mask of the valid positions. 0, 0 is not valid: devices write it when they have no position."""
     return np.asarray((np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0)))
 
 
-def trace_of(format: str, records: Records, answers: Answers, account: Account) -> TraceFile:
+def build_trace(format: str, records: Records, answers: Answers, report: ReadReport) -> TraceFile:
     """Return the usable records as a trace: sorted, in UTC and in m/s. `records` is modified, to save memory."""
     zone = None
     if records.local is not None and records.local.any():
@@ -71,21 +71,21 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
         if not answers.timezone:
             raise ask_zone(str(np.datetime64(int(readings[0]), "s")))
         zone = zone_named(answers.timezone)
-        records.t[records.local] = instants_of(readings, zone, account)
+        records.t[records.local] = local_to_utc(readings, zone, report)
     # The small addition keeps a time such as 0.129, which a float holds as 0.12899..., in its millisecond.
     records.t = np.floor(records.t * 1000 + 5e-4) / 1000
-    _keep_usable(records, account)
+    _keep_usable(records, report)
     if not len(records.t):
-        raise account.nothing_usable("fix", "it has no points with a time and a position")
-    _put_in_order(records, account)
+        raise report.nothing_usable("fix", "it has no points with a time and a position")
+    _sort_and_deduplicate(records, report)
 
     if records.accuracy is not None:
         records.accuracy = np.where(records.accuracy <= 0, np.nan, records.accuracy)
     if records.speed is not None:
         records.speed = np.where(records.speed < 0, np.nan, records.speed)
         answer = answers.speed_unit and speeds.unit_named(answers.speed_unit)
-        records.speed = speeds.in_metres_per_second(
-            records.t, records.lat, records.lon, records.speed, records.speed_unit, answer, account
+        records.speed = speeds.to_metres_per_second(
+            records.t, records.lat, records.lon, records.speed, records.speed_unit, answer, report
         )
     values = np.empty((len(_NUMBERS), len(records.t)))  # A row takes memory only once it is written.
     for row, name in zip(values, _NUMBERS, strict=True):
@@ -95,14 +95,14 @@ def trace_of(format: str, records: Records, answers: Answers, account: Account) 
     for name, owner in records.owners.items():
         fixes[name] = pd.Categorical(owner)
     labels = None if records.modes is None else _labels(fixes, records.modes)
-    return TraceFile(format, fixes, labels, account.dropped, account.warnings, str(zone) if zone else None)
+    return TraceFile(format, fixes, labels, report.dropped, report.warnings, str(zone) if zone else None)
 
 
-def _keep_usable(records: Records, account: Account) -> None:
+def _keep_usable(records: Records, report: ReadReport) -> None:
     """Remove the records without a valid position, time or participant, and count them by reason."""
     faults = {
         "no fix": records.no_fix,
-        "no valid position": ~on_earth(records.lat, records.lon),
+        "no valid position": ~is_valid_position(records.lat, records.lon),
         "no readable time": np.isnan(records.t),
         "an impossible time": (records.t < EARLIEST) | (records.t > LATEST),
         "no participant": records.owners["participant"] == "" if "participant" in records.owners else None,
@@ -110,13 +110,13 @@ def _keep_usable(records: Records, account: Account) -> None:
     usable = np.ones(len(records.t), dtype=bool)
     for reason, faulty in faults.items():
         if faulty is not None and faulty.any():
-            account.drop(reason, int((faulty & usable).sum()))
+            report.drop(reason, int((faulty & usable).sum()))
             usable &= ~faulty
     if not usable.all():
         records.keep(usable)
 
 
-def _put_in_order(records: Records, account: Account) -> None:
+def _sort_and_deduplicate(records: Records, report: ReadReport) -> None:
     """Sort by participant, device and time. Of records that share all three, keep the first in the file."""
     named = map(pd.Categorical, reversed(records.owners.values()))
     owners = [owner.codes for owner in named if len(owner.categories) > 1]
@@ -127,10 +127,10 @@ def _put_in_order(records: Records, account: Account) -> None:
         records.keep(order)
         owners = [owner[order] for owner in owners]
     new = np.r_[True, np.any([key[1:] != key[:-1] for key in (records.t, *owners)], axis=0)]
-    account.drop("a repeated time", int((~new).sum()))
+    report.drop("a repeated time", int((~new).sum()))
     moved = ~new[1:] & (records.lat[1:] != records.lat[:-1])
     if moved.sum() > max(10, len(new) / 4):
-        account.warn(
+        report.warn(
             "Many fixes share a time but not a position. Either the times have lost digits, as when a "
             "spreadsheet saves them without seconds, or the file holds several people or devices."
         )

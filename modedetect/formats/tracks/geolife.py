@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources.decoding import text_lines
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
@@ -24,7 +24,7 @@ _CONVERT = arrow_csv.ConvertOptions(column_types=_TYPES, include_columns=list(_T
 _WHOLE_BYTES = 200_000_000
 
 
-def read_plt(source: Source, account: Account) -> Records:
+def read_plt(source: Source, report: ReadReport) -> Records:
     with source.open() as stream:
         data = stream.read(_WHOLE_BYTES if source.place.packing == "gzip" else min(source.size + 1, _WHOLE_BYTES))
     if len(data) < _WHOLE_BYTES and (data.endswith(b"\n") or data[-3:-2] == data[-6:-5] == b":"):
@@ -37,16 +37,16 @@ def read_plt(source: Source, account: Account) -> Records:
             days, seconds = date.cast(pa.int32()).to_numpy(), time.cast(pa.int32()).to_numpy()
             return Records(days * float(DAY) + seconds, lat.to_numpy(), lon.to_numpy())
     # Damaged files come here, and OziExplorer's own, whose date and time are only for show.
-    lat, lon, days = (cells.numbers(column) for column in cells.columns_of(_rows(source, account), 3))
+    lat, lon, days = (cells.numbers(column) for column in cells.columns_of(_rows(source, report), 3))
     return Records(np.round((days - EXCEL_DAYS_TO_1970) * DAY), lat, lon)
 
 
-def _rows(source: Source, account: Account) -> Iterator[tuple[str, str, str]]:
+def _rows(source: Source, report: ReadReport) -> Iterator[tuple[str, str, str]]:
     """Yield latitude, longitude and days since 1899 from each complete line."""
     for line in islice(text_lines(source), _HEADER_LINES, None):
         row = line.split(",")
         if len(row) > 5 or (len(row) == 5 and line.endswith("\n")):
             yield row[0], row[1], row[4]
         elif line.strip():
-            account.drop("a line that is cut short")
-            account.cut_short()
+            report.drop("a line that is cut short")
+            report.cut_short()

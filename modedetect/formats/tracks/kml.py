@@ -6,12 +6,12 @@ from itertools import chain
 from typing import Any
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources import archives, file_names
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.xml_stream import LocalNames, elements
 from modedetect.formats.tables import cells
-from modedetect.formats.tracks.fixes import Records, records_of
+from modedetect.formats.tracks.fixes import Records, parse_records
 
 Record = tuple[str | None, ...]
 
@@ -22,20 +22,20 @@ def _record(when: str | None, position: str | None, speed: str | None = None, ac
     return when, lat, lon, speed, accuracy
 
 
-def _track_points(source: Source, account: Account) -> Iterator[Record]:
+def _track_points(source: Source, report: ReadReport) -> Iterator[Record]:
     """Yield the points of each gx:Track, which holds times, positions and other values in parallel lists."""
     names = LocalNames()
     lists: dict[str, list[str | None]] = {"when": [], "coord": [], "speed": [], "accuracy": []}
 
     def track() -> Iterator[Record]:
         times, positions, *extras = lists.values()
-        account.drop("a time or a position, but not both", abs(len(times) - len(positions)))
+        report.drop("a time or a position, but not both", abs(len(times) - len(positions)))
         extras = [values if len(values) == len(times) else [None] * len(times) for values in extras]
         yield from map(_record, times, positions, *extras)
         for values in lists.values():
             values.clear()
 
-    for element in elements(source, "kml", ("when", "coord", "value"), account):
+    for element in elements(source, "kml", ("when", "coord", "value"), report):
         name, parent = names[element.tag], element.getparent()
         if name == "value":
             lists.get(parent.get("name", "").lower() if names[parent.tag] == "simplearraydata" else "", []).append(
@@ -59,25 +59,25 @@ def _placemark(placemark: Any) -> Record | None:
     return _record(when, position, values.get("speed"), values.get("accuracy")) if position else None
 
 
-def _read(sources: list[Source], account: Account) -> Records:
-    columns = cells.columns_of(chain.from_iterable(_track_points(source, account) for source in sources), 5)
+def _read(sources: list[Source], report: ReadReport) -> Records:
+    columns = cells.columns_of(chain.from_iterable(_track_points(source, report) for source in sources), 5)
     if not len(columns[0]):
-        placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), account))
+        placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), report))
         columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 5)
-    return records_of(columns, speed_unit=None, utc=False)
+    return parse_records(columns, speed_unit=None, utc=False)
 
 
-def read_kml(source: Source, account: Account) -> Records:
-    return _read([source], account)
+def read_kml(source: Source, report: ReadReport) -> Records:
+    return _read([source], report)
 
 
-def read_kmz(source: Source, account: Account) -> Records:
+def read_kmz(source: Source, report: ReadReport) -> Records:
     documents = []
     for name, place in archives.zip_members(source.place):
-        if name.lower().endswith(".kml") and not file_names.is_litter(name.split("/")):
+        if name.lower().endswith(".kml") and not file_names.is_system_file(name.split("/")):
             if isinstance(place, Refusal):
                 raise place
             documents.append(replace(source, place=place))
     if not documents:
         raise Refusal("The KMZ holds no KML document.")
-    return _read(documents, account)
+    return _read(documents, report)

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats, Mask
+from modedetect.formats.contents import Floats, Mask, ReadReport
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources.decoding import text_lines
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
-from modedetect.formats.tables.dates import meanings_of
+from modedetect.formats.tables.dates import parse_date
 from modedetect.formats.tables.positions import from_minutes
 from modedetect.formats.tables.times import DAY, seconds_of_day
 from modedetect.formats.tracks.fixes import Records
@@ -31,19 +31,19 @@ def _is_intact(body: str, checksum: str) -> bool:
     return not checksum or reduce(xor, body.encode()) == int(checksum, 16)
 
 
-def _sentences(source: Source, account: Account) -> Iterator[tuple[str, ...]]:
+def _sentences(source: Source, report: ReadReport) -> Iterator[tuple[str, ...]]:
     """Yield time, date, latitude, N or S, longitude, E or W, speed, and the state: "fix", "none" or "date"."""
     sample = _SENTENCE.findall(head_text(source))
     checked = sum(_is_intact(body, checksum) for body, _, checksum in sample) >= len(sample) / 2
     if not checked:
-        account.warn("Its checksums are mostly wrong, so they were not used to find damaged sentences.")
+        report.warn("Its checksums are mostly wrong, so they were not used to find damaged sentences.")
     for line in text_lines(source):
         for body, kind, checksum in _SENTENCE.findall(line):
             f = body.split(",")
             if len(f) < _FIELDS[kind]:
-                account.drop("a sentence that is cut short")
+                report.drop("a sentence that is cut short")
             elif checked and not _is_intact(body, checksum):
-                account.drop("a wrong checksum")
+                report.drop("a wrong checksum")
             elif kind == "RMC":
                 yield f[1], f[9], f[3], f[4], f[5], f[6], f[7], "fix" if f[2] == "A" else "none"
             elif kind == "GGA":
@@ -58,7 +58,7 @@ def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
     """Return each sentence's time in UTC. Only RMC and ZDA have a date; the others take it from the nearest one."""
     of_day = seconds_of_day(cells.numbers(clock))
     spellings, which = cells.distinct(dates)
-    days = np.array([meanings_of(spelling)[0] for spelling in spellings], dtype=float)[which]
+    days = np.array([parse_date(spelling)[0] for spelling in spellings], dtype=float)[which]
     # A receiver without a fix often counts from a date of its own.
     if (trusted & np.isfinite(days)).any():
         days[~trusted] = np.nan
@@ -80,14 +80,14 @@ def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
     return instants
 
 
-def read_nmea(source: Source, account: Account) -> Records:
-    clock, dates, lats, north, lons, east, knots, state = cells.columns_of(_sentences(source, account), 8)
-    fix, date_only = cells.flags(state, "fix"), cells.flags(state, "date")
+def read_nmea(source: Source, report: ReadReport) -> Records:
+    clock, dates, lats, north, lons, east, knots, state = cells.columns_of(_sentences(source, report), 8)
+    fix, date_only = cells.matches(state, "fix"), cells.matches(state, "date")
     t = _instants(clock, dates, fix | date_only, fix)
-    lat = from_minutes(cells.numbers(lats)) * np.where(cells.flags(north, "S"), -1, 1)
-    lon = from_minutes(cells.numbers(lons)) * np.where(cells.flags(east, "W"), -1, 1)
+    lat = from_minutes(cells.numbers(lats)) * np.where(cells.matches(north, "S"), -1, 1)
+    lon = from_minutes(cells.numbers(lons)) * np.where(cells.matches(east, "W"), -1, 1)
     without = cells.numbers(clock)[~fix & ~date_only]
-    account.drop("no fix", int((np.diff(without, prepend=np.nan) != 0).sum()))
+    report.drop("no fix", int((np.diff(without, prepend=np.nan) != 0).sum()))
     sentences = pd.DataFrame({"t": t, "lat": lat, "lon": lon, "speed": cells.numbers(knots)})[fix]
     fixes = sentences.groupby("t", sort=False, as_index=False, dropna=False).first()
     t, lat, lon, speed = (fixes[name].to_numpy(float) for name in sentences)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats, Question
+from modedetect.formats.contents import Floats, Question, ReadReport
 
 METRES_PER_SECOND = {
     "m/s": 1.0, "km/h": 1 / 3.6, "knots": 1852 / 3600, "mph": 0.44704, "cm/s": 0.01, "mm/s": 0.001, "m/h": 1 / 3600,
@@ -54,8 +54,8 @@ def _ratios(t: Floats, lat: Floats, lon: Floats, logged: Floats) -> Floats:
     return ratios
 
 
-def in_metres_per_second(
-    t: Floats, lat: Floats, lon: Floats, logged: Floats, stated: str | None, answer: str | None, account: Account
+def to_metres_per_second(
+    t: Floats, lat: Floats, lon: Floats, logged: Floats, stated: str | None, answer: str | None, report: ReadReport
 ) -> Floats:
     """Return the logged speed in m/s. `stated` is the file's or format's unit, and `answer` the user's."""
     if answer == IGNORE:
@@ -66,7 +66,7 @@ def in_metres_per_second(
     ratios = _ratios(t, lat, lon, logged)
     if len(ratios) < (20 if stated or answer else 2):
         if not (stated or answer):
-            account.warn("The speed has no unit and too little movement to check it. It was taken as m/s.")
+            report.warn("The speed has no unit and too little movement to check it. It was taken as m/s.")
         return logged * METRES_PER_SECOND[unit]
 
     low, ratio, high = np.percentile(ratios, [25, 50, 75])
@@ -78,11 +78,11 @@ def in_metres_per_second(
     if error[unit] < np.log(1.5) or (not clear and (stated or answer or ratio < 1 or (doubtful and len(ratios) < 5))):
         return logged * METRES_PER_SECOND[unit]
     if answer and not stated:
-        account.warn(f"The speed was read as {answer}, as asked, but the positions fit {best}.")
+        report.warn(f"The speed was read as {answer}, as asked, but the positions fit {best}.")
         return logged * METRES_PER_SECOND[answer]
     # Sparse fixes cut corners, but no other unit lies anywhere near these.
     if clear or (not doubtful and error[best] < 0.25):
-        account.warn(f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}.")
+        report.warn(f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}.")
         return logged * METRES_PER_SECOND[best]
     raise Question(
         f"The speed has no unit, and is about {ratio:.1f} times what the positions give in m/s. "

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from modedetect.formats.contents import Account, Answers, Floats, Question, TraceFile
+from modedetect.formats.contents import Answers, Floats, Question, ReadReport, TraceFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import unit_of
 from modedetect.formats.tables.delimited import read_delimited
-from modedetect.formats.tables.growing_array import Pile
-from modedetect.formats.tables.positions import position_roles, positions, written_positions
-from modedetect.formats.tables.table import NONE, SHEET, Table, joined
-from modedetect.formats.tables.table_times import Clock, elapsed_instants, find_clock, table_instants
+from modedetect.formats.tables.growing_array import GrowingArray
+from modedetect.formats.tables.positions import parse_positions, position_roles, positions_in_degrees
+from modedetect.formats.tables.table import NONE, SHEET, Table, join_blocks
+from modedetect.formats.tables.table_times import TimeColumns, elapsed_instants, require_time_columns, table_instants
 from modedetect.formats.tables.times import TimeReader, read_times
 from modedetect.formats.tracks import speeds
-from modedetect.formats.tracks.fixes import Records, trace_of
+from modedetect.formats.tracks.fixes import Records, build_trace
 
 _COLUMBUS = {"tag", "date", "latitudens", "longitudeew"}
 _HAICOM = {"rcr", "date", "altitude", "course"}
@@ -42,7 +42,7 @@ _NOT_VALID = r"(?i)^\W*(no[ _-]?fix|invalid|void|v|0(\.0)?|false|no?|none)\W*$"
 _RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto(nomous)?|", re.I)
 
 
-def owner_column(table: Table) -> int | None:
+def participant_column(table: Table) -> int | None:
     """Return the participant's column, or None. Ask if a workbook's sheets may be participants."""
     if (found := table.only("participant")) is not None or table.chosen.get("participant", "").lower() == NONE:
         return found
@@ -60,13 +60,13 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
     with table.asking(answers):
         keys = set(table.keys)
         unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
-        if (keys >= _COLUMBUS or keys >= _HAICOM) and cells.flags(
+        if (keys >= _COLUMBUS or keys >= _HAICOM) and cells.matches(
             table.head[table.keys.index("date")], _YEAR_FIRST
         ).any():
             answers = replace(answers, date_order="ymd")
         roles = position_roles(table)
-        clock = find_clock(table)
-        roles |= {"time": clock.time, "date": clock.date, "participant": owner_column(table)}
+        clock = require_time_columns(table)
+        roles |= {"time": clock.time, "date": clock.date, "participant": participant_column(table)}
         optional = ("speed", "accuracy", "valid", "device", "mode", "source", "milliseconds", "zone")
         roles |= {role: table.find(role) for role in optional}
         if roles["participant"] is None and "participant" not in table.chosen:
@@ -77,35 +77,35 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
         if (n := roles["accuracy"]) is not None and records.accuracy is not None:
             records.accuracy *= 0.3048 if unit_of(table.names[n]).lower() in ("ft", "feet") else 1
         if (n := roles["valid"]) is not None:
-            records.no_fix = cells.flags(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
+            records.no_fix = cells.matches(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
         records.modes = _modes(columns, chosen="mode" in table.chosen)
-        _tell_apart(records, columns, table)
-        trace = trace_of(table.format, records, answers, table.account)
+        _ask_about_id_column(records, columns, table)
+        trace = build_trace(table.format, records, answers, table.report)
     return replace(trace, assumed_zone=zone, layout=table.layout)
 
 
 def _records(
-    table: Table, roles: dict[str, int | None], clock: Clock, source: Source, answers: Answers
+    table: Table, roles: dict[str, int | None], clock: TimeColumns, source: Source, answers: Answers
 ) -> tuple[Records, dict[str, Column], str | None]:
     """Return the records, the columns that are still text, and the time zone that was assumed.
 
     Each block is converted to numbers as it is read, because its text takes twice the memory.
     """
-    lat, lon, reader, rest = Pile(), Pile(), TimeReader(), []
+    lat, lon, reader, rest = GrowingArray(), GrowingArray(), TimeReader(), []
     numeric_roles = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
-    buffers = {role: Pile() for role in numeric_roles if roles[role] is not None}
+    buffers = {role: GrowingArray() for role in numeric_roles if roles[role] is not None}
     named: dict[str, list[pd.Categorical]] = {role: [] for role in ("participant", "device") if roles[role] is not None}
     for block in table.blocks(roles):
         for role, names in named.items():
             names.append(cells.categories(block.pop(role)))
-        for buffer, values in zip((lat, lon), written_positions(block), strict=True):
+        for buffer, values in zip((lat, lon), parse_positions(block), strict=True):
             buffer.add(values)
         for role, buffer in buffers.items():
             buffer.add(cells.numbers(block.pop(role)))
         if "time" in block and "date" not in block:
             reader.add(block.pop("time"))
         rest.append({role: column for role, column in block.items() if role not in _POSITION_ROLES})
-    columns, numbers = joined(rest), {role: buffer.taken() for role, buffer in buffers.items()}
+    columns, numbers = join_blocks(rest), {role: buffer.taken() for role, buffer in buffers.items()}
 
     owners = _owners(named)
     if not clock.elapsed:
@@ -116,7 +116,7 @@ def _records(
         t, zone = _phyphox_times(numbers["time"], events), None
     else:
         t, zone = elapsed_instants(table, clock, numbers["time"], answers)
-    place = positions(table, roles, lat.taken(), lon.taken())
+    place = positions_in_degrees(table, roles, lat.taken(), lon.taken())
     return Records(t, *place, numbers.get("speed"), numbers.get("accuracy"), owners={**owners}), columns, zone
 
 
@@ -125,7 +125,7 @@ def _owners(named: dict[str, list[pd.Categorical]]) -> dict[str, pd.Categorical]
     return {role: names for role, names in owners.items() if any(names.categories)}
 
 
-def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> None:
+def _ask_about_id_column(records: Records, columns: dict[str, Column], table: Table) -> None:
     """Ask whether a column named just "id" holds participants, if its values repeat. It may number trips."""
     if "id" not in columns or records.owners:
         return
@@ -142,7 +142,7 @@ def _tell_apart(records: Records, columns: dict[str, Column], table: Table) -> N
 
 def _speed_unit(name: str, head: Column) -> str | None:
     """Return the unit of speed in the values, as in "2.1 km/h", or else in the column's name."""
-    written = cells.texts(head.filter(cells.flags(head, "[a-zA-Z]$"))[:5])
+    written = cells.texts(head.filter(cells.matches(head, "[a-zA-Z]$"))[:5])
     units = (speeds.unit_in(re.sub(r"^[-+\d.,\s]+", "", text)) for text in written)
     return next(filter(None, units), None) or speeds.unit_in(unit_of(name))
 
@@ -151,18 +151,18 @@ def _modes(columns: dict[str, Column], chosen: bool) -> np.ndarray[Any, Any] | N
     """Return each row's mode as the file words it, or None if the table has no column of travel modes."""
     if "mode" not in columns:
         return None
-    modes = cells.wordings(columns["mode"])
+    modes = cells.mode_names(columns["mode"])
     if not chosen and all(map(_RECEIVER_MODES.fullmatch, set(modes))):  # A receiver's "mode" is its kind of fix.
         return None
     if "source" in columns:  # An exported detection must not be imported as a label.
-        modes[cells.flags(columns["source"], r"(?i)^\s*(detected|bulk)\s*$")] = ""
+        modes[cells.matches(columns["source"], r"(?i)^\s*(detected|bulk)\s*$")] = ""
     return modes
 
 
 def _phyphox_times(elapsed: Floats, events: Source) -> Floats:
     """Convert phyphox's elapsed times to UTC. Its clock stops in a pause, so each START event resets the offset."""
-    event, at, system = read_delimited(events, Account()).columns({n: n for n in range(3)}).values()
-    starts = cells.flags(event, "START")
+    event, at, system = read_delimited(events, ReadReport()).columns({n: n for n in range(3)}).values()
+    starts = cells.matches(event, "START")
     since, began = cells.numbers(at)[starts], cells.numbers(system)[starts]
     run = np.maximum(np.searchsorted(since, elapsed, side="right") - 1, 0)
     instants: Floats = began[run] + elapsed - since[run]

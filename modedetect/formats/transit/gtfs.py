@@ -9,23 +9,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Account, Floats, Integers, StopFile
+from modedetect.formats.contents import Floats, Integers, ReadReport, StopFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import key_of
 from modedetect.formats.tables.delimited import read_delimited
-from modedetect.formats.transit.network import KINDS, Line, kind_named, network_of
+from modedetect.formats.transit.network import KINDS, Line, build_network, kind_named
 
 
-def _read(file: Source | None, required: str, optional: str, account: Account) -> list[Column]:
+def _read(file: Source | None, required: str, optional: str, report: ReadReport) -> list[Column]:
     """Return the named columns of one file. An absent optional column is null, and an absent file has no rows."""
     names = f"{required} {optional}".split()
     nothing = [pa.chunked_array([], pa.string())] * len(names)
     if file is None or file.size < 4:
         return nothing
     try:
-        table = read_delimited(file, account)
+        table = read_delimited(file, report)
         if not table.head:
             return nothing
         found = {name: table.keys.index(key_of(name)) for name in names if key_of(name) in table.keys}
@@ -51,10 +51,10 @@ def _in_sequence(group: Integers, sequence: Column, count: int) -> tuple[Integer
     return order, np.searchsorted(group[order], np.arange(count + 1))
 
 
-def _shapes(source: Source, wanted: Column, account: Account) -> tuple[Integers, list[tuple[Floats, Floats]]]:
+def _shapes(source: Source, wanted: Column, report: ReadReport) -> tuple[Integers, list[tuple[Floats, Floats]]]:
     """Return the index of each trip's shape (-1 for none), and the points of each shape."""
     required = "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence"
-    ids, lat, lon, sequence = _read(source.part("shapes.txt"), required, "", account)
+    ids, lat, lon, sequence = _read(source.part("shapes.txt"), required, "", report)
     names = pa.chunked_array([pc.unique(ids)])
     order, begins = _in_sequence(_rows_in(names, ids), sequence, len(names))
     lats, lons = (np.split(cells.numbers(column)[order], begins[1:-1]) for column in (lat, lon))
@@ -62,19 +62,19 @@ def _shapes(source: Source, wanted: Column, account: Account) -> tuple[Integers,
 
 
 def _lines(
-    source: Source, stop_ids: Column, boarding: Integers, lat: Floats, lon: Floats, account: Account
+    source: Source, stop_ids: Column, boarding: Integers, lat: Floats, lon: Floats, report: ReadReport
 ) -> list[Line]:
     """Return one line for each distinct shape and order of stops of a route."""
     route_ids, types, short, long = _read(
-        source.part("routes.txt"), "route_id route_type", "route_short_name route_long_name", account
+        source.part("routes.txt"), "route_id route_type", "route_short_name route_long_name", report
     )
-    trip_ids, trip_routes, trip_shapes = _read(source.part("trips.txt"), "trip_id route_id", "shape_id", account)
-    call_trips, sequence, call_stops = _read(source.part("stop_times.txt"), "trip_id stop_sequence", "stop_id", account)
-    shape_of, shapes = _shapes(source, trip_shapes, account)
+    trip_ids, trip_routes, trip_shapes = _read(source.part("trips.txt"), "trip_id route_id", "shape_id", report)
+    call_trips, sequence, call_stops = _read(source.part("stop_times.txt"), "trip_id stop_sequence", "stop_id", report)
+    shape_of, shapes = _shapes(source, trip_shapes, report)
     kinds = [kind_named(text) for text in cells.texts(types)]
     names = [a or b for a, b in zip(cells.texts(short), cells.texts(long), strict=True)]
     if None in kinds:
-        account.warn(f"{kinds.count(None):,} routes are not bus, tram, subway, train or ferry, and were left out.")
+        report.warn(f"{kinds.count(None):,} routes are not bus, tram, subway, train or ferry, and were left out.")
 
     stop = np.r_[boarding, -1][_rows_in(stop_ids, call_stops)]
     order, begins = _in_sequence(np.where(stop >= 0, _rows_in(trip_ids, call_trips), -1), sequence, len(trip_ids))
@@ -107,21 +107,21 @@ def _served(lines: list[Line], parent: Integers, stated: np.ndarray[Any, Any]) -
     return served
 
 
-def read_gtfs(source: Source, account: Account) -> StopFile:
+def read_gtfs(source: Source, report: ReadReport) -> StopFile:
     optional = "stop_name location_type parent_station vehicle_type"
-    ids, lats, lons, names, types, parents, vehicles = _read(source, "stop_id stop_lat stop_lon", optional, account)
+    ids, lats, lons, names, types, parents, vehicles = _read(source, "stop_id stop_lat stop_lon", optional, report)
     lat, lon, name, parent = (cells.numbers(lats), cells.numbers(lons), cells.texts(names), _rows_in(ids, parents))
     for values, absent in ((lat, np.isnan(lat)), (lon, np.isnan(lon)), (name, name == "")):
         values[absent & (parent >= 0)] = values[parent[absent & (parent >= 0)]]
     is_platform = ~(cells.numbers(types) > 0)
-    account.drop("a station's or entrance's location type", int((~is_platform).sum()))
+    report.drop("a station's or entrance's location type", int((~is_platform).sum()))
     # Some feeds call at a station, which then stands for one of its platforms.
     boarding = np.where(is_platform, np.arange(len(lat)), -1)
     platforms = np.flatnonzero(is_platform & (parent >= 0))
     platforms = platforms[~is_platform[parent[platforms]]]
     boarding[parent[platforms]] = platforms
 
-    lines = _lines(source, ids, boarding, lat, lon, account)
+    lines = _lines(source, ids, boarding, lat, lon, report)
     served = _served(lines, parent, cells.texts(vehicles, lambda text: kind_named(text) or ""))
     served[~is_platform] = False
     row, kind = np.nonzero(served)
@@ -129,4 +129,4 @@ def read_gtfs(source: Source, account: Account) -> StopFile:
     for line in lines:
         line.stops = row_of[line.stops, KINDS.index(line.kind)]
     stops = pd.DataFrame({"name": name[row], "lat": lat[row], "lon": lon[row], "kind": np.array(KINDS)[kind]})
-    return network_of("GTFS", stops, lines, account, repeats=len(row) - int(is_platform.sum()))
+    return build_network("GTFS", stops, lines, report, repeats=len(row) - int(is_platform.sum()))

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import Account, Floats, StopFile
-from modedetect.formats.tracks.fixes import on_earth
+from modedetect.formats.contents import Floats, ReadReport, StopFile
+from modedetect.formats.tracks.fixes import is_valid_position
 
 KINDS = ("bus", "tram", "subway", "train", "ferry")
 _WORDS = {
@@ -51,14 +51,16 @@ class Line:
     """Row numbers in the reader's table of stops."""
 
 
-def network_of(format: str, stops: pd.DataFrame, lines: list[Line], account: Account, repeats: int = 0) -> StopFile:
+def build_network(
+    format: str, stops: pd.DataFrame, lines: list[Line], report: ReadReport, repeats: int = 0
+) -> StopFile:
     """Return the stops and lines as tables, without those that have no valid position."""
-    placed = on_earth(stops["lat"].to_numpy(float), stops["lon"].to_numpy(float))
-    account.drop("no valid position", int((~placed).sum()))
+    placed = is_valid_position(stops["lat"].to_numpy(float), stops["lon"].to_numpy(float))
+    report.drop("no valid position", int((~placed).sum()))
     row_of = np.cumsum(placed) - 1
-    drawn = [(line, known) for line in lines if (known := on_earth(line.lat, line.lon)).sum() > 1]
+    drawn = [(line, known) for line in lines if (known := is_valid_position(line.lat, line.lon)).sum() > 1]
     if not placed.any() and not drawn:
-        raise account.nothing_usable("stop", "it has no stops and no lines")
+        raise report.nothing_usable("stop", "it has no stops and no lines")
 
     def stacked(parts: list[Any], dtype: type) -> tuple[Any, Any]:
         numbers = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
@@ -76,4 +78,4 @@ def network_of(format: str, stops: pd.DataFrame, lines: list[Line], account: Acc
     calls = pd.DataFrame({"line": number[placed[stop]], "stop": row_of[stop[placed[stop]]]})
     kept = stops.loc[placed, ["name", "lat", "lon", "kind"]].reset_index(drop=True)
     kept = kept.astype({"name": "str", "lat": float, "lon": float, "kind": "str"})
-    return StopFile(format, kept, pd.DataFrame(points), calls, account.dropped, account.warnings, repeats)
+    return StopFile(format, kept, pd.DataFrame(points), calls, report.dropped, report.warnings, repeats)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import Account, Floats, StopFile
+from modedetect.formats.contents import Floats, ReadReport, StopFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.json_stream import items
 from modedetect.formats.sources.xml_stream import elements
 from modedetect.formats.tables import cells
-from modedetect.formats.transit.network import Line, network_of
+from modedetect.formats.transit.network import Line, build_network
 from modedetect.formats.transit.osm_tags import is_stop, route_kind, stop_kind, way_kind
 
 Element = dict[str, Any]
@@ -24,7 +24,7 @@ _METRES_PER_DEGREE = 111_195
 
 
 @dataclass
-class _Map:
+class _Elements:
     """The elements read so far. They come in any order, so references are resolved after the last."""
 
     node_ids: "array[int]" = field(default_factory=lambda: array("q"))
@@ -55,10 +55,10 @@ class _Map:
                 self.add({**member, "id": member["ref"]})
 
 
-class _Places:
+class _Coordinates:
     """Looks up the coordinates of nodes and ways by ID. Nodes outside the extract are left out."""
 
-    def __init__(self, found: _Map) -> None:
+    def __init__(self, found: _Elements) -> None:
         self._ids, first = np.unique(np.array(found.node_ids, dtype=np.int64), return_index=True)
         self._places = np.array(found.node_places).reshape(-1, 2)[first]
         self._ways = found.ways
@@ -81,7 +81,7 @@ def _metres(points: Floats, place: Floats) -> Floats:
     return np.asarray(np.hypot(north, east * np.cos(np.radians(place[0]))) * _METRES_PER_DEGREE)
 
 
-def _chained(ways: list[Floats]) -> list[Floats]:
+def _join_ways(ways: list[Floats]) -> list[Floats]:
     """Join a route's ways, which may be drawn in either direction, into paths. A break starts a new path."""
     pieces: list[list[Floats]] = []
     for way in ways:
@@ -98,7 +98,7 @@ def _chained(ways: list[Floats]) -> list[Floats]:
     return [np.concatenate(piece) for piece in pieces]
 
 
-def _route_lines(route: Element, places: _Places, near: "_NearStops") -> Iterator[Line]:
+def _route_lines(route: Element, places: _Coordinates, near: "_StopMatcher") -> Iterator[Line]:
     """Yield a line for each unbroken part of a route relation."""
     tags, members = route["tags"], route.get("members", ())
     kind, name = route_kind(tags) or "bus", cells.plain_text(tags.get("ref") or tags.get("name", ""))
@@ -106,13 +106,13 @@ def _route_lines(route: Element, places: _Places, near: "_NearStops") -> Iterato
     calls = near.called_at(nodes, places, kind)
     way_members = (m for m in members if m["type"] == "way" and not m.get("role", "").startswith("platform"))
     ways = [way for member in way_members if len(way := places.of_way(int(member["ref"]))) > 1]
-    pieces = _chained(ways) or [near.places[calls]]
+    pieces = _join_ways(ways) or [near.places[calls]]
     nearest = [int(np.argmin([_metres(piece, near.places[call]).min() for piece in pieces])) for call in calls]
     for n, piece in enumerate(pieces):
         yield Line(name, kind, piece[:, 0], piece[:, 1], [c for c, at in zip(calls, nearest, strict=True) if at == n])
 
 
-class _NearStops:
+class _StopMatcher:
     """Matches a route's member nodes to stops. A platform of no stated kind takes its route's kind."""
 
     def __init__(self, stops: dict[int, tuple[str, float, float, str | None]]) -> None:
@@ -122,7 +122,7 @@ class _NearStops:
         self._northward = np.argsort(self.places[:, 0])
         self._latitudes = self.places[self._northward, 0]
 
-    def called_at(self, nodes: list[int], places: _Places, kind: str) -> list[int]:
+    def called_at(self, nodes: list[int], places: _Coordinates, kind: str) -> list[int]:
         """Return the rows of the stops that a route with these member nodes calls at."""
         listed = [self._row_of[node] for node in nodes if node in self._row_of]
         rows = [
@@ -133,7 +133,7 @@ class _NearStops:
             self.kinds[row] = self.kinds[row] or kind
         return calls
 
-    def _beside(self, node: int, places: _Places, kind: str, listed: list[int]) -> int | None:
+    def _beside(self, node: int, places: _Coordinates, kind: str, listed: list[int]) -> int | None:
         """Return the row of the nearest suitable stop to a stopping position, or None."""
         for place in places.of_nodes([node]):
             reach = _CALL_METRES / _METRES_PER_DEGREE
@@ -146,19 +146,19 @@ class _NearStops:
         return None
 
 
-def network_from(format: str, osm_elements: Iterable[Element], account: Account) -> StopFile:
+def read_osm_elements(format: str, osm_elements: Iterable[Element], report: ReadReport) -> StopFile:
     """Return the stops and lines among OpenStreetMap elements."""
-    found = _Map()
+    found = _Elements()
     for element in osm_elements:
         try:
             found.add(element)
         except (ValueError, TypeError, KeyError, OverflowError):
-            account.drop("a damaged element")
-    places, near = _Places(found), _NearStops(found.stops)
+            report.drop("a damaged element")
+    places, near = _Coordinates(found), _StopMatcher(found.stops)
     lines = [line for route in found.routes.values() for line in _route_lines(route, places, near)]
     lines += [Line(name, kind, *places.of_way(number).T) for number, (name, kind) in found.rails.items()]
     stops = pd.DataFrame(found.stops.values(), columns=["name", "lat", "lon", "kind"])
-    return network_of(format, stops.assign(kind=[kind or "bus" for kind in near.kinds]), lines, account)
+    return build_network(format, stops.assign(kind=[kind or "bus" for kind in near.kinds]), lines, report)
 
 
 def _from_xml(xml: Any) -> Element:
@@ -172,11 +172,11 @@ def _from_xml(xml: Any) -> Element:
     return element
 
 
-def read_osm_xml(source: Source, account: Account) -> StopFile:
-    found = elements(source, "osm", ("node", "way", "relation"), account)
+def read_osm_xml(source: Source, report: ReadReport) -> StopFile:
+    found = elements(source, "osm", ("node", "way", "relation"), report)
     kept = (xml for xml in found if xml.get("action") != "delete" and xml.get("visible") != "false")
-    return network_from("OpenStreetMap XML", map(_from_xml, kept), account)
+    return read_osm_elements("OpenStreetMap XML", map(_from_xml, kept), report)
 
 
-def read_overpass(source: Source, account: Account) -> StopFile:
-    return network_from("Overpass JSON", items(source, "elements.item", account), account)
+def read_overpass(source: Source, report: ReadReport) -> StopFile:
+    return read_osm_elements("Overpass JSON", items(source, "elements.item", report), report)

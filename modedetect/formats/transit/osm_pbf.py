@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import osmium
 
-from modedetect.formats.contents import Account, StopFile
-from modedetect.formats.sources.finding import Source, copied
-from modedetect.formats.transit.osm import Element, network_from
+from modedetect.formats.contents import ReadReport, StopFile
+from modedetect.formats.sources.finding import Source, temporary_copy
+from modedetect.formats.transit.osm import Element, read_osm_elements
 from modedetect.formats.transit.osm_tags import route_kind
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
 
-def _elements(path: str, account: Account) -> Iterator[Element]:
+def _elements(path: str, report: ReadReport) -> Iterator[Element]:
     route_ways: set[int] = set()
     try:
         routes = osmium.FileProcessor(path, osmium.osm.RELATION).with_filter(osmium.filter.KeyFilter("route"))
@@ -22,7 +22,7 @@ def _elements(path: str, account: Account) -> Iterator[Element]:
                 route_ways.update(member.ref for member in route.members if member.type == "w")
                 yield {"type": "relation", "id": route.id, "tags": tags, "members": members}
     except RuntimeError:
-        account.cut_short()
+        report.cut_short()
     transport = osmium.filter.KeyFilter("highway", "railway", "public_transport", "route")
     try:
         nodes_and_ways = osmium.FileProcessor(path, osmium.osm.NODE | osmium.osm.WAY)
@@ -35,9 +35,9 @@ def _elements(path: str, account: Account) -> Iterator[Element]:
                 geometry = [{"lat": node.lat, "lon": node.lon} for node in found.nodes if node.location.valid()]
                 yield {"type": "way", "id": found.id, "tags": dict(found.tags), "geometry": geometry}
     except RuntimeError:
-        account.cut_short()
+        report.cut_short()
 
 
-def read_pbf(source: Source, account: Account) -> StopFile:
-    with copied({"extract.osm.pbf": source}) as path:
-        return network_from("OpenStreetMap PBF", _elements(str(path), account), account)
+def read_pbf(source: Source, report: ReadReport) -> StopFile:
+    with temporary_copy({"extract.osm.pbf": source}) as path:
+        return read_osm_elements("OpenStreetMap PBF", _elements(str(path), report), report)

@@ -11,18 +11,24 @@ from modedetect.locations import ASSETS
 from modedetect.methods import stay_width
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
-from modedetect.methods.context.probabilities import of_legs, tick_chances
-from modedetect.methods.context.signals import course, outings
-from modedetect.methods.context.training import adapted, sampled
-from modedetect.methods.interface import Scene
+from modedetect.methods.context.probabilities import leg_probabilities, tick_probabilities
+from modedetect.methods.context.signals import measure_ticks, number_outings
+from modedetect.methods.context.training import fine_tune, sample_ticks
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import joined, namesakes, usable, verdicts, with_stays
+from modedetect.methods.predictions import (
+    add_stays_and_gaps,
+    allowed_modes,
+    join_same_mode,
+    match_modes,
+    prediction_table,
+)
 from modedetect.modes import GAP
-from modedetect.traces.cleaning import thinned
+from modedetect.traces.cleaning import thin
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
-from modedetect.traces.stays import TRAVEL, episodes
-from modedetect.transit.rides import rides
+from modedetect.traces.stays import TRAVEL, segment_trace
+from modedetect.transit.rides import find_rail_rides
 
 STARTER = ASSETS / "starter.model"
 SPARSE_S, SPARSE_SHARE = 20, 0.3
@@ -35,89 +41,95 @@ def _starter() -> Model:
     return Model.from_bytes(STARTER.read_bytes())
 
 
-def untrained(scene: Scene) -> Model:
+def untrained(scene: MethodInputs) -> Model:
     return replace(_starter(), modes=scene.modes.names)
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
     """Features come from the trips as detected, so they know nothing of a label's edges."""
-    travel = _travel_around(trace, legs, stay_width.narrowed(scene.limits))
+    travel = _travel_around(trace, legs, stay_width.narrow_limits(scene.limits))
     none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
     tables = [none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))]
-    for fixes, share in ((trace, 1), (thinned(trace, SPARSE_S, scene.limits), SPARSE_SHARE)):
+    for fixes, share in ((trace, 1), (thin(trace, SPARSE_S, scene.limits), SPARSE_SHARE)):
         if len(travel) and len(fixes) > 1:
-            tables.append(sampled(course(fixes, travel, scene.network), legs, share))
-    return stay_width.with_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
+            tables.append(sample_ticks(measure_ticks(fixes, travel, scene.network), legs, share))
+    return stay_width.add_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
 
 
-def fit(examples: pd.DataFrame, scene: Scene) -> Model:
+def fit(examples: pd.DataFrame, scene: MethodInputs) -> Model:
     if len(examples):
         examples = examples[examples["mode"].isin(scene.modes.names)]
     if examples.empty:
         raise Refusal("There are no labelled legs with movement to train on. Confirm or correct some in Review.")
-    return adapted(_starter(), examples, scene)
+    return fine_tune(_starter(), examples, scene)
 
 
-def detect(model: Model, trace: pd.DataFrame, scene: Scene) -> pd.DataFrame:
-    parts = episodes(trace, stay_width.limits_of(model, scene.limits))
+def detect(model: Model, trace: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
+    parts = segment_trace(trace, stay_width.limits_for_model(model, scene.limits))
     travel = parts[parts["mode"] == TRAVEL]
     if travel.empty:
-        legs = travel[["start", "end"]].join(verdicts(np.zeros((0, len(scene.modes.names))), scene.modes.names))
+        legs = travel[["start", "end"]].join(prediction_table(np.zeros((0, len(scene.modes.names))), scene.modes.names))
     else:
-        measured = course(trace, travel, scene.network)
-        chances = tick_chances(model, measured, scene)
-        modes = decode(chances, measured, scene.modes)
+        measured = measure_ticks(trace, travel, scene.network)
+        probabilities = tick_probabilities(model, measured, scene)
+        modes = decode(probabilities, measured, scene.modes)
         first, after = runs(measured.ticks.owner, modes)
         edges = pd.DataFrame({"start": measured.ticks.start[first], "end": measured.ticks.end[after - 1]})
         legs = edges.join(
-            verdicts(of_legs(chances, first, after, model, scene), scene.modes.names, chosen=modes[first])
+            prediction_table(
+                leg_probabilities(probabilities, first, after, model, scene), scene.modes.names, chosen=modes[first]
+            )
         )
     rail_rides = _ridden(trace, parts[parts["mode"] == GAP], scene)
     if len(rail_rides):
-        legs, parts = joined(pd.concat([legs, rail_rides]).sort_values("start")), parts.drop(rail_rides.index)
-    return with_stays(legs, parts)
+        legs, parts = join_same_mode(pd.concat([legs, rail_rides]).sort_values("start")), parts.drop(rail_rides.index)
+    return add_stays_and_gaps(legs, parts)
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
     t = trace["t"].to_numpy()
     known = np.searchsorted(t, legs["end"]) - np.searchsorted(t, legs["start"]) >= 2
-    chances = np.zeros((len(legs), len(scene.modes.names)))
-    travel = _travel_around(trace, legs[known], stay_width.limits_of(model, scene.limits))
+    probabilities = np.zeros((len(legs), len(scene.modes.names)))
+    travel = _travel_around(trace, legs[known], stay_width.limits_for_model(model, scene.limits))
     moving = np.zeros(len(legs), bool)
     if len(travel):
-        measured = course(trace, travel, scene.network)
+        measured = measure_ticks(trace, travel, scene.network)
         first, after = measured.ticks.within(legs)
         moving = after > first
-        chances[moving] = of_legs(tick_chances(model, measured, scene), first[moving], after[moving], model, scene)
+        probabilities[moving] = leg_probabilities(
+            tick_probabilities(model, measured, scene), first[moving], after[moving], model, scene
+        )
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
-        measured = course(trace, legs[still], scene.network)
-        chances[still] = of_legs(tick_chances(model, measured, scene), *runs(measured.ticks.owner), model, scene)
-    return verdicts(chances, scene.modes.names, known).set_axis(legs.index)
+        measured = measure_ticks(trace, legs[still], scene.network)
+        probabilities[still] = leg_probabilities(
+            tick_probabilities(model, measured, scene), *runs(measured.ticks.owner), model, scene
+        )
+    return prediction_table(probabilities, scene.modes.names, known).set_axis(legs.index)
 
 
-def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
     """Detections for the gaps that are rides by a mode which the study lists and the participant uses."""
-    found, names = rides(trace, gaps, scene.network), scene.modes.names
+    found, names = find_rail_rides(trace, gaps, scene.network), scene.modes.names
     if found.empty:
         return found
-    allowed = usable(scene.modes, scene.never)
-    is_mode = namesakes(found["kind"].tolist(), scene.modes) & allowed
+    allowed = allowed_modes(scene.modes, scene.never)
+    is_mode = match_modes(found["kind"].tolist(), scene.modes) & allowed
     found, is_mode = found[is_mode.any(axis=1)], is_mode[is_mode.any(axis=1)]
-    chances = np.where(is_mode, RIDE_CONFIDENCE, allowed * (1 - RIDE_CONFIDENCE) / max(allowed.sum() - 1, 1))
+    probabilities = np.where(is_mode, RIDE_CONFIDENCE, allowed * (1 - RIDE_CONFIDENCE) / max(allowed.sum() - 1, 1))
     reasons = [
         f"No fixes from {ride.boards or 'one station'} to {ride.leaves or 'another'}, at {ride.speed * 3.6:.0f} km/h."
         for ride in found.itertuples()
     ]
-    predicted = verdicts(chances / chances.sum(axis=1, keepdims=True), names).set_axis(found.index)
+    predicted = prediction_table(probabilities / probabilities.sum(axis=1, keepdims=True), names).set_axis(found.index)
     return found[["start", "end"]].join(predicted.assign(reason=pd.array(reasons, "str")))
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     """The travel of the outings that overlap these legs."""
-    parts = episodes(trace, limits)
+    parts = segment_trace(trace, limits)
     travel = parts[parts["mode"] == TRAVEL]
     start, end = travel["start"].to_numpy(), travel["end"].to_numpy()
     overlaps = np.searchsorted(np.sort(legs["start"]), end) > np.searchsorted(np.sort(legs["end"]), start, "right")
-    outing = outings(start, end)
+    outing = number_outings(start, end)
     return travel[np.isin(outing, outing[overlaps])]

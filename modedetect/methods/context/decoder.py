@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from modedetect.methods.context.mode_hierarchy import hierarchy
-from modedetect.methods.context.signals import Course, Singles
+from modedetect.methods.context.signals import Singles, TickSignals
 from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import runs
@@ -15,11 +15,11 @@ BETWEEN_VEHICLES = 70.0
 """What a change of mode costs, in the log probability of ticks. People nearly always walk between vehicles."""
 ACROSS_A_BREAK = 0.3
 """The share of that which a change costs at a short stay or gap."""
-DOUBT = 0.01
+SMOOTHING = 0.01
 SHORTEST_WALK_M = 75
 
 
-def decode(chances: Singles, measured: Course, modes: Modes) -> Ints:
+def decode(probabilities: Singles, measured: TickSignals, modes: Modes) -> Ints:
     """Return each tick's mode: first walk, bike or motorised; then car, bus or train; then car or motorcycle.
 
     So the motorised modes are pooled against walking, and a bus is weighed only against other vehicles.
@@ -31,20 +31,22 @@ def decode(chances: Singles, measured: Course, modes: Modes) -> Ints:
 
     costs = BETWEEN_VEHICLES * (1 - np.eye(len(GROUPS)))
     costs[0, 1:] = costs[1:, 0] = TO_OR_FROM_WALK
-    tick_group = _likeliest_path(_evidence(chances, group, len(GROUPS)), costs, cost_scale)
-    tick_group = _without_standing(tick_group, measured)
+    tick_group = _viterbi(_log_likelihoods(probabilities, group, len(GROUPS)), costs, cost_scale)
+    tick_group = _merge_standing(tick_group, measured)
 
-    chances = chances * (group[:, None] == tick_group)
+    probabilities = probabilities * (group[:, None] == tick_group)
     cost_scale[runs(tick_group)[0]] = 0
     count = family.max() + 1
-    tick_family = _likeliest_path(_evidence(chances, family, count), BETWEEN_VEHICLES * (1 - np.eye(count)), cost_scale)
+    tick_family = _viterbi(
+        _log_likelihoods(probabilities, family, count), BETWEEN_VEHICLES * (1 - np.eye(count)), cost_scale
+    )
 
     first, after = runs(measured.ticks.owner, tick_family)
-    totals = np.add.reduceat(chances, first, axis=1) * (family[:, None] == tick_family[first])
+    totals = np.add.reduceat(probabilities, first, axis=1) * (family[:, None] == tick_family[first])
     return np.repeat(totals.argmax(axis=0), after - first)
 
 
-def _without_standing(group: Ints, measured: Course) -> Ints:
+def _merge_standing(group: Ints, measured: TickSignals) -> Ints:
     """Merge a walk that covers no distance (waiting, parking) into the ride before it, or else after it."""
     first, after = runs(measured.ticks.owner, group)
     joined = measured.ticks.owner[first][1:] == measured.ticks.owner[first][:-1]
@@ -57,13 +59,13 @@ def _without_standing(group: Ints, measured: Course) -> Ints:
     return np.repeat(group[first][takes_from], after - first)
 
 
-def _evidence(chances: Singles, state_of_mode: Ints, states: int) -> Singles:
-    pooled = (state_of_mode == np.arange(states)[:, None]).astype(np.float32) @ chances
-    return np.where(pooled > 0, np.log(pooled / pooled.sum(axis=0) + DOUBT), -np.inf).astype(np.float32)
+def _log_likelihoods(probabilities: Singles, state_of_mode: Ints, states: int) -> Singles:
+    pooled = (state_of_mode == np.arange(states)[:, None]).astype(np.float32) @ probabilities
+    return np.where(pooled > 0, np.log(pooled / pooled.sum(axis=0) + SMOOTHING), -np.inf).astype(np.float32)
 
 
 @njit(cache=True, nogil=True)
-def _likeliest_path(log_likelihoods: Singles, costs: Floats, cost_scale: Floats) -> Ints:
+def _viterbi(log_likelihoods: Singles, costs: Floats, cost_scale: Floats) -> Ints:
     """Return the likeliest state of each tick. `cost_scale` scales the cost of a change into that tick."""
     states, ticks = log_likelihoods.shape
     came_from = np.zeros((ticks + 1, states), np.int8)

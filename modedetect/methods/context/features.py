@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, Course, Singles
+from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, Singles, TickSignals
 from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import runs
 
@@ -60,7 +60,7 @@ FAST = FEATURES.index("over_18@stretch")
 class Features:
     """Gives FEATURES for a few thousand ticks at a time, since all at once would fill the memory."""
 
-    def __init__(self, measured: Course) -> None:
+    def __init__(self, measured: TickSignals) -> None:
         whole = np.stack([(measured.signals[name] * _UNIT + 0.5).astype(np.uint16) for name in SIGNALS])
         self._sums = _running_sums(whole)
         self._way = np.zeros((len(measured.move) + 1, 3))
@@ -84,7 +84,7 @@ class Features:
         return table
 
 
-def _of_stretches(measured: Course, first: Ints, after: Ints) -> Floats:
+def _of_stretches(measured: TickSignals, first: Ints, after: Ints) -> Floats:
     signals, trip = measured.signals, measured.ticks.owner[first]
     length = np.add.reduceat(np.abs(measured.move), first)
     sizes = (after - first, length / 100, np.bincount(trip, length)[trip] / 100)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from modedetect.methods.predictions import usable
+from modedetect.methods.predictions import allowed_modes
 from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import Floats, Ints
 
@@ -34,12 +34,12 @@ def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:
     return group, family, np.arange(len(group))
 
 
-def inheritance(modes: Modes, never: Collection[str] = ()) -> Floats:
+def starter_shares(modes: Modes, never: Collection[str] = ()) -> Floats:
     """Return the share of each starter mode's probability (rows) that each study mode (columns) gets."""
     weights = dict.fromkeys(STARTER_MODES, 1.0) | dict.fromkeys(("car", "motorcycle"), LESS_COMMON_MOTOR)
     weights[modes.common_motor] = 1.0
     listed = {modes.meaning(name): weight for name, weight in weights.items()}
-    odds = np.array([listed.get(name, ADDED_MODE) for name in modes.names]) * usable(modes, never)
+    odds = np.array([listed.get(name, ADDED_MODE) for name in modes.names]) * allowed_modes(modes, never)
     shares = (families(modes) == np.arange(len(STARTER_MODES))[:, None]) * odds
     # A starter mode with no mode of its family in the study goes to the modes of its group.
     groups = np.array([mode.group for mode in modes.modes])

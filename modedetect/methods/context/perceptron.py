@@ -29,7 +29,7 @@ class Perceptron:
             table += biases
         return table
 
-    def on_scale(self, centre: Singles, spread: Singles) -> "Perceptron":
+    def rescale(self, centre: Singles, spread: Singles) -> "Perceptron":
         """The same network for inputs that are (x - centre) / spread."""
         weights, biases = self.weights[0] * spread[:, None], self.biases[0] + centre @ self.weights[0]
         return Perceptron([weights, *self.weights[1:]], [biases, *self.biases[1:]])
@@ -60,7 +60,7 @@ class Perceptron:
         return cls(weights, [np.zeros(size, np.float32) for size in sizes[1:]])
 
 
-def trained(
+def train_network(
     start: Perceptron, draw: Callable[[int], tuple[Singles, Ints]], rounds: int, rate: float, penalty: float
 ) -> Perceptron:
     """Train a network from the weights of `start`. Return the mean of the weights over the later half of the rounds."""
@@ -79,13 +79,13 @@ def trained(
     )
     kept = []
     with threadpool_limits(1):  # Sums depend on the number of threads, and the model must not.
-        _learn(network, *draw(BATCH), classes + 1)
+        _partial_fit(network, *draw(BATCH), classes + 1)
         layers = network.coefs_ + network.intercepts_
         spare = [np.pad(start.weights[-1], [(0, 0), (0, 1)]), np.append(start.biases[-1], -20)]
         for layer, first in zip(layers, [*start.weights[:-1], spare[0], *start.biases[:-1], spare[1]], strict=True):
             layer[:] = first
         for number in range(rounds):
-            _learn(network, *draw(ROUND), classes + 1)
+            _partial_fit(network, *draw(ROUND), classes + 1)
             if number >= rounds // 2:
                 kept.append([layer.copy() for layer in layers])
     means = [np.mean(versions, axis=0) for versions in zip(*kept, strict=True)]
@@ -93,7 +93,7 @@ def trained(
     return Perceptron([*weights[:-1], weights[-1][:, :classes].copy()], [*biases[:-1], biases[-1][:classes]])
 
 
-def _learn(network: Any, table: Singles, answers: Ints, classes: int) -> None:
+def _partial_fit(network: Any, table: Singles, answers: Ints, classes: int) -> None:
     """Fit one batch, and let Ctrl+C through: scikit-learn would turn it into a warning and carry on."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", "Training interrupted")

@@ -4,15 +4,15 @@ import numpy as np
 
 from modedetect.errors import Refusal
 from modedetect.methods.context.features import FAST, FEATURES, Features
-from modedetect.methods.context.mode_hierarchy import STARTER_MODES, hierarchy, inheritance
+from modedetect.methods.context.mode_hierarchy import STARTER_MODES, hierarchy, starter_shares
 from modedetect.methods.context.perceptron import Perceptron
-from modedetect.methods.context.signals import Course, Singles
-from modedetect.methods.interface import Scene
+from modedetect.methods.context.signals import Singles, TickSignals
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import namesakes, usable
+from modedetect.methods.predictions import allowed_modes, match_modes
 from modedetect.modes import Modes
 from modedetect.traces.geometry import Floats, Ints
-from modedetect.traces.runs import reduced
+from modedetect.traces.runs import reduce_ranges
 
 BLOCK = 2048
 FLOOR = 0.003
@@ -24,10 +24,10 @@ A few people's labels say little about vehicles and journeys that they did not u
 nothing of a car against a motorcycle."""
 HALF_TRUST_FAST_LEGS = 40
 """Fast legs are few and long, so a handful of them must not decide between car and train for all."""
-DOUBTFUL_TICKS = (9, 2.5)
+PRIOR_TICKS = (9, 2.5)
 
 
-def tick_chances(model: Model, measured: Course, scene: Scene) -> Singles:
+def tick_probabilities(model: Model, measured: TickSignals, scene: MethodInputs) -> Singles:
     """Return the probabilities, with a row for each of the study's modes and a column for each tick."""
     model.require_features(FEATURES)
     networks = [Perceptron.stored(model.arrays, "starter", len(FEATURES), len(STARTER_MODES))]
@@ -42,49 +42,49 @@ def tick_chances(model: Model, measured: Course, scene: Scene) -> Singles:
         for network, found in zip(networks, logits, strict=True):
             found[:, first : first + BLOCK] = network.logits(table).T
 
-    chances = inheritance(scene.modes, scene.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
+    probabilities = starter_shares(scene.modes, scene.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
     if "trust" in model.arrays:
-        same = namesakes(model.modes, scene.modes).T.astype(np.float32)
+        same = match_modes(model.modes, scene.modes).T.astype(np.float32)
         if model.arrays["trust"].shape != (len(model.modes),):
             raise Refusal("This model is damaged: its weights do not fit together.")
         trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
         untaught = np.minimum(2 * fast**2, 1) / (1 + (model.details.get("fast_legs", 0) / HALF_TRUST_FAST_LEGS) ** 2)
-        chances = _level_by_level(chances, same @ _softmax(logits[1]) + FLOOR, trust, untaught, scene.modes)
-    chances *= usable(scene.modes, scene.never)[:, None]
-    return np.asarray(chances / chances.sum(axis=0))
+        probabilities = _blend_by_level(probabilities, same @ _softmax(logits[1]) + FLOOR, trust, untaught, scene.modes)
+    probabilities *= allowed_modes(scene.modes, scene.never)[:, None]
+    return np.asarray(probabilities / probabilities.sum(axis=0))
 
 
-def of_legs(chances: Singles, first: Ints, after: Ints, model: Model, scene: Scene) -> Floats:
+def leg_probabilities(probabilities: Singles, first: Ints, after: Ints, model: Model, scene: MethodInputs) -> Floats:
     """Return the probabilities of whole legs: the mean of their ticks and of a few ticks of a uniform prior.
 
     So a short leg is less sure than a long one, and all are less sure until labels of two modes are in.
     """
     taught = np.sort(np.append(model.arrays.get("trust", []), [0, 0]))[-2]
-    doubt = np.interp(taught**4, [0, 1], DOUBTFUL_TICKS)
-    allowed = usable(scene.modes, scene.never)
-    total = reduced(np.add, chances.T.astype(float), first, after) + doubt * allowed / allowed.sum()
+    doubt = np.interp(taught**4, [0, 1], PRIOR_TICKS)
+    allowed = allowed_modes(scene.modes, scene.never)
+    total = reduce_ranges(np.add, probabilities.T.astype(float), first, after) + doubt * allowed / allowed.sum()
     return np.asarray(total / total.sum(axis=1, keepdims=True))
 
 
-def _level_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:
+def _blend_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:
     """Blend the two networks' probabilities: first of groups, then of families, then of modes.
 
     As far as a tick is `untaught` (fast, in a study with few fast legs), the starter alone decides the family.
     """
-    chances, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
+    probabilities, above = np.ones_like(starter), np.zeros(len(starter), np.int64)
     levels = hierarchy(modes)
     # Modes compete only within their family, so what a car loses to a train does not go to a motorcycle.
     rivals, nothing = (above, above, levels[1]), np.zeros_like(untaught)
     for level, most, kept, among in zip(levels, MOST_TRUST, (nothing, untaught, nothing), rivals, strict=True):
-        moved = _adjusted(starter, study, trust * most, among)
+        moved = _blend(starter, study, trust * most, among)
         moved = moved + (starter - moved) * kept
         own, parent = ((part == part[:, None]).astype(np.float32) @ moved for part in (level, above))
-        chances *= own / parent
+        probabilities *= own / parent
         above = level
-    return chances
+    return probabilities
 
 
-def _adjusted(starter: Singles, study: Singles, trust: Singles, among: Ints) -> Singles:
+def _blend(starter: Singles, study: Singles, trust: Singles, among: Ints) -> Singles:
     """Moves probability towards the study's network, for each mode as far as it is trusted.
 
     It moves only between trusted modes with the same number in `among`, so labels of a single mode change nothing.

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from modedetect.traces.geometry import Bools, Floats, Ints, Places, unrolled, wrapped
-from modedetect.traces.legs import moves, riding
+from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane, wrap_degrees
+from modedetect.traces.legs import above_walking_pace, displacements
 from modedetect.traces.ticks import Ticks
-from modedetect.transit.following import STOP_REACH_M, alongside
+from modedetect.transit.following import STOP_REACH_M, match_transit
 from modedetect.transit.network import BUS_KINDS, RAIL_KINDS, Network
 
 Singles = NDArray[np.float32]
 
 OUTING_BREAK_S = 1200
 """Trips closer together than this are one outing, and inform each other."""
-LONGEST_TELLING_BREAK_S = 3000
+LONGEST_MEASURED_BREAK_S = 3000
 SPEED_STEPS = (0.2, 0.6, 1.2, 2, 3, 4.5, 6.5, 9, 13, 18, 25, 33, 45)
 LONGEST_FOLLOWED_M = 20_000
 
@@ -36,29 +36,29 @@ SIGNALS = (*MOTION, *(f"{kind}_{name}" for kind in ("bus", "rail") for name in O
 
 
 @dataclass(frozen=True)
-class Course:
+class TickSignals:
     """The signals of some intervals of a trace, with a value for each tick."""
 
     ticks: Ticks
     outing: Ints
-    move: Places
+    move: Points
     riding: Bools
     break_speeds: Floats
     """For each interval, the straight-line speed across the stay or gap before it, and after it."""
     signals: dict[str, Singles]
 
 
-def outings(start: Ints, end: Ints) -> Ints:
+def number_outings(start: Ints, end: Ints) -> Ints:
     """Return the number of each interval's outing: a run of trips less than OUTING_BREAK_S apart."""
     return np.cumsum(np.abs(start - np.append(start[:1], end[:-1])) >= OUTING_BREAK_S)
 
 
-def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Course:
+def measure_ticks(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> TickSignals:
     """Measure the signals in each tick of `travel`. The trace needs two fixes, and `travel` an interval."""
     t, lat, lon, speed = (trace[name].to_numpy(float) for name in ("t", "lat", "lon", "speed"))
-    ticks, points = Ticks.of(travel), unrolled(lat, lon)
-    outing = outings(ticks.start, ticks.end)
-    move = moves(ticks, t, points)
+    ticks, points = Ticks.of(travel), to_plane(lat, lon)
+    outing = number_outings(ticks.start, ticks.end)
+    move = displacements(ticks, t, points)
     signals = _motion(ticks, move) | _between_fixes(ticks, t, points, speed)
 
     signals |= {f"slow_{name}": signals[name] * (signals["over_0.2"] - signals["over_2"]) for name in _WHEN_SLOW}
@@ -68,10 +68,10 @@ def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Cours
     share = ((middle - t[fix]) / (t[fix + 1] - t[fix])).clip(0, 1)
     signals["silence"] = _ramp(t[fix + 1] - t[fix], 15, 60)
     lat = lat[fix] + share * (lat[fix + 1] - lat[fix])
-    lon = wrapped(lon[fix] + share * wrapped(lon[fix + 1] - lon[fix]))
+    lon = wrap_degrees(lon[fix] + share * wrap_degrees(lon[fix + 1] - lon[fix]))
     along = np.cumsum(np.rint(np.abs(move))) + outing * 1e6
     for kind, kinds, reach_m in (("bus", BUS_KINDS, 90), ("rail", RAIL_KINDS, STOP_REACH_M)):
-        near = alongside(network, kinds, lat, lon, along)
+        near = match_transit(network, kinds, lat, lon, along)
         at_stop, at_call = (1 - _ramp(distance, 30, reach_m) for distance in (near.stop_m, near.call_m))
         signals |= {
             f"{kind}_served": _single(near.served),
@@ -83,17 +83,17 @@ def course(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -> Cours
             f"{kind}_call_halting": at_call * signals["halting"],
             f"{kind}_call_passing": at_call * signals["over_4.5"],
         }
-    return Course(ticks, outing, move, riding(ticks, move), _break_speeds(travel, t, points), signals)
+    return TickSignals(ticks, outing, move, above_walking_pace(ticks, move), _break_speeds(travel, t, points), signals)
 
 
-def _break_speeds(travel: pd.DataFrame, t: Floats, points: Places) -> Floats:
+def _break_speeds(travel: pd.DataFrame, t: Floats, points: Points) -> Floats:
     since, until = travel["end"].to_numpy()[:-1], travel["start"].to_numpy()[1:]
-    brief = (until > since) & (until - since < LONGEST_TELLING_BREAK_S)
+    brief = (until > since) & (until - since < LONGEST_MEASURED_BREAK_S)
     speed = np.abs(np.interp(until, t, points) - np.interp(since, t, points)) / np.maximum(until - since, 1) * brief
     return np.column_stack([np.append(0, speed), np.append(speed, 0)])
 
 
-def _motion(ticks: Ticks, move: Places) -> dict[str, Singles]:
+def _motion(ticks: Ticks, move: Points) -> dict[str, Singles]:
     before, after = ticks.neighbours()
     velocity = (move / (ticks.end - ticks.start)).astype(np.complex64)
     speed = np.abs(velocity).clip(max=SPEED_STEPS[-1] * 2)
@@ -117,7 +117,7 @@ def _motion(ticks: Ticks, move: Places) -> dict[str, Singles]:
     }
 
 
-def _between_fixes(ticks: Ticks, t: Floats, points: Places, speed: Floats) -> dict[str, Singles]:
+def _between_fixes(ticks: Ticks, t: Floats, points: Points, speed: Floats) -> dict[str, Singles]:
     """Return the signals of motion within a tick, which show only where fixes are closer than a tick."""
     first = (np.searchsorted(t, ticks.start, "right") - 1).clip(0, len(t) - 2)
     last = np.maximum(np.searchsorted(t, ticks.end).clip(max=len(t) - 1), first + 1)

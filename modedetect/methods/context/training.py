@@ -7,13 +7,13 @@ import pandas as pd
 
 from modedetect.methods import stay_width
 from modedetect.methods.context.features import FAST, FEATURES, Features
-from modedetect.methods.context.mode_hierarchy import STARTER_MODES, families, inheritance
-from modedetect.methods.context.perceptron import Perceptron, trained
-from modedetect.methods.context.signals import OF_LINES, Course, Singles
-from modedetect.methods.interface import Scene
+from modedetect.methods.context.mode_hierarchy import STARTER_MODES, families, starter_shares
+from modedetect.methods.context.perceptron import Perceptron, train_network
+from modedetect.methods.context.signals import OF_LINES, Singles, TickSignals
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.traces.geometry import Ints
-from modedetect.traces.runs import spread
+from modedetect.traces.runs import expand_ranges
 
 DENSITY = 1.4
 LEVELS = 200
@@ -31,12 +31,12 @@ _TRANSIT = np.array([name.startswith(("bus_", "rail_")) for name in FEATURES])
 _LINES = _TRANSIT & [name.partition("_")[2].startswith(OF_LINES) for name in FEATURES]
 
 
-def sampled(measured: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
+def sample_ticks(measured: TickSignals, legs: pd.DataFrame, share: float) -> pd.DataFrame:
     """Return the features of evenly spaced ticks of each leg: `share` times DENSITY times the root of their number."""
     first, after = measured.ticks.within(legs)
     size = np.maximum(after - first, 0)
     count = np.minimum(np.ceil(np.sqrt(size) * DENSITY * share), size).astype(np.int64)
-    number, leg = spread(np.zeros_like(count), count)
+    number, leg = expand_ranges(np.zeros_like(count), count)
     # An offset that differs from leg to leg, so that the first and last ticks get their turn.
     offset = legs["start"].to_numpy()[leg] % 997 * 0.618034 % 1
     ticks = first[leg] + ((number + offset) * size[leg] / count[leg]).astype(np.int64)
@@ -46,7 +46,7 @@ def sampled(measured: Course, legs: pd.DataFrame, share: float) -> pd.DataFrame:
     return pd.concat([about, pd.DataFrame(levels, columns=list(FEATURES))], axis=1)
 
 
-def drawer(
+def batch_sampler(
     examples: pd.DataFrame, modes: tuple[str, ...], centre: Singles, scale: Singles, seed: int = 0
 ) -> Callable[[int], tuple[Singles, Ints]]:
     """Return a function that samples standardised rows by their weight, with dropout, and their classes."""
@@ -74,24 +74,24 @@ def drawer(
     return draw
 
 
-def adapted(starter: Model, examples: pd.DataFrame, scene: Scene) -> Model:
+def fine_tune(starter: Model, examples: pd.DataFrame, scene: MethodInputs) -> Model:
     """Return a model that holds the starter's network, and a copy of it fitted further to the examples."""
     names = scene.modes.names
     legs = examples.drop_duplicates(["person", "start"])["mode"].value_counts().reindex(names, fill_value=0)
     centre, scale = starter.arrays["centre"], starter.arrays["scale"]
-    known = Perceptron.stored(starter.arrays, "starter", len(FEATURES), len(STARTER_MODES)).on_scale(centre, scale)
+    known = Perceptron.stored(starter.arrays, "starter", len(FEATURES), len(STARTER_MODES)).rescale(centre, scale)
     family = families(scene.modes)
-    share = np.log(inheritance(scene.modes)[family, np.arange(len(family))], dtype=np.float32)
+    share = np.log(starter_shares(scene.modes)[family, np.arange(len(family))], dtype=np.float32)
     start = Perceptron(
         [*known.weights[:-1], known.weights[-1][:, family]], [*known.biases[:-1], known.biases[-1][family] + share]
     )
     rounds = int(np.clip(np.sqrt(legs.sum()) * 0.7, 2, MOST_ROUNDS))
-    network = trained(start, drawer(examples, names, centre, scale), rounds, RATE, PENALTY)
-    arrays = network.on_scale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
+    network = train_network(start, batch_sampler(examples, names, centre, scale), rounds, RATE, PENALTY)
+    arrays = network.rescale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
     fast = examples[examples[FEATURES[FAST]] > LEVELS * 0.5**0.5]
     details["fast_legs"] = len(fast.drop_duplicates(["person", "start"]))
-    details["pottering_is_travel"] = stay_width.is_travel(examples)
+    details["pottering_is_travel"] = stay_width.prefers_narrow(examples)
     return Model("context", names, FEATURES, details, starter.arrays | arrays)
 
 

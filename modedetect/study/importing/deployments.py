@@ -12,25 +12,25 @@ from modedetect.formats.reading import read_deployments
 from modedetect.formats.sources.finding import Source
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
-from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.importing.fleet import by_device, put_deployments, stored_deployments
-from modedetect.study.importing.imports import found
-from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, not_taken, some
+from modedetect.study.importing.imports import open_sources
+from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, join_names, outcome_of_refusal
 from modedetect.study.importing.ownership import (
-    Carried,
     Deployment,
-    Fleet,
+    DeploymentsByDevice,
+    MovedLabels,
     corrected_zone,
     deployments_of,
-    holdings_for,
-    loosely,
+    divide_recording,
+    normalise_id,
     own_participant,
     reassign,
     stored_times,
 )
-from modedetect.study.importing.questions import Answering, answering_for
-from modedetect.study.locking import changing
-from modedetect.study.participants import checked_id
+from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.study.locking import data_lock
+from modedetect.study.participants import validate_id
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 
@@ -45,14 +45,14 @@ def deployments(study: Study) -> pd.DataFrame:
     for recording in recordings.read(study.folder).values() if rows else ():
         for deployment in deployments_of(recording, devices):
             fixes[deployment] += sum(
-                h.fixes for h in recording.holdings if deployment.start <= h.start + h.shift_s < deployment.end
+                h.fixes for h in recording.ownerships if deployment.start <= h.start + h.shift_s < deployment.end
             )
     return _table(rows).assign(fixes=list(fixes.values()))
 
 
 def waves(study: Study) -> pd.DataFrame:
     """Return `participant`, `wave`, `start` and `end` of the deployments that name a wave, in order."""
-    seen = visible(study)
+    seen = visible_participants(study)
     rows = _table(
         deployment for deployment in stored_deployments(study) if deployment.wave and deployment.participant in seen
     )
@@ -71,32 +71,32 @@ def import_deployments(
     Its rows take the place of earlier ones for the same device and time; with `replace`, of all earlier ones.
     """
     require_owner(study)
-    with found([path]) as (sources, refused):
+    with open_sources([path]) as (sources, refused):
         if replace and len(sources) > 1:
             raise Refusal("Only a single table can replace the deployments.")
-        answering = answering_for(study, answers)
+        answering = known_answers(study, answers)
         return refused + [store_deployments(study, source, answering, replace, progress) for source in sources]
 
 
 def store_deployments(
-    study: Study, source: Source, answering: Answering, replace: bool = False, progress: Progress = silent
+    study: Study, source: Source, answering: KnownAnswers, replace: bool = False, progress: Progress = silent
 ) -> Outcome:
     require_owner(study)
     outcome = Outcome(source.name, "imported", holds="deployments")
-    with changing(study, progress):
+    with data_lock(study, progress):
         # Only a zone that the study sets. One found from the traces would make the order of upload matter.
         old, zone = stored_deployments(study), read_settings(study, Calendar).timezone
         reader = partial(read_deployments, zone_of=lambda participant: zone)
         try:
             table, outcome.warnings = answering.read(source, reader)
             # A logger's name stands as a participant until its file is divided, and is nobody whom a row could mean.
-            devices = {loosely(device) for device in table["device"]}
-            known = [id for id in visible(study) if loosely(id) not in devices] + [
+            devices = {normalise_id(device) for device in table["device"]}
+            known = [id for id in visible_participants(study) if normalise_id(id) not in devices] + [
                 deployment.participant for deployment in old
             ]
-            matched = meant_ids(study, set(table["participant"]), known, outcome)
+            matched = match_ids(study, set(table["participant"]), known, outcome)
         except Refusal as refusal:
-            return not_taken(source.name, refusal, "deployments")
+            return outcome_of_refusal(source.name, refusal, "deployments")
         table["participant"] = table["participant"].map(matched)
         new = [Deployment(*row) for row in table[list(_TYPES)].itertuples(index=False)]
         added = by_device(new)
@@ -109,55 +109,55 @@ def store_deployments(
     return outcome
 
 
-def remove_deployments(study: Study, progress: Progress = silent) -> Carried:
+def remove_deployments(study: Study, progress: Progress = silent) -> MovedLabels:
     """Remove all deployments. Each file that they divided goes back to the name it was imported under."""
     require_owner(study)
-    with changing(study, progress):
+    with data_lock(study, progress):
         return _divide(study, stored_deployments(study), [])
 
 
-def meant_ids(study: Study, written: Collection[str], known: Iterable[str], outcome: Outcome) -> dict[str, str]:
+def match_ids(study: Study, written: Collection[str], known: Iterable[str], outcome: Outcome) -> dict[str, str]:
     """Map each ID written in a table to the study's ID, such as 7 to 007. An ID that fits several is refused."""
     by_spelling: dict[str, set[str]] = {}
     for id in known:
-        by_spelling.setdefault(loosely(id), set()).add(id)
+        by_spelling.setdefault(normalise_id(id), set()).add(id)
     matched = {}
     for text in sorted(written):
-        id = checked_id(study, text)
-        fitting = sorted(by_spelling.get(loosely(id), ()))
+        id = validate_id(study, text)
+        fitting = sorted(by_spelling.get(normalise_id(id), ()))
         if id not in fitting and len(fitting) > 1:
             raise Refusal(f"The ID {id} could be {' or '.join(fitting)}. Write it as the study has it.")
         matched[text] = fitting[0] if len(fitting) == 1 and fitting[0] not in written else id
     if changed := [f"{text} as {id}" for text, id in matched.items() if text.strip() != id]:
-        outcome.warnings.append(f"IDs were matched to the study's: {some(changed)}.")
+        outcome.warnings.append(f"IDs were matched to the study's: {join_names(changed)}.")
     return matched
 
 
-def _clash(deployment: Deployment, devices: Fleet) -> Iterable[bool]:
+def _clash(deployment: Deployment, devices: DeploymentsByDevice) -> Iterable[bool]:
     return (
         other.start < deployment.end and deployment.start < other.end
-        for other in devices.get(loosely(deployment.device), ())
+        for other in devices.get(normalise_id(deployment.device), ())
     )
 
 
-def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) -> Carried:
+def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) -> MovedLabels:
     before, after, changes = by_device(old), by_device(new), {}
     for key, recording in recordings.read(study.folder).items():
         deployed = deployments_of(recording, after)
         if set(deployed) != set(deployments_of(recording, before)):
             owner, zone = own_participant(recording), corrected_zone(recording)
-            changes[key] = recording, holdings_for(recording, owner, zone, deployed, stored_times(study))
+            changes[key] = recording, divide_recording(recording, owner, zone, deployed, stored_times(study))
     return reassign(study, changes, also=lambda db: put_deployments(db, old, new))
 
 
-def _remarks(study: Study, devices: Collection[str], replaced: int, moved: Carried) -> list[str]:
+def _remarks(study: Study, devices: Collection[str], replaced: int, moved: MovedLabels) -> list[str]:
     table = deployments(study)
-    table = table[table["device"].map(loosely).isin(devices)]
+    table = table[table["device"].map(normalise_id).isin(devices)]
     empty = table[table["fixes"] == 0]
-    outside = sum(row["fixes"] for row in recordings.listed(study.folder) if row["participant"] is None)
+    outside = sum(row["fixes"] for row in recordings.list_rows(study.folder) if row["participant"] is None)
     remarks = [
         replaced and f"It takes the place of {counted(replaced, 'earlier deployment')}.",
-        len(empty) and f"No fixes so far for {some((empty['participant'] + ' on ' + empty['device']).tolist())}.",
+        len(empty) and f"No fixes so far for {join_names((empty['participant'] + ' on ' + empty['device']).tolist())}.",
         outside and f"Outside every deployment, and so in nobody's trace: {counted(outside, 'fix', 'fixes')}.",
         *moved.in_words,
     ]

@@ -10,36 +10,43 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, LabelFile
-from modedetect.formats.reading import is_labels, read_labels
+from modedetect.formats.reading import is_geolife_labels, read_labels
 from modedetect.formats.sources.finding import Source
-from modedetect.formats.tables.intervals import listed
+from modedetect.formats.tables.intervals import name_lines
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import participants, recordings
-from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
-from modedetect.study.importing.deployments import meant_ids
-from modedetect.study.importing.imports import found
+from modedetect.study.importing.deployments import match_ids
+from modedetect.study.importing.imports import open_sources
 from modedetect.study.importing.labels import (
     DIARY,
     add_labels,
     first_id,
     imported_edits,
+    imports_in_force,
     label_imports,
     retire,
     shift_seconds,
-    standing_edits,
 )
-from modedetect.study.importing.outcomes import ALREADY_HERE, Asked, Outcome, counted, not_taken, some
-from modedetect.study.importing.ownership import loosely
+from modedetect.study.importing.outcomes import (
+    ALREADY_HERE,
+    OpenQuestion,
+    Outcome,
+    counted,
+    join_names,
+    outcome_of_refusal,
+)
+from modedetect.study.importing.ownership import normalise_id
 from modedetect.study.importing.parallel_reading import digest_of
-from modedetect.study.importing.questions import Answering, answering_for
-from modedetect.study.participants import zones
+from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from modedetect.timeline.days import Calendar
 from modedetect.timeline.edits import REVIEWED, in_force
-from modedetect.timeline.legs import labelled_legs
+from modedetect.timeline.legs import labels_from_sources
 from modedetect.traces import diary_shift
 
 
@@ -62,7 +69,7 @@ class Fit:
     """What must be added to their times for them to fit, or 0."""
 
 
-class _Nameless(Refusal):
+class _NoParticipant(Refusal):
     """A table does not say whose it is."""
 
 
@@ -78,42 +85,42 @@ def import_labels(
     They never override what people did in Review. Importing the same file with other answers replaces its labels.
     """
     require_owner(study)
-    with found([path]) as (sources, refused):
-        answering = answering_for(study, answers)
+    with open_sources([path]) as (sources, refused):
+        answering = known_answers(study, answers)
         return refused + [store_diary(study, one, answering, options or DiaryOptions(), progress) for one in sources]
 
 
 def store_diary(
-    study: Study, source: Source, answering: Answering, options: DiaryOptions, progress: Progress = silent
+    study: Study, source: Source, answering: KnownAnswers, options: DiaryOptions, progress: Progress = silent
 ) -> Outcome:
     require_owner(study)
     outcome, shift_s = Outcome(source.name, "imported", holds="labels"), shift_seconds(options.shift_hours)
     try:
         table = _read(study, source, answering, options.participant, outcome)
-    except _Nameless as refusal:
-        return Outcome(source.name, "refused", str(refusal), "labels", question=Asked("whose", source.name))
+    except _NoParticipant as refusal:
+        return Outcome(source.name, "refused", str(refusal), "labels", question=OpenQuestion("whose", source.name))
     except Refusal as refusal:
-        return not_taken(source.name, refusal, "labels")
+        return outcome_of_refusal(source.name, refusal, "labels")
     table[["start", "end"]] += shift_s
     people = {str(id): rows for id, rows in table.groupby("participant")}
     replaced = _store(study, source, people, options.replace, outcome)
     outcome.participants = list(people)
     if not outcome.labels and not replaced:
         outcome.status, outcome.cause = "unchanged", ALREADY_HERE
-    outcome.warnings += _checked(study, people, progress)
+    outcome.warnings += _check_against_traces(study, people, progress)
     return outcome
 
 
-def _read(study: Study, source: Source, answering: Answering, chosen: str | None, outcome: Outcome) -> pd.DataFrame:
+def _read(study: Study, source: Source, answering: KnownAnswers, chosen: str | None, outcome: Outcome) -> pd.DataFrame:
     """Read the labels, with the study's ID as `participant`. Rows whose time zone is unknown are left out."""
-    keys, with_fixes = visible(study), recordings.stamps(study.folder)
-    local = {id: zone for id, zone in zones(study).items() if keys[id] in with_fixes}
-    loose, study_zone = {loosely(id): zone for id, zone in local.items()}, read_settings(study, Calendar).timezone
+    keys, with_fixes = visible_participants(study), recordings.trace_versions(study.folder)
+    local = {id: zone for id, zone in timezones(study).items() if keys[id] in with_fixes}
+    loose, study_zone = {normalise_id(id): zone for id, zone in local.items()}, read_settings(study, Calendar).timezone
     zoneless: set[str | None] = set()
 
     def zone_of(written: str | None, otherwise: str | None = None) -> str | None:
         id = chosen or (_named_by(source, local) if written is None else written)
-        if not (zone := local.get(id) or loose.get(loosely(id)) or study_zone) and otherwise:
+        if not (zone := local.get(id) or loose.get(normalise_id(id)) or study_zone) and otherwise:
             zoneless.add(written)
         return zone or otherwise
 
@@ -128,21 +135,22 @@ def _read(study: Study, source: Source, answering: Answering, chosen: str | None
     if "participant" in table and (unplaced := table["participant"].isin(zoneless)).any():
         outcome.dropped["a participant who has no fixes, and so no known time zone"] = int(unplaced.sum())
         outcome.warnings.append(
-            f"{listed(table['line'][unplaced].to_numpy())}: left out, since no participant with fixes is called "
-            f"{some(sorted(set(table['participant'][unplaced])))}. Correct the ID, or add the traces and then this "
+            f"{name_lines(table['line'][unplaced].to_numpy())}: left out, since no participant with fixes is called "
+            f"{join_names(sorted(set(table['participant'][unplaced])))}. "
+            "Correct the ID, or add the traces and then this "
             "file again. Or give the zone with --timezone."
         )
         table = table[~unplaced]
     if chosen or "participant" not in table:
         table = table.assign(participant=chosen or _named_by(source, local))
-    matched = meant_ids(study, set(table["participant"]), local, outcome)
+    matched = match_ids(study, set(table["participant"]), local, outcome)
     return table.assign(participant=table["participant"].map(matched))
 
 
 def _named_by(source: Source, known: Collection[str]) -> str:
     """Return the participant that a file's name gives. Once there are traces, it must be a known one."""
-    if known and loosely(source.participant) not in map(loosely, known) and not is_labels(source):
-        raise _Nameless(
+    if known and normalise_id(source.participant) not in map(normalise_id, known) and not is_geolife_labels(source):
+        raise _NoParticipant(
             f"It has no participant column, and nobody is called {source.participant}. "
             "Say whose it is with --participant."
         )
@@ -153,7 +161,7 @@ def _store(
     study: Study, source: Source, people: Mapping[str, pd.DataFrame], replace_earlier: bool, outcome: Outcome
 ) -> int:
     """Store the labels, and return how many earlier labels they replaced."""
-    digest, prefix = digest_of(source), "" if is_labels(source) else DIARY
+    digest, prefix = digest_of(source), "" if is_geolife_labels(source) else DIARY
     new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows, prefix)]
     earlier, wanted = label_imports(study), {edit.id for _, edit in new}
     earlier = earlier.loc[[first_id(edit) not in wanted for edit in earlier["edit"]]]
@@ -163,7 +171,7 @@ def _store(
         for participant, edit in zip(
             earlier["participant"][replaced_rows], earlier["edit"][replaced_rows], strict=True
         ):
-            retire(db, participants.key_for(db, participant), edit)
+            retire(db, participants.find_or_add(db, participant), edit)
         outcome.labels = sum(add_labels(db, id, edit, source.name, digest) for id, edit in new)
     if replaced := int(earlier["labels"][replaced_rows].sum()):
         outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
@@ -175,8 +183,12 @@ def _store(
     return replaced
 
 
-def _checked(study: Study, people: Mapping[str, pd.DataFrame], progress: Progress) -> list[str]:
-    keys, with_fixes, modes = visible(study), recordings.stamps(study.folder), read_settings(study, Modes)
+def _check_against_traces(study: Study, people: Mapping[str, pd.DataFrame], progress: Progress) -> list[str]:
+    keys, with_fixes, modes = (
+        visible_participants(study),
+        recordings.trace_versions(study.folder),
+        read_settings(study, Modes),
+    )
     without_fixes = [id for id in people if keys.get(id) not in with_fixes]
     uncovered, overruled, shifts = [], [], {}
     for number, (id, rows) in enumerate(people.items()):
@@ -187,31 +199,34 @@ def _checked(study: Study, people: Mapping[str, pd.DataFrame], progress: Progres
             overruled += rows["line"][_overruled(study, id, rows, modes)].tolist()
             shifts[id] = fit.shift_hours
     remarks = [
-        f"No participant with fixes is called {some(without_fixes)}. Their labels are kept for their traces to come."
+        f"No participant with fixes is called {join_names(without_fixes)}. "
+        "Their labels are kept for their traces to come."
     ] * bool(without_fixes)
     for hours in sorted(set(shifts.values()) - {0}):
-        who = some([id for id, shift in shifts.items() if shift == hours])
+        who = join_names([id for id, shift in shifts.items() if shift == hours])
         remarks.append(
-            f"{misfit(who, hours)} If the diary is wrong, shift it on Traces. Or import it again with "
+            f"{describe_shift(who, hours)} If the diary is wrong, shift it on Traces. Or import it again with "
             f"--shift-hours={hours} more. If the trace is wrong, correct its time zone."
         )
     if uncovered:
-        remarks.append(f"{listed(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing.")
+        remarks.append(
+            f"{name_lines(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing."
+        )
     if overruled:
-        remarks.append(f"{listed(sorted(overruled))}: a person said otherwise in Review, and that stands.")
+        remarks.append(f"{name_lines(sorted(overruled))}: a person said otherwise in Review, and that stands.")
     return remarks
 
 
-def misfit(who: str, hours: int) -> str:
+def describe_shift(who: str, hours: int) -> str:
     way = "later" if hours > 0 else "earlier"
     return f"The labels of {who} fit the trace only when they are made {counted(abs(hours), 'hour')} {way}."
 
 
 def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> np.ndarray:
-    entries = [entry for entry in in_force(log(study, participant)) if entry.edit.source in REVIEWED]
+    entries = [entry for entry in in_force(read_log(study, participant)) if entry.edit.source in REVIEWED]
     if not entries:
         return np.zeros(len(rows), bool)
-    reviewed = labelled_legs(entries, modes, REVIEWED)
+    reviewed = labels_from_sources(entries, modes, REVIEWED)
     first = np.searchsorted(reviewed["end"], rows["start"], "right")
     after = np.searchsorted(reviewed["start"], rows["end"])
     said = reviewed["mode"].tolist()
@@ -222,7 +237,7 @@ def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes)
 
 def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
     """Check some `edit`s of `label_imports` against the trace as it is now."""
-    marks = [mark[1:4] for edit in standing_edits(study, participant, edits) for mark in edit.marks]
+    marks = [mark[1:4] for edit in imports_in_force(study, participant, edits) for mark in edit.marks]
     rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
     return _fit(study, participant, rows, read_settings(study, Modes))
 
@@ -230,7 +245,7 @@ def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
 def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fit:
     not_travel = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
     labels = rows.reset_index(drop=True).sort_values("start")
-    travel = diary_shift.around_travel(labels[~labels["wording"].isin(not_travel)])
+    travel = diary_shift.add_still_margins(labels[~labels["wording"].isin(not_travel)])
     reach = pd.DataFrame(
         {"start": labels["start"] - diary_shift.REACH_S, "end": labels["end"].cummax() + diary_shift.REACH_S}
     )
@@ -238,5 +253,5 @@ def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fi
     for group, fixes in fixes_in_pieces(study, participant, reach):
         edges = np.searchsorted(fixes["t"].to_numpy(), labels.loc[group.index, ["start", "end"]].to_numpy())
         uncovered[group.index] = edges[:, 0] == edges[:, 1]
-        agreement += diary_shift.agreement(fixes, travel[travel.index.isin(group.index)])
-    return Fit(uncovered, diary_shift.fitting_shift(agreement, len(travel)))
+        agreement += diary_shift.score_shifts(fixes, travel[travel.index.isin(group.index)])
+    return Fit(uncovered, diary_shift.best_shift(agreement, len(travel)))

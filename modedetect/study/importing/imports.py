@@ -15,11 +15,11 @@ from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.outcomes import Outcome
-from modedetect.study.importing.parallel_reading import read_batches, read_of
-from modedetect.study.importing.questions import Answering, answering_for
-from modedetect.study.importing.storing import Clerk, Filing
-from modedetect.study.locking import changing
-from modedetect.study.participants import checked_id
+from modedetect.study.importing.parallel_reading import read_batches, split_recordings
+from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.study.importing.storing import Assignment, TraceImporter
+from modedetect.study.locking import data_lock
+from modedetect.study.participants import validate_id
 
 
 def import_traces(
@@ -31,13 +31,13 @@ def import_traces(
 ) -> list[Outcome]:
     """Store the traces in files, folders and zips, and say what became of each file. It does not detect."""
     require_owner(study)
-    filing = Filing(None if participant is None else checked_id(study, participant))
-    with found(paths) as (sources, refused):
-        return refused + store_traces(study, sources, filing, answering_for(study, answers), progress)
+    filing = Assignment(None if participant is None else validate_id(study, participant))
+    with open_sources(paths) as (sources, refused):
+        return refused + store_traces(study, sources, filing, known_answers(study, answers), progress)
 
 
 @contextmanager
-def found(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outcome]]]:
+def open_sources(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outcome]]]:
     """Yield the files in and below some paths, and the outcomes of those that cannot be opened."""
     try:
         sources, refusals = find_sources(paths)
@@ -47,16 +47,16 @@ def found(paths: Iterable[str | Path]) -> Iterator[tuple[list[Source], list[Outc
 
 
 def store_traces(
-    study: Study, sources: Sequence[Source], filing: Filing, answering: Answering, progress: Progress
+    study: Study, sources: Sequence[Source], filing: Assignment, answering: KnownAnswers, progress: Progress
 ) -> list[Outcome]:
     """Read and store sources, and return their outcomes in order. The caller has checked the actor's rights."""
     answering = replace(answering, one_person=filing.participant is not None)
     outcomes: list[Outcome] = []
     total = sum(source.size for source in sources) or 1
-    with changing(study, progress):
+    with data_lock(study, progress):
         try:
             progress(0, "Reading files")
-            importer, done = Clerk(study, filing, {source.participant for source in sources}), 0
+            importer, done = TraceImporter(study, filing, {source.participant for source in sources}), 0
             with closing(read_batches(sources, answering)) as batches:
                 for files in batches:
                     done += sum(source.size for source in sources[len(outcomes) : len(outcomes) + len(files)])
@@ -73,5 +73,7 @@ def store_fixes(study: Study, participant: str, name: str, fixes: pd.DataFrame, 
     if fixes.empty:
         raise Refusal(f"{name} holds no fixes.")
     trace = TraceFile("table", fixes if device is None else fixes.assign(device=device))
-    with changing(study):
-        return Clerk(study, Filing(checked_id(study, participant))).store([read_of(name, participant, trace)])[0]
+    with data_lock(study):
+        return TraceImporter(study, Assignment(validate_id(study, participant))).store(
+            [split_recordings(name, participant, trace)]
+        )[0]

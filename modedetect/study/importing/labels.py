@@ -11,7 +11,7 @@ from modedetect.modes import NOT_MODES, Modes
 from modedetect.store import edits, imported_labels, participants
 from modedetect.store.folder import Transaction
 from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.importing.outcomes import some
+from modedetect.study.importing.outcomes import join_names
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.timeline.edits import HEIR, RETIRE, Edit, Mark, Source, in_force
 
@@ -52,7 +52,7 @@ def retire(db: Transaction, participant: int, edit: str) -> None:
 
 def add_labels(db: Transaction, participant: str, edit: Edit, name: str, digest: str = "") -> int:
     """Store an imported edit unless it stands already, here or where it was moved to. Returns its labels."""
-    key = participants.key_for(db, participant)
+    key = participants.find_or_add(db, participant)
     if not edits.append(db, key, edit, "owner", None):
         if imported_labels.is_standing(db, key, edit.id, f"{edit.id}{HEIR}{key}."):
             return 0
@@ -68,10 +68,10 @@ def label_imports(study: Study) -> pd.DataFrame:
     `end`, and the time of the import (`at`).
     """
     require_owner(study)
-    return imported_labels.listed(study.folder)
+    return imported_labels.list_rows(study.folder)
 
 
-def standing_edits(study: Study, participant: str, ids: Collection[str]) -> list[Edit]:
+def imports_in_force(study: Study, participant: str, ids: Collection[str]) -> list[Edit]:
     require_owner(study)
     log = in_force(edits.read(study.folder, require_participant(study, participant)))
     return [entry.edit for entry in log if entry.edit.id in ids and entry.edit.action == "import"]
@@ -98,7 +98,7 @@ def _replace(study: Study, rows: pd.DataFrame, shift_s: int | None) -> None:
     with study.folder.writing() as db:
         for participant, ids in rows.groupby("participant")["edit"]:
             key = require_participant(study, str(participant))
-            for edit in standing_edits(study, str(participant), set(ids)):
+            for edit in imports_in_force(study, str(participant), set(ids)):
                 retire(db, key, edit.id)
                 if shift_s is not None:
                     marks = tuple(m._replace(start=m.start + shift_s, end=m.end + shift_s) for m in edit.marks)
@@ -110,7 +110,9 @@ def unknown_modes(study: Study) -> dict[str, int]:
     require_owner(study)
     modes = read_settings(study, Modes)
     return {
-        name: count for name, count in imported_labels.wordings(study.folder).items() if modes.meaning(name) is None
+        name: count
+        for name, count in imported_labels.count_wordings(study.folder).items()
+        if modes.meaning(name) is None
     }
 
 
@@ -119,6 +121,6 @@ def map_modes(study: Study, meanings: Mapping[str, str]) -> None:
     modes = read_settings(study, Modes)
     mapped = {name: modes.meaning(mode) for name, mode in meanings.items()}
     if wrong := [meanings[name] for name, mode in mapped.items() if mode is None]:
-        raise Refusal(f"This study has no mode '{wrong[0]}'. It has {some([*modes.names, *NOT_MODES], 30)}.")
+        raise Refusal(f"This study has no mode '{wrong[0]}'. It has {join_names([*modes.names, *NOT_MODES], 30)}.")
     # Of two spellings of one name, the first counts.
     change_settings(study, Modes, aliases=mapped | {k: v for k, v in modes.aliases.items() if k not in mapped})

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from modedetect.errors import Refusal
 from modedetect.formats.contents import NotData, OtherKind, Question
 from modedetect.formats.tables.columns import roles_of
-from modedetect.formats.tracks.fixes import on_earth
+from modedetect.formats.tracks.fixes import is_valid_position
 from modedetect.study.participants import Withdrawn
 from modedetect.traces.time_zones import zone_at
 
@@ -19,7 +19,7 @@ _PREVIEW_ROWS = 5
 
 
 @dataclass
-class Asked:
+class OpenQuestion:
     """A question that must be answered before a file can be imported."""
 
     topic: str
@@ -53,32 +53,36 @@ class Outcome:
     deployments: int = 0
     dropped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    question: Asked | None = None
+    question: OpenQuestion | None = None
 
     @property
     def in_words(self) -> str:
         """What the file held, or why it was not imported, for a page."""
-        return contents([self]) + "." if self.status == "imported" else without_options(self.cause)
+        return describe_contents([self]) + "." if self.status == "imported" else without_options(self.cause)
 
 
 def outcomes_of(result: Iterable[dict[str, Any]] | None) -> list[Outcome]:
     """Rebuild outcomes from their JSON, such as a job's result."""
-    return [replace(Outcome(**row), question=row["question"] and Asked(**row["question"])) for row in result or ()]
+    return [
+        replace(Outcome(**row), question=row["question"] and OpenQuestion(**row["question"])) for row in result or ()
+    ]
 
 
-def not_taken(name: str, refusal: Refusal, holds: str = "traces") -> Outcome:
+def outcome_of_refusal(name: str, refusal: Refusal, holds: str = "traces") -> Outcome:
     """Return the outcome of a file that was refused, was skipped, or waits for an answer."""
     status: Status = "skipped" if isinstance(refusal, NotData) else "refused"
     outcome = Outcome(name, status, str(refusal), (isinstance(refusal, OtherKind) and refusal.holds) or holds)
     if isinstance(refusal, Withdrawn):
-        outcome.question = Asked("readmit", refusal.args[0])
+        outcome.question = OpenQuestion("readmit", refusal.args[0])
     elif isinstance(refusal, Question):
-        outcome.question = _asked(refusal, name)
+        outcome.question = _open_question(refusal, name)
     return outcome
 
 
-def _asked(question: Question, name: str) -> Asked:
-    asked = Asked(question.topic, name if question.topic == "start_time" else question.layout, list(question.choices))
+def _open_question(question: Question, name: str) -> OpenQuestion:
+    asked = OpenQuestion(
+        question.topic, name if question.topic == "start_time" else question.layout, list(question.choices)
+    )
     if (preview := question.preview) is None:
         return asked
     numeric = preview.select_dtypes("number")
@@ -87,7 +91,7 @@ def _asked(question: Question, name: str) -> Asked:
     asked.preview = {name: preview[name][:_PREVIEW_ROWS].astype(str).tolist() for name in preview if name not in added}
     if {"lat", "lon"} <= set(numeric):
         points = numeric[["lat", "lon"]].to_numpy()
-        asked.points = points[on_earth(*points.T)].tolist()
+        asked.points = points[is_valid_position(*points.T)].tolist()
         asked.zone = zone_at(*asked.points[0]) if asked.points else None
     return asked
 
@@ -97,22 +101,22 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def some(names: Sequence[object], most: int = 5) -> str:
+def join_names(names: Sequence[object], most: int = 5) -> str:
     """Join the first few names, as in "A, B and 7 more"."""
     shown = [*map(str, names[:most]), *[f"{len(names) - most:,} more"] * (len(names) > most)]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def contents(outcomes: Sequence[Outcome]) -> str:
+def describe_contents(outcomes: Sequence[Outcome]) -> str:
     """Describe what was imported, as in "1,200 fixes and 4 labels"."""
     kinds = {"fixes": "fix", "labels": "label", "stops": "stop", "lines": "line", "deployments": "deployment"}
     totals = {many: sum(getattr(outcome, many) for outcome in outcomes) for many in kinds}
-    return some([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
+    return join_names([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
 
 
-def left_out(dropped: dict[str, int]) -> str:
+def describe_dropped(dropped: dict[str, int]) -> str:
     """Describe the records that were dropped, as in "3 with no position"."""
-    return some([f"{count:,} with {reason}" for reason, count in dropped.items()], len(dropped))
+    return join_names([f"{count:,} with {reason}" for reason, count in dropped.items()], len(dropped))
 
 
 def summarise(outcomes: Sequence[Outcome]) -> list[str]:
@@ -121,10 +125,14 @@ def summarise(outcomes: Sequence[Outcome]) -> list[str]:
     files = Counter("asked" if o.question else o.status for o in outcomes)
     divided = [outcome for outcome in new if outcome.deployments]  # The others then went by their loggers' names.
     people = sorted({id for outcome in divided or new for id in outcome.participants})
-    whose = f", for {counted(len(people), 'participant')} ({some(people)})" if people else ""
-    lines = [f"Imported {contents(new)} from {counted(len(new), 'file')}{whose}." if new else "Nothing was imported."]
+    whose = f", for {counted(len(people), 'participant')} ({join_names(people)})" if people else ""
+    lines = [
+        f"Imported {describe_contents(new)} from {counted(len(new), 'file')}{whose}."
+        if new
+        else "Nothing was imported."
+    ]
     if dropped := sum((Counter(outcome.dropped) for outcome in new), Counter[str]()):
-        lines.append(f"Left out {counted(dropped.total(), 'record')}: {left_out(dropped)}.")
+        lines.append(f"Left out {counted(dropped.total(), 'record')}: {describe_dropped(dropped)}.")
     if outside := sum(outcome.outside for outcome in new):
         lines.append(f"Outside every deployment, and so in nobody's trace: {counted(outside, 'fix', 'fixes')}.")
     others = {"unchanged": "Already in the study", "skipped": "Skipped", "asked": "In need of an answer"}

@@ -14,14 +14,14 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, TraceFile
-from modedetect.formats.reading import is_labels, read_labels, read_trace
+from modedetect.formats.reading import is_geolife_labels, read_labels, read_trace
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.time_zones import zone_named
-from modedetect.store.fix_files import by_day
+from modedetect.store.fix_files import split_by_day
 from modedetect.store.recordings import Recording
-from modedetect.study.importing.outcomes import Outcome, not_taken
-from modedetect.study.importing.questions import Answering
-from modedetect.traces.clocks import readings_of
+from modedetect.study.importing.outcomes import Outcome, outcome_of_refusal
+from modedetect.study.importing.questions import KnownAnswers
+from modedetect.traces.clocks import local_readings
 
 _MB = 2**20
 _BATCH_BYTES, _SMALL_BATCH_BYTES, _BATCH_FILES = 32 * _MB, _MB, 500
@@ -34,7 +34,7 @@ _IDLE_S = 120
 
 
 @dataclass
-class Part:
+class ParsedRecording:
     """The fixes of one device and participant in a file, by day. `recording.filed_as` comes from a column, if any."""
 
     recording: Recording
@@ -42,20 +42,20 @@ class Part:
 
 
 @dataclass
-class Read:
+class ParsedFile:
     """A file that has been read and is not yet stored."""
 
     outcome: Outcome
     participant: str
     """The ID that its name or folder gives."""
-    parts: list[Part] = field(default_factory=list)
+    parts: list[ParsedRecording] = field(default_factory=list)
     labels: pd.DataFrame | None = None
 
 
-def read_batches(sources: Sequence[Source], answering: Answering) -> Generator[list[Read], None, None]:
+def read_batches(sources: Sequence[Source], answering: KnownAnswers) -> Generator[list[ParsedFile], None, None]:
     """Yield the files in order, in batches, reading a few batches ahead of the caller."""
     executor, workers = _executor([source for source in sources if not _is_large(source)])
-    ahead: deque[Future[list[Read]]] = deque()
+    ahead: deque[Future[list[ParsedFile]]] = deque()
     try:
         for batch in _batches(sources):
             alone = any(map(_is_large, batch))  # Then nothing else is in memory, and its fixes are not copied.
@@ -109,24 +109,24 @@ def _executor(sources: Sequence[Source]) -> tuple[Executor, int]:
     return ProcessPoolExecutor(cpu_count(), timeout=_IDLE_S), cpu_count()
 
 
-def _read_batch(sources: Sequence[Source], answering: Answering) -> list[Read]:
+def _read_batch(sources: Sequence[Source], answering: KnownAnswers) -> list[ParsedFile]:
     files = []
     for source in sources:
         try:
             files.append(_read(source, answering))
         except Refusal as refusal:
-            files.append(Read(not_taken(source.name, refusal), source.participant))
+            files.append(ParsedFile(outcome_of_refusal(source.name, refusal), source.participant))
     return files
 
 
-def _read(source: Source, answering: Answering) -> Read:
-    if is_labels(source):
+def _read(source: Source, answering: KnownAnswers) -> ParsedFile:
+    if is_geolife_labels(source):
         labels = read_labels(source, Answers())
         outcome = Outcome(source.name, "imported", "", "labels", dropped=labels.dropped, warnings=labels.warnings)
-        return Read(outcome, source.participant, labels=labels.labels)
+        return ParsedFile(outcome, source.participant, labels=labels.labels)
     trace, notes = answering.read(source, read_trace)
     trace.warnings += notes
-    return read_of(source.name, source.participant, trace, digest_of(source) if trace.assumed_zone else "")
+    return split_recordings(source.name, source.participant, trace, digest_of(source) if trace.assumed_zone else "")
 
 
 def digest_of(source: Source) -> str:
@@ -138,19 +138,19 @@ def digest_of(source: Source) -> str:
             return ""
 
 
-def read_of(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> Read:
+def split_recordings(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> ParsedFile:
     """Split a trace into one recording for each participant and device."""
     outcome = Outcome(name, "imported", dropped=trace.dropped, warnings=list(trace.warnings))
-    file = Read(outcome, participant, labels=trace.labels)
+    file = ParsedFile(outcome, participant, labels=trace.labels)
     for named, fixes in _by_owner(trace.fixes):
-        days = by_day(fixes)
+        days = split_by_day(fixes)
         # What the reader left out belongs to the whole file, so only its first recording has it.
         report = {} if file.parts else {"dropped": trace.dropped, "warnings": trace.warnings}
         if file_digest:  # Under another zone, the hour that clocks skip can change which fixes there are.
             report["bytes"] = hashlib.sha256(repr((file_digest, named)).encode()).hexdigest()[:32]
         who = named.get("participant"), named.get("device")
         recording = Recording(name, _digest(days, trace.assumed_zone), *who, trace.format, trace.assumed_zone, report)
-        file.parts.append(Part(recording, days))
+        file.parts.append(ParsedRecording(recording, days))
     return file
 
 
@@ -166,7 +166,7 @@ def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
     """Hash the positions and the times as the file writes them, so that the zone chosen does not change the hash."""
     digest = hashlib.sha256()
     for day in days:
-        t = np.round(readings_of(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]
+        t = np.round(local_readings(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]
         digest.update(t.data)
     for row in (1, 2):
         for day in days:

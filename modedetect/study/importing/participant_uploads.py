@@ -7,17 +7,17 @@ from typing import ClassVar
 from modedetect.errors import Forbidden, Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.tables.time_zones import zone_named
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
 from modedetect.store import recordings, settings, uploads
 from modedetect.study.access import Study, require_participant
-from modedetect.study.importing.imports import found, store_traces
+from modedetect.study.importing.imports import open_sources, store_traces
 from modedetect.study.importing.outcomes import Outcome
-from modedetect.study.importing.questions import Answering
-from modedetect.study.importing.storing import Filing
-from modedetect.study.importing.uploads import Files, Upload, bring_up_to_date, worked_on
+from modedetect.study.importing.questions import KnownAnswers
+from modedetect.study.importing.storing import Assignment
+from modedetect.study.importing.uploads import Files, Upload, bring_up_to_date, locked_upload
 from modedetect.study.jobs import start_job
-from modedetect.study.participants import Habits, zone_of
+from modedetect.study.participants import Habits, timezone_of
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 
@@ -51,7 +51,7 @@ def send_own_files(study: Study, files: Files, timezone: str | None = None) -> i
     if not 0 < len(streams) <= MOST_FILES or size > MOST_BYTES:
         raise Refusal(f"That is too much to send. {LIMITS}" if streams else "Choose a file to send.")
     with study.folder.writing() as db:
-        recent = [at for at in settings.current(db, Sent, key).times if at > time.time() - 24 * 3600]
+        recent = [at for at in settings.read_in_transaction(db, Sent, key).times if at > time.time() - 24 * 3600]
         if len(recent) >= MOST_A_DAY:
             raise Refusal(f"You have sent files {MOST_A_DAY} times in a day, which is the limit. Try again tomorrow.")
         settings.put(db, key, Sent(times=(*recent, time.time())))
@@ -60,19 +60,19 @@ def send_own_files(study: Study, files: Files, timezone: str | None = None) -> i
 
 
 def _import(study: Study, name: str, timezone: str | None, progress: Progress = silent) -> list[Outcome]:
-    with worked_on(study, name, progress), found(uploads.paths(study.folder, name)) as (sources, refused):
+    with locked_upload(study, name, progress), open_sources(uploads.paths(study.folder, name)) as (sources, refused):
         key = _sender(study)
         if len(sources) > MOST_MEMBERS or sum(source.size for source in sources) > MOST_UNPACKED_BYTES:
             most = f"{MOST_MEMBERS:,} files or {MOST_UNPACKED_BYTES // 10**9} GB"
             raise Refusal(f"That unpacks to more than {most}. Send only your location history.")
-        filing, answering = Filing(study.actor.name, own=True), Answering(Answers(timezone))
-        outcomes = refused + store_traces(study, sources, filing, answering, part(progress, 0, 0.4))
+        filing, answering = Assignment(study.actor.name, own=True), KnownAnswers(Answers(timezone))
+        outcomes = refused + store_traces(study, sources, filing, answering, progress_part(progress, 0, 0.4))
     is_set = read_settings(study, Habits, study.actor.name).timezone or read_settings(study, Calendar).timezone
     for outcome in (outcome for outcome in outcomes if outcome.question):
         assert outcome.question
         if outcome.question.topic != "timezone":
             outcome.cause, outcome.question = "It cannot be read by itself. Please give it to the researcher.", None
         elif is_set or recordings.zones(study.folder, key) or not outcome.question.zone:
-            outcome.question.zone = zone_of(study, study.actor.name)
-    bring_up_to_date(study, part(progress, 0.4, 1))
+            outcome.question.zone = timezone_of(study, study.actor.name)
+    bring_up_to_date(study, progress_part(progress, 0.4, 1))
     return outcomes

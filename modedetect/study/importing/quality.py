@@ -4,7 +4,7 @@ import pandas as pd
 
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
-from modedetect.study.caching import gather, is_gathered
+from modedetect.study.caching import compute_cached, is_cached
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
@@ -27,18 +27,20 @@ def quality(study: Study, progress: Progress = silent) -> pd.DataFrame:
     Its `fixes`, `recorded_s`, median `spacing_s`, `gaps` and `longest_gap_s`, and the fixes that cleaning leaves
     out as `outliers` or as `doubles`. See `traces.quality`.
     """
-    table = gather(study, _NAME, _days, depends="fixes", progress=progress, reads_fixes=True, text="Measuring quality")
+    table = compute_cached(
+        study, _NAME, _days, depends="fixes", progress=progress, reads_fixes=True, text="Measuring quality"
+    )
     return table.reindex(columns=["participant", "date", "start", "end", *MEASURES])
 
 
-def measure(study: Study, progress: Progress = silent) -> None:
+def measure_quality(study: Study, progress: Progress = silent) -> None:
     """Compute `quality` and cache it. Jobs call this."""
     quality(study, progress)
 
 
 def is_measured(study: Study) -> bool:
     """Return whether `quality` is cached, so that it reads no fixes."""
-    return is_gathered(study, _NAME, depends="fixes")
+    return is_cached(study, _NAME, depends="fixes")
 
 
 def by_participant(days: pd.DataFrame) -> pd.DataFrame:

@@ -31,7 +31,7 @@ class Remembered(Section):
 
 
 @dataclass(frozen=True)
-class Answering:
+class KnownAnswers:
     """All the answers that one import may use."""
 
     answers: Answers = field(default_factory=Answers)
@@ -60,14 +60,14 @@ class Answering:
                     earlier = _about(question.topic, self.remembered.get(question.layout, Answers()))
                     if (more := answers.over(earlier)) == answers:
                         raise
-                    notes.append(f"A remembered answer was used: {described(earlier)}.")
+                    notes.append(f"A remembered answer was used: {describe_answers(earlier)}.")
                 answers = more
 
 
-def answering_for(study: Study, answers: Answers | None) -> Answering:
+def known_answers(study: Study, answers: Answers | None) -> KnownAnswers:
     """Return the answers for a command or a script. A remembered zone is left out: loggers' clocks differ."""
     earlier = {key: replace(layout.answers, timezone=None) for key, layout in remembered(study).items()}
-    return Answering(answers or Answers(), remembered=earlier)
+    return KnownAnswers(answers or Answers(), remembered=earlier)
 
 
 def answer_on(topic: str, value: str) -> Answers:
@@ -83,7 +83,7 @@ def _about(topic: str, answers: Answers) -> Answers:
     return answer_on(topic, value) if value else Answers()
 
 
-def described(answers: Answers) -> str:
+def describe_answers(answers: Answers) -> str:
     """Describe answers in words."""
     parts = [
         answers.timezone and f"times are in {answers.timezone}",

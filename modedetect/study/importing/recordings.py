@@ -11,25 +11,25 @@ from modedetect.formats.tables.time_zones import zone_named
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.store.fix_files import read_blocks
-from modedetect.store.recordings import Holding, Recording
+from modedetect.store.recordings import Ownership, Recording
 from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.importing.fleet import fleet
+from modedetect.study.importing.fleet import deployments_by_device
 from modedetect.study.importing.ownership import (
-    Carried,
+    MovedLabels,
     corrected_zone,
     deployments_of,
-    holdings_for,
+    divide_recording,
     own_participant,
     reassign,
     stored_times,
 )
-from modedetect.study.locking import changing
-from modedetect.study.participants import checked_id
-from modedetect.timeline.overlay import topmost
+from modedetect.study.locking import data_lock
+from modedetect.study.participants import validate_id
+from modedetect.timeline.overlay import last_covering
 from modedetect.traces.runs import runs
 
 _COLUMNS = ["recording", "name", "participant", "device", "format", "report", "at", "zone", "fixes", "first", "last"]
-_SKETCHED_DAYS = 120
+_SAMPLED_DAYS = 120
 
 
 def list_recordings(study: Study) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def list_recordings(study: Study) -> pd.DataFrame:
     imported (`at`), and on a file's first row what was `dropped` from it, by reason, and its `warnings`.
     """
     require_owner(study)
-    rows = pd.DataFrame(map(tuple, recordings.listed(study.folder)), columns=_COLUMNS)
+    rows = pd.DataFrame(map(tuple, recordings.list_rows(study.folder)), columns=_COLUMNS)
     reports = [json.loads(report) for report in rows.pop("report")]
     rows["at"] = [report.get("import", at) for report, at in zip(reports, rows["at"], strict=True)]
     reports = [{} if again else report for report, again in zip(reports, rows["recording"].duplicated(), strict=True)]
@@ -49,16 +49,16 @@ def list_recordings(study: Study) -> pd.DataFrame:
     return rows.sort_values(["at", "recording", "first"], ascending=[False, True, True], ignore_index=True)
 
 
-def sketch(study: Study, keys: Collection[int], most: int = 6000) -> list[np.ndarray]:
+def sample_fixes(study: Study, keys: Collection[int], most: int = 6000) -> list[np.ndarray]:
     """Return a sample of some recordings' fixes, for a map: for each day, rows of time, latitude and longitude."""
     require_owner(study)
-    spread_out = sorted(keys)[:: len(keys) // _SKETCHED_DAYS + 1]
+    spread_out = sorted(keys)[:: len(keys) // _SAMPLED_DAYS + 1]
     days = [(r, block) for r in recordings.read(study.folder, spread_out).values() for block in r.blocks]
-    days = days[:: len(days) // _SKETCHED_DAYS + 1]
+    days = days[:: len(days) // _SAMPLED_DAYS + 1]
     samples = []
     for recording, block in days:
-        fixes = read_blocks(study.folder.packs, block.pack, [block.row_group])[0][:3]
-        for ownership in (ownership for ownership in recording.holdings if ownership.participant):
+        fixes = read_blocks(study.folder.fixes_dir, block.pack, [block.row_group])[0][:3]
+        for ownership in (ownership for ownership in recording.ownerships if ownership.participant):
             held = fixes[:, slice(*np.searchsorted(fixes[0], [ownership.start, ownership.end]))]
             samples.append(held[:, :: held.shape[1] * len(days) // most + 1].T)
     return [points for points in samples if len(points)]
@@ -74,7 +74,7 @@ def devices(study: Study, participant: str) -> pd.DataFrame:
     slices = sorted(recordings.slices(study.folder, key), key=lambda one: one.fixes)
     spans = np.array([(one.first, one.last + 1) for one in slices], np.int64).reshape(-1, 2)
     edges = np.unique(spans)
-    device = np.array([*(names[one.recording] for one in slices), ""], object)[topmost(edges, *spans.T)]
+    device = np.array([*(names[one.recording] for one in slices), ""], object)[last_covering(edges, *spans.T)]
     first, after = runs(device)
     rows = pd.DataFrame({"start": edges[first], "end": edges[after], "device": pd.array(device[first], dtype=str)})
     return rows[rows["device"] != ""].reset_index(drop=True)
@@ -87,37 +87,37 @@ def remove_recordings(study: Study, keys: Collection[int], progress: Progress = 
 
 def move_recordings(
     study: Study, keys: Collection[int], participant: str, with_diaries: bool = False, progress: Progress = silent
-) -> Carried:
+) -> MovedLabels:
     """Give fixes, and the labels made on them, to another participant, who may be new."""
     require_owner(study)
-    participant, deployed = checked_id(study, participant), fleet(study)
+    participant, deployed = validate_id(study, participant), deployments_by_device(study)
 
-    def moved(recording: Recording) -> list[Holding]:
+    def moved(recording: Recording) -> list[Ownership]:
         if deployments_of(recording, deployed):
             raise Refusal(f"The deployments say whose {recording.name} is. Correct their table instead.")
         if deployments_of(recording, deployed, participant):
             raise Refusal(f"{participant} is a device. Remove {recording.name}, and import it under that name.")
-        return holdings_for(recording, participant, corrected_zone(recording), (), stored_times(study))
+        return divide_recording(recording, participant, corrected_zone(recording), (), stored_times(study))
 
     return _change(study, keys, moved, with_diaries, progress)
 
 
 def correct_zone(
     study: Study, keys: Collection[int], zone: str, with_diaries: bool = False, progress: Progress = silent
-) -> Carried:
+) -> MovedLabels:
     """Say in which zone the files' times were really written. Fixes, and the labels made on them, move in time.
 
     For a file that states its own zone, this is the zone in which its UTC times were really written.
     """
-    zone, deployed = str(zone_named(zone)), fleet(study)
+    zone, deployed = str(zone_named(zone)), deployments_by_device(study)
 
-    def corrected(recording: Recording) -> list[Holding]:
+    def corrected(recording: Recording) -> list[Ownership]:
         to = None if zone == (recording.assumed_zone or "UTC") else zone
         of_device = deployments_of(recording, deployed)
-        divided = not of_device and any(h.wave is not None or h.participant is None for h in recording.holdings)
+        divided = not of_device and any(h.wave is not None or h.participant is None for h in recording.ownerships)
         # Once its last wearer has withdrawn, what is left of a logger's file is nobody's.
         participant = None if divided else own_participant(recording)
-        return holdings_for(recording, participant, to, of_device, stored_times(study))
+        return divide_recording(recording, participant, to, of_device, stored_times(study))
 
     return _change(study, keys, corrected, with_diaries, progress)
 
@@ -125,12 +125,12 @@ def correct_zone(
 def _change(
     study: Study,
     keys: Collection[int],
-    ownerships_of: Callable[[Recording], list[Holding]],
+    ownerships_of: Callable[[Recording], list[Ownership]],
     with_diaries: bool,
     progress: Progress,
-) -> Carried:
+) -> MovedLabels:
     require_owner(study)
-    with changing(study, progress):
+    with data_lock(study, progress):
         chosen = recordings.read(study.folder, keys)
         if missing := set(keys) - set(chosen):
             raise Refusal(f"This study has no recording {min(missing)}. It may have been removed.")

@@ -13,10 +13,10 @@ from modedetect.formats.sources.finding import Source
 from modedetect.store import recordings, stops
 from modedetect.store.fix_files import read_blocks
 from modedetect.study.access import Study, require_owner
-from modedetect.study.importing.imports import found
-from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, not_taken
-from modedetect.study.importing.questions import Answering, answering_for
-from modedetect.traces.geometry import EARTH_RADIUS_M, in_space
+from modedetect.study.importing.imports import open_sources
+from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, outcome_of_refusal
+from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.traces.geometry import EARTH_RADIUS_M, to_xyz
 
 NEAR_M = 20_000
 _DAYS_LOOKED_AT, _FIXES_A_DAY = 150, 10
@@ -25,16 +25,16 @@ _DAYS_LOOKED_AT, _FIXES_A_DAY = 150, 10
 def import_stops(study: Study, paths: Iterable[str | Path], answers: Answers | None = None) -> list[Outcome]:
     """Store stops, and lines where a file has them. Sources add up."""
     require_owner(study)
-    with found(paths) as (sources, refused):
-        answering = answering_for(study, answers)
+    with open_sources(paths) as (sources, refused):
+        answering = known_answers(study, answers)
         return refused + [store_stop_file(study, source, answering) for source in sources]
 
 
-def store_stop_file(study: Study, source: Source, answering: Answering) -> Outcome:
+def store_stop_file(study: Study, source: Source, answering: KnownAnswers) -> Outcome:
     try:
         file, notes = answering.read(source, read_stops)
     except Refusal as refusal:
-        return not_taken(source.name, refusal, "stops")
+        return outcome_of_refusal(source.name, refusal, "stops")
     if not store_stops(study, source.name, file):
         return Outcome(source.name, "unchanged", ALREADY_HERE, "stops")
     warnings = [*file.warnings, *notes, *filter(None, [_far_off(study, file)])]
@@ -69,7 +69,7 @@ def far_off_sources(study: Study) -> dict[int, str]:
 def _far_off(study: Study, file: StopFile) -> str | None:
     points = file.stops if len(file.stops) else file.lines
     lat, lon = np.unique(points[["lat", "lon"]].to_numpy(float).round(2), axis=0).T
-    places, swapped = in_space(lat, lon), in_space(lon, lat)
+    places, swapped = to_xyz(lat, lon), to_xyz(lon, lat)
     nearest = nearest_swapped = np.inf
     for fixes in _samples(study):
         if (nearest := min(nearest, _apart_m(places, fixes))) <= NEAR_M:
@@ -90,5 +90,5 @@ def _samples(study: Study) -> Iterator[np.ndarray]:
     """Yield a few fixes of each of some days, as points in space. Every time zone is among the days."""
     blocks = [block for recording in recordings.read(study.folder).values() for block in recording.blocks]
     for block in [*blocks[:: len(blocks) // _DAYS_LOOKED_AT + 1], *{block.zone: block for block in blocks}.values()]:
-        [fixes] = read_blocks(study.folder.packs, block.pack, [block.row_group])
-        yield in_space(*fixes[1:3, :: block.fixes // _FIXES_A_DAY + 1])
+        [fixes] = read_blocks(study.folder.fixes_dir, block.pack, [block.row_group])
+        yield to_xyz(*fixes[1:3, :: block.fixes // _FIXES_A_DAY + 1])

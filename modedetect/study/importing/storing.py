@@ -9,19 +9,19 @@ from functools import cache, partial
 from itertools import chain
 
 from modedetect.errors import Refusal
-from modedetect.formats.sources.file_names import without_endings
+from modedetect.formats.sources.file_names import without_extensions
 from modedetect.store import participants, recordings
-from modedetect.store.fix_files import write_pack
+from modedetect.store.fix_files import write_fix_file
 from modedetect.store.recordings import Block, Recording
 from modedetect.study.access import Study
-from modedetect.study.importing.fleet import fleet
+from modedetect.study.importing.fleet import deployments_by_device
 from modedetect.study.importing.labels import OF_RECORDING, add_labels, imported_edits
-from modedetect.study.importing.outcomes import ALREADY_HERE, Asked, Outcome, not_taken, some
-from modedetect.study.importing.ownership import deployments_of, holdings_for, loosely, stretches_of
-from modedetect.study.importing.parallel_reading import Part, Read
-from modedetect.study.participants import checked_id
+from modedetect.study.importing.outcomes import ALREADY_HERE, OpenQuestion, Outcome, join_names, outcome_of_refusal
+from modedetect.study.importing.ownership import deployments_of, divide_recording, moved_intervals, normalise_id
+from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording
+from modedetect.study.participants import validate_id
 from modedetect.timeline.edits import Edit
-from modedetect.timeline.move_labels import Routes
+from modedetect.timeline.move_labels import MoveMap
 from modedetect.traces.time_zones import zone_at
 
 WHOLE_NAME, START_OF_NAME = "/name", "/start"
@@ -36,7 +36,7 @@ _NO_ID = re.compile(
 
 
 @dataclass(frozen=True)
-class Filing:
+class Assignment:
     """What the user has said about whose the files of one import are."""
 
     participant: str | None = None
@@ -50,7 +50,7 @@ class Filing:
 @dataclass
 class _Accepted:
     outcome: Outcome
-    parts: list[Part] = field(default_factory=list)
+    parts: list[ParsedRecording] = field(default_factory=list)
     labels: list[tuple[str, Edit]] = field(default_factory=list)
 
 
@@ -59,23 +59,23 @@ def start_of(name: str) -> str:
     return re.split(rf"[\W_]*(?:{_DATE})", name)[0] if re.search(_DATE, name) else ""
 
 
-class Clerk:
+class TraceImporter:
     """Stores the batches of one import. The caller must hold the data lock."""
 
-    def __init__(self, study: Study, filing: Filing, named: Collection[str] = ()) -> None:
+    def __init__(self, study: Study, filing: Assignment, named: Collection[str] = ()) -> None:
         """`named` are the IDs that the names and folders of this import give."""
         self._study, self._filing, self._named = study, filing, named
-        self._known, self._fleet = recordings.known(study.folder), fleet(study)
-        self._checked = cache(partial(checked_id, study))
+        self._known, self._fleet = recordings.participants_by_digest(study.folder), deployments_by_device(study)
+        self._checked = cache(partial(validate_id, study))
         self._began = time.time()
-        self._spellings = {} if filing.own else {loosely(id): id for id in participants.enrolled(study.folder)}
+        self._spellings = {} if filing.own else {normalise_id(id): id for id in participants.enrolled(study.folder)}
 
-    def store(self, files: Sequence[Read]) -> list[Outcome]:
+    def store(self, files: Sequence[ParsedFile]) -> list[Outcome]:
         """Store a batch and return each file's outcome. Files are checked first, so a refused one writes nothing."""
         accepted = [self._accept(file) for file in files]
         parts = [part for file in accepted for part in file.parts]
         if parts:
-            pack = write_pack(self._study.folder.packs, (day for part in parts for day in part.days))
+            pack = write_fix_file(self._study.folder.fixes_dir, (day for part in parts for day in part.days))
             groups = iter(range(sum(len(part.days) for part in parts)))
             for recording in (part.recording for part in parts):
                 recording.blocks = [block._replace(pack=pack, row_group=next(groups)) for block in recording.blocks]
@@ -91,7 +91,7 @@ class Clerk:
                     outcome.status, outcome.cause = "unchanged", outcome.cause or ALREADY_HERE
         return [file.outcome for file in accepted]
 
-    def _accept(self, file: Read) -> _Accepted:
+    def _accept(self, file: ParsedFile) -> _Accepted:
         outcome = file.outcome
         if outcome.status != "imported":
             return _Accepted(outcome)
@@ -109,28 +109,28 @@ class Clerk:
                 self._index(part)
             labels = [] if self._filing.own else list(self._labels(file, person, new))
         except Refusal as refusal:
-            return _Accepted(not_taken(outcome.name, refusal))
-        holdings = [holding for part in new for holding in part.recording.holdings]
+            return _Accepted(outcome_of_refusal(outcome.name, refusal))
+        ownerships = [holding for part in new for holding in part.recording.ownerships]
         for recording in (part.recording for part in new):
             for digest in _digests(recording):
                 self._known.setdefault(digest, set()).add(str(recording.filed_as))
-        outcome.fixes = sum(holding.fixes for holding in holdings)
-        outcome.outside = sum(holding.fixes for holding in holdings if holding.participant is None)
-        outcome.participants = sorted({h.participant for h in holdings if h.participant} | {id for id, _ in labels})
+        outcome.fixes = sum(holding.fixes for holding in ownerships)
+        outcome.outside = sum(holding.fixes for holding in ownerships if holding.participant is None)
+        outcome.participants = sorted({h.participant for h in ownerships if h.participant} | {id for id, _ in labels})
         if new and (again := sum(day.shape[1] for part in file.parts for day in part.days) - outcome.fixes):
             outcome.dropped, outcome.cause = outcome.dropped | {"an earlier import": again}, ""
         for id in outcome.participants:
-            if (other := self._spellings.setdefault(loosely(id), id)) != id:
+            if (other := self._spellings.setdefault(normalise_id(id), id)) != id:
                 outcome.warnings.append(f"{id} and {other} are two participants. If they are one, move the files.")
         return _Accepted(outcome, new, labels)
 
-    def _goes_by_name(self, file: Read) -> bool:
+    def _goes_by_name(self, file: ParsedFile) -> bool:
         """Return whether the participant comes from the file's own name alone."""
-        stem = without_endings(file.outcome.name.rpartition("/")[2])
+        stem = without_extensions(file.outcome.name.rpartition("/")[2])
         in_column = any(part.recording.filed_as for part in file.parts)
         return self._filing.participant is None and not in_column and file.participant == stem
 
-    def _person(self, file: Read, by_name: bool) -> str | None:
+    def _person(self, file: ParsedFile, by_name: bool) -> str | None:
         """Return the participant for fixes that no column assigns, or None if the user must be asked."""
         whose = self._filing.whose
         if not by_name or not _NO_ID.fullmatch(file.participant):
@@ -149,10 +149,10 @@ class Clerk:
         )
         return file.participant
 
-    def _ask_whose(self, file: Read) -> Outcome:
+    def _ask_whose(self, file: ParsedFile) -> Outcome:
         days = [part.days[0] for part in file.parts[:1]]
         points = [point for day in days for point in day[1:3, :: day.shape[1] // _PREVIEW_FIXES + 1].T.tolist()]
-        question = Asked("whose", _folder_of(file), [start_of(file.participant)], points=points)
+        question = OpenQuestion("whose", _folder_of(file), [start_of(file.participant)], points=points)
         return Outcome(file.outcome.name, "refused", "Its name does not say whose it is.", question=question)
 
     def _holders(self, recording: Recording) -> set[str]:
@@ -165,17 +165,17 @@ class Clerk:
             outcome.cause = ALREADY_HERE
             if renamed:
                 outcome.cause = (
-                    f"It is in the study already, filed under {some(sorted(holders))}. "
+                    f"It is in the study already, filed under {join_names(sorted(holders))}. "
                     "If it is someone else's too, name them with --participant."
                 )
             elif recording.assumed_zone and not self._filing.own:
                 outcome.cause += " If its time zone was wrong, correct that on Traces (modedetect recordings)."
             return False
         if holders and not self._filing.own:
-            outcome.warnings.append(f"The same fixes are also filed under {some(sorted(holders))}.")
+            outcome.warnings.append(f"The same fixes are also filed under {join_names(sorted(holders))}.")
         return True
 
-    def _index(self, part: Part) -> None:
+    def _index(self, part: ParsedRecording) -> None:
         """Fill in a recording's blocks and owners. Until the file is written, a row group is the index of a day."""
         recording = part.recording
         for number, (t, lat, lon, *_) in enumerate(part.days):
@@ -184,11 +184,11 @@ class Clerk:
         if self._filing.own:
             recording.report["own"] = True
         deployments = deployments_of(recording, self._fleet)
-        recording.holdings = holdings_for(
+        recording.ownerships = divide_recording(
             recording, recording.filed_as, None, deployments, lambda block: part.days[block.row_group][0]
         )
 
-    def _labels(self, file: Read, person: str, new: Sequence[Part]) -> Iterator[tuple[str, Edit]]:
+    def _labels(self, file: ParsedFile, person: str, new: Sequence[ParsedRecording]) -> Iterator[tuple[str, Edit]]:
         """Yield the labels of a file's mode column, each with the participant who owns the fixes at that time."""
         if (table := file.labels) is None:
             return
@@ -199,7 +199,7 @@ class Clerk:
             if not file.parts:
                 yield from ((id, edit) for edit in imported_edits(rows))
             elif own_recordings:
-                routes = Routes([stretch for r in own_recordings for _, stretch in stretches_of(r, r.holdings)])
+                routes = MoveMap([stretch for r in own_recordings for _, stretch in moved_intervals(r, r.ownerships)])
                 for edit in imported_edits(
                     rows, f"{OF_RECORDING}{own_recordings[0].digest}-" if len(own_recordings) == 1 else ""
                 ):
@@ -213,7 +213,7 @@ def _digests(recording: Recording) -> list[str]:
     return [recording.digest, *filter(None, [recording.report.get("bytes")])]
 
 
-def _folder_of(file: Read) -> str:
+def _folder_of(file: ParsedFile) -> str:
     """Return the subject of the question on whose a file is: its folder, or its name if it is loose and undated."""
     folder, _, name = file.outcome.name.rpartition("/")
     return folder or ("/" if re.search(_DATE, name) or not file.parts else name)

@@ -14,22 +14,22 @@ from modedetect.formats.contents import Answers
 from modedetect.formats.sources.file_names import is_companion
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.time_zones import zone_named
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import recordings, uploads
 from modedetect.store.uploads import Files as Files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
 from modedetect.study.importing.deployments import store_deployments
 from modedetect.study.importing.diaries import DiaryOptions, store_diary
-from modedetect.study.importing.imports import found, store_traces
-from modedetect.study.importing.outcomes import Asked, Outcome
-from modedetect.study.importing.quality import measure
-from modedetect.study.importing.questions import Answering, Layout, answer_on, remember, remembered
+from modedetect.study.importing.imports import open_sources, store_traces
+from modedetect.study.importing.outcomes import OpenQuestion, Outcome
+from modedetect.study.importing.quality import measure_quality
+from modedetect.study.importing.questions import KnownAnswers, Layout, answer_on, remember, remembered
 from modedetect.study.importing.stops import store_stop_file
-from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME, Filing
+from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME, Assignment
 from modedetect.study.jobs import start_job
-from modedetect.study.locking import changing
-from modedetect.study.participants import checked_id
+from modedetect.study.locking import data_lock
+from modedetect.study.participants import validate_id
 from modedetect.study.people.withdrawal import readmit
 
 Kind = Literal["traces", "labels", "stops", "deployments"]
@@ -51,9 +51,9 @@ class Upload(BaseModel):
     """The tables of labels, found among traces, that are to come in too."""
 
     @property
-    def questions(self) -> list[tuple[Asked, list[Outcome]]]:
+    def questions(self) -> list[tuple[OpenQuestion, list[Outcome]]]:
         """Each open question, with the files that wait for its answer."""
-        groups: dict[tuple[str, str], tuple[Asked, list[Outcome]]] = {}
+        groups: dict[tuple[str, str], tuple[OpenQuestion, list[Outcome]]] = {}
         for outcome in self.outcomes:
             if question := outcome.question:
                 groups.setdefault((question.topic, question.subject), (question, []))[1].append(outcome)
@@ -66,7 +66,7 @@ def start_upload(study: Study, files: Files, kind: Kind = "traces", participant:
     Stops and labels that come as traces are taken for what they are.
     """
     require_owner(study)
-    upload = Upload(kind=kind, participant=participant and checked_id(study, participant))
+    upload = Upload(kind=kind, participant=participant and validate_id(study, participant))
     name = uploads.receive(study.folder, files, upload.model_dump_json())
     return start_job(study, "import", "Importing", import_upload, name)
 
@@ -75,20 +75,20 @@ def open_uploads(study: Study) -> dict[str, Upload]:
     """Return the uploads that wait for answers, by name. Those whose job was killed are deleted."""
     require_owner(study)
     found = _uploads(study)
-    if any(map(_is_dead, found.values())):
+    if any(map(_is_abandoned, found.values())):
         with suppress(Timeout), study.folder.lock().acquire(blocking=False):
-            _sweep(study)
+            _discard_abandoned(study)
             recordings.sweep(study.folder)
     return {name: upload for name, upload in found.items() if upload.state == "asking"}
 
 
-def answer(study: Study, name: str, answers: Sequence[tuple[Asked, str | None]]) -> int:
+def answer(study: Study, name: str, answers: Sequence[tuple[OpenQuestion, str | None]]) -> int:
     """Record answers and resume an upload in a job. An answer of None leaves that question's files out."""
     if (upload := open_uploads(study).get(name)) is None:
         raise Refusal("This upload has been dealt with already.")
     for question, value in answers:
         if value is not None:
-            _note(study, upload, question, value)
+            _record_answer(study, upload, question, value)
     declined = {(question.topic, question.subject) for question, value in answers if value is None}
     for outcome in upload.outcomes:
         if outcome.question and (outcome.question.topic, outcome.question.subject) in declined:
@@ -98,7 +98,7 @@ def answer(study: Study, name: str, answers: Sequence[tuple[Asked, str | None]])
     return start_job(study, "import", "Importing", import_upload, name)
 
 
-def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
+def _record_answer(study: Study, upload: Upload, question: OpenQuestion, value: str) -> None:
     """Record one answer in the upload."""
     match question.topic:
         case "readmit":
@@ -106,7 +106,9 @@ def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
         case "use":
             upload.wanted.append(question.subject)
         case "whose":
-            upload.whose[question.subject] = value if value in (WHOLE_NAME, START_OF_NAME) else checked_id(study, value)
+            upload.whose[question.subject] = (
+                value if value in (WHOLE_NAME, START_OF_NAME) else validate_id(study, value)
+            )
         case topic:
             value = str(zone_named(value)) if topic == "timezone" else value
             earlier = upload.given.get(question.subject, Layout()).answers
@@ -116,23 +118,26 @@ def _note(study: Study, upload: Upload, question: Asked, value: str) -> None:
 
 def import_upload(study: Study, name: str, progress: Progress = silent) -> list[Outcome]:
     require_owner(study)
-    with worked_on(study, name, part(progress, 0, 0)) as upload, found(uploads.paths(study.folder, name)) as files:
+    with (
+        locked_upload(study, name, progress_part(progress, 0, 0)) as upload,
+        open_sources(uploads.paths(study.folder, name)) as files,
+    ):
         sources, refused = files
         earlier: list[Outcome | None] = [*upload.outcomes[len(refused) :]] or [None] * len(sources)
         waiting = [source for source, old in zip(sources, earlier, strict=True) if old is None or old.question]
-        new = iter(_import(study, upload, waiting, part(progress, 0, 0.4)))
+        new = iter(_import(study, upload, waiting, progress_part(progress, 0, 0.4)))
         upload.outcomes = refused + [next(new) if old is None or old.question else old for old in earlier]
-        _keep_answers(study, upload, earlier, upload.outcomes[len(refused) :])
+        _remember_answers(study, upload, earlier, upload.outcomes[len(refused) :])
         for outcome in (outcome for _, group in upload.questions for outcome in group[1:]):
             outcome.question = outcome.question and replace(outcome.question, preview={}, points=[])
     if not upload.questions:
-        bring_up_to_date(study, part(progress, 0.4, 1))
+        bring_up_to_date(study, progress_part(progress, 0.4, 1))
     return upload.outcomes
 
 
 def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: Progress) -> list[Outcome]:
     given = {subject: layout.answers for subject, layout in upload.given.items()}
-    answering = Answering(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
+    answering = KnownAnswers(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
 
     def whose(diary: Source) -> str | None:
         return upload.whose.get(diary.name, upload.participant)
@@ -144,7 +149,7 @@ def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: P
     }
     if upload.kind != "traces":
         return [store[upload.kind](source) for source in sources]
-    outcomes = store_traces(study, sources, Filing(upload.participant, upload.whose), answering, progress)
+    outcomes = store_traces(study, sources, Assignment(upload.participant, upload.whose), answering, progress)
     for source, outcome in zip(sources, outcomes, strict=True):
         if "deployment" in source.file_name and outcome.status in ("skipped", "refused") and not _is_timed(outcome):
             outcome.holds, outcome.question = "deployments", None
@@ -153,11 +158,11 @@ def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: P
         if outcome.holds == "traces" or outcome.status in ("imported", "unchanged") or outcome.question:
             continue
         # A folder may hold a draft beside the real diary. And a diary's local times need the traces first.
-        chosen = source.name in upload.wanted or source.named_outright
+        chosen = source.name in upload.wanted or source.given_directly
         if outcome.holds == "stops" or (chosen and not traces_wait):
             outcomes[number] = store[outcome.holds](source)
         elif outcome.holds == "deployments" or not is_companion(source.name):
-            outcome.question = Asked("use", source.name)
+            outcome.question = OpenQuestion("use", source.name)
     return outcomes
 
 
@@ -166,7 +171,7 @@ def _is_timed(outcome: Outcome) -> bool:
     return outcome.question is not None and not outcome.question.topic.startswith("columns.")
 
 
-def _keep_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
+def _remember_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
     """Remember the answers with which a file was imported, except a start time, which fits one file only."""
     asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
     for subject in {question.subject for question in asked if question and question.topic != "start_time"}:
@@ -175,12 +180,12 @@ def _keep_answers(study: Study, upload: Upload, before: Sequence[Outcome | None]
 
 
 @contextmanager
-def worked_on(study: Study, name: str, progress: Progress) -> Iterator[Upload]:
+def locked_upload(study: Study, name: str, progress: Progress) -> Iterator[Upload]:
     """Hold the data lock for an upload. Afterwards it is deleted, unless it has a question for the owner."""
     asks = False
     try:
-        with changing(study, progress):
-            _sweep(study)
+        with data_lock(study, progress):
+            _discard_abandoned(study)
             if (upload := _uploads(study).get(name)) is None:
                 raise Refusal("The uploaded files are gone. Upload them again.")
             uploads.write_note(study.folder, name, Upload(state="importing").model_dump_json())
@@ -195,18 +200,18 @@ def worked_on(study: Study, name: str, progress: Progress) -> Iterator[Upload]:
 
 
 def _uploads(study: Study) -> dict[str, Upload]:
-    found = {name: Upload.model_validate_json(note) for name, note in uploads.notes(study.folder).items()}
+    found = {name: Upload.model_validate_json(note) for name, note in uploads.read_notes(study.folder).items()}
     return dict(sorted(found.items(), key=lambda pair: pair[1].at))
 
 
-def _is_dead(upload: Upload) -> bool:
+def _is_abandoned(upload: Upload) -> bool:
     """Return whether an upload's job was killed or never ran. This is only certain under the data lock."""
     return upload.state == "importing" or (upload.state == "waiting" and time.time() > upload.at + _ABANDONED_AFTER_S)
 
 
-def _sweep(study: Study) -> None:
+def _discard_abandoned(study: Study) -> None:
     for name, upload in _uploads(study).items():
-        if _is_dead(upload):
+        if _is_abandoned(upload):
             uploads.discard(study.folder, name)
 
 
@@ -216,18 +221,20 @@ def bring_up_to_date(study: Study, progress: Progress = silent) -> None:
     A cancel or refusal is swallowed, since the change itself stands. The pages start this work again.
     """
     with suppress(Refusal):
-        measure(study, part(progress, 0, 0.25))
-        refresh_for_pages(study, part(progress, 0.25, 1))
+        measure_quality(study, progress_part(progress, 0, 0.25))
+        refresh_for_pages(study, progress_part(progress, 0.25, 1))
 
 
 def start_change(study: Study, title: str, change: Callable[..., Any], /, *arguments: Any) -> int:
     """Run `change(study, *arguments)` and then `bring_up_to_date`, as a job of kind `import`."""
     require_owner(study)
-    return start_job(study, "import", title, _changed, change, arguments)
+    return start_job(study, "import", title, _run_change, change, arguments)
 
 
-def _changed(study: Study, change: Callable[..., Any], arguments: Sequence[Any], progress: Progress) -> dict[str, Any]:
-    with changing(study, progress):
+def _run_change(
+    study: Study, change: Callable[..., Any], arguments: Sequence[Any], progress: Progress
+) -> dict[str, Any]:
+    with data_lock(study, progress):
         carried = change(study, *arguments)
     bring_up_to_date(study, progress)
     return {"remarks": carried.in_words if carried else []}

@@ -9,8 +9,8 @@ from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.store import links, participants
 from modedetect.store.links import Link as Link
-from modedetect.study.access import ROLES, Actor, Role, Study, require_owner, require_participant, visible
-from modedetect.study.participants import checked_id
+from modedetect.study.access import ROLES, Actor, Role, Study, require_owner, require_participant, visible_participants
+from modedetect.study.participants import validate_id
 from modedetect.study.settings import About, read_settings
 
 LINK_PARAMETER = "key"
@@ -19,7 +19,7 @@ MAX_LINK_DAYS = 3650
 _LANDING = {"owner": "/", "reviewer": "/review", "participant": "/my-trips"}
 
 
-class Served(Section):
+class LastServed(Section):
     """Where `modedetect open` last served the study."""
 
     key: ClassVar[str] = "served"
@@ -33,9 +33,9 @@ def make_link(study: Study, role: Role, name: str = "", days: float | None = Non
     Only its hash is stored, so it cannot be shown again. A participant need not have fixes yet.
     """
     require_owner(study)
-    expires_at, holder = _after(days), None
+    expires_at, holder = _expiry_time(days), None
     if role == "participant":
-        holder = participants.add(study.folder, checked_id(study, name))
+        holder = participants.add(study.folder, validate_id(study, name))
     elif role == "reviewer" and (holder := links.reviewers(study.folder).get(name.strip())) is None:
         raise Refusal(f"This study has no reviewer {name}.")
     return _path(role, *links.add(study.folder, role, [holder], expires_at))
@@ -44,8 +44,8 @@ def make_link(study: Study, role: Role, name: str = "", days: float | None = Non
 def make_links_for_all(study: Study, days: float | None = None) -> dict[str, str]:
     """Make a new link for each participant, and return their paths by ID. Earlier links stay valid."""
     require_owner(study)
-    people = visible(study)
-    tokens = links.add(study.folder, "participant", list(people.values()), _after(days))
+    people = visible_participants(study)
+    tokens = links.add(study.folder, "participant", list(people.values()), _expiry_time(days))
     return {id: _path("participant", token) for id, token in zip(people, tokens, strict=True)}
 
 
@@ -53,7 +53,7 @@ def _path(role: str, token: str) -> str:
     return f"{_LANDING[role]}?{LINK_PARAMETER}={token}"
 
 
-def _after(days: float | None) -> float | None:
+def _expiry_time(days: float | None) -> float | None:
     """Return the time so many days from now, or None for a link that does not expire."""
     if days is not None and not 0 <= days <= MAX_LINK_DAYS:
         raise Refusal(f"A link lasts from 0 to {MAX_LINK_DAYS} days, or does not expire.")
@@ -62,10 +62,10 @@ def _after(days: float | None) -> float | None:
 
 def site_address(study: Study, seen_at: str | None = None) -> str:
     """Return the scheme and host for links: the address in Settings, else `seen_at`, else where last served."""
-    return (read_settings(study, About).address or seen_at or read_settings(study, Served).address).rstrip("/")
+    return (read_settings(study, About).address or seen_at or read_settings(study, LastServed).address).rstrip("/")
 
 
-def reach_warning(address: str) -> str | None:
+def address_warning(address: str) -> str | None:
     """Return a warning if participants cannot reach this address, or not safely."""
     if re.match(r"https?://(localhost|127\.[\d.]+|\[::1\])(:|/|$)", address, re.IGNORECASE):
         return "This address works only on the computer that serves the study, not on a participant's phone."
@@ -76,13 +76,13 @@ def reach_warning(address: str) -> str | None:
 
 def list_links(study: Study) -> list[Link]:
     require_owner(study)
-    return links.every(study.folder)
+    return links.list_all(study.folder)
 
 
 def expire_link(study: Study, *keys: int, days: float | None) -> None:
     """Let links expire so many days from now, or never."""
     require_owner(study)
-    links.set_expiry(study.folder, keys, _after(days))
+    links.set_expiry(study.folder, keys, _expiry_time(days))
 
 
 def revoke_link(study: Study, *keys: int) -> None:
@@ -103,7 +103,7 @@ def assign(study: Study, reviewer: str, people: Iterable[str]) -> None:
 def reviewers(study: Study) -> dict[str, list[str]]:
     """Return the IDs of the participants assigned to each reviewer, by name."""
     require_owner(study)
-    people = visible(study)
+    people = visible_participants(study)
     assigned = {name: links.assigned(study.folder, key) for name, key in links.reviewers(study.folder).items()}
     return {name: [id for id, key in people.items() if key in keys] for name, keys in assigned.items()}
 
@@ -113,7 +113,7 @@ def cookie_name(study: Study, role: str) -> str:
     return f"modedetect-{study.folder.uid()[:12]}-{role}"
 
 
-def redeem(study: Study, token: str) -> tuple[str, str] | None:
+def start_session(study: Study, token: str) -> tuple[str, str] | None:
     """Open a session with a link's token. Return its role and the session's token, or None if the link is not valid."""
     link = links.by_token(study.folder, token)
     if link is None or link.state != "valid":
@@ -121,7 +121,7 @@ def redeem(study: Study, token: str) -> tuple[str, str] | None:
     return link.role, links.open_session(study.folder, link.key)
 
 
-def resume(study: Study, session: str) -> Study | None:
+def resume_session(study: Study, session: str) -> Study | None:
     """Return the study with a session's holder as the actor, or None if their link is not valid."""
     link = links.by_session(study.folder, session)
     if link is None or link.state != "valid":

@@ -7,58 +7,62 @@ import pandas as pd
 
 from modedetect.errors import Forbidden, Refusal
 from modedetect.modes import Modes
-from modedetect.study.access import Study, require_entry
+from modedetect.study.access import Study, require_valid_link
 from modedetect.study.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.edits import outbox_name
 from modedetect.study.jobs import active_jobs, start_job
-from modedetect.study.participants import recorded_days, zone_of
-from modedetect.study.people.withdrawal_requests import Leaving
+from modedetect.study.participants import recorded_days, timezone_of
+from modedetect.study.people.withdrawal_requests import WithdrawalRequest
 from modedetect.study.settings import About, read_settings
-from modedetect.study.timelines import detections, log, stored_path
+from modedetect.study.timelines import read_detections, read_log, read_path
 from modedetect.timeline.edits import Entry, in_force
-from modedetect.timeline.trip_questions import LEFT_OVER_S, answered_days, own, questions
+from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions, participant_entries
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60
 """During a stay, one point of the path is sent for each interval of this length."""
 
 
-def myself(study: Study) -> str:
+def acting_participant(study: Study) -> str:
     """Return the acting participant's ID. Raise Forbidden for any other actor."""
-    require_entry(study)
+    require_valid_link(study)
     if study.actor.role != "participant":
         raise Forbidden("This is a participant's own page. Open their link to see it.")
     return study.actor.name
 
 
-def asked_of(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
+def load_questions(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
     """Return a participant's recorded days, the rows that they are asked about, and their own edits in force."""
-    days, entries = recorded_days(study, participant), in_force(log(study, participant))
+    days, entries = recorded_days(study, participant), in_force(read_log(study, participant))
     modes, stay_s = read_settings(study, Modes), read_settings(study, TraceLimits).stay_s
-    return days, questions(detections(study, participant), entries, modes, days, stay_s), own(entries)
+    return (
+        days,
+        build_questions(read_detections(study, participant), entries, modes, days, stay_s),
+        participant_entries(entries),
+    )
 
 
-def find_my_trips(study: Study) -> None:
+def detect_my_new_fixes(study: Study) -> None:
     """Start a detection job if the participant has fixes that were imported but not yet detected."""
-    if has_new_fixes(study, myself(study)) and not active_jobs(study):
+    if has_new_fixes(study, acting_participant(study)) and not active_jobs(study):
         start_job(study, "detect", "Detecting", refresh_for_pages)
 
 
 def my_overview(study: Study) -> dict[str, Any]:
     """Return the participant's ID, the study's name and modes, and each recorded day, the newest first."""
-    participant_id, about, modes = myself(study), read_settings(study, About), read_settings(study, Modes)
+    participant_id, about, modes = acting_participant(study), read_settings(study, About), read_settings(study, Modes)
     busy = bool(active_jobs(study))  # Read first: when it is false, the days below are complete.
-    days, asked, _ = asked_of(study, participant_id)
+    days, asked, _ = load_questions(study, participant_id)
     listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0, "answered": True})
     return {
         "participant": participant_id,
         "study": about.name,
         "simulated": about.simulated,
         "outbox": outbox_name(study),
-        "zone": zone_of(study, participant_id),
+        "zone": timezone_of(study, participant_id),
         "modes": modes.modes,
         "colours": modes.colours,
-        "leaving": read_settings(study, Leaving, participant_id).asked_at is not None,
+        "leaving": read_settings(study, WithdrawalRequest, participant_id).asked_at is not None,
         "busy": busy,
         "days": listed[["date", "trips", "answered"]][::-1].to_dict("records"),
     }
@@ -66,8 +70,8 @@ def my_overview(study: Study) -> dict[str, Any]:
 
 def my_day(study: Study, date: str) -> dict[str, Any]:
     """Return a day's rows, answers and path. Rows and answers are separate, so the page can undo while offline."""
-    participant_id = myself(study)
-    days, asked, answers = asked_of(study, participant_id)
+    participant_id = acting_participant(study)
+    days, asked, answers = load_questions(study, participant_id)
     if date not in days["date"].tolist():
         raise Refusal("Nothing was recorded on that day.")
     number = days["date"].tolist().index(date)
@@ -80,18 +84,18 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         "start": start,
         "end": end,
         "stay_s": read_settings(study, TraceLimits).stay_s,
-        "left_over_s": LEFT_OVER_S,
+        "left_over_s": REMAINDER_S,
         "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
         "answers": [
             {"id": edit.id, "marks": [mark._asdict() for mark in edit.marks]}
             for edit in edits
             if any(mark.start < end and mark.end > start for mark in edit.marks)
         ],
-        "path": _line(stored_path(study, participant_id), start, end),
+        "path": _path_rows(read_path(study, participant_id), start, end),
     }
 
 
-def _line(path: pd.DataFrame, start: int, end: int) -> list[list[float]]:
+def _path_rows(path: pd.DataFrame, start: int, end: int) -> list[list[float]]:
     """Return the path in an interval as rows of time, latitude, longitude and cumulative metres."""
     first, last = np.searchsorted(path["t"], [start, end])
     points = path.iloc[max(first - 1, 0) : last + 1]

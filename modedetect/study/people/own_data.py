@@ -7,17 +7,17 @@ import zipfile
 import pandas as pd
 
 from modedetect.exports.delimited import write_csv
-from modedetect.exports.time_formats import instants
-from modedetect.exports.writing import Subject, write_table
+from modedetect.exports.time_formats import to_utc
+from modedetect.exports.writing import TableSpec, write_table
 from modedetect.progress import silent
 from modedetect.study.access import Study
-from modedetect.study.participants import zone_of
-from modedetect.study.people.my_trips import myself
-from modedetect.study.reporting.export_rows import Wish, batches
-from modedetect.study.reporting.timeline_loader import rules_of
-from modedetect.study.timelines import log
+from modedetect.study.participants import timezone_of
+from modedetect.study.people.my_trips import acting_participant
+from modedetect.study.reporting.export_rows import TableOptions, table_batches
+from modedetect.study.reporting.timeline_loader import read_result_settings
+from modedetect.study.timelines import read_log
 from modedetect.timeline.edits import in_force
-from modedetect.timeline.trip_questions import own
+from modedetect.timeline.trip_questions import participant_entries
 
 # Columns are named, so that one with a researcher's name or words cannot slip in.
 _TABLES = {
@@ -26,14 +26,14 @@ _TABLES = {
 }
 
 
-def own_data(study: Study) -> bytes:
+def zip_own_data(study: Study) -> bytes:
     """Return a zip of the acting participant's fixes, legs, and own answers and notes, as CSV."""
-    participant = myself(study)
+    participant = acting_participant(study)
     folder, packed = study.folder.scratch(), io.BytesIO()
     try:
         for name, columns in _TABLES.items():
-            pieces = (piece[columns] for piece in batches(study, Wish(name), silent))
-            write_table(pieces, folder / f"{name}.csv", Subject(name, rules_of(study).travel_modes, ""))
+            pieces = (piece[columns] for piece in table_batches(study, TableOptions(name), silent))
+            write_table(pieces, folder / f"{name}.csv", TableSpec(name, read_result_settings(study).travel_modes, ""))
         write_csv([_answers(study, participant)], folder / "answers.csv")
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(folder.iterdir()):
@@ -44,8 +44,8 @@ def own_data(study: Study) -> bytes:
 
 
 def _answers(study: Study, participant: str) -> pd.DataFrame:
-    entries = own(in_force(log(study, participant)))
+    entries = participant_entries(in_force(read_log(study, participant)))
     rows = [(mark.start, mark.end, mark.kind, mark.value, entry.at) for entry in entries for mark in entry.edit.marks]
     table = pd.DataFrame(rows, columns=["start", "end", "kind", "answer", "saved"])
-    times = {name: instants(table[name].astype("int64")) for name in ("start", "end", "saved")}
-    return table.assign(**times, timezone=zone_of(study, participant))
+    times = {name: to_utc(table[name].astype("int64")) for name in ("start", "end", "saved")}
+    return table.assign(**times, timezone=timezone_of(study, participant))

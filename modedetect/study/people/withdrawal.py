@@ -3,13 +3,13 @@
 from modedetect.progress import Progress, silent
 from modedetect.store import backups, participants, withdrawal
 from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.locking import changing
+from modedetect.study.locking import data_lock
 
 
 def backups_holding(study: Study, participant: str) -> list[tuple[str, float]]:
     """Return the path and time of each backup that holds a participant."""
     require_owner(study)
-    return backups.holding(study.folder, require_participant(study, participant))
+    return backups.containing_participant(study.folder, require_participant(study, participant))
 
 
 def withdraw(study: Study, participant: str, progress: Progress = silent) -> list[tuple[str, float]]:
@@ -18,9 +18,9 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
     Returns the backups that still hold them, which are the researcher's to delete.
     """
     require_owner(study)
-    with changing(study, progress):
+    with data_lock(study, progress):
         progress(0.1, "Erasing")
-        if participants.find(study.folder, participant) is None and withdrawal.withdrew(study.folder, participant):
+        if participants.find(study.folder, participant) is None and withdrawal.has_withdrawn(study.folder, participant):
             earlier = []  # A rerun, which only has to finish.
         else:
             earlier = backups_holding(study, participant)
@@ -29,7 +29,7 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
     return earlier
 
 
-def withdrawals(study: Study) -> list[float]:
+def withdrawal_times(study: Study) -> list[float]:
     """Return the time of each withdrawal. The study keeps no ID with them."""
     require_owner(study)
     return withdrawal.times(study.folder)

@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 from modedetect.formats.reading import read_participants
 from modedetect.formats.sources.finding import find_sources
 from modedetect.settings import Section
-from modedetect.study.access import Study, require_owner, visible
+from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.settings import read_settings_of_each, write_settings_of_each
 
 MAX_COLUMNS = 500
@@ -26,7 +26,7 @@ class Attributes(Section):
     values: dict[str, str] = Field(default_factory=dict)
 
 
-class Matched(NamedTuple):
+class AttributeMatch(NamedTuple):
     """How the rows of an imported table matched the study's participants."""
 
     columns: list[str]
@@ -37,20 +37,20 @@ class Matched(NamedTuple):
     """Participants whom the table lacks."""
 
 
-def _unmistakable(ids: set[str]) -> dict[str, str]:
+def _by_loose_id(ids: set[str]) -> dict[str, str]:
     """Map each ID without case and leading zeros (7 for 007, s01 for S01) to the ID, where only one fits."""
     loose = {id: unicodedata.normalize("NFC", id).casefold().lstrip("0") for id in ids}
     counts = Counter(loose.values())
     return {form: id for id, form in loose.items() if counts[form] == 1}
 
 
-def import_attributes(study: Study, path: str | Path) -> Matched:
+def import_attributes(study: Study, path: str | Path) -> AttributeMatch:
     """Store a table with a row for each participant, in place of the last one."""
     require_owner(study)
     sources, refusals = find_sources([path])
     if refusals or len(sources) != 1:
         raise Refusal(": ".join(refusals[0]) if refusals else f"{Path(path).name}: give one table, as CSV or Excel.")
-    name, people = Path(path).name, list(visible(study))
+    name, people = Path(path).name, list(visible_participants(study))
     try:
         table = read_participants(sources[0]).set_index("participant")
     except Refusal as refusal:
@@ -65,17 +65,17 @@ def import_attributes(study: Study, path: str | Path) -> Matched:
     new = {id: Attributes(values=rows[row_of[id]] if id in row_of else {}) for id in people}
     write_settings_of_each(study, {id: value for id, value in new.items() if value != old.get(id)})
     unknown = sorted(set(rows) - set(row_of.values()))
-    return Matched(list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of])
+    return AttributeMatch(list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of])
 
 
 def _matches(people: list[str], rows: list[str]) -> dict[str, str]:
     """Map each participant to the ID of their row: the same ID, or else the only one that matches loosely."""
     exact = set(people) & set(rows)
-    ours, theirs = (_unmistakable(set(ids) - exact) for ids in (people, rows))
+    ours, theirs = (_by_loose_id(set(ids) - exact) for ids in (people, rows))
     return {id: id for id in exact} | {ours[loose]: theirs[loose] for loose in ours.keys() & theirs.keys()}
 
 
-def attributes(study: Study) -> pd.DataFrame:
+def read_attributes(study: Study) -> pd.DataFrame:
     """Return the stored table as text, indexed by participant. A missing value is an empty text."""
     require_owner(study)
     rows = {id: own.values for id, own in read_settings_of_each(study, Attributes).items()}

@@ -9,18 +9,18 @@ from modedetect.exports.sharing import Sharing
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
-from modedetect.study.caching import digest
-from modedetect.study.detection import refresh
-from modedetect.study.models import Choice, chosen
+from modedetect.study.caching import cache_key
+from modedetect.study.detection import refresh_detections
+from modedetect.study.models import ModelChoice, chosen_model
 from modedetect.study.reporting.exports import When, export
-from modedetect.study.reporting.results import timeline_inputs
+from modedetect.study.reporting.results import travel_key
 from modedetect.study.settings import About, read_settings
 from modedetect.traces.sequences import SequenceLimits
 
 _FOLDER = "download"
 
 
-class Order(BaseModel):
+class DownloadRequest(BaseModel):
     """What the Export tab was asked for."""
 
     what: str
@@ -33,7 +33,7 @@ class Order(BaseModel):
 class Download(BaseModel):
     """A prepared export. `inputs` is the cache key of what it was made from."""
 
-    order: Order
+    order: DownloadRequest
     files: list[Path]
     as_of: str
     warnings: list[str]
@@ -42,17 +42,17 @@ class Download(BaseModel):
 
 def _inputs(study: Study) -> str:
     settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits)]
-    return digest(timeline_inputs(study), chosen(study, Choice), settings)
+    return cache_key(travel_key(study), chosen_model(study, ModelChoice), settings)
 
 
-def prepare_download(study: Study, order: Order, progress: Progress = silent) -> Download:
+def prepare_download(study: Study, order: DownloadRequest, progress: Progress = silent) -> Download:
     """Export into a scratch folder of the study, and delete the previous download."""
     require_owner(study)
     folder = study.folder.scratch() / _FOLDER
     for old in folder.parents[1].glob(f"*/{_FOLDER}"):
         shutil.rmtree(old.parent, ignore_errors=True)
     folder.mkdir()
-    refresh(study, progress=progress)
+    refresh_detections(study, progress=progress)
     inputs, name = _inputs(study), f"{order.what}{'-for-sharing' * order.share}{order.ending}"
     exported = export(
         study, order.what, folder / Path(name).name, order.coordinates, order.share, order.as_of, progress

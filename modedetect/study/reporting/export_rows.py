@@ -7,26 +7,26 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel import daily_totals, timeline_tables
-from modedetect.analysis.travel.measured_timeline import Itinerary, holding
-from modedetect.exports.sharing import Sharing, Veil, code_of, secret_of, veil_for, without_words
-from modedetect.exports.time_formats import instants
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, containing_span
+from modedetect.exports.sharing import HiddenAreas, Sharing, code_of, secret_of, veil_for, without_words
+from modedetect.exports.time_formats import to_utc
 from modedetect.modes import GAP
-from modedetect.progress import Progress, part
-from modedetect.study.access import Study, visible
+from modedetect.progress import Progress, progress_part
+from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.participants import recorded_days
-from modedetect.study.reporting.timeline_loader import Itineraries
+from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.settings import read_settings
 from modedetect.timeline.edits import DETECTED
 from modedetect.timeline.legs import labels_in_force
-from modedetect.traces.cleaning import faults
+from modedetect.traces.cleaning import find_faults
 
 BATCH_ROWS = 200_000
 _DECIMALS = {"confidence": 4, "m": 2, "km": 5, "lat": 7, "lon": 7}
 """By the ending of a column's name."""
 
 
-class Wish(NamedTuple):
+class TableOptions(NamedTuple):
     """Which table to export, and with which options."""
 
     what: str
@@ -41,13 +41,13 @@ class _Piece(NamedTuple):
     zone: str
 
 
-def codes(study: Study) -> dict[str, str]:
+def participant_codes(study: Study) -> dict[str, str]:
     """Return the code that replaces each participant's ID in tables for sharing."""
     secret = study.folder.uid()
-    return {id: code_of(secret, key) for id, key in visible(study).items()}
+    return {id: code_of(secret, key) for id, key in visible_participants(study).items()}
 
 
-def batches(study: Study, options: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+def table_batches(study: Study, options: TableOptions, progress: Progress) -> Iterator[pd.DataFrame]:
     """Yield a table in one or more batches of about BATCH_ROWS rows, since each batch has a fixed cost."""
     held: list[_Piece] = []
     rows = 0
@@ -60,12 +60,12 @@ def batches(study: Study, options: Wish, progress: Progress) -> Iterator[pd.Data
     yield from _finished(held, options)
 
 
-def _finished(pieces: list[_Piece], options: Wish) -> Iterator[pd.DataFrame]:
+def _finished(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFrame]:
     tables, ids, zones = zip(*[piece for piece in pieces if len(piece.rows)] or pieces[:1], strict=True)
     table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
     table.insert(0, "participant", pd.array(ids, dtype=str).repeat(sizes))
     table["timezone"] = pd.array(zones, dtype=str).repeat(sizes)
-    table = table.assign(**{name: instants(table[name]) for name in ("start", "end", "time", "saved") if name in table})
+    table = table.assign(**{name: to_utc(table[name]) for name in ("start", "end", "time", "saved") if name in table})
     table = table.round({name: n for name in table if (n := _DECIMALS.get(name.rpartition("_")[2]))})
     table = without_words(table) if options.share else table
     if options.geometry and "geometry" not in table:
@@ -76,10 +76,10 @@ def _finished(pieces: list[_Piece], options: Wish) -> Iterator[pd.DataFrame]:
         yield table
 
 
-def _pieces(study: Study, options: Wish, progress: Progress) -> Iterator[_Piece]:
-    loader, keys = Itineraries(study), visible(study)
-    names = codes(study) if options.share else {id: id for id in keys}
-    rows_of = _source(study, options, part(progress, 0, 0.5))
+def _pieces(study: Study, options: TableOptions, progress: Progress) -> Iterator[_Piece]:
+    loader, keys = TimelineLoader(study), visible_participants(study)
+    names = participant_codes(study) if options.share else {id: id for id in keys}
+    rows_of = _source(study, options, progress_part(progress, 0, 0.5))
     hides = options.share and (options.coordinates or options.geometry or options.what == "fixes")
     # Shared rows are in the order of their codes. A study without people still has columns.
     for number, id in enumerate(sorted(names, key=names.__getitem__) or [None]):
@@ -93,33 +93,35 @@ def _pieces(study: Study, options: Wish, progress: Progress) -> Iterator[_Piece]
             yield _Piece(piece, names.get(id or "", ""), timeline.zone)
 
 
-_Source = Callable[[str | None, Itinerary, Veil | None], Iterator[pd.DataFrame]]
+_Source = Callable[[str | None, MeasuredTimeline, HiddenAreas | None], Iterator[pd.DataFrame]]
 
 
-def _source(study: Study, options: Wish, progress: Progress) -> _Source:
+def _source(study: Study, options: TableOptions, progress: Progress) -> _Source:
     match options.what:
         case "fixes":
             return lambda id, timeline, veil: _fixes(study, id, timeline, veil)
         case "minutes":
-            return lambda id, timeline, veil: daily_totals.minutes(timeline)
+            return lambda id, timeline, veil: daily_totals.minute_tables(timeline)
         case "sequences":
             from modedetect.study.scoring.sequences import sequences
 
             table = sequences(study, progress)
             return lambda id, timeline, veil: iter([table[table["participant"] == id].drop(columns="participant")])
     whole = {
-        "legs": timeline_tables.legs,
-        "trips": timeline_tables.trips,
-        "stays": timeline_tables.stays,
-        "days": daily_totals.days,
+        "legs": timeline_tables.leg_table,
+        "trips": timeline_tables.trip_table,
+        "stays": timeline_tables.stay_table,
+        "days": daily_totals.day_table,
     }
     return lambda id, timeline, veil: iter([whole.get(options.what, _labels)(timeline)])
 
 
-def _located(piece: pd.DataFrame, timeline: Itinerary, options: Wish, veil: Veil | None) -> pd.DataFrame:
+def _located(
+    piece: pd.DataFrame, timeline: MeasuredTimeline, options: TableOptions, veil: HiddenAreas | None
+) -> pd.DataFrame:
     """Add the coordinates that were asked for to a piece, and remove any others."""
     if options.what in ("legs", "trips"):
-        piece = timeline_tables.with_ends(timeline, piece) if options.coordinates else piece
+        piece = timeline_tables.add_end_coordinates(timeline, piece) if options.coordinates else piece
         if options.geometry:
             from modedetect.exports.geographic import with_lines
 
@@ -128,14 +130,14 @@ def _located(piece: pd.DataFrame, timeline: Itinerary, options: Wish, veil: Veil
         lat, lon = timeline.position(piece["start"].to_numpy() + 30)
         known = piece["gap_s"] < 60
         if veil:
-            known &= holding(veil.stays, piece["start"].to_numpy() + 30) < 0
+            known &= containing_span(veil.stays, piece["start"].to_numpy() + 30) < 0
         piece = piece.assign(lat=np.where(known, lat, np.nan), lon=np.where(known, lon, np.nan))
     elif options.what == "stays" and not (options.coordinates or options.geometry):
         piece = piece.drop(columns=["lat", "lon"])
     return veil.drawn_over(piece) if veil and options.what != "fixes" else piece
 
 
-def _labels(timeline: Itinerary) -> pd.DataFrame:
+def _labels(timeline: MeasuredTimeline) -> pd.DataFrame:
     rows = labels_in_force(timeline.entries, timeline.rules.modes).rename(
         columns={"order": "review_order", "at": "saved"}
     )
@@ -144,28 +146,32 @@ def _labels(timeline: Itinerary) -> pd.DataFrame:
     ]
 
 
-def _fixes(study: Study, participant: str | None, timeline: Itinerary, veil: Veil | None) -> Iterator[pd.DataFrame]:
+def _fixes(
+    study: Study, participant: str | None, timeline: MeasuredTimeline, veil: HiddenAreas | None
+) -> Iterator[pd.DataFrame]:
     """Yield every fix as it was imported, with the mode, leg and trip at its time."""
     if participant is None or (days := recorded_days(study, participant)).empty:
         yield _described(pd.DataFrame(columns=["t", "lat", "lon", "logged_speed", "accuracy"], dtype=float), timeline)
         return
     for group, fixes in fixes_in_pieces(study, participant, days):
-        fixes["left_out"] = faults(fixes, timeline.rules.limits)
+        fixes["left_out"] = find_faults(fixes, timeline.rules.limits)
         first, after = fixes["t"].searchsorted([group["start"].iloc[0], group["end"].iloc[-1]])
         for at in range(first, max(after, first + 1), BATCH_ROWS):
             some = fixes.iloc[at : min(at + BATCH_ROWS, after)]
             if veil:
                 hidden = veil.hides(some["lat"].to_numpy(), some["lon"].to_numpy())
-                some = some[~hidden & (holding(veil.stays, some["t"].to_numpy()) < 0) & (some["left_out"] == "")]
+                some = some[
+                    ~hidden & (containing_span(veil.stays, some["t"].to_numpy()) < 0) & (some["left_out"] == "")
+                ]
             yield _described(some, timeline)
 
 
-def _described(fixes: pd.DataFrame, timeline: Itinerary) -> pd.DataFrame:
+def _described(fixes: pd.DataFrame, timeline: MeasuredTimeline) -> pd.DataFrame:
     t = fixes["t"].to_numpy()
-    row = holding(timeline.spans, t)
+    row = containing_span(timeline.spans, t)
     # An interval excludes its end, but the last fix before a gap belongs to what it closes.
     closes = np.append(timeline.is_in([GAP]), True)[row]
-    row[closes] = holding(timeline.spans, t[closes] - 1)
+    row[closes] = containing_span(timeline.spans, t[closes] - 1)
     leg = np.append(np.cumsum(timeline.is_leg) * timeline.is_leg, 0)[row]
     trip = np.append(timeline.trip_of_row + 1, 0)[row]
     return pd.DataFrame(

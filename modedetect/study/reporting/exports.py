@@ -11,14 +11,14 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.exports.writing import MAP_ENDINGS, Subject, checked_ending, write_table
-from modedetect.progress import Progress, part, silent
-from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.detection import refresh
-from modedetect.study.locking import changing
-from modedetect.study.models import InUse, chosen, export_model
-from modedetect.study.reporting.export_rows import Wish, batches, codes
-from modedetect.study.reporting.timeline_loader import rules_of
+from modedetect.exports.writing import MAP_ENDINGS, TableSpec, checked_ending, write_table
+from modedetect.progress import Progress, progress_part, silent
+from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.detection import refresh_detections
+from modedetect.study.locking import data_lock
+from modedetect.study.models import ModelInUse, chosen_model, export_model
+from modedetect.study.reporting.export_rows import TableOptions, participant_codes, table_batches
+from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 
@@ -50,8 +50,8 @@ class Exported:
 
 def table(study: Study, what: str, coordinates: bool = False, share: bool = False, as_of: When = None) -> pd.DataFrame:
     """Return one of TABLES, whole and in memory. Its times are in UTC, beside each row's `timezone`."""
-    options = _checked(Wish(what, coordinates, share))
-    with _standing(study, what, as_of, silent) as snapshot:
+    options = _checked(TableOptions(what, coordinates, share))
+    with _locked_snapshot(study, what, as_of, silent) as snapshot:
         return pd.concat(_batches(snapshot, options, silent), ignore_index=True)
 
 
@@ -69,8 +69,12 @@ def export(
     if what == "report" and path.suffix.lower() not in (".html", ".htm"):
         raise Refusal(f"{path.name}: the report is a web page. End the name with .html.")
     is_table = what not in ("model", "report")
-    options = _checked(Wish(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)) if is_table else Wish(what)
-    with _standing(study, what, as_of, part(progress, 0, 0.4)) as snapshot:
+    options = (
+        _checked(TableOptions(what, coordinates, share, checked_ending(path) in MAP_ENDINGS))
+        if is_table
+        else TableOptions(what)
+    )
+    with _locked_snapshot(study, what, as_of, progress_part(progress, 0, 0.4)) as snapshot:
         moment = pd.Timestamp(min(snapshot.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
         stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(snapshot, as_of), [path]
         if what == "model":
@@ -78,15 +82,15 @@ def export(
         elif what == "report":
             from modedetect.study.reporting.report import write_report
 
-            write_report(snapshot, path, stamp, warnings, part(progress, 0.4, 1))
+            write_report(snapshot, path, stamp, warnings, progress_part(progress, 0.4, 1))
         else:
             shape = f"Multi{SHAPES[what]}" if share and what in ("legs", "trips") else SHAPES.get(what, "")
-            subject = Subject(what, rules_of(snapshot).travel_modes, shape)
-            files = write_table(_batches(snapshot, options, part(progress, 0.4, 1)), path, subject)
+            subject = TableSpec(what, read_result_settings(snapshot).travel_modes, shape)
+            files = write_table(_batches(snapshot, options, progress_part(progress, 0.4, 1)), path, subject)
     return Exported(files, stamp, warnings)
 
 
-def _checked(options: Wish) -> Wish:
+def _checked(options: TableOptions) -> TableOptions:
     if options.what not in TABLES:
         raise Refusal(
             f"There is nothing called {options.what} to export. Choose from {', '.join(TABLES)}, model, report."
@@ -100,24 +104,24 @@ def _checked(options: Wish) -> Wish:
     return options
 
 
-def _batches(study: Study, options: Wish, progress: Progress) -> Iterator[pd.DataFrame]:
+def _batches(study: Study, options: TableOptions, progress: Progress) -> Iterator[pd.DataFrame]:
     if options.what == "codes":
-        return iter([pd.DataFrame(codes(study).items(), columns=["participant", "code"], dtype=str)])
-    return batches(study, options, progress)
+        return iter([pd.DataFrame(participant_codes(study).items(), columns=["participant", "code"], dtype=str)])
+    return table_batches(study, options, progress)
 
 
 @contextmanager
-def _standing(study: Study, what: str, as_of: When, progress: Progress) -> Iterator[Study]:
+def _locked_snapshot(study: Study, what: str, as_of: When, progress: Progress) -> Iterator[Study]:
     """Yield the study now or as of a time, with detection up to date. No import or training runs meanwhile."""
     require_owner(study)
-    snapshot = study if as_of is None else study.as_of(_instant(study, as_of))
-    with changing(study, progress):
+    snapshot = study if as_of is None else study.as_of(_parse_as_of(study, as_of))
+    with data_lock(study, progress):
         if what not in ("model", "labels", "sequences", "codes"):
-            refresh(snapshot, progress=progress)
+            refresh_detections(snapshot, progress=progress)
         yield snapshot
 
 
-def _instant(study: Study, when: str | datetime) -> float:
+def _parse_as_of(study: Study, when: str | datetime) -> float:
     """Convert an `--as-of` time to seconds since 1970."""
     example = "as in --as-of 2025-06-01T18:00+07:00"
     try:
@@ -134,11 +138,11 @@ def _instant(study: Study, when: str | datetime) -> float:
 
 def _warnings(study: Study, as_of: When) -> list[str]:
     conditions = {
-        "The study has no participants." if as_of is None else "The study had no participants then.": not visible(
-            study
-        ),
+        "The study has no participants."
+        if as_of is None
+        else "The study had no participants then.": not visible_participants(study),
         "That time is still to come, so these numbers can still move.": as_of and study.folder.as_of > time.time(),
         "The model of that time was erased when a participant withdrew. The starter model stood in for it, so "
-        "detected legs may differ.": as_of and read_settings(study, InUse).model != chosen(study).model,
+        "detected legs may differ.": as_of and read_settings(study, ModelInUse).model != chosen_model(study).model,
     }
     return [text for text, holds in conditions.items() if holds]

@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from modedetect.analysis.travel.estimates import estimates
-from modedetect.analysis.travel.selection import WAVE, Selection, choose
+from modedetect.analysis.travel.estimates import estimate_measures
+from modedetect.analysis.travel.selection import WAVE, Selection, select_days
 from modedetect.errors import Cancelled, Refusal
-from modedetect.exports.report import report
-from modedetect.exports.report_text import Facts
-from modedetect.files import written_whole
-from modedetect.progress import Progress, part
+from modedetect.exports.report import render_report
+from modedetect.exports.report_text import ReportContents
+from modedetect.files import atomic_write
+from modedetect.progress import Progress, progress_part
 from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit
 from modedetect.study.importing.quality import quality
-from modedetect.study.method_inputs import method_settings, network
-from modedetect.study.models import chosen, model_history
+from modedetect.study.method_inputs import method_settings, read_network
+from modedetect.study.models import chosen_model, model_history
 from modedetect.study.reporting.error_correction import corrected_results
-from modedetect.study.reporting.results import travel
-from modedetect.study.reporting.timeline_loader import rules_of
+from modedetect.study.reporting.results import load_travel
+from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.settings import About, read_settings
 from modedetect.timeline.days import Calendar
@@ -28,38 +28,38 @@ T = TypeVar("T")
 
 
 def write_report(study: Study, path: Path, as_of: str, warnings: Sequence[str], progress: Progress) -> None:
-    with written_whole(path) as draft:
-        draft.write_text(report(_facts(study, as_of, warnings, progress)), encoding="utf-8")
+    with atomic_write(path) as draft:
+        draft.write_text(render_report(_collect_contents(study, as_of, warnings, progress)), encoding="utf-8")
 
 
-def _facts(study: Study, as_of: str, warnings: Sequence[str], progress: Progress) -> Facts:
-    about, rules, method = read_settings(study, About), rules_of(study), chosen(study).method
-    record = next((record for record in model_history(study) if record.key == chosen(study).model), None)
-    everyone = travel(study, part(progress, 0, 0.1))
-    days = choose(everyone, Selection())
-    waves = _or_why(lambda: choose(everyone, Selection(group_by=WAVE)))
+def _collect_contents(study: Study, as_of: str, warnings: Sequence[str], progress: Progress) -> ReportContents:
+    about, rules, method = read_settings(study, About), read_result_settings(study), chosen_model(study).method
+    record = next((record for record in model_history(study) if record.key == chosen_model(study).model), None)
+    everyone = load_travel(study, progress_part(progress, 0, 0.1))
+    days = select_days(everyone, Selection())
+    waves = _result_or_refusal(lambda: select_days(everyone, Selection(group_by=WAVE)))
     general = [read_settings(study, Calendar), rules.limits, rules.counting, read_settings(study, Audit)]
-    return Facts(
+    return ReportContents(
         name=about.name,
         simulated=about.simulated,
         as_of=as_of,
         warnings=warnings,
         rules=rules,
         settings=[*general, *method_settings(study, method)],
-        quality=quality(study, part(progress, 0.1, 0.25)),
-        stops=len(network(study).stops),
+        quality=quality(study, progress_part(progress, 0.1, 0.25)),
+        stops=len(read_network(study).stops),
         method=method,
         origin=_origin(method, record),
         is_own=method == "rules" or (record is not None and record.origin == "trained"),
-        comparison=_or_why(lambda: compare(study, progress=part(progress, 0.25, 0.7))),
-        corrections=_or_why(lambda: corrected_results(study, progress=part(progress, 0.7, 1))),
+        comparison=_result_or_refusal(lambda: compare(study, progress=progress_part(progress, 0.25, 0.7))),
+        corrections=_result_or_refusal(lambda: corrected_results(study, progress=progress_part(progress, 0.7, 1))),
         chosen=days,
-        estimates=estimates(days) if len(days.days) else None,
-        by_wave=estimates(waves) if not isinstance(waves, str) and len(waves.groups) > 1 else None,
+        estimates=estimate_measures(days) if len(days.days) else None,
+        by_wave=estimate_measures(waves) if not isinstance(waves, str) and len(waves.groups) > 1 else None,
     )
 
 
-def _or_why(work: Callable[[], T]) -> T | str:
+def _result_or_refusal(work: Callable[[], T]) -> T | str:
     """Return the result of `work`, or the message with which it refused."""
     try:
         return work()

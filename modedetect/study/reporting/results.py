@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel import daily_totals, timeline_tables
-from modedetect.analysis.travel.estimates import Estimates, estimates
-from modedetect.analysis.travel.measured_timeline import Rules
-from modedetect.analysis.travel.selection import Selection, Travel, choose
+from modedetect.analysis.travel.estimates import Estimates, estimate_measures
+from modedetect.analysis.travel.measured_timeline import ResultSettings
+from modedetect.analysis.travel.selection import Selection, TravelTables, select_days
 from modedetect.errors import Refusal
-from modedetect.exports.time_formats import instants
-from modedetect.progress import Progress, part, silent
+from modedetect.exports.time_formats import to_utc
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.caching import digest, gather, keep, kept, stamps
-from modedetect.study.detection import refresh
+from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached, input_keys
+from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.deployments import waves
-from modedetect.study.reporting.attributes import attributes
-from modedetect.study.reporting.timeline_loader import Itineraries, rules_of
+from modedetect.study.reporting.attributes import read_attributes
+from modedetect.study.reporting.timeline_loader import TimelineLoader, read_result_settings
 
 _NAME = "travel"
 _ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
@@ -28,49 +28,49 @@ _PARTS = {
 
 def results(study: Study, selection: Selection | None = None, progress: Progress = silent) -> Estimates:
     """Estimate mode shares, trips and active minutes with their intervals, and the differences between groups."""
-    chosen = choose(travel(study, progress), selection or Selection())
+    chosen = select_days(load_travel(study, progress), selection or Selection())
     if chosen.days.empty:
         raise Refusal(f"No day counts. What each rule removed:\n{chosen.removed.to_string(index=False)}")
-    return estimates(chosen)
+    return estimate_measures(chosen)
 
 
-def travel(study: Study, progress: Progress = silent) -> Travel:
+def load_travel(study: Study, progress: Progress = silent) -> TravelTables:
     """Return the days, amounts and trips of all participants, computing what is out of date."""
     require_owner(study)
-    refresh(study, progress=part(progress, 0, 0.5))
-    add_up(study, part(progress, 0.5, 1))
-    return _travel(study, kept(study, _NAME, "")[0])
+    refresh_detections(study, progress=progress_part(progress, 0, 0.5))
+    compute_travel(study, progress_part(progress, 0.5, 1))
+    return _travel(study, cache_get(study, _NAME, "")[0])
 
 
-def kept_travel(study: Study) -> Travel | None:
+def cached_travel(study: Study) -> TravelTables | None:
     """Return the same from the cache, or None if it is out of date."""
-    tables, current = kept(study, _NAME, timeline_inputs(study))
+    tables, current = cache_get(study, _NAME, travel_key(study))
     return _travel(study, tables) if current else None
 
 
-def _travel(study: Study, tables: dict[str, pd.DataFrame]) -> Travel:
+def _travel(study: Study, tables: dict[str, pd.DataFrame]) -> TravelTables:
     if not tables:
         raise Refusal("A participant was withdrawn meanwhile. Please try again.")
-    rules = rules_of(study)
-    return Travel(**tables, attributes=attributes(study), modes=rules.travel_modes, counting=rules.counting)
+    rules = read_result_settings(study)
+    return TravelTables(**tables, attributes=read_attributes(study), modes=rules.travel_modes, counting=rules.counting)
 
 
-def _settings(study: Study, rules: Rules) -> str:
-    return digest(rules.counting, rules.travel_modes, waves(study).to_numpy().tolist())
+def _settings(study: Study, rules: ResultSettings) -> str:
+    return cache_key(rules.counting, rules.travel_modes, waves(study).to_numpy().tolist())
 
 
-def timeline_inputs(study: Study) -> str:
+def travel_key(study: Study) -> str:
     """Return a cache key for all that the results and the exported tables depend on."""
-    return digest(stamps(study, "timeline"), _settings(study, rules_of(study)))
+    return cache_key(input_keys(study, "timeline"), _settings(study, read_result_settings(study)))
 
 
-def add_up(study: Study, progress: Progress = silent) -> None:
+def compute_travel(study: Study, progress: Progress = silent) -> None:
     """Measure the timelines that changed, and cache the tables of all participants."""
-    inputs = timeline_inputs(study)
-    if kept(study, _NAME, inputs)[1]:
+    inputs = travel_key(study)
+    if cache_get(study, _NAME, inputs)[1]:
         return
-    loader = Itineraries(study)
-    rows = gather(
+    loader = TimelineLoader(study)
+    rows = compute_cached(
         study,
         "travel of each",
         lambda _, participant, settings: _rows(loader, participant),
@@ -83,17 +83,20 @@ def add_up(study: Study, progress: Progress = silent) -> None:
     for name, types in _PARTS.items():
         own = rows[rows["part"] == name] if len(rows) else rows
         tables[name] = own.reindex(columns=["participant", "date", *types]).astype({"date": str, **types})
-    keep(study, _NAME, inputs, tables)
+    cache_put(study, _NAME, inputs, tables)
 
 
-def _rows(loader: Itineraries, participant: str) -> pd.DataFrame:
+def _rows(loader: TimelineLoader, participant: str) -> pd.DataFrame:
     """Return a participant's days, amounts and trips in one table, told apart by the column `part`."""
     timeline = loader.of(participant)
-    days, trips = daily_totals.days(timeline), timeline_tables.with_ends(timeline, timeline_tables.trips(timeline))
-    hour = instants(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
+    days, trips = (
+        daily_totals.day_table(timeline),
+        timeline_tables.add_end_coordinates(timeline, timeline_tables.trip_table(timeline)),
+    )
+    hour = to_utc(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
         "days": days.assign(minutes=days["travel_min"]).astype({"counted": np.int8, "reviewed": np.int8}),
-        "amounts": daily_totals.amounts(timeline),
+        "amounts": daily_totals.amount_table(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }
     return pd.concat([table[["date", *_PARTS[name]]].assign(part=name) for name, table in parts.items()])

@@ -5,14 +5,14 @@ from collections import defaultdict
 import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
-from modedetect.analysis.travel.measured_timeline import Itinerary, Rules
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.modes import DEFAULT_MODES, OTHER, Modes
 from modedetect.study.access import Study
 from modedetect.study.importing.fleet import stored_deployments
-from modedetect.study.models import chosen
-from modedetect.study.participants import zones
+from modedetect.study.models import chosen_model
+from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import detections, log, stored_path
+from modedetect.study.timelines import read_detections, read_log, read_path
 from modedetect.timeline.days import Calendar
 from modedetect.timeline.edits import in_force
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
@@ -21,11 +21,11 @@ from modedetect.traces.limits import TraceLimits
 _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 
-def rules_of(study: Study) -> Rules:
+def read_result_settings(study: Study) -> ResultSettings:
     """Read the settings that results depend on."""
-    modes, by_rules = read_settings(study, Modes), chosen(study).method == "rules"
+    modes, by_rules = read_settings(study, Modes), chosen_model(study).method == "rules"
     of_hanoi = [mode.name for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
-    return Rules(
+    return ResultSettings(
         modes,
         read_settings(study, TraceLimits),
         read_settings(study, Counting),
@@ -34,23 +34,23 @@ def rules_of(study: Study) -> Rules:
     )
 
 
-class Itineraries:
+class TimelineLoader:
     """Loads one participant at a time. The settings, zones and waves are read only once."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.rules, self._zones = study, rules_of(study), zones(study)
+        self.study, self.rules, self._zones = study, read_result_settings(study), timezones(study)
         self._waves = defaultdict(list)
         for one in stored_deployments(study):
             if one.wave:
                 self._waves[one.participant].append((one.start, one.end, one.wave))
 
-    def of(self, participant: str | None, detected: bool = True) -> Itinerary:
+    def of(self, participant: str | None, detected: bool = True) -> MeasuredTimeline:
         """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
-        entries = [] if participant is None else in_force(log(self.study, participant))
+        entries = [] if participant is None else in_force(read_log(self.study, participant))
         found, path = NO_DETECTIONS, _NO_PATH
         if participant is not None and detected:
-            found, path = detections(self.study, participant), stored_path(self.study, participant)
-        return Itinerary(
+            found, path = read_detections(self.study, participant), read_path(self.study, participant)
+        return MeasuredTimeline(
             overlay(found, entries, self.rules.modes),
             path,
             entries,

@@ -12,21 +12,21 @@ from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.fixes import read_trace
-from modedetect.study.method_inputs import network
-from modedetect.study.participants import zone_of
+from modedetect.study.method_inputs import read_network
+from modedetect.study.participants import timezone_of
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import detections
+from modedetect.study.timelines import read_detections
 from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, date_at, day_window
 from modedetect.timeline.disagreements import open_disagreements
 from modedetect.timeline.edits import Entry, in_force, marks_of, undo_stacks
 from modedetect.timeline.legs import trip_numbers
-from modedetect.timeline.other_marks import not_carried, purposes
+from modedetect.timeline.other_marks import not_carried_intervals, trip_purposes
 from modedetect.timeline.overlay import overlay
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.path import path
+from modedetect.traces.path import build_path
 
-REACH_S = 2 * 86_400
+MARGIN_S = 2 * 86_400
 """How far into the days before and after a leg is followed."""
 MAX_FIXES = 200_000
 """A day with more is shown with one fix a second."""
@@ -36,20 +36,20 @@ _SHOWN = ["start", "end", "mode", "source", "confidence", "wording", "shown", "a
 
 def local_date(study: Study, participant: str, at: float) -> dt.date:
     """Return the date of the participant's day that a time belongs to."""
-    return date_at(at, zone_of(study, participant), read_settings(study, Calendar).day_start_hour)
+    return date_at(at, timezone_of(study, participant), read_settings(study, Calendar).day_start_hour)
 
 
 def day_view(study: Study, participant: str, date: dt.date, blind: bool = False) -> dict[str, Any]:
     """Return the day's rows, trips, notes, disagreements and history. Legs are whole; stays end at the day's edges."""
     require_team(study)
-    modes, zone, author = read_settings(study, Modes), zone_of(study, participant), study.actor.author
+    modes, zone, author = read_settings(study, Modes), timezone_of(study, participant), study.actor.author
     start, end = day_window(date, zone, read_settings(study, Calendar).day_start_hour)
-    log = edits.read_between(study.folder, require_participant(study, participant), start - REACH_S, end + REACH_S)
+    log = edits.read_between(study.folder, require_participant(study, participant), start - MARGIN_S, end + MARGIN_S)
     log = [e for e in log if e.edit.circumstances.blind == blind and (not blind or e.author == author)]
-    entries, detected = in_force(log, blind), detections(study, participant)
-    near = _touching(detected, start - REACH_S, end + REACH_S)
+    entries, detected = in_force(log, blind), read_detections(study, participant)
+    near = _overlapping(detected, start - MARGIN_S, end + MARGIN_S)
     rows = blind_timeline(near, log, author, modes) if blind else overlay(near, entries, modes)
-    rows = _of_day(rows if len(detected) else rows[:0], start, end)
+    rows = _rows_of_day(rows if len(detected) else rows[:0], start, end)
     first, last = min([start, *rows["start"][:1]]), max([end, *rows["end"][-1:]])
     history = _history(log, first, last)
     undo, redo = undo_stacks(history, author, blind)
@@ -67,29 +67,29 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
             for entry, mark in marks_of(entries, "note")
             if mark.start < last and mark.end > first
         ],
-        "disagreements": _touching(open_disagreements(entries, modes), first, last).to_dict("records"),
-        "not_carried": len(_touching(not_carried(entries), start, end)) > 0,
-        "history": _told(history, {entry.edit.id for entry in entries}, first, last),
+        "disagreements": _overlapping(open_disagreements(entries, modes), first, last).to_dict("records"),
+        "not_carried": len(_overlapping(not_carried_intervals(entries), start, end)) > 0,
+        "history": _history_records(history, {entry.edit.id for entry in entries}, first, last),
         "undo": undo,
         "redo": redo,
     }
 
 
-def _touching(intervals: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
+def _overlapping(intervals: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
     return intervals[(intervals["start"] < end) & (intervals["end"] > start)]
 
 
-def _of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
+def _rows_of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
     """Return the rows that overlap a day. Stays and gaps are clipped, so that a label on one changes this day only."""
-    rows = _touching(rows, start, end).reset_index(drop=True)
-    margin = np.where(rows["mode"].isin(NOT_TRAVEL), 0, REACH_S)
+    rows = _overlapping(rows, start, end).reset_index(drop=True)
+    margin = np.where(rows["mode"].isin(NOT_TRAVEL), 0, MARGIN_S)
     return rows.assign(start=np.maximum(rows["start"], start - margin), end=np.minimum(rows["end"], end + margin))
 
 
 def _trips(rows: pd.DataFrame, entries: Sequence[Entry], stay_s: float) -> list[dict[str, Any]]:
     number = trip_numbers(rows, stay_s)
     trips = rows[number >= 0].groupby(number[number >= 0]).agg(start=("start", "min"), end=("end", "max"))
-    return list(trips.assign(purpose=purposes(entries, trips)).to_dict("records"))
+    return list(trips.assign(purpose=trip_purposes(entries, trips)).to_dict("records"))
 
 
 def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
@@ -97,7 +97,7 @@ def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
     return [entry for entry in log if (entry.edit.target or entry.edit.id) in here]
 
 
-def _told(history: Sequence[Entry], in_force_ids: set[str], start: int, end: int) -> list[dict[str, Any]]:
+def _history_records(history: Sequence[Entry], in_force_ids: set[str], start: int, end: int) -> list[dict[str, Any]]:
     return [
         {
             "id": entry.edit.id,
@@ -117,10 +117,10 @@ def _told(history: Sequence[Entry], in_force_ids: set[str], start: int, end: int
 def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str, Any]:
     """Return an interval's cleaned `fixes` as columns, with the `metres` travelled so far, and the `stops` nearby."""
     require_team(study)
-    if not 0 < end - start <= 3 * REACH_S:
-        raise Refusal(f"Review shows at most {3 * REACH_S // 86_400} days at once.")
+    if not 0 < end - start <= 3 * MARGIN_S:
+        raise Refusal(f"Review shows at most {3 * MARGIN_S // 86_400} days at once.")
     trace = read_trace(study, participant, start, end)
-    line = path(trace)
+    line = build_path(trace)
     # A fix beyond each end, so that a line reaches the edge and a night without fixes has a place.
     first, after = np.searchsorted(trace["t"], [start, end])
     trace = trace.iloc[max(first - 1, 0) : after + 1]
@@ -129,5 +129,5 @@ def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str,
     metres = np.interp(trace["t"], line["t"], line["step_m"].cumsum()) if len(line) else []
     fixes = trace[["t", "lat", "lon", "speed", "accuracy"]].assign(metres=metres)
     fixes = fixes.round({"t": 3, "lat": 6, "lon": 6, "speed": 2, "accuracy": 0, "metres": 1})
-    stops = network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
+    stops = read_network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
     return {"fixes": {name: fixes[name].tolist() for name in fixes}, "stops": stops.fillna("").to_dict("records")}

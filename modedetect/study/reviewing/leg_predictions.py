@@ -10,53 +10,55 @@ from modedetect.methods import registry
 from modedetect.modes import NOT_TRAVEL, UNSURE
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_team
-from modedetect.study.caching import gather, is_gathered
-from modedetect.study.detection import refresh
+from modedetect.study.caching import compute_cached, is_cached
+from modedetect.study.detection import refresh_detections
 from modedetect.study.fixes import read_trace, traces_in_pieces
-from modedetect.study.method_inputs import method_settings, network, scene_of
-from modedetect.study.models import Choice, choice_for, chosen, load_model
-from modedetect.study.reviewing.day_view import REACH_S
-from modedetect.study.timelines import detections
+from modedetect.study.method_inputs import method_settings, read_method_inputs, read_network
+from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
+from modedetect.study.reviewing.day_view import MARGIN_S
+from modedetect.study.timelines import read_detections
 
-_DISSENT = "dissent"
+_CACHE_NAME = "dissent"
 
 
-def usable_models(study: Study) -> list[Choice]:
+def usable_models(study: Study) -> list[ModelChoice]:
     """Return the model in use, then one of each other method that is trained or needs no training."""
-    in_use, scene = chosen(study), scene_of(study)
+    in_use, scene = chosen_model(study), read_method_inputs(study)
     others = (choice_for(study, name) for name in registry.NAMES if name != in_use.method)
-    return [in_use, *(c for c in others if c.model is not None or registry.method(c.method).untrained(scene))]
+    return [in_use, *(c for c in others if c.model is not None or registry.get_method(c.method).untrained(scene))]
 
 
 def leg_details(study: Study, participant: str, start: int, end: int, blind: bool = False) -> dict[str, Any]:
     """Return an interval's `speeds` in m/s, the `stops` nearest to its ends, and unless blind the `opinions`."""
     require_team(study)
-    if not 0 < end - start <= 3 * REACH_S:
-        raise Refusal(f"A leg lasts at most {3 * REACH_S // 86_400} days.")
+    if not 0 < end - start <= 3 * MARGIN_S:
+        raise Refusal(f"A leg lasts at most {3 * MARGIN_S // 86_400} days.")
     trace = read_trace(study, participant, start, end)
     fixes = trace[(trace["t"] >= start) & (trace["t"] < end)]
     if fixes.empty:
         return {"speeds": None, "stops": [], "opinions": []}
-    transit = network(study)
+    transit = read_network(study)
     metres, rows = transit.nearest(fixes["lat"].iloc[[0, -1]], fixes["lon"].iloc[[0, -1]])
     stops = transit.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
     return {
         # No top speed: one jump of the position makes it thousands of km/h.
         "speeds": {"median": fixes["speed"].median(), "p95": fixes["speed"].quantile(0.95)},
         "stops": stops.to_dict("records"),
-        "opinions": [] if blind else _opinions(study, participant, trace, start, end),
+        "opinions": [] if blind else _predict_with_each_method(study, participant, trace, start, end),
     }
 
 
-def _opinions(study: Study, participant: str, trace: pd.DataFrame, start: int, end: int) -> list[dict[str, Any]]:
-    scene, leg = scene_of(study, participant), pd.DataFrame({"start": [start], "end": [end]})
-    detected = detections(study, participant).merge(leg)
+def _predict_with_each_method(
+    study: Study, participant: str, trace: pd.DataFrame, start: int, end: int
+) -> list[dict[str, Any]]:
+    scene, leg = read_method_inputs(study, participant), pd.DataFrame({"start": [start], "end": [end]})
+    detected = read_detections(study, participant).merge(leg)
     predictions = []
     for number, choice in enumerate(usable_models(study)):
         try:
             # What the model in use said of a leg within its trip may differ from what it says of the leg alone.
             stored = number == 0 and len(detected)
-            method = registry.method(choice.method)
+            method = registry.get_method(choice.method)
             prediction = (detected if stored else method.classify(load_model(study, choice), trace, leg, scene)).iloc[0]
         except Refusal as refusal:
             prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
@@ -66,12 +68,14 @@ def _opinions(study: Study, participant: str, trace: pd.DataFrame, start: int, e
     return predictions
 
 
-def _dissent(study: Study, participant: str, choices: list[Choice], *_settings: object) -> pd.DataFrame:
-    detected, scene = detections(study, participant), scene_of(study, participant)
+def _count_disagreeing_methods(
+    study: Study, participant: str, choices: list[ModelChoice], *_settings: object
+) -> pd.DataFrame:
+    detected, scene = read_detections(study, participant), read_method_inputs(study, participant)
     legs = detected.loc[~detected["mode"].isin(NOT_TRAVEL), ["start", "end", "mode"]].assign(dissent=0)
     for group, trace in traces_in_pieces(study, participant, legs):
         for choice in choices[1:]:
-            method, model = registry.method(choice.method), load_model(study, choice)
+            method, model = registry.get_method(choice.method), load_model(study, choice)
             predicted = method.classify(model, trace, group[["start", "end"]], scene)["mode"].to_numpy()
             legs.loc[group.index, "dissent"] += np.asarray(
                 (predicted != group["mode"].to_numpy()) & (predicted != UNSURE), int
@@ -79,26 +83,33 @@ def _dissent(study: Study, participant: str, choices: list[Choice], *_settings: 
     return legs.drop(columns="mode").reset_index(drop=True)
 
 
-def _inputs(study: Study) -> tuple[Any, ...]:
+def _models_and_settings(study: Study) -> tuple[Any, ...]:
     choices = usable_models(study)
     if len(choices) < 2:
         raise Refusal("Only one method can detect so far. Train the others on the Compare page.")
     return choices, [method_settings(study, choice.method) for choice in choices]
 
 
-def dissent(study: Study, progress: Progress = silent) -> pd.DataFrame:
+def method_disagreements(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """Return `participant`, `start` and `end` of each detected leg, and how many other methods name another mode."""
     require_team(study)
-    refresh(study, progress=progress)
-    arguments, text = _inputs(study), "Asking each method"
-    return gather(
-        study, _DISSENT, _dissent, *arguments, depends="fixes", progress=progress, reads_fixes=True, text=text
+    refresh_detections(study, progress=progress)
+    arguments, text = _models_and_settings(study), "Asking each method"
+    return compute_cached(
+        study,
+        _CACHE_NAME,
+        _count_disagreeing_methods,
+        *arguments,
+        depends="fixes",
+        progress=progress,
+        reads_fixes=True,
+        text=text,
     )
 
 
-def prepare_dissent(study: Study, progress: Progress = silent) -> None:
-    dissent(study, progress)
+def compute_method_disagreements(study: Study, progress: Progress = silent) -> None:
+    method_disagreements(study, progress)
 
 
-def dissent_is_ready(study: Study) -> bool:
-    return is_gathered(study, _DISSENT, *_inputs(study), depends="fixes")
+def method_disagreements_are_cached(study: Study) -> bool:
+    return is_cached(study, _CACHE_NAME, *_models_and_settings(study), depends="fixes")

@@ -7,26 +7,26 @@ import numpy as np
 import pandas as pd
 
 from modedetect.modes import NOT_TRAVEL, Modes
-from modedetect.study.access import Study, require_team, visible
+from modedetect.study.access import Study, require_team, visible_participants
 from modedetect.study.audit import audit_days
-from modedetect.study.caching import gather
+from modedetect.study.caching import compute_cached
 from modedetect.study.overview import count_reviewed, review_progress
-from modedetect.study.participants import recorded_days, zones
+from modedetect.study.participants import recorded_days, timezones
 from modedetect.study.reviewing.disagreements import disagreements
-from modedetect.study.reviewing.leg_predictions import dissent
+from modedetect.study.reviewing.leg_predictions import method_disagreements
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import detections, log, timeline
+from modedetect.study.timelines import read_detections, read_log, read_timeline
 from modedetect.timeline.blind import blind_timeline
-from modedetect.timeline.days import Calendar, cut_into, date_at
+from modedetect.timeline.days import Calendar, clip_to_windows, date_at
 from modedetect.timeline.edits import TRUTH, in_force
-from modedetect.timeline.other_marks import not_carried
+from modedetect.timeline.other_marks import not_carried_intervals
 
 Order = Literal["days", "queue", "disagree", "audit", "disputes", "blind"]
 COLUMNS = ["participant", "date", "at", "mode", "other_mode", "seconds", "legs", "done"]
-NO_CONFIDENCE = 0.5
+DEFAULT_CONFIDENCE = 0.5
 """Used where a method gives no confidence, so that its longest legs come first."""
-FEWEST_BLIND_DAYS = 5
-_FIRST_FEW = 5
+MIN_BLIND_DAYS = 5
+_PARTICIPANTS_TRIED_FIRST = 5
 
 
 def review_queue(study: Study, order: Order, participant: str | None = None, mode: str | None = None) -> pd.DataFrame:
@@ -47,7 +47,11 @@ def first_day(study: Study, participant: str | None = None) -> tuple[str, str] |
     """Return the participant and date to open first: an unreviewed day, with travel if there is one."""
     require_team(study)
     found = []
-    for only in [[participant]] if participant is not None else [list(visible(study))[:_FIRST_FEW], None]:
+    for only in (
+        [[participant]]
+        if participant is not None
+        else [list(visible_participants(study))[:_PARTICIPANTS_TRIED_FIRST], None]
+    ):
         days = review_progress(study, only=only).assign(idle=lambda days: days["legs"] == 0)
         found = list(days.sort_values(["reviewed", "idle"], kind="stable").head(1).itertuples())
         if found and not found[0].reviewed:
@@ -55,7 +59,7 @@ def first_day(study: Study, participant: str | None = None) -> tuple[str, str] |
     return (found[0].participant, found[0].date) if found else None
 
 
-def days_of(study: Study, participant: str, blind: bool = False) -> pd.DataFrame:
+def participant_days(study: Study, participant: str, blind: bool = False) -> pd.DataFrame:
     """Return `date`, `legs` and `done` of each of a participant's days."""
     require_team(study)
     days = _blind_days(study, participant, study.actor.author) if blind else review_progress(study, only=[participant])
@@ -72,56 +76,58 @@ def _audit(study: Study) -> pd.DataFrame:
 
 
 def _blind_days(study: Study, participant: str, author: str) -> pd.DataFrame:
-    rows = blind_timeline(detections(study, participant), log(study, participant), author, read_settings(study, Modes))
+    rows = blind_timeline(
+        read_detections(study, participant), read_log(study, participant), author, read_settings(study, Modes)
+    )
     return count_reviewed(recorded_days(study, participant), rows)
 
 
 def _blind(study: Study) -> pd.DataFrame:
     """Return the audit's days, so that all raters label the same ones, and at least a few in a small study."""
     days = audit_days(study).query("legs > 0")
-    sample = days.head(max(int(days["in_sample"].sum()), FEWEST_BLIND_DAYS))[["participant", "date"]]
+    sample = days.head(max(int(days["in_sample"].sum()), MIN_BLIND_DAYS))[["participant", "date"]]
     if sample.empty:
         return sample
-    own = gather(
+    own = compute_cached(
         study, "blind progress", _blind_days, study.actor.author, depends="timeline", only=set(sample["participant"])
     )
     return _as_items(sample.merge(own))
 
 
-def _own_legs(study: Study, participant: str) -> pd.DataFrame:
-    rows, days = timeline(study, participant), recorded_days(study, participant)
+def _participant_legs(study: Study, participant: str) -> pd.DataFrame:
+    rows, days = read_timeline(study, participant), recorded_days(study, participant)
     legs = rows.loc[~rows["mode"].isin(NOT_TRAVEL), ["start", "end", "mode", "confidence", "source"]]
     legs = legs.assign(at=(legs["start"] + legs["end"]) // 2, seconds=legs["end"] - legs["start"])
-    legs = cut_into(legs.assign(start=legs["at"], end=legs["at"] + 1), days)
-    uncarried = cut_into(legs, not_carried(in_force(log(study, participant))))
+    legs = clip_to_windows(legs.assign(start=legs["at"], end=legs["at"] + 1), days)
+    uncarried = clip_to_windows(legs, not_carried_intervals(in_force(read_log(study, participant))))
     legs = legs.assign(date=days["date"].to_numpy()[legs["window"]], done=legs["source"].isin(TRUTH))
     return legs.loc[~legs["at"].isin(uncarried["at"]), ["date", "at", "mode", "seconds", "confidence", "done"]]
 
 
 def _legs(study: Study) -> pd.DataFrame:
-    legs = gather(study, "legs to review", _own_legs, depends="timeline")
+    legs = compute_cached(study, "legs to review", _participant_legs, depends="timeline")
     return legs.reindex(columns=["participant", "date", "at", "mode", "seconds", "confidence", "done"])
 
 
 def _most_doubtful(study: Study) -> pd.DataFrame:
     legs = _legs(study)
-    wrong_s = legs["seconds"] * (1 - legs["confidence"].fillna(NO_CONFIDENCE))
+    wrong_s = legs["seconds"] * (1 - legs["confidence"].fillna(DEFAULT_CONFIDENCE))
     return legs.iloc[np.argsort(-wrong_s.to_numpy(), kind="stable")]
 
 
-def _most_dissent(study: Study) -> pd.DataFrame:
+def _methods_disagree(study: Study) -> pd.DataFrame:
     legs = _legs(study)
     if legs.empty:
         return legs
-    detected = dissent(study).sort_values("start")
+    detected = method_disagreements(study).sort_values("start")
     legs = pd.merge_asof(legs.sort_values("at"), detected, left_on="at", right_on="start", by="participant")
     legs = legs[(legs["at"] < legs["end"]) & (legs["dissent"] > 0)]
     return legs.iloc[np.argsort(-(legs["seconds"] * legs["dissent"]).to_numpy(), kind="stable")]
 
 
-def _disputes(study: Study) -> pd.DataFrame:
+def _people_disagree(study: Study) -> pd.DataFrame:
     found = disagreements(study).drop_duplicates(["participant", "start"])
-    zone, hour = zones(study), read_settings(study, Calendar).day_start_hour
+    zone, hour = timezones(study), read_settings(study, Calendar).day_start_hour
     found = found.assign(at=(found["start"] + found["end"]) // 2, seconds=found["end"] - found["start"], done=False)
     dates = [date_at(at, zone[id], hour).isoformat() for id, at in zip(found["participant"], found["at"], strict=True)]
     return found.assign(date=dates).sort_values("seconds", ascending=False, kind="stable")
@@ -130,8 +136,8 @@ def _disputes(study: Study) -> pd.DataFrame:
 _ORDERS: dict[Order, Callable[[Study], pd.DataFrame]] = {
     "days": lambda study: _as_items(review_progress(study)),
     "queue": _most_doubtful,
-    "disagree": _most_dissent,
+    "disagree": _methods_disagree,
     "audit": _audit,
-    "disputes": _disputes,
+    "disputes": _people_disagree,
     "blind": _blind,
 }

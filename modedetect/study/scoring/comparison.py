@@ -15,21 +15,21 @@ from modedetect.methods import registry
 from modedetect.methods.predictions import FEWEST_LEGS
 from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit, audit_days
-from modedetect.study.caching import digest, keep, kept, stamps
-from modedetect.study.method_inputs import method_settings, network
+from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
+from modedetect.study.method_inputs import method_settings, read_network
 from modedetect.study.models import checked_method
 from modedetect.study.scoring.cross_validation import (
+    FoldModels,
     TooFewLabels,
-    Unseen,
+    all_true_legs,
+    cross_validation_models,
     is_tuned,
-    labelled_legs,
     study_folds,
-    unseen_models,
 )
-from modedetect.study.scoring.predicting import named_legs
+from modedetect.study.scoring.predicting import predict_legs
 from modedetect.study.settings import About, read_settings
 from modedetect.study.training import examples
 from modedetect.transit.network import BUS_KINDS
@@ -39,12 +39,12 @@ Work = Callable[[Study, Sequence[str], Progress], Comparison]
 
 def compare(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
     """Score all methods, or those named, on the labelled legs of participants who were held out of training."""
-    return kept_or_computed(study, "unseen", _compare, methods, progress)
+    return cached_comparison(study, "unseen", _compare, methods, progress)
 
 
 def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | None, bool]:
     """Return the cached comparison of a kind, and whether the labels and settings are still the same."""
-    tables, current = kept(study, f"comparison {kind}", _inputs(study))
+    tables, current = cache_get(study, f"comparison {kind}", _comparison_key(study))
     if not tables:
         return None, False
     about = json.loads(tables["about"]["json"].iloc[0])
@@ -54,15 +54,15 @@ def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | No
     return Comparison(tables["rows"], folds=folds, details=tables["details"], **about), current
 
 
-def kept_or_computed(study: Study, kind: str, work: Work, methods: Sequence[str], progress: Progress) -> Comparison:
+def cached_comparison(study: Study, kind: str, work: Work, methods: Sequence[str], progress: Progress) -> Comparison:
     """Return the cached comparison if it is current, or compute it. Only one of all methods is cached."""
-    inputs, asked = _inputs(study), {checked_method(name) for name in methods}
+    inputs, asked = _comparison_key(study), {checked_method(name) for name in methods}
     comparison, current = last_comparison(study, kind)
     if comparison is None or not current:
         wanted = [name for name in registry.NAMES if name in asked or not asked]
         comparison = replace(work(study, wanted, progress), kind=kind, at=time.time())
         if len(wanted) == len(registry.NAMES):
-            keep(study, f"comparison {kind}", inputs, _as_tables(comparison))
+            cache_put(study, f"comparison {kind}", inputs, _as_tables(comparison))
     if asked:
         comparison = comparison.with_methods(list(asked))
     if not comparison.methods:
@@ -70,10 +70,10 @@ def kept_or_computed(study: Study, kind: str, work: Work, methods: Sequence[str]
     return comparison
 
 
-def _inputs(study: Study) -> str:
+def _comparison_key(study: Study) -> str:
     require_owner(study)
     settings = [method_settings(study, name) for name in registry.NAMES]
-    return digest(list(stamps(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
+    return cache_key(list(input_keys(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
 
 
 def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
@@ -90,7 +90,7 @@ def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
 
 def require_labels(study: Study) -> None:
     """Raise TooFewLabels if there are too few labels to score. This is quick, as it reads no fixes."""
-    _require_enough(labelled_legs(study), "")
+    _require_enough(all_true_legs(study), "")
 
 
 def _require_enough(legs: pd.DataFrame, which: str) -> None:
@@ -109,11 +109,11 @@ def _require_enough(legs: pd.DataFrame, which: str) -> None:
 def legs_to_score(study: Study, progress: Progress) -> Comparison:
     """Return a comparison without methods yet: the labelled legs of two fixes or more, and their folds."""
     require_labels(study)
-    features = examples(study, "forest", part(progress, 0, 0.5))
+    features = examples(study, "forest", progress_part(progress, 0, 0.5))
     _require_enough(features, " with fixes")
-    folds = study_folds(study, part(progress, 0.5, 0.9))
+    folds = study_folds(study, progress_part(progress, 0.5, 0.9))
     features = features[["participant", "start", "p95_speed", "median_speed", "near_stops"]]
-    legs = labelled_legs(study).merge(features, on=["participant", "start"])
+    legs = all_true_legs(study).merge(features, on=["participant", "start"])
     legs = legs.assign(leg=np.arange(len(legs)), unit=folds.unit_of(legs), audit=_audited(study, legs))
     return Comparison(legs, (), read_settings(study, Modes), folds, time.time())
 
@@ -130,31 +130,33 @@ def _audited(study: Study, legs: pd.DataFrame) -> np.ndarray:
     return np.asarray(legs.index.isin(within["index"]))
 
 
-def each_method(
-    methods: Sequence[str], fit: Callable[[str, Progress], Unseen], progress: Progress
-) -> tuple[dict[str, Unseen], dict[str, str]]:
+def fit_methods(
+    methods: Sequence[str], fit: Callable[[str, Progress], FoldModels], progress: Progress
+) -> tuple[dict[str, FoldModels], dict[str, str]]:
     """Return the fold models of each method that can be fitted, and for each other method the reason why not."""
     fitted, missing = {}, {}
     for number, method in enumerate(methods):
         try:
-            fitted[method] = fit(method, part(progress, number / len(methods), (number + 1) / len(methods)))
+            fitted[method] = fit(method, progress_part(progress, number / len(methods), (number + 1) / len(methods)))
         except TooFewLabels as refusal:
             missing[method] = str(refusal)
     return fitted, missing
 
 
 def _compare(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-    base = legs_to_score(study, part(progress, 0, 0.15))
-    fitted, missing = each_method(
-        methods, lambda method, step: unseen_models(study, method, step, base.folds), part(progress, 0.15, 0.8)
+    base = legs_to_score(study, progress_part(progress, 0, 0.15))
+    fitted, missing = fit_methods(
+        methods,
+        lambda method, step: cross_validation_models(study, method, step, base.folds),
+        progress_part(progress, 0.15, 0.8),
     )
-    rows = named_legs(study, base.rows, fitted, part(progress, 0.8, 1))
+    rows = predict_legs(study, base.rows, fitted, progress_part(progress, 0.8, 1))
     return replace(
         base, rows=rows, methods=tuple(fitted), missing=missing, notes=_notes(study), details=_importances(fitted)
     )
 
 
-def _importances(fitted: Mapping[str, Unseen]) -> pd.DataFrame:
+def _importances(fitted: Mapping[str, FoldModels]) -> pd.DataFrame:
     """Return the forest's `importance` of each `feature`, averaged over its folds."""
     models = fitted["forest"].models.values() if "forest" in fitted else ()
     means = pd.DataFrame([model.details["importances"] for model in models], dtype=float).mean()
@@ -163,7 +165,7 @@ def _importances(fitted: Mapping[str, Unseen]) -> pd.DataFrame:
 
 def _notes(study: Study) -> dict[str, str]:
     limits, rules, notes = read_settings(study, RuleLimits), [], {}
-    if not network(study).has(BUS_KINDS):
+    if not read_network(study).has(BUS_KINDS):
         rules.append("With no bus stops loaded, the rules cannot find a bus.")
     if limits != with_paper_speeds(limits):
         rules.append(

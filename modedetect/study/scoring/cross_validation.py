@@ -11,21 +11,21 @@ from modedetect.analysis.scoring.splits import Folds
 from modedetect.analysis.scoring.thresholds import with_paper_speeds
 from modedetect.errors import Refusal
 from modedetect.methods import registry
-from modedetect.methods.interface import Scene
+from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
 from modedetect.store import recordings
-from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.caching import digest, gather, keep, kept
+from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached
 from modedetect.study.detection import detect_with
 from modedetect.study.fixes import fixes_in_pieces
-from modedetect.study.method_inputs import scene_of
-from modedetect.study.parallel import each
-from modedetect.study.participants import recorded_days, zone_of
+from modedetect.study.method_inputs import read_method_inputs
+from modedetect.study.parallel import run_tasks
+from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.settings import read_settings, read_settings_of_each
-from modedetect.study.training import examples, training_inputs, true_legs
-from modedetect.timeline.days import Calendar, cut_into, days_touching
+from modedetect.study.training import examples, training_key, true_legs
+from modedetect.timeline.days import Calendar, clip_to_windows, days_touching
 
 K = TypeVar("K")
 
@@ -43,7 +43,7 @@ class Tuning(Section):
 
 
 @dataclass(frozen=True)
-class Unseen:
+class FoldModels:
     """For each fold, a model that was fitted to the other folds."""
 
     folds: Folds
@@ -53,15 +53,15 @@ class Unseen:
         units, groups = self.folds.units, [self.folds.groups[id] for id in participants]
         return units if self.folds.by == "day" else units[units["group"].isin(groups)]
 
-    def for_people(self, participants: Iterable[str]) -> "Unseen":
+    def for_people(self, participants: Iterable[str]) -> "FoldModels":
         """Return a copy with only the models of the folds in which these participants are held out."""
-        return Unseen(self.folds, {fold: self.models[fold] for fold in self.units_of(participants)["fold"]})
+        return FoldModels(self.folds, {fold: self.models[fold] for fold in self.units_of(participants)["fold"]})
 
 
-def labelled_legs(study: Study) -> pd.DataFrame:
+def all_true_legs(study: Study) -> pd.DataFrame:
     """Return every participant's legs that may train and score, with a column `participant`."""
     require_owner(study)
-    legs = gather(study, "true legs", true_legs, depends="labels")
+    legs = compute_cached(study, "true legs", true_legs, depends="labels")
     return legs.reindex(columns=["participant", "start", "end", "mode", "source", "order"])
 
 
@@ -70,30 +70,30 @@ def _fingerprints(study: Study, participant: str) -> pd.DataFrame:
     return pd.concat(map(duplicate_traces.fingerprints, pieces or [pd.DataFrame()]), ignore_index=True)
 
 
-def linked_people(study: Study, progress: Progress = silent) -> dict[str, int]:
+def participant_groups(study: Study, progress: Progress = silent) -> dict[str, int]:
     """Return a group number for each participant. People who share all or part of a recording get the same."""
     require_owner(study)
-    ids = {key: id for id, key in visible(study).items()}
+    ids = {key: id for id, key in visible_participants(study).items()}
     text = "Looking for recordings that are filed twice"
-    prints = gather(
+    prints = compute_cached(
         study, "fingerprints", _fingerprints, depends="fixes", progress=progress, reads_fixes=True, text=text
     )
-    files = [{ids[key] for key in keys if key in ids} for keys in recordings.sharing(study.folder)]
-    return duplicate_traces.joined(
-        list(ids.values()), files + (duplicate_traces.sharing_fixes(prints) if len(prints) else [])
+    files = [{ids[key] for key in keys if key in ids} for keys in recordings.participants_sharing_files(study.folder)]
+    return duplicate_traces.group_people(
+        list(ids.values()), files + (duplicate_traces.find_shared_fixes(prints) if len(prints) else [])
     )
 
 
 def study_folds(study: Study, progress: Progress = silent) -> Folds:
     """Return folds by participant, or by day if fewer than three people have labels. Every participant has a fold."""
-    groups = linked_people(study, part(progress, 0, 0.5))
-    legs = examples(study, "forest", part(progress, 0.5, 1))
+    groups = participant_groups(study, progress_part(progress, 0, 0.5))
+    legs = examples(study, "forest", progress_part(progress, 0.5, 1))
     if legs.empty:
         raise TooFewLabels("There are no labelled legs with fixes yet. Confirm or correct some days in Review.")
     if legs["participant"].map(groups).nunique() >= splits.FEWEST_PEOPLE:
         return splits.by_participant(legs, groups)
-    zone, hour = zone_of(study, legs["participant"].iloc[0]), read_settings(study, Calendar).day_start_hour
-    slices = [one for key in visible(study).values() for one in recordings.slices(study.folder, key)]
+    zone, hour = timezone_of(study, legs["participant"].iloc[0]), read_settings(study, Calendar).day_start_hour
+    slices = [one for key in visible_participants(study).values() for one in recordings.slices(study.folder, key)]
     days = days_touching([(one.first, one.last) for one in slices], zone, hour)
     folds = splits.by_day(legs, groups, days["start"].to_numpy())
     if folds.count < 2:
@@ -109,18 +109,18 @@ def is_tuned(study: Study) -> bool:
     return any(tuning.legs for tuning in read_settings_of_each(study, Tuning).values())
 
 
-def untuned_scene(study: Study, participant: str | None = None) -> Scene:
+def scoring_inputs(study: Study, participant: str | None = None) -> MethodInputs:
     """Return the method inputs for scoring, in which the paper's thresholds replace any tuned on the labels."""
-    inputs = scene_of(study, participant)
+    inputs = read_method_inputs(study, participant)
     paper = with_paper_speeds(inputs.rules)
     return replace(inputs, rules=paper) if paper != inputs.rules and is_tuned(study) else inputs
 
 
-def _fitted(study: Study, method: str, table: pd.DataFrame) -> Model:
-    inputs = scene_of(study)
-    starter = registry.method(method).untrained(inputs) if table.empty else None
+def _fit_fold(study: Study, method: str, table: pd.DataFrame) -> Model:
+    inputs = read_method_inputs(study)
+    starter = registry.get_method(method).untrained(inputs) if table.empty else None
     try:
-        return starter or registry.method(method).fit(table.drop(columns="participant"), inputs)
+        return starter or registry.get_method(method).fit(table.drop(columns="participant"), inputs)
     except Refusal as refusal:
         raise TooFewLabels(
             f"Too few labels are left to fit to once some are held back for scoring. {refusal}"
@@ -132,39 +132,43 @@ def fit_each(study: Study, method: str, tables: Mapping[K, pd.DataFrame], progre
     tasks = {name: (study, method, table) for name, table in tables.items()}
     # A row of examples is about as much work as ten fixes.
     work = {name: 10 * len(table) for name, table in tables.items()}
-    found = dict(each(_fitted, tasks, work, progress, f"Fitting the {method} method"))
+    found = dict(run_tasks(_fit_fold, tasks, work, progress, f"Fitting the {method} method"))
     return {name: found[name] for name in tables}
 
 
-def fit_without_each(study: Study, method: str, folds: Folds, table: pd.DataFrame, progress: Progress) -> Unseen:
+def fit_folds(study: Study, method: str, folds: Folds, table: pd.DataFrame, progress: Progress) -> FoldModels:
     """Fit to a table of `training.examples`, leaving out each fold in turn."""
     tables = {fold: table[folds.training_rows(table, fold)] for fold in range(folds.count)}
-    return Unseen(folds, fit_each(study, method, tables, progress))
+    return FoldModels(folds, fit_each(study, method, tables, progress))
 
 
-def unseen_models(study: Study, method: str, progress: Progress = silent, folds: Folds | None = None) -> Unseen:
+def cross_validation_models(
+    study: Study, method: str, progress: Progress = silent, folds: Folds | None = None
+) -> FoldModels:
     """Return a method's model for each of `study_folds`, cached until the labels change."""
-    name, labels = f"unseen {method} models", training_inputs(study, method)
-    folds = folds or study_folds(study, part(progress, 0, 0.2))
+    name, labels = f"unseen {method} models", training_key(study, method)
+    folds = folds or study_folds(study, progress_part(progress, 0, 0.2))
     if method == "rules":
-        return Unseen(folds, dict.fromkeys(range(folds.count), _fitted(study, method, pd.DataFrame())))
-    inputs = digest(labels, folds.groups, folds.units.to_numpy().tolist())
-    tables, current = kept(study, name, inputs)
+        return FoldModels(folds, dict.fromkeys(range(folds.count), _fit_fold(study, method, pd.DataFrame())))
+    inputs = cache_key(labels, folds.groups, folds.units.to_numpy().tolist())
+    tables, current = cache_get(study, name, inputs)
     if current:
-        return Unseen(folds, dict(enumerate(map(Model.from_bytes, tables["models"]["file"]))))
-    table = examples(study, method, part(progress, 0.2, 0.5))
-    fold_models = fit_without_each(study, method, folds, table, part(progress, 0.5, 1))
+        return FoldModels(folds, dict(enumerate(map(Model.from_bytes, tables["models"]["file"]))))
+    table = examples(study, method, progress_part(progress, 0.2, 0.5))
+    fold_models = fit_folds(study, method, folds, table, progress_part(progress, 0.5, 1))
     files = pd.DataFrame({"file": [model.to_bytes() for model in fold_models.models.values()]})
-    keep(study, name, inputs, {"models": files, "people": table[["participant"]].drop_duplicates()})
+    cache_put(study, name, inputs, {"models": files, "people": table[["participant"]].drop_duplicates()})
     return fold_models
 
 
-def unseen_detections(study: Study, participant: str, fold_models: Unseen) -> pd.DataFrame:
+def held_out_detections(study: Study, participant: str, fold_models: FoldModels) -> pd.DataFrame:
     """Return a participant's detections by the model of the fold that holds them (or each of their days) out."""
-    inputs, units = untuned_scene(study, participant), fold_models.units_of([participant])
+    inputs, units = scoring_inputs(study, participant), fold_models.units_of([participant])
     units = units.assign(end=units["start"].shift(-1, fill_value=2**35))
     parts = [
-        cut_into(detect_with(study, participant, fold_models.models[fold], inputs), windows).drop(columns="window")
+        clip_to_windows(detect_with(study, participant, fold_models.models[fold], inputs), windows).drop(
+            columns="window"
+        )
         for fold, windows in units.groupby("fold")
     ]
     return pd.concat(parts).sort_values("start", ignore_index=True)

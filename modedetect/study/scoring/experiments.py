@@ -13,13 +13,19 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.modes import STATIONARY
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study
-from modedetect.study.method_inputs import scene_of
+from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.models import checked_method
-from modedetect.study.scoring.comparison import compare, each_method, kept_or_computed, last_comparison
-from modedetect.study.scoring.cross_validation import TooFewLabels, Unseen, fit_each, fit_without_each, unseen_models
-from modedetect.study.scoring.predicting import detected_pieces, named_legs
+from modedetect.study.scoring.comparison import cached_comparison, compare, fit_methods, last_comparison
+from modedetect.study.scoring.cross_validation import (
+    FoldModels,
+    TooFewLabels,
+    cross_validation_models,
+    fit_each,
+    fit_folds,
+)
+from modedetect.study.scoring.predicting import detect_and_align, predict_legs
 from modedetect.study.training import examples
 
 CURVE_LEGS = (20, 50, 200, 1000)
@@ -27,19 +33,19 @@ CURVE_LEGS = (20, 50, 200, 1000)
 
 def compare_at_random(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
     """Score the methods on the Hanoi study's random 75/25 split of legs, holding out each quarter in turn."""
-    return kept_or_computed(study, "random", _at_random, methods, progress)
+    return cached_comparison(study, "random", _at_random, methods, progress)
 
 
 def _at_random(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-    base = compare(study, methods, part(progress, 0, 0.1))
+    base = compare(study, methods, progress_part(progress, 0, 0.1))
     folds = splits.by_leg(base.rows, base.folds.groups)
 
-    def fit(method: str, step: Progress) -> Unseen:
-        table = _examples_of(study, method, base.rows, part(step, 0, 0.2))
-        return fit_without_each(study, method, folds, table, part(step, 0.2, 1))
+    def fit(method: str, step: Progress) -> FoldModels:
+        table = _examples_of(study, method, base.rows, progress_part(step, 0, 0.2))
+        return fit_folds(study, method, folds, table, progress_part(step, 0.2, 1))
 
-    fitted, missing = each_method(base.methods, fit, part(progress, 0.1, 0.7))
-    rows = named_legs(study, base.rows, fitted, part(progress, 0.7, 1))
+    fitted, missing = fit_methods(base.methods, fit, progress_part(progress, 0.1, 0.7))
+    rows = predict_legs(study, base.rows, fitted, progress_part(progress, 0.7, 1))
     return replace(base, rows=rows, methods=tuple(fitted), missing=base.missing | missing, details=pd.DataFrame())
 
 
@@ -51,16 +57,18 @@ def _examples_of(study: Study, method: str, legs: pd.DataFrame, progress: Progre
 
 def compare_on_traces(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
     """Score what the methods detect in raw traces, moment by moment. `details` says how well they cut legs."""
-    return kept_or_computed(study, "traces", _on_traces, methods, progress)
+    return cached_comparison(study, "traces", _on_traces, methods, progress)
 
 
 def _on_traces(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-    base = compare(study, methods, part(progress, 0, 0.1))
-    fitted, _ = each_method(
-        base.methods, lambda method, step: unseen_models(study, method, step, base.folds), part(progress, 0.1, 0.15)
+    base = compare(study, methods, progress_part(progress, 0, 0.1))
+    fitted, _ = fit_methods(
+        base.methods,
+        lambda method, step: cross_validation_models(study, method, step, base.folds),
+        progress_part(progress, 0.1, 0.15),
     )
     legs = base.rows.drop(columns=list(base.methods))
-    rows = detected_pieces(study, legs, fitted, part(progress, 0.15, 1))
+    rows = detect_and_align(study, legs, fitted, progress_part(progress, 0.15, 1))
     details = pd.DataFrame([{"method": method, **leg_scores(rows, method)} for method in fitted])
     travel = rows[rows["mode"] != STATIONARY].astype({"leg": int, "unit": int, "audit": bool})
     return replace(base, rows=travel, methods=tuple(fitted), details=details)
@@ -68,7 +76,7 @@ def _on_traces(study: Study, methods: Sequence[str], progress: Progress) -> Comp
 
 def learning_curve(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """Return `Scores.table` of each method that learns, by the number of `legs` that it was fitted to."""
-    return curve_table(kept_or_computed(study, "curve", _curve, (), progress))
+    return curve_table(cached_comparison(study, "curve", _curve, (), progress))
 
 
 def curve_table(curve: Comparison) -> pd.DataFrame:
@@ -77,7 +85,7 @@ def curve_table(curve: Comparison) -> pd.DataFrame:
 
 
 def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-    base = compare(study, methods, part(progress, 0, 0.1))
+    base = compare(study, methods, progress_part(progress, 0, 0.1))
     # Every method gets the same random legs, and each size holds those of the smaller ones.
     shuffled = base.rows.sample(frac=1, random_state=0)
     pools = {fold: shuffled[base.folds.training_rows(shuffled, fold)] for fold in range(base.folds.count)}
@@ -87,17 +95,17 @@ def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparis
         (method, size)
         for method in learners
         for size in (0, *CURVE_LEGS)
-        if size < min(sizes) and (size or registry.method(method).untrained(scene_of(study)))
+        if size < min(sizes) and (size or registry.get_method(method).untrained(read_method_inputs(study)))
     ]
     runs, points = {}, [(method, method, round(np.mean(sizes))) for method in learners]
     for number, (method, size) in enumerate(wanted):
-        step = part(progress, 0.1 + 0.5 * number / len(wanted), 0.1 + 0.5 * (number + 1) / len(wanted))
+        step = progress_part(progress, 0.1 + 0.5 * number / len(wanted), 0.1 + 0.5 * (number + 1) / len(wanted))
         tables = {fold: _examples_of(study, method, pool[:size], silent) for fold, pool in pools.items()}
         with suppress(TooFewLabels):  # Twenty random legs may all be of one mode. The curve then starts later.
-            runs[f"{method} {size}"] = Unseen(base.folds, fit_each(study, method, tables, step))
+            runs[f"{method} {size}"] = FoldModels(base.folds, fit_each(study, method, tables, step))
             points.append((f"{method} {size}", method, size))
     details = pd.DataFrame(points, columns=["column", "method", "legs"]).sort_values(["method", "legs"])
-    rows = named_legs(study, base.rows, runs, part(progress, 0.6, 1))
+    rows = predict_legs(study, base.rows, runs, progress_part(progress, 0.6, 1))
     return replace(base, rows=rows, methods=tuple(details["column"]), details=details)
 
 
@@ -114,15 +122,15 @@ def before_and_after(study: Study, method: str, since: float = 0, progress: Prog
     method = checked_method(method)
 
     def work(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-        base = compare(study, methods, part(progress, 0, 0.1))
+        base = compare(study, methods, progress_part(progress, 0, 0.1))
         if method in base.missing:
             raise Refusal(base.missing[method])
-        table = examples(study, method, part(progress, 0.1, 0.3), until=since)
-        before = fit_without_each(study, method, base.folds, table, part(progress, 0.3, 0.8))
-        rows = named_legs(study, base.rows, {"before": before}, part(progress, 0.8, 1))
+        table = examples(study, method, progress_part(progress, 0.1, 0.3), until=since)
+        before = fit_folds(study, method, base.folds, table, progress_part(progress, 0.3, 0.8))
+        rows = predict_legs(study, base.rows, {"before": before}, progress_part(progress, 0.8, 1))
         return replace(base, rows=rows.assign(after=rows[method]), methods=("before", "after"), missing={})
 
-    return kept_or_computed(study, _since_kind(method, since), work, (), progress)
+    return cached_comparison(study, _since_kind(method, since), work, (), progress)
 
 
 def last_before_and_after(study: Study, method: str, since: float) -> tuple[Comparison | None, bool]:

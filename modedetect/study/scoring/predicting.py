@@ -5,39 +5,39 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.scoring.boundaries import pieces, recorded_s
+from modedetect.analysis.scoring.boundaries import align_with_labels, recorded_s
 from modedetect.methods import registry
 from modedetect.modes import STATIONARY, STAYING, UNSURE
 from modedetect.progress import Progress
 from modedetect.store import recordings
-from modedetect.study.access import Study, visible
+from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.importing.recordings import devices
-from modedetect.study.parallel import each
-from modedetect.study.scoring.cross_validation import Unseen, unseen_detections, untuned_scene
-from modedetect.study.timelines import truth
+from modedetect.study.parallel import run_tasks
+from modedetect.study.scoring.cross_validation import FoldModels, held_out_detections, scoring_inputs
+from modedetect.study.timelines import read_true_labels
 
-Runs = Mapping[str, Unseen]
+ModelsByColumn = Mapping[str, FoldModels]
 """For each column of predictions, the fold models that fill it."""
-_OfOne = Callable[[Study, str, pd.DataFrame, Runs], pd.DataFrame]
+_ParticipantWork = Callable[[Study, str, pd.DataFrame, ModelsByColumn], pd.DataFrame]
 _BATCH_FIXES = 300_000
 
 
-def named_legs(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
+def predict_legs(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
     """Return the legs with a column of predicted modes for each run, and `seconds`, `spacing_s` and `device`."""
-    return _of_everyone(study, _named, legs, runs, progress, "Naming unseen legs")
+    return _map_participants(study, _predict_participant, legs, runs, progress, "Naming unseen legs")
 
 
-def detected_pieces(study: Study, legs: pd.DataFrame, runs: Runs, progress: Progress) -> pd.DataFrame:
+def detect_and_align(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
     """Return the labelled legs and stays, aligned with each run's detections in the raw traces."""
-    return _of_everyone(study, _detected, legs, runs, progress, "Detecting in unseen traces")
+    return _map_participants(study, _detect_participant, legs, runs, progress, "Detecting in unseen traces")
 
 
-def _of_everyone(
-    study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs, progress: Progress, text: str
+def _map_participants(
+    study: Study, work: _ParticipantWork, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress, text: str
 ) -> pd.DataFrame:
     """Run `work` for each participant in parallel batches. Models are large, so a batch gets only those it needs."""
-    keys, sizes = visible(study), recordings.sizes(study.folder)
+    keys, sizes = visible_participants(study), recordings.count_fixes(study.folder)
     people = legs.drop_duplicates("participant")[["participant", "start", "end"]]
     people["fixes"] = [sizes.get(keys.get(id, 0), 0) for id in people["participant"]]
     people["fold"] = next((run.folds.fold_of(people) for run in runs.values()), 0)
@@ -46,16 +46,16 @@ def _of_everyone(
     for name, ids in batches["participant"]:
         needed = {column: run.for_people(ids) for column, run in runs.items()}
         tasks[name] = study, work, legs[legs["participant"].isin(ids)], needed
-    found = [rows for _, rows in each(_batch, tasks, batches["fixes"].sum().to_dict(), progress, text)]
+    found = [rows for _, rows in run_tasks(_run_batch, tasks, batches["fixes"].sum().to_dict(), progress, text)]
     return pd.concat(found).sort_values(["participant", "start"], ignore_index=True)
 
 
-def _batch(study: Study, work: _OfOne, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
+def _run_batch(study: Study, work: _ParticipantWork, legs: pd.DataFrame, runs: ModelsByColumn) -> pd.DataFrame:
     return pd.concat(work(study, participant, rows, runs) for participant, rows in legs.groupby("participant"))
 
 
-def _named(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
-    inputs, parts = untuned_scene(study, participant), []
+def _predict_participant(study: Study, participant: str, legs: pd.DataFrame, runs: ModelsByColumn) -> pd.DataFrame:
+    inputs, parts = scoring_inputs(study, participant), []
     for group, trace in traces_in_pieces(study, participant, legs):
         # A method is never handed the label.
         given, predictions = group[["start", "end"]].reset_index(drop=True), {}
@@ -63,7 +63,7 @@ def _named(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd
             folds, predictions[column] = run.folds.fold_of(group), np.full(len(group), UNSURE, object)
             for fold in np.unique(folds):
                 model = run.models[fold]
-                predicted = registry.method(model.method).classify(model, trace, given, inputs)["mode"]
+                predicted = registry.get_method(model.method).classify(model, trace, given, inputs)["mode"]
                 predictions[column][folds == fold] = predicted.to_numpy(object)[folds == fold]
         t, start, end = trace["t"].to_numpy(float), given["start"].to_numpy(), given["end"].to_numpy()
         spans = zip(np.searchsorted(t, start), np.searchsorted(t, end), strict=True)
@@ -82,9 +82,9 @@ def _devices(study: Study, participant: str, legs: pd.DataFrame) -> list[str]:
     return list(spans["device"].iloc[[seconds.argmax() for seconds in shared]])
 
 
-def _detected(study: Study, participant: str, legs: pd.DataFrame, runs: Runs) -> pd.DataFrame:
-    stays = truth(study, participant).loc[lambda rows: rows["mode"].isin(STAYING), ["start", "end"]]
+def _detect_participant(study: Study, participant: str, legs: pd.DataFrame, runs: ModelsByColumn) -> pd.DataFrame:
+    stays = read_true_labels(study, participant).loc[lambda rows: rows["mode"].isin(STAYING), ["start", "end"]]
     labels = pd.concat([legs, stays.assign(participant=participant, mode=STATIONARY)]).sort_values("start")
     t = np.concatenate([trace["t"] for _, trace in traces_in_pieces(study, participant, labels)])
-    detections = {column: unseen_detections(study, participant, run) for column, run in runs.items()}
-    return pieces(labels, detections, np.unique(t), untuned_scene(study).limits.gap_s)
+    detections = {column: held_out_detections(study, participant, run) for column, run in runs.items()}
+    return align_with_labels(labels, detections, np.unique(t), scoring_inputs(study).limits.gap_s)

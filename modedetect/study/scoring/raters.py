@@ -2,23 +2,25 @@
 
 import pandas as pd
 
-from modedetect.analysis.scoring.raters import COLUMNS, rated_twice
+from modedetect.analysis.scoring.raters import COLUMNS, pair_ratings
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_owner
-from modedetect.study.caching import gather
+from modedetect.study.caching import compute_cached
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 
 
 def _rated_twice(study: Study, participant: str) -> pd.DataFrame:
-    return rated_twice(log(study, participant), read_settings(study, Modes))
+    return pair_ratings(read_log(study, participant), read_settings(study, Modes))
 
 
 def rated_legs(study: Study) -> pd.DataFrame:
     """Return everyone's legs that were labelled blind and also by someone else, with both modes."""
     require_owner(study)
-    return gather(study, "rated twice", _rated_twice, depends="labels").reindex(columns=["participant", *COLUMNS])
+    return compute_cached(study, "rated twice", _rated_twice, depends="labels").reindex(
+        columns=["participant", *COLUMNS]
+    )
 
 
 def agreement(scores: Scores) -> pd.DataFrame:

@@ -8,16 +8,16 @@ import pandas as pd
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.errors import Refusal
 from modedetect.methods import registry
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
 from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
-from modedetect.study.locking import changing
-from modedetect.study.models import Choice, chosen, model_history, use_model
+from modedetect.study.locking import data_lock
+from modedetect.study.models import ModelChoice, chosen_model, model_history, use_model
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.training import train, training_inputs
+from modedetect.study.training import train, training_key
 
 _SCORES = ["accuracy", "kappa", "macro_f1"]
 
@@ -32,24 +32,24 @@ class PastScores(Section):
 
 def learning_method(study: Study) -> str:
     """Return the study's method if it learns from labels, and otherwise the default method."""
-    own = chosen(study, Choice).method
+    own = chosen_model(study, ModelChoice).method
     return registry.DEFAULT if own == "rules" else own
 
 
 def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = silent) -> None:
     """Fit a method to the labels, detect with it, and score all methods."""
-    with changing(study, progress):
-        train(study, method, part(progress, 0, 0.25))
-        refresh_for_pages(study, part(progress, 0.25, 0.45))
+    with data_lock(study, progress):
+        train(study, method, progress_part(progress, 0, 0.25))
+        refresh_for_pages(study, progress_part(progress, 0.25, 0.45))
     try:
-        evaluate(study, progress=part(progress, 0.45, 1))
+        evaluate(study, progress=progress_part(progress, 0.45, 1))
     except TooFewLabels:
         return  # Labels can be enough to train and too few to score. Compare then says what is missing.
 
 
 def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
     """Run `compare`, and record the scores in the history of each model that was fitted to the current labels."""
-    inputs = {method: training_inputs(study, method) for method in registry.NAMES}
+    inputs = {method: training_key(study, method) for method in registry.NAMES}
     comparison = compare(study, methods, progress)
     table = comparison.scores().table().set_index("method")[_SCORES]
     new = {
@@ -73,8 +73,8 @@ def history(study: Study) -> pd.DataFrame:
     model has no scores, since nobody knows whether it has seen these labels.
     """
     require_owner(study)
-    scores, in_use, records = read_settings(study, PastScores).scores, chosen(study).model, model_history(study)
-    inputs = {method: training_inputs(study, method) for method in {record.method for record in records}}
+    scores, in_use, records = read_settings(study, PastScores).scores, chosen_model(study).model, model_history(study)
+    inputs = {method: training_key(study, method) for method in {record.method for record in records}}
     rows = [
         {
             "model": record.key,
@@ -105,10 +105,10 @@ def labels_time(study: Study, model: int) -> float:
     return float(at)
 
 
-def switch_model(study: Study, choice: Choice, progress: Progress = silent) -> None:
+def switch_model(study: Study, choice: ModelChoice, progress: Progress = silent) -> None:
     """Make a model the study's own, and detect with it. If that fails, the study keeps the one that it had."""
-    with changing(study, progress):
-        own, in_use = chosen(study, Choice), chosen(study)
+    with data_lock(study, progress):
+        own, in_use = chosen_model(study, ModelChoice), chosen_model(study)
         use_model(study, choice)
         try:
             refresh_for_pages(study, progress)

@@ -6,10 +6,10 @@ import pandas as pd
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.caching import gather
+from modedetect.study.caching import compute_cached
 from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import truth
+from modedetect.study.timelines import read_true_labels
 from modedetect.traces import sequences as cutting
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
@@ -22,7 +22,7 @@ def sequences(study: Study, progress: Progress = silent, singles: bool = False) 
     """Return COLUMNS for each sequence. Those of a single fix have no metrics, and are left out unless `singles`."""
     require_owner(study)
     limits = read_settings(study, SequenceLimits)
-    table = gather(
+    table = compute_cached(
         study,
         "sequences",
         _sequences,
@@ -39,7 +39,7 @@ def observed_labels(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """Return each label that may be scored, with its number of `fixes` and the time that they cover (`observed_s`)."""
     require_owner(study)
     limits = read_settings(study, SequenceLimits)
-    return gather(
+    return compute_cached(
         study,
         "observed labels",
         _observed,
@@ -61,7 +61,7 @@ def speed_profile(study: Study, participant: str, start: int, end: int) -> pd.Da
 
 def _labels(study: Study, participant: str) -> pd.DataFrame:
     """Return a participant's labels, with touching ones of one mode merged so that they do not cut a sequence."""
-    labels = truth(study, participant)
+    labels = read_true_labels(study, participant)
     start, end, mode = (labels[name].to_numpy() for name in ("start", "end", "mode"))
     first, after = runs(mode, np.cumsum(start != np.roll(end, 1)))
     return pd.DataFrame({"start": start[first], "end": end[after - 1], "mode": pd.array(mode[first], "str")})
@@ -71,7 +71,7 @@ def _sequences(study: Study, participant: str, limits: SequenceLimits) -> pd.Dat
     labels, parts = _labels(study, participant), []
     legs = labels[labels["mode"].isin(read_settings(study, Modes).names)]
     for group, trace in traces_in_pieces(study, participant, legs):
-        found = cutting.sequences(trace, group, limits, read_settings(study, TraceLimits))
+        found = cutting.find_sequences(trace, group, limits, read_settings(study, TraceLimits))
         modes = group["mode"].array[found["interval"]]
         parts.append(found.assign(mode=modes, duration_s=found["end"] - found["start"]))
     return pd.concat(parts, ignore_index=True) if parts else legs

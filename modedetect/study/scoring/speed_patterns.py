@@ -9,13 +9,13 @@ from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns, variant_ta
 from modedetect.errors import Cancelled, Refusal
 from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
-from modedetect.progress import Progress, part, silent
+from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import edits
-from modedetect.study.access import Study, require_owner, visible
-from modedetect.study.caching import digest, keep, kept, stamps
-from modedetect.study.locking import changing
-from modedetect.study.models import Choice, chosen
-from modedetect.study.scoring.cross_validation import linked_people
+from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
+from modedetect.study.locking import data_lock
+from modedetect.study.models import ModelChoice, chosen_model
+from modedetect.study.scoring.cross_validation import participant_groups
 from modedetect.study.scoring.sequences import observed_labels, sequences, speed_profile
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train
@@ -32,29 +32,29 @@ def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
     last, current = last_analysis(study)
     if last is not None and current:
         return last
-    inputs, people = _inputs(study), visible(study)
+    inputs, people = _analysis_key(study), visible_participants(study)
     modes, k = read_settings(study, Modes), read_settings(study, DiscriminantChoice).neighbours
-    found = sequences(study, part(progress, 0, 0.1), singles=True)
+    found = sequences(study, progress_part(progress, 0, 0.1), singles=True)
     if found["mean_kmh"].count() == 0:
         raise Refusal(
             "There is no labelled travel with moving fixes to analyse. Confirm or correct some legs in Review,"
             " or import labels."
         )
-    labels = observed_labels(study, part(progress, 0.1, 0.15))
+    labels = observed_labels(study, progress_part(progress, 0.1, 0.15))
     # People who share a recording count as one, or a sequence would be named by its own copy.
-    linked = linked_people(study, part(progress, 0.15, 0.2))
+    linked = participant_groups(study, progress_part(progress, 0.15, 0.2))
     representative = {number: id for id, number in linked.items()}
     found["participant"] = found["participant"].map(linked).map(representative)
     tables = {
         "inputs": pd.DataFrame({"inputs": [inputs]}),
         "time": summaries.time_table(labels, found, modes.names),
         "profiles": _profiles(study, labels[labels["mode"].isin(modes.names)]),
-        **variant_tables(found.dropna(subset="mean_kmh"), modes, k, part(progress, 0.2, 1)),
+        **variant_tables(found.dropna(subset="mean_kmh"), modes, k, progress_part(progress, 0.2, 1)),
     }
-    with changing(study, progress):
-        if not set(people.values()) <= set(visible(study).values()):
+    with data_lock(study, progress):
+        if not set(people.values()) <= set(visible_participants(study).values()):
             raise Cancelled("A participant was withdrawn meanwhile. Run the analysis again.")
-        keep(study, _NAME, inputs, tables)
+        cache_put(study, _NAME, inputs, tables)
     return SpeedPatterns(tables)
 
 
@@ -65,13 +65,13 @@ def run_analysis(study: Study, progress: Progress) -> None:
 
 def last_analysis(study: Study) -> tuple[SpeedPatterns | None, bool]:
     """Return the cached analysis, and whether the labels and settings are still the same."""
-    tables, current = kept(study, _NAME, _inputs(study))
+    tables, current = cache_get(study, _NAME, _analysis_key(study))
     return (SpeedPatterns(tables) if tables else None), current
 
 
 def has_labels(study: Study) -> bool:
     require_owner(study)
-    return bool(edits.stamps(study.folder))
+    return bool(edits.last_edits(study.folder))
 
 
 def use_metrics(study: Study, metrics: Sequence[str], progress: Progress = silent) -> None:
@@ -82,19 +82,19 @@ def use_metrics(study: Study, metrics: Sequence[str], progress: Progress = silen
     before = read_settings(study, DiscriminantChoice).metrics
     change_settings(study, DiscriminantChoice, metrics=tuple(metrics))
     try:
-        train(study, "discriminant", progress, as_own=chosen(study, Choice).method == "discriminant")
+        train(study, "discriminant", progress, as_own=chosen_model(study, ModelChoice).method == "discriminant")
     except Refusal:
         change_settings(study, DiscriminantChoice, metrics=before)
         raise
 
 
-def _inputs(study: Study) -> str:
+def _analysis_key(study: Study) -> str:
     limits, k = read_settings(study, SequenceLimits), read_settings(study, DiscriminantChoice).neighbours
-    return digest(stamps(study, "labels"), limits, k)
+    return cache_key(input_keys(study, "labels"), limits, k)
 
 
 def _profiles(study: Study, legs: pd.DataFrame) -> pd.DataFrame:
-    examples = summaries.typical_first(legs[legs["fixes"] > 1]).groupby("mode").head(_EXAMPLES_OF_A_MODE)
+    examples = summaries.sort_by_typicality(legs[legs["fixes"] > 1]).groupby("mode").head(_EXAMPLES_OF_A_MODE)
     numbered = examples.assign(example=examples.groupby("mode").cumcount())
     return pd.concat(
         speed_profile(study, leg.participant, leg.start, leg.end).assign(

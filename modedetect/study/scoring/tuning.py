@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, fitted_limits, with_paper_speeds
+from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, fit_limits, with_paper_speeds
 from modedetect.methods.rules import mode_by_rules
 from modedetect.methods.settings import RuleLimits
 from modedetect.study.access import Study, require_owner
@@ -13,7 +13,7 @@ from modedetect.study.scoring.cross_validation import TooFewLabels, Tuning
 from modedetect.study.settings import change_settings, read_settings, read_settings_of_each, write_settings_of_each
 
 
-def tuning_sides(study: Study, comparison: Comparison) -> tuple[Comparison, Comparison]:
+def tuning_split(study: Study, comparison: Comparison) -> tuple[Comparison, Comparison]:
     """Return the legs to tune on, and those that are held back for scoring.
 
     At first one fold is held back. Once thresholds are saved, the people (or days) that they were tuned
@@ -47,7 +47,7 @@ def held_back_scores(held: Comparison, limits: RuleLimits) -> pd.DataFrame:
 
 def fit_thresholds(study: Study, comparison: Comparison) -> RuleLimits:
     """Return the thresholds with the highest kappa on the legs to tune on. Nothing is saved."""
-    return fitted_limits(tuning_sides(study, comparison)[0].rows, read_settings(study, RuleLimits))
+    return fit_limits(tuning_split(study, comparison)[0].rows, read_settings(study, RuleLimits))
 
 
 def save_thresholds(study: Study, comparison: Comparison, limits: RuleLimits) -> None:
@@ -55,7 +55,7 @@ def save_thresholds(study: Study, comparison: Comparison, limits: RuleLimits) ->
     if limits == with_paper_speeds(limits):
         reset_thresholds(study)
         return
-    shown, before = tuning_sides(study, comparison)[0].rows, read_settings_of_each(study, Tuning)
+    shown, before = tuning_split(study, comparison)[0].rows, read_settings_of_each(study, Tuning)
     starts = shown[shown["participant"].isin(before)].groupby("participant")["start"]
     write_settings_of_each(study, {id: Tuning(legs=tuple(sorted({*before[id].legs, *legs}))) for id, legs in starts})
     change_settings(study, RuleLimits, **limits.model_dump(include=set(SPEED_LIMITS)))

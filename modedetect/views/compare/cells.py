@@ -13,10 +13,10 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.figures.confusion import matrices, shown_modes
 from modedetect.study.access import Study
-from modedetect.study.models import chosen
-from modedetect.study.participants import zones
+from modedetect.study.models import chosen_model
+from modedetect.study.participants import timezones
 from modedetect.views import downloads
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _KEYS = ("cell method", "cell labelled", "cell named")
 _MOST_SHOWN = 500
@@ -34,7 +34,7 @@ def _choose(scores: Scores, method: int, true: int, predicted: int) -> None:
 def clickable_matrices(study: Study, scores: Scores, counts: bool, name: str) -> None:
     """Draw the matrices with one cell selected, at first the largest error of the method in use."""
     if any(st.session_state.get(key) not in choices for key, choices in zip(_KEYS, _options(scores), strict=True)):
-        _choose(scores, *_largest_error(scores, chosen(study).method))
+        _choose(scores, *_largest_error(scores, chosen_model(study).method))
     cell = tuple(st.session_state[key] for key in _KEYS)
     # A new chart for each cell, as plotly would keep one mark in each matrix.
     key = f"{name} {cell}"
@@ -58,7 +58,7 @@ def show(study: Study, comparison: Comparison, scores: Scores, groups: bool) -> 
     legs = comparison.cell(method, true, predicted, groups)
     count = legs["leg"].nunique()
     st.caption(
-        literal(f"{count:,} leg{'' if count == 1 else 's'} labelled {true} that {method} named {predicted}")
+        escape_markdown(f"{count:,} leg{'' if count == 1 else 's'} labelled {true} that {method} named {predicted}")
         + (", in parts." if comparison.kind == "traces" else ".")
         + (f" The longest {_MOST_SHOWN} are listed, and the file holds all." if len(legs) > _MOST_SHOWN else "")
     )
@@ -74,7 +74,7 @@ def _largest_error(scores: Scores, method: str) -> list[int]:
 
 
 def _list(study: Study, legs: pd.DataFrame, method: str) -> None:
-    zone = zones(study)
+    zone = timezones(study)
     rows = legs[legs["participant"].isin(zone)]
     starts = [
         datetime.fromtimestamp(t, ZoneInfo(zone[id])) for id, t in zip(rows["participant"], rows["start"], strict=True)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from modedetect.analysis.scoring import findings
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.figures.learning import importances, learning_curve
 from modedetect.study.access import Study
 from modedetect.study.scoring.comparison import last_comparison
@@ -12,7 +12,7 @@ from modedetect.study.scoring.experiments import curve_table
 from modedetect.study.scoring.retraining import learning_method
 from modedetect.views import downloads
 from modedetect.views.compare import running
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 
 def show(study: Study, unseen: Comparison) -> None:
@@ -36,6 +36,6 @@ def _needs(study: Study, unseen: Comparison) -> None:
     st.subheader("Which mode most needs labels?", help="The one with the most error for the fewest labels.")
     own = learning_method(study)
     method = own if own in unseen.methods else unseen.methods[-1]
-    st.markdown(literal(findings.most_needed(unseen, method)))
+    st.markdown(escape_markdown(findings.describe_label_needs(unseen, method)))
     needs = unseen.needs(method).drop(columns="need")
-    downloads.table(needs, "labels-by-mode", readable(needs))
+    downloads.table(needs, "labels-by-mode", format_scores(needs))

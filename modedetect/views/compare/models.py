@@ -8,18 +8,18 @@ import streamlit as st
 
 from modedetect.analysis.scoring import findings
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.errors import Refusal
 from modedetect.figures.confusion import matrices
 from modedetect.methods import registry
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
-from modedetect.study.models import Choice, chosen, import_model_bytes, model_file
+from modedetect.study.models import ModelChoice, chosen_model, import_model_bytes, model_file
 from modedetect.study.scoring.experiments import last_before_and_after
 from modedetect.study.scoring.retraining import history, learning_method, switch_model
 from modedetect.views import downloads
 from modedetect.views.compare import running
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _WIDTHS = (2.2, 1.5, 5, 2.6, 1.5)
 _NEWEST = 8
@@ -30,7 +30,7 @@ def _when(at: float) -> str:
 
 
 def in_use(study: Study) -> str:
-    choice = chosen(study)
+    choice = chosen_model(study)
     record = history(study).query("in_use") if choice.model is not None else None
     if record is None:
         return "Review uses the rules." if choice.method == "rules" else "Review uses the starter model."
@@ -39,7 +39,7 @@ def in_use(study: Study) -> str:
     return f"Review uses {choice.method} model {choice.model}, {fitted}."
 
 
-def _switch(study: Study, choice: Choice) -> None:
+def _switch(study: Study, choice: ModelChoice) -> None:
     start_job(study, "train", "Changing the model", switch_model, choice)
 
 
@@ -47,11 +47,11 @@ def show(study: Study) -> None:
     models = history(study)
     st.subheader("History", help="A model's scores are its method's on unseen legs, with the labels of that time.")
     everything = len(models) <= _NEWEST or st.toggle(f"Show all {len(models)} models")
-    choice, busy = chosen(study), running.is_running(study, "train")
+    choice, busy = chosen_model(study), running.is_running(study, "train")
     entries = [_described(row) for row in (models if everything else models[:_NEWEST]).itertuples()]
     entries += [
-        (Choice(method=registry.DEFAULT), False, "Starter model", "None of this study's", ""),
-        (Choice(method="rules"), False, "Hanoi rules", "They need none", ""),
+        (ModelChoice(method=registry.DEFAULT), False, "Starter model", "None of this study's", ""),
+        (ModelChoice(method="rules"), False, "Hanoi rules", "They need none", ""),
     ]
     with st.container(border=True, gap="xsmall"):
         for column, title in zip(st.columns(_WIDTHS), ("Model", "Method", "Labels", "Scores then", ""), strict=True):
@@ -73,12 +73,18 @@ def show(study: Study) -> None:
     _sharing(study, busy)
 
 
-def _described(row: Any) -> tuple[Choice, bool, str, str, str]:
-    labels = f"{row.legs:,} legs of {row.participants} participants: {literal(row.labels)}"
+def _described(row: Any) -> tuple[ModelChoice, bool, str, str, str]:
+    labels = f"{row.legs:,} legs of {row.participants} participants: {escape_markdown(row.labels)}"
     scores = "Not scored" if pd.isna(row.kappa) else f"Accuracy {row.accuracy:.1%}, kappa {row.kappa:.2f}"
     if row.origin == "imported":
         labels = "From another study. It is not scored, as it may have seen these labels."
-    return Choice(method=row.method, model=row.model), row.retired, f"**{row.model}** · {_when(row.at)}", labels, scores
+    return (
+        ModelChoice(method=row.method, model=row.model),
+        row.retired,
+        f"**{row.model}** · {_when(row.at)}",
+        labels,
+        scores,
+    )
 
 
 def _sharing(study: Study, busy: bool) -> None:
@@ -88,7 +94,7 @@ def _sharing(study: Study, busy: bool) -> None:
     out.download_button(
         "Download the study's model",
         lambda: model_file(study),
-        f"{chosen(study, Choice).method}.model",
+        f"{chosen_model(study, ModelChoice).method}.model",
         "application/zip",
         icon=":material/download:",
         on_click="ignore",
@@ -100,7 +106,7 @@ def _sharing(study: Study, busy: bool) -> None:
             _switch(study, import_model_bytes(study, file.name, file.getvalue()))
             st.rerun()
         except Refusal as refusal:
-            into.error(literal(refusal))
+            into.error(escape_markdown(refusal))
 
 
 def corrections(study: Study, unseen: Comparison) -> None:
@@ -126,12 +132,12 @@ def corrections(study: Study, unseen: Comparison) -> None:
     found = running.experiment(study, last, "Score before and after", "corrections", method, since)
     if found:
         scores = found.scores()
-        st.markdown(f"**{findings.did_it_help(found, scores)}**")
+        st.markdown(f"**{findings.describe_change(found, scores)}**")
         left, right = st.columns([6, 5], gap="medium")
         with left:
             titles = {name: f"{method}, {name}" for name in found.methods}
             downloads.figure(matrices(scores, titles=titles), "before-and-after")
         with right:
             table = scores.table().rename(columns={"method": "labels"})
-            downloads.table(table, "before-and-after", readable(table))
-            st.caption(f"{findings.how_split(found)} {findings.made_of(found)}")
+            downloads.table(table, "before-and-after", format_scores(table))
+            st.caption(f"{findings.describe_split(found)} {findings.describe_labels(found)}")

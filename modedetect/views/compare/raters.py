@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
 from modedetect.study.scoring.raters import agreement, rated_legs, rater_scores
@@ -31,7 +31,7 @@ def show(study: Study) -> None:
     rows = pairs[st.selectbox("Raters", pairs, width=440)]
     scores = rater_scores(study, rows)
     table = agreement(scores)
-    shown = readable(table)
+    shown = format_scores(table)
     left, right = st.columns(2, gap="large")
     with left:
         chart = matrices(scores, True, {"blind": "Legs rated twice"}, ("The other said", "The blind rater said"), False)

@@ -12,9 +12,9 @@ from modedetect.study.scoring.comparison import last_comparison, require_labels
 from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.scoring.experiments import run_experiment
 from modedetect.study.scoring.retraining import learning_method, retrain, run_evaluation
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import show_job
 from modedetect.views.shell import page_path
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _STALE = "**These scores are stale.** Labels, traces or settings have changed since they were computed."
 
@@ -58,7 +58,7 @@ def _failure_is_past(study: Study) -> bool:
 
 def comparison(study: Study) -> Comparison | None:
     """Show the jobs' progress, and return the last comparison. The first visit starts scoring by itself."""
-    training = None if _failure_is_past(study) else follow(study, "train")
+    training = None if _failure_is_past(study) else show_job(study, "train")
     found, current = last_comparison(study)
     if current or (training and training.active):
         if found and not current:
@@ -68,7 +68,7 @@ def comparison(study: Study) -> Comparison | None:
         require_labels(study)
     except TooFewLabels as refusal:
         with st.container(border=True):
-            st.markdown(f"**There are no scores yet.** {literal(refusal)}")
+            st.markdown(f"**There are no scores yet.** {escape_markdown(refusal)}")
             st.page_link(page_path("review"), label="Label legs in Review", icon=":material/arrow_forward:")
         return None
 
@@ -99,7 +99,7 @@ def experiment(
 
 
 def _offer(study: Study, kind: str, stale: bool, action: str, start: Callable[[], None]) -> None:
-    job = follow(study, kind)
+    job = show_job(study, kind)
     if job and job.active:
         if stale:
             st.caption(_STALE)

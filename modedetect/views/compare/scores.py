@@ -6,13 +6,13 @@ import streamlit as st
 
 from modedetect.analysis.scoring import findings
 from modedetect.analysis.scoring.comparison import SUBSETS, Comparison
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.study.access import Study
 from modedetect.study.scoring.comparison import last_comparison
 from modedetect.views import downloads
 from modedetect.views.compare import cells, running
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _ACTIONS = {"random": "Score a random split", "traces": "Score from raw traces"}
 _EXPLAINED = {
@@ -61,17 +61,21 @@ def show(study: Study, unseen: Comparison) -> None:
         return
     comparison = whole.only(view.subset)
     if comparison.rows.empty:
-        st.info(f"There are no such labels to score. {findings.made_of(whole)}")
+        st.info(f"There are no such labels to score. {findings.describe_labels(whole)}")
         return
     scores = comparison.scores(view.minutes, view.groups)
     st.markdown(f"**{findings.who_leads(comparison, scores)}**")
     if view.kind == "random" and last_comparison(study)[1] and last_comparison(study, "random")[1]:
         fair = unseen.only(view.subset).scores(view.minutes, view.groups)
-        st.info(findings.how_it_flatters(scores, fair, comparison.folds.by), icon=":material/shuffle:")
+        st.info(findings.describe_random_split_bias(scores, fair, comparison.folds.by), icon=":material/shuffle:")
     cells.clickable_matrices(study, scores, view.counts, f"matrices-{view.name}")
-    st.caption(" ".join([findings.how_split(comparison), findings.made_of(comparison), *comparison.notes.values()]))
+    st.caption(
+        " ".join(
+            [findings.describe_split(comparison), findings.describe_labels(comparison), *comparison.notes.values()]
+        )
+    )
     for method, why in comparison.missing.items():
-        st.warning(f"The {method} method is not scored. {literal(why)}")
+        st.warning(f"The {method} method is not scored. {escape_markdown(why)}")
     left, right = st.columns(2, gap="large")
     with left:
         cells.show(study, comparison, scores, view.groups)
@@ -100,7 +104,7 @@ def _controls(unseen: Comparison) -> View:
         "random": "Given legs, random 75/25 split",
         "traces": "Raw traces, boundaries included",
     }
-    legs = unseen.make_up()
+    legs = unseen.subset_sizes()
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.selectbox(
             "Test",
@@ -136,14 +140,14 @@ def _overall(comparison: Comparison, scores: Scores, view: View) -> None:
     units = "days" if comparison.folds.by == "day" else "participants"
     st.subheader("Scores", help=f"With 95% intervals from resampling {units}, where there are three or more.")
     table = scores.table()
-    downloads.table(table, f"scores-{view.name}", readable(table))
+    downloads.table(table, f"scores-{view.name}", format_scores(table))
     if comparison.kind == "traces":
         st.subheader(
             "Finding the legs",
             help="On all labels and modes. A leg is found when a detected leg of its mode shares over half of their"
             " time, and a change of mode when one is detected within a minute of it.",
         )
-        downloads.table(comparison.details, "finding-the-legs", readable(comparison.details))
+        downloads.table(comparison.details, "finding-the-legs", format_scores(comparison.details))
     downloads.csv_button(scores.confusion_table(), f"matrices-{view.name}", "The matrices as CSV")
 
 
@@ -164,4 +168,6 @@ def _details(comparison: Comparison, scores: Scores, view: View) -> None:
         table = table[["mode", *table.columns.drop("mode")]]
     else:
         table = comparison.breakdown(by, view.minutes, view.groups)
-    downloads.table(table, f"scores-by-{by}-{view.name}", readable(table), height="content" if len(table) < 30 else 700)
+    downloads.table(
+        table, f"scores-by-{by}-{view.name}", format_scores(table), height="content" if len(table) < 30 else 700
+    )

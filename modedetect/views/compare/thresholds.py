@@ -3,7 +3,7 @@
 import streamlit as st
 
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, with_paper_speeds
 from modedetect.figures.confusion import matrices
 from modedetect.figures.rule_regions import KMH, rule_plot
@@ -15,14 +15,14 @@ from modedetect.study.scoring.tuning import (
     held_back_scores,
     reset_thresholds,
     save_thresholds,
-    tuning_sides,
+    tuning_split,
 )
 from modedetect.study.settings import read_settings
 from modedetect.views import downloads
 
 
 def show(study: Study, unseen: Comparison) -> None:
-    saved, (shown, held) = read_settings(study, RuleLimits), tuning_sides(study, unseen)
+    saved, (shown, held) = read_settings(study, RuleLimits), tuning_split(study, unseen)
     units = "days" if unseen.folds.by == "day" else "participants"
     if shown.rows.empty:
         st.info(f"The {units} that the thresholds were tuned on have no labels left. Reset them to tune again.")
@@ -49,7 +49,7 @@ def show(study: Study, unseen: Comparison) -> None:
     if saved != with_paper_speeds(saved):
         st.subheader(f"The saved thresholds on unseen {units}")
         table = held_back_scores(held, saved)
-        downloads.table(table, "thresholds-on-unseen-legs", readable(table))
+        downloads.table(table, "thresholds-on-unseen-legs", format_scores(table))
         st.caption("Saving again and again until this score rises is tuning too. Report the first.")
 
 

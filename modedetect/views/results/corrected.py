@@ -5,51 +5,51 @@ import math
 import pandas as pd
 import streamlit as st
 
-from modedetect.analysis.travel.corrected_tables import Corrections, audited_among, corrections
-from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, more_days
+from modedetect.analysis.travel.corrected_tables import CorrectedResults, correct_results, is_audited
+from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, extra_days_needed
 from modedetect.analysis.travel.measures import ACTIVE_DAY, CORRECTED, SHARES
 from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.figures import results as charts
-from modedetect.figures.results_tables import before_and_after
+from modedetect.figures.results_tables import corrected_table
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.jobs import start_job
 from modedetect.study.reporting import error_correction
-from modedetect.study.reporting.results import timeline_inputs
+from modedetect.study.reporting.results import travel_key
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.views import downloads
-from modedetect.views.jobs import follow
-from modedetect.views.results.figures import compared
+from modedetect.views.jobs import show_job
+from modedetect.views.results.figures import show_estimates
 from modedetect.views.results.filters import View, run_once
 from modedetect.views.shell import page_path
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _KIND, _TITLE = "correction", "Measuring the detector's errors"
 
 
 def show(view: View) -> None:
-    study, chosen = view.study, error_correction.correctable(view.travel, view.selection)
-    audit = error_correction.audit(study, view.travel)
+    study, chosen = view.study, error_correction.select_correctable_days(view.travel, view.selection)
+    audit = error_correction.audit_status(study, view.travel)
     _state(study, audit)
-    audited = int(audited_among(chosen.days, audit).sum())
+    audited = int(is_audited(chosen.days, audit).sum())
     if audited < FEWEST_DAYS:
         st.info(f"A correction needs {FEWEST_DAYS} audited days among those that count here, and has {audited}.")
         if len(chosen.days) >= FEWEST_DAYS:
             _enlarge(study, audit, math.ceil(FEWEST_DAYS * len(audit) / len(chosen.days)))
         return
-    detected = error_correction.last_detected(study)
+    detected = error_correction.cached_held_out_amounts(study)
     if detected is None:
-        run_once(study, _KIND, timeline_inputs(study), _TITLE, error_correction.detect_unseen)
+        run_once(study, _KIND, travel_key(study), _TITLE, error_correction.detect_held_out)
         return
-    job = follow(study, _KIND)
+    job = show_job(study, _KIND)
     if not detected.latest and not (job and job.active):
         note = "These figures are sound. Models that know the newest labels may narrow them, and the report uses those."
         if st.button("Refit to the newest labels", help=note, icon=":material/refresh:"):
-            start_job(study, _KIND, _TITLE, error_correction.detect_unseen)
+            start_job(study, _KIND, _TITLE, error_correction.detect_held_out)
             st.rerun()
     if view.selection.purposes or view.selection.reviewed_only:
         st.caption("The correction is for all purposes, and for reviewed and unreviewed days alike.")
-    found = corrections(chosen, detected.amounts, audit)
+    found = correct_results(chosen, detected.amounts, audit)
     _figures(view, found)
     _precision(study, found.table[found.table["group"] == EVERYONE], audit)
 
@@ -69,16 +69,16 @@ def _state(study: Study, audit: pd.DataFrame) -> None:
             st.page_link(page_path("review"), label=label, icon=icon, query_params={"order": "audit"})
 
 
-def _figures(view: View, found: Corrections) -> None:
+def _figures(view: View, found: CorrectedResults) -> None:
     if found.too_few:
         names = ", ".join(f"{group} ({days})" for group, days in found.too_few.items())
-        st.info(f"A group needs {FEWEST_DAYS} audited days. Left out for now: {literal(names)}.")
+        st.info(f"A group needs {FEWEST_DAYS} audited days. Left out for now: {escape_markdown(names)}.")
     table = found.table
     downloads.figure(charts.by_mode(table, list(SHARES.values()), view.colours), "corrected-shares")
     if table["group"].nunique() > 1:
-        compared(table, found.differences, CORRECTED, "corrected-results")
+        show_estimates(table, found.differences, CORRECTED, "corrected-results")
     else:
-        shown = before_and_after(table, CORRECTED, charts.used_modes(table))
+        shown = corrected_table(table, CORRECTED, charts.used_modes(table))
         downloads.table(table, "corrected-results", shown, height="content")
     st.caption(
         "Whiskers and brackets are 95% intervals for people like these, the ones to publish: they allow for auditing "
@@ -94,7 +94,7 @@ def _precision(study: Study, rows: pd.DataFrame, audit: pd.DataFrame) -> None:
         wanted = st.number_input(f"Wanted precision (± {unit})", 0.1, 60.0, 3.0, 0.5, "%g", width=220)
     own = rows[rows["measure"] == measure]
     margin, audited, days = own["audit_margin"].max(), own["audited"].iloc[0], own["days"].iloc[0]
-    more = more_days(margin, wanted, audited, days)
+    more = extra_days_needed(margin, wanted, audited, days)
     now = f"The audit leaves up to ± {margin:.1f} {unit} of doubt about these days."
     st.markdown(
         f"{now} " + (f"About **{more:,} more audited days** would reach ± {wanted:g}." if more else "That is enough.")

@@ -10,17 +10,17 @@ from modedetect.analysis.travel.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
 from modedetect.study.access import Study
-from modedetect.study.reporting.attributes import Matched, import_attributes
+from modedetect.study.reporting.attributes import AttributeMatch, import_attributes
 from modedetect.study.settings import change_settings
 from modedetect.views import downloads
 from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import saving, section_form
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _MOST_NAMED = 20
 
 
-def in_short(view: View) -> str:
+def counted_summary(view: View) -> str:
     with_data, left = view.chosen.removed.iloc[1], view.chosen.removed.iloc[-1]
     return (
         f"Counted: {left['people_left']:,} of {with_data['people_left']:,} people, and {left['days_left']:,} of "
@@ -28,7 +28,7 @@ def in_short(view: View) -> str:
     )
 
 
-def none_counts(view: View) -> None:
+def show_no_days(view: View) -> None:
     st.info("No day counts under these filters and rules. The table below shows what each rule removed.")
     days, hours = view.travel.days, view.travel.counting.valid_day_h
     if hours and not (days["status"] == VALID).any() and (days["status"] == TOO_SHORT).any():
@@ -71,21 +71,21 @@ def _participants(view: View) -> None:
         try:
             st.session_state["table matched"] = _stored(view.study, upload.name, upload.getvalue())
         except Refusal as refusal:
-            st.error(literal(refusal))
+            st.error(escape_markdown(refusal))
         else:
             st.session_state["table read"] = upload.file_id
             st.rerun()
     elif upload:
-        matched: Matched = st.session_state["table matched"]
-        st.success(f"Stored {literal(', '.join(matched.columns))} for {matched.people:,} participants.")
+        matched: AttributeMatch = st.session_state["table matched"]
+        st.success(f"Stored {escape_markdown(', '.join(matched.columns))} for {matched.people:,} participants.")
         for text, ids in {"Not in the study": matched.unknown, "Not in the table": matched.missing}.items():
             if ids:
-                st.warning(f"{text} ({len(ids):,}): {literal(', '.join(ids[:_MOST_NAMED]))}")
+                st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
     if len(table.columns):
         st.dataframe(table.rename_axis("participant"), height=min(250, 38 + 35 * len(table)))
 
 
-def _stored(study: Study, name: str, data: bytes) -> Matched:
+def _stored(study: Study, name: str, data: bytes) -> AttributeMatch:
     folder = study.folder.scratch()
     try:
         path = folder / f"participants{Path(name).suffix}"

@@ -6,12 +6,12 @@ from modedetect.exports.sharing import Sharing
 from modedetect.exports.writing import FORMATS, MAP_ENDINGS
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
-from modedetect.study.reporting.downloads import Download, Order, is_current, prepare_download
+from modedetect.study.reporting.downloads import Download, DownloadRequest, is_current, prepare_download
 from modedetect.study.reporting.exports import SHAPES, TABLES, WITH_COORDINATES
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import show_job
 from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import section_form
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _OTHERS = {
     "report": ("One page with the data, methods and results, to read, print or send", ".html"),
@@ -36,7 +36,7 @@ def show(view: View) -> None:
             section_form(view.study, Sharing, "Frequent places")
 
 
-def _order(what: str) -> Order:
+def _order(what: str) -> DownloadRequest:
     ending, coordinates, share = _OTHERS.get(what, ("", ""))[1], False, False
     if what in TABLES:
         endings = [ending for ending in FORMATS if what in SHAPES or ending not in MAP_ENDINGS]
@@ -51,12 +51,12 @@ def _order(what: str) -> Order:
     as_of = st.text_input(
         "As the study stood at", placeholder="Now, or a time such as 2025-06-01T18:00+07:00", help=note
     )
-    return Order(what=what, ending=ending, coordinates=coordinates, share=share, as_of=as_of.strip() or None)
+    return DownloadRequest(what=what, ending=ending, coordinates=coordinates, share=share, as_of=as_of.strip() or None)
 
 
-def _download(study: Study, order: Order) -> None:
+def _download(study: Study, order: DownloadRequest) -> None:
     place = st.container()
-    job = follow(study, "export")
+    job = show_job(study, "export")
     ready = Download.model_validate(job.result) if job and job.state == "done" else None
     if ready is None or ready.order != order or not is_current(study, ready):
         if place.button("Prepare the file", type="primary", disabled=bool(job and job.active)):
@@ -68,7 +68,7 @@ def _download(study: Study, order: Order) -> None:
     with st.container(horizontal=True):
         for number, file in enumerate(ready.files):
             if file.stat().st_size > _LARGEST_DOWNLOAD:
-                st.info(f"The file is too large for the browser. Move it from {literal(file)}")
+                st.info(f"The file is too large for the browser. Move it from {escape_markdown(file)}")
                 continue
             st.download_button(
                 "Download the codebook" if number else f"Download {file.name}",

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit_folium import st_folium
 
 from modedetect.analysis.travel import flows
-from modedetect.analysis.travel.estimates import by_hour, by_length
+from modedetect.analysis.travel.estimates import trips_by_hour, trips_by_length
 from modedetect.analysis.travel.measures import (
     ACTIVE,
     ACTIVE_DAY,
@@ -20,12 +20,12 @@ from modedetect.analysis.travel.measures import (
 )
 from modedetect.figures import results as charts
 from modedetect.figures.flows import flow_map, legend
-from modedetect.figures.results_tables import number, side_by_side
+from modedetect.figures.results_tables import estimates_table, format_number
 from modedetect.views import downloads
-from modedetect.views.results.filters import View, one_group
+from modedetect.views.results.filters import View, ask_group
 
 
-def headline(view: View) -> None:
+def show_headline(view: View) -> None:
     titles = {
         DAILY["trips"]: "Trips a day",
         DAILY["km"]: "Kilometres a day",
@@ -35,11 +35,15 @@ def headline(view: View) -> None:
     }
     for column, (measure, title) in zip(st.columns(len(titles)), titles.items(), strict=True):
         row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
-        note = f"95% interval: {number(row['low'])} to {number(row['high'])}" if pd.notna(row["low"]) else "No interval"
+        note = (
+            f"95% interval: {format_number(row['low'])} to {format_number(row['high'])}"
+            if pd.notna(row["low"])
+            else "No interval"
+        )
         note = "of the travel time" if measure == CHECKED else note
         column.metric(
             title,
-            number(row["estimate"]) + unit * pd.notna(row["estimate"]),
+            format_number(row["estimate"]) + unit * pd.notna(row["estimate"]),
             note,
             "off",
             delta_arrow="off",
@@ -47,19 +51,19 @@ def headline(view: View) -> None:
         )
 
 
-def compared(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
+def show_estimates(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
     """Show the estimates, and each group's difference from the first or, on request, from every other."""
     references = differences["reference"].unique()
     if len(references) > 1 and not st.toggle("Compare every two groups", key=f"pairs {name}"):
         differences = differences[differences["reference"] == references[0]]
-    shown = side_by_side(table, differences, measures, charts.used_modes(table))
+    shown = estimates_table(table, differences, measures, charts.used_modes(table))
     downloads.table(table[table["measure"].isin(measures)], name, shown, height="content")
     if len(differences):
         rows = differences[differences["measure"].isin(measures)]
         downloads.csv_button(rows, f"{name}-differences", "The differences as CSV")
 
 
-def shares(view: View) -> None:
+def show_shares(view: View) -> None:
     table = view.estimates.table
     if not charts.used_modes(table):
         st.info("Nobody travelled on these days.")
@@ -70,10 +74,10 @@ def shares(view: View) -> None:
     )
     downloads.figure(charts.by_mode(table, measures, view.colours), name)
     st.caption("Each person counts once. Whiskers and brackets are 95% intervals. A trip counts for its main mode.")
-    compared(table, view.estimates.differences, measures, name)
+    show_estimates(table, view.estimates.differences, measures, name)
 
 
-def active(view: View) -> None:
+def show_active_travel(view: View) -> None:
     found = view.estimates
     means = found.table[found.table["measure"] == ACTIVE_WEEK]
     downloads.figure(charts.weekly_minutes(found.weekly, means), "active-minutes")
@@ -81,13 +85,16 @@ def active(view: View) -> None:
         "Time in active modes, less halts of a minute or more. A week is a person's mean day times "
         f"{len(view.selection.weekdays) or 7}. The WHO's 150 minutes take in all moderate activity, not only travel."
     )
-    compared(found.table, found.differences, ACTIVE, "active-minutes")
+    show_estimates(found.table, found.differences, ACTIVE, "active-minutes")
 
 
-def trips(view: View) -> None:
-    group = one_group(list(view.chosen.groups), "trips of")
-    chosen, note = view.chosen.only(group), charts.basis(view.estimates.of(CHECKED, group=group))
-    panels = {"trip-lengths": (by_length, "Length of the trip (km)"), "trip-times": (by_hour, "Hour of departure")}
+def show_trips(view: View) -> None:
+    group = ask_group(list(view.chosen.groups), "trips of")
+    chosen, note = view.chosen.only(group), charts.sample_note(view.estimates.of(CHECKED, group=group))
+    panels = {
+        "trip-lengths": (trips_by_length, "Length of the trip (km)"),
+        "trip-times": (trips_by_hour, "Hour of departure"),
+    }
     for column, (name, (tabulate, axis)) in zip(st.columns(2, gap="large"), panels.items(), strict=True):
         with column, st.container(gap=None, horizontal_alignment="right"):
             table = tabulate(chosen)
@@ -95,28 +102,28 @@ def trips(view: View) -> None:
             downloads.csv_button(table.reset_index(), name)
 
 
-def flow(view: View) -> None:
+def show_flows(view: View) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        group = one_group(list(view.chosen.groups), "flows of")
+        group = ask_group(list(view.chosen.groups), "flows of")
     trips, modes = view.chosen.only(group).weighted_trips(), view.travel.modes
     used = [mode for mode in modes if mode in set(trips["mode"].unique())]
     cell_m = controls.selectbox(
         "Size of a place",
         flows.CELLS_M,
-        flows.CELLS_M.index(flows.fitting_cell_m(trips)),
+        flows.CELLS_M.index(flows.default_cell_m(trips)),
         format_func=lambda metres: f"{metres / 1000:g} km",
         width=150,
     )
     wanted = controls.multiselect("Main modes", used, placeholder="All", width=420) or used
-    found = flows.flows(trips[trips["mode"].isin(wanted)], cell_m)
+    found = flows.aggregate_flows(trips[trips["mode"].isin(wanted)], cell_m)
     if found.empty:
         st.info("These days have no trips with a known start and end.")
         return
     st.markdown(legend(wanted, modes, view.colours), unsafe_allow_html=True)
     st_folium(flow_map(found, modes, view.colours), "flows", 520, use_container_width=True, returned_objects=[])
     st.caption(
-        f"{charts.basis(view.estimates.of(CHECKED, group=group))} The map holds {found['trips'].sum():,} of "
+        f"{charts.sample_note(view.estimates.of(CHECKED, group=group))} The map holds {found['trips'].sum():,} of "
         f"{len(trips):,} trips. A circle is trips within one place. It can show where people live: do not publish it "
         "as it is."
     )

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from modedetect.analysis.travel.estimates import Estimates, estimates
-from modedetect.analysis.travel.selection import EVERYONE, WEEKDAYS, Chosen, Selection, Travel, choose
+from modedetect.analysis.travel.estimates import Estimates, estimate_measures
+from modedetect.analysis.travel.selection import EVERYONE, WEEKDAYS, SelectedDays, Selection, TravelTables, select_days
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
 from modedetect.study.access import Study
@@ -17,11 +17,11 @@ from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import participants
 from modedetect.study.reporting import results
 from modedetect.study.settings import read_settings
-from modedetect.views.jobs import follow, keep_detected
+from modedetect.views.jobs import ensure_detected, show_job
 from modedetect.views.shell import empty_page
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
-_WHILE_YOU_WAIT = 30
+_MOST_PEOPLE_WITHOUT_JOB = 30
 """More people than this are added up in a job, which shows its progress."""
 
 
@@ -30,31 +30,31 @@ class View:
     """The study, the filters and the chosen days, which every tab is given."""
 
     study: Study
-    travel: Travel
+    travel: TravelTables
     selection: Selection
-    chosen: Chosen
+    chosen: SelectedDays
 
     @cached_property
     def estimates(self) -> Estimates:
-        return estimates(self.chosen)
+        return estimate_measures(self.chosen)
 
     @cached_property
     def colours(self) -> dict[str, str]:
         return read_settings(self.study, Modes).colours
 
 
-def everyone(study: Study) -> Travel:
+def wait_for_travel(study: Study) -> TravelTables:
     """Return the travel of all participants. While that is being computed, show progress and stop the page."""
     people = len(participants(study))
     if not people:
         empty_page("Mode shares, trips and active minutes appear here once there are traces.", "traces", "Add traces")
-    if not keep_detected(study):
+    if not ensure_detected(study):
         st.stop()
-    travel = results.kept_travel(study)
-    if travel is None and people > _WHILE_YOU_WAIT:
-        run_once(study, "results", results.timeline_inputs(study), "Adding up the results", results.add_up)
+    travel = results.cached_travel(study)
+    if travel is None and people > _MOST_PEOPLE_WITHOUT_JOB:
+        run_once(study, "results", results.travel_key(study), "Adding up the results", results.compute_travel)
         st.stop()
-    return travel or results.travel(study)
+    return travel or results.load_travel(study)
 
 
 def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[Study], None]) -> None:
@@ -63,21 +63,21 @@ def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[S
     if not (job and job.active) and (not tried or st.button("Try again", icon=":material/refresh:")):
         st.session_state[f"{kind} tried"] = inputs
         start_job(study, kind, title, work)
-    follow(study, kind)
+    show_job(study, kind)
 
 
-def view_of(study: Study, travel: Travel) -> View:
+def show_filters(study: Study, travel: TravelTables) -> View:
     """Show the filters, and return the days that they choose."""
     selection = _filters(travel)
     try:
-        return View(study, travel, selection, choose(travel, selection))
+        return View(study, travel, selection, select_days(travel, selection))
     except Refusal as refusal:
-        st.warning(literal(refusal), icon=":material/info:")
+        st.warning(escape_markdown(refusal), icon=":material/info:")
         ungrouped = replace(selection, group_by="")
-        return View(study, travel, ungrouped, choose(travel, ungrouped))
+        return View(study, travel, ungrouped, select_days(travel, ungrouped))
 
 
-def _filters(travel: Travel) -> Selection:
+def _filters(travel: TravelTables) -> Selection:
     dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
     known = travel.days["date"]
     first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
@@ -100,6 +100,6 @@ def _filters(travel: Travel) -> Selection:
     return Selection(since, until, days, tuple(wanted), which != "All valid days", group_by or "")
 
 
-def one_group(groups: list[str], key: str) -> str:
+def ask_group(groups: list[str], key: str) -> str:
     """Ask which group to show, in a figure that has room for one only."""
     return st.selectbox("Show", [EVERYONE, *groups], key=key, width=260) if groups else EVERYONE

@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.study.access import Study
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _COLUMNS = 3
 
@@ -33,7 +33,7 @@ def saving() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        st.error(literal(refusal))
+        st.error(escape_markdown(refusal))
     else:
         st.toast("Saved", icon=":material/check:")
         st.rerun()

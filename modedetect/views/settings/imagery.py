@@ -9,7 +9,7 @@ from modedetect.study.access import Study
 from modedetect.study.imagery import Imagery, Provider, upload_imagery, use_imagery_file
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.views.settings.forms import saving
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _CHOICES: dict[Provider, tuple[str, str]] = {
     "none": ("None", "Nothing leaves this machine."),
@@ -73,7 +73,7 @@ def _own_file(study: Study, imagery: Imagery) -> None:
     path = left.text_input("Or its path on the study's machine, to leave it where it is").strip().strip('"')
     credit = right.text_input("Credit, shown on the map", imagery.credit)
     if imagery.file:
-        st.caption(f"The study's file is {literal(imagery.file)}.")
+        st.caption(f"The study's file is {escape_markdown(imagery.file)}.")
     if st.button("Save imagery", type="primary"):
         with saving():
             if upload:

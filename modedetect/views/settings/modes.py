@@ -7,10 +7,10 @@ import streamlit as st
 from modedetect.modes import GROUPS, SPARE_COLOURS, Modes
 from modedetect.study.access import Study
 from modedetect.study.modes import set_modes
-from modedetect.study.participants import Habits, participants, zone_of
+from modedetect.study.participants import Habits, participants, timezone_of
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.views.settings.forms import saving, zone_input
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 _WIDTHS = [0.5, 3, 2.2, 0.8, 1.2, 1.6]
 
@@ -104,7 +104,7 @@ def habits_form(study: Study) -> None:
             zone = zone_input(
                 "Time zone", habits.timezone, f"zone {participant}", "As the study, or found from the traces"
             )
-        st.caption(f"Their days are now in {literal(zone_of(study, participant))}.")
+        st.caption(f"Their days are now in {escape_markdown(timezone_of(study, participant))}.")
         if st.button("Save participant", type="primary"):
             with saving():
                 change_settings(study, Habits, participant, never=never, timezone=zone)

@@ -8,10 +8,10 @@ import streamlit as st
 from modedetect.figures.coverage import coverage_calendar
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted
-from modedetect.study.importing.quality import by_participant, is_measured, measure, quality
+from modedetect.study.importing.quality import by_participant, is_measured, measure_quality, quality
 from modedetect.study.jobs import latest_job, start_job
 from modedetect.views import downloads
-from modedetect.views.jobs import follow
+from modedetect.views.jobs import show_job
 
 _PAGE = 25
 _HOW = """
@@ -86,5 +86,5 @@ def _period_name(period: str) -> str:
 def _measure(study: Study) -> None:
     job = latest_job(study, "quality")
     if job is None or job.state == "done" or (not job.active and st.button("Measure coverage")):
-        start_job(study, "quality", "Measuring coverage", measure)
-    follow(study, "quality")
+        start_job(study, "quality", "Measuring coverage", measure_quality)
+    show_job(study, "quality")

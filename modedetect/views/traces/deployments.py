@@ -9,7 +9,7 @@ from modedetect.study.importing import deployments as table
 from modedetect.study.importing.outcomes import counted
 from modedetect.study.importing.recordings import list_recordings
 from modedetect.study.importing.uploads import start_change
-from modedetect.study.participants import zones
+from modedetect.study.participants import timezones
 from modedetect.views import downloads
 from modedetect.views.traces.uploading import drop_tables
 from modedetect.views.traces.widgets import local_times, then_rerun
@@ -21,7 +21,7 @@ def deployments(study: Study, busy: bool) -> None:
         "wearers. Add it before or after the traces. A later table adds to it, and wins for the same device and time."
     )
     drop_tables(study, "deployments", "Drop a table of deployments", busy)
-    rows, local = table.deployments(study), zones(study)
+    rows, local = table.deployments(study), timezones(study)
     if rows.empty:
         return
     shown = {name.title(): rows[name] for name in ("device", "participant", "wave")}

@@ -11,19 +11,19 @@ from modedetect.errors import Refusal
 from modedetect.figures.preview_maps import traces_map
 from modedetect.formats.tables.time_zones import zone_named
 from modedetect.study.access import Study
-from modedetect.study.importing.outcomes import counted, left_out, some, without_options
+from modedetect.study.importing.outcomes import counted, describe_dropped, join_names, without_options
 from modedetect.study.importing.recordings import (
     correct_zone,
     list_recordings,
     move_recordings,
     remove_recordings,
-    sketch,
+    sample_fixes,
 )
 from modedetect.study.importing.uploads import start_change
-from modedetect.study.participants import zones
+from modedetect.study.participants import timezones
 from modedetect.traces.clocks import zone_shifts
 from modedetect.views import downloads
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import participant_field
 from modedetect.views.traces.widgets import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
 
@@ -31,7 +31,7 @@ _NOBODY = "(nobody)"
 
 
 def files(study: Study, busy: bool) -> None:
-    everything, local = list_recordings(study), zones(study)
+    everything, local = list_recordings(study), timezones(study)
     if everything.empty:
         st.info("No traces yet. Drop some above.")
         return
@@ -46,7 +46,7 @@ def files(study: Study, busy: bool) -> None:
     chosen = everything[everything["recording"].isin((ticked if len(ticked) else rows)["recording"])]
     keys = set(chosen["recording"].tolist())
     with side:
-        show_map(traces_map(sketch(study, keys)), "files map")
+        show_map(traces_map(sample_fixes(study, keys)), "files map")
     with actions:
         st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="stretch")
         if st.button("Correct time zone", icon=":material/schedule:", disabled=busy or not keys):
@@ -57,14 +57,14 @@ def files(study: Study, busy: bool) -> None:
             _remove(study, chosen)
         downloads.csv_button(shown, "files")
     if len(ticked) == 1:
-        dropped = [f"Left out: {left_out(counts)}." for counts in chosen["dropped"] if counts]
+        dropped = [f"Left out: {describe_dropped(counts)}." for counts in chosen["dropped"] if counts]
         for remark in [*dropped, *(text for texts in chosen["warnings"] for text in texts)]:
-            st.caption(literal(without_options(remark)))
+            st.caption(escape_markdown(without_options(remark)))
 
 
 def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
     imports = {
-        at: f"{datetime.fromtimestamp(at).astimezone():{CLOCK}}, {some(names.str.split('/').str[0].unique(), 1)}"
+        at: f"{datetime.fromtimestamp(at).astimezone():{CLOCK}}, {join_names(names.str.split('/').str[0].unique(), 1)}"
         for at, names in rows.groupby("at", sort=False)["name"]
     }
     holders = rows["participant"].fillna(_NOBODY)
@@ -84,7 +84,7 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
         "From": local_times(rows, "first", local),
         "To": local_times(rows, "last", local),
         "Zone given": rows["zone"],
-        "Left out": rows["dropped"].map(left_out),
+        "Left out": rows["dropped"].map(describe_dropped),
         "Remarks": rows["warnings"].map(lambda texts: " ".join(map(without_options, texts))),
         "Device": rows["device"],
         "Format": rows["format"],
@@ -97,7 +97,7 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
 def _in_words(rows: pd.DataFrame) -> str:
     people = sorted(rows["participant"].dropna().unique())
     files, fixes = counted(len(rows.groupby(["at", "name"])), "file"), counted(rows["fixes"].sum(), "fix", "fixes")
-    return f"**{files}**, {fixes}" + f" of {literal(some(people, 2))}" * bool(people)
+    return f"**{files}**, {fixes}" + f" of {escape_markdown(join_names(people, 2))}" * bool(people)
 
 
 def _with_diaries() -> bool:
@@ -108,7 +108,7 @@ def _with_diaries() -> bool:
 @st.dialog("Correct the time zone")
 def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
     first, given = rows.iloc[0], sorted(rows["zone"].fillna("UTC").unique())
-    st.markdown(f"{_in_words(rows)}. Their times were read as {literal(some(given))}.")
+    st.markdown(f"{_in_words(rows)}. Their times were read as {escape_markdown(join_names(given))}.")
     if rows["zone"].isna().any():
         st.caption("Some state their zone themselves. Correct those only if the device wrote local time as UTC.")
     zone = zone_field("They were really written in", "true zone")
@@ -117,11 +117,11 @@ def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
             taken, t = zone_named(rows["zone"].fillna("UTC").iloc[0]), np.array([first["first"]])
             shift = zone_shifts(t, t, taken, zone_named(zone))[0][0]
         except Refusal as refusal:
-            st.error(literal(without_options(str(refusal))))
+            st.error(escape_markdown(without_options(str(refusal))))
             return
         clock = ZoneInfo(local.get(first["participant"], "UTC"))
         old, new = (f"{datetime.fromtimestamp(t[0] + added, clock):{CLOCK}}" for added in (0, shift))
-        st.info(f"The first fix moves from {old} to **{new}** ({literal(clock.key)}).")
+        st.info(f"The first fix moves from {old} to **{new}** ({escape_markdown(clock.key)}).")
     with_diaries = _with_diaries()
     if st.button("Correct", type="primary", disabled=not zone):
         with then_rerun():

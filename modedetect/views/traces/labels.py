@@ -5,7 +5,7 @@ import streamlit as st
 
 from modedetect.modes import NOT_MODES, OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.importing.diaries import fit_of_labels, misfit
+from modedetect.study.importing.diaries import describe_shift, fit_of_labels
 from modedetect.study.importing.labels import (
     MOST_HOURS,
     label_imports,
@@ -14,10 +14,10 @@ from modedetect.study.importing.labels import (
     shift_labels,
     unknown_modes,
 )
-from modedetect.study.importing.outcomes import counted, some
-from modedetect.study.participants import zones
+from modedetect.study.importing.outcomes import counted, join_names
+from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import drop_tables
 from modedetect.views.traces.widgets import chosen_rows, local_times, then_rerun
 
@@ -27,11 +27,14 @@ _MOST_NAMES = 24
 def unknown_names(study: Study) -> None:
     if unknown := unknown_modes(study):
         with st.container(horizontal=True, vertical_alignment="center"):
-            names = literal(some(list(unknown)))
+            names = escape_markdown(join_names(list(unknown)))
             text = f":orange[:material/warning:] Labels name modes that this study does not know: {names}."
             st.markdown(f"{text} They count as *other* for now.", width="content")
             if st.button("Say what they mean"):
-                _map(study, {name: f"{literal(name)} ({counted(count, 'label')})" for name, count in unknown.items()})
+                _map(
+                    study,
+                    {name: f"{escape_markdown(name)} ({counted(count, 'label')})" for name, count in unknown.items()},
+                )
 
 
 @st.dialog("What do these names mean?", width="medium")
@@ -54,7 +57,7 @@ def labels(study: Study, busy: bool) -> None:
         "participant's local time. It never overrides what people did in Review."
     )
     drop_tables(study, "labels", "Drop diaries", busy)
-    rows, local = label_imports(study), zones(study)
+    rows, local = label_imports(study), timezones(study)
     if rows.empty:
         return
     shown = {"File": rows["name"], "Participant": rows["participant"], "Labels": rows["labels"]}
@@ -69,20 +72,24 @@ def labels(study: Study, busy: bool) -> None:
         if st.button("Remove", icon=":material/delete:"):
             _remove(study, chosen)
         if (aliases := read_settings(study, Modes).aliases) and st.button("Names of modes"):
-            _map(study, {name: literal(name) for name in aliases})
+            _map(study, {name: escape_markdown(name) for name in aliases})
     if len(ticked) != 1:
         st.caption("Tick one row to check it against the trace.")
 
 
 def _in_words(rows: pd.DataFrame) -> str:
-    return f"**{counted(rows['labels'].sum(), 'label')}** of {literal(some(sorted(set(rows['participant'])), 3))}"
+    people = join_names(sorted(set(rows["participant"])), 3)
+    return f"**{counted(rows['labels'].sum(), 'label')}** of {escape_markdown(people)}"
 
 
 def _fit(study: Study, row: pd.Series) -> int:
     fit = fit_of_labels(study, row["participant"], [row["edit"]])
     covering = f"{len(fit.uncovered) - fit.uncovered.sum():,} of these {len(fit.uncovered):,} labels cover fixes."
     if fit.shift_hours:
-        st.warning(f"{literal(misfit(row['participant'], fit.shift_hours))} {covering}", icon=":material/schedule:")
+        st.warning(
+            f"{escape_markdown(describe_shift(row['participant'], fit.shift_hours))} {covering}",
+            icon=":material/schedule:",
+        )
     else:
         st.info(covering)
     return fit.shift_hours

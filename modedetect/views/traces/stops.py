@@ -5,11 +5,11 @@ import streamlit as st
 from modedetect.figures.preview_maps import traces_map
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted
-from modedetect.study.importing.recordings import list_recordings, sketch
+from modedetect.study.importing.recordings import list_recordings, sample_fixes
 from modedetect.study.importing.stops import far_off_sources, remove_stops, stop_sources
 from modedetect.study.importing.uploads import start_change
-from modedetect.study.method_inputs import network
-from modedetect.views.text import literal
+from modedetect.study.method_inputs import read_network
+from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import drop_tables
 from modedetect.views.traces.widgets import show_map, then_rerun
 
@@ -27,21 +27,21 @@ def stops(study: Study, busy: bool) -> None:
             with st.container(border=True, gap="xsmall"):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     held = f"{counted(stop_count, 'stop')}, {counted(lines, 'line')} ({format})"
-                    st.markdown(f"**{literal(name)}**  \n{literal(held)}", width="stretch")
+                    st.markdown(f"**{escape_markdown(name)}**  \n{escape_markdown(held)}", width="stretch")
                     if st.button("Remove", f"remove stops {key}", icon=":material/delete:", disabled=busy):
                         _remove(study, key, name)
                 if key in far_off:
-                    st.warning(literal(far_off[key]), icon=":material/wrong_location:")
+                    st.warning(escape_markdown(far_off[key]), icon=":material/wrong_location:")
     if right:
         with right:
-            days = sketch(study, set(list_recordings(study)["recording"]), 3000)
-            show_map(traces_map(days, network(study).stops[["lat", "lon"]].to_numpy()), "stops map")
+            days = sample_fixes(study, set(list_recordings(study)["recording"]), 3000)
+            show_map(traces_map(days, read_network(study).stops[["lat", "lon"]].to_numpy()), "stops map")
             st.caption("Orange dots are a sample of the stops. Green lines are a sample of the traces.")
 
 
 @st.dialog("Remove these stops")
 def _remove(study: Study, key: int, name: str) -> None:
-    st.markdown(f"Modes will be detected again without **{literal(name)}**. Labels stay.")
+    st.markdown(f"Modes will be detected again without **{escape_markdown(name)}**. Labels stay.")
     if st.button("Remove them", type="primary"):
         with then_rerun():
             start_change(study, "Removing stops", remove_stops, key)

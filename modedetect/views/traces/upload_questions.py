@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.importing.outcomes import Asked, Outcome, counted, some, without_options
-from modedetect.study.importing.questions import ORDERS, described, forget, remembered
+from modedetect.study.importing.outcomes import OpenQuestion, Outcome, counted, join_names, without_options
+from modedetect.study.importing.questions import ORDERS, describe_answers, forget, remembered
 from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME
 from modedetect.study.importing.uploads import Upload, answer
-from modedetect.study.participants import zones
-from modedetect.views.text import literal
+from modedetect.study.participants import timezones
+from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import participant_field
 from modedetect.views.traces.widgets import show_map, then_rerun, usual_zone, zone_field
 
@@ -44,7 +44,7 @@ def questions(study: Study, name: str, upload: Upload) -> None:
             wanted = [
                 table
                 for number, table in enumerate(tables)
-                if st.checkbox(literal(table), len(tables) == 1, f"use {key} {number}")
+                if st.checkbox(escape_markdown(table), len(tables) == 1, f"use {key} {number}")
             ]
         answers = {number: "yes" if table in wanted else _LEAVE_OUT for number, table in enumerate(tables)}
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,14 +58,14 @@ def questions(study: Study, name: str, upload: Upload) -> None:
             answer(study, name, [(groups[n][0], None if said == _LEAVE_OUT else said) for n, said in answers.items()])
 
 
-def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str) -> str | None:
+def _question(study: Study, question: OpenQuestion, files: Sequence[Outcome], key: str) -> str | None:
     role = question.topic.partition(".")[2]
     title = _TITLES.get(question.topic) or f"Which column holds the {_ROLES.get(role, role)}?"
     left, right = st.columns([3, 2]) if question.points else (st.container(), None)
     with left:
         st.markdown(f"**{title}**")
-        names = literal(some([file.name for file in files], 2))
-        st.caption(f"{names}: {literal(without_options(files[0].cause))}")
+        names = escape_markdown(join_names([file.name for file in files], 2))
+        st.caption(f"{names}: {escape_markdown(without_options(files[0].cause))}")
         if question.preview:
             st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
         value = _choice(study, question, key)
@@ -79,10 +79,10 @@ def _question(study: Study, question: Asked, files: Sequence[Outcome], key: str)
     return value
 
 
-def _options(study: Study, question: Asked) -> dict[str, str]:
+def _options(study: Study, question: OpenQuestion) -> dict[str, str]:
     match question.topic:
         case "timezone":
-            zone = question.zone or usual_zone(zones(study))
+            zone = question.zone or usual_zone(timezones(study))
             local = {zone: f"Local time ({zone})"} if zone != "UTC" else {}
             return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
         case "date_order":
@@ -101,7 +101,7 @@ def _options(study: Study, question: Asked) -> dict[str, str]:
     return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}
 
 
-def _choice(study: Study, question: Asked, key: str) -> str | None:
+def _choice(study: Study, question: OpenQuestion, key: str) -> str | None:
     options = _options(study, question) | {_LEAVE_OUT: "Leave out"}
     if len(options) > 9:
         return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")
@@ -109,7 +109,7 @@ def _choice(study: Study, question: Asked, key: str) -> str | None:
         "Answer",
         options,
         None,
-        lambda option: literal(options[option]),
+        lambda option: escape_markdown(options[option]),
         f"answer {key}",
         horizontal=True,
         label_visibility="collapsed",
@@ -130,6 +130,6 @@ def remembered_answers(study: Study) -> None:
         st.caption("They serve later uploads of the same layout. Forgetting one changes nothing that is imported.")
         for key, layout in layouts.items():
             with st.container(horizontal=True, vertical_alignment="center"):
-                files = f"Files with the columns {some(layout.columns, 6)}" if layout.columns else f"{key} files"
-                st.markdown(literal(f"{files}: {described(layout.answers)}."), width="stretch")
+                files = f"Files with the columns {join_names(layout.columns, 6)}" if layout.columns else f"{key} files"
+                st.markdown(escape_markdown(f"{files}: {describe_answers(layout.answers)}."), width="stretch")
                 st.button("Forget", f"forget {key}", on_click=forget, args=(study, key))

@@ -12,9 +12,9 @@ from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     Outcome,
     counted,
-    left_out,
+    describe_dropped,
+    join_names,
     outcomes_of,
-    some,
     summarise,
     without_options,
 )
@@ -22,7 +22,7 @@ from modedetect.study.importing.uploads import Kind, start_upload
 from modedetect.study.jobs import Job
 from modedetect.study.participants import participants
 from modedetect.views import downloads
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 from modedetect.views.traces.widgets import then_rerun
 
 _SHOWN_FOR_S = 12 * 3600
@@ -74,7 +74,7 @@ def drop_tables(study: Study, kind: Kind, label: str, busy: bool) -> None:
         _start(study, files, kind)
 
 
-def last_account(job: Job | None) -> None:
+def show_last_import(job: Job | None) -> None:
     """Show the report on the last upload or change, until it is closed."""
     if job is None or st.session_state.get("closed job") == job.key or time.time() > job.at + _SHOWN_FOR_S:
         return
@@ -88,7 +88,7 @@ def last_account(job: Job | None) -> None:
     first, *rest = summarise(outcomes) if outcomes else [f"{job.title}: done.", *job.result["remarks"]]
     with st.container(border=True, gap="xsmall"):
         text, buttons = st.columns([5, 1], vertical_alignment="center")
-        text.markdown(f"**{literal(first)}** {literal(' '.join(rest))}")
+        text.markdown(f"**{escape_markdown(first)}** {escape_markdown(' '.join(rest))}")
         with buttons, st.container(horizontal=True, horizontal_alignment="right"):
             if outcomes and st.button("Details", type="tertiary", icon=":material/list:"):
                 _details(outcomes)
@@ -108,7 +108,10 @@ def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
         ]:
             remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
     for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
-        st.markdown(f"{_SIGNS[kind]} {literal(some(remarks[kind, text], 2))}: {literal(without_options(text))}")
+        st.markdown(
+            f"{_SIGNS[kind]} {escape_markdown(join_names(remarks[kind, text], 2))}: "
+            f"{escape_markdown(without_options(text))}"
+        )
     if len(remarks) > most:
         st.caption(f"The table under Details has {counted(len(remarks) - most, 'more remark')}.")
 
@@ -120,9 +123,9 @@ def _details(outcomes: Sequence[Outcome]) -> None:
         {
             "File": o.name,
             "Result": "Needs an answer" if o.question else _STATUS[o.status],
-            "Participants": some(o.participants),
+            "Participants": join_names(o.participants),
             "Held, or why not": o.in_words,
-            "Left out": left_out(o.dropped),
+            "Left out": describe_dropped(o.dropped),
             "Remarks": " ".join(map(without_options, o.warnings)),
         }
         for o in sorted(outcomes, key=lambda o: (ranks.index(o.status), not o.warnings))

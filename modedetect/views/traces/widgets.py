@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from modedetect.errors import Refusal, explain
+from modedetect.errors import Refusal, error_message
 from modedetect.study.importing.outcomes import without_options
 from modedetect.views.settings.forms import zone_names
-from modedetect.views.text import literal
+from modedetect.views.text import escape_markdown
 
 if TYPE_CHECKING:
     import folium
@@ -57,6 +57,6 @@ def then_rerun() -> Iterator[None]:
     try:
         yield
     except (Refusal, OSError) as error:
-        st.error(literal(without_options(explain(error))))
+        st.error(escape_markdown(without_options(error_message(error))))
     else:
         st.rerun()

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from modedetect.analysis.scoring.boundaries import leg_scores, pieces
+from modedetect.analysis.scoring.boundaries import align_with_labels, leg_scores
 
 
 def intervals(*rows):
@@ -14,7 +14,7 @@ EVERY_SECOND = np.arange(0.0, 2501)
 
 
 def cut(detected, t=EVERY_SECOND):
-    return pieces(LABELS.assign(participant="a"), {"m": detected}, t, 300)
+    return align_with_labels(LABELS.assign(participant="a"), {"m": detected}, t, 300)
 
 
 def test_a_late_boundary_and_a_split_ride_cost_what_was_worked_out_by_hand():

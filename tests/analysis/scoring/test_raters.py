@@ -1,4 +1,4 @@
-from modedetect.analysis.scoring.raters import rated_twice
+from modedetect.analysis.scoring.raters import pair_ratings
 from modedetect.modes import Modes
 from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
 
@@ -10,7 +10,7 @@ def said(author, *labels, blind=False, source="corrected"):
 
 def pairs(*edits):
     log = [Entry(edit, seq, author, "reviewer", seq) for seq, (author, edit) in enumerate(edits)]
-    return rated_twice(log, Modes())[["rater", "other", "blind", "mode"]].to_numpy().tolist()
+    return pair_ratings(log, Modes())[["rater", "other", "blind", "mode"]].to_numpy().tolist()
 
 
 def test_a_blind_leg_meets_the_mode_that_the_other_gave_most_of_it():

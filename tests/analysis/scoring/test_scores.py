@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from modedetect.analysis.scoring import findings, splits
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.formatting import readable
+from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.modes import Modes
 
@@ -45,7 +45,7 @@ def test_scores_agree_with_a_case_worked_by_hand():
 
 def test_a_mode_without_labels_is_absent_and_not_zero_even_when_a_method_names_it():
     scores = Scores.of(legs({("walk", "walk"): 3, ("bus", "bike"): 1}), ["a"], MODES)
-    _, bike, bus = readable(scores.by_mode())[["Precision", "Recall", "F1"]].to_numpy().tolist()
+    _, bike, bus = format_scores(scores.by_mode())[["Precision", "Recall", "F1"]].to_numpy().tolist()
     assert bike == ["absent"] * 3
     assert bus == ["–", "0.0%", "0.00"]
     assert scores.table()["macro_f1"][0] == 0.5
@@ -139,6 +139,6 @@ def test_scores_break_down_by_device_and_by_spacing():
 
 def test_the_mode_with_much_error_and_few_labels_needs_labels_most():
     cells = {("walk", "walk"): 50, ("bus", "bus"): 20, ("bus", "car"): 20, ("bike", "bike"): 2, ("bike", "walk"): 2}
-    said = findings.most_needed(comparison(legs(cells), ("a",)), "a")
+    said = findings.describe_label_needs(comparison(legs(cells), ("a",)), "a")
     assert said.startswith("Label more bike legs first")
     assert said.endswith("no labels at all of motorcycle, car, train.")

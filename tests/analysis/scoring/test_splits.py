@@ -59,7 +59,7 @@ def ride(seed):
 
 def sharing(**traces):
     prints = [duplicate_traces.fingerprints(fixes).assign(participant=id) for id, fixes in traces.items()]
-    return duplicate_traces.sharing_fixes(pd.concat(prints))
+    return duplicate_traces.find_shared_fixes(pd.concat(prints))
 
 
 @pytest.mark.parametrize(
@@ -76,5 +76,5 @@ def test_people_on_the_same_bus_are_no_copies():
 
 
 def test_a_chain_of_copies_is_one_group():
-    groups = duplicate_traces.joined(list("abcde"), [{"a", "b"}, {"c", "d"}, {"b", "d"}])
+    groups = duplicate_traces.group_people(list("abcde"), [{"a", "b"}, {"c", "d"}, {"b", "d"}])
     assert groups == {"a": 0, "b": 0, "c": 0, "d": 0, "e": 4}

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.scoring.thresholds import fitted_limits
+from modedetect.analysis.scoring.thresholds import fit_limits
 from modedetect.figures.rule_regions import regions
 from modedetect.methods.rules import mode_by_rules
 from modedetect.methods.settings import RuleLimits
@@ -10,7 +10,7 @@ from modedetect.methods.settings import RuleLimits
 def test_fitting_moves_only_the_threshold_that_was_wrong():
     rows = [(2, 1, "walk"), (7.5, 3.5, "bike"), (11, 5, "motorcycle"), (11, 3.5, "motorcycle"), (20, 10, "car")]
     legs = pd.DataFrame(rows, columns=["p95_speed", "median_speed", "mode"]).assign(near_stops=0)
-    fitted = fitted_limits(legs, RuleLimits(stop_m=50))
+    fitted = fit_limits(legs, RuleLimits(stop_m=50))
     assert mode_by_rules(legs, fitted).tolist() == legs["mode"].tolist()
     assert 7.5 < fitted.bike_p95 < 8
     assert fitted == RuleLimits(stop_m=50, bike_p95=fitted.bike_p95)

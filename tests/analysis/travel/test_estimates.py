@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from modedetect.analysis.travel.corrected_tables import corrections
+from modedetect.analysis.travel.corrected_tables import correct_results
 from modedetect.analysis.travel.counting import Counting
-from modedetect.analysis.travel.difference_estimator import corrected, more_days, random_part
-from modedetect.analysis.travel.estimates import by_hour, by_length, estimates
-from modedetect.analysis.travel.flows import flows
+from modedetect.analysis.travel.difference_estimator import audited_in_order, correct_estimate, extra_days_needed
+from modedetect.analysis.travel.estimates import estimate_measures, trips_by_hour, trips_by_length
+from modedetect.analysis.travel.flows import aggregate_flows
 from modedetect.analysis.travel.measures import ACTIVE_DAY, ACTIVE_WEEK, CHECKED, REACHING, SHARES
-from modedetect.analysis.travel.selection import Selection, Travel, choose
+from modedetect.analysis.travel.selection import Selection, TravelTables, select_days
 from modedetect.errors import Refusal
 
 TIME = SHARES["minutes"]
@@ -28,7 +28,9 @@ def travel_of(rows, attributes=None, **counting):
     amounts["active_min"] = amounts["minutes"] * (amounts["mode"] == "walk")
     amounts["checked_min"] = amounts["minutes"] * amounts["reviewed"]
     days = days.assign(minutes=days["walk"] + days["bus"])
-    return Travel(days, amounts, amounts, pd.DataFrame(attributes, dtype=str), ("walk", "bus"), Counting(**counting))
+    return TravelTables(
+        days, amounts, amounts, pd.DataFrame(attributes, dtype=str), ("walk", "bus"), Counting(**counting)
+    )
 
 
 def day(participant, number, walk, **others):
@@ -36,7 +38,7 @@ def day(participant, number, walk, **others):
 
 
 def results(rows, attributes=None, **selection):
-    return estimates(choose(travel_of(rows, attributes), Selection(**selection)))
+    return estimate_measures(select_days(travel_of(rows, attributes), Selection(**selection)))
 
 
 def test_someone_with_many_days_counts_no_more_than_someone_with_one():
@@ -51,8 +53,8 @@ def test_someone_with_many_days_counts_no_more_than_someone_with_one():
 def test_a_day_at_home_lowers_the_mean_and_a_missing_day_does_not():
     missing = [day("A", n, 0, status=status) for n, status in enumerate(["no data", "not carried"], 3)]
     travel = travel_of([day("A", 1, 30), day("A", 2, 0), *missing, day("B", 1, 5, status="too few hours")])
-    chosen = choose(travel, Selection())
-    assert estimates(chosen).of(ACTIVE_DAY)[["estimate", "people", "days"]].tolist() == [15, 1, 2]
+    chosen = select_days(travel, Selection())
+    assert estimate_measures(chosen).of(ACTIVE_DAY)[["estimate", "people", "days"]].tolist() == [15, 1, 2]
     assert chosen.removed[["days_removed", "people_removed"]].to_numpy().tolist() == [[0, 0], [1, 0], [1, 0], [1, 1]]
     assert list(travel.days_at_home()["date"][:1]) == ["2025-03-02"]
 
@@ -95,34 +97,36 @@ def test_waves_of_the_same_people_are_compared_within_people():
 def test_groups_ignore_letter_case_and_leave_out_people_without_a_value():
     rows = [day(id, 1, minutes) for id, minutes in zip("ABCDE", [10, 20, 40, 60, 99], strict=True)]
     travel = travel_of(rows, {"sex": dict(zip("ABCDE", ["F", "f ", "M", "m", "NA"], strict=True))})
-    chosen = choose(travel, Selection(group_by="sex"))
+    chosen = select_days(travel, Selection(group_by="sex"))
     assert (chosen.groups, chosen.removed["people_removed"].iloc[-1]) == (["F", "M"], 1)
-    assert estimates(chosen).differences.set_index("measure").loc[ACTIVE_DAY, "difference"] == pytest.approx(35)
+    assert estimate_measures(chosen).differences.set_index("measure").loc[ACTIVE_DAY, "difference"] == pytest.approx(35)
 
 
 def test_ages_become_thirds_and_a_column_of_names_is_refused():
     ids = [f"P{n}" for n in range(15)]
     table = {"age": {id: str(n + 8) for n, id in enumerate(ids)}, "name": {id: f"x{id}" for id in ids}}
     travel = travel_of([day(id, 1, 10) for id in ids], table)
-    assert choose(travel, Selection(group_by="age")).groups == ["8 to 12", "13 to 17", "18 to 22"]
+    assert select_days(travel, Selection(group_by="age")).groups == ["8 to 12", "13 to 17", "18 to 22"]
     with pytest.raises(Refusal, match="name has 15 different values"):
-        choose(travel, Selection(group_by="name"))
+        select_days(travel, Selection(group_by="name"))
 
 
 def test_trips_by_length_and_hour_are_those_of_the_average_person():
-    chosen = choose(travel_of([day("A", 1, 4), day("A", 2, 0), day("B", 1, 15, bus=100)]), Selection())
-    lengths = by_length(chosen).stack()
+    chosen = select_days(travel_of([day("A", 1, 4), day("A", 2, 0), day("B", 1, 15, bus=100)]), Selection())
+    lengths = trips_by_length(chosen).stack()
     assert lengths[lengths > 0].to_dict() == {
         ("under 0.5", "walk"): 0.25,
         ("1 to 2", "walk"): 0.5,
         ("10 to 20", "bus"): 0.5,
     }
-    assert by_hour(chosen).loc[8].tolist() == [0.75, 0.5]
+    assert trips_by_hour(chosen).loc[8].tolist() == [0.75, 0.5]
 
 
 def test_trips_there_and_back_are_one_flow():
     ends = {"start_lat": [0.001, 0.101, 0.001], "end_lat": [0.101, 0.003, 0.101], "start_lon": 0.001, "end_lon": 0.001}
-    found = flows(pd.DataFrame({"participant": "A", "mode": ["bus", "bus", "bike"], "weight": 1.0, **ends}), 1000)
+    found = aggregate_flows(
+        pd.DataFrame({"participant": "A", "mode": ["bus", "bus", "bike"], "weight": 1.0, **ends}), 1000
+    )
     assert found[["mode", "trips"]].to_numpy().tolist() == [["bus", 2], ["bike", 1]]
 
 
@@ -139,10 +143,12 @@ def misdetected(seed=0):
 
 def test_audits_of_a_tenth_of_the_days_remove_the_detectors_bias_and_cover_the_truth():
     travel, seen, share = misdetected()
-    chosen = choose(travel, Selection())
+    chosen = select_days(travel, Selection())
     detected, place = chosen.measures.by_day(chosen.days, seen), list(chosen.measures.names["measure"]).index(TIME)
     samples = np.random.default_rng(1).random((200, 400)) < 0.1
-    found = [corrected(chosen.measures, chosen.days.assign(audited=one), detected, chosen.rows) for one in samples]
+    found = [
+        correct_estimate(chosen.measures, chosen.days.assign(audited=one), detected, chosen.rows) for one in samples
+    ]
     errors = np.array([one.estimate[place] - share for one in found])
     margins = np.array([one.audit_margin[place] for one in found])
     assert found[0].detected[place] < share - 12
@@ -153,10 +159,10 @@ def test_audits_of_a_tenth_of_the_days_remove_the_detectors_bias_and_cover_the_t
 
 def test_an_audit_of_every_day_gives_the_truth_and_leaves_only_the_doubt_about_people():
     travel, seen, share = misdetected()
-    chosen = choose(travel, Selection(group_by="arm"))
+    chosen = select_days(travel, Selection(group_by="arm"))
     found, plain = (
-        corrections(chosen, seen, chosen.days[["participant", "date"]].assign(audited=True)),
-        estimates(chosen),
+        correct_results(chosen, seen, chosen.days[["participant", "date"]].assign(audited=True)),
+        estimate_measures(chosen),
     )
     row = found.table.set_index(["group", "measure", "mode"]).loc["Everyone"].loc[TIME, "walk"]
     same = plain.of(TIME, "walk")
@@ -169,18 +175,18 @@ def test_an_audit_of_every_day_gives_the_truth_and_leaves_only_the_doubt_about_p
 
 def test_a_group_with_few_audited_days_is_not_corrected():
     travel, seen, _ = misdetected()
-    chosen = choose(travel, Selection(group_by="arm"))
+    chosen = select_days(travel, Selection(group_by="arm"))
     audit = chosen.days[["participant", "date"]].assign(audited=chosen.days.index < 13)  # Ten of P0, three of P1.
-    found = corrections(chosen, seen, audit)
+    found = correct_results(chosen, seen, audit)
     assert (found.too_few, list(found.table["group"].unique())) == ({"b": 3}, ["Everyone", "a"])
 
 
 def test_days_reviewed_out_of_turn_do_not_enter_the_audit():
     reviewed = np.isin(np.arange(40), [*range(5), *range(6, 15), 25, 31])
-    assert list(np.flatnonzero(random_part(np.arange(40) / 400, reviewed))) == [*range(5), *range(6, 15)]
+    assert list(np.flatnonzero(audited_in_order(np.arange(40) / 400, reviewed))) == [*range(5), *range(6, 15)]
 
 
 def test_halving_the_margin_takes_about_four_times_the_days_unless_the_study_runs_out():
-    assert more_days(4, 2, audited=50, days=10**9) == 150
-    assert more_days(4, 2, audited=50, days=100) == 30
-    assert more_days(1.5, 2, audited=50, days=100) == 0
+    assert extra_days_needed(4, 2, audited=50, days=10**9) == 150
+    assert extra_days_needed(4, 2, audited=50, days=100) == 30
+    assert extra_days_needed(1.5, 2, audited=50, days=100) == 0

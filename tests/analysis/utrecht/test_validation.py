@@ -49,25 +49,25 @@ def test_more_people_get_a_seeded_sample_of_distinct_splits(people, held):
 
 def test_the_two_rules_count_splits_as_worked_by_hand():
     # Two of six are held out in 15 ways. One takes both cyclists away; 2 x 4 take exactly one.
-    plan = validation.design(using(a="walk bike", b="walk bike", c="walk", d="walk", e="walk", f="walk"), ORDER)
+    plan = validation.make_design(using(a="walk bike", b="walk bike", c="walk", d="walk", e="walk", f="walk"), ORDER)
     assert (plan.tried, plan.held_out.shape[1], plan.both_sides.sum()) == (15, 14, 8)
 
 
 def test_a_mode_of_one_person_is_left_out_unless_it_is_merged():
     table = using(a="walk bike car", b="walk bike bus", c="walk bike")
-    plan = validation.design(table, ORDER)
+    plan = validation.make_design(table, ORDER)
     assert (plan.modes, plan.left_out) == (("walk", "bike"), ("car", "bus"))
-    merged = validation.design(validation.merge_motorised(table, Modes().groups), ORDER)
+    merged = validation.make_design(validation.merge_motorised(table, Modes().groups), ORDER)
     assert (merged.modes, merged.left_out) == (("walk", "bike", "motorised"), ())
 
 
 @pytest.mark.parametrize("modes", [{}, {"a": "walk bike"}, {"a": "walk", "b": "walk bike"}])
 def test_too_few_people_or_modes_give_no_split(modes):
-    assert validation.design(using(**modes), ORDER).held_out.shape[1] == 0
+    assert validation.make_design(using(**modes), ORDER).held_out.shape[1] == 0
 
 
 def test_bands_include_their_upper_edge():
-    assert validation.band(pd.Series([2, 15, 16, 30, 31, 60, 61])).tolist() == [0, 0, 1, 1, 2, 2, 3]
+    assert validation.duration_band(pd.Series([2, 15, 16, 30, 31, 60, 61])).tolist() == [0, 0, 1, 1, 2, 2, 3]
 
 
 def refitted(table, held_out, metrics, durations):
@@ -81,8 +81,8 @@ def refitted(table, held_out, metrics, durations):
 
 def test_the_sweep_agrees_with_refitting_scikit_learn():
     table = sample()
-    plan = validation.design(table, ORDER)
-    scores = validation.sweep(plan, k=5)
+    plan = validation.make_design(table, ORDER)
+    scores = validation.score_combinations(plan, k=5)
     assert len(scores) == 63 * 15
     for row in scores.sample(100, random_state=0).itertuples():
         metrics = list(validation.COMBINATIONS[row.combination])
@@ -92,7 +92,7 @@ def test_the_sweep_agrees_with_refitting_scikit_learn():
 
 def test_each_band_agrees_with_refitting_scikit_learn():
     table, metrics = sample(), list(paper.FIGURE_2_METRICS)
-    plan = validation.design(table, ORDER)
+    plan = validation.make_design(table, ORDER)
     durations = dict(zip(validation.BANDS, [[10], [20], [45], [100, 200]], strict=True))
     for row in validation.by_duration(plan, metrics, k=5).itertuples():
         expected = refitted(table, plan.held_out[:, row.split], metrics, durations[row.band])
@@ -101,18 +101,18 @@ def test_each_band_agrees_with_refitting_scikit_learn():
 
 def test_the_telling_metric_ranks_first_and_shuffled_labels_leave_no_kappa():
     table = sample(people=9, each=300)
-    best = summaries.ranking(validation.sweep(validation.design(table, ORDER), k=5)).iloc[0]
+    best = summaries.ranking(validation.score_combinations(validation.make_design(table, ORDER), k=5)).iloc[0]
     assert "95th percentile" in best["metrics"]
     assert best["kappa_median"] > 0.6
     shuffled = table.assign(mode=np.random.default_rng(0).permutation(table["mode"].tolist()))
-    ranked = summaries.ranking(validation.sweep(validation.design(shuffled, ORDER), k=5))
+    ranked = summaries.ranking(validation.score_combinations(validation.make_design(shuffled, ORDER), k=5))
     assert ranked["kappa_median"].abs().max() < 0.07
 
 
 def test_a_sequence_without_one_of_the_metrics_takes_no_part():
     table = sample()
     table.loc[::3, "rcm_standardised"] = np.nan
-    counts = validation.confusions(validation.design(table, ORDER), ["rcm_standardised"], k=5)
+    counts = validation.confusions(validation.make_design(table, ORDER), ["rcm_standardised"], k=5)
     assert set(counts.sum(axis=(1, 2, 3))) == {2 * 40}
 
 
@@ -122,7 +122,7 @@ def test_the_sweep_can_be_cancelled():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        validation.sweep(validation.design(sample(), ORDER), k=5, progress=cancel)
+        validation.score_combinations(validation.make_design(sample(), ORDER), k=5, progress=cancel)
 
 
 def test_table_one_matches_a_case_worked_by_hand():

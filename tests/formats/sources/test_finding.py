@@ -8,7 +8,7 @@ import pytest
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, NotData, Question
-from modedetect.formats.reading import is_labels, read_trace
+from modedetect.formats.reading import is_geolife_labels, read_trace
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.finding import find_sources
 
@@ -55,7 +55,7 @@ def test_a_geolife_folder_given_by_itself_keeps_its_number(tmp_path):
     (tmp_path / "010/Trajectory/1.plt").write_text("x")
     (tmp_path / "010/labels.txt").write_text("Start Time\tEnd Time\tTransportation Mode\n")
     sources, _ = find_sources([tmp_path / "010"])
-    assert [(s.name, s.participant, is_labels(s)) for s in sources] == [
+    assert [(s.name, s.participant, is_geolife_labels(s)) for s in sources] == [
         ("010/Trajectory/1.plt", "010", False),
         ("010/labels.txt", "010", True),
     ]

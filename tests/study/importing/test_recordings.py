@@ -10,9 +10,9 @@ from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
 from modedetect.study.participants import participants
-from modedetect.study.people.links import assign, make_link, redeem, resume
+from modedetect.study.people.links import assign, make_link, resume_session, start_session
 from modedetect.study.people.withdrawal import withdraw
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from modedetect.timeline.actions import Action, Span
 from modedetect.timeline.edits import undo_stacks
 from tests.study.walks import HOUR, at, labels, table, times, walk, write
@@ -38,7 +38,7 @@ def test_labels_move_with_their_fixes_and_keep_their_author_rank_and_source(two_
     label(
         Study(study.folder, Actor("participant", "A", require_participant(study, "A"))), "A", "08:00", "08:04", "bike"
     )
-    label(resume(study, redeem(study, token)[1]), "A", "08:00", "08:10", "bus")
+    label(resume_session(study, start_session(study, token)[1]), "A", "08:00", "08:10", "bus")
     label(study, "A", "12:00", "12:10", "walk")
     assert move_recordings(study, [1], "B").moved == 2
     assert labels(study, "B", "author", "source") == [
@@ -47,7 +47,7 @@ def test_labels_move_with_their_fixes_and_keep_their_author_rank_and_source(two_
     ]
     assert labels(study, "A") == [(at("12:00"), at("12:10"), "walk")]
     assert (times(study, "B")[0], times(study, "A")[0]) == (at("08:00"), at("12:00"))
-    assert undo_stacks(log(study, "A"), "Ria") == ([], [])
+    assert undo_stacks(read_log(study, "A"), "Ria") == ([], [])
 
 
 def test_a_label_across_two_files_is_cut_and_a_later_correction_still_lies_on_top(two_files):
@@ -64,7 +64,7 @@ def test_an_undone_label_stays_undone_and_a_blind_one_stays_blind(two_files):
     label(two_files, "A", "08:05", "08:10", "bus", blind=True)
     move_recordings(two_files, [1], "B")
     assert labels(two_files, "B") == []
-    assert [(e.edit.marks[0].value, e.edit.circumstances.blind) for e in log(two_files, "B")] == [("bus", True)]
+    assert [(e.edit.marks[0].value, e.edit.circumstances.blind) for e in read_log(two_files, "B")] == [("bus", True)]
 
 
 def test_labels_stay_where_the_participants_other_fixes_lie_under_them(empty_study, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from modedetect.errors import Refusal
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import far_off_sources, import_stops, remove_stops, stop_sources
-from modedetect.study.method_inputs import network
+from modedetect.study.method_inputs import read_network
 from tests.study.walks import table, walk, write
 
 
@@ -15,9 +15,12 @@ def test_sources_add_up_once_and_each_can_be_removed(empty_study, tmp_path):
     assert add(empty_study, tmp_path, "a.csv", "North,52.31,4.9", "South,52.29,4.9").stops == 2
     assert add(empty_study, tmp_path, "again.csv", "North,52.31,4.9", "South,52.29,4.9").status == "unchanged"
     add(empty_study, tmp_path, "b.csv", "East,52.3,4.91")
-    assert sorted(network(empty_study).stops["name"]) == ["East", "North", "South"]
+    assert sorted(read_network(empty_study).stops["name"]) == ["East", "North", "South"]
     remove_stops(empty_study, 1)
-    assert (list(network(empty_study).stops["name"]), list(stop_sources(empty_study)["name"])) == (["East"], ["b.csv"])
+    assert (list(read_network(empty_study).stops["name"]), list(stop_sources(empty_study)["name"])) == (
+        ["East"],
+        ["b.csv"],
+    )
     with pytest.raises(Refusal):
         remove_stops(empty_study, 1)
 

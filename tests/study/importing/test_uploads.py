@@ -5,7 +5,7 @@ import pytest
 from modedetect.errors import Cancelled, Forbidden, Refusal
 from modedetect.store import uploads as stored
 from modedetect.study.access import Actor, Study, require_participant
-from modedetect.study.detection import out_of_date
+from modedetect.study.detection import stale_detections
 from modedetect.study.importing import participant_uploads, uploads
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.outcomes import outcomes_of
@@ -48,7 +48,7 @@ def test_one_job_takes_traces_a_diary_and_stops_then_detects_and_keeps_no_upload
     start_upload(empty_study, files)
     assert [outcome.status for outcome in outcomes_of(finished(empty_study))] == ["imported"] * 3
     assert (labels(empty_study, "A")[0], len(stop_sources(empty_study))) == ((at("08:00"), at("08:10"), "walk"), 1)
-    assert (out_of_date(empty_study), scratch(empty_study)) == ({}, [])
+    assert (stale_detections(empty_study), scratch(empty_study)) == ({}, [])
 
 
 @pytest.mark.usefixtures("at_once")
@@ -146,7 +146,7 @@ def test_a_participants_file_is_theirs_whatever_it_says_and_brings_no_labels(emp
         ("refused", [], []),
     ]
     assert (len(times(ann, "Ann")), labels(ann, "Ann"), len(times(empty_study, "Bob"))) == (120, [], 60)
-    assert (out_of_date(ann), scratch(ann)) == ({}, [])
+    assert (stale_detections(ann), scratch(ann)) == ({}, [])
 
 
 @pytest.mark.usefixtures("at_once")

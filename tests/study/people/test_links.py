@@ -8,18 +8,20 @@ from modedetect.exports.invitations import merge_table, sheets
 from modedetect.study.participants import participants
 from modedetect.study.people import links
 from modedetect.study.settings import About, change_settings
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import read_timeline
 from tests.browser.serving import Server
-from tests.people import Client, entered
+from tests.people import Client, study_as
 
 
 def test_a_link_works_until_it_expires(empty_study, monkeypatch):
     token = links.make_link(empty_study, "participant", "007", days=2).partition("=")[2]
-    _, session = links.redeem(empty_study, token)
+    _, session = links.start_session(empty_study, token)
     now = time.time()
     for days, works in ((1.9, True), (2.1, False)):
         monkeypatch.setattr(time, "time", lambda days=days: now + days * 86_400)
-        assert bool(links.redeem(empty_study, token)) == bool(links.resume(empty_study, session)) == works
+        assert (
+            bool(links.start_session(empty_study, token)) == bool(links.resume_session(empty_study, session)) == works
+        )
 
 
 @pytest.mark.parametrize("days", [-1, float("nan"), float("inf")])
@@ -30,27 +32,27 @@ def test_a_lifetime_that_is_none_is_refused_and_enrols_nobody(empty_study, days)
 
 
 def test_a_link_opens_no_other_study(study, empty_study):
-    assert links.redeem(empty_study, links.make_link(study, "owner").partition("=")[2]) is None
+    assert links.start_session(empty_study, links.make_link(study, "owner").partition("=")[2]) is None
     assert links.cookie_name(study, "owner") != links.cookie_name(empty_study, "owner")
 
 
 def test_what_a_page_still_holds_stops_working_on_unassigning_and_on_revoking(study):
     links.assign(study, "first reviewer", ["S01", "S02"])
-    reviewer = entered(study, "reviewer", "first reviewer")
+    reviewer = study_as(study, "reviewer", "first reviewer")
     links.assign(study, "first reviewer", ["S02"])
     assert participants(reviewer) == ["S02"]
     for who in ("S01", "nobody"):
         with pytest.raises(Forbidden, match=r"^You have no access to this participant\.$"):
-            timeline(reviewer, who)
+            read_timeline(reviewer, who)
     links.revoke_link(study, reviewer.actor.link)
     links.expire_link(study, reviewer.actor.link, days=None)
     with pytest.raises(Forbidden, match="revoked"):
-        timeline(reviewer, "S02")
+        read_timeline(reviewer, "S02")
 
 
 def test_only_the_owner_manages_links(study):
     links.assign(study, "first reviewer", ["S01"])
-    for other in (entered(study, "reviewer", "first reviewer"), entered(study, "participant", "S01")):
+    for other in (study_as(study, "reviewer", "first reviewer"), study_as(study, "participant", "S01")):
         for attempt in (
             lambda s: links.make_link(s, "owner"),
             lambda s: links.assign(s, "first reviewer", ["S01"]),

@@ -12,12 +12,12 @@ from modedetect.study.importing.imports import import_traces
 from modedetect.study.jobs import latest_job
 from modedetect.study.people.answers import answers_by_day
 from modedetect.study.people.links import assign, make_link
-from modedetect.study.people.my_trips import find_my_trips, my_day, my_overview
-from modedetect.study.people.own_data import own_data
+from modedetect.study.people.my_trips import detect_my_new_fixes, my_day, my_overview
+from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.people.withdrawal_requests import ask_to_withdraw, open_requests
-from modedetect.study.timelines import log
+from modedetect.study.timelines import read_log
 from tests.commuter import add_commuter, at, gpx
-from tests.people import action, do, entered
+from tests.people import action, apply_actions, study_as
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def owner(empty_study):
 
 @pytest.fixture
 def me(owner):
-    return entered(owner, "participant", "P1")
+    return study_as(owner, "participant", "P1")
 
 
 def test_days_come_newest_first_with_their_trips(me):
@@ -44,10 +44,10 @@ def test_my_data_holds_my_words_and_nobody_elses(owner, me):
     assign(owner, "first reviewer", ["P1"])
     bus = at("08:12"), at("08:41")
     words = [action(kind, *bus, text="their words") for kind in ("note", "purpose")]
-    do(entered(owner, "reviewer", "first reviewer"), "P1", action("label", *bus, mode="car"), *words)
-    do(me, "P1", action("note", *bus, text="=my words"))
+    apply_actions(study_as(owner, "reviewer", "first reviewer"), "P1", action("label", *bus, mode="car"), *words)
+    apply_actions(me, "P1", action("note", *bus, text="=my words"))
 
-    with zipfile.ZipFile(io.BytesIO(own_data(me))) as archive:
+    with zipfile.ZipFile(io.BytesIO(zip_own_data(me))) as archive:
         files = {name: archive.read(name).decode() for name in archive.namelist()}
     assert "2025-06-03T08:12:00+02:00,2025-06-03T08:41:00+02:00,note,'=my words" in files["answers.csv"]
     assert len(files["fixes.csv"].splitlines()) == 1 + 39 * 180 + 1
@@ -58,16 +58,16 @@ def test_my_data_holds_my_words_and_nobody_elses(owner, me):
 
 
 def test_someone_without_fixes_can_download_too(owner):
-    with zipfile.ZipFile(io.BytesIO(own_data(entered(owner, "participant", "new")))) as archive:
+    with zipfile.ZipFile(io.BytesIO(zip_own_data(study_as(owner, "participant", "new")))) as archive:
         assert [len(archive.read(f"{name}.csv").splitlines()) for name in ("fixes", "legs", "answers")] == [1, 1, 1]
 
 
 def test_fixes_imported_by_command_are_detected_when_the_participant_looks(owner, me, tmp_path):
-    find_my_trips(me)
+    detect_my_new_fixes(me)
     assert latest_job(me, "detect") is None
     (tmp_path / "later.gpx").write_bytes(gpx(5))
     import_traces(owner, [tmp_path / "later.gpx"], "P1")
-    find_my_trips(me)
+    detect_my_new_fixes(me)
     while my_overview(me)["busy"]:
         time.sleep(0.2)
     assert my_overview(me)["days"][0] == {"date": "2025-06-05", "trips": 1, "answered": False}
@@ -77,13 +77,13 @@ def test_the_team_sees_who_answered_among_those_with_a_link(owner, me):
     add_commuter(owner, "no link")
     make_link(add_commuter(owner, "P2"), "participant", "P2")
     assign(owner, "first reviewer", ["P1", "no link"])
-    do(me, "P1", action("label", at("08:12"), at("08:41"), mode="bus"))
-    days = answers_by_day(entered(owner, "reviewer", "first reviewer"))
+    apply_actions(me, "P1", action("label", at("08:12"), at("08:41"), mode="bus"))
+    days = answers_by_day(study_as(owner, "reviewer", "first reviewer"))
     assert days[["participant", "trips", "open", "answered"]].to_numpy().tolist() == [
         ["P1", 0, 0, False],
         ["P1", 5, 4, False],
     ]
-    assert days["delay_s"][1] == log(owner, "P1")[-1].at - at("08:41")
+    assert days["delay_s"][1] == read_log(owner, "P1")[-1].at - at("08:41")
     with pytest.raises(Forbidden):
         answers_by_day(me)
 
@@ -94,7 +94,7 @@ def test_a_request_to_withdraw_stands_until_it_is_taken_back(owner, me):
     ask_to_withdraw(me, "P1")
     assert open_requests(owner) == first == {"P1": pytest.approx(time.time(), abs=600)}
     assign(owner, "first reviewer", ["P1"])
-    for other in (entered(owner, "participant", "P2"), entered(owner, "reviewer", "first reviewer")):
+    for other in (study_as(owner, "participant", "P2"), study_as(owner, "reviewer", "first reviewer")):
         with pytest.raises(Forbidden):
             ask_to_withdraw(other, "P1", asks=False)
     ask_to_withdraw(me, "P1", asks=False)
@@ -105,14 +105,16 @@ def test_a_participant_cannot_pass_for_a_review_order_stretch_the_study_or_flood
     t = at("08:00")
     for circumstance in ({"order": "audit"}, {"blind": True}, {"ruling": True}):
         with pytest.raises(Forbidden):
-            do(me, "P1", action("label", t, t + 60, mode="bus", **circumstance))
+            apply_actions(me, "P1", action("label", t, t + 60, mode="bus", **circumstance))
     for start, end in ((t - 4 * 86_400, t + 4 * 86_400), (0, 60), (at("08:00", 11), at("09:00", 11))):
         with pytest.raises(Refusal, match="at most 7 days"):
-            do(me, "P1", action("label", start, end, mode="bus"))
-    do(me, "P1", action("label", spans=[{"start": n, "end": n + 1, "mode": "bus"} for n in range(t, t + 5000)]))
+            apply_actions(me, "P1", action("label", start, end, mode="bus"))
+    apply_actions(
+        me, "P1", action("label", spans=[{"start": n, "end": n + 1, "mode": "bus"} for n in range(t, t + 5000)])
+    )
     with pytest.raises(Unavailable, match="5000 answers a day"):
-        do(me, "P1", action("label", t, t + 60, mode="bus"))
-    do(owner, "P1", action("label", t, t + 60, mode="bus"))
+        apply_actions(me, "P1", action("label", t, t + 60, mode="bus"))
+    apply_actions(owner, "P1", action("label", t, t + 60, mode="bus"))
 
 
 def test_each_language_has_every_text_with_the_same_blanks():

@@ -5,18 +5,18 @@ import pyarrow.parquet as pq
 import pytest
 
 from modedetect.store import recordings, withdrawal
-from modedetect.store.recordings import Holding
+from modedetect.store.recordings import Ownership
 from modedetect.study.access import open_study, require_participant
-from modedetect.study.caching import keep, kept
-from modedetect.study.detection import refresh
+from modedetect.study.caching import cache_get, cache_put
+from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import act, set_label
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.models import chosen, model_history
+from modedetect.study.models import chosen_model, model_history
 from modedetect.study.participants import participants
 from modedetect.study.people.links import list_links, make_link
-from modedetect.study.people.withdrawal import readmit, withdraw, withdrawals
-from modedetect.study.timelines import timeline
+from modedetect.study.people.withdrawal import readmit, withdraw, withdrawal_times
+from modedetect.study.timelines import read_timeline
 from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check
 from modedetect.timeline.actions import Action, Span
@@ -30,7 +30,7 @@ def walk(person, lat, start=T0):
 
 
 def stored_latitudes(study):
-    return {lat for pack in study.folder.packs.iterdir() for lat in pq.read_table(pack)["lat"].to_pylist()}
+    return {lat for pack in study.folder.fixes_dir.iterdir() for lat in pq.read_table(pack)["lat"].to_pylist()}
 
 
 def files_holding(study, text):
@@ -55,10 +55,10 @@ def shared_file(study, tmp_path):
 
 def test_nothing_of_a_withdrawn_participant_is_left_in_the_folders_bytes(study, shared_file):
     train(study, "forest")
-    refresh(study)
-    keep(study, "analysis", "inputs", {"table": pd.DataFrame({"participant": [GONE]})})
+    refresh_detections(study)
+    cache_put(study, "analysis", "inputs", {"table": pd.DataFrame({"participant": [GONE]})})
     (study.folder.scratch() / shared_file.name).write_bytes(shared_file.read_bytes())
-    others = timeline(study, "S01")
+    others = read_timeline(study, "S01")
     assert files_holding(study, GONE)
     assert files_holding(study, NOTE)
 
@@ -68,11 +68,11 @@ def test_nothing_of_a_withdrawn_participant_is_left_in_the_folders_bytes(study, 
     assert not files_holding(study, NOTE)
     assert stored_latitudes(study) & {11.5, 12.5} == {12.5}
     assert len(read_fixes(study, "friend", T0, T0 + 1200)) == 240
-    pd.testing.assert_frame_equal(timeline(study, "S01"), others)
+    pd.testing.assert_frame_equal(read_timeline(study, "S01"), others)
     assert [model.retired for model in model_history(study)] == [True]
-    assert chosen(study).model is None
+    assert chosen_model(study).model is None
     assert not list_links(study)
-    assert len(withdrawals(study)) == 1
+    assert len(withdrawal_times(study)) == 1
     assert not check(study)
 
 
@@ -80,7 +80,9 @@ def test_only_their_share_of_a_logger_that_was_passed_on_is_erased(empty_study, 
     pd.concat([walk(GONE, 11.5), walk(GONE, 12.5, T0 + 2000)]).to_csv(tmp_path / "logger.csv", index=False)
     import_traces(empty_study, [tmp_path / "logger.csv"])
     with empty_study.folder.writing() as db:
-        recordings.hold(db, 1, [Holding(GONE, 240, end=T0 + 1500), Holding("next", 240, start=T0 + 1500)], time.time())
+        recordings.set_ownerships(
+            db, 1, [Ownership(GONE, 240, end=T0 + 1500), Ownership("next", 240, start=T0 + 1500)], time.time()
+        )
     withdraw(empty_study, GONE)
     assert stored_latitudes(empty_study) == {12.5}
     assert len(read_fixes(empty_study, "next", 0, 2 * T0)) == 240
@@ -97,8 +99,8 @@ def test_a_withdrawal_that_was_cut_off_finishes_when_the_study_opens(study, shar
 
 def test_an_analysis_that_ends_after_a_withdrawal_is_not_kept(study, shared_file):
     withdraw(study, GONE)
-    keep(study, "analysis", "inputs", {"table": pd.DataFrame({"participant": ["S01", GONE]})})
-    assert kept(study, "analysis", "inputs") == ({}, False)
+    cache_put(study, "analysis", "inputs", {"table": pd.DataFrame({"participant": ["S01", GONE]})})
+    assert cache_get(study, "analysis", "inputs") == ({}, False)
 
 
 def test_the_id_comes_back_only_when_it_is_readmitted(study, shared_file):

@@ -27,7 +27,7 @@ from modedetect.study.settings import change_settings
 from modedetect.timeline.actions import Action, Span
 from modedetect.traces.geometry import METRES_PER_DEGREE, distance_m
 from tests.measured_timelines import HOUR, at, rows_from, trace_of
-from tests.people import entered
+from tests.people import study_as
 
 START = "2025-03-03T08:00+07:00"
 HOME = 21.0, 105.8
@@ -264,4 +264,4 @@ def test_what_cannot_be_written_is_refused_with_its_cause(small, tmp_path, monke
 
 def test_only_the_owner_exports(small):
     with pytest.raises(Forbidden):
-        table(entered(small, "participant", "007"), "legs")
+        table(study_as(small, "participant", "007"), "legs")

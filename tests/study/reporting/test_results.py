@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from modedetect.analysis.travel.flows import flows
+from modedetect.analysis.travel.flows import aggregate_flows
 from modedetect.analysis.travel.measures import ACTIVE_DAY, DAILY, SHARES
-from modedetect.analysis.travel.selection import Selection, choose
+from modedetect.analysis.travel.selection import Selection, select_days
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.modes import STAYING
@@ -16,11 +16,11 @@ from modedetect.study.edits import set_label
 from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.people.withdrawal import withdraw
-from modedetect.study.reporting.attributes import attributes, import_attributes
-from modedetect.study.reporting.downloads import Order, is_current, prepare_download
-from modedetect.study.reporting.error_correction import corrected_results, last_detected
+from modedetect.study.reporting.attributes import import_attributes, read_attributes
+from modedetect.study.reporting.downloads import DownloadRequest, is_current, prepare_download
+from modedetect.study.reporting.error_correction import cached_held_out_amounts, corrected_results
 from modedetect.study.reporting.exports import export, table
-from modedetect.study.reporting.results import results, travel
+from modedetect.study.reporting.results import load_travel, results
 from modedetect.study.settings import About, change_settings
 from modedetect.study.training import train
 from tests.measured_timelines import HOUR, at, trace_at
@@ -66,13 +66,13 @@ def test_a_faulty_table_of_participants_is_refused_and_the_old_one_kept(study, t
     import_attributes(study, roster(tmp_path, "id,age\nS01,30\n"))
     with pytest.raises(Refusal, match=cause):
         import_attributes(study, roster(tmp_path, text))
-    assert attributes(study).loc["S01", "age"] == "30"
+    assert read_attributes(study).loc["S01", "age"] == "30"
 
 
 def test_withdrawal_leaves_nothing_of_a_person_in_results_attributes_or_downloads(study, tmp_path):
     import_attributes(study, roster(tmp_path, "id,job\nS02,lighthouse keeper\n"))
     results(study)
-    download = prepare_download(study, Order(what="legs", ending=".csv"))
+    download = prepare_download(study, DownloadRequest(what="legs", ending=".csv"))
     withdraw(study, "S02")
     assert not is_current(study, download)
     assert results(study).table["people"].max() == 3
@@ -80,7 +80,7 @@ def test_withdrawal_leaves_nothing_of_a_person_in_results_attributes_or_download
 
 
 def test_a_prepared_download_goes_stale_with_an_edit(study):
-    download = prepare_download(study, Order(what="labels", ending=".csv"))
+    download = prepare_download(study, DownloadRequest(what="labels", ending=".csv"))
     assert is_current(study, download)
     set_label(study, "S01", "2025-03-04T13:00+07:00", "2025-03-04T14:00+07:00", "bike")
     assert not is_current(study, download)
@@ -114,7 +114,7 @@ def test_the_errors_come_from_models_that_never_saw_the_participant(audited):
     assert set(labels.loc[labels["mode"] == "train", "participant"]) == {"S03"}
     train(audited, "forest")
     corrected_results(audited)
-    amounts = last_detected(audited).amounts
+    amounts = cached_held_out_amounts(audited).amounts
     assert not set(amounts.loc[amounts["participant"] == "S03", "mode"]) & {"train", *STAYING}
 
 
@@ -142,8 +142,8 @@ def test_an_empty_study_has_a_report_that_says_so(empty_study, tmp_path):
 def test_a_study_in_which_nobody_left_home_has_zeros_and_offers_those_days_for_review(empty_study, tmp_path):
     home = trace_at(at("2025-03-03T08:00Z") + np.arange(0.0, 12 * HOUR, 60), 0)
     store_fixes(empty_study, "A", "at home", home.assign(logged_speed=0.0, accuracy=5.0))
-    found, everyone = results(empty_study), travel(empty_study)
+    found, everyone = results(empty_study), load_travel(empty_study)
     assert (found.of(ACTIVE_DAY)["estimate"], np.isnan(found.of(SHARES["km"], "walk")["estimate"])) == (0, True)
     assert everyone.days_at_home()["date"].tolist() == ["2025-03-03"]
-    assert flows(choose(everyone, Selection()).weighted_trips(), 500).empty
+    assert aggregate_flows(select_days(everyone, Selection()).weighted_trips(), 500).empty
     assert "1 person, 1 day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")

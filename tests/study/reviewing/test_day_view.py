@@ -7,10 +7,10 @@ from modedetect.errors import Forbidden, Refusal
 from modedetect.study.people.links import assign
 from modedetect.study.reviewing.day_view import day_trace, day_view
 from modedetect.study.reviewing.leg_predictions import leg_details
-from modedetect.study.timelines import truth
+from modedetect.study.timelines import read_true_labels
 from modedetect.timeline.blind import UNLABELLED
 from tests.commuter import at
-from tests.people import action, do, entered
+from tests.people import action, apply_actions, study_as
 
 
 def june(study, day, **options):
@@ -30,11 +30,11 @@ def test_a_leg_across_the_start_of_a_day_is_one_leg_on_both_days_and_a_stay_is_c
 
 def test_a_day_has_its_own_history_and_each_author_their_own_undo(routine):
     assign(routine, "Lan", ["P1"])
-    lan = entered(routine, "reviewer", "Lan")
+    lan = study_as(routine, "reviewer", "Lan")
     first, second = (action("label", at("08:10"), at("08:25"), mode=mode) for mode in ("bus", "car"))
-    do(routine, "P1", action("label", at("08:10", 2), at("08:25", 2), mode="bus"), first, second)
-    do(routine, "P1", action("undo", target=second["id"]))
-    do(lan, "P1", note := action("note", at("08:10"), at("08:25"), text="Line 7"))
+    apply_actions(routine, "P1", action("label", at("08:10", 2), at("08:25", 2), mode="bus"), first, second)
+    apply_actions(routine, "P1", action("undo", target=second["id"]))
+    apply_actions(lan, "P1", note := action("note", at("08:10"), at("08:25"), text="Line 7"))
 
     day = june(routine, 3)
     assert [(edit["id"], edit["undone"]) for edit in day["history"]] == [
@@ -50,20 +50,20 @@ def test_a_day_has_its_own_history_and_each_author_their_own_undo(routine):
 
 def test_a_blind_rater_gets_no_detected_mode_and_nobody_elses_words(routine):
     assign(routine, "Lan", ["P1"])
-    lan = entered(routine, "reviewer", "Lan")
+    lan = study_as(routine, "reviewer", "Lan")
     ride = at("08:10"), at("08:25")
-    do(routine, "P1", action("label", *ride, mode="bus"), action("note", *ride, text="a secret"))
-    do(routine, "P1", action("label", *ride, mode="train", blind=True))
+    apply_actions(routine, "P1", action("label", *ride, mode="bus"), action("note", *ride, text="a secret"))
+    apply_actions(routine, "P1", action("label", *ride, mode="train", blind=True))
 
     day = june(lan, 3, blind=True)
     assert modes(day) == ["stationary", UNLABELLED, "stationary", UNLABELLED, "stationary"]
     sent = to_json([day, leg_details(lan, "P1", *ride, blind=True)], inf_nan_mode="null").decode()
     assert [word for word in ("walk", "motorcycle", "bus", "train", "secret", "owner") if word in sent] == []
 
-    do(lan, "P1", action("label", *ride, mode="bike", blind=True))
+    apply_actions(lan, "P1", action("label", *ride, mode="bike", blind=True))
     assert modes(june(lan, 3, blind=True))[1:4] == [UNLABELLED, "bike", UNLABELLED]
     assert "bike" not in modes(june(lan, 3))
-    assert list(truth(routine, "P1")["mode"]) == ["bus"]
+    assert list(read_true_labels(routine, "P1")["mode"]) == ["bus"]
 
 
 def test_the_trace_has_every_fix_and_measures_the_way(routine):
@@ -86,7 +86,7 @@ def test_a_legs_details_give_its_speed_and_the_step_of_the_rules(routine):
 
 def test_a_reviewer_sees_only_those_assigned_and_a_participant_nothing(routine):
     assign(routine, "Lan", ["P2"])
-    for visitor in (entered(routine, "reviewer", "Lan"), entered(routine, "participant", "P1")):
+    for visitor in (study_as(routine, "reviewer", "Lan"), study_as(routine, "participant", "P1")):
         with pytest.raises(Forbidden):
             june(visitor, 3)
         for read in (day_trace, leg_details):

@@ -5,15 +5,15 @@ import pytest
 from modedetect.study.audit import Audit
 from modedetect.study.people.links import assign
 from modedetect.study.reviewing.disagreements import disagreements
-from modedetect.study.reviewing.queues import Order, days_of, first_day, review_queue
+from modedetect.study.reviewing.queues import Order, first_day, participant_days, review_queue
 from modedetect.study.settings import change_settings
-from modedetect.study.timelines import timeline
+from modedetect.study.timelines import read_timeline
 from tests.commuter import at
-from tests.people import action, do, entered
+from tests.people import action, apply_actions, study_as
 
 
 def label_day(study, participant, day, mode="walk", **how):
-    do(study, participant, action("label", at("03:00", day), at("03:00", day + 1), mode=mode, **how))
+    apply_actions(study, participant, action("label", at("03:00", day), at("03:00", day + 1), mode=mode, **how))
 
 
 def test_review_begins_with_a_day_of_travel_and_goes_on_to_days_at_home(routine):
@@ -23,12 +23,12 @@ def test_review_begins_with_a_day_of_travel_and_goes_on_to_days_at_home(routine)
     assert first_day(routine) == ("P2", "2025-06-02")
     assert first_day(routine, "P1") == ("P1", "2025-06-06")
     label_day(routine, "P1", 6, "stationary")
-    assert days_of(routine, "P1")["done"].all()
+    assert participant_days(routine, "P1")["done"].all()
 
 
 def test_a_day_without_the_logger_needs_no_review(routine):
-    do(routine, "P1", action("not_carried", at("03:00", 2), at("03:00", 3)))
-    assert list(days_of(routine, "P1")["done"]) == [True, False, False, False, False]
+    apply_actions(routine, "P1", action("not_carried", at("03:00", 2), at("03:00", 3)))
+    assert list(participant_days(routine, "P1")["done"]) == [True, False, False, False, False]
     assert "2025-06-02" not in set(review_queue(routine, "queue", "P1")["date"])
 
 
@@ -40,7 +40,7 @@ def test_without_confidences_the_longest_legs_are_the_most_doubtful(routine):
 
 def test_the_queue_puts_the_most_expected_wrong_minutes_first(study):
     legs = review_queue(study, "queue", "S01").query("not done")
-    rows = timeline(study, "S01")
+    rows = read_timeline(study, "S01")
     found = [rows[(rows["start"] <= t) & (rows["end"] > t)].iloc[0] for t in legs["at"]]
     wrong_s = [(row["end"] - row["start"]) * (1 - row["confidence"]) for row in found]
     assert len(wrong_s) > 2
@@ -60,17 +60,17 @@ def test_the_rules_never_say_train_so_the_methods_disagree_on_train_rides(study)
 
 def test_a_disagreement_waits_until_the_owner_rules(routine):
     ride = at("08:10"), at("08:25")
-    do(entered(routine, "participant", "P1"), "P1", action("label", *ride, mode="bus"))
-    do(routine, "P1", action("label", *ride, mode="car"))
+    apply_actions(study_as(routine, "participant", "P1"), "P1", action("label", *ride, mode="bus"))
+    apply_actions(routine, "P1", action("label", *ride, mode="car"))
     assert disagreements(routine).to_numpy().tolist() == [["P1", *ride, "bus", "participant", "car", "owner"]]
     assert list(review_queue(routine, "disputes", mode="car")["date"]) == ["2025-06-03"]
-    do(routine, "P1", action("label", *ride, mode="car", ruling=True))
+    apply_actions(routine, "P1", action("label", *ride, mode="car", ruling=True))
     assert review_queue(routine, "disputes").empty
 
 
 def test_raters_get_the_same_blind_days_and_each_their_own_progress(routine):
     assign(routine, "Lan", ["P1", "P2"])
-    lan = entered(routine, "reviewer", "Lan")
+    lan = study_as(routine, "reviewer", "Lan")
     sample = review_queue(routine, "blind")
     participant, date = sample.query("date < '2025-06-04'").iloc[0][["participant", "date"]]
     label_day(lan, participant, int(date[-2:]), blind=True)
@@ -84,7 +84,7 @@ def test_every_order_holds_only_a_reviewers_own_participants(routine, order):
     change_settings(routine, Audit, share=1)
     assign(routine, "Lan", ["P2"])
     assign(routine, "Minh", [])
-    found = set(review_queue(entered(routine, "reviewer", "Lan"), order, mode=None)["participant"])
+    found = set(review_queue(study_as(routine, "reviewer", "Lan"), order, mode=None)["participant"])
     assert found <= {"P2"}
     assert found or order in ("disputes", "disagree")
-    assert review_queue(entered(routine, "reviewer", "Minh"), order, mode="walk").empty
+    assert review_queue(study_as(routine, "reviewer", "Minh"), order, mode="walk").empty

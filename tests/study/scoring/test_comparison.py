@@ -19,15 +19,20 @@ from modedetect.modes import DEFAULT_MODES
 from modedetect.study.access import open_study
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import out_of_date
+from modedetect.study.detection import stale_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import Choice, chosen, import_model_bytes, model_file
+from modedetect.study.models import ModelChoice, chosen_model, import_model_bytes, model_file
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring import experiments, retraining, tuning
 from modedetect.study.scoring.comparison import compare, last_comparison
-from modedetect.study.scoring.cross_validation import labelled_legs, study_folds, unseen_detections, unseen_models
+from modedetect.study.scoring.cross_validation import (
+    all_true_legs,
+    cross_validation_models,
+    held_out_detections,
+    study_folds,
+)
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import examples, train
 from modedetect.timeline.edits import Circumstances, Edit, Mark
@@ -100,7 +105,7 @@ def test_no_answer_for_a_person_depends_on_their_own_labels(compared):
 
 def test_with_shuffled_labels_every_kappa_is_about_zero(tmp_path):
     study = build_demo(tmp_path / "study", people=4, days=7, labelled_days=7, spacing_s=20)
-    label(study, shuffled(labelled_legs(study)))
+    label(study, shuffled(all_true_legs(study)))
     found = compare(study)
     assert found.methods == METHODS
     assert found.scores().table()["kappa"].abs().max() < 2.5 / np.sqrt(len(found.rows)) < 0.2
@@ -116,12 +121,12 @@ def test_bulk_and_blind_labels_are_never_the_truth(study):
 
 
 def test_part_of_a_recording_filed_under_another_person_stays_on_their_side(study):
-    legs = labelled_legs(study).query("participant == 'S03'")[:4]
+    legs = all_true_legs(study).query("participant == 'S03'")[:4]
     fixes = read_fixes(study, "S03", float(legs["start"].min()), float(legs["end"].max()))
     store_fixes(study, "twin", "a part", fixes[list(FIX_COLUMNS)])
     label(study, legs.assign(participant="twin"))
     for found in (compare(study, ["forest"]), experiments.compare_at_random(study, ["forest"])):
-        assert "share a recording" in findings.how_split(found)
+        assert "share a recording" in findings.describe_split(found)
     folds = study_folds(study)
     assert not folds.training_rows(legs, folds.fold_of(legs.assign(participant="twin"))[0]).any()
     assert len(set(folds.groups.values())) == 4
@@ -130,18 +135,18 @@ def test_part_of_a_recording_filed_under_another_person_stays_on_their_side(stud
 def test_two_people_are_split_by_day_and_it_says_so(tmp_path):
     study = build_demo(tmp_path / "study", people=2, days=3, labelled_days=3, spacing_s=20)
     found = compare(study, ["forest"])
-    assert "the split is by day" in findings.how_split(found)
+    assert "the split is by day" in findings.describe_split(found)
     dates = pd.to_datetime(found.rows["start"] + 7 * 3600, unit="s").dt.date
     assert sorted(pd.Series(found.folds.fold_of(found.rows)).groupby(dates).agg(set).map(tuple)) == [(0,), (1,), (2,)]
 
-    detected = unseen_detections(study, "S01", unseen_models(study, "forest"))
+    detected = held_out_detections(study, "S01", cross_validation_models(study, "forest"))
     assert (detected["start"].to_numpy()[1:] == detected["end"].to_numpy()[:-1]).all()
 
 
 def test_with_too_few_labels_it_says_what_is_missing(empty_study, study):
     with pytest.raises(Refusal, match="at least 10 labelled legs, and there are 0"):
         compare(empty_study)
-    legs = labelled_legs(study)
+    legs = all_true_legs(study)
     first_day = legs["start"] < legs["start"].min() + 18 * 3600
     label(study, legs[~first_day].assign(mode="unsure"))
     label(study, legs[first_day].groupby("participant").tail(-3).assign(mode="unsure"))
@@ -174,17 +179,17 @@ def test_scores_are_kept_until_a_label_changes_and_a_cancel_keeps_the_old_ones(c
 
 def test_the_audit_sample_and_the_queue_are_scored_on_their_own(study):
     change_settings(study, Audit, share=1)
-    legs = labelled_legs(study)
+    legs = all_true_legs(study)
     label(study, legs[:3], order="queue")
     label(study, legs[3:5], source="confirmed", order="days")
     label(study, legs[:1].assign(start=lambda leg: leg["start"] + 2 * 86_400, end=lambda leg: leg["start"] + 90))
     found = compare(study, ["rules"])
-    counts = found.make_up()
+    counts = found.subset_sizes()
     assert [counts[name] for name in ("hard", "confirmed", "imported")] == [3, 2, len(legs) - 5]
     days = audit_days(study).query("reviewed").itertuples()
     expected = sum(((legs["participant"] == d.participant) & legs["start"].between(d.start, d.end)).sum() for d in days)
     assert 0 < expected == found.only("audit").scores().confusion("rules").sum()
-    assert "lean toward the model that was shown" in findings.made_of(found)
+    assert "lean toward the model that was shown" in findings.describe_labels(found)
 
 
 def test_raw_traces_are_scored_on_the_same_recorded_time_as_given_legs(compared):
@@ -214,19 +219,19 @@ def test_before_and_after_meet_the_same_legs_with_todays_labels(compared):
     assert found.rows["after"].tolist() == right["forest"].tolist()
     assert before < after - 0.3
     unchanged = experiments.before_and_after(compared, "forest", time.time())
-    assert findings.did_it_help(unchanged, unchanged.scores()).startswith("No change")
+    assert findings.describe_change(unchanged, unchanged.scores()).startswith("No change")
 
 
 def test_tuned_thresholds_are_scored_only_on_people_whom_they_were_not_tuned_on(compared):
     found = compare(compared)
-    shown, held = (set(side.rows["participant"]) for side in tuning.tuning_sides(compared, found))
+    shown, held = (set(side.rows["participant"]) for side in tuning.tuning_split(compared, found))
     assert (len(shown), len(held)) == (3, 1)
     tuning.save_thresholds(compared, found, RuleLimits(walk_p95=50, walk_median=50))
 
     # Other labels deal the folds anew, but those who were seen stay seen.
     label(compared, found.rows[found.rows["participant"].isin(held)][:6].assign(mode="train"))
     later = compare(compared, ["rules"])
-    assert set(tuning.tuning_sides(compared, later)[1].rows["participant"]) == held
+    assert set(tuning.tuning_split(compared, later)[1].rows["participant"]) == held
     assert later.rows["rules"].tolist() == found.rows["rules"].tolist()
     assert "tuned on these labels" in later.notes["rules"]
 
@@ -238,12 +243,12 @@ def test_tuned_thresholds_are_scored_only_on_people_whom_they_were_not_tuned_on(
 
 def test_retraining_detects_with_the_new_model_and_keeps_its_scores(compared):
     retraining.retrain(compared, "forest")
-    first = chosen(compared)
+    first = chosen_model(compared)
     assert first.method == "forest"
-    assert not out_of_date(compared)
+    assert not stale_detections(compared)
     kappa = compare(compared).scores().table()["kappa"][1]
 
-    label(compared, labelled_legs(compared)[:5].assign(mode="unsure"))
+    label(compared, all_true_legs(compared)[:5].assign(mode="unsure"))
     train(compared, "forest")
     retraining.switch_model(compared, first)
     new, old = retraining.history(compared).itertuples()
@@ -255,10 +260,10 @@ def test_a_model_moves_to_another_study_and_one_that_cannot_detect_is_not_kept_i
     train(compared, "forest")
     retraining.switch_model(study, import_model_bytes(study, "theirs.model", model_file(compared)))
     assert model_file(study) == model_file(compared)
-    good = chosen(study)
+    good = chosen_model(study)
     with pytest.raises(Refusal, match="other features"):
         retraining.switch_model(study, import_model_bytes(study, "odd.model", Model("forest", ("a",), ()).to_bytes()))
-    assert chosen(study) == chosen(study, Choice) == good
+    assert chosen_model(study) == chosen_model(study, ModelChoice) == good
     with pytest.raises(Refusal, match=r"notes\.txt: This is not a modedetect model"):
         import_model_bytes(study, "notes.txt", b"hello")
 

@@ -10,7 +10,7 @@ from modedetect.methods.settings import DiscriminantChoice
 from modedetect.study.access import Actor
 from modedetect.study.edits import act
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import Choice, choice_for, chosen, load_model
+from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring.speed_patterns import analyse, last_analysis, sequences, use_metrics
 from modedetect.study.settings import change_settings, read_settings
@@ -84,7 +84,7 @@ def test_one_person_gets_the_tables_and_the_reason_for_no_scores(empty_study):
     patterns = analyse(empty_study)
     assert patterns.table_one["sequences"].tolist() == [3, 3]
     assert (patterns.left_out, patterns.best_metrics) == (["walk", "car"], ())
-    assert "two people or more" in patterns.obstacle
+    assert "two people or more" in patterns.why_no_scores
 
 
 def test_modes_that_speed_separates_score_one_in_every_variant(commuters):
@@ -141,10 +141,10 @@ def test_someone_withdrawn_during_the_analysis_is_not_kept_in_it(commuters):
 
 
 def test_the_best_combination_becomes_the_discriminant_and_the_analysis_stays_current(commuters):
-    before = chosen(commuters, Choice)
+    before = chosen_model(commuters, ModelChoice)
     use_metrics(commuters, analyse(commuters).best_metrics)
     assert load_model(commuters, choice_for(commuters, "discriminant")).features == ("mean_kmh",)
-    assert chosen(commuters, Choice) == before
+    assert chosen_model(commuters, ModelChoice) == before
     assert last_analysis(commuters)[1]
 
 
