@@ -11,7 +11,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock
 
 from modedetect.errors import DISK_FULL, Refusal, Unavailable
-from modedetect.store.schema import DERIVED, MIGRATIONS
+from modedetect.store.migrations import DERIVED_MIGRATIONS, MIGRATIONS, Step, migrate, read_version
 
 STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
 Transaction = sqlite3.Connection
@@ -95,17 +95,15 @@ def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
 
 def _version(path: Path) -> int:
     with connect(path) as db:
-        return int(db.execute("PRAGMA user_version").fetchone()[0])
+        return read_version(db)
 
 
-def _migrate(folder: Folder, name: str, steps: Sequence[str]) -> None:
+def _migrate(folder: Folder, name: str, steps: Sequence[Step]) -> None:
     path = folder.path / name
     if _version(path) >= len(steps):
         return
     with folder.lock("schema"), connect(path) as db:
-        db.execute("PRAGMA journal_mode = WAL")
-        for version in range(_version(path), len(steps)):
-            db.executescript(f"BEGIN IMMEDIATE; {steps[version]}; PRAGMA user_version = {version + 1}; COMMIT")
+        migrate(db, steps)
 
 
 def is_study(path: Path) -> bool:
@@ -136,5 +134,5 @@ def open_folder(path: Path, create: bool) -> Folder:
     for name in ("fixes", "locks", "scratch"):
         (folder.path / name).mkdir(exist_ok=True)
     _migrate(folder, STUDY_DB, MIGRATIONS)
-    _migrate(folder, DERIVED_DB, DERIVED)
+    _migrate(folder, DERIVED_DB, DERIVED_MIGRATIONS)
     return folder

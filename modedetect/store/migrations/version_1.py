@@ -1,7 +1,7 @@
-"""The tables of a study, as the steps that bring each format version to the next."""
+"""Format version 1: the tables of a study as they were first released."""
 
 # Nothing is updated in place where `export --as-of` must look back: rows get a `removed_at` instead.
-_VERSION_1 = """
+_TABLES = """
 CREATE TABLE study (uid TEXT NOT NULL);
 INSERT INTO study VALUES (lower(hex(randomblob(16))));
 
@@ -99,20 +99,4 @@ CREATE TABLE withdrawals (id_hash TEXT NOT NULL, at REAL NOT NULL, pending INTEG
 CREATE TABLE backups (key INTEGER PRIMARY KEY, path TEXT NOT NULL, at REAL NOT NULL, last_participant INTEGER NOT NULL);
 """
 
-MIGRATIONS = (_VERSION_1,)
-"""The study's format version is the number of these that it has had."""
-
-DERIVED = (
-    """
-CREATE TABLE results (
-    name TEXT NOT NULL, participant INTEGER NOT NULL, part TEXT NOT NULL, inputs TEXT NOT NULL,
-    data BLOB NOT NULL, PRIMARY KEY (name, participant, part)
-);
-CREATE TABLE jobs (
-    key INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, title TEXT NOT NULL, starter TEXT NOT NULL,
-    state TEXT NOT NULL, share REAL NOT NULL, text TEXT NOT NULL, result TEXT, cancel INTEGER NOT NULL,
-    at REAL NOT NULL
-);
-""",
-)
-"""The second database, which holds nothing that cannot be computed again."""
+CHANGES = [_TABLES]
