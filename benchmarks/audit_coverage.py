@@ -17,8 +17,8 @@ import pandas as pd
 from modedetect.analysis.scoring import splits
 from modedetect.analysis.travel import daily_totals
 from modedetect.analysis.travel.difference_estimator import correct_estimate
-from modedetect.analysis.travel.measured_timeline import containing_span, spans_of
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES, Measures, day_weights
+from modedetect.intervals import clip_to_windows, containing_span, spans_of
 from modedetect.methods import registry
 from modedetect.modes import OTHER
 from modedetect.progress import silent
@@ -28,7 +28,6 @@ from modedetect.study.detection import detect
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring import cross_validation
 from modedetect.study.timelines import read_detections, read_true_labels
-from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
 
 SHARE = 0.1

@@ -23,6 +23,7 @@ from playwright.sync_api import sync_playwright
 
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
+from modedetect.intervals import DAY_S
 from modedetect.study.access import open_study
 from modedetect.study.jobs import active_jobs
 from tests.browser.serving import Server, launch_browser
@@ -38,7 +39,7 @@ PAGES = ["study", "traces", "review", "compare", "speed-patterns", "results", "s
 
 def _write_days(fixes: pd.DataFrame, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for day, rows in fixes.groupby(fixes["t"] // 86_400):
+    for day, rows in fixes.groupby(fixes["t"] // DAY_S):
         columns = {"time": pa.array(rows["t"].astype("int64"), pa.timestamp("s", "UTC"))}
         columns |= {"lat": rows["lat"].round(6), "lon": rows["lon"].round(6), "speed_ms": rows["logged_speed"].round(2)}
         pyarrow.csv.write_csv(pa.table(columns), folder / f"{int(day)}-{int(rows['t'].iloc[0])}.csv")
@@ -55,7 +56,7 @@ def write_simulated(work: Path, people: int, days: int, spacing_s: int | None) -
             if done == 0 and number < FIRST + LABELLED_PEOPLE:
                 truth = traveller.truth
                 diaries.append(
-                    truth[truth["end"] < truth["start"].min() + LABELLED_DAYS * 86_400].assign(participant=traveller.id)
+                    truth[truth["end"] < truth["start"].min() + LABELLED_DAYS * DAY_S].assign(participant=traveller.id)
                 )
     diary = pd.concat(diaries)
     edges = {edge: pd.to_datetime(diary[edge], unit="s", utc=True) for edge in ("start", "end")}

@@ -18,10 +18,9 @@ import pandas as pd
 
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
+from modedetect.intervals import DAY_S
 from modedetect.study.access import open_study, visible_participants
 from modedetect.study.importing.imports import store_fixes
-
-DAY_S = 86_400
 
 
 def build(folder, days):

@@ -10,6 +10,7 @@ import pandas as pd
 from modedetect.analysis.scoring import duplicate_traces
 from modedetect.analysis.scoring.agreement import kappa
 from modedetect.analysis.scoring.boundaries import align_with_labels, leg_scores
+from modedetect.intervals import DAY_S
 from modedetect.methods import registry
 from modedetect.study.access import open_study, visible_participants
 from modedetect.study.fixes import read_trace
@@ -50,7 +51,7 @@ def load(traces, stops):
     people = []
     for id, group in zip(ids, groups, strict=True):
         trace, legs = found[id]
-        day = trace["t"] // 86_400
+        day = trace["t"] // DAY_S
         days = day.unique()
         chosen = days[np.linspace(0, len(days) - 1, MOST_DAYS).astype(int)]
         scored = trace[day.isin(chosen)].reset_index(drop=True)

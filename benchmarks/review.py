@@ -21,6 +21,7 @@ import pandas as pd
 from playwright.sync_api import Page, expect, sync_playwright
 
 from modedetect.formats.contents import StopFile
+from modedetect.intervals import DAY_S
 from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
 from modedetect.study.detection import detect, refresh_for_pages
@@ -54,7 +55,7 @@ def simulated_day(day: int, rng: np.random.Generator) -> pd.DataFrame:
     heading = 2 * np.pi * np.cumsum(speed) / speed.sum() + np.repeat(rng.normal(0, 0.5, len(speed) // 100), 100)
     noise = [np.convolve(rng.normal(0, 0.6, len(speed)), np.ones(30), "same") for _ in range(2)]
     north, east = np.cumsum(speed * np.cos(heading)) + noise[0], np.cumsum(speed * np.sin(heading)) + noise[1]
-    t = FIRST_DAY.timestamp() + day * 86_400 + np.arange(len(speed))
+    t = FIRST_DAY.timestamp() + day * DAY_S + np.arange(len(speed))
     place = {"lat": 21 + north / 111_195, "lon": 105.8 + east / 103_810}
     return pd.DataFrame({"t": t, **place, "logged_speed": speed, "accuracy": 5.0})
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Floats
 
 RESAMPLES = 2000
 _NORMAL_95 = 1.959964

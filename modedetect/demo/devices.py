@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.demo.movement import drift
 from modedetect.demo.town import to_degrees
-from modedetect.traces.geometry import Floats
+from modedetect.intervals import DAY_S
 
-DAY = 86_400
 _AWAKE_AT_HOME = 900
 """A logger that sleeps at home records this many seconds before leaving and after coming back."""
 
@@ -32,15 +31,15 @@ class TrueDay:
     seconds: Floats
     points: Floats
     speed: Floats
-    indoors: NDArray[np.int64]
+    indoors: Ints
     """The start and end of each stay in a building. The first and the last are at home."""
 
 
 def record(rng: np.random.Generator, true_day: TrueDay, device: Device, midnight: int) -> pd.DataFrame:
     """The day's fixes."""
-    first, last = 0, DAY
+    first, last = 0, DAY_S
     if device.sleeps_at_home:
-        first, last = true_day.indoors[0, 1] - _AWAKE_AT_HOME, min(true_day.indoors[-1, 0] + _AWAKE_AT_HOME, DAY)
+        first, last = true_day.indoors[0, 1] - _AWAKE_AT_HOME, min(true_day.indoors[-1, 0] + _AWAKE_AT_HOME, DAY_S)
     seconds = np.arange(first, last, device.spacing_s, dtype=float)
     if device.spacing_s >= 5:
         seconds += rng.integers(0, 1 + int(device.spacing_s) // 5, len(seconds))
@@ -76,11 +75,11 @@ def record(rng: np.random.Generator, true_day: TrueDay, device: Device, midnight
         "logged_speed": speed.round(2) if device.logs_speed else np.full(count, np.nan),
         "accuracy": accuracy.round(1) if device.logs_accuracy else np.full(count, np.nan),
     }
-    received = _received(rng, seconds, true_day) & (seconds < DAY)
+    received = _received(rng, seconds, true_day) & (seconds < DAY_S)
     return pd.DataFrame({name: values[received] for name, values in fixes.items()})
 
 
-def _received(rng: np.random.Generator, seconds: Floats, true_day: TrueDay) -> NDArray[np.bool_]:
+def _received(rng: np.random.Generator, seconds: Floats, true_day: TrueDay) -> Bools:
     """Fixes go missing singly, deep inside buildings, and now and then for a while on the way."""
     received = rng.random(len(seconds)) > 0.004
     lost = [np.sort(rng.uniform(start + 120, end, 2)) for start, end in true_day.indoors[1:-1] if rng.random() < 0.4]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.signal import lfilter
 
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Bools, Floats
 
 _STEP = 2.0
 """Metres between the points at which speed is worked out."""
@@ -46,8 +45,8 @@ class Path:
     """Points in metres, and what is at each."""
 
     points: Floats
-    is_main: NDArray[np.bool_]
-    has_light: NDArray[np.bool_]
+    is_main: Bools
+    has_light: Bools
     dwell: Floats
     """Seconds at a stop."""
 
@@ -102,9 +101,7 @@ def move(
     return Movement(mode, _roadside_positions(path.points, along, travelled, how.kerb), speed)
 
 
-def _add_jams(
-    rng: np.random.Generator, limit: Floats, wait: Floats, on_main: NDArray[np.bool_], crawl: float, rate: float
-) -> None:
+def _add_jams(rng: np.random.Generator, limit: Floats, wait: Floats, on_main: Bools, crawl: float, rate: float) -> None:
     """Stretches of stop and go."""
     for first in np.flatnonzero(on_main & (rng.random(len(limit)) < rate * _STEP / 1000)):
         jam = slice(first, first + int(rng.uniform(100, 500) / _STEP))

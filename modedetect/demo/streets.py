@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Bools, Floats, Ints
 
 COLUMNS, ROWS = 49, 37
 _BLOCK = 210.0
@@ -20,11 +19,11 @@ class Streets:
     """The first nodes are the grid's crossings. Each block adds one more, halfway along it."""
 
     points: Floats
-    blocks: NDArray[np.intp]
+    blocks: Ints
     """Three nodes a row: a crossing, the halfway node and the next crossing."""
-    is_main: NDArray[np.bool_]
-    has_light: NDArray[np.bool_]
-    has_stop: NDArray[np.bool_]
+    is_main: Bools
+    has_light: Bools
+    has_stop: Bools
     """Where a bus stops, if a line passes."""
 
     def crossing(self, column: int, row: int) -> int:
@@ -35,7 +34,7 @@ class Streets:
         halfway = self.blocks[:, 1]
         return int(halfway[np.argmin(np.hypot(*(self.points[halfway] - point).T))])
 
-    def route(self, origin: int, destination: int, side_street_cost: float) -> NDArray[np.intp]:
+    def route(self, origin: int, destination: int, side_street_cost: float) -> Ints:
         """The nodes of the cheapest way, where a metre of main road costs 1."""
         ends, halfway = self.blocks[:, ::2].ravel(), self.blocks[:, 1].repeat(2)
         cost = np.hypot(*(self.points[ends] - self.points[halfway]).T)

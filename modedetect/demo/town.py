@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.demo.streets import COLUMNS, Streets, lake_shore, lay_streets, river_row, warp
 from modedetect.formats.contents import StopFile
-from modedetect.traces.geometry import METRES_PER_DEGREE, Floats
+from modedetect.traces.geometry import METRES_PER_DEGREE
 
 ZONE = "Asia/Ho_Chi_Minh"
 CENTRE_LAT, CENTRE_LON = 11.05, 106.35
@@ -57,10 +57,10 @@ class Line:
     name: str
     kind: str
     points: Floats
-    has_light: NDArray[np.bool_]
-    calls: NDArray[np.intp]
+    has_light: Bools
+    calls: Ints
     """The rows of `points` at which it stops."""
-    nodes: NDArray[np.intp]
+    nodes: Ints
     """The street node from which each call is reached."""
 
 

@@ -7,12 +7,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from modedetect.demo.devices import DAY, Device, TrueDay, record
+from modedetect.arrays import Floats
+from modedetect.demo.devices import Device, TrueDay, record
 from modedetect.demo.movement import DYNAMICS, Movement
 from modedetect.demo.town import ZONE, Town
 from modedetect.demo.trips import Place, Trip
+from modedetect.intervals import DAY_S
 from modedetect.modes import STATIONARY
-from modedetect.traces.geometry import Floats
 
 FIRST_DAY = date(2025, 3, 3)
 """A Monday."""
@@ -183,6 +184,6 @@ def _simulate_day(
         np.concatenate(seconds),
         np.vstack([movement.points for movement in movements]),
         np.concatenate([movement.speed for movement in movements]),
-        np.array([*indoors, (clock, DAY)]),
+        np.array([*indoors, (clock, DAY_S)]),
     )
     return true_day, changes

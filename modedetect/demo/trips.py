@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modedetect.arrays import Floats
 from modedetect.demo.movement import Movement, Path, move
 from modedetect.demo.town import Line, Town
 from modedetect.modes import STATIONARY
-from modedetect.traces.geometry import Floats
 
 _SIDE_STREET_COST = {"walk": 1.0, "bike": 0.95, "motorcycle": 1.3, "car": 2.2}
 _LONGEST_WAIT_IN_A_WALK = 300

@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import shapely
 
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.arrays import Bools, Floats
 from modedetect.exports.time_formats import iso_8601, time_columns, with_iso_times
 from modedetect.exports.typed_formats import as_arrow
-from modedetect.traces.geometry import Bools, Floats
+from modedetect.intervals import spans_of
 from modedetect.traces.runs import true_runs
 
 Hidden = Callable[[Floats, Floats], Bools]

@@ -11,10 +11,12 @@ import pandas as pd
 from pydantic import Field
 
 from modedetect.analysis.travel import timeline_tables
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Spans, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.arrays import Bools, Floats
+from modedetect.intervals import Spans, spans_of
 from modedetect.settings import Section
 from modedetect.timeline.other_marks import PURPOSES
-from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, to_xyz
+from modedetect.traces.geometry import METRES_PER_DEGREE, to_xyz
 
 SAME_PLACE_M = 150
 LONG_S = 3600

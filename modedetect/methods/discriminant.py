@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats, Ints
 from modedetect.errors import Refusal
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, prediction_table, select_training_examples, to_study_modes
-from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.sequences import METRICS, find_sequences
 
 

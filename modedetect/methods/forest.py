@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from modedetect.arrays import Floats, Ints
 from modedetect.errors import Refusal
 from modedetect.methods import hanoi_features, stay_width
 from modedetect.methods.hanoi_features import FEATURES, leg_features
@@ -19,7 +20,6 @@ from modedetect.methods.predictions import (
     to_study_modes,
 )
 from modedetect.modes import GAP, STATIONARY
-from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import expand_ranges, true_runs
 
 TREES = 100

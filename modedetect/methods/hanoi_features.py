@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats, Ints
 from modedetect.methods.interface import MethodInputs
-from modedetect.traces.geometry import Floats, Ints, to_plane
+from modedetect.traces.geometry import to_plane
 from modedetect.traces.runs import expand_ranges, group_means
 from modedetect.transit.network import BUS_KINDS
 

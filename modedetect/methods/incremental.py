@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import FOREVER
 from modedetect.modes import GAP, STATIONARY
 
 SPLIT_S = 3600
-_NEVER = 2**40
 
 
 class Detected(NamedTuple):
@@ -29,7 +29,7 @@ class SplitPoint(NamedTuple):
     until: float
 
 
-START, END = SplitPoint(-_NEVER, -_NEVER, -_NEVER), SplitPoint(_NEVER, _NEVER, _NEVER)
+START, END = SplitPoint(-FOREVER, -FOREVER, -FOREVER), SplitPoint(FOREVER, FOREVER, FOREVER)
 Reader = Callable[[float, float], pd.DataFrame]
 
 

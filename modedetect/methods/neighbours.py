@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from modedetect.traces.geometry import Bools, Floats, Ints
+from modedetect.arrays import Bools, Floats, Ints
 
 _TIE = 1e-9
 """Distances this close differ only by rounding: 0.3 - 0.2 is not 0.2 - 0.1 in floating point."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.errors import Refusal
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.stay_width import limits_for_model
 from modedetect.modes import GAP, STATIONARY, UNSURE, Modes
-from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.legs import cut_at_walking_pace
 from modedetect.traces.runs import runs
 from modedetect.traces.stays import TRAVEL, segment_trace

@@ -7,8 +7,8 @@ study's width, but travel at a narrower one. A model uses the narrow width if th
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats
 from modedetect.methods.model import Model
-from modedetect.traces.geometry import Floats
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.stays import TRAVEL, segment_trace
 

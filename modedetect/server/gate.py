@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from modedetect.intervals import DAY_S
 from modedetect.locations import ASSETS
 from modedetect.server.rate_limit import RateLimit
 from modedetect.server.visitors import admit, visitors
@@ -26,7 +27,7 @@ _PUBLIC = ("/_stcore/health", "/static/", "/assets/", "/favicon.")
 _OWNERS = ("/media", "/_stcore/", "/auth/", "/oauth2callback")
 _HOST_CONFIG = "/_stcore/host-config"
 _EVERYONES = (_HOST_CONFIG, "/_stcore/bidi-components/")
-_COOKIE_S = 180 * 86_400
+_COOKIE_S = 180 * DAY_S
 _HEADERS = {
     "X-Frame-Options": "SAMEORIGIN",
     "X-Content-Type-Options": "nosniff",

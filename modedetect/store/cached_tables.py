@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from modedetect.store.folder import FOREVER, Folder
+from modedetect.intervals import FOREVER
+from modedetect.store.folder import Folder
 from modedetect.store.tables import from_bytes, to_bytes
 
 WHOLE_STUDY = 0

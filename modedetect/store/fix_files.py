@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from modedetect.errors import Refusal
 from modedetect.files import atomic_write
 from modedetect.formats.contents import FIX_COLUMNS
+from modedetect.intervals import DAY_S
 
 _SCHEMA = pa.schema([(name, pa.float64()) for name in FIX_COLUMNS])
-DAY_S = 86_400
 
 
 class Slice(NamedTuple):

@@ -11,13 +11,12 @@ from typing import Any
 from filelock import BaseFileLock, FileLock
 
 from modedetect.errors import DISK_FULL, Refusal, Unavailable
+from modedetect.intervals import FOREVER
 from modedetect.store.migrations import DERIVED_MIGRATIONS, MIGRATIONS, Step, migrate, read_version
 
 STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
 Transaction = sqlite3.Connection
 """An open transaction, which `study` passes to several functions of the store to make them all or nothing."""
-FOREVER = 2**40
-"""Later than any time, in seconds; its negative is earlier than any."""
 _BUSY_S = 60
 
 

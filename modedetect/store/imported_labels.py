@@ -4,7 +4,8 @@ import sqlite3
 
 import pandas as pd
 
-from modedetect.store.folder import FOREVER, Folder
+from modedetect.intervals import FOREVER
+from modedetect.store.folder import Folder
 from modedetect.timeline.edits import HEIR, RETIRE
 
 STANDING = f"""e.at <= :as_of AND e.target IS NULL AND NOT EXISTS (SELECT 1 FROM edits r

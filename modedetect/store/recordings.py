@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from modedetect.intervals import DAY_S, FOREVER
 from modedetect.store.fix_files import Slice
-from modedetect.store.folder import FOREVER, Folder
+from modedetect.store.folder import Folder
 from modedetect.store.participants import find_or_add
 
 LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"
@@ -184,7 +185,7 @@ def zones(folder: Folder, participant: int | None = None) -> dict[int, str]:
     whose = "h.participant IS NOT NULL" if participant is None else "h.participant = :participant"
     rows = folder.rows(
         f"""SELECT h.participant, b.zone FROM {OWNED_BLOCKS} WHERE {whose} GROUP BY 1, 2
-            ORDER BY count(DISTINCT CAST(b.first / 86400 AS INTEGER)), sum(b.count), b.zone""",
+            ORDER BY count(DISTINCT CAST(b.first / {DAY_S} AS INTEGER)), sum(b.count), b.zone""",
         participant=participant,
     )
     return {row[0]: row[1] for row in rows}

@@ -7,6 +7,7 @@ import pandas as pd
 from modedetect.demo.town import ZONE, build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
+from modedetect.intervals import DAY_S, clip_to_windows
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, open_study, visible_participants
@@ -18,7 +19,7 @@ from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
 from modedetect.study.locking import data_lock
 from modedetect.study.settings import About, Streets, change_settings, read_settings
-from modedetect.timeline.days import clip_to_windows, date_at, day_start
+from modedetect.timeline.days import date_at, day_start
 
 
 def build_demo(
@@ -54,7 +55,7 @@ def build_demo(
             device = "Simulated logger" if traveller.device.sleeps_at_home else "Simulated phone"
             store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes, device)
             truth = traveller.truth.rename(columns={"mode": "wording"})
-            until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * 86_400
+            until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * DAY_S
             labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
             if audit_share:
                 sample = audit_days(study)

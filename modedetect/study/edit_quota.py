@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 
 from modedetect.errors import Forbidden, Refusal, Unavailable
+from modedetect.intervals import DAY_S
 from modedetect.store import edits, recordings
 from modedetect.store.folder import Folder
 from modedetect.timeline.edits import Circumstances, Edit
@@ -24,10 +25,10 @@ def check_edit_quota(folder: Folder, db: sqlite3.Connection, participant: int, n
     if any(edit.circumstances != Circumstances() for edit in new):
         raise Forbidden("Only the study's researchers can label in a review order.")
     if marks_sent := [mark for edit in new for mark in edit.marks]:
-        longest_s, slices = LONGEST_DAYS * 86_400, recordings.slices(folder, participant)
+        longest_s, slices = LONGEST_DAYS * DAY_S, recordings.slices(folder, participant)
         first = min((one.first for one in slices), default=math.inf) - longest_s
         last = max((one.last for one in slices), default=-math.inf) + longest_s
         if any(mark.end - mark.start > longest_s or mark.start < first or mark.end > last for mark in marks_sent):
             raise Refusal(f"An answer covers at most {LONGEST_DAYS} days, and lies within as many of your recordings.")
-    if edits.count_own_marks(db, participant, time.time() - 86_400) + marks > MARKS_A_DAY:
+    if edits.count_own_marks(db, participant, time.time() - DAY_S) + marks > MARKS_A_DAY:
         raise Unavailable(f"A link takes {MARKS_A_DAY} answers a day. The rest are saved tomorrow.")

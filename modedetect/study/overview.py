@@ -5,13 +5,13 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import clip_to_windows
 from modedetect.modes import NOT_TRAVEL
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
 from modedetect.study.caching import compute_cached
 from modedetect.study.participants import recorded_days
 from modedetect.study.timelines import read_log, read_timeline
-from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import TRUTH, in_force
 from modedetect.timeline.other_marks import not_carried_intervals
 

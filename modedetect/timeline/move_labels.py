@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from modedetect.intervals import partition, spans_from
 from modedetect.timeline.edits import Entry, Mark
-from modedetect.timeline.overlay import last_covering
 
 
 class Move(NamedTuple):
@@ -27,10 +27,9 @@ class MoveMap:
 
     def __init__(self, stretches: Sequence[MovedInterval]) -> None:
         self._moves = list(dict.fromkeys(move for *_, move in stretches))
-        spans = np.array([stretch[:2] for stretch in stretches], np.int64).reshape(-1, 2)
-        self._edges = np.unique(spans)
+        self._edges, [covering] = partition(spans_from(stretch[:2] for stretch in stretches))
         numbers = {move: number for number, move in enumerate(self._moves)}
-        cells = np.array([*(numbers[move] for *_, move in stretches), -1])[last_covering(self._edges, *spans.T)]
+        cells = np.array([*(numbers[move] for *_, move in stretches), -1])[covering]
         # A gap, such as a ride underground, goes along when the fixes on both sides of it do.
         gaps = np.flatnonzero(cells < 0)
         bridged = gaps[cells[gaps - 1] == cells[gaps + 1]]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Floats, distance_m
+from modedetect.arrays import Floats
+from modedetect.traces.geometry import distance_m
 
 ENDS_WITHIN_M = 250
 ALONG_WITHIN_M, SHARE_ALONG = 100, 0.9

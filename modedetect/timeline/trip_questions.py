@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import clip_to_windows, partition, spans_from, spans_of
 from modedetect.modes import GAP, OTHER, STAYING, UNSURE, Modes
-from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import DETECTED, Entry, marks_of
 from modedetect.timeline.legs import merge_rows, trip_numbers
-from modedetect.timeline.overlay import SLIVER_S, last_covering, overlay
+from modedetect.timeline.overlay import SLIVER_S, overlay
 
 REMAINDER_S = 60
 """A new model may move a leg's edges. An unanswered remainder shorter than this is not asked about again."""
@@ -49,11 +49,9 @@ def build_questions(
 def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame:
     """Add `open` and `answered_at` to the rows, from the participant's labels that overlap them."""
     labels = marks_of(answers, "label")[::-1]
-    spans = np.array([mark[1:3] for _, mark in labels], np.int64).reshape(-1, 2)
-    starts, ends = asked["start"].to_numpy(), asked["end"].to_numpy()
-    edges = np.unique(np.concatenate([starts, ends, spans.ravel()]))
-    at = np.array([*(entry.at for entry, _ in labels), np.nan])[last_covering(edges, *spans.T)]
-    row = last_covering(edges, starts, ends)
+    starts, ends = spans_of(asked)
+    edges, (row, label) = partition((starts, ends), spans_from(mark[1:3] for _, mark in labels))
+    at = np.array([*(entry.at for entry, _ in labels), np.nan])[label]
     cells = pd.DataFrame({"row": row, "at": at, "seconds": np.diff(edges)})[row >= 0]
     unanswered_s = cells["seconds"].where(cells["at"].isna(), 0).groupby(cells["row"]).max()
     asked = asked.assign(

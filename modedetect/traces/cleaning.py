@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.formats.contents import FIX_COLUMNS
-from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane
+from modedetect.traces.geometry import Points, to_plane
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import expand_ranges, mask_ranges, runs, true_runs
 

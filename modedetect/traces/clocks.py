@@ -5,8 +5,8 @@ from datetime import tzinfo
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats, Ints
 from modedetect.formats.tables.time_zones import earliest_and_latest_utc
-from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import expand_ranges, runs
 
 _STEP_S = 900

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Floats, distance_m
+from modedetect.arrays import Floats
+from modedetect.traces.geometry import distance_m
 
 HOURS = np.arange(-14, 15)
 REACH_S = 15 * 3600

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane
+from modedetect.arrays import Bools, Floats, Ints
+from modedetect.traces.geometry import Points, to_plane
 from modedetect.traces.runs import runs
 from modedetect.traces.ticks import Ticks
 

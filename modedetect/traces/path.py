@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Floats, Points, distance_m, to_plane, wrap_degrees
+from modedetect.arrays import Bools, Floats
+from modedetect.traces.geometry import Points, distance_m, to_plane, wrap_degrees
 from modedetect.traces.runs import mask_ranges, runs
 
 SPACING_S = 5

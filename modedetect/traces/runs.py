@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from modedetect.traces.geometry import Bools, Floats, Ints
+from modedetect.arrays import Bools, Floats, Ints
 
 
 def runs(*columns: NDArray[Any]) -> tuple[Ints, Ints]:

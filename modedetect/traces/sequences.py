@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.errors import Refusal
 from modedetect.settings import Section
-from modedetect.traces.geometry import Bools, Floats, Ints
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import expand_ranges, group_means, runs
 

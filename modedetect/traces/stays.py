@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.modes import GAP, STATIONARY
-from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane
+from modedetect.traces.geometry import Points, to_plane
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import expand_ranges, mask_ranges, reduce_ranges, runs, true_runs
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Ints
+from modedetect.arrays import Ints
 from modedetect.traces.runs import expand_ranges
 
 TICK_S = 10

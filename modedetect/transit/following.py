@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from modedetect.traces.geometry import METRES_PER_DEGREE, Bools, Floats, Ints, distance_m, wrap_degrees
+from modedetect.arrays import Bools, Floats, Ints
+from modedetect.traces.geometry import METRES_PER_DEGREE, distance_m, wrap_degrees
 from modedetect.traces.runs import expand_ranges
 from modedetect.transit.grid import Grid
 from modedetect.transit.network import Network

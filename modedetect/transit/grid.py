@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modedetect.traces.geometry import METRES_PER_DEGREE, Floats, Ints, wrap_degrees
+from modedetect.arrays import Floats, Ints
+from modedetect.traces.geometry import METRES_PER_DEGREE, wrap_degrees
 from modedetect.traces.runs import runs
 
 _COLUMN_BITS, _ITEM_BITS = 20, 24

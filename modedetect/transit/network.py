@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from modedetect.arrays import Floats, Ints
 from modedetect.formats.contents import StopFile
-from modedetect.traces.geometry import Floats, Ints, distance_m, to_xyz
+from modedetect.traces.geometry import distance_m, to_xyz
 
 BUS_KINDS = ("bus",)
 RAIL_KINDS = ("tram", "subway", "train")

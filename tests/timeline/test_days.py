@@ -2,7 +2,8 @@ import datetime as dt
 
 import pandas as pd
 
-from modedetect.timeline.days import clip_to_windows, date_at, day_window, days_touching
+from modedetect.intervals import clip_to_windows
+from modedetect.timeline.days import date_at, day_window, days_touching
 
 
 def seconds(text):

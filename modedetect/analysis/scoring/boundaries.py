@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats
+from modedetect.intervals import partition, spans_of
 from modedetect.modes import GAP, NOT_TRAVEL, STAYING
-from modedetect.timeline.overlay import last_covering
-from modedetect.traces.geometry import Floats
 from modedetect.traces.runs import runs
 
 SHORTEST_LEG_S = 30
@@ -32,14 +32,12 @@ def align_with_labels(
     Each row has its label's columns, its recorded `seconds`, a column with each method's detected mode, and a
     `stretch` number that is shared by labels which follow each other within NEAR_S.
     """
-    tables = [labels, *detections.values()]
-    edges = np.unique(np.concatenate([table[edge].to_numpy(np.int64) for table in tables for edge in ("start", "end")]))
-    label = last_covering(edges, labels["start"], labels["end"])
+    edges, (label, *detected) = partition(spans_of(labels), *map(spans_of, detections.values()))
     seconds = recorded_s(t, edges[:-1], edges[1:], gap_s)
     scored = (label >= 0) & (seconds > 0)
     detected_modes = {
-        method: np.append(rows["mode"].to_numpy(object), GAP)[last_covering(edges, rows["start"], rows["end"])[scored]]
-        for method, rows in detections.items()
+        method: np.append(rows["mode"].to_numpy(object), GAP)[row[scored]]
+        for (method, rows), row in zip(detections.items(), detected, strict=True)
     }
     labels = labels.assign(stretch=(labels["start"] - labels["end"].shift() > NEAR_S).cumsum())
     return labels.iloc[label[scored]].assign(

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import clip_to_windows
 from modedetect.modes import STATIONARY, STAYING, UNSURE, Modes
-from modedetect.timeline.days import clip_to_windows
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labels_from_sources
 

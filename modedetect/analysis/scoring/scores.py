@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.scoring.agreement import kappa, observed_agreement
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Floats
 
 RESAMPLES = 2000
 FEWEST_FOR_INTERVAL = 3

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Bools, Ints
+from modedetect.arrays import Bools, Ints
 
 FOLDS = 4
 """Each model is fitted to about 75% and scored on the rest, as in the Hanoi study."""

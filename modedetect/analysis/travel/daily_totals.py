@@ -7,10 +7,10 @@ import pandas as pd
 
 from modedetect.analysis.travel import timeline_tables
 from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, VALID
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Spans, containing_span, overlap_s, spans_of
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.arrays import Floats, Ints
+from modedetect.intervals import Spans, clip_to_windows, containing_span, overlap_s, spans_of
 from modedetect.modes import GAP, STAYING, UNSURE
-from modedetect.timeline.days import clip_to_windows
-from modedetect.traces.geometry import Floats, Ints
 
 DAYS_AT_ONCE = 100
 _RESERVED_PREFIXES = {"active", "halt", "travel", "stay", "checked", "not_carried", "day", "participant"}

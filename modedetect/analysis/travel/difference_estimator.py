@@ -11,7 +11,7 @@ import pandas as pd
 
 from modedetect.analysis.bootstrap import t_95
 from modedetect.analysis.travel.measures import Measures, day_weights
-from modedetect.traces.geometry import Bools, Floats
+from modedetect.arrays import Bools, Floats
 
 FEWEST_DAYS = 10
 COMPLETE = 0.9

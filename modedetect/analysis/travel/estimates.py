@@ -9,7 +9,7 @@ import pandas as pd
 from modedetect.analysis.bootstrap import interval, resample_counts, wilson_interval
 from modedetect.analysis.travel.measures import ACTIVE_WEEK, ALL, CHECKED, REACHING, WHO_MINUTES
 from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Floats
 
 LENGTHS_KM = (0.5, 1, 2, 5, 10, 20, 50)
 

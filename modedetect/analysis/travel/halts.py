@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Ints, distance_m
+from modedetect.arrays import Ints
+from modedetect.traces.geometry import distance_m
 from modedetect.traces.runs import true_runs
 
 SHORTEST_S = 60

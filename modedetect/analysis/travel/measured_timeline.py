@@ -9,17 +9,17 @@ import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.halts import SHORTEST_S, find_halts
+from modedetect.arrays import Bools, Floats, Ints
+from modedetect.intervals import FOREVER, Spans, containing_span, overlap_s, partition, spans_of
 from modedetect.modes import GAP, NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
 from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
 from modedetect.timeline.legs import merge_rows, travelled_m, trip_numbers
 from modedetect.timeline.other_marks import not_carried_intervals, trip_purposes
-from modedetect.traces.geometry import Bools, Floats, Ints, wrap_degrees
+from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
 
-Spans = tuple[Ints, Ints]
-"""The starts and ends of intervals."""
 _NO_SPANS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
@@ -33,25 +33,6 @@ class ResultSettings:
     day_start_hour: int
     travel_modes: tuple[str, ...]
     """Every mode that a leg can have: the study's modes, any that only the Hanoi rules name, and `other`."""
-
-
-def overlap_s(spans: Spans, start: Ints, end: Ints) -> Ints:
-    """Return how many seconds of each interval lie in `spans`, which are in order and do not overlap."""
-    if not len(spans[0]):
-        return np.zeros(len(start), np.int64)
-    edges = np.column_stack(spans).ravel()
-    total = np.repeat(np.append(0, np.cumsum(spans[1] - spans[0])), 2)[1:-1]
-    return np.asarray(np.rint(np.interp(end, edges, total) - np.interp(start, edges, total)), np.int64)
-
-
-def spans_of(rows: pd.DataFrame) -> Spans:
-    return rows["start"].to_numpy(np.int64), rows["end"].to_numpy(np.int64)
-
-
-def containing_span(spans: Spans, t: Floats | Ints) -> Ints:
-    """Return the index of the span that contains each time, or -1."""
-    position = np.searchsorted(spans[0], t, "right") - 1
-    return np.where(t < np.append(spans[1], 0)[position], position, -1)
 
 
 @dataclass
@@ -84,8 +65,8 @@ class MeasuredTimeline:
         if rows.empty or not len(self.not_carried[0]):
             return rows
         inner = np.concatenate(self.not_carried).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
-        edges = np.unique(np.concatenate([*spans_of(rows), inner]))
-        rows = rows.iloc[containing_span(spans_of(rows), edges[:-1])].assign(start=edges[:-1], end=edges[1:])
+        edges, [row] = partition(spans_of(rows), cuts=inner)
+        rows = rows.iloc[row].assign(start=edges[:-1], end=edges[1:])
         rows.loc[containing_span(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = (
             GAP,
             DETECTED,
@@ -146,7 +127,7 @@ class MeasuredTimeline:
 
     def unobserved_s(self, start: Ints, end: Ints) -> Ints:
         """Return the seconds of each interval that lie in a gap between fixes, or outside the trace."""
-        t = np.concatenate([[-(2**40)], self.path["t"].to_numpy(float), [2**40]])
+        t = np.concatenate([[-FOREVER], self.path["t"].to_numpy(float), [FOREVER]])
         silent = np.flatnonzero(np.diff(t) > self.silence_s)
         return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from modedetect.traces.geometry import Floats
+from modedetect.arrays import Floats
 
 ALL = "all modes"
 SHARES = {"trips": "Share of trips (%)", "minutes": "Share of time (%)", "km": "Share of distance (%)"}

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, containing_span
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.arrays import Floats, Ints
+from modedetect.intervals import containing_span
 from modedetect.modes import INDOOR, STATIONARY, STAYING
-from modedetect.traces.geometry import Floats, Ints, wrap_degrees
+from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.runs import true_runs
 
 

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.scoring.agreement import kappa, observed_agreement
+from modedetect.arrays import Bools, Ints
 from modedetect.progress import Progress, silent
-from modedetect.traces.geometry import Bools, Ints
 from modedetect.traces.sequences import METRICS
 
 COMBINATIONS = tuple(each for size in (1, 2, 3) for each in combinations(METRICS, size))

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from modedetect.arrays import Floats
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, ReadReport
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import roles_of

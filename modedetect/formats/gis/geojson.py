@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from modedetect.formats.contents import Floats, ReadReport
+from modedetect.arrays import Floats
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.gis.features import Layer, line_of, point_table, to_degrees
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources.finding import Source

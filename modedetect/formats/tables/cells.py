@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from modedetect.formats.contents import Floats, Integers, Mask
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.formats.sources import limits
 from modedetect.formats.tables.formula_escaping import unescape_formula
 
@@ -117,13 +117,13 @@ def _angles(column: Column) -> Floats:
     return np.where((minutes < 60) & (seconds < 60), np.where(matches(marks, "(?i)[-SW]"), -size, size), np.nan)
 
 
-def matches(column: Column, pattern: str) -> Mask:
+def matches(column: Column, pattern: str) -> Bools:
     """Return a mask of the cells in which the regular expression is found."""
     found = pc.match_substring_regex(pc.cast(column, pa.string()), pattern)
     return np.asarray(pc.fill_null(found, False).to_numpy(), dtype=bool)
 
 
-def distinct(column: Column) -> tuple[list[str], Integers]:
+def distinct(column: Column) -> tuple[list[str], Ints]:
     """Return the column's distinct texts, and for each cell the index of its text."""
     text = pc.fill_null(pc.cast(column, pa.string()), "")
     values = pc.unique(text)

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from modedetect.formats.contents import Floats, Question
+from modedetect.arrays import Floats
+from modedetect.formats.contents import Question
 
 ORDERS = ("dmy", "mdy", "ymd")
 ANY_ORDER = "any"

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from modedetect.arrays import Bools, Floats
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, Mask
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.table import Table
@@ -40,7 +40,7 @@ def parse_positions(columns: dict[str, Column]) -> tuple[Floats, Floats]:
     return lat, cells.degrees(columns["lon"], columns.get("east_west"))
 
 
-def _usual_size(values: Floats, known: Mask) -> float:
+def _usual_size(values: Floats, known: Bools) -> float:
     sizes = values[known]
     return float(np.median(np.abs(sizes, out=sizes), overwrite_input=True))
 

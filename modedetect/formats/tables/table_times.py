@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Answers, Floats, Integers, Mask, Question, ReadReport
+from modedetect.formats.contents import Answers, Question, ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.columns import key_of, roles_of, unit_of
 from modedetect.formats.tables.dates import ANY_ORDER
 from modedetect.formats.tables.table import Table
 from modedetect.formats.tables.time_zones import ask_zone, local_to_utc, zone_if_known, zone_named
-from modedetect.formats.tables.times import DAY, Times, read_dates, read_times
+from modedetect.formats.tables.times import Times, read_dates, read_times
+from modedetect.intervals import DAY_S
 
 _PER_SECOND = {"s": 1, "sec": 1, "ms": 1000, "min": 1 / 60}
 
@@ -86,7 +88,7 @@ def _time_columns_by_content(table: Table) -> Iterator[TimeColumns]:
             and "id" not in table.keys[n]
         ):
             continue
-        if len(set(seconds)) > len(column) / 2 and (seconds % DAY).any():
+        if len(set(seconds)) > len(column) / 2 and (seconds % DAY_S).any():
             yield TimeColumns(n)
 
 
@@ -163,8 +165,8 @@ def table_instants(
 
 
 def _group_local_rows(
-    local: Mask, zones: Column | None, owner: pd.Categorical | None
-) -> Iterator[tuple[str, int, Mask | Integers]]:
+    local: Bools, zones: Column | None, owner: pd.Categorical | None
+) -> Iterator[tuple[str, int, Bools | Ints]]:
     """Group the rows in local time by owner and time zone. Yield the zone's name, the first row and all rows."""
     if zones is None and (owner is None or len(owner.categories) == 1):
         yield "", int(local.argmax()), local

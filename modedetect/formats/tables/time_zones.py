@@ -9,8 +9,9 @@ from zoneinfo import ZoneInfo, available_timezones
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Floats
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, Question, ReadReport
+from modedetect.formats.contents import Question, ReadReport
 
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 _BLOCK = 200_000

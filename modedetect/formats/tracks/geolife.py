@@ -12,8 +12,8 @@ from modedetect.formats.sources.decoding import text_lines
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.dates import EXCEL_DAYS_TO_1970
-from modedetect.formats.tables.times import DAY
 from modedetect.formats.tracks.fixes import Records
+from modedetect.intervals import DAY_S
 
 _HEADER_LINES = 6
 _TYPES = {"lat": pa.float64(), "lon": pa.float64(), "date": pa.date32(), "time": pa.time32("s")}
@@ -35,10 +35,10 @@ def read_plt(source: Source, report: ReadReport) -> Records:
         else:
             lat, lon, date, time = table.columns
             days, seconds = date.cast(pa.int32()).to_numpy(), time.cast(pa.int32()).to_numpy()
-            return Records(days * float(DAY) + seconds, lat.to_numpy(), lon.to_numpy())
+            return Records(days * float(DAY_S) + seconds, lat.to_numpy(), lon.to_numpy())
     # Damaged files come here, and OziExplorer's own, whose date and time are only for show.
     lat, lon, days = (cells.numbers(column) for column in cells.columns_of(_rows(source, report), 3))
-    return Records(np.round((days - EXCEL_DAYS_TO_1970) * DAY), lat, lon)
+    return Records(np.round((days - EXCEL_DAYS_TO_1970) * DAY_S), lat, lon)
 
 
 def _rows(source: Source, report: ReadReport) -> Iterator[tuple[str, str, str]]:

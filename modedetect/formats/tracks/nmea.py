@@ -11,8 +11,9 @@ from operator import xor
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Bools, Floats
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, Mask, ReadReport
+from modedetect.formats.contents import ReadReport
 from modedetect.formats.recognise import head_text
 from modedetect.formats.sources.decoding import text_lines
 from modedetect.formats.sources.finding import Source
@@ -20,8 +21,9 @@ from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.dates import parse_date
 from modedetect.formats.tables.positions import from_minutes
-from modedetect.formats.tables.times import DAY, seconds_of_day
+from modedetect.formats.tables.times import seconds_of_day
 from modedetect.formats.tracks.fixes import Records
+from modedetect.intervals import DAY_S
 
 _SENTENCE = re.compile(r"\$([A-OQ-Z][A-Z](RMC|GGA|GLL|ZDA),[ -#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
 _FIELDS = {"RMC": 11, "GGA": 13, "GLL": 7, "ZDA": 5}
@@ -54,7 +56,7 @@ def _sentences(source: Source, report: ReadReport) -> Iterator[tuple[str, ...]]:
                 yield f[1], f"{f[2]}/{f[3]}/{f[4]}", "", "", "", "", "", "date"
 
 
-def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
+def _instants(clock: Column, dates: Column, trusted: Bools, fix: Bools) -> Floats:
     """Return each sentence's time in UTC. Only RMC and ZDA have a date; the others take it from the nearest one."""
     of_day = seconds_of_day(cells.numbers(clock))
     spellings, which = cells.distinct(dates)
@@ -70,13 +72,13 @@ def _instants(clock: Column, dates: Column, trusted: Mask, fix: Mask) -> Floats:
     if np.isnan(days).all():
         raise Refusal("Its sentences give the time of day but no date. Set the logger to write RMC or ZDA too.")
     steps = np.diff(of_day, prepend=of_day[0])
-    midnights = np.cumsum((steps < -DAY / 2).astype(int) - (steps > DAY - 60))
+    midnights = np.cumsum((steps < -DAY_S / 2).astype(int) - (steps > DAY_S - 60))
     first_day = pd.Series(days - midnights)
     # After a pause, a GGA belongs with the RMC that follows it, not with the one before the pause.
-    dated_time = pd.Series(np.where(np.isfinite(days), of_day + midnights * DAY, np.nan))
-    now = of_day + midnights * DAY
+    dated_time = pd.Series(np.where(np.isfinite(days), of_day + midnights * DAY_S, np.nan))
+    now = of_day + midnights * DAY_S
     next_is_nearer = ~((now - dated_time.ffill()).abs() <= (dated_time.bfill() - now).abs().fillna(np.inf))
-    instants[known] = np.where(next_is_nearer, first_day.bfill(), first_day.ffill()) * DAY + now
+    instants[known] = np.where(next_is_nearer, first_day.bfill(), first_day.ffill()) * DAY_S + now
     return instants
 
 

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from modedetect.arrays import Floats
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, Question, ReadReport
+from modedetect.formats.contents import Question, ReadReport
 
 METRES_PER_SECOND = {
     "m/s": 1.0, "km/h": 1 / 3.6, "knots": 1852 / 3600, "mph": 0.44704, "cm/s": 0.01, "mm/s": 0.001, "m/h": 1 / 3600,

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from modedetect.formats.contents import Answers, Floats, Question, ReadReport, TraceFile
+from modedetect.arrays import Floats
+from modedetect.formats.contents import Answers, Question, ReadReport, TraceFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column

@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from modedetect.arrays import Floats, Ints
 from modedetect.errors import Refusal
-from modedetect.formats.contents import Floats, Integers, ReadReport, StopFile
+from modedetect.formats.contents import ReadReport, StopFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
@@ -38,20 +39,20 @@ def _read(file: Source | None, required: str, optional: str, report: ReadReport)
     return [columns.get(name, blank) for name in names]
 
 
-def _rows_in(ids: Column, wanted: Column) -> Integers:
+def _rows_in(ids: Column, wanted: Column) -> Ints:
     """Return the row of `ids` that holds each wanted ID, or -1."""
     found = pc.index_in(pc.utf8_trim_whitespace(wanted), pc.utf8_trim_whitespace(ids), skip_nulls=True)
     return np.asarray(pc.fill_null(found, -1).to_numpy(), dtype=np.int64)
 
 
-def _in_sequence(group: Integers, sequence: Column, count: int) -> tuple[Integers, Integers]:
+def _in_sequence(group: Ints, sequence: Column, count: int) -> tuple[Ints, Ints]:
     """Return the rows sorted by group (a trip or shape) and sequence, and where each group's rows begin."""
     order = np.lexsort([cells.numbers(sequence), group])
     order = order[group[order] >= 0]
     return order, np.searchsorted(group[order], np.arange(count + 1))
 
 
-def _shapes(source: Source, wanted: Column, report: ReadReport) -> tuple[Integers, list[tuple[Floats, Floats]]]:
+def _shapes(source: Source, wanted: Column, report: ReadReport) -> tuple[Ints, list[tuple[Floats, Floats]]]:
     """Return the index of each trip's shape (-1 for none), and the points of each shape."""
     required = "shape_id shape_pt_lat shape_pt_lon shape_pt_sequence"
     ids, lat, lon, sequence = _read(source.part("shapes.txt"), required, "", report)
@@ -62,7 +63,7 @@ def _shapes(source: Source, wanted: Column, report: ReadReport) -> tuple[Integer
 
 
 def _lines(
-    source: Source, stop_ids: Column, boarding: Integers, lat: Floats, lon: Floats, report: ReadReport
+    source: Source, stop_ids: Column, boarding: Ints, lat: Floats, lon: Floats, report: ReadReport
 ) -> list[Line]:
     """Return one line for each distinct shape and order of stops of a route."""
     route_ids, types, short, long = _read(
@@ -90,7 +91,7 @@ def _lines(
     return list(lines.values())
 
 
-def _served(lines: list[Line], parent: Integers, stated: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+def _served(lines: list[Line], parent: Ints, stated: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """Return a mask of stops by KINDS that says which kinds serve each stop.
 
     A stop that no trip calls at takes its stated kind, or else its station's, or else the feed's most common one.

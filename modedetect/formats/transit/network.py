@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import Floats, ReadReport, StopFile
+from modedetect.arrays import Floats
+from modedetect.formats.contents import ReadReport, StopFile
 from modedetect.formats.tracks.fixes import is_valid_position
 
 KINDS = ("bus", "tram", "subway", "train", "ferry")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import Floats, ReadReport, StopFile
+from modedetect.arrays import Floats
+from modedetect.formats.contents import ReadReport, StopFile
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.json_stream import items
 from modedetect.formats.sources.xml_stream import elements

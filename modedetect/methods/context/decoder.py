@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit
 
+from modedetect.arrays import Floats, Ints, Singles
 from modedetect.methods.context.mode_hierarchy import hierarchy
-from modedetect.methods.context.signals import Singles, TickSignals
+from modedetect.methods.context.signals import TickSignals
 from modedetect.modes import GROUPS, Modes
-from modedetect.traces.geometry import Floats, Ints
 from modedetect.traces.runs import runs
 from modedetect.traces.stays import box_width
 

@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, Singles, TickSignals
-from modedetect.traces.geometry import Floats, Ints
+from modedetect.arrays import Floats, Ints, Singles
+from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, TickSignals
 from modedetect.traces.runs import runs
 
 _TRIP, _OUTING, _STRETCH = range(3)

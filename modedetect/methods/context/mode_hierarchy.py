@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
+from modedetect.arrays import Floats, Ints
 from modedetect.methods.predictions import allowed_modes
 from modedetect.modes import GROUPS, Modes
-from modedetect.traces.geometry import Floats, Ints
 
 STARTER_MODES = ("walk", "bike", "car", "bus", "train")
 """Its `car` is any private motor vehicle: speed alone rarely tells a car from a motorcycle."""

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modedetect.arrays import Ints, Singles
 from modedetect.errors import Refusal
-from modedetect.methods.context.signals import Singles
-from modedetect.traces.geometry import Ints
 
 BATCH = 256
 ROUND = 40 * BATCH

@@ -5,15 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from modedetect.traces.geometry import Bools, Floats, Ints, Points, to_plane, wrap_degrees
+from modedetect.arrays import Bools, Floats, Ints, Singles
+from modedetect.traces.geometry import Points, to_plane, wrap_degrees
 from modedetect.traces.legs import above_walking_pace, displacements
 from modedetect.traces.ticks import Ticks
 from modedetect.transit.following import STOP_REACH_M, match_transit
 from modedetect.transit.network import BUS_KINDS, RAIL_KINDS, Network
-
-Singles = NDArray[np.float32]
 
 OUTING_BREAK_S = 1200
 """Trips closer together than this are one outing, and inform each other."""

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Ints, Singles
 from modedetect.methods import stay_width
 from modedetect.methods.context.features import FAST, FEATURES, Features
 from modedetect.methods.context.mode_hierarchy import STARTER_MODES, families, starter_shares
 from modedetect.methods.context.perceptron import Perceptron, train_network
-from modedetect.methods.context.signals import OF_LINES, Singles, TickSignals
+from modedetect.methods.context.signals import OF_LINES, TickSignals
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.traces.geometry import Ints
 from modedetect.traces.runs import expand_ranges
 
 DENSITY = 1.4

@@ -13,6 +13,7 @@ from modedetect.formats.contents import Answers, LabelFile
 from modedetect.formats.reading import is_geolife_labels, read_labels
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.intervals import name_lines
+from modedetect.intervals import overlapping_spans, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import participants, recordings
@@ -227,8 +228,7 @@ def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes)
     if not entries:
         return np.zeros(len(rows), bool)
     reviewed = labels_from_sources(entries, modes, REVIEWED)
-    first = np.searchsorted(reviewed["end"], rows["start"], "right")
-    after = np.searchsorted(reviewed["start"], rows["end"])
+    first, after = overlapping_spans(spans_of(reviewed), *spans_of(rows))
     said = reviewed["mode"].tolist()
     meaning = {wording: modes.meaning(wording) for wording in set(rows["wording"])}
     spans = zip(first, after, rows["wording"], strict=True)

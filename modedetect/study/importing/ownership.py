@@ -13,9 +13,10 @@ import numpy as np
 
 from modedetect.formats.sources.file_names import without_extensions
 from modedetect.formats.tables.time_zones import zone_named
+from modedetect.intervals import FOREVER
 from modedetect.store import edits, participants, recordings
 from modedetect.store.fix_files import read_blocks, read_slices
-from modedetect.store.folder import FOREVER, Transaction
+from modedetect.store.folder import Transaction
 from modedetect.store.recordings import Block, Ownership, Recording
 from modedetect.study.access import Study
 from modedetect.study.importing.labels import DIARY, OF_RECORDING, heir_of, retire

@@ -7,6 +7,7 @@ from typing import ClassVar
 from modedetect.errors import Forbidden, Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.tables.time_zones import zone_named
+from modedetect.intervals import DAY_S
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
 from modedetect.store import recordings, settings, uploads
@@ -51,7 +52,7 @@ def send_own_files(study: Study, files: Files, timezone: str | None = None) -> i
     if not 0 < len(streams) <= MOST_FILES or size > MOST_BYTES:
         raise Refusal(f"That is too much to send. {LIMITS}" if streams else "Choose a file to send.")
     with study.folder.writing() as db:
-        recent = [at for at in settings.read_in_transaction(db, Sent, key).times if at > time.time() - 24 * 3600]
+        recent = [at for at in settings.read_in_transaction(db, Sent, key).times if at > time.time() - DAY_S]
         if len(recent) >= MOST_A_DAY:
             raise Refusal(f"You have sent files {MOST_A_DAY} times in a day, which is the limit. Try again tomorrow.")
         settings.put(db, key, Sent(times=(*recent, time.time())))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.tables.time_zones import zone_named
+from modedetect.intervals import partition, spans_from
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.store.fix_files import read_blocks
@@ -25,7 +26,6 @@ from modedetect.study.importing.ownership import (
 )
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import validate_id
-from modedetect.timeline.overlay import last_covering
 from modedetect.traces.runs import runs
 
 _COLUMNS = ["recording", "name", "participant", "device", "format", "report", "at", "zone", "fixes", "first", "last"]
@@ -72,9 +72,8 @@ def devices(study: Study, participant: str) -> pd.DataFrame:
     key = require_participant(study, participant)
     names = recordings.devices(study.folder, key)
     slices = sorted(recordings.slices(study.folder, key), key=lambda one: one.fixes)
-    spans = np.array([(one.first, one.last + 1) for one in slices], np.int64).reshape(-1, 2)
-    edges = np.unique(spans)
-    device = np.array([*(names[one.recording] for one in slices), ""], object)[last_covering(edges, *spans.T)]
+    edges, [covering] = partition(spans_from((one.first, one.last + 1) for one in slices))
+    device = np.array([*(names[one.recording] for one in slices), ""], object)[covering]
     first, after = runs(device)
     rows = pd.DataFrame({"start": edges[first], "end": edges[after], "device": pd.array(device[first], dtype=str)})
     return rows[rows["device"] != ""].reset_index(drop=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import ClassVar, cast
 
 from modedetect.errors import Refusal
+from modedetect.intervals import DAY_S
 from modedetect.settings import Section
 from modedetect.store import links, participants
 from modedetect.store.links import Link as Link
@@ -57,7 +58,7 @@ def _expiry_time(days: float | None) -> float | None:
     """Return the time so many days from now, or None for a link that does not expire."""
     if days is not None and not 0 <= days <= MAX_LINK_DAYS:
         raise Refusal(f"A link lasts from 0 to {MAX_LINK_DAYS} days, or does not expire.")
-    return None if days is None else time.time() + days * 86_400
+    return None if days is None else time.time() + days * DAY_S
 
 
 def site_address(study: Study, seen_at: str | None = None) -> str:

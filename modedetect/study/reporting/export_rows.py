@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel import daily_totals, timeline_tables
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, containing_span
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.exports.sharing import HiddenAreas, Sharing, code_of, secret_of, veil_for, without_words
 from modedetect.exports.time_formats import to_utc
+from modedetect.intervals import containing_span
 from modedetect.modes import GAP
 from modedetect.progress import Progress, progress_part
 from modedetect.study.access import Study, visible_participants

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
+from modedetect.intervals import DAY_S
 from modedetect.methods import registry
 from modedetect.modes import NOT_TRAVEL, UNSURE
 from modedetect.progress import Progress, silent
@@ -32,7 +33,7 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
     """Return an interval's `speeds` in m/s, the `stops` nearest to its ends, and unless blind the `opinions`."""
     require_team(study)
     if not 0 < end - start <= 3 * MARGIN_S:
-        raise Refusal(f"A leg lasts at most {3 * MARGIN_S // 86_400} days.")
+        raise Refusal(f"A leg lasts at most {3 * MARGIN_S // DAY_S} days.")
     trace = read_trace(study, participant, start, end)
     fixes = trace[(trace["t"] >= start) & (trace["t"] < end)]
     if fixes.empty:

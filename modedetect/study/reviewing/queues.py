@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import clip_to_windows
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team, visible_participants
 from modedetect.study.audit import audit_days
@@ -17,7 +18,7 @@ from modedetect.study.reviewing.leg_predictions import method_disagreements
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_log, read_timeline
 from modedetect.timeline.blind import blind_timeline
-from modedetect.timeline.days import Calendar, clip_to_windows, date_at
+from modedetect.timeline.days import Calendar, date_at
 from modedetect.timeline.edits import TRUTH, in_force
 from modedetect.timeline.other_marks import not_carried_intervals
 

@@ -10,6 +10,7 @@ from modedetect.analysis.scoring import duplicate_traces, splits
 from modedetect.analysis.scoring.splits import Folds
 from modedetect.analysis.scoring.thresholds import with_paper_speeds
 from modedetect.errors import Refusal
+from modedetect.intervals import clip_to_windows
 from modedetect.methods import registry
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
@@ -25,7 +26,7 @@ from modedetect.study.parallel import run_tasks
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.study.training import examples, training_key, true_legs
-from modedetect.timeline.days import Calendar, clip_to_windows, days_touching
+from modedetect.timeline.days import Calendar, days_touching
 
 K = TypeVar("K")
 
