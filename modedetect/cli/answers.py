@@ -30,6 +30,9 @@ SpeedUnit = Annotated[
 StartTime = Annotated[
     str | None, _option("--start-time", "TIME", "When a recording began that holds only elapsed time (ISO 8601).")
 ]
+Rollover = Annotated[
+    str | None, _option("--rollover", "yes|no", "Whether old dates are 1,024 weeks early (the GPS week rollover).")
+]
 
 
 def answers_from(
@@ -38,6 +41,7 @@ def answers_from(
     column: list[str] | None = None,
     speed_unit: str | None = None,
     start_time: str | None = None,
+    rollover: str | None = None,
 ) -> "Answers":
     """Return the options as `Answers`. An invalid value is refused before any file is read."""
     from modedetect.formats.contents import Answers
@@ -49,6 +53,8 @@ def answers_from(
     order = date_order.lower() if date_order else None
     if order and order not in ORDERS:
         raise Refusal(f"--date-order takes {', '.join(ORDERS)}, not '{date_order}'.")
+    if rollover not in (None, "yes", "no"):
+        raise Refusal(f"--rollover takes yes or no, not '{rollover}'.")
     columns = {}
     for pair in column or ():
         role, _, name = (part.strip() for part in pair.partition("="))
@@ -61,4 +67,5 @@ def answers_from(
         columns=columns,
         speed_unit=unit_named(speed_unit) if speed_unit else None,
         start_time=start_time,
+        rollover=cast('Literal["yes", "no"] | None', rollover),
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modedetect.cli.answers import Column, DateOrder, SpeedUnit, StartTime, Timezone, answers_from
+from modedetect.cli.answers import Column, DateOrder, Rollover, SpeedUnit, StartTime, Timezone, answers_from
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
@@ -70,6 +70,7 @@ def import_(
     column: Column = None,
     speed_unit: SpeedUnit = None,
     start_time: StartTime = None,
+    rollover: Rollover = None,
     mode: Mode = None,
     readmit: Readmit = None,
 ) -> None:
@@ -77,7 +78,7 @@ def import_(
     from modedetect.study.importing.imports import import_traces
     from modedetect.study.importing.stops import far_off_sources, stop_sources
 
-    answers = answers_from(timezone, date_order, column, speed_unit, start_time)
+    answers = answers_from(timezone, date_order, column, speed_unit, start_time, rollover)
     target = _open_study(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_traces(target, paths, participant, answers, progress)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modedetect.cli.answers import Column, DateOrder, SpeedUnit, StartTime, Timezone, answers_from
+from modedetect.cli.answers import Column, DateOrder, Rollover, SpeedUnit, StartTime, Timezone, answers_from
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ def inspect(
     column: Column = None,
     speed_unit: SpeedUnit = None,
     start_time: StartTime = None,
+    rollover: Rollover = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON: one line for each file.")] = False,
 ) -> None:
     """Say what a file holds, and store nothing."""
@@ -28,7 +29,7 @@ def inspect(
     from modedetect.formats.reading import read_any
     from modedetect.formats.sources.finding import find_sources
 
-    answers = answers_from(timezone, date_order, column, speed_unit, start_time)
+    answers = answers_from(timezone, date_order, column, speed_unit, start_time, rollover)
     sources, refusals = find_sources([file])
     read = 0
     for source in sources:

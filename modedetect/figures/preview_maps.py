@@ -11,6 +11,7 @@ from modedetect.figures.style import ACCENT
 STOP_COLOUR = "#D55E00"
 _BREAK_S = 3600
 _MOST_STOPS, _MANY_LINES = 1500, 50
+_FAR_TIMES_MEDIAN, _NEAR_DEGREES = 8, 0.05
 _BANNER_PX = 70
 
 
@@ -35,6 +36,15 @@ def _most(lines: list[np.ndarray]) -> list[np.ndarray]:
     return sorted(lines, key=lambda line: np.abs(line - middle).max())[: len(lines) * 4 // 5]
 
 
+def _without_far_stops(stops: np.ndarray, lines: list[np.ndarray]) -> np.ndarray:
+    """Return the stops that the map opens on. One with wrong coordinates must not shrink the town to a dot."""
+    middle = np.median([*stops, *(line[0] for line in lines)], axis=0)
+    central = stops[np.abs(stops - middle).max(axis=1).argmin()]
+    degrees = np.abs(stops - central).max(axis=1)
+    reach = max(_FAR_TIMES_MEDIAN * np.quantile(degrees, 0.5, method="lower"), _NEAR_DEGREES)
+    return np.asarray(stops[degrees <= reach])
+
+
 def points_map(points: Sequence[Sequence[float]]) -> folium.Map:
     """Draw pairs of latitude and longitude, such as the first rows of a file."""
     dots = np.array(points, float)
@@ -47,7 +57,7 @@ def traces_map(days: Sequence[np.ndarray], stops: np.ndarray | None = None) -> f
     """Draw days (rows of time, latitude and longitude) as lines that start with a dot, and stops as dots."""
     lines = [line[:, 1:] for day in days for line in np.split(day, np.flatnonzero(np.diff(day[:, 0]) > _BREAK_S) + 1)]
     dots = np.empty((0, 2)) if stops is None else stops[:: len(stops) // _MOST_STOPS + 1]
-    preview = _around(dots if len(dots) else np.concatenate([dots, *_most(lines)]))
+    preview = _around(_without_far_stops(dots, lines) if len(dots) else np.concatenate([dots, *_most(lines)]))
     if len(dots):
         _dots(dots, STOP_COLOUR, 5).add_to(preview)
     if lines:

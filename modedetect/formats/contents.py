@@ -31,6 +31,8 @@ class Answers:
     speed_unit: str | None = None
     start_time: str | None = None
     """When a recording began that holds only elapsed time."""
+    rollover: Literal["yes", "no"] | None = None
+    """Whether dates of some twenty years ago are 1,024 weeks early, through the rollover of the GPS week number."""
 
     def over(self, earlier: "Answers | None") -> "Answers":
         """Return these answers, with those that are missing filled in from `earlier`."""
@@ -42,6 +44,7 @@ class Answers:
             earlier.columns | self.columns,
             self.speed_unit or earlier.speed_unit,
             self.start_time,  # It belongs to one recording, never to a layout.
+            self.rollover or earlier.rollover,
         )
 
 

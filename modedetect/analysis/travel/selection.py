@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from modedetect.analysis.travel.attribute_groups import attribute_groups
 from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, Counting
 from modedetect.analysis.travel.measures import Measures, day_weights
 from modedetect.errors import Refusal
@@ -15,7 +16,6 @@ from modedetect.traces.geometry import Floats
 EVERYONE, WAVE = "Everyone", "wave"
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MOST_GROUPS = 12
-_BANDS = 3
 
 
 @dataclass(frozen=True)
@@ -137,21 +137,7 @@ def _groups(travel: TravelTables, by: str) -> pd.Series:
         in_time = days[days["wave"] != ""].groupby("wave")["date"].min().sort_values(kind="stable").index
         groups = days["wave"].where(days["wave"] != "").astype(pd.CategoricalDtype(in_time))
     else:
-        groups = _categories(travel.attributes[by]).reindex(days["participant"]).set_axis(days.index)
+        groups = attribute_groups(travel.attributes[by]).reindex(days["participant"]).set_axis(days.index)
     if (count := len(groups.cat.categories)) > MOST_GROUPS:
         raise Refusal(f"{by} has {count} different values. Group by a column that has at most {MOST_GROUPS}.")
     return groups.cat.rename_categories({EVERYONE: f"{by}: {EVERYONE}"})
-
-
-def _categories(values: pd.Series) -> pd.Series:
-    """Turn an attribute into categories. Case is ignored, and numbers with many values (age) are cut into thirds."""
-    values = values[~values.str.strip().str.casefold().isin(["", "na", "n/a", "nan", "null", "."])].str.strip()
-    numbers = pd.to_numeric(values.str.replace(",", "."), errors="coerce").astype(float)
-    if len(values) and numbers.notna().all():
-        many = numbers.nunique() > 2 * _BANDS
-        band = np.searchsorted(numbers.quantile(np.arange(1, _BANDS) / _BANDS), numbers) if many else numbers
-        low, high = (numbers.groupby(band).transform(edge) for edge in ("min", "max"))
-        names = pd.Series([f"{a:.10g}" if a == b else f"{a:.10g} to {b:.10g}" for a, b in zip(low, high, strict=True)])
-        return names.set_axis(values.index).astype(pd.CategoricalDtype(names.iloc[np.argsort(low)].unique()))
-    names = values.groupby(values.str.casefold()).transform(lambda spellings: spellings.mode().iloc[0])
-    return names.astype(pd.CategoricalDtype(sorted(set(names), key=str.casefold)))

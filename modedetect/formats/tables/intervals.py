@@ -60,14 +60,13 @@ def _joined(first: Column, second: Column) -> Column:
     return pa.chunked_array([*first.chunks, *second.chunks], first.type)
 
 
-def _read_edges(columns: dict[str, Column], order: str | None, whole_days: bool) -> Times:
+def _read_edges(columns: dict[str, Column], order: str | None, whole_days: bool, is_workbook: bool) -> Times:
     count = len(columns["start"])
     edges = _joined(columns["start"], columns.get("end", columns["start"]))
-    if "start_date" not in columns:
-        times = read_times(edges, order)
-    else:
+    days = None
+    if "start_date" in columns:
         days = _joined(columns["start_date"], columns.get("end_date", columns["start_date"]))
-        times = read_times(edges, order, days)
+    times = read_times(edges, order, days)
     start, end = times.seconds[:count], times.seconds[count:]
     # An end that has only a time of day is on the start's date, or just past the midnight after it.
     bare = ~times.dated[count:] & times.dated[:count] & (times.zoned[:count] == times.zoned[count:])
@@ -78,12 +77,23 @@ def _read_edges(columns: dict[str, Column], order: str | None, whole_days: bool)
         end[bare & (end < start - DAY / 2)] += DAY
     times.seconds[~times.dated] = np.nan
     if whole_days:
-        unread = np.isnan(times.seconds)
-        times.seconds[unread] = read_dates(edges.filter(unread), order)
-        # A workbook holds a bare date as its midnight.
-        midnights = not times.zoned.any() and not np.nansum(times.seconds % DAY)
-        end[unread[count:] | midnights] += DAY
+        _fill_whole_days(times, edges, days, order, is_workbook)
     return times
+
+
+def _fill_whole_days(times: Times, edges: Column, days: Column | None, order: str | None, is_workbook: bool) -> None:
+    """Read the edges that are only a date: a start as the day's first moment, and an end as the midnight after it."""
+    unread = np.isnan(times.seconds)
+    blank = (cells.texts(edges) == "") & (days is not None)
+    for column, rows in ((edges, unread & ~blank), (days, blank)):
+        if column is not None and rows.any():
+            times.seconds[rows], times.zoned[rows] = read_dates(column.filter(rows), order), False
+    date_only = ~times.zoned & (times.seconds % DAY == 0)
+    # A workbook holds a date as its midnight, and so does a table saved from one that has no other times.
+    if not is_workbook and (times.zoned.any() or np.nansum(times.seconds % DAY)):
+        date_only &= ~cells.matches(edges, r"(?i):|0[.h]?00$|[ap]\.?m\b")
+    ends = slice(len(edges) // 2, None)
+    times.seconds[ends][date_only[ends]] += DAY
 
 
 def read_intervals(
@@ -96,7 +106,7 @@ def read_intervals(
     whole_days: bool = False,
 ) -> tuple[Floats, Floats]:
     """Return starts and ends in whole seconds of UTC, or NaN. With `whole_days`, a date means the whole day."""
-    times = _read_edges(columns, answers.date_order, whole_days)
+    times = _read_edges(columns, answers.date_order, whole_days, table.format.startswith("Excel"))
     edges = np.floor(times.seconds + 1e-4).reshape(2, -1)
     local = ~times.zoned.reshape(2, -1) & np.isfinite(edges)
     stated = zone_in(table.names[roles["start"] or 0])

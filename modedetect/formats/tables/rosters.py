@@ -28,7 +28,9 @@ def read_deployment_table(table: Table, answers: Answers, zone_of: ZoneOf | None
         people = cells.texts(columns["participant"])
         start, end = read_intervals(table, roles, columns, people, answers, zone_of, whole_days=True)
     if "end" in columns:  # A device that is still out has no end yet.
-        end[cells.texts(columns["end"]) == ""] = LATEST
+        end[np.all([cells.texts(columns[role]) == "" for role in ("end", "end_date") if role in columns], axis=0)] = (
+            LATEST
+        )
     lines, devices = cells.texts(columns["line"]), cells.texts(columns["device"])
     order = np.lexsort([start, pd.factorize(devices)[0]])
     clash = (devices[order][1:] == devices[order][:-1]) & (start[order][1:] < end[order][:-1])

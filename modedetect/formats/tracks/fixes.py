@@ -13,6 +13,7 @@ from modedetect.formats.tables.dates import YEAR_FIRST
 from modedetect.formats.tables.time_zones import ask_zone, local_to_utc, zone_named
 from modedetect.formats.tables.times import EARLIEST, LATEST, read_times
 from modedetect.formats.tracks import speeds
+from modedetect.formats.tracks.wrong_dates import correct_rollover, find_strays
 
 LABEL_GAP = 300
 """A mode column's label does not reach across more seconds than this without a fix."""
@@ -65,6 +66,8 @@ def is_valid_position(lat: Floats, lon: Floats) -> Mask:
 
 def build_trace(format: str, records: Records, answers: Answers, report: ReadReport) -> TraceFile:
     """Return the usable records as a trace: sorted, in UTC and in m/s. `records` is modified, to save memory."""
+    _keep_valid(records, report)
+    _mend_dates(records, "no" if format == "GeoLife" else answers.rollover, report)  # GeoLife really is that old.
     zone = None
     if records.local is not None and records.local.any():
         readings = records.t[records.local]
@@ -74,7 +77,7 @@ def build_trace(format: str, records: Records, answers: Answers, report: ReadRep
         records.t[records.local] = local_to_utc(readings, zone, report)
     # The small addition keeps a time such as 0.129, which a float holds as 0.12899..., in its millisecond.
     records.t = np.floor(records.t * 1000 + 5e-4) / 1000
-    _keep_usable(records, report)
+    _keep_valid(records, report)  # Again, for local times that the clocks skipped.
     if not len(records.t):
         raise report.nothing_usable("fix", "it has no points with a time and a position")
     _sort_and_deduplicate(records, report)
@@ -98,7 +101,7 @@ def build_trace(format: str, records: Records, answers: Answers, report: ReadRep
     return TraceFile(format, fixes, labels, report.dropped, report.warnings, str(zone) if zone else None)
 
 
-def _keep_usable(records: Records, report: ReadReport) -> None:
+def _keep_valid(records: Records, report: ReadReport) -> None:
     """Remove the records without a valid position, time or participant, and count them by reason."""
     faults = {
         "no fix": records.no_fix,
@@ -114,6 +117,18 @@ def _keep_usable(records: Records, report: ReadReport) -> None:
             usable &= ~faulty
     if not usable.all():
         records.keep(usable)
+
+
+def _mend_dates(records: Records, rollover: str | None, report: ReadReport) -> None:
+    """Remove each participant's stray dates, and correct the others for a rollover of the GPS week number."""
+    if (strays := find_strays(records.t)).any() and "participant" in records.owners:
+        people = pd.Series(records.t).groupby(records.owners["participant"], observed=True).indices
+        for rows in people.values():
+            strays[rows] = find_strays(records.t[rows])
+    if strays.any():
+        report.drop("a date far from all others", int(strays.sum()))
+        records.keep(~strays)
+    correct_rollover(records.t, rollover, report)
 
 
 def _sort_and_deduplicate(records: Records, report: ReadReport) -> None:

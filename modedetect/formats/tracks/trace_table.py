@@ -22,6 +22,7 @@ from modedetect.formats.tables.table_times import TimeColumns, elapsed_instants,
 from modedetect.formats.tables.times import TimeReader, read_times
 from modedetect.formats.tracks import speeds
 from modedetect.formats.tracks.fixes import Records, build_trace
+from modedetect.formats.tracks.wrong_dates import correct_rollover
 
 _COLUMBUS = {"tag", "date", "latitudens", "longitudeew"}
 _HAICOM = {"rcr", "date", "altitude", "course"}
@@ -112,6 +113,8 @@ def _records(
     if not clock.elapsed:
         order = answers.date_order
         times = read_times(columns["time"], order, columns["date"]) if "date" in columns else reader.times(order)
+        if answers.rollover == "yes":  # Before the time zone, whose offset depends on the true date.
+            correct_rollover(times.seconds, answers.rollover, table.report)
         t, zone = table_instants(table, clock, times, columns, next(iter(owners.values()), None), answers)
     elif events := source.part("time.csv"):
         t, zone = _phyphox_times(numbers["time"], events), None

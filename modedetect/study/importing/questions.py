@@ -100,7 +100,7 @@ def remembered(study: Study) -> dict[str, Layout]:
 
 def remember(study: Study, key: str, layout: Layout) -> None:
     layouts = remembered(study)
-    answers = replace(layout.answers, start_time=None).over(layouts.get(key, Layout()).answers)
+    answers = replace(layout.answers, start_time=None, rollover=None).over(layouts.get(key, Layout()).answers)
     change_settings(study, Remembered, layouts=layouts | {key: Layout(columns=layout.columns, answers=answers)})
 
 

@@ -172,9 +172,10 @@ def _is_timed(outcome: Outcome) -> bool:
 
 
 def _remember_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
-    """Remember the answers with which a file was imported, except a start time, which fits one file only."""
+    """Remember the answers with which a file was imported, except a start time or a rollover, which fit one file."""
     asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
-    for subject in {question.subject for question in asked if question and question.topic != "start_time"}:
+    lasting = (question for question in asked if question and question.topic not in ("start_time", "rollover"))
+    for subject in {question.subject for question in lasting}:
         if subject in upload.given:
             remember(study, subject, upload.given[subject])
 

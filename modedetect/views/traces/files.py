@@ -36,6 +36,9 @@ def files(study: Study, busy: bool) -> None:
         st.info("No traces yet. Drop some above.")
         return
     rows = _filtered(everything)
+    if rows.empty:
+        st.info("No file matches these filters.")
+        return
     shown = _shown(rows, local)
     actions = st.container(horizontal=True, vertical_alignment="center")
     table, side = st.columns([3, 2])
@@ -49,11 +52,11 @@ def files(study: Study, busy: bool) -> None:
         show_map(traces_map(sample_fixes(study, keys)), "files map")
     with actions:
         st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="stretch")
-        if st.button("Correct time zone", icon=":material/schedule:", disabled=busy or not keys):
+        if st.button("Correct time zone", icon=":material/schedule:", disabled=busy):
             _correct(study, chosen, local)
-        if st.button("Move", icon=":material/person:", disabled=busy or not keys):
+        if st.button("Move", icon=":material/person:", disabled=busy):
             _move(study, chosen)
-        if st.button("Remove", icon=":material/delete:", disabled=busy or not keys):
+        if st.button("Remove", icon=":material/delete:", disabled=busy):
             _remove(study, chosen)
         downloads.csv_button(shown, "files")
     if len(ticked) == 1:
@@ -91,7 +94,7 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
         "Folder": rows["name"].str.rpartition("/").get(0),
     }
     table = pd.DataFrame(shown)
-    return table.loc[:, (table.notna() & (table != "")).any() | table.empty]
+    return table.loc[:, (table.notna() & (table != "")).any()]
 
 
 def _in_words(rows: pd.DataFrame) -> str:

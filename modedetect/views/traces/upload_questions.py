@@ -22,6 +22,7 @@ _TITLES = {
     "timezone": "In which time zone are these times?",
     "date_order": "Which comes first, the day or the month?",
     "speed_unit": "In which unit is the speed?",
+    "rollover": "Are these dates 1,024 weeks early?",
     "start_time": "When did this recording start?",
     "whose": "Whose is this?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
@@ -87,6 +88,8 @@ def _options(study: Study, question: OpenQuestion) -> dict[str, str]:
             return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
         case "date_order":
             return {order: ORDERS[order].capitalize() for order in question.choices}
+        case "rollover":
+            return {"yes": "Yes, correct them", "no": "No, they are right"}
         case "start_time":
             return {_OTHER: "I know the start"}
         case "whose" if not question.choices:

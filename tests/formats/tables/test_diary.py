@@ -1,5 +1,8 @@
+import datetime as dt
+import io
 from contextlib import suppress
 
+import openpyxl
 import pytest
 
 from modedetect.errors import Refusal
@@ -78,6 +81,28 @@ def test_a_deployment_by_date_includes_its_last_day_and_may_be_open(saved):
     assert got[["device", "participant", "wave"]].to_numpy().tolist() == [["07", "007", "1"], ["07", "008", "2"]]
     assert hours(got)[0] == [-2, 46]
     assert got["end"][1] > 4e9
+
+
+@pytest.mark.parametrize(
+    ("columns", "timed", "dated"),
+    [
+        ("from,to", "2024-06-15 09:00,2024-06-16 00:00", "2024-06-17,2024-06-18"),
+        ("from,to", "15/06/2024 09:00,16/06/2024 00:00", "17/06/2024,18/06/2024"),
+        ("from,to", "2024-06-15T09:00Z,2024-06-16T00:00Z", "2024-06-17,2024-06-18"),
+        ("start date,start time,end date,end time", "2024-06-15,09:00,2024-06-16,00:00", "2024-06-17,,2024-06-18,"),
+    ],
+)
+def test_an_end_that_is_only_a_date_includes_its_day_beside_rows_with_times(saved, columns, timed, dated):
+    table = saved(f"device,participant,{columns}\nL,A,{timed}\nL,B,{dated}\n")
+    assert hours(read_deployments(table, Answers(timezone="UTC"))) == [[9, 24], [48, 96]]
+
+
+def test_a_workbooks_date_includes_its_day_beside_rows_with_times(saved):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["device", "participant", "from", "to"])
+    book.active.append(["L", "A", dt.datetime.combine(dt.date(2024, 6, 15), dt.time(9)), dt.date(2024, 6, 16)])
+    book.save(file)
+    assert hours(read_deployments(saved(file.getvalue(), "t.xlsx"), Answers(timezone="UTC"))) == [[9, 48]]
 
 
 def test_one_device_with_two_wearers_at_once_is_refused(saved):
