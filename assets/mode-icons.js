@@ -20,6 +20,8 @@ const MODE_ICONS = {
   other: "more_horiz",
 };
 
-export function iconOfMode(mode) {
-  return Object.hasOwn(MODE_ICONS, mode) ? MODE_ICONS[mode] : "commute";
+/** A mode's ID is its first name, perhaps with a number, as in "bus#2". */
+export function iconOfMode(id) {
+  const [name] = id.split("#");
+  return Object.hasOwn(MODE_ICONS, name) ? MODE_ICONS[name] : "commute";
 }

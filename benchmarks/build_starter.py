@@ -88,6 +88,7 @@ def starter(sources):
         table.std(axis=0, dtype=float).astype(np.float32) + 0.05,
     )
     start = Perceptron.random([len(FEATURES), *HIDDEN, len(STARTER_MODES)], np.random.default_rng(0))
+    examples = examples.sort_values(["start", "end", "mode"], kind="stable")
     network = train_network(start, batch_sampler(examples, STARTER_MODES, centre, scale), ROUNDS, RATE, PENALTY)
     arrays = network.rescale(-centre / scale, 1 / scale).arrays("starter") | {"centre": centre, "scale": scale}
     details = {"starter": "Fitted to simulated travel and to MobilityNet (BSD-3-Clause, copyright 2019 e-mission)."}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
+    from modedetect.modes import Modes
 
 _COMBINATIONS_PRINTED = 3
 
@@ -34,14 +35,17 @@ def speed_patterns(
 ) -> None:
     """Run the Utrecht analysis on the study's labels: which speed metrics tell the modes apart?"""
     from modedetect.analysis.utrecht import paper, summaries
+    from modedetect.modes import Modes
     from modedetect.study.scoring.speed_patterns import analyse, use_metrics
+    from modedetect.study.settings import read_settings
     from modedetect.traces.sequences import validate_metrics
 
     target, metrics = load_study(study), validate_metrics(metric or paper.FIGURE_2_METRICS)
     with progress_bar() as progress:
         patterns = replace(analyse(target, progress), merged=merged, both_sides=not development_side)
         durations = summaries.duration_table(patterns.sequences, patterns.by_duration(metrics, progress))
-    typer.echo((_as_json if as_json else _as_text)(patterns, metrics, durations))
+    modes = read_settings(target, Modes)
+    typer.echo(_as_json(patterns, metrics, durations) if as_json else _as_text(patterns, metrics, durations, modes))
     if patterns.why_no_scores:
         remedy = " The option is --development-side." if "development side" in patterns.why_no_scores else ""
         raise Refusal(patterns.why_no_scores + remedy)
@@ -68,10 +72,10 @@ def _as_json(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd
     return json.dumps(result, indent=2)
 
 
-def _as_text(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd.DataFrame") -> str:
+def _as_text(patterns: "SpeedPatterns", metrics: tuple[str, ...], durations: "pd.DataFrame", modes: "Modes") -> str:
     from modedetect.analysis.utrecht import formatting, paper, summaries
 
-    table_one = paper.beside_table_one(patterns.table_one, patterns.merged)
+    table_one = paper.beside_table_one(patterns.table_one, patterns.merged, modes)
     parts = [
         formatting.format_time(patterns.time),
         "Sequences of each mode, as medians (IQR):",

@@ -1,6 +1,5 @@
 """Labelled legs by their 95th percentile and median speed, over the regions of the Hanoi rules."""
 
-from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +10,7 @@ from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
 from modedetect.figures.style import apply_style, escape_text, translucent
 from modedetect.methods.rules import mode_by_rules
 from modedetect.methods.settings import RuleLimits
+from modedetect.modes import Modes
 
 KMH = 3.6
 _MOST_POINTS = 4000
@@ -44,15 +44,15 @@ def regions(limits: RuleLimits) -> pd.DataFrame:
     return cells.assign(mode=far, near_stops=near)
 
 
-def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]) -> go.Figure:
-    figure, cells = go.Figure(), regions(limits)
+def rule_plot(legs: pd.DataFrame, limits: RuleLimits, modes: Modes) -> go.Figure:
+    figure, cells, colours = go.Figure(), regions(limits), modes.colours
     reach = (
         max(1.6 * limits.car_median, 1.6 * limits.bike_median, 1.1 * legs["median_speed"].quantile(0.98)),
         max(1.3 * limits.bus_p95, 1.3 * limits.car_p95, 1.1 * legs["p95_speed"].quantile(0.98)),
     )
     for mode, region in [*cells.groupby("mode"), ("bus", cells[cells["near_stops"] == "bus"])]:
         if len(region):
-            _draw_region(figure, mode, region, colours[mode], reach)
+            _draw_region(figure, mode, modes, region, reach)
     shown = legs.sample(min(len(legs), _MOST_POINTS), random_state=0)
     for number, (mode, rows) in enumerate(shown.groupby("mode")):
         figure.add_scatter(
@@ -76,9 +76,10 @@ def rule_plot(legs: pd.DataFrame, limits: RuleLimits, colours: Mapping[str, str]
     )
 
 
-def _draw_region(figure: go.Figure, mode: str, cells: pd.DataFrame, colour: str, reach: tuple[float, float]) -> None:
+def _draw_region(figure: go.Figure, mode: str, modes: Modes, cells: pd.DataFrame, reach: tuple[float, float]) -> None:
     """Shade and name one mode's region. The bus's is hatched over the others, as it holds only near stops."""
-    corners = cells.assign(apart=np.nan)
+    name = modes.name_of(mode)
+    colour, corners = modes.colours[name], cells.assign(apart=np.nan)
     hatched = {"shape": "/", "fgcolor": translucent(colour, 0.6), "bgcolor": translucent(colour, 0), "solidity": 0.15}
     figure.add_scatter(
         x=corners[["left", "right", "right", "left", "left", "apart"]].to_numpy().ravel() * KMH,
@@ -98,6 +99,6 @@ def _draw_region(figure: go.Figure, mode: str, cells: pd.DataFrame, colour: str,
         x=(cells["left"][at] + right[at]) / 2 * KMH,
         y=0 if mode == "bus" else top[at] * KMH,
         yanchor="bottom" if mode == "bus" else "top",
-        text=f"<b>{'bus, if near stops' if mode == 'bus' else mode}</b>",
+        text=f"<b>{escape_text(name)}{', if near stops' if mode == 'bus' else ''}</b>",
         showarrow=False,
     )

@@ -94,7 +94,16 @@ def select_training_examples(examples: pd.DataFrame, scene: MethodInputs, method
         raise Refusal(
             f"The {method} method needs labels of at least two modes, and all are {examples['mode'].iloc[0]}."
         )
-    return examples.sort_values(["start", "end", "mode"], kind="stable")
+    return sort_examples(examples, scene.modes)
+
+
+def sort_examples(examples: pd.DataFrame, modes: Modes) -> pd.DataFrame:
+    """Return the examples in an order that depends neither on the order of import nor on the modes' names."""
+    return examples.sort_values(
+        ["start", "end", "mode"],
+        kind="stable",
+        key=lambda column: column.map(modes.ids) if column.name == "mode" else column,
+    )
 
 
 def add_stays_and_gaps(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The five rules of the Hanoi study, as published. They know five modes, whatever the study lists."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,17 @@ from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, mark_unsure
 from modedetect.methods.settings import RuleLimits
+from modedetect.modes import Modes
 from modedetect.transit.network import BUS_KINDS
 
-__all__ = ["classify", "detect", "examples", "fit", "mode_by_rules", "untrained"]
+__all__ = ["classify", "detect", "examples", "fit", "mode_by_rules", "named", "untrained"]
 
 MODES = ("walk", "bike", "bus", "car", "motorcycle")
+"""The IDs of the modes, which a study may have renamed."""
 
 
 def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
-    """Return each leg's mode by the Hanoi hierarchy: the first step that matches decides."""
+    """Return the ID of each leg's mode by the Hanoi hierarchy: the first step that matches decides."""
     p95, median = legs["p95_speed"], legs["median_speed"]
     steps = {
         "walk": (p95 < limits.walk_p95) & (median < limits.walk_median),
@@ -28,6 +31,12 @@ def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
         "car": (p95 > limits.car_p95) & (median > limits.car_median),
     }
     return np.select(list(steps.values()), list(steps), default="motorcycle")
+
+
+def named(ids: Iterable[str], modes: Modes) -> NDArray[np.str_]:
+    """Return the study's names for the IDs that the rules give."""
+    names = {id: modes.name_of(id) for id in MODES}
+    return np.array([names[id] for id in ids], str)
 
 
 def untrained(inputs: MethodInputs) -> Model:
@@ -52,8 +61,9 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Meth
         + (note if mode in ("car", "motorcycle") else "")
         for mode, p95, median in zip(modes, features["p95_speed"], features["median_speed"], strict=True)
     ]
-    table: dict[str, Any] = {"mode": pd.array(modes, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
-    table |= {f"p_{mode}": (modes == mode).astype(float) for mode in dict.fromkeys(inputs.modes.names + MODES)}
+    names = named(modes, inputs.modes)
+    table: dict[str, Any] = {"mode": pd.array(names, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
+    table |= {f"p_{name}": (names == name).astype(float) for name in (*inputs.modes.names, *named(MODES, inputs.modes))}
     return mark_unsure(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
 
 

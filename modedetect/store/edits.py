@@ -3,7 +3,10 @@
 import sqlite3
 import time
 from collections.abc import Iterable
+from functools import cache
 
+from modedetect.modes import Modes
+from modedetect.store import settings
 from modedetect.store.folder import Folder
 from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
 
@@ -18,11 +21,28 @@ def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, revi
         (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how),
     ).fetchone()
     if row:
-        db.executemany(
-            "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)",
-            [(row["seq"], m.kind, int(m.start), int(m.end), m.value, m.shown) for m in edit.marks],
-        )
+        _insert_marks(db, row["seq"], edit.marks)
     return row is not None
+
+
+def _insert_marks(db: sqlite3.Connection, seq: int, marks: Iterable[Mark]) -> None:
+    """Store an edit's marks. Modes are stored by ID, so that a label stays with its mode through any rename."""
+    id_of = cache(settings.read_in_transaction(db, Modes).id_of)
+    rows = [
+        (
+            seq,
+            kind,
+            int(start),
+            int(end),
+            wording or value,
+            id_of(value) if kind == "label" else None,
+            id_of(shown) or shown,
+        )
+        for kind, start, end, value, shown, wording in marks
+    ]
+    db.executemany(
+        "INSERT INTO marks (edit, kind, start, end, value, mode_id, shown) VALUES (?, ?, ?, ?, ?, ?, ?)", rows
+    )
 
 
 def author_of(db: sqlite3.Connection, participant: int, edit: str) -> tuple[str, int | None] | None:
@@ -57,7 +77,7 @@ def read(folder: Folder, participant: int) -> list[Entry]:
                ORDER BY m.rowid""",
             values,
         )
-        return _entries(edits, marks)
+        return _entries(folder, edits, marks)
 
 
 def read_between(folder: Folder, participant: int, start: int, end: int) -> list[Entry]:
@@ -73,13 +93,17 @@ def read_between(folder: Folder, participant: int, start: int, end: int) -> list
             values,
         ).fetchall()
         marks = db.execute(f"SELECT m.* {touching} AND at <= :as_of ORDER BY m.rowid", values)
-        return _entries(edits, marks)
+        return _entries(folder, edits, marks)
 
 
-def _entries(edits: list[sqlite3.Row], marks: Iterable[sqlite3.Row]) -> list[Entry]:
+def _entries(folder: Folder, edits: list[sqlite3.Row], marks: Iterable[sqlite3.Row]) -> list[Entry]:
+    """Return the edits with their marks, in which each mode has its current name."""
+    modes = settings.read(folder, Modes)
+    label_name, name_of = cache(modes.label_name), cache(modes.name_of)
     by_edit: dict[int, list[Mark]] = {row["seq"]: [] for row in edits}
-    for seq, *mark in marks:
-        by_edit[seq].append(Mark(*mark))
+    for seq, kind, start, end, value, shown, mode_id in marks:
+        name = label_name(value, mode_id) if kind == "label" else value
+        by_edit[seq].append(Mark(kind, start, end, name, name_of(shown), "" if name == value else value))
     return [_entry(row, by_edit[row["seq"]]) for row in edits]
 
 

@@ -21,9 +21,9 @@ def read(folder: Folder, section: type[S], participant: int | None = None) -> S:
     return section.model_validate_json(rows[0]["value"]) if rows else section()
 
 
-def read_in_transaction(db: sqlite3.Connection, section: type[S], participant: int) -> S:
+def read_in_transaction(db: sqlite3.Connection, section: type[S], participant: int | None = None) -> S:
     """Return a participant's section as the given transaction sees it."""
-    query = "SELECT value FROM settings WHERE key = ? AND participant = ? ORDER BY seq DESC LIMIT 1"
+    query = "SELECT value FROM settings WHERE key = ? AND participant IS ? ORDER BY seq DESC LIMIT 1"
     row = db.execute(query, (section.key, participant)).fetchone()
     return section.model_validate_json(row["value"]) if row else section()
 

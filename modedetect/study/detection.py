@@ -12,6 +12,7 @@ from modedetect.methods import registry
 from modedetect.methods.incremental import Detected, update_detections
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
+from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import cached_tables, recordings
 from modedetect.store.fix_files import Slice, read_slices
@@ -25,7 +26,7 @@ from modedetect.study.models import ModelChoice, choice_for, chosen_model, impor
 from modedetect.study.overview import review_progress
 from modedetect.study.parallel import Shared, run_tasks
 from modedetect.study.participants import Habits
-from modedetect.study.settings import read_settings_of_each
+from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.traces.cleaning import clean
 from modedetect.traces.path import build_path
 
@@ -80,6 +81,7 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
     with data_lock(study, progress):
         stale = {id: inputs for id, inputs in stale_detections(study).items() if only is None or id in only}
         keys, habits = visible_participants(study), read_settings_of_each(study, Habits)
+        mode_ids = pd.DataFrame(read_settings(study, Modes).ids.items(), columns=["name", "id"])
         shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
         slices = {id: recordings.slices(study.folder, keys[id]) for id in stale}
         plans = {id: _plan_update(study.folder, keys[id], stale[id], slices[id]) for id in stale}
@@ -87,7 +89,9 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         sizes = {id: plans[id][2] for id in stale}
         for id, found in run_tasks(_detect_participant, tasks, sizes, progress, "Detecting modes", on_arrays=True):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
-            cached_tables.write(study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered})
+            cached_tables.write(
+                study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered, "modes": mode_ids}
+            )
     return len(stale)
 
 

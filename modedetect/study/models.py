@@ -8,6 +8,8 @@ from modedetect.errors import Refusal
 from modedetect.files import atomic_write
 from modedetect.methods import registry
 from modedetect.methods.model import Model
+from modedetect.methods.renaming import with_current_names
+from modedetect.modes import Modes
 from modedetect.settings import Section
 from modedetect.store import models
 from modedetect.store.folder import Folder
@@ -77,7 +79,8 @@ def load_model(study: Study, choice: ModelChoice) -> Model:
         return model
     for record in model_history(study):
         if record.key == choice.model and not record.retired:
-            return _read_model(study.folder, record.key, record.digest)
+            then, now = read_settings(study.as_of(record.at), Modes), read_settings(study, Modes)
+            return with_current_names(_read_model(study.folder, record.key, record.digest), then, now)
     raise Refusal("That model is not in this study, or was retired because a participant withdrew.")
 
 

@@ -24,9 +24,11 @@ class Mark(NamedTuple):
     start: int
     end: int
     value: str = ""
-    """A label's own wording, which the study's modes give a meaning; a note; a purpose."""
+    """A label's mode, or an imported name that the study's modes give a meaning; a note; a purpose."""
     shown: str = ""
     """The mode that the person saw there."""
+    wording: str = ""
+    """A label as it was given, if its mode has been renamed since."""
 
 
 class Circumstances(NamedTuple):

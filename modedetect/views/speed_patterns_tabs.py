@@ -108,7 +108,7 @@ def sequences(study: Study, patterns: SpeedPatterns) -> None:
         "The paper's Table 1, as medians (IQR). A sequence is a run of non-zero speed within one label,"
         " and its speed is its mean."
     )
-    rows = paper.beside_table_one(patterns.table_one, patterns.merged)
+    rows = paper.beside_table_one(patterns.table_one, patterns.merged, read_settings(study, Modes))
     shown = format_table_one(rows).style.apply(_grey_if_reported, axis=1)
     downloads.table(rows, _name("table-1", patterns), shown, height="content", row_height=29)
     st.subheader("What became of the labelled time")

@@ -80,17 +80,6 @@ def test_only_what_a_change_touches_is_out_of_date(study):
     assert list(stale_detections(study)) == ["S02"]
 
 
-def test_labels_follow_a_renamed_mode(study):
-    before = read_timeline(study, "S02").query("source == 'imported'")["mode"]
-    modes = [mode.model_dump() for mode in read_settings(study, Modes).modes]
-    set_modes(study, [{**m, "name": m["name"].replace("bus", "buýt")} for m in modes], {"bus": "buýt"})
-    assert "bus" in set(before)
-    assert (
-        read_timeline(study, "S02").query("source == 'imported'")["mode"].tolist()
-        == before.replace("bus", "buýt").tolist()
-    )
-
-
 def test_the_study_as_of_an_earlier_time_keeps_its_thresholds_and_labels(study):
     detect(study, "rules")
     before, then = read_timeline(study, "S01"), time.time()

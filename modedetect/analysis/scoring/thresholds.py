@@ -21,7 +21,8 @@ def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
 def fit_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:
     """Return the speed thresholds that maximise kappa on the legs, by coordinate search from the paper's.
 
-    Of equally good values the nearest wins. Legs of a mode that the rules never predict, such as train, are left out.
+    `mode` holds IDs. Legs of a mode that the rules never predict, such as train, are left out. Of equally good values
+    the nearest wins.
     """
     legs = legs[legs["mode"].isin(MODES)]
     legs = legs.sample(min(len(legs), _MOST_LEGS), random_state=0)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from modedetect.analysis.utrecht.summaries import QUARTILES
 from modedetect.analysis.utrecht.validation import MOTORISED
+from modedetect.modes import Modes
 
 CITATION = "Using GPS-derived speed patterns for recognition of transport modes in adults (doi:10.1186/1476-072X-13-40)"
 PAPER = "Paper"
@@ -49,7 +50,9 @@ def table_one(merged: bool) -> pd.DataFrame:
     return pd.concat([table[:2], pd.DataFrame([_MOTORISED])], ignore_index=True) if merged else table
 
 
-def beside_table_one(ours: pd.DataFrame, merged: bool) -> pd.DataFrame:
+def beside_table_one(ours: pd.DataFrame, merged: bool, modes: Modes) -> pd.DataFrame:
     """Return a study's Table 1 with the paper's row under each mode that both have, told apart by `data`."""
-    both = pd.concat([ours.assign(data="This study"), table_one(merged).assign(data=PAPER)]).set_index("mode")
+    theirs = table_one(merged)
+    theirs = theirs.assign(mode=theirs["mode"].map(modes.name_of), data=PAPER)
+    both = pd.concat([ours.assign(data="This study"), theirs]).set_index("mode")
     return both.loc[ours["mode"]].reset_index()

@@ -114,7 +114,7 @@ def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: MethodInputs) -> pd.
     if found.empty:
         return found
     allowed = allowed_modes(scene.modes, scene.never)
-    is_mode = match_modes(found["kind"].tolist(), scene.modes) & allowed
+    is_mode = match_modes([scene.modes.standing_for(kind) or "" for kind in found["kind"]], scene.modes) & allowed
     found, is_mode = found[is_mode.any(axis=1)], is_mode[is_mode.any(axis=1)]
     probabilities = np.where(is_mode, RIDE_CONFIDENCE, allowed * (1 - RIDE_CONFIDENCE) / max(allowed.sum() - 1, 1))
     reasons = [

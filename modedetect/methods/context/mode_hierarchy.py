@@ -19,9 +19,9 @@ ADDED_MODE = 0.15
 
 def families(modes: Modes) -> Ints:
     """Return for each mode the index of the starter's mode that is most like it: bike for an e-bike."""
-    usual = [_USUAL.meaning(mode.name) for mode in modes.modes]
+    usual = [_USUAL.meaning(mode.first_name) for mode in modes.modes]
     closest = [
-        name if name in STARTER_MODES else "car" if name == "motorcycle" else _OF_GROUP[mode.group]
+        name if name in STARTER_MODES and _USUAL.groups[name] == mode.group else _OF_GROUP[mode.group]
         for name, mode in zip(usual, modes.modes, strict=True)
     ]
     return np.array([STARTER_MODES.index(name) for name in closest])
@@ -38,7 +38,7 @@ def starter_shares(modes: Modes, never: Collection[str] = ()) -> Floats:
     """Return the share of each starter mode's probability (rows) that each study mode (columns) gets."""
     weights = dict.fromkeys(STARTER_MODES, 1.0) | dict.fromkeys(("car", "motorcycle"), LESS_COMMON_MOTOR)
     weights[modes.common_motor] = 1.0
-    listed = {modes.meaning(name): weight for name, weight in weights.items()}
+    listed = {modes.standing_for(name): weight for name, weight in weights.items()}
     odds = np.array([listed.get(name, ADDED_MODE) for name in modes.names]) * allowed_modes(modes, never)
     shares = (families(modes) == np.arange(len(STARTER_MODES))[:, None]) * odds
     # A starter mode with no mode of its family in the study goes to the modes of its group.

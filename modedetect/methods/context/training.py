@@ -13,6 +13,7 @@ from modedetect.methods.context.perceptron import Perceptron, train_network
 from modedetect.methods.context.signals import OF_LINES, TickSignals
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
+from modedetect.methods.predictions import sort_examples
 from modedetect.traces.runs import expand_ranges
 
 DENSITY = 1.4
@@ -50,8 +51,6 @@ def batch_sampler(
     examples: pd.DataFrame, modes: tuple[str, ...], centre: Singles, scale: Singles, seed: int = 0
 ) -> Callable[[int], tuple[Singles, Ints]]:
     """Return a function that samples standardised rows by their weight, with dropout, and their classes."""
-    # The order in which people were imported must not matter.
-    examples = examples.sort_values(["start", "end", "mode"], kind="stable")
     weight = examples["weight"]
     for column, power in (("person", PERSON_POWER), ("mode", MODE_POWER)):
         weight = weight / weight.groupby(examples[column].to_numpy()).transform("sum").to_numpy() ** power
@@ -86,7 +85,9 @@ def fine_tune(starter: Model, examples: pd.DataFrame, scene: MethodInputs) -> Mo
         [*known.weights[:-1], known.weights[-1][:, family]], [*known.biases[:-1], known.biases[-1][family] + share]
     )
     rounds = int(np.clip(np.sqrt(legs.sum()) * 0.7, 2, MOST_ROUNDS))
-    network = train_network(start, batch_sampler(examples, names, centre, scale), rounds, RATE, PENALTY)
+    network = train_network(
+        start, batch_sampler(sort_examples(examples, scene.modes), names, centre, scale), rounds, RATE, PENALTY
+    )
     arrays = network.rescale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
     fast = examples[examples[FEATURES[FAST]] > LEVELS * 0.5**0.5]

@@ -24,7 +24,7 @@ _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 def read_result_settings(study: Study) -> ResultSettings:
     """Read the settings that results depend on."""
     modes, by_rules = read_settings(study, Modes), chosen_model(study).method == "rules"
-    of_hanoi = [mode.name for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
+    of_hanoi = [modes.name_of(mode.id) for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
     return ResultSettings(
         modes,
         read_settings(study, TraceLimits),

@@ -6,7 +6,7 @@ import pandas as pd
 
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, fit_limits, with_paper_speeds
-from modedetect.methods.rules import mode_by_rules
+from modedetect.methods.rules import mode_by_rules, named
 from modedetect.methods.settings import RuleLimits
 from modedetect.study.access import Study, require_owner
 from modedetect.study.scoring.cross_validation import TooFewLabels, Tuning
@@ -32,7 +32,9 @@ def tuning_split(study: Study, comparison: Comparison) -> tuple[Comparison, Comp
 
 def by_thresholds(comparison: Comparison, **limits: RuleLimits) -> Comparison:
     """Return a comparison of the same legs in which each keyword is a method: the rules with those thresholds."""
-    predictions = {name: mode_by_rules(comparison.rows, thresholds) for name, thresholds in limits.items()}
+    predictions = {
+        name: named(mode_by_rules(comparison.rows, thresholds), comparison.modes) for name, thresholds in limits.items()
+    }
     return replace(comparison, rows=comparison.rows.assign(**predictions), methods=tuple(limits))
 
 
@@ -47,7 +49,8 @@ def held_back_scores(held: Comparison, limits: RuleLimits) -> pd.DataFrame:
 
 def fit_thresholds(study: Study, comparison: Comparison) -> RuleLimits:
     """Return the thresholds with the highest kappa on the legs to tune on. Nothing is saved."""
-    return fit_limits(tuning_split(study, comparison)[0].rows, read_settings(study, RuleLimits))
+    legs = tuning_split(study, comparison)[0].rows
+    return fit_limits(legs.assign(mode=legs["mode"].map(comparison.modes.ids)), read_settings(study, RuleLimits))
 
 
 def save_thresholds(study: Study, comparison: Comparison, limits: RuleLimits) -> None:

@@ -38,7 +38,7 @@ def show(study: Study, unseen: Comparison) -> None:
             st.button("Fit to these legs", on_click=lambda: _fill(fit_thresholds(study, unseen)))
             st.button("Reset to the paper's", on_click=_reset, args=(study, saved))
     with plot:
-        downloads.figure(rule_plot(shown.rows, draft, unseen.modes.colours), "rule-regions")
+        downloads.figure(rule_plot(shown.rows, draft, unseen.modes), "rule-regions")
     with matrix:
         scores = by_thresholds(shown, rules=draft).scores()
         downloads.figure(matrices(scores, titles={"rules": "On the legs being tuned on"}, scored=False), "tuning-guide")

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from modedetect.modes import GROUPS, SPARE_COLOURS, Modes
+from modedetect.modes import GROUPS, OTHER, SPARE_COLOURS, Modes
 from modedetect.study.access import Study
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants, timezone_of
@@ -21,7 +21,9 @@ def common_motor_input(modes: Modes) -> Literal["car", "motorcycle"]:
         "Which is more common where your participants live?",
         options,
         options.index(modes.common_motor),
-        format_func=lambda mode: f"{mode.capitalize()}s",
+        format_func=lambda id: (
+            f"{id.capitalize()}s" if modes.name_of(id) in (id, OTHER) else escape_markdown(modes.name_of(id))
+        ),
         horizontal=True,
         help="Speed alone rarely tells a motorcycle from a car. Until your labels teach the difference, "
         "such legs get the more common mode, with low confidence.",
@@ -32,14 +34,14 @@ def mode_list(study: Study) -> None:
     modes = read_settings(study, Modes)
     draft = st.session_state.get("mode draft")
     if draft is None or draft["of"] != modes:
-        rows = [{**mode.model_dump(), "was": mode.name, "row": mode.name} for mode in modes.modes]
+        rows = [{**mode.model_dump(), "row": mode.id} for mode in modes.modes]
         draft = st.session_state["mode draft"] = {"of": modes, "rows": rows, "added": 0}
     rows = draft["rows"]
     with st.container(border=True, width=900):
         st.subheader("Modes")
         st.caption(
-            "The first nine have a key in Review. Active modes count toward active minutes. Labels follow a mode "
-            "that you rename; those of a mode that you remove are kept, and count as “other” until it comes back."
+            "The first nine have a key in Review. Active modes count toward active minutes. Renaming a mode "
+            "changes no result. Labels of a mode that you remove are kept, and count as “other” until it comes back."
         )
         for column, title in zip(st.columns(_WIDTHS), ["Key", "Name", "Group", "Colour", "Active"], strict=False):
             column.markdown(f"**{title}**")
@@ -49,9 +51,7 @@ def mode_list(study: Study) -> None:
         motor = common_motor_input(modes)
         if st.button("Save modes", type="primary"):
             with saving():
-                set_modes(
-                    study, rows, {row["was"]: row["name"] for row in rows if row["was"] not in (None, row["name"])}
-                )
+                set_modes(study, rows)
                 change_settings(study, Modes, common_motor=motor)
 
 
@@ -59,9 +59,7 @@ def _add(draft: dict[str, Any]) -> None:
     used = {row["colour"].lower() for row in draft["rows"]}
     colour = next((colour for colour in SPARE_COLOURS if colour.lower() not in used), SPARE_COLOURS[0])
     draft["added"] += 1
-    draft["rows"].append(
-        {"name": "", "group": "bike", "colour": colour, "active": False, "was": None, "row": draft["added"]}
-    )
+    draft["rows"].append({"name": "", "group": "bike", "colour": colour, "active": False, "row": draft["added"]})
 
 
 def _mode_row(rows: list[dict[str, Any]], place: int, row: dict[str, Any]) -> None:
