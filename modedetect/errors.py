@@ -26,6 +26,6 @@ def error_message(error: Refusal | OSError) -> str:
     """Return the message to show for a refusal or a file error."""
     if isinstance(error, Refusal):
         return str(error)
-    if error.errno in (errno.ENOSPC, errno.EFBIG):
+    if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
         return DISK_FULL
     return f"{error.filename}: {error.strerror}" if error.filename else str(error)

@@ -1,22 +1,32 @@
 """Writing a file atomically, so that it is either complete or absent."""
 
 import os
+import re
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from modedetect.errors import Refusal
 
+DRAFT_PREFIX = r"\.draft-[0-9a-f]{8}-"
+"""The pattern of what stands before a file's name in the name of its draft."""
+
 
 @contextmanager
-def atomic_write(path: Path) -> Iterator[Path]:
-    """Yield a temporary path to write to, with the same suffix. It replaces `path` once it is on disk."""
+def atomic_write(path: Path, first_time: bool = False) -> Iterator[Path]:
+    """Yield a draft to write to, with the same suffix. It replaces `path` once it is on disk.
+
+    Drafts that a killed run left behind are removed, unless the caller knows that this is the name's `first_time`.
+    """
     if not path.parent.is_dir():
         raise Refusal(f"{path}: the folder {path.parent} does not exist.")
     if path.is_dir():
         raise Refusal(f"{path} is a folder. Name a file.")
-    draft = path.with_name(f".draft-{secrets.token_hex(4)}-{path.name}")
+    if not first_time:
+        remove_drafts(path)
+    draft = _draft_of(path)
     try:
         yield draft
         with draft.open("r+b") as file:
@@ -27,4 +37,32 @@ def atomic_write(path: Path) -> Iterator[Path]:
             os.fsync(folder)
             os.close(folder)
     finally:
-        draft.unlink(missing_ok=True)
+        if draft.exists():
+            draft.unlink()
+
+
+@contextmanager
+def draft_folder(path: Path) -> Iterator[Path]:
+    """Yield a private temporary folder beside `path`, which counts among its drafts."""
+    draft = _draft_of(path)
+    try:
+        draft.mkdir(mode=0o700)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error  # The draft's name means nothing to the user.
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete the drafts of a path, and the journals that SQLite keeps beside a draft."""
+    pattern = re.compile(rf"{DRAFT_PREFIX}{re.escape(path.name)}(-journal|-wal|-shm)?")
+    for draft in path.parent.glob(".draft-*"):
+        if pattern.fullmatch(draft.name):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".draft-{secrets.token_hex(4)}-{path.name}")

@@ -30,6 +30,7 @@ def link(
     from modedetect.exports.invitations import merge_table, sheets
     from modedetect.study.people import links
     from modedetect.study.settings import About, read_settings
+    from modedetect.study.upkeep import write_text_output
 
     if (participant is not None) + everyone + (reviewer is not None) + owner != 1:
         raise Refusal("Say whom the link is for: a participant's ID, --all, --reviewer NAME or --owner.")
@@ -48,7 +49,7 @@ def link(
     addresses = {name: site + path for name, path in paths.items()}
     typer.echo(merge_table(addresses).rstrip() if everyone else next(iter(addresses.values())))
     if qr:
-        qr.write_text(sheets(read_settings(target, About).name or "modedetect", addresses), encoding="utf-8")
+        write_text_output(target, qr, sheets(read_settings(target, About).name or "modedetect", addresses))
     if not owner and (warning := links.address_warning(site)):
         warn(f"{warning} Set the address for links in Settings.")
 

@@ -16,17 +16,22 @@ def backup(study: StudyPath, file: Backup) -> None:
     from modedetect.study import upkeep
 
     with progress_bar() as progress:
-        upkeep.backup(load_study(study), file, progress)
+        warnings = upkeep.backup(load_study(study), file, progress)
     typer.echo(f"Wrote {file}. It shows where people live: keep it as safe as the study.")
+    for warning in warnings:
+        warn(warning)
 
 
 def restore(file: Backup, study: StudyPath) -> None:
     """Make a study from a backup, in a new folder."""
     from modedetect.study import upkeep
 
-    upkeep.restore(file, study)
+    with progress_bar() as progress:
+        faults = upkeep.check(upkeep.restore(file, study), progress)
     typer.echo(f"Restored {study}.")
     warn("It is as it was at the backup: repeat any withdrawal, and revoke any link, that you did since.")
+    if faults:
+        raise Refusal("\n".join(["The study was damaged already when this backup was made:", *faults]))
 
 
 def check(study: StudyPath) -> None:

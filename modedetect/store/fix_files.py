@@ -1,7 +1,9 @@
 """Fix files: immutable Parquet files. Each row group, called a block, holds one recording's fixes of one UTC day."""
 
+import re
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +14,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from modedetect.errors import Refusal
-from modedetect.files import atomic_write
+from modedetect.files import DRAFT_PREFIX, atomic_write
 from modedetect.formats.contents import FIX_COLUMNS
 from modedetect.intervals import DAY_S
+from modedetect.store.folder import Folder
 
+FIX_FILE_NAME = r"[0-9a-f]{32}\.parquet"
 _SCHEMA = pa.schema([(name, pa.float64()) for name in FIX_COLUMNS])
 
 
@@ -46,7 +50,7 @@ def write_fix_file(fixes_dir: Path, blocks: Iterable[np.ndarray]) -> str:
     """Write a new fix file with a row group for each block, and return its name."""
     name = f"{uuid.uuid4().hex}.parquet"
     with (
-        atomic_write(fixes_dir / name) as draft,
+        atomic_write(fixes_dir / name, first_time=True) as draft,
         pq.ParquetWriter(
             draft, _SCHEMA, compression="lz4", use_dictionary=False, write_statistics=False, write_page_checksum=True
         ) as writer,
@@ -56,14 +60,44 @@ def write_fix_file(fixes_dir: Path, blocks: Iterable[np.ndarray]) -> str:
     return name
 
 
-def read_blocks(fixes_dir: Path, pack: str, row_groups: Sequence[int]) -> list[np.ndarray]:
-    """Return the given row groups of a fix file as blocks."""
+def delete_unused_fix_files(folder: Folder) -> None:
+    """Delete the fix files that no row names, and their drafts, but nobody else's. The caller holds the data lock."""
+    used = {name for (name,) in folder.rows("SELECT DISTINCT pack FROM blocks")}
+    for path in folder.fixes_dir.iterdir():
+        if path.name not in used and _is_fix_file(path):
+            path.unlink()
+
+
+def _is_fix_file(path: Path) -> bool:
+    if not re.fullmatch(f"({DRAFT_PREFIX})?{FIX_FILE_NAME}", path.name) or not path.is_file():
+        return False
     try:
-        with pq.ParquetFile(fixes_dir / pack, page_checksum_verification=True) as file:
-            table = file.read_row_groups(row_groups, use_threads=False)
-            sizes = [file.metadata.row_group(group).num_rows for group in row_groups]
-    except (OSError, pa.ArrowException) as error:
-        raise Refusal(f"The study's file fixes/{pack} is missing or damaged. Restore a backup.") from error
+        return bool(pq.read_schema(path).equals(_SCHEMA, check_metadata=False))  # Other programs use such names too.
+    except (OSError, pa.ArrowException):
+        return True  # It was cut off, or is damaged.
+
+
+@contextmanager
+def _open(fixes_dir: Path, name: str) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(fixes_dir / name, page_checksum_verification=True) as file:
+            yield file
+    except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
+        raise Refusal(f"The study's file fixes/{name} is missing or damaged. Restore a backup.") from error
+
+
+def iter_blocks(fixes_dir: Path, name: str, row_groups: Iterable[int]) -> Iterator[np.ndarray]:
+    """Yield the given row groups of a fix file as blocks, with only one in memory at a time."""
+    with _open(fixes_dir, name) as file:
+        for group in row_groups:
+            yield np.stack([column.to_numpy() for column in file.read_row_group(group, use_threads=False).columns])
+
+
+def read_blocks(fixes_dir: Path, name: str, row_groups: Sequence[int]) -> list[np.ndarray]:
+    """Return the given row groups of a fix file as blocks."""
+    with _open(fixes_dir, name) as file:
+        table = file.read_row_groups(row_groups, use_threads=False)
+        sizes = [file.metadata.row_group(group).num_rows for group in row_groups]
     return np.split(np.stack([column.to_numpy() for column in table.columns]), np.cumsum(sizes)[:-1], axis=1)
 
 

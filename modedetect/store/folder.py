@@ -1,23 +1,27 @@
-"""A study's folder: its two databases, its format version, and the lock on changing its data."""
+"""A study's folder: its layout, its transactions and locks, and making and opening one."""
 
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import BaseFileLock, FileLock
 
-from modedetect.errors import DISK_FULL, Refusal, Unavailable
+from modedetect.errors import Refusal, Unavailable, error_message
+from modedetect.files import atomic_write
+from modedetect.formats.sources.file_names import is_system_file
 from modedetect.intervals import FOREVER
-from modedetect.store.migrations import DERIVED_MIGRATIONS, MIGRATIONS, Step, migrate, read_version
+from modedetect.store.database import DERIVED_DB, STUDY_DB, Damaged, connect
+from modedetect.store.migrations import DERIVED_MIGRATIONS, MIGRATIONS, migrate, read_version
 
-STUDY_DB, DERIVED_DB = "study.sqlite", "derived.sqlite"
+FIXES_DIR, IMAGERY_DIR, LOCKS_DIR, SCRATCH_DIR = "fixes", "imagery", "locks", "scratch"
+_NOT_CONTENT = (LOCKS_DIR, "lost+found", "Icon\r")
+"""What a first start that was killed, a new Linux disk and a macOS folder icon leave in an empty folder."""
 Transaction = sqlite3.Connection
 """An open transaction, which `study` passes to several functions of the store to make them all or nothing."""
-_BUSY_S = 60
 
 
 @dataclass(frozen=True)
@@ -26,25 +30,43 @@ class Folder:
 
     path: Path
     as_of: float = FOREVER
+    unusable: str = ""
+    """Why it could not be opened, such as a full or read-only disk. It can then only be backed up."""
 
     @property
     def fixes_dir(self) -> Path:
-        return self.path / "fixes"
+        return self.path / FIXES_DIR
+
+    @property
+    def scratch_dir(self) -> Path:
+        return self.path / SCRATCH_DIR
+
+    def require_usable(self) -> None:
+        if self.unusable:
+            raise Unavailable(self.unusable)
+
+    @contextmanager
+    def _transaction(self, name: str, begin: str) -> Iterator[sqlite3.Connection]:
+        self.require_usable()
+        with connect(self.path / name) as db:
+            db.executescript(begin)
+            yield db
+            db.commit()
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """Start a read transaction on the study's database."""
-        return _transaction(self.path / STUDY_DB, "BEGIN")
+        return self._transaction(STUDY_DB, "BEGIN")
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """Start a write transaction, which is on disk when it ends."""
         if self.as_of != FOREVER:
             raise Refusal("A study cannot be changed as of an earlier time.")
-        return _transaction(self.path / STUDY_DB, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE")
+        return self._transaction(STUDY_DB, "PRAGMA synchronous = FULL; BEGIN IMMEDIATE")
 
     def derived(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
         """Start a transaction on the database of cached results and jobs."""
         begin = "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE" if write else "BEGIN"
-        return _transaction(self.path / DERIVED_DB, begin)
+        return self._transaction(DERIVED_DB, begin)
 
     def rows(self, sql: str, **values: Any) -> list[sqlite3.Row]:
         """Return the rows of one query, which may use `:as_of`."""
@@ -53,56 +75,14 @@ class Folder:
 
     def lock(self, name: str = "data") -> BaseFileLock:
         """Return a lock between processes. The thread that holds it may acquire it again."""
-        return FileLock(self.path / "locks" / f"{name}.lock", is_singleton=True)
+        return FileLock(self.path / LOCKS_DIR / f"{name}.lock", is_singleton=True)
 
     def scratch(self) -> Path:
-        """Make a private temporary folder inside the study. A withdrawal deletes these too."""
-        return Path(tempfile.mkdtemp(dir=self.path / "scratch"))
+        return Path(tempfile.mkdtemp(dir=self.scratch_dir))
 
     def uid(self) -> str:
         """Return the study's random ID, which stays the same in its backups."""
         return str(self.rows("SELECT uid FROM study")[0]["uid"])
-
-
-@contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
-    """Open a database. A full disk or a damaged file raises `Unavailable`."""
-    try:
-        with closing(sqlite3.connect(path, timeout=_BUSY_S, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
-            db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
-            yield db
-    except sqlite3.DatabaseError as error:
-        kind = getattr(error, "sqlite_errorname", "")
-        if kind.startswith("SQLITE_FULL"):
-            raise Unavailable(DISK_FULL) from error
-        if kind.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")):
-            raise Unavailable(f"{path.name} cannot be used ({error}). Is the disk full, or read-only?") from error
-        if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            remedy = "Delete it: it is rebuilt." if path.name == DERIVED_DB else "Restore a backup."
-            raise Unavailable(f"{path} is damaged ({error}). {remedy}") from error
-        raise
-
-
-@contextmanager
-def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
-    with connect(path) as db:
-        db.executescript(begin)
-        yield db
-        db.commit()
-
-
-def _version(path: Path) -> int:
-    with connect(path) as db:
-        return read_version(db)
-
-
-def _migrate(folder: Folder, name: str, steps: Sequence[Step]) -> None:
-    path = folder.path / name
-    if _version(path) >= len(steps):
-        return
-    with folder.lock("schema"), connect(path) as db:
-        migrate(db, steps)
 
 
 def is_study(path: Path) -> bool:
@@ -110,28 +90,61 @@ def is_study(path: Path) -> bool:
 
 
 def is_vacant(path: Path) -> bool:
-    """Return whether a study can be made here without mixing with other files."""
-    return not path.exists() or (path.is_dir() and all(e.name.startswith(".") for e in path.iterdir()))
+    """Return whether a study can be made here without mixing with anybody's files."""
+    if not path.is_dir():
+        return not path.exists()
+    return all(is_system_file([entry.name]) or entry.name in _NOT_CONTENT for entry in path.iterdir())
 
 
-def open_folder(path: Path, create: bool) -> Folder:
-    """Open a study, and migrate it to the current format version."""
-    if not is_study(path):
-        if not create:
-            raise Refusal(f"{path} is not a study. Make one with `modedetect import` or `modedetect open`.")
-        if not is_vacant(path) and not is_study(path):
-            raise Refusal(f"{path} holds other files and is not a study. Name a new or empty folder.")
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = Folder(path.resolve())
-    if (version := _version(folder.path / STUDY_DB)) > len(MIGRATIONS):
+def check_version(db: sqlite3.Connection, path: Path) -> None:
+    """Refuse a database that is no study's, or is of a later format. `path` names the study in the message."""
+    version = read_version(db)
+    if version > len(MIGRATIONS):
         raise Refusal(
             f"{path} has format version {version}, and this modedetect reads up to {len(MIGRATIONS)}. "
             "Upgrade modedetect. The study was not changed."
         )
+    if version < 1:
+        raise Damaged(path / STUDY_DB, "it holds no study")
+
+
+def open_folder(path: Path, create: bool) -> Folder:
+    """Open a study, and migrate it to the current format version."""
+    folder = Folder(path.resolve())
+    if not is_study(path):
+        if not create:
+            raise Refusal(f"{path} is not a study. Make one with `modedetect import` or `modedetect open`.")
+        if not is_vacant(path) and not is_study(path):  # Another process may have just made it.
+            raise Refusal(f"{path} holds other files and is not a study. Name a new or empty folder.")
+        _create(folder)
+    try:
+        _prepare(folder)
+    except Damaged:
+        raise
+    except (Unavailable, OSError) as error:
+        return replace(folder, unusable=error_message(error))
+    return folder
+
+
+def _create(folder: Folder) -> None:
+    """Make the study's database under another name first, so that an empty one always means damage."""
+    folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (folder.path / LOCKS_DIR).mkdir(exist_ok=True)
+    with folder.lock("schema"):
+        if not is_study(folder.path):
+            with atomic_write(folder.path / STUDY_DB) as draft, connect(draft) as db:
+                migrate(db, MIGRATIONS)
+
+
+def _prepare(folder: Folder) -> None:
+    with connect(folder.path / STUDY_DB) as db:
+        check_version(db, folder.path)
     if folder.path.stat().st_mode & 0o077:
         folder.path.chmod(0o700)
-    for name in ("fixes", "locks", "scratch"):
+    for name in (FIXES_DIR, LOCKS_DIR, SCRATCH_DIR):
         (folder.path / name).mkdir(exist_ok=True)
-    _migrate(folder, STUDY_DB, MIGRATIONS)
-    _migrate(folder, DERIVED_DB, DERIVED_MIGRATIONS)
-    return folder
+    for name, steps in ((STUDY_DB, MIGRATIONS), (DERIVED_DB, DERIVED_MIGRATIONS)):
+        with connect(folder.path / name) as db:
+            if read_version(db) < len(steps):
+                with folder.lock("schema"):
+                    migrate(db, steps)

@@ -201,11 +201,3 @@ def participants_sharing_files(folder: Folder) -> list[set[int]]:
     for *stretch, participant in rows:
         holders[tuple(stretch)].add(participant)
     return [people for people in holders.values() if len(people) > 1]
-
-
-def sweep(folder: Folder) -> None:
-    """Delete the packs that no row names. Only the holder of the data lock may."""
-    named = {row["pack"] for row in folder.rows("SELECT DISTINCT pack FROM blocks")}
-    for path in folder.fixes_dir.iterdir():
-        if path.name not in named:
-            path.unlink()

@@ -58,9 +58,3 @@ def read(folder: Folder) -> list[StopFile]:
     return [
         StopFile(kind, from_bytes(stops), from_bytes(lines), from_bytes(calls)) for kind, stops, lines, calls in rows
     ]
-
-
-def damaged_sources(folder: Folder) -> list[str]:
-    """Return the names of the sources whose stored tables no longer match their digest."""
-    rows = folder.rows("SELECT name, digest, stops, lines, calls FROM stop_sources")
-    return [name for name, digest, *tables in rows if hashlib.sha256(b"".join(tables)).hexdigest() != digest]

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from modedetect.files import atomic_write
 from modedetect.formats.sources.file_names import printable_name
+from modedetect.store import scratch
 from modedetect.store.folder import Folder
 
 Files = Iterable[tuple[str, bytes | BinaryIO]]
@@ -19,7 +20,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 def _upload_dir(folder: Folder, upload: str) -> Path:
-    return folder.path / "scratch" / Path(upload).name
+    return folder.scratch_dir / Path(upload).name
 
 
 def _safe_path_parts(name: str) -> list[str]:
@@ -34,7 +35,7 @@ def _safe_path_parts(name: str) -> list[str]:
 
 def receive(folder: Folder, files: Files, note: str) -> str:
     """Store files with their folders, and return the upload's name."""
-    upload_dir = folder.scratch()
+    upload_dir = scratch.make_folder(folder)
     try:
         write_note(folder, upload_dir.name, note)
         for name, content in files:
@@ -63,7 +64,7 @@ def write_note(folder: Folder, upload: str, note: str) -> None:
 def read_notes(folder: Folder) -> dict[str, str]:
     """Return the note of each upload, by the upload's name."""
     found = {}
-    for path in (folder.path / "scratch").glob(f"*/{_NOTE}"):
+    for path in folder.scratch_dir.glob(f"*/{_NOTE}"):
         try:
             found[path.parent.name] = path.read_text(encoding="utf-8")
         except FileNotFoundError:  # Its job has just ended.

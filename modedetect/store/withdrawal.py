@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import re
-import shutil
 import sqlite3
 import time
 from collections import defaultdict
@@ -11,13 +9,16 @@ from collections import defaultdict
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.store import recordings
+from modedetect.store import scratch
 from modedetect.store.cached_tables import WHOLE_STUDY
-from modedetect.store.fix_files import read_blocks, write_fix_file
-from modedetect.store.folder import DERIVED_DB, STUDY_DB, Folder, connect
+from modedetect.store.database import DERIVED_DB, STUDY_DB, connect
+from modedetect.store.fix_files import delete_unused_fix_files, read_blocks, write_fix_file
+from modedetect.store.folder import Folder
+from modedetect.store.mentions import erase_mentions
+from modedetect.store.outputs import remove_abandoned_drafts
 from modedetect.timeline.edits import HEIR, RETIRE
 
-Spans = list[tuple[int, int]]
+_Pairs = list[tuple[int, int]]
 
 
 def _hash(folder: Folder, participant: str) -> str:
@@ -60,9 +61,9 @@ def finish(folder: Folder) -> None:
         _erase_fixes(folder, key)
         with folder.writing() as db:
             _erase_rows(db, key, participant)
-    recordings.sweep(folder)
-    for upload in (folder.path / "scratch").iterdir():
-        shutil.rmtree(upload)
+    delete_unused_fix_files(folder)
+    remove_abandoned_drafts(folder)
+    scratch.clear(folder)
     with folder.derived(write=True) as db:
         remaining = json.dumps([row["key"] for row in folder.rows("SELECT key FROM participants")])
         db.execute(
@@ -81,30 +82,30 @@ def finish(folder: Folder) -> None:
 
 def _erase_fixes(folder: Folder, key: int) -> None:
     """Erase every fix that was ever in the participant's trace and is not now in another's."""
-    theirs: dict[int, Spans] = defaultdict(list)
-    others: dict[int, Spans] = defaultdict(list)
+    theirs: dict[int, _Pairs] = defaultdict(list)
+    others: dict[int, _Pairs] = defaultdict(list)
     for row in folder.rows(
         """SELECT * FROM holdings WHERE recording IN (SELECT recording FROM holdings WHERE participant = :key)
            AND (participant = :key OR (participant IS NOT NULL AND removed_at IS NULL))""",
         key=key,
     ):
         (theirs if row["participant"] == key else others)[row["recording"]].append((row["start"], row["end"]))
-    fixes_dir = defaultdict(list)
+    by_file = defaultdict(list)
     for block in folder.rows("SELECT * FROM blocks ORDER BY row_group"):
-        fixes_dir[block["pack"]].append(block)
-    for blocks in fixes_dir.values():
+        by_file[block["pack"]].append(block)
+    for blocks in by_file.values():
         if any(block["recording"] in theirs for block in blocks):
             _rewrite(folder, blocks, theirs, others)
 
 
-def _within(t: np.ndarray, spans: Spans) -> np.ndarray:
+def _within(t: np.ndarray, spans: _Pairs) -> np.ndarray:
     inside = np.zeros(len(t), bool)
     for start, end in spans:
         inside |= (t >= start) & (t < end)
     return inside
 
 
-def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans], others: dict[int, Spans]) -> None:
+def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, _Pairs], others: dict[int, _Pairs]) -> None:
     """Replace one fix file by a copy without the fixes in `theirs`, except those that are also in `others`."""
     kept: dict[int, np.ndarray] = {}
     for block in blocks:
@@ -123,24 +124,7 @@ def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, Spans]
 
 
 def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:
-    # What stays of a file that they shared with others may still name them.
-    mention = re.compile(rf"(?<![^\W_]){re.escape(participant)}(?![^\W_])", re.IGNORECASE)
-    for row in db.execute(
-        """SELECT key, name, device, report FROM recordings WHERE name IN (SELECT name FROM recordings
-           WHERE filed_as = :key OR key IN (SELECT recording FROM holdings WHERE participant = :key))""",
-        {"key": key},
-    ).fetchall():
-        report = json.loads(row["report"])
-        report["warnings"] = [text for text in report.get("warnings", []) if not mention.search(text)]
-        db.execute(
-            "UPDATE recordings SET name = ?, device = ?, report = ? WHERE key = ?",
-            (
-                mention.sub("…", row["name"]),
-                row["device"] and mention.sub("…", row["device"]),
-                json.dumps(report),
-                row["key"],
-            ),
-        )
+    erase_mentions(db, key, participant)
     db.execute("DELETE FROM recordings WHERE key NOT IN (SELECT recording FROM blocks)")
     # Labels that were moved to them stand, retired, in the log that they came from.
     db.execute(

@@ -1,5 +1,6 @@
 """Who may do what. Every operation checks here, against the database, so revoking a link acts at once."""
 
+import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,13 +8,14 @@ from typing import Literal, Self
 
 from filelock import Timeout
 
-from modedetect.errors import Forbidden, Refusal
+from modedetect.errors import Forbidden, Refusal, error_message
 from modedetect.store import links, participants, withdrawal
 from modedetect.store.folder import Folder, open_folder
 
 Role = Literal["owner", "reviewer", "participant"]
 ROLES: tuple[Role, ...] = ("owner", "reviewer", "participant")
 INVALID_LINK = "This link has expired or was revoked. Ask the researcher for a new one."
+UNFINISHED_WITHDRAWAL = "A withdrawal is not finished, so the study still holds that participant's data."
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,12 @@ class Study:
 def open_study(path: str | Path, create: bool = True) -> Study:
     """Open a study as its owner. The folder is made on first use. A withdrawal that was cut off is finished."""
     folder = open_folder(Path(path).expanduser(), create)
-    if withdrawal.is_unfinished(folder):
-        with suppress(Timeout), folder.lock().acquire(blocking=False):
-            withdrawal.finish(folder)
+    if not folder.unusable and withdrawal.is_unfinished(folder):
+        try:
+            with suppress(Timeout), folder.lock().acquire(blocking=False):
+                withdrawal.finish(folder)
+        except (Refusal, OSError) as error:  # The participant is hidden already, and all else must go on working.
+            logging.getLogger(__name__).warning("%s %s", UNFINISHED_WITHDRAWAL, error_message(error))
     return Study(folder)
 
 

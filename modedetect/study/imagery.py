@@ -1,8 +1,6 @@
 """The imagery under the maps. Tile requests tell a provider where participants go, so a new study has none."""
 
 import re
-import shutil
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Literal, Self
@@ -10,15 +8,12 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pydantic import Field, model_validator
 
-from modedetect.errors import Refusal
-from modedetect.files import atomic_write
 from modedetect.settings import Section
-from modedetect.store import tiles
+from modedetect.store import imagery_files, tiles
 from modedetect.study.access import Study, require_owner
 from modedetect.study.settings import Streets, change_settings, read_settings
 
 Provider = Literal["none", "esri", "pdok", "osm", "xyz", "wms", "file"]
-_OWN_FOLDER = "imagery"
 # Leaflet sets these itself, and an address copied from a GIS often holds them.
 _WMS_OWN = {"service", "request", "layers", "styles", "format", "bbox", "width", "height", "srs", "crs", "version"}
 
@@ -111,34 +106,22 @@ def turn_on_aerial_imagery(study: Study) -> None:
         change_settings(study, Imagery, provider="esri")
 
 
-def use_imagery_file(study: Study, file: str | Path, credit: str = "") -> None:
-    """Show a GeoTIFF or MBTiles file, which stays where it is and is served by the app."""
+def use_imagery_file(study: Study, file: str | Path | None, credit: str = "") -> None:
+    """Show a GeoTIFF or MBTiles file, which stays where it is and is served by the app. None is the last one."""
     require_owner(study)
-    path = Path(file).expanduser().resolve()
+    last = imagery_files.locate(study.folder, read_settings(study, Imagery).file)
+    path = last if file is None else Path(file).expanduser().resolve()
     found = tiles.read_extent(path)
-    stored = path.relative_to(study.folder.path) if path.is_relative_to(study.folder.path) else path
-    change_settings(study, Imagery, provider="file", file=stored.as_posix(), credit=credit, **found._asdict())
+    stored = imagery_files.stored_name(study.folder, path)
+    change_settings(study, Imagery, provider="file", file=stored, credit=credit, **found._asdict())
 
 
 def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "") -> None:
     """Store an uploaded GeoTIFF or MBTiles file in the study, in place of the last one, and show it."""
     require_owner(study)
-    folder = study.folder.path / _OWN_FOLDER
-    folder.mkdir(exist_ok=True)
-    ending = Path(name).suffix.lower()
-    if ending not in tiles.ENDINGS:
-        raise Refusal(f"{name} is not a GeoTIFF or MBTiles file.")
-    path = folder / f"{time.time_ns()}{ending}"
-    with atomic_write(path) as draft:
-        with draft.open("wb") as file:
-            shutil.copyfileobj(content, file)
-        try:
-            tiles.read_extent(draft)
-        except Refusal as refusal:
-            raise Refusal(str(refusal).replace(draft.name, name)) from refusal
+    path = imagery_files.store_upload(study.folder, name, content)
     use_imagery_file(study, path, credit)
-    for earlier in set(folder.iterdir()) - {path}:
-        earlier.unlink()
+    imagery_files.delete_other_uploads(path)
 
 
 def read_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
@@ -146,6 +129,6 @@ def read_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
     imagery = read_settings(study, Imagery)
     if imagery.provider != "file" or not imagery.min_zoom <= z <= imagery.max_zoom or max(x, y) >= 2**z:
         return None
-    tile = tiles.read_tile(study.folder.path / imagery.file, z, x, y)
+    tile = tiles.read_tile(imagery_files.locate(study.folder, imagery.file), z, x, y)
     kind = tile and tiles.media_type(tile)
     return (tile, kind) if tile and kind else None

@@ -1,4 +1,4 @@
-"""Requests to withdraw, and the button that erases a participant."""
+"""Requests to run_withdrawal, and the button that erases a participant."""
 
 from datetime import UTC, datetime
 
@@ -7,7 +7,7 @@ import streamlit as st
 from modedetect.study.access import Study
 from modedetect.study.jobs import start_job
 from modedetect.study.participants import participants
-from modedetect.study.people.withdrawal import backups_holding, withdraw, withdrawal_times
+from modedetect.study.people.withdrawal import backups_holding, run_withdrawal, withdrawal_times
 from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.views.jobs import show_job
 from modedetect.views.links import NEW_LINKS_KEY
@@ -70,5 +70,5 @@ def _confirmation(study: Study, participant: str) -> None:
         return
     st.session_state.pop(NEW_LINKS_KEY, None)
     # The job's title outlives the erasure, so it must not name them.
-    start_job(study, "withdraw", "Withdrawal", withdraw, participant)
+    start_job(study, "withdraw", "Withdrawal", run_withdrawal, participant)
     st.rerun()

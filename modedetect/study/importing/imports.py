@@ -12,7 +12,7 @@ from modedetect.formats.contents import Answers, TraceFile
 from modedetect.formats.sources.archives import release_archives
 from modedetect.formats.sources.finding import Source, find_sources
 from modedetect.progress import Progress, silent
-from modedetect.store import recordings
+from modedetect.store.fix_files import delete_unused_fix_files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.outcomes import Outcome
 from modedetect.study.importing.parallel_reading import read_batches, split_recordings
@@ -63,7 +63,7 @@ def store_traces(
                     outcomes += importer.store(files)
                     progress(done / total, f"Reading files ({len(outcomes):,} of {len(sources):,})")
         finally:
-            recordings.sweep(study.folder)  # Also what an import that was killed left behind.
+            delete_unused_fix_files(study.folder)  # Also what an import that was killed left behind.
     return outcomes
 
 

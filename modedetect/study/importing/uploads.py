@@ -15,7 +15,8 @@ from modedetect.formats.sources.file_names import is_companion
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.time_zones import zone_named
 from modedetect.progress import Progress, progress_part, silent
-from modedetect.store import recordings, uploads
+from modedetect.store import uploads
+from modedetect.store.fix_files import delete_unused_fix_files
 from modedetect.store.uploads import Files as Files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
@@ -78,7 +79,7 @@ def open_uploads(study: Study) -> dict[str, Upload]:
     if any(map(_is_abandoned, found.values())):
         with suppress(Timeout), study.folder.lock().acquire(blocking=False):
             _discard_abandoned(study)
-            recordings.sweep(study.folder)
+            delete_unused_fix_files(study.folder)
     return {name: upload for name, upload in found.items() if upload.state == "asking"}
 
 

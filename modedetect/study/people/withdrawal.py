@@ -2,6 +2,7 @@
 
 from modedetect.progress import Progress, silent
 from modedetect.store import backups, participants, withdrawal
+from modedetect.store.mentions import redact_file_name
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.locking import data_lock
 
@@ -27,6 +28,11 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
             withdrawal.begin(study.folder, require_participant(study, participant), participant)
         withdrawal.finish(study.folder)
     return earlier
+
+
+def run_withdrawal(study: Study, participant: str, progress: Progress = silent) -> list[tuple[str, float]]:
+    """Run `withdraw` as a job. A job's result is stored, so the ID is taken out of the backups' names."""
+    return [(redact_file_name(path, participant), at) for path, at in withdraw(study, participant, progress)]
 
 
 def withdrawal_times(study: Study) -> list[float]:

@@ -12,6 +12,7 @@ from modedetect.errors import Refusal
 from modedetect.formats.reading import read_participants
 from modedetect.formats.sources.finding import find_sources
 from modedetect.settings import Section
+from modedetect.store.scratch import temporary_file
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.settings import read_settings_of_each, write_settings_of_each
 
@@ -66,6 +67,13 @@ def import_attributes(study: Study, path: str | Path) -> AttributeMatch:
     write_settings_of_each(study, {id: value for id, value in new.items() if value != old.get(id)})
     unknown = sorted(set(rows) - set(row_of.values()))
     return AttributeMatch(list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of])
+
+
+def upload_attributes(study: Study, name: str, data: bytes) -> AttributeMatch:
+    """Store a table of participants that a browser sent."""
+    require_owner(study)
+    with temporary_file(study.folder, f"participants{Path(name).suffix}", data) as path:
+        return import_attributes(study, path)
 
 
 def _matches(people: list[str], rows: list[str]) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """Exports that the page prepares for the browser. Only the newest is kept, and only while it is up to date."""
 
-import shutil
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from modedetect.exports.sharing import Sharing
 from modedetect.progress import Progress, silent
+from modedetect.store import scratch
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
 from modedetect.study.caching import cache_key
@@ -16,8 +16,6 @@ from modedetect.study.reporting.exports import When, export
 from modedetect.study.reporting.results import travel_key
 from modedetect.study.settings import About, read_settings
 from modedetect.traces.sequences import SequenceLimits
-
-_FOLDER = "download"
 
 
 class DownloadRequest(BaseModel):
@@ -48,10 +46,7 @@ def _inputs(study: Study) -> str:
 def prepare_download(study: Study, order: DownloadRequest, progress: Progress = silent) -> Download:
     """Export into a scratch folder of the study, and delete the previous download."""
     require_owner(study)
-    folder = study.folder.scratch() / _FOLDER
-    for old in folder.parents[1].glob(f"*/{_FOLDER}"):
-        shutil.rmtree(old.parent, ignore_errors=True)
-    folder.mkdir()
+    folder = scratch.replace_download_folder(study.folder)
     refresh_detections(study, progress=progress)
     inputs, name = _inputs(study), f"{order.what}{'-for-sharing' * order.share}{order.ending}"
     exported = export(

@@ -1,7 +1,5 @@
 """The tab on which days and people count, with the rules and the table of participants."""
 
-import shutil
-from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -9,8 +7,7 @@ import streamlit as st
 from modedetect.analysis.travel.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
-from modedetect.study.access import Study
-from modedetect.study.reporting.attributes import AttributeMatch, import_attributes
+from modedetect.study.reporting.attributes import AttributeMatch, upload_attributes
 from modedetect.study.settings import change_settings
 from modedetect.views import downloads
 from modedetect.views.results.filters import View
@@ -69,7 +66,7 @@ def _participants(view: View) -> None:
     upload = st.file_uploader("Table of participants", label_visibility="collapsed")
     if upload and st.session_state.get("table read") != upload.file_id:
         try:
-            st.session_state["table matched"] = _stored(view.study, upload.name, upload.getvalue())
+            st.session_state["table matched"] = upload_attributes(view.study, upload.name, upload.getvalue())
         except Refusal as refusal:
             st.error(escape_markdown(refusal))
         else:
@@ -83,16 +80,6 @@ def _participants(view: View) -> None:
                 st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
     if len(table.columns):
         st.dataframe(table.rename_axis("participant"), height=min(250, 38 + 35 * len(table)))
-
-
-def _stored(study: Study, name: str, data: bytes) -> AttributeMatch:
-    folder = study.folder.scratch()
-    try:
-        path = folder / f"participants{Path(name).suffix}"
-        path.write_bytes(data)
-        return import_attributes(study, path)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _ranking(view: View) -> None:

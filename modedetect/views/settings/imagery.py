@@ -79,6 +79,6 @@ def _own_file(study: Study, imagery: Imagery) -> None:
             if upload:
                 upload_imagery(study, upload.name, upload, credit)
             elif path or imagery.file:
-                use_imagery_file(study, path or study.folder.path / imagery.file, credit)
+                use_imagery_file(study, path or None, credit)
             else:
                 raise Refusal("Upload a file, or give its path.")

@@ -118,7 +118,7 @@ def test_a_cancelled_import_keeps_whole_files_and_a_rerun_completes_it(empty_stu
     monkeypatch.setattr(parallel_reading, "_BATCH_FILES", 1)
     for number in range(4):
         write(tmp_path / f"in/P{number}.csv", walk(f"0{number}:00"))
-    (empty_study.folder.fixes_dir / "left by a kill.parquet").write_bytes(b"PAR1")
+    (empty_study.folder.fixes_dir / f".draft-0123abcd-{'0' * 32}.parquet").write_bytes(b"PAR1")
 
     def cancel(share, text):
         if share > 0.4:

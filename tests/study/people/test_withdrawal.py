@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from modedetect.store import recordings, withdrawal
+from modedetect.store import recordings, scratch, withdrawal
 from modedetect.store.recordings import Ownership
 from modedetect.study.access import open_study, require_participant
 from modedetect.study.caching import cache_get, cache_put
@@ -57,7 +57,7 @@ def test_nothing_of_a_withdrawn_participant_is_left_in_the_folders_bytes(study, 
     train(study, "forest")
     refresh_detections(study)
     cache_put(study, "analysis", "inputs", {"table": pd.DataFrame({"participant": [GONE]})})
-    (study.folder.scratch() / shared_file.name).write_bytes(shared_file.read_bytes())
+    (scratch.make_folder(study.folder) / shared_file.name).write_bytes(shared_file.read_bytes())
     others = read_timeline(study, "S01")
     assert files_holding(study, GONE)
     assert files_holding(study, NOTE)
