@@ -16,8 +16,13 @@ _SIGNATURES = (
     (rb"\0\0.{4}OSMHeader", "OpenStreetMap PBF"),
 )
 _ROOTS = {"gpx": "GPX", "trainingcenterdatabase": "TCX", "kml": "KML", "osm": "OpenStreetMap XML"}
+_OVERLAND = r'(?s)\A(?=.*"coordinates")(?=.*"horizontal_accuracy").*"(battery_state|motion|desired_accuracy)"'
 _JSON_MARKS = (
     (r'"_type"\s*:\s*"location"', "OwnTracks"),
+    (r'"key"\s*:\s*"(background|statemachine|stats|config|manual|segmentation|analysis)/', "OpenPATH"),
+    (r'"sensor"\s*:\s*"lamp\.', "mindLAMP"),
+    (_OVERLAND, "Overland"),
+    (r'"timelineObjects"', "Google Semantic History"),
     (r'"timelineEdits"', "Google Timeline Edits"),
     (r'"latitudeE7"', "Google Records"),
     (r'"(semanticSegments|rawSignals|timelinePath|topCandidate|timelineMemory)"\s*:', "Google Timeline"),
@@ -60,11 +65,11 @@ def recognise(source: Source) -> str:
     if re.match(r"(```\w*|//.*)\s*\n\s*[\[{<]", text):
         raise Refusal("Its first line is a comment or a code fence, which JSON and XML do not allow. Remove it.")
     if re.match(r'\{\s*["}]|\[\s*[{\]]', text):
-        if '"timelineObjects"' in text:
-            raise Refusal("It holds Google's own visits and trips, not fixes. Import Records.json or Timeline.json.")
         return next((format for mark, format in _JSON_MARKS if re.search(mark, text)), "JSON")
-    if re.search(r'(?m)^\S+\t[^\t]*\t\{.*"_type"', text):
+    if re.search(r'(?m)^\S+[ \t][^{\n]*\{.*"_type"\s*:', text):
         return "OwnTracks"
+    if re.match(r"\d{4}-[^{\n]*\{", text) and re.search(_OVERLAND, text):
+        return "Overland"
     if "# Fix,Provider," in text:
         return "GnssLogger"
     if re.search(r"\$[A-Z]{2}(RMC|GGA|GLL|GSV|GSA),", text):

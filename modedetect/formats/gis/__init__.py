@@ -1,0 +1,1 @@
+"""Readers of GeoJSON and GIS layers, which may hold a trace or stops and lines."""

@@ -19,6 +19,7 @@ from modedetect.formats.tables.times import EARLIEST
 Feature = dict[str, Any]
 # GeoJSON has no place of its own for the time of each point, so these have come into use.
 _TIMES = ("coordTimes", "times", "timestamps", "time", "timestamp", "datetimes")
+_PER_POINT = {"speed": ("speeds", "speed"), "accuracy": ("accuracies", "accuracy", "hAccs"), "hdop": ("hdops", "hdop")}
 
 
 def _xy(position: Any) -> tuple[float, float]:
@@ -63,7 +64,7 @@ def _times(properties: Feature, positions: list[Any]) -> list[Any] | None:
 def read_geojson(source: Source, report: ReadReport) -> Layer:
     head = head_text(source)
     path = "item" if head.startswith("[") else "features.item" if '"features"' in head else ""
-    path = "locations.item" if not path and re.search(r'"locations"\s*:\s*\[', head) else path  # Overland
+    path = "locations.item" if not path and re.search(r'"locations"\s*:\s*\[', head) else path
     declared = re.search(r'"crs"\s*:\s*\{.{0,100}?"((?:urn:ogc|EPSG:)[\w:.]+)"', head, re.S)
     system = declared[1] if declared else None
 
@@ -72,7 +73,7 @@ def read_geojson(source: Source, report: ReadReport) -> Layer:
         return to_degrees(x, y, system)
 
     point_xy, track_xy, line_xy = array("d"), array("d"), array("d")
-    tracks: list[tuple[Feature, list[Any], list[Any]]] = []
+    tracks: list[tuple[Feature, dict[str, list[Any]]]] = []
     lines: list[tuple[Feature, int, int]] = []
 
     def points() -> Iterator[Feature]:
@@ -80,9 +81,10 @@ def read_geojson(source: Source, report: ReadReport) -> Layer:
             properties, parts = feature.get("properties") or {}, list(_parts(feature.get("geometry")))
             positions = [p for kind, part in parts for p in (part or () if kind == "LineString" else [part])]
             if len(positions) > 1 and (times := _times(properties, positions)):
-                speeds = _per_point_property(properties, ("speeds", "speed"), len(times)) or [None] * len(times)
+                found = {role: _per_point_property(properties, names, len(times)) for role, names in _PER_POINT.items()}
+                lists = {"time": times} | {role: values for role, values in found.items() if values}
                 track_xy.extend(value for position in positions for value in _xy(position))
-                tracks.append(({k: v for k, v in properties.items() if _applies_to_each_point(k, v)}, times, speeds))
+                tracks.append(({k: v for k, v in properties.items() if _applies_to_each_point(k, v)}, lists))
                 continue
             for kind, part in parts:
                 if kind == "Point":
@@ -103,9 +105,9 @@ def read_geojson(source: Source, report: ReadReport) -> Layer:
     )
     if tracks:
         rows = (
-            {"time": time, "speed": speed, **shared}
-            for shared, times, speeds in tracks
-            for time, speed in zip(times, speeds, strict=True)
+            dict(zip(lists, values, strict=True)) | shared
+            for shared, lists in tracks
+            for values in zip(*lists.values(), strict=True)
         )
         layer.tracks = point_table("GeoJSON", *degrees(track_xy), columns_by_key(rows), report)
     return layer

@@ -5,7 +5,9 @@ import unicodedata
 from functools import lru_cache
 
 _DEGREES = r"(deg|degrees?|dd|decimal|decimaldegrees|wgs84|e[567]|semicircles|raw)?"
-_OF_FIX = r"(gps|gnss|location|loc|position|pos|coords?|coordinates?|geo|stop|station|point|fix|decimal|wgs84)?"
+_NESTED = r"(data|properties|coords?)?(double|sensed)?"
+"""What JSON's nesting, AWARE and OpenPATH put before a name."""
+_OF_FIX = r"(data|gps|gnss|location|loc|position|pos|coords?|coordinates?|geo|stop|station|point|fix|decimal|wgs84)?"
 _CLOCK = r"(utc|gmt|local|loc|z)?"
 _ID = r"(id|code|no|nr|num|number|name|identifier)?"
 _SPEED_UNIT = r"(in)?(ms|mps|kmh|kph|kmph|kmu|kmhr|mph|kn|kts?|knots|cms|mms|mh|met(er|re)s?(per)?s(ec|econd)?)?"
@@ -48,13 +50,16 @@ _NAMES = {
     "milliseconds": (r"ms|msec|millis(econds?)?",),
     "zone": (r"timezone|tz|(utc|tz|timezone)offset",),
     "speed": (
-        rf"(gps|gnss|location|ground|logged|enhanced)?(speed|velocity)(overground|2d)?{_SPEED_UNIT}",
+        rf"{_NESTED}(gps|gnss|location|ground|logged|enhanced)?(speed|velocity)(overground|2d)?{_SPEED_UNIT}",
         rf"(spd|vel|sog|snelheid|geschwindigkeit|vitesse|velocidade?|velocita|tocdo|速度){_SPEED_UNIT}|kmh|kph|mph",
     ),
     "accuracy": (
-        r"(gps|location|position|loc)?(horizontal|horiz|hor|h)?accuracy(in)?(m|meters|metres)?",
+        rf"{_NESTED}(gps|gnss|location|position|loc)?(horizontal|horiz|hor|h)?accuracy(in)?(m|meters|metres)?",
         r"hacc|acc|ehpe|eph|(horizontale)?genauigkeit|nauwkeurigheid",
+        r"(horizontal|position|location|gps)(error|uncertainty|precision)(m|meters|metres)?|accuracyhorizontal",
     ),
+    "hdop": (rf"{_NESTED}(gps|gnss)?(hdop|horizontal(dop|dilution(ofprecision)?))",),
+    "provider": (rf"{_NESTED}(location|position|fix|gps)?provider|(location|position|fix)source|src",),
     "valid": (r"valid|validity", r"(gps)?fix(mode|type|status|quality)?|gpsstatus|status"),
     "participant": (
         rf"(participant?|respondent|subject|deelnemer|teilnehmer){_ID}|pid",

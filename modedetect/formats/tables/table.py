@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -29,6 +30,8 @@ NONE = "none"
 SHEET = "sheet name"
 """The column that tells apart the sheets of a workbook."""
 _MEANINGS = {"lat": "latitude", "lon": "longitude", "start": "start time", "end": "end time"}
+_LISTED = 20
+"""The most columns that a question names."""
 
 
 @dataclass
@@ -88,8 +91,7 @@ class Table:
         filled = [(rank, n) for rank, n in found if cells.matches(self.head[n], r"\S").any()] or found
         best = [n for rank, n in filled if rank == filled[0][0]]
         if any(not self.head[n].equals(self.head[best[0]]) for n in best[1:]):
-            rivals = " and ".join(f"'{self.names[n]}'" for n in best)
-            raise self.question(role, f"Both {rivals} could be the {_MEANINGS.get(role, role)}", best)
+            raise self.question(role, f"Several columns could be the {_MEANINGS.get(role, role)}", best)
         return best[0] if best else None
 
     def required(self, role: str) -> int:
@@ -99,12 +101,20 @@ class Table:
         return found
 
     def missing(self, role: str) -> Question:
-        listed = ", ".join(name[:30] for name in self.names[:15]) + ", ..." * (len(self.names) > 15)
-        return self.question(role, f"No column is named as the {_MEANINGS.get(role, role)} (it has {listed})")
+        return self.question(role, f"No column is named as the {_MEANINGS.get(role, role)}")
 
     def question(self, role: str, problem: str, among: Iterable[int] = ()) -> Question:
-        choices = tuple(self.names[n] for n in among) or tuple(self.names)
-        return Question(f"{problem}. Say which it is with --column {role}=NAME.", f"columns.{role}", choices)
+        """Return a Question that lists the candidates: `among`, or else the columns whose values suit the role."""
+        choices = [self.names[n] for n in among]
+        suited = choices or [name for name, head in zip(self.names, self.head, strict=False) if _suits(role, head)]
+        names = suited or self.names
+        listed = ", ".join(f"'{name[:40]}'" for name in names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
+        return Question(
+            f"{problem}. {'The candidates' if suited else 'Its columns'} are {listed}. "
+            f"Say which it is with --column {role}=NAME.",
+            f"columns.{role}",
+            tuple(choices or dict.fromkeys([*suited, *self.names])),
+        )
 
     def blocks(self, roles: Mapping[Key, int | None]) -> Iterator[dict[Key, Column]]:
         """Yield the columns with these numbers, by role, a block of rows at a time. A role with None is left out."""
@@ -136,6 +146,15 @@ class Table:
         for role, n, side in (("lat", lat, self.find("north_south")), ("lon", lon, self.find("east_west"))):
             preview[role] = cells.degrees(self.head[n], None if side is None else self.head[side])
         return preview
+
+
+def _suits(role: str, head: Column) -> bool:
+    """Return whether a column's first values could be those of a position, a time or a date."""
+    if role in ("lat", "lon"):
+        size = np.abs(cells.degrees(head))
+        return bool(((size <= (90 if role == "lat" else 360)) & (size % 1 > 0)).any())
+    is_time = role in ("time", "date", "start", "end")
+    return is_time and bool(cells.matches(head, r"\d:\d\d|\d[-/.]\d+[-/.]\d|^\d{5,}").any())
 
 
 def join_blocks(blocks: Sequence[dict[Key, Column]]) -> dict[Key, Column]:

@@ -25,10 +25,11 @@ _CLOCK = (
     r"\s*(?P<half>[ap]\.?\s?m\.?)?\s*(?P<zone>[a-z]{0,5}\s*(?:[+-]\d\d?:?\d*)?)(?:\s*[\[(].*[\])])?"
 )
 _STAMP = rf"(?i)^(?:(?P<date>.*[^\s,])(?:[\s,_]+|T))??{_CLOCK}$"
+_DOTTED_CLOCK = r"^(\d+[-/.]\d+[-/.]\d+[,T_ ]+|)(\d\d?)\.(\d\d)(?:$|(\s*[AaPp][Mm]))"
 _RESPELLINGS = (
     (r"^(\d{8})[T_ -]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
     (r"^(\d{8})[T_ -]?(\d\d)(\d\d)(Z|$)", r"\1 \2:\3\4"),
-    (r"^(\d+[-/.]\d+[-/.]\d+[,T_ ]+|)(\d\d?)\.(\d\d)(?:$|(\s*[AaPp][Mm]))", r"\1\2:\3\4"),
+    (_DOTTED_CLOCK, r"\1\2:\3\4"),
     (r"^(\d+[-/.]\d+[-/.]\d+[,T_ ]+)(\d\d?)[.-](\d\d)[.-](\d\d)", r"\1\2:\3:\4"),
     (r"^(\w+ \w+ +\d+) (\d+:\S+(?: \S+)?) (\d{4})$", r"\1 \3 \2"),
     (r"^(\d+:[\d:.]+(?:\s*[AaPp][Mm])?),? +(\d+[-/.]\d+[-/.]\d+)$", r"\2 \1"),
@@ -154,11 +155,18 @@ def _are_serials(counts: Floats) -> bool:
     return bool(in_range and (len(counts) == 1 or np.median(np.abs(np.diff(counts))) < 0.04))
 
 
+def _has_seconds(text: Column) -> bool:
+    """Return whether most times are hh:mm:ss. A short number such as 5.06 among them is damage, not a time."""
+    return bool(cells.matches(text, r"\d:\d\d:\d\d").sum() >= max(1, cells.matches(text, r"\d").sum() / 2))
+
+
 def _parse_times_of_day(column: Column, order: str | None) -> Times:
     """Parse times of day: 63821 and 063821 are 06:38:21, 0830 and 8.30 are 08:30, and 0.354 is a share of the day."""
     text = cells.tidy_cells(column)
     counts = cells.numbers(text)
     counts[cells.matches(text, "(?i)[a-z]$")] = np.nan
+    if _has_seconds(text):
+        counts[cells.matches(text, r"^\d{1,4}([.,]\d\d?)?$")] = np.nan
     known = counts[np.isfinite(counts)]
     if not len(known) or known.max() > 240_000 or _are_serials(known):
         return read_times(text, order)
@@ -196,6 +204,8 @@ def _parse_written(text: Column, respellings: set[str]) -> tuple[Times, list[str
     The patterns of _RESPELLINGS that applied are added to `respellings`, so that later blocks use them too.
     """
     for pattern, plain in _RESPELLINGS:
+        if pattern == _DOTTED_CLOCK and _has_seconds(text[:1000]):
+            continue
         if pattern in respellings or cells.matches(text[:1000], pattern).any():
             respellings.add(pattern)
             text = pc.replace_substring_regex(text, pattern, plain)

@@ -8,6 +8,7 @@ import numpy as np
 from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources import limits
 from modedetect.formats.sources.finding import Source
+from modedetect.formats.tracks.accuracy import estimate_accuracy
 from modedetect.formats.tracks.fixes import Records
 
 _EPOCH = 631_065_600
@@ -39,5 +40,5 @@ def read_fit(source: Source, report: ReadReport) -> Records:
         lat * _DEGREES_PER_SEMICIRCLE,
         lon * _DEGREES_PER_SEMICIRCLE,
         np.where(np.isnan(enhanced), speed, enhanced),
-        accuracy,
+        estimate_accuracy(accuracy),
     )

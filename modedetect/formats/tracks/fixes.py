@@ -13,6 +13,7 @@ from modedetect.formats.tables.dates import YEAR_FIRST
 from modedetect.formats.tables.time_zones import ask_zone, local_to_utc, zone_named
 from modedetect.formats.tables.times import EARLIEST, LATEST, read_times
 from modedetect.formats.tracks import speeds
+from modedetect.formats.tracks.accuracy import estimate_accuracy
 from modedetect.formats.tracks.wrong_dates import correct_rollover, find_strays
 
 LABEL_GAP = 300
@@ -47,13 +48,26 @@ class Records:
                 setattr(self, name, column[rows])
         self.owners = {role: names[rows] for role, names in self.owners.items()}
 
+    def name_owner(self, role: str, names: Column) -> None:
+        """Set each record's `participant` or `device`, unless the column is empty."""
+        if any((owners := cells.categories(names)).categories):
+            self.owners[role] = owners.reorder_categories(sorted(owners.categories))
 
-def parse_records(columns: list[Column], speed_unit: str | None = "m/s", utc: bool = True) -> Records:
+
+def parse_records(
+    columns: list[Column],
+    speed_unit: str | None = "m/s",
+    utc: bool = True,
+    hdop: Column | None = None,
+    provider: Column | None = None,
+) -> Records:
     """Parse text columns of time, latitude, longitude, speed and accuracy.
 
-    `utc` says that the format defines a time without an offset as UTC.
+    `utc` says that the format defines a time without an offset as UTC. `hdop` and `provider` stand in for a
+    missing accuracy.
     """
-    lat, lon, speed, accuracy = (cells.numbers(column) for column in columns[1:])
+    lat, lon, speed, logged = (cells.numbers(column) for column in columns[1:])
+    accuracy = estimate_accuracy(logged, None if hdop is None else cells.numbers(hdop), provider)
     times = read_times(columns[0], YEAR_FIRST)
     t = np.where(times.dated, times.seconds, np.nan)
     return Records(t, lat, lon, speed, accuracy, speed_unit, local=None if utc else ~times.zoned & np.isfinite(t))
@@ -82,8 +96,6 @@ def build_trace(format: str, records: Records, answers: Answers, report: ReadRep
         raise report.nothing_usable("fix", "it has no points with a time and a position")
     _sort_and_deduplicate(records, report)
 
-    if records.accuracy is not None:
-        records.accuracy = np.where(records.accuracy <= 0, np.nan, records.accuracy)
     if records.speed is not None:
         records.speed = np.where(records.speed < 0, np.nan, records.speed)
         answer = answers.speed_unit and speeds.unit_named(answers.speed_unit)

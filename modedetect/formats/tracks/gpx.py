@@ -6,10 +6,14 @@ from modedetect.formats.contents import ReadReport
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.xml_stream import LocalNames, elements
 from modedetect.formats.tables import cells
+from modedetect.formats.tracks.accuracy import is_from_network
 from modedetect.formats.tracks.fixes import Records, parse_records
 
 # Where each child goes in a record, whatever its prefix and however deep among the extensions.
-_PLACES = {"time": 0, "speed": 3, "velocity": 3, "hacc": 4, "accuracy": 4, "accuracy_horizontal": 4}
+_PLACES = {
+    "time": 0, "speed": 3, "velocity": 3, "hacc": 4, "accuracy": 4, "accuracy_horizontal": 4, "horizontalaccuracy": 4,
+    "horizontal_accuracy": 4, "hdop": 5, "src": 6, "provider": 6, "fix": 7,
+}  # fmt: skip
 
 
 def _points(source: Source, report: ReadReport) -> Iterator[list[str | None]]:
@@ -18,7 +22,7 @@ def _points(source: Source, report: ReadReport) -> Iterator[list[str | None]]:
         if names[point.tag] != "trkpt":
             planned += 1
             continue
-        record = [None, point.get("lat"), point.get("lon"), None, None]
+        record = [None, point.get("lat"), point.get("lon"), None, None, None, None, None]
         for child in point.iterdescendants():
             place = _PLACES.get(names[child.tag])
             if place is not None and record[place] is None:
@@ -30,4 +34,8 @@ def _points(source: Source, report: ReadReport) -> Iterator[list[str | None]]:
 
 
 def read_gpx(source: Source, report: ReadReport) -> Records:
-    return parse_records(cells.columns_of(_points(source, report), 5))
+    *columns, hdop, provider, kind = cells.columns_of(_points(source, report), 8)
+    records = parse_records(columns, hdop=hdop, provider=provider)
+    # A position from Wi-Fi or masts is a coarse fix, even where it is marked as no satellite fix.
+    records.no_fix = cells.matches(kind, r"(?i)^\s*none\s*$") & ~is_from_network(provider)
+    return records

@@ -14,18 +14,20 @@ from modedetect.formats.tables import cells
 from modedetect.formats.tracks.fixes import Records, parse_records
 
 Record = tuple[str | None, ...]
+_EXTRAS = ("speed", "accuracy", "hdop", "provider")
+"""The names of the extended data that is read."""
 
 
-def _record(when: str | None, position: str | None, speed: str | None = None, accuracy: str | None = None) -> Record:
+def _record(when: str | None, position: str | None, *extras: str | None) -> Record:
     parts = (position or "").replace(", ", ",").split()
     lon, lat, *_ = *(parts if len(parts) > 1 else "".join(parts).split(",")), None
-    return when, lat, lon, speed, accuracy
+    return when, lat, lon, *extras
 
 
 def _track_points(source: Source, report: ReadReport) -> Iterator[Record]:
     """Yield the points of each gx:Track, which holds times, positions and other values in parallel lists."""
     names = LocalNames()
-    lists: dict[str, list[str | None]] = {"when": [], "coord": [], "speed": [], "accuracy": []}
+    lists: dict[str, list[str | None]] = {name: [] for name in ("when", "coord", *_EXTRAS)}
 
     def track() -> Iterator[Record]:
         times, positions, *extras = lists.values()
@@ -56,15 +58,15 @@ def _placemark(placemark: Any) -> Record | None:
         data.get("name", "").lower(): data.findtext("{*}value") or data.text
         for data in placemark.iter("{*}Data", "{*}SimpleData")
     }
-    return _record(when, position, values.get("speed"), values.get("accuracy")) if position else None
+    return _record(when, position, *map(values.get, _EXTRAS)) if position else None
 
 
 def _read(sources: list[Source], report: ReadReport) -> Records:
-    columns = cells.columns_of(chain.from_iterable(_track_points(source, report) for source in sources), 5)
+    columns = cells.columns_of(chain.from_iterable(_track_points(source, report) for source in sources), 7)
     if not len(columns[0]):
         placemarks = (found for source in sources for found in elements(source, "kml", ("Placemark",), report))
-        columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 5)
-    return parse_records(columns, speed_unit=None, utc=False)
+        columns = cells.columns_of(filter(None, map(_placemark, placemarks)), 7)
+    return parse_records(columns[:5], speed_unit=None, utc=False, hdop=columns[5], provider=columns[6])
 
 
 def read_kml(source: Source, report: ReadReport) -> Records:

@@ -13,8 +13,8 @@ from modedetect.formats.tables import cells
 from modedetect.formats.tracks.fixes import Records, parse_records
 
 
-def _recorded(source: Source, report: ReadReport) -> Iterator[dict[str, Any]]:
-    """Yield the messages of a .rec file, which has one on each line."""
+def logged_messages(source: Source, report: ReadReport) -> Iterator[dict[str, Any]]:
+    """Yield the JSON object that follows the time on each line of a log, such as a .rec file."""
     for line in text_lines(source):
         if line.strip():
             try:
@@ -32,12 +32,12 @@ def _exported(source: Source, report: ReadReport) -> Iterator[dict[str, Any]]:
 
 
 def read_owntracks(source: Source, report: ReadReport) -> Records:
-    keys = ("tst", "lat", "lon", "vel", "acc", "username", "device")
-    messages = (_exported if head_text(source).startswith(("[", "{")) else _recorded)(source, report)
+    keys = ("tst", "lat", "lon", "vel", "acc", "source", "username", "device")
+    messages = (_exported if head_text(source).startswith(("[", "{")) else logged_messages)(source, report)
     rows = (tuple(map(message.get, keys)) for message in messages if message.get("_type") == "location")
-    *columns, users, devices = cells.columns_of(rows, len(keys))
-    records = parse_records(columns, "km/h")
+    *columns, provider, users, devices = cells.columns_of(rows, len(keys))
+    records = parse_records(columns, "km/h", provider=provider)
     for owner, column in (("participant", users), ("device", devices)):
         if len(set(cells.distinct(column)[0]) - {""}) > 1:
-            records.owners[owner] = cells.texts(column)
+            records.name_owner(owner, column)
     return records

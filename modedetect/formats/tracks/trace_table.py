@@ -21,6 +21,8 @@ from modedetect.formats.tables.table import NONE, SHEET, Table, join_blocks
 from modedetect.formats.tables.table_times import TimeColumns, elapsed_instants, require_time_columns, table_instants
 from modedetect.formats.tables.times import TimeReader, read_times
 from modedetect.formats.tracks import speeds
+from modedetect.formats.tracks.accuracy import estimate_accuracy
+from modedetect.formats.tracks.app_tables import as_app_table
 from modedetect.formats.tracks.fixes import Records, build_trace
 from modedetect.formats.tracks.wrong_dates import correct_rollover
 
@@ -37,10 +39,20 @@ _LOGGERS = (
     ({"secondselapsed", "horizontalaccuracy"}, "m/s"),  # Sensor Logger
     ({"provider", "hdop", "geoidheight"}, "m/s"),  # GPSLogger
     ({"tst", "vel"}, "km/h"),  # OwnTracks
+    ({"deviceid", "doublespeed"}, "m/s"),  # AWARE
+    ({"deviceid", "data", "provider"}, "m/s"),  # AWARE, with its fields packed as JSON
 )
 _POSITION_ROLES = ("lat", "lon", "position", "north_south", "east_west")
-_NO_FIX = r"(?i)^\W*(no[ _-]?fix|invalid|void|v)\W*$"
-_NOT_VALID = r"(?i)^\W*(no[ _-]?fix|invalid|void|v|0(\.0)?|false|no?|none)\W*$"
+_ACCURACY_ROLES = ("accuracy", "hdop", "provider")
+_METRES = {"ft": 0.3048, "feet": 0.3048, "mm": 0.001, "cm": 0.01, "km": 1000}
+_NO_FIX = r"no[ _-]?fix|invalid|void|v|estimated( mode)?|dead[ _-]?reckoning|simulat\w+"
+# Values that mean no fix only in a column of this name. The qualities are those of NMEA's GGA.
+_NO_FIX_BY_COLUMN = {
+    "valid": r"0(\.0)?|false|no?|none",
+    "fix": "none",
+    "fixtype": "none",
+    "fixquality": r"[0678](\.0)?",
+}
 _RECEIVER_MODES = re.compile(r"[0-3](\.0)?|[23]-?d|[adenm]|d?gps|sps|no fix|auto(nomous)?|", re.I)
 
 
@@ -59,7 +71,8 @@ def participant_column(table: Table) -> int | None:
 
 
 def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFile:
-    with table.asking(answers):
+    table, chosen = as_app_table(table, source, answers.columns)
+    with table.asking(replace(answers, columns=chosen)):
         keys = set(table.keys)
         unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
         if (keys >= _COLUMBUS or keys >= _HAICOM) and cells.matches(
@@ -69,17 +82,18 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
         roles = position_roles(table)
         clock = require_time_columns(table)
         roles |= {"time": clock.time, "date": clock.date, "participant": participant_column(table)}
-        optional = ("speed", "accuracy", "valid", "device", "mode", "source", "milliseconds", "zone")
+        optional = ("speed", *_ACCURACY_ROLES, "valid", "device", "mode", "source", "milliseconds", "zone")
         roles |= {role: table.find(role) for role in optional}
+        if roles["provider"] is None:
+            roles["provider"] = roles["source"]
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
         records, columns, zone = _records(table, roles, clock, source, answers)
         if (n := roles["speed"]) is not None:
             records.speed_unit = _speed_unit(table.names[n], table.head[n]) or unit
-        if (n := roles["accuracy"]) is not None and records.accuracy is not None:
-            records.accuracy *= 0.3048 if unit_of(table.names[n]).lower() in ("ft", "feet") else 1
         if (n := roles["valid"]) is not None:
-            records.no_fix = cells.matches(columns["valid"], _NOT_VALID if table.keys[n] == "valid" else _NO_FIX)
+            words = f"{_NO_FIX}|{_NO_FIX_BY_COLUMN.get(table.keys[n].removeprefix('gps'), _NO_FIX)}"
+            records.no_fix = cells.matches(columns["valid"], rf"(?i)^\W*({words})\W*$")
         records.modes = _modes(columns, chosen="mode" in table.chosen)
         _ask_about_id_column(records, columns, table)
         trace = build_trace(table.format, records, answers, table.report)
@@ -94,8 +108,10 @@ def _records(
     Each block is converted to numbers as it is read, because its text takes twice the memory.
     """
     lat, lon, reader, rest = GrowingArray(), GrowingArray(), TimeReader(), []
-    numeric_roles = ("speed", "accuracy", "time") if clock.elapsed else ("speed", "accuracy")
+    numeric_roles = ("speed", "time") if clock.elapsed else ("speed",)
     buffers = {role: GrowingArray() for role in numeric_roles if roles[role] is not None}
+    accuracy = GrowingArray() if any(roles[role] is not None for role in _ACCURACY_ROLES) else None
+    metres = 1 if (n := roles["accuracy"]) is None else _METRES.get(unit_of(table.names[n]).lower(), 1)
     named: dict[str, list[pd.Categorical]] = {role: [] for role in ("participant", "device") if roles[role] is not None}
     for block in table.blocks(roles):
         for role, names in named.items():
@@ -104,6 +120,8 @@ def _records(
             buffer.add(values)
         for role, buffer in buffers.items():
             buffer.add(cells.numbers(block.pop(role)))
+        if accuracy is not None:
+            accuracy.add(_pop_accuracy(block, metres))
         if "time" in block and "date" not in block:
             reader.add(block.pop("time"))
         rest.append({role: column for role, column in block.items() if role not in _POSITION_ROLES})
@@ -121,7 +139,18 @@ def _records(
     else:
         t, zone = elapsed_instants(table, clock, numbers["time"], answers)
     place = positions_in_degrees(table, roles, lat.taken(), lon.taken())
-    return Records(t, *place, numbers.get("speed"), numbers.get("accuracy"), owners={**owners}), columns, zone
+    records = Records(
+        t, *place, numbers.get("speed"), None if accuracy is None else accuracy.taken(), owners={**owners}
+    )
+    return records, columns, zone
+
+
+def _pop_accuracy(block: dict[str, Column], metres: float) -> Floats:
+    """Remove a block's columns on accuracy, and return the accuracy that they give. `metres` is the file's unit."""
+    count = len(next(iter(block.values())))
+    logged = cells.numbers(block.pop("accuracy")) * metres if "accuracy" in block else np.full(count, np.nan)
+    hdop = cells.numbers(block.pop("hdop")) if "hdop" in block else None
+    return estimate_accuracy(logged, hdop, block.pop("provider", None))
 
 
 def _owners(named: dict[str, list[pd.Categorical]]) -> dict[str, pd.Categorical]:

@@ -1,0 +1,1 @@
+"""Readers of stops and lines: GTFS, OpenStreetMap and tables."""

@@ -145,3 +145,30 @@ def test_googles_timeline_edits_give_their_raw_positions(trace):
     edits = [{"rawSignal": {"signal": {"position": fix}}}, {"placeAggregates": {}}]
     got = trace(json.dumps({"timelineEdits": edits}), "Timeline Edits.json")
     assert got.fixes[["t", "lat", "accuracy"]].to_numpy().tolist() == [[T, 52.1, 9]]
+
+
+@pytest.mark.parametrize("between", ["\t*     \t", " * ", "    *      ", " "])
+def test_an_owntracks_log_may_be_parted_by_tabs_or_spaces(trace, between):
+    message = json.dumps({"_type": "location", "tst": T, "lat": 52, "lon": 5})
+    assert trace(f"2024-06-15T10:30:05Z{between}{message}\n", "a.rec").fixes["t"].tolist() == [T]
+
+
+@pytest.mark.parametrize("damaged", ["5.06", "5,06", "5", "0506"])
+@pytest.mark.parametrize(("header", "joint"), [("date;time", ";"), ("time", " ")])
+def test_a_short_number_among_times_with_seconds_is_no_time(trace, damaged, header, joint):
+    rows = "".join(f"2024-06-15{joint}{time};52;5\n" for time in ("10:30:05", damaged, "10:30:07"))
+    got = trace(f"{header};lat;lon\n{rows}", timezone="UTC")
+    assert (got.fixes["t"].tolist(), got.dropped) == ([T, T + 2], {"no readable time": 1})
+
+
+@pytest.mark.parametrize(
+    ("text", "listed"),
+    [
+        ("time,note,a,b\n2024-06-15T10:30:05Z,x,52.1,105.2\n", "candidates are 'a'. "),
+        ("lat,lon,a,b\n52,5,2024-06-15T10:30:05Z,2024-06-15T10:31:05Z\n", "candidates are 'a', 'b'. "),
+        ("lat,lon,note\n52,5,x\n", "columns are 'lat', 'lon', 'note'. "),
+    ],
+)
+def test_a_question_about_a_column_lists_the_candidates(trace, text, listed):
+    with pytest.raises(Question, match=listed):
+        trace(text)
