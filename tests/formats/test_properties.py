@@ -31,7 +31,7 @@ STREAMED = [name for name in WRITERS if not name.endswith(("xlsx", "parquet", "k
 
 
 def read(path):
-    return read_trace(find_sources([path])[0][0], Answers())
+    return read_trace(find_sources([path])[0][0], Answers(rollover="no"))
 
 
 @pytest.mark.parametrize("name", WRITERS)
