@@ -17,6 +17,7 @@ PAGES = [
     Page("settings", "Settings", "settings", ("owner",)),
     Page("my_trips", "My trips", "route", ("participant",)),
 ]
+ROUTES = routes()
 
 
 def main() -> None:
@@ -24,4 +25,4 @@ def main() -> None:
 
 
 # With a function for a script, Streamlit never runs a file of pages/ by itself, not even for a deep link.
-app = st.App(main, routes=routes(), middleware=[Middleware(Gate)])
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate, [page.url_path for page in PAGES], ROUTES)])

@@ -1,11 +1,14 @@
 """Middleware that admits a request or a websocket only with the session cookie of a valid personal link."""
 
+import re
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from modedetect.intervals import DAY_S
@@ -21,12 +24,9 @@ PARTICIPANT_REQUESTS_A_MINUTE = 1200
 """The study's own map tiles count too, and a trip takes about ten."""
 MAX_PARTICIPANT_MESSAGE_BYTES = 64 * 2**10
 
-# The program's own files, which say nothing about the study.
-_PUBLIC = ("/_stcore/health", "/static/", "/assets/", "/favicon.")
-# Streamlit's routes for downloads, uploads and the rest do not ask whose session a file belongs to.
-_OWNERS = ("/media", "/_stcore/", "/auth/", "/oauth2callback")
-_HOST_CONFIG = "/_stcore/host-config"
-_EVERYONES = (_HOST_CONFIG, "/_stcore/bidi-components/")
+_HEALTH, _HOST_CONFIG, _STREAM = "/_stcore/health", "/_stcore/host-config", "/_stcore/stream"
+_PUBLIC = re.compile(rf"{_HEALTH}|/favicon\.(png|ico)|/(static|assets)/.*")
+"""The program's own files, which say nothing about the study."""
 _COOKIE_S = 180 * DAY_S
 _HEADERS = {
     "X-Frame-Options": "SAMEORIGIN",
@@ -39,19 +39,39 @@ _OTHER_SITE = "Requests from other sites are refused. A proxy must pass on the H
 
 
 class Gate:
-    def __init__(self, app: ASGIApp) -> None:
-        self.app, self.rate_limit = app, RateLimit(PARTICIPANT_REQUESTS_A_MINUTE, 60)
+    """Reviewers and participants reach the `pages` and the app's own `routes`, which check their rights themselves.
+
+    Of Streamlit's routes they reach only those that a page needs to start. The rest, such as downloads and uploads, do
+    not ask whose session a file belongs to, so they are the owner's, and so is any that a later Streamlit adds.
+    """
+
+    def __init__(self, app: ASGIApp, pages: Iterable[str], routes: Sequence[BaseRoute]) -> None:
+        self.app, self.routes, self.rate_limit = app, routes, RateLimit(PARTICIPANT_REQUESTS_A_MINUTE, 60)
+        # Streamlit's script looks for its server below the page's path first.
+        self.open_paths = {
+            f"{page}{ending}"
+            for page in ("", *(f"/{page}" for page in pages))
+            for ending in ("", "/", _HEALTH, _HOST_CONFIG)
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":
             await self._websocket(HTTPConnection(scope), receive, send)
-        elif scope["path"].startswith(_PUBLIC):
+        elif _PUBLIC.fullmatch(scope["path"]):
             await self.app(scope, receive, _with_headers(send, "no-cache"))
         else:
             response = await self._intercept(HTTPConnection(scope))
             await (response or self.app)(scope, receive, _with_headers(send, "no-store"))
+
+    def _may_reach(self, actor: Actor, scope: Scope) -> bool:
+        if actor.role == "owner":
+            return True
+        if scope["type"] == "websocket":
+            return bool(scope["path"] == _STREAM)
+        is_open = scope["method"] in ("GET", "HEAD") and scope["path"] in self.open_paths
+        return is_open or any(route.matches(scope)[0] != Match.NONE for route in self.routes)
 
     def _too_fast(self, actor: Actor) -> bool:
         return actor.role == "participant" and not self.rate_limit.allows(actor.key)
@@ -67,7 +87,7 @@ class Gate:
             return _not_signed_in(request)
         if self._too_fast(actors[0]):
             return JSONResponse({"message": _TOO_FAST}, 429, {"Retry-After": "60"})
-        if actors[0].role != "owner" and path.startswith(_OWNERS) and not path.startswith(_EVERYONES):
+        if not self._may_reach(actors[0], request.scope):
             return JSONResponse({"message": "Only the study's owner can do this."}, 403)
         if actors[0].role == "participant" and path == _HOST_CONFIG:
             # My trips works on without Streamlit's connection, so no dialog about it may cover the page.
@@ -76,7 +96,8 @@ class Gate:
 
     async def _websocket(self, request: HTTPConnection, receive: Receive, send: Send) -> None:
         actors = await _actors(request)
-        if not _is_own_origin(request) or not actors or self._too_fast(actors[0]):
+        admitted = _is_own_origin(request) and actors and self._may_reach(actors[0], request.scope)
+        if not admitted or self._too_fast(actors[0]):
             await send({"type": "websocket.close", "code": 1008})
             return
         MutableHeaders(scope=request.scope)[LINKS_HEADER] = " ".join(str(actor.link) for actor in actors)

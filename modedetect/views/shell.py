@@ -23,6 +23,10 @@ class Page(NamedTuple):
     icon: str
     roles: tuple[str, ...]
 
+    @property
+    def url_path(self) -> str:
+        return self.script.replace("_", "-")
+
 
 def current_study(as_participant: bool = False) -> Study:
     """Return the study with this browser's visitor as the actor, or stop the page. Each operation checks again."""
@@ -44,7 +48,7 @@ def run_page(pages: Sequence[Page]) -> None:
             SITE / "pages" / f"{page.script}.py",
             title=page.title,
             icon=f":material/{page.icon}:",
-            url_path=page.script.replace("_", "-"),
+            url_path=page.url_path,
             visibility="visible" if page in allowed else "hidden",
         )
         for page in pages

@@ -80,6 +80,10 @@ def test_the_public_files_lead_nowhere_else(server, path):
         ("POST", "/_stcore/agent/interact"),
         ("POST", "/_stcore/agent/mcp"),
         ("GET", "/auth/login"),
+        ("GET", "/component/streamlit_folium.st_folium/index.html"),
+        ("GET", "/a-route-of-a-later-streamlit"),
+        ("GET", "/api/a-route-of-a-later-streamlit"),
+        ("POST", "/my-trips"),
     ],
 )
 def test_streamlits_own_routes_are_the_owners(server, client, method, path):

@@ -2,6 +2,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from starlette.responses import Response
+from starlette.routing import Route
 
 from modedetect.server import gate, rate_limit, visitors
 from modedetect.study.people.links import make_link
@@ -13,7 +14,7 @@ def test_a_participant_who_asks_too_fast_waits_and_nobody_else_does(study, monke
     monkeypatch.setattr(rate_limit, "monotonic", lambda: now[0])
     people = {name: study_as(study, "participant", name) for name in ("S01", "S02")} | {"owner": study}
     monkeypatch.setattr(gate, "visitors", lambda cookies: [people[cookies["who"]]])
-    guarded = gate.Gate(Response())
+    guarded = gate.Gate(Response(), [], [Route("/api/edits", Response())])
 
     async def note(message):
         statuses.extend(filter(None, [message.get("status")]))
