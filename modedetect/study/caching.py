@@ -1,18 +1,21 @@
-"""Caching results until their inputs change. Nothing is invalidated by hand."""
+"""Caching results until their inputs change. Nothing is invalidated by hand.
+
+Every key is a `cache_key` of values, and is only ever compared whole. Each builds on the one before:
+`settings_key` (the code, stops and common settings), `input_keys` (one participant's data), `study_key` (everyone's).
+"""
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
 from typing import Any, Literal
 
 import pandas as pd
 from pydantic_core import to_json
 
-from modedetect.locations import ASSETS, PACKAGE
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import cached_tables, edits, recordings, stops
 from modedetect.study.access import Study, require_owner, visible_participants
+from modedetect.study.code_version import code_hash
 from modedetect.study.parallel import run_tasks
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings, read_settings_of_each
@@ -25,24 +28,17 @@ Depends = Literal["fixes", "labels", "timeline"]
 DETECTIONS = "detections"
 
 
-@cache
-def _code_hash() -> str:
-    """Return a hash of the source, since an installation from git changes without a new version number."""
-    packages = ("traces", "transit", "timeline", "methods", "analysis", "study")
-    files = [path for package in packages for path in sorted((PACKAGE / package).rglob("*.py"))]
-    files += [PACKAGE / "modes.py", ASSETS / "starter.model"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
-
-
 def cache_key(*inputs: object) -> str:
-    """Return a cache key for any values that JSON can hold, settings too, under this version of the code."""
-    return hashlib.sha256(to_json([_code_hash(), *inputs], inf_nan_mode="strings")).hexdigest()[:32]
+    """Return a cache key for any values that JSON can hold, settings too."""
+    return hashlib.sha256(to_json(inputs, inf_nan_mode="strings")).hexdigest()[:32]
 
 
 def settings_key(study: Study) -> str:
-    """Return a cache key for the stops and the settings that all work on traces depends on."""
+    """Return a cache key for the code, the stops and the settings that all work on traces depends on."""
     modes = read_settings(study, Modes).model_dump(exclude={"modes": {"__all__": {"colour"}}})
-    return cache_key(modes, read_settings(study, TraceLimits), stops.fingerprint(study.folder))
+    return cache_key(
+        code_hash(study.folder.path), modes, read_settings(study, TraceLimits), stops.fingerprint(study.folder)
+    )
 
 
 def input_keys(study: Study, depends: Depends) -> dict[str, str]:
@@ -60,6 +56,11 @@ def input_keys(study: Study, depends: Depends) -> dict[str, str]:
     }
 
 
+def study_key(study: Study, depends: Depends, *inputs: object) -> str:
+    """Return the cache key of a result about the whole study, from everyone's data and any further `inputs`."""
+    return cache_key(input_keys(study, depends), *inputs)
+
+
 def compute_cached(
     study: Study,
     name: str,
@@ -71,7 +72,7 @@ def compute_cached(
     reads_fixes: bool = False,
     text: str = "Reading traces",
 ) -> pd.DataFrame:
-    """`compute(study, participant, *arguments)` of each participant, as one table with a `participant` column.
+    """Return `compute(study, participant, *arguments)` of each participant, as one table with a `participant` column.
 
     Only those whose inputs changed are computed again: on every core, if that `reads_fixes`. The arguments
     are part of the key, so pass any further settings among them.
@@ -97,7 +98,7 @@ def _current_keys(
 ) -> tuple[dict[str, int], dict[str, str]]:
     keys, given = visible_participants(study), cache_key(*arguments)
     chosen = set(keys) if only is None else set(keys) & set(only)
-    return keys, {id: given + stamp for id, stamp in input_keys(study, depends).items() if id in chosen}
+    return keys, {id: cache_key(given, key) for id, key in input_keys(study, depends).items() if id in chosen}
 
 
 def _concat_participants(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:

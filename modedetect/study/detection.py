@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from modedetect.store.folder import Folder
 from modedetect.study.access import Study, require_participant, visible_participants
 from modedetect.study.caching import DETECTIONS, cache_key, settings_key
 from modedetect.study.fixes import PIECE_FIXES
-from modedetect.study.locking import data_lock
+from modedetect.study.locking import data_lock, is_busy
 from modedetect.study.method_inputs import method_settings, read_method_inputs
 from modedetect.study.models import ModelChoice, choice_for, chosen_model, import_model, load_model, use_model
 from modedetect.study.overview import review_progress
@@ -31,6 +32,15 @@ from modedetect.traces.cleaning import clean
 from modedetect.traces.path import build_path
 
 _SLICE_KEY = ["block", "first", "last", "shift_s"]
+
+
+class DetectionInputs(NamedTuple):
+    """What a participant's detections depend on. It is stored with them."""
+
+    setup: str
+    """The cache key of all but the fixes. While it stays the same, only changed days are detected again."""
+    trace: str
+    """The version of the fixes, which is empty if there are none."""
 
 
 def detect(
@@ -49,37 +59,43 @@ def detect(
         return refresh_detections(study, progress=progress)
 
 
-def _current_keys(study: Study) -> dict[str, str]:
-    """The inputs of each participant's detections: all but the fixes, a slash, and the fixes."""
-    choice, fixes = chosen_model(study), recordings.trace_versions(study.folder)
+def _current_inputs(study: Study) -> dict[str, DetectionInputs]:
+    choice, traces = chosen_model(study), recordings.trace_versions(study.folder)
     common = cache_key(settings_key(study), choice, method_settings(study, choice.method))
     habits = read_settings_of_each(study, Habits)
     return {
-        id: f"{cache_key(common, habits[id].never)}/{fixes.get(key)}"
+        id: DetectionInputs(cache_key(common, habits[id].never), traces.get(key, ""))
         for id, key in visible_participants(study).items()
         if id in habits
     }
 
 
-def stale_detections(study: Study) -> dict[str, str]:
-    """Return the participants whose detections are missing or stale, with the cache key that they should have."""
+def _stored_inputs(folder: Folder, key: int) -> DetectionInputs:
+    tables = cached_tables.read(folder, DETECTIONS, key, ["inputs"])[1]
+    return DetectionInputs(*tables["inputs"].iloc[0]) if tables else DetectionInputs("", "")
+
+
+def stale_detections(study: Study) -> dict[str, DetectionInputs]:
+    """Return the participants whose detections are missing or stale, with the inputs that they should have."""
     stored, keys = cached_tables.read_keys(study.folder, DETECTIONS), visible_participants(study)
-    return {id: inputs for id, inputs in _current_keys(study).items() if id in keys and stored.get(keys[id]) != inputs}
+    current = _current_inputs(study)
+    return {id: inputs for id, inputs in current.items() if id in keys and stored.get(keys[id]) != cache_key(inputs)}
 
 
 def has_new_fixes(study: Study, participant: str) -> bool:
     """Return whether a participant's fixes changed since their last detection, by whichever model."""
     key = require_participant(study, participant)
-    detected = cached_tables.read_keys(study.folder, DETECTIONS).get(key, "/None").partition("/")[2]
-    return detected != str(recordings.trace_versions(study.folder).get(key))
+    return _stored_inputs(study.folder, key).trace != recordings.trace_versions(study.folder).get(key, "")
 
 
 def refresh_detections(study: Study, only: Collection[str] | None = None, progress: Progress = silent) -> int:
     """Bring detections up to date with the model in use. Returns how many participants needed it."""
-    if not stale_detections(study):
+    if is_busy(study) and not stale_detections(study):  # With nothing to do, do not wait for another job.
         return 0
     with data_lock(study, progress):
         stale = {id: inputs for id, inputs in stale_detections(study).items() if only is None or id in only}
+        if not stale:
+            return 0
         keys, habits = visible_participants(study), read_settings_of_each(study, Habits)
         mode_ids = pd.DataFrame(read_settings(study, Modes).ids.items(), columns=["name", "id"])
         shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
@@ -89,9 +105,8 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         sizes = {id: plans[id][2] for id in stale}
         for id, found in run_tasks(_detect_participant, tasks, sizes, progress, "Detecting modes", on_arrays=True):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
-            cached_tables.write(
-                study.folder, DETECTIONS, keys[id], stale[id], {**found._asdict(), "slices": covered, "modes": mode_ids}
-            )
+            tables = {**found._asdict(), "slices": covered, "modes": mode_ids, "inputs": pd.DataFrame([stale[id]])}
+            cached_tables.write(study.folder, DETECTIONS, keys[id], cache_key(stale[id]), tables)
     return len(stale)
 
 
@@ -102,12 +117,12 @@ def refresh_for_pages(study: Study, progress: Progress = silent) -> None:
 
 
 def _plan_update(
-    folder: Folder, key: int, inputs: str, slices: Sequence[Slice]
+    folder: Folder, key: int, inputs: DetectionInputs, slices: Sequence[Slice]
 ) -> tuple[Detected | None, list[tuple[float, float]], int]:
     """Return the stored detections to start from, the intervals whose fixes changed, and about how many fixes."""
     for source in dict.fromkeys([folder, Folder(folder.path)]):  # A look back can start from today's.
-        stored, tables = cached_tables.read(source, DETECTIONS, key, ["slices"])
-        if stored and stored.partition("/")[0] == inputs.partition("/")[0]:
+        if _stored_inputs(source, key).setup == inputs.setup:
+            tables = cached_tables.read(source, DETECTIONS, key, ["slices"])[1]
             now = {(s.block, s.first, s.last, s.shift_s): s.fixes for s in slices}
             changed = set(tables["slices"].itertuples(index=False, name=None)) ^ set(now)
             old = Detected(**cached_tables.read(source, DETECTIONS, key, Detected._fields)[1])

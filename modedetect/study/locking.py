@@ -9,6 +9,15 @@ from modedetect.progress import Progress, silent
 from modedetect.study.access import Study
 
 
+def is_busy(study: Study) -> bool:
+    """Return whether another job holds the lock on changing the study's data."""
+    try:
+        with study.folder.lock().acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
 @contextmanager
 def data_lock(study: Study, progress: Progress = silent) -> Iterator[None]:
     """Wait for the lock on changing the study's data, and hold it. It may be nested."""

@@ -2,15 +2,17 @@
 
 import os
 import pickle
+import sys
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
 from modedetect.errors import Refusal
 from modedetect.progress import Progress
+from modedetect.workers import Pool, count_cores, process_pool, thread_pool
 
 K = TypeVar("K")
 R = TypeVar("R")
@@ -19,7 +21,7 @@ T = TypeVar("T")
 MIN_PARALLEL_FIXES = 500_000
 """Below this many fixes, starting processes takes longer than the work."""
 _FEW_CORES = 2
-_clustered = ContextVar("clustered", default=False)
+_cluster: ContextVar[Pool | None] = ContextVar("cluster", default=None)
 
 
 def run_tasks(
@@ -39,33 +41,32 @@ def run_tasks(
     if not order:
         return
     progress(0, text)
-    if not _clustered.get() and (total < MIN_PARALLEL_FIXES or len(order) == 1):
-        results: Iterator[tuple[K, R]] = (_run_task(work, name, tasks[name]) for name in order)
-    else:
-        results = _run_in_pool(work, {name: tasks[name] for name in order}, on_arrays)
-    for number, (name, result) in enumerate(results, 1):
-        yield name, result
-        done += fixes[name] + 1
-        progress(done / total, f"{text} ({number} of {len(order)})")
+    calls = [(work, name, tasks[name]) for name in order]
+    with ExitStack() as stack:
+        pool = _cluster.get()
+        if pool is None and total >= MIN_PARALLEL_FIXES and len(order) > 1 and count_cores() > 1:
+            pool = stack.enter_context(_local_pool(on_arrays))
+        results = pool.map(_run_task, calls, ordered=False) if pool else (_run_task(*call) for call in calls)
+        for number, (name, result) in enumerate(results, 1):
+            yield name, result
+            done += fixes[name] + 1
+            progress(done / total, f"{text} ({number} of {len(order)})")
 
 
-def _run_in_pool(work: Callable[..., R], tasks: Mapping[K, tuple[Any, ...]], on_arrays: bool) -> Iterator[tuple[K, R]]:
-    from joblib import Parallel, cpu_count, delayed
+@contextmanager
+def _local_pool(on_arrays: bool) -> Iterator[Pool]:
     from threadpoolctl import threadpool_limits
 
-    # joblib replaces a worker that has grown, and loses no task by it.
+    # loky replaces a worker that has grown, and loses no task by it.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
-    prefer = "threads" if on_arrays and cpu_count() <= _FEW_CORES else "processes"
-    parallel = Parallel(n_jobs=-1, return_as="generator_unordered", batch_size=1, max_nbytes=None, prefer=prefer)
-    with threadpool_limits(1):  # Each core has a task already.
-        yield from parallel(delayed(_run_task)(work, name, arguments) for name, arguments in tasks.items())
+    in_threads = on_arrays and count_cores() <= _FEW_CORES
+    with thread_pool(_FEW_CORES) if in_threads else process_pool() as pool, threadpool_limits(1):
+        yield pool
 
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[None]:
     """Send the work to a Dask scheduler, whose workers see the study's folder at the same path."""
-    from joblib import parallel_config
-
     try:
         from distributed import Client
     except ImportError as error:
@@ -74,12 +75,13 @@ def on_cluster(address: str) -> Iterator[None]:
         client = Client(address, timeout=15)
     except (OSError, ValueError) as error:
         raise Refusal(f"No Dask scheduler answers at {address}. Check --scheduler.") from error
-    token = _clustered.set(True)
+    # More workers may join later, so the scheduler gets every task at once.
+    token = _cluster.set(Pool(client.get_executor(pure=False), workers=sys.maxsize))
     try:
-        with client, parallel_config(backend="dask"):
+        with client:
             yield
     finally:
-        _clustered.reset(token)
+        _cluster.reset(token)
 
 
 def _run_task(work: Callable[..., R], name: K, arguments: tuple[Any, ...]) -> tuple[K, R]:

@@ -3,7 +3,6 @@ import shutil
 import pandas as pd
 import pytest
 from distributed import LocalCluster
-from joblib import parallel_config
 
 from modedetect.study import parallel
 from modedetect.study.access import open_study
@@ -25,8 +24,8 @@ def assert_same_detections(one, other):
 
 def test_spawned_workers_detect_what_one_process_does(study, undetected, monkeypatch):
     monkeypatch.setattr(parallel, "MIN_PARALLEL_FIXES", 0)
-    with parallel_config(backend="loky"):  # Its workers start afresh, as on Windows and macOS.
-        assert refresh_detections(undetected) == 4
+    monkeypatch.setattr(parallel, "_FEW_CORES", 0)  # So not threads, but processes that start afresh.
+    assert refresh_detections(undetected) == 4
     assert_same_detections(undetected, study)
 
 

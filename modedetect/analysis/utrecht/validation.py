@@ -3,9 +3,7 @@
 A table of sequences has `participant`, `mode`, `duration_s` and the metrics.
 """
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
@@ -17,6 +15,7 @@ from modedetect.analysis.scoring.agreement import kappa, observed_agreement
 from modedetect.arrays import Bools, Ints
 from modedetect.progress import Progress, silent
 from modedetect.traces.sequences import METRICS
+from modedetect.workers import thread_pool
 
 COMBINATIONS = tuple(each for size in (1, 2, 3) for each in combinations(METRICS, size))
 MOST_SPLITS = 495
@@ -132,14 +131,11 @@ def by_duration(plan: Design, metrics: Sequence[str], k: int, progress: Progress
 def score_combinations(plan: Design, k: int, progress: Progress = silent) -> pd.DataFrame:
     """Return the data of Figure 3: `kappa` and `agreement` over a minute, for each `combination` and `split`."""
     scores = []
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        counted = threads.map(lambda metrics: confusions(plan, metrics, k, from_band=len(BANDS) - 1), COMBINATIONS)
+    with thread_pool(_MOST_THREADS) as pool:
+        counted = pool.map(confusions, ((plan, metrics, k, len(BANDS) - 1) for metrics in COMBINATIONS))
         for number, counts in enumerate(counted, 1):
             scores.append(_scores(plan, counts[:, -1]).assign(combination=number - 1))
             progress(number / len(COMBINATIONS), f"Trying combinations of metrics ({number} of {len(COMBINATIONS)})")
-    finally:
-        threads.shutdown(cancel_futures=True)
     return pd.concat(scores, ignore_index=True)
 
 

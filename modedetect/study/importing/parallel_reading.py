@@ -1,12 +1,11 @@
 """Read the files of an import in parallel. Nothing here reads from the study or writes to it."""
 
 import hashlib
-import os
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from io import BufferedReader
+from itertools import groupby
 from typing import cast
 
 import numpy as np
@@ -22,6 +21,7 @@ from modedetect.store.recordings import Recording
 from modedetect.study.importing.outcomes import Outcome, outcome_of_refusal
 from modedetect.study.importing.questions import KnownAnswers
 from modedetect.traces.clocks import local_readings
+from modedetect.workers import Pool, process_pool, thread_pool
 
 _MB = 2**20
 _BATCH_BYTES, _SMALL_BATCH_BYTES, _BATCH_FILES = 32 * _MB, _MB, 500
@@ -29,8 +29,6 @@ _WORTH_PROCESSES_BYTES = 30 * _MB
 _READ_BY_ARROW = (".plt", ".csv", ".tsv", ".parquet")
 _MOST_THREADS = 3
 _LARGE_BYTES, _GZIP_RATIO = 100 * _MB, 10
-_IDLE_S = 120
-"""An idle worker exits after this long, so that none outlives an import that was killed."""
 
 
 @dataclass
@@ -54,25 +52,12 @@ class ParsedFile:
 
 def read_batches(sources: Sequence[Source], answering: KnownAnswers) -> Generator[list[ParsedFile], None, None]:
     """Yield the files in order, in batches, reading a few batches ahead of the caller."""
-    executor, workers = _executor([source for source in sources if not _is_large(source)])
-    ahead: deque[Future[list[ParsedFile]]] = deque()
-    try:
-        for batch in _batches(sources):
-            alone = any(map(_is_large, batch))  # Then nothing else is in memory, and its fixes are not copied.
-            while len(ahead) > (0 if alone else 2 * workers):
-                yield ahead.popleft().result()
-            if alone:
-                yield _read_batch(batch, answering)
+    with _pool_for([source for source in sources if not _is_large(source)]) as pool:
+        for large, batches in groupby(_batches(sources), key=lambda batch: any(map(_is_large, batch))):
+            if large:  # Read alone and here, so that nothing else is in memory and its fixes are not copied.
+                yield from (_read_batch(batch, answering) for batch in batches)
             else:
-                ahead.append(executor.submit(_read_batch, batch, answering))
-        while ahead:
-            yield ahead.popleft().result()
-    except BrokenExecutor as error:
-        raise Refusal("A process that read files was ended, perhaps for lack of memory. Import them again.") from error
-    finally:
-        for future in ahead:
-            future.cancel()
-        executor.shutdown()
+                yield from pool.map(_read_batch, ((batch, answering) for batch in batches))
 
 
 def _is_large(source: Source) -> bool:
@@ -97,16 +82,10 @@ def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
         yield batch
 
 
-def _executor(sources: Sequence[Source]) -> tuple[Executor, int]:
+def _pool_for(sources: Sequence[Source]) -> AbstractContextManager[Pool]:
     """Return a pool and its size: threads for tables, as Arrow releases the GIL, and otherwise processes."""
     in_python = sum(source.size for source in sources if not source.file_name.endswith(_READ_BY_ARROW))
-    if in_python < _WORTH_PROCESSES_BYTES:
-        threads = min(os.cpu_count() or 1, _MOST_THREADS)
-        return ThreadPoolExecutor(threads), threads
-    from joblib import cpu_count
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    return ProcessPoolExecutor(cpu_count(), timeout=_IDLE_S), cpu_count()
+    return thread_pool(_MOST_THREADS) if in_python < _WORTH_PROCESSES_BYTES else process_pool()
 
 
 def _read_batch(sources: Sequence[Source], answering: KnownAnswers) -> list[ParsedFile]:
