@@ -10,8 +10,8 @@ import pandas as pd
 from modedetect.analysis.travel.attribute_groups import attribute_groups
 from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, Counting
 from modedetect.analysis.travel.measures import Measures, day_weights
+from modedetect.arrays import Floats
 from modedetect.errors import Refusal
-from modedetect.traces.geometry import Floats
 
 EVERYONE, WAVE = "Everyone", "wave"
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")

@@ -9,13 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from modedetect.formats.contents import Answers, Floats, Mask, ReadReport
+from modedetect.arrays import Bools, Floats
+from modedetect.formats.contents import Answers, ReadReport
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.table import Table
 from modedetect.formats.tables.table_times import first_value, zone_in
 from modedetect.formats.tables.time_zones import ask_zone, earliest_and_latest_utc, zone_if_known, zone_named
-from modedetect.formats.tables.times import DAY, Times, read_dates, read_times
+from modedetect.formats.tables.times import Times, read_dates, read_times
+from modedetect.intervals import DAY_S
 
 ZoneOf = Callable[[str | None], str | None]
 
@@ -26,7 +28,7 @@ def name_lines(lines: Sequence[Any] | np.ndarray[Any, Any]) -> str:
     return f"Line {names[0]}" if len(names) == 1 else f"Lines {', '.join(names[:-1])} and {names[-1]}"
 
 
-def usable_rows(faults: dict[str, Mask], lines: np.ndarray[Any, Any], report: ReadReport) -> Mask:
+def usable_rows(faults: dict[str, Bools], lines: np.ndarray[Any, Any], report: ReadReport) -> Bools:
     """Return a mask of the rows that have none of the faults. The others are counted and reported by line."""
     usable = np.ones(len(lines), dtype=bool)
     for reason, faulty in faults.items():
@@ -70,11 +72,11 @@ def _read_edges(columns: dict[str, Column], order: str | None, whole_days: bool,
     start, end = times.seconds[:count], times.seconds[count:]
     # An end that has only a time of day is on the start's date, or just past the midnight after it.
     bare = ~times.dated[count:] & times.dated[:count] & (times.zoned[:count] == times.zoned[count:])
-    end[bare] = start[bare] // DAY * DAY + end[bare] % DAY
+    end[bare] = start[bare] // DAY_S * DAY_S + end[bare] % DAY_S
     times.dated[count:] |= bare
     if "end_date" not in columns:
         bare |= ~cells.matches(edges[count:], r"\d+[-/. ]\w+[-/. ]\d+.+:") & ("start_date" in columns)
-        end[bare & (end < start - DAY / 2)] += DAY
+        end[bare & (end < start - DAY_S / 2)] += DAY_S
     times.seconds[~times.dated] = np.nan
     if whole_days:
         _fill_whole_days(times, edges, days, order, is_workbook)
@@ -88,12 +90,12 @@ def _fill_whole_days(times: Times, edges: Column, days: Column | None, order: st
     for column, rows in ((edges, unread & ~blank), (days, blank)):
         if column is not None and rows.any():
             times.seconds[rows], times.zoned[rows] = read_dates(column.filter(rows), order), False
-    date_only = ~times.zoned & (times.seconds % DAY == 0)
+    date_only = ~times.zoned & (times.seconds % DAY_S == 0)
     # A workbook holds a date as its midnight, and so does a table saved from one that has no other times.
-    if not is_workbook and (times.zoned.any() or np.nansum(times.seconds % DAY)):
+    if not is_workbook and (times.zoned.any() or np.nansum(times.seconds % DAY_S)):
         date_only &= ~cells.matches(edges, r"(?i):|0[.h]?00$|[ap]\.?m\b")
     ends = slice(len(edges) // 2, None)
-    times.seconds[ends][date_only[ends]] += DAY
+    times.seconds[ends][date_only[ends]] += DAY_S
 
 
 def read_intervals(

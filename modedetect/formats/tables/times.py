@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from modedetect.formats.contents import Floats, Integers, Mask
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.dates import EXCEL_DAYS_TO_1970, day_numbers
 from modedetect.formats.tables.growing_array import GrowingArray
 from modedetect.formats.tables.time_zones import offset_seconds
+from modedetect.intervals import DAY_S
 
-DAY = 86_400
 EARLIEST, LATEST = 315_964_800, 4_102_444_800
 """From the first day of GPS, in 1980, to 2100."""
 
@@ -46,8 +46,8 @@ class Times:
     """Seconds since 1970: in UTC where `zoned`, and otherwise in local time. NaN where unreadable."""
 
     seconds: Floats
-    zoned: Mask
-    dated: Mask
+    zoned: Bools
+    dated: Bools
     """False for a time of day that came without a date, whose seconds count from midnight."""
 
     @classmethod
@@ -69,7 +69,7 @@ class TimeReader:
         self._count = 0
         self._respellings: set[str] = set()
         self._dates: dict[str, int] = {}
-        self._undated: list[tuple[slice, Mask, Integers]] = []
+        self._undated: list[tuple[slice, Bools, Ints]] = []
         """A block, those of its rows that still lack their day, and the number of each one's date."""
 
     def add(self, column: Column) -> None:
@@ -98,7 +98,7 @@ class TimeReader:
         if serial.any() and np.abs((seconds[serial] + 0.5) % 1 - 0.5).max() < 0.06:
             np.rint(seconds, out=seconds, where=serial)
         if self._undated:
-            midnights = day_numbers(list(self._dates), order) * DAY
+            midnights = day_numbers(list(self._dates), order) * DAY_S
             while self._undated:
                 block, rows, dates = self._undated.pop()
                 seconds[block][rows] += midnights[dates]
@@ -145,7 +145,7 @@ def _parse_epochs(counts: Floats) -> Times:
         seconds[fits] = counts[fits] / per_second
     zoned = np.isfinite(seconds)
     serial = (counts > _SERIALS[0]) & (counts < _SERIALS[1])
-    seconds[serial] = np.round((counts[serial] - EXCEL_DAYS_TO_1970) * DAY, 3)
+    seconds[serial] = np.round((counts[serial] - EXCEL_DAYS_TO_1970) * DAY_S, 3)
     return Times(seconds, zoned, np.isfinite(seconds))
 
 
@@ -172,11 +172,11 @@ def _parse_times_of_day(column: Column, order: str | None) -> Times:
         return read_times(text, order)
     padded = cells.matches(text, r"^\d{5}").any()
     if known.max() <= 1 and not padded and cells.matches(text, r"[.,]\d{3}").any():
-        seconds = np.round(counts * DAY)
+        seconds = np.round(counts * DAY_S)
     elif known.max() <= 24 and not cells.matches(text, r"^\d{3}").any():
         seconds = counts // 1 * 3600 + np.round(counts % 1 * 100) * 60
         seconds[(counts % 1 > 0.595) | cells.matches(text, r"[.,]\d{3}")] = np.nan
-    elif known.max() <= DAY and np.mean(known % 100 >= 60) > 0.2:
+    elif known.max() <= DAY_S and np.mean(known % 100 >= 60) > 0.2:
         seconds = counts
     else:
         seconds = seconds_of_day(counts * 100 if known.max() <= 2400 and not padded else counts)
@@ -198,7 +198,7 @@ def _zone_seconds(text: str) -> float:
     return np.nan if offset is None else offset
 
 
-def _parse_written(text: Column, respellings: set[str]) -> tuple[Times, list[str], Integers]:
+def _parse_written(text: Column, respellings: set[str]) -> tuple[Times, list[str], Ints]:
     """Parse written times. Return the times of day, the distinct dates, and the index of each row's date.
 
     The patterns of _RESPELLINGS that applied are added to `respellings`, so that later blocks use them too.
@@ -232,13 +232,13 @@ def read_dates(column: Column, order: str | None) -> Floats:
     # Spreadsheets strip the zero from the front of 090204.
     if any(re.fullmatch(r"\d{6}|[0-289]\d{4}", spelling) for spelling in spellings):
         spellings = [spelling.zfill(6) if spelling.isdigit() else spelling for spelling in spellings]
-    return day_numbers(spellings, order)[which] * DAY
+    return day_numbers(spellings, order)[which] * DAY_S
 
 
 def _add_dates(clocks: Times, dates: Column, order: str | None) -> Times:
     """Add each row's date to its time of day. A time that has its own date keeps it."""
     # A spreadsheet may hang a time of day on its own day zero, in 1899.
     alone = ~clocks.dated | (clocks.seconds < 0)
-    of_day = np.where(clocks.dated, clocks.seconds % DAY, clocks.seconds)
+    of_day = np.where(clocks.dated, clocks.seconds % DAY_S, clocks.seconds)
     seconds = np.where(alone, read_dates(dates, order) + of_day, clocks.seconds)
     return Times(seconds, clocks.zoned, np.isfinite(seconds))

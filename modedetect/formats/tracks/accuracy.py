@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from modedetect.formats.contents import Floats, Mask
+from modedetect.arrays import Bools, Floats
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 
@@ -27,7 +27,7 @@ def _nominal_accuracy(provider: Column) -> Floats:
     return np.array(nominal, dtype=float)[which]
 
 
-def is_from_network(provider: Column) -> Mask:
+def is_from_network(provider: Column) -> Bools:
     """Return a mask of the fixes whose provider is Wi-Fi or masts."""
     return _nominal_accuracy(provider) > SATELLITE_M
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from modedetect.formats.contents import FIX_COLUMNS, Answers, Floats, Integers, Mask, ReadReport, TraceFile
+from modedetect.arrays import Bools, Floats, Ints
+from modedetect.formats.contents import FIX_COLUMNS, Answers, ReadReport, TraceFile
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
 from modedetect.formats.tables.dates import YEAR_FIRST
@@ -33,15 +34,15 @@ class Records:
     speed: Floats | None = None
     accuracy: Floats | None = None
     speed_unit: str | None = "m/s"
-    no_fix: Mask | None = None
+    no_fix: Bools | None = None
     """The records that the device itself calls invalid."""
     owners: dict[str, np.ndarray[Any, Any] | pd.Categorical] = field(default_factory=dict)
     """`participant` and `device`, as text."""
     modes: np.ndarray[Any, Any] | None = None
-    local: Mask | None = None
+    local: Bools | None = None
     """The times that are clock readings in a zone that the file does not give."""
 
-    def keep(self, rows: Mask | Integers) -> None:
+    def keep(self, rows: Bools | Ints) -> None:
         """Keep only these rows, in this order. It works column by column, to save memory."""
         for name in (*_NUMBERS, "no_fix", "modes", "local"):
             if (column := getattr(self, name)) is not None:
@@ -73,7 +74,7 @@ def parse_records(
     return Records(t, lat, lon, speed, accuracy, speed_unit, local=None if utc else ~times.zoned & np.isfinite(t))
 
 
-def is_valid_position(lat: Floats, lon: Floats) -> Mask:
+def is_valid_position(lat: Floats, lon: Floats) -> Bools:
     """Return a mask of the valid positions. 0, 0 is not valid: devices write it when they have no position."""
     return np.asarray((np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0)))
 
