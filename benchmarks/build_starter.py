@@ -23,7 +23,6 @@ from modedetect.methods.context.perceptron import Perceptron, train_network
 from modedetect.methods.context.training import LEVELS, batch_sampler
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
@@ -38,7 +37,7 @@ STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light
 
 
 def examples_of(fixes, legs, stop_files=()):
-    scene = MethodInputs(Modes(), Network.of(stop_files), TraceLimits(), RuleLimits(), DiscriminantChoice())
+    scene = MethodInputs(Modes(), Network.of(stop_files), TraceLimits())
     legs = legs.assign(mode=legs["mode"].replace(STARTER_NAMES))
     trace = clean(fixes.assign(recording=0), scene.limits)
     return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], scene)

@@ -5,7 +5,6 @@ import pandas as pd
 
 from modedetect.formats.contents import StopFile
 from modedetect.methods.interface import MethodInputs
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
@@ -48,9 +47,7 @@ def stops_at(*east_m, kind="bus", origin=(0, 0)):
 
 
 def method_inputs_with(*stop_files, modes=None, never=()):
-    return MethodInputs(
-        modes or Modes(), Network.of(stop_files), LIMITS, RuleLimits(), DiscriminantChoice(), frozenset(never)
-    )
+    return MethodInputs(modes or Modes(), Network.of(stop_files), LIMITS, frozenset(never))
 
 
 def intervals(*pairs):

@@ -21,7 +21,10 @@ def resample_counts(people: int) -> Floats:
 
 
 def interval(estimate: Floats, resampled: Floats, people: int) -> tuple[Floats, Floats]:
-    """The percentile interval, stretched by Student's t: as it stands, it is too narrow for few people."""
+    """Return the low and high ends of the 95% interval of each estimate, from its resampled values (a column).
+
+    The percentile interval is too narrow for few people, so it is stretched to the width of a t interval.
+    """
     ordered, known = np.sort(resampled, axis=0), np.isfinite(resampled).sum(axis=0)
     stretch = t_95(people - 1) / _NORMAL_95 * np.sqrt(people / max(people - 1, 1))
     low, high = (ordered[np.rint(q * (known - 1)).astype(int), np.arange(len(estimate))] for q in (0.025, 0.975))

@@ -104,7 +104,7 @@ def evaluate(
 def _thresholds(study: "Study", unseen: "Comparison") -> Tables:
     import pandas as pd
 
-    from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
+    from modedetect.methods.settings import SPEED_LIMITS
     from modedetect.study.scoring import tuning
 
     limits, (_, held) = tuning.fit_thresholds(study, unseen), tuning.tuning_split(study, unseen)

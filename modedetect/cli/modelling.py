@@ -9,17 +9,21 @@ import typer
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 from modedetect.errors import Refusal
 
-_METHODS = "context, rules, forest or discriminant"
+_METHOD_HELP = "A method, such as context, rules, forest or discriminant."
 
 
-def train(study: StudyPath, method: Annotated[str, typer.Option(metavar="M", help=f"{_METHODS}.")] = "context") -> None:
+def train(
+    study: StudyPath,
+    method: Annotated[str | None, typer.Option(metavar="M", help=f"{_METHOD_HELP} By default context.")] = None,
+) -> None:
     """Fit a model to the labels, and make it the study's model."""
+    from modedetect.methods.registry import DEFAULT
     from modedetect.study import training
     from modedetect.study.models import model_history
 
     target = load_study(study)
     with progress_bar() as progress:
-        choice = training.train(target, method, progress)
+        choice = training.train(target, method or DEFAULT, progress)
     summary = next((record.summary for record in model_history(target) if record.key == choice.model), None)
     if summary:
         legs = ", ".join(f"{count:,} {mode}" for mode, count in summary["legs"].items())
@@ -29,7 +33,7 @@ def train(study: StudyPath, method: Annotated[str, typer.Option(metavar="M", hel
 
 def detect(
     study: StudyPath,
-    method: Annotated[str | None, typer.Option(metavar="M", help=f"{_METHODS}.")] = None,
+    method: Annotated[str | None, typer.Option(metavar="M", help=_METHOD_HELP)] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A model from `export STUDY model`.")] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the study's folder.")

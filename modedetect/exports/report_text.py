@@ -14,6 +14,7 @@ from modedetect.analysis.travel.measured_timeline import ResultSettings
 from modedetect.analysis.travel.measures import CHECKED
 from modedetect.analysis.travel.selection import SelectedDays
 from modedetect.analysis.utrecht import paper
+from modedetect.methods.registry import method_info
 from modedetect.modes import Modes
 from modedetect.settings import Section
 
@@ -23,14 +24,6 @@ REFERENCES = (
     "Angelopoulos, Bates, Fannjiang, Jordan and Zrnic (2023). Prediction-powered inference. Science; arXiv:2301.09633.",
     "World Health Organization (2020). Guidelines on physical activity and sedentary behaviour.",
 )
-_METHODS = {
-    "rules": "cut into legs where they crossed walking pace, and each leg was named by hierarchical rules [1]",
-    "forest": "cut into legs where they crossed walking pace, and named by a random forest on seven features [1]",
-    "discriminant": "cut into legs where they crossed walking pace, and named by a nearest-neighbour discriminant "
-    "on speed metrics [2]",
-    "context": "cut into legs and named in one step, by a classifier on motion and nearness to public transport "
-    "whose output was smoothed over time",
-}
 
 
 @dataclass(frozen=True)
@@ -74,7 +67,7 @@ def _detection(contents: ReportContents) -> str:
         f"({days['fixes'].sum():,.0f} fixes on {len(days):,} days) were processed with modedetect {__version__}. "
         f"Impossible jumps, and fixes with a logged accuracy worse than {limits.accuracy_m:g} m, were left out. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
-        f"The trips between stays were {_METHODS[contents.method]}, {contents.origin}."
+        f"The trips between stays were {method_info(contents.method).report_text}, {contents.origin}."
     )
 
 

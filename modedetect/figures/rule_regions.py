@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from modedetect.analysis.scoring.thresholds import SPEED_LIMITS
 from modedetect.figures.style import apply_style, escape_text, translucent
 from modedetect.methods.rules import mode_by_rules
-from modedetect.methods.settings import RuleLimits
+from modedetect.methods.settings import SPEED_LIMITS, RuleLimits
 from modedetect.modes import Modes
 
 KMH = 3.6

@@ -8,7 +8,8 @@ from modedetect.errors import Refusal
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, prediction_table, select_training_examples, to_study_modes
-from modedetect.traces.sequences import METRICS, find_sequences
+from modedetect.methods.settings import DiscriminantChoice
+from modedetect.traces.sequences import METRICS, SequenceLimits, find_sequences
 
 
 def untrained(inputs: MethodInputs) -> None:
@@ -17,7 +18,7 @@ def untrained(inputs: MethodInputs) -> None:
 
 def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Return the seven metrics of each sequence of two fixes or more, with its leg's `start`, `end` and `mode`."""
-    found = find_sequences(trace, legs, inputs.sequences, inputs.limits)
+    found = find_sequences(trace, legs, inputs.setting(SequenceLimits), inputs.limits)
     found = found[found["fixes"] > 1].reset_index(drop=True)
     of_leg = legs[["start", "end", "mode"]].iloc[found["interval"]].reset_index(drop=True)
     return of_leg.join(found[list(METRICS)])
@@ -25,14 +26,14 @@ def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> p
 
 def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     """Return a model of the labelled sequences' metrics, sorted so that their order reveals no person or time."""
-    metrics = inputs.discriminant.metrics
+    metrics = inputs.setting(DiscriminantChoice).metrics
     usable = select_training_examples(
         examples.dropna(subset=metrics) if len(examples) else examples, inputs, "discriminant"
     )
     usable = usable.sort_values([*metrics, "mode"])
     modes = tuple(name for name in inputs.modes.names if (usable["mode"] == name).any())
     details = {
-        "neighbours": inputs.discriminant.neighbours,
+        "neighbours": inputs.setting(DiscriminantChoice).neighbours,
         "sequences": len(usable),
         "groups": {mode: inputs.modes.groups[mode] for mode in modes},
     }
@@ -52,7 +53,7 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Meth
     from modedetect.methods.neighbours import Neighbours
 
     points, classes = _training_points(model)
-    found = find_sequences(trace, legs, inputs.sequences, inputs.limits).dropna(subset=model.features)
+    found = find_sequences(trace, legs, inputs.setting(SequenceLimits), inputs.limits).dropna(subset=model.features)
     # Each class stands in as a person, so that a mode which the participant never uses casts no vote.
     voters = np.array([[inputs.modes.meaning(mode) not in inputs.never] for mode in model.modes])
     winners = Neighbours(points, classes, classes).predict(
@@ -64,6 +65,13 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Meth
     shares = to_study_modes(seconds / np.maximum(moving, 1)[:, None], model, inputs)
     table = prediction_table(shares, inputs.modes.names, moving > 0).set_axis(legs.index)
     return table.assign(reason=table["reason"].str.replace("Chances:", "The moving time is most like:"))
+
+
+def caveats(inputs: MethodInputs) -> list[str]:
+    """Return what a reader of the discriminant's scores must know."""
+    if inputs.setting(DiscriminantChoice).metrics == DiscriminantChoice().metrics:
+        return []
+    return ["The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."]
 
 
 def _training_points(model: Model) -> tuple[Floats, Ints]:

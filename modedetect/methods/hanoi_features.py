@@ -5,6 +5,7 @@ import pandas as pd
 
 from modedetect.arrays import Floats, Ints
 from modedetect.methods.interface import MethodInputs
+from modedetect.methods.settings import RuleLimits
 from modedetect.traces.geometry import to_plane
 from modedetect.traces.runs import expand_ranges, group_means
 from modedetect.transit.network import BUS_KINDS
@@ -22,6 +23,7 @@ FEATURES = (
 
 def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Return FEATURES in metres and seconds, with the index of `legs`. All are NaN for a leg of under two fixes."""
+    limits = inputs.setting(RuleLimits)
     t, lat, lon, speed = (trace[name].to_numpy(float) for name in ("t", "lat", "lon", "speed"))
     first, after = np.searchsorted(t, legs["start"]), np.searchsorted(t, legs["end"])
     known = after - first >= 2
@@ -33,10 +35,10 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) 
     acceleration = np.abs(speed[step + 1] - speed[step]) / (t[step + 1] - t[step])
     # A step of no length has no heading.
     heading, heading_leg = move[move != 0], step_leg[move != 0]
-    turned = np.abs(np.angle(heading[1:] * heading[:-1].conj(), deg=True)) > inputs.rules.turn_degrees
+    turned = np.abs(np.angle(heading[1:] * heading[:-1].conj(), deg=True)) > limits.turn_degrees
     turns = np.bincount(heading_leg[1:][turned & (heading_leg[1:] == heading_leg[:-1])], minlength=count)
     ends = np.append(first, after - 1)
-    near = inputs.network.nearest(lat[ends], lon[ends], BUS_KINDS)[0] <= inputs.rules.stop_m
+    near = inputs.network.nearest(lat[ends], lon[ends], BUS_KINDS)[0] <= limits.stop_m
 
     table = np.full((len(legs), len(FEATURES)), np.nan)
     table[known] = np.column_stack(
@@ -44,7 +46,7 @@ def leg_features(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) 
             *_quantiles(speed[fix], after - first, 0.95, 0.5),
             near[:count] & near[count:],
             turns / np.maximum(np.bincount(step_leg, np.abs(move), count), 1),
-            group_means((speed[fix] < inputs.rules.low_speed).astype(float), fix_leg, count),
+            group_means((speed[fix] < limits.low_speed).astype(float), fix_leg, count),
             *_quantiles(acceleration, after - first - 1, 0.95),
             group_means(acceleration, step_leg, count),
         ]

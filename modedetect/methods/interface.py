@@ -1,16 +1,17 @@
 """The one interface behind which every method can be fitted, applied and scored."""
 
-from dataclasses import dataclass, field
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 import pandas as pd
 
 from modedetect.methods.model import Model
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
+from modedetect.settings import Section
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.sequences import SequenceLimits
 from modedetect.transit.network import Network
+
+S = TypeVar("S", bound=Section)
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,18 @@ class MethodInputs:
     modes: Modes
     network: Network
     limits: TraceLimits
-    rules: RuleLimits
-    discriminant: DiscriminantChoice
     never: frozenset[str] = frozenset()
     """Modes that this participant never uses."""
-    sequences: SequenceLimits = field(default_factory=SequenceLimits)
+    settings: tuple[Section, ...] = ()
+    """The study's values of the sections that methods declare in the registry."""
+
+    def setting(self, section: type[S]) -> S:
+        """Return the values of one section of settings, or its defaults if none were given."""
+        return next((values for values in self.settings if isinstance(values, section)), None) or section()
+
+    def with_setting(self, values: Section) -> "MethodInputs":
+        """Return a copy with other values for one section."""
+        return replace(self, settings=(values, *self.settings))
 
 
 class Method(Protocol):
@@ -35,10 +43,10 @@ class Method(Protocol):
     """
 
     def untrained(self, inputs: MethodInputs) -> Model | None:
-        """The model that needs no labels, if the method has one."""
+        """Return the model that needs no labels, if the method has one."""
 
     def examples(self, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
-        """What `fit` needs of labelled legs (`start`, `end`, `mode`), without coordinates.
+        """Return what `fit` needs of labelled legs (`start`, `end`, `mode`), without coordinates.
 
         Each row carries the `start`, `end` and `mode` of its leg, so any subset of legs can be fitted.
         """
@@ -47,14 +55,14 @@ class Method(Protocol):
         """Fit to the examples of several people, told apart by an added integer column `person`."""
 
     def detect(self, model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
-        """Detections that fill the time from the first fix to the last, in order and without overlap.
+        """Return detections that fill the time from the first fix to the last, in order and without overlap.
 
         Columns: `start`, `end` (whole seconds) and those of `classify`. Besides legs there are rows of
         mode `stationary` and `gap`.
         """
 
     def classify(self, model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
-        """A row for each given interval: `mode`, `confidence`, `reason`, and `p_<mode>` for each mode.
+        """Return a row for each given interval: `mode`, `confidence`, `reason`, and `p_<mode>` for each mode.
 
         An interval with too few fixes gets the mode `unsure`.
         """

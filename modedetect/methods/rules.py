@@ -11,14 +11,15 @@ from modedetect.methods.hanoi_features import FEATURES, examples, leg_features
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, mark_unsure
-from modedetect.methods.settings import RuleLimits
+from modedetect.methods.settings import RuleLimits, with_paper_speeds
 from modedetect.modes import Modes
 from modedetect.transit.network import BUS_KINDS
 
-__all__ = ["classify", "detect", "examples", "fit", "mode_by_rules", "named", "untrained"]
+__all__ = ["caveats", "classify", "detect", "examples", "fit", "mode_by_rules", "named", "untrained"]
 
 MODES = ("walk", "bike", "bus", "car", "motorcycle")
 """The IDs of the modes, which a study may have renamed."""
+_NO_STOPS = "With no bus stops loaded, the rules cannot find a bus."
 
 
 def mode_by_rules(legs: pd.DataFrame, limits: RuleLimits) -> NDArray[np.str_]:
@@ -53,9 +54,9 @@ def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFr
 
 def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     features = leg_features(trace, legs, inputs)
-    modes = mode_by_rules(features, inputs.rules)
-    steps = _steps_in_words(inputs.rules)
-    note = "" if inputs.network.has(BUS_KINDS) else " With no bus stops loaded, the rules cannot find a bus."
+    modes = mode_by_rules(features, inputs.setting(RuleLimits))
+    steps = _steps_in_words(inputs.setting(RuleLimits))
+    note = "" if inputs.network.has(BUS_KINDS) else f" {_NO_STOPS}"
     reasons = [
         steps[mode].format(p95=f"95th percentile {p95 * 3.6:.1f} km/h", median=f"median {median * 3.6:.1f} km/h")
         + (note if mode in ("car", "motorcycle") else "")
@@ -65,6 +66,14 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: Meth
     table: dict[str, Any] = {"mode": pd.array(names, "str"), "confidence": np.nan, "reason": pd.array(reasons, "str")}
     table |= {f"p_{name}": (names == name).astype(float) for name in (*inputs.modes.names, *named(MODES, inputs.modes))}
     return mark_unsure(features["p95_speed"].notna().to_numpy(), pd.DataFrame(table, index=legs.index))
+
+
+def caveats(inputs: MethodInputs) -> list[str]:
+    """Return what a reader of the rules' scores must know."""
+    limits, notes = inputs.setting(RuleLimits), [] if inputs.network.has(BUS_KINDS) else [_NO_STOPS]
+    if limits != with_paper_speeds(limits):
+        notes.append("The rules are scored with the thresholds in Settings, which are not the paper's.")
+    return notes
 
 
 def _steps_in_words(limits: RuleLimits) -> dict[str, str]:

@@ -42,6 +42,14 @@ class RuleLimits(Section):
     low_speed: float = _speed(1.0, "Low speed", "A slower fix counts towards the forest's low speed rate.")
 
 
+SPEED_LIMITS = tuple(name for name in RuleLimits.model_fields if name.endswith(("_p95", "_median")))
+
+
+def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
+    """Return the limits with their speed thresholds set back to the Hanoi study's."""
+    return limits.model_copy(update={name: RuleLimits.model_fields[name].default for name in SPEED_LIMITS})
+
+
 class DiscriminantChoice(Section):
     """The Utrecht discriminant."""
 

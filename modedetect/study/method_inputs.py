@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from modedetect.methods import registry
 from modedetect.methods.interface import MethodInputs
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.settings import Section
 from modedetect.store import stops
@@ -12,7 +12,6 @@ from modedetect.study.access import Study, require_valid_link
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.sequences import SequenceLimits
 from modedetect.transit.network import Network
 
 
@@ -28,22 +27,17 @@ def _cached_network(folder: Folder, stamp: str) -> Network:
 
 
 def read_method_inputs(study: Study, participant: str | None = None) -> MethodInputs:
+    """Return the inputs for any method: of the whole study, or of one participant."""
+    sections = dict.fromkeys(section for info in registry.METHODS.values() for section in info.settings)
     return MethodInputs(
         modes=read_settings(study, Modes),
         network=read_network(study),
         limits=read_settings(study, TraceLimits),
-        rules=read_settings(study, RuleLimits),
-        discriminant=read_settings(study, DiscriminantChoice),
-        sequences=read_settings(study, SequenceLimits),
+        settings=tuple(read_settings(study, section) for section in sections),
         never=frozenset(() if participant is None else read_settings(study, Habits, participant).never),
     )
 
 
 def method_settings(study: Study, method: str) -> list[Section]:
-    """The settings that only this method reads, for the keys of what it computes."""
-    sections: dict[str, list[type[Section]]] = {
-        "rules": [RuleLimits],
-        "forest": [RuleLimits],
-        "discriminant": [DiscriminantChoice, SequenceLimits],
-    }
-    return [read_settings(study, section) for section in sections.get(method, [])]
+    """Return the values of the settings that a method declares, for the cache keys of its results."""
+    return [read_settings(study, section) for section in registry.method_info(method).settings]

@@ -36,12 +36,6 @@ class ModelInUse(ModelChoice):
     key: ClassVar[str] = "model in use"
 
 
-def checked_method(name: str) -> str:
-    if name.casefold() not in registry.NAMES:
-        raise Refusal(f"There is no method {name}. Choose from {', '.join(registry.NAMES)}.")
-    return name.casefold()
-
-
 def model_history(study: Study) -> list[ModelRecord]:
     """Return every model that was trained or imported, oldest first."""
     require_valid_link(study)
@@ -64,7 +58,7 @@ def chosen_model(study: Study, which: type[ModelChoice] = ModelInUse) -> ModelCh
 
 def choice_for(study: Study, method: str) -> ModelChoice:
     """Return the study's own model if it is of this method, and otherwise the method's newest."""
-    own, method = chosen_model(study, ModelChoice), checked_method(method)
+    own, method = chosen_model(study, ModelChoice), registry.method_name(method)
     if own.method == method:
         return own
     keys = [record.key for record in model_history(study) if record.method == method and not record.retired]
@@ -109,7 +103,7 @@ def import_model_bytes(study: Study, name: str, data: bytes) -> ModelChoice:
     try:
         if len(data) > MAX_MODEL_BYTES:
             raise Refusal(f"a model is at most {MAX_MODEL_BYTES >> 20} MB.")
-        method = checked_method(Model.from_bytes(data).method)
+        method = registry.method_name(Model.from_bytes(data).method)
     except Refusal as refusal:
         raise Refusal(f"{name}: {refusal}") from refusal
     return ModelChoice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))

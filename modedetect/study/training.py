@@ -14,7 +14,7 @@ from modedetect.study.caching import cache_key, compute_cached, input_keys
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.locking import data_lock
 from modedetect.study.method_inputs import method_settings, read_method_inputs
-from modedetect.study.models import ModelChoice, checked_method, use_model
+from modedetect.study.models import ModelChoice, use_model
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_true_labels
 
@@ -69,9 +69,10 @@ def train(
 ) -> ModelChoice:
     """Fit a method to the labels, and unless told otherwise make that the study's model."""
     require_owner(study)
-    method = checked_method(method)
+    method = registry.method_name(method)
+    learns = registry.method_info(method).learns
     with data_lock(study, progress):
-        choice = ModelChoice(method=method) if method == "rules" else _fit_and_store(study, method, progress)
+        choice = _fit_and_store(study, method, progress) if learns else ModelChoice(method=method)
         if as_own:
             use_model(study, choice)
     return choice

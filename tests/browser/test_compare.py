@@ -7,7 +7,7 @@ from modedetect.methods.settings import RuleLimits
 from modedetect.study.edits import act
 from modedetect.study.models import chosen_model, model_file
 from modedetect.study.scoring.comparison import compare
-from modedetect.study.scoring.cross_validation import all_true_legs
+from modedetect.study.scoring.measured_legs import all_true_legs
 from modedetect.study.settings import read_settings
 from modedetect.timeline.actions import Action, Span
 

@@ -35,7 +35,7 @@ def town_examples(travellers, town_scene):
             ],
             ignore_index=True,
         )
-        for name in registry.NAMES
+        for name in registry.METHODS
     }
 
 

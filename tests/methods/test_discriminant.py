@@ -10,13 +10,13 @@ from modedetect.errors import Refusal
 from modedetect.methods import discriminant
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
+from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
 from modedetect.transit.network import Network
 
-SCENE = MethodInputs(Modes(), Network.of([]), TraceLimits(), RuleLimits(), DiscriminantChoice())
+SCENE = MethodInputs(Modes(), Network.of([]), TraceLimits())
 
 
 def steady(*runs):
@@ -56,7 +56,7 @@ def test_a_mode_that_the_participant_never_uses_gives_way_to_the_next_nearest(mo
 
 
 def test_a_model_keeps_its_metrics_when_the_study_chooses_others(model):
-    scene = replace(SCENE, discriminant=DiscriminantChoice(metrics=("rcm",)))
+    scene = SCENE.with_setting(DiscriminantChoice(metrics=("rcm",)))
     again = Model.from_bytes(model.to_bytes())
     assert discriminant.classify(again, steady((33, 20)), legs((0, 30)), scene)["mode"].item() == "bus"
 

@@ -12,7 +12,7 @@ from modedetect.modes import DEFAULT_MODES, NOT_TRAVEL, Modes
 from modedetect.traces.cleaning import clean
 from tests.journeys import LIMITS, T0, intervals, journey, method_inputs_with, stops_at, trace_of
 
-pytestmark = pytest.mark.parametrize("name", registry.NAMES)
+pytestmark = pytest.mark.parametrize("name", registry.METHODS)
 
 PARTS = st.lists(
     st.tuples(

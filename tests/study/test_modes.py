@@ -51,7 +51,7 @@ def commuter(empty_study):
 def test_renaming_changes_no_score_and_no_result_under_any_method_or_stored_model(study):
     names = {"walk": "on foot", "bike": "zippy", "car": "bus", "bus": "car", "motorcycle": "a moto", "train": "tram"}
     back = {new: old for old, new in names.items()}
-    for method in registry.NAMES:
+    for method in registry.METHODS:
         train(study, method)
 
     def outcomes(original_names):
@@ -60,7 +60,7 @@ def test_renaming_changes_no_score_and_no_result_under_any_method_or_stored_mode
             "scores": comparison.scores().table(),
             "fit": pd.DataFrame(dict(fit_thresholds(study, comparison)), [0]),
         }
-        for method in registry.NAMES:
+        for method in registry.METHODS:
             detect(study, method)
             found[f"{method} legs"] = table(study, "legs")[["start", "mode", "confidence"]].replace(original_names)
             found[f"{method} days"] = table(study, "days")[["active_min"]]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from modedetect.analysis.bootstrap import interval, resample_counts
 from modedetect.analysis.scoring.agreement import kappa, observed_agreement
 from modedetect.arrays import Floats
 
-RESAMPLES = 2000
 FEWEST_FOR_INTERVAL = 3
 FEWEST_FOR_SIGNIFICANCE = 6
 """With fewer people, even one method winning for every one of them happens by chance more than 5% of the time."""
@@ -111,9 +111,10 @@ class Scores:
     def difference(self, method: str, other: str, measure: str = "kappa") -> Difference:
         """Return one method's score minus another's, with an interval from a paired bootstrap."""
         pair = [self.methods.index(method), self.methods.index(other)]
-        first, second = OVERALL[measure](self.cells[pair].sum(axis=1))
-        low, high = self._interval(np.subtract(*OVERALL[measure](self._resampled[:, pair]).T))
-        return Difference(float(first - second), float(low), float(high))
+        value = np.subtract(*OVERALL[measure](self.cells[pair].sum(axis=1)))
+        resampled = np.subtract(*OVERALL[measure](self._resampled[:, pair]).T)
+        low, high = interval(np.atleast_1d(value), resampled[:, None], self.units)
+        return Difference(float(value), low.item(), high.item())
 
     def _counted(self, values: Floats) -> np.ndarray:
         return values if self.minutes else values.astype(np.int64)
@@ -123,23 +124,13 @@ class Scores:
         """The bootstrapped confusion matrices, by resample, method, true mode and predicted mode."""
         if self.units < FEWEST_FOR_INTERVAL:
             return np.full((1, *self.cells.sum(axis=1).shape), np.nan)
-        draws = np.random.default_rng(0).multinomial(self.units, np.full(self.units, 1 / self.units), RESAMPLES)
-        return np.tensordot(draws.astype(float), self.cells, (1, 1))
-
-    def _interval(self, resampled: Floats) -> Floats:
-        """The percentile interval, widened for few people, among whom it is too narrow (Hesterberg, 2015)."""
-        from scipy.special import ndtr, stdtrit
-
-        n = max(self.units, FEWEST_FOR_INTERVAL)
-        tail = ndtr(np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.025))
-        return np.asarray(
-            pd.DataFrame(resampled.reshape(len(resampled), -1)).quantile([tail, 1 - tail]).squeeze(axis=1)
-        )
+        return np.tensordot(resample_counts(self.units), self.cells, (1, 1))
 
     def _with_intervals(self, measures: dict[str, Measure]) -> dict[str, Floats]:
         columns: dict[str, Floats] = {}
         for name, measure in measures.items():
-            low, high = self._interval(measure(self._resampled))
-            value = measure(self.cells.sum(axis=1))
-            columns |= {name: value.ravel(), f"{name}_low": np.ravel(low), f"{name}_high": np.ravel(high)}
+            value, resampled = measure(self.cells.sum(axis=1)).ravel(), measure(self._resampled)
+            ends = interval(value, resampled.reshape(len(resampled), -1), self.units)
+            low, high = np.clip(ends, -1 if measure is kappa else 0, 1)
+            columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
         return columns

@@ -5,17 +5,11 @@ import pandas as pd
 
 from modedetect.analysis.scoring.agreement import kappa
 from modedetect.methods.rules import MODES, mode_by_rules
-from modedetect.methods.settings import RuleLimits
+from modedetect.methods.settings import SPEED_LIMITS, RuleLimits, with_paper_speeds
 
-SPEED_LIMITS = tuple(name for name in RuleLimits.model_fields if name.endswith(("_p95", "_median")))
 _CANDIDATES_KMH = np.concatenate([np.arange(2, 30), np.arange(30, 122, 3)])
 _ROUNDS = 3
 _MOST_LEGS = 5000
-
-
-def with_paper_speeds(limits: RuleLimits) -> RuleLimits:
-    """Return the limits with their speed thresholds set back to the Hanoi study's."""
-    return limits.model_copy(update={name: RuleLimits.model_fields[name].default for name in SPEED_LIMITS})
 
 
 def fit_limits(legs: pd.DataFrame, limits: RuleLimits) -> RuleLimits:

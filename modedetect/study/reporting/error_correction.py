@@ -20,7 +20,12 @@ from modedetect.study.models import chosen_model
 from modedetect.study.parallel import Shared, run_tasks
 from modedetect.study.reporting.results import load_travel
 from modedetect.study.reporting.timeline_loader import TimelineLoader
-from modedetect.study.scoring.cross_validation import FoldModels, cross_validation_models, held_out_detections, is_tuned
+from modedetect.study.scoring.cross_validation import (
+    FoldModels,
+    cross_validation_models,
+    held_out_detections,
+    uses_tuned_thresholds,
+)
 from modedetect.study.timelines import read_detections
 from modedetect.study.training import training_key
 from modedetect.timeline.overlay import overlay
@@ -65,7 +70,7 @@ def corrected_results(
 
 def _is_fitted(study: Study) -> bool:
     choice = chosen_model(study)
-    return choice.model is not None or (choice.method == "rules" and is_tuned(study))
+    return choice.model is not None or uses_tuned_thresholds(study, choice.method)
 
 
 def _inputs(study: Study) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from modedetect.errors import Cancelled, Refusal
 from modedetect.exports.report import render_report
 from modedetect.exports.report_text import ReportContents
 from modedetect.files import atomic_write
+from modedetect.methods.registry import method_info
 from modedetect.progress import Progress, progress_part
 from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study
@@ -50,7 +51,7 @@ def _collect_contents(study: Study, as_of: str, warnings: Sequence[str], progres
         stops=len(read_network(study).stops),
         method=method,
         origin=_origin(method, record),
-        is_own=method == "rules" or (record is not None and record.origin == "trained"),
+        is_own=not method_info(method).learns or (record is not None and record.origin == "trained"),
         comparison=_result_or_refusal(lambda: compare(study, progress=progress_part(progress, 0.25, 0.7))),
         corrections=_result_or_refusal(lambda: corrected_results(study, progress=progress_part(progress, 0.7, 1))),
         chosen=days,
@@ -72,7 +73,7 @@ def _result_or_refusal(work: Callable[[], T]) -> T | str:
 def _origin(method: str, record: ModelRecord | None) -> str:
     """Describe where the model in use came from, as a phrase for the methods text."""
     if record is None:
-        return "with the study's thresholds" if method == "rules" else "with the software's starter model"
+        return "with the software's starter model" if method_info(method).learns else "with the study's thresholds"
     if record.origin == "imported":
         return f"with a model from another study (SHA-256 {record.digest[:12]})"
     legs, people = sum(record.summary["legs"].values()), record.summary["people"]

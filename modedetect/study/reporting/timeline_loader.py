@@ -6,7 +6,8 @@ import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
-from modedetect.modes import DEFAULT_MODES, OTHER, Modes
+from modedetect.methods.registry import method_info
+from modedetect.modes import OTHER, Modes
 from modedetect.study.access import Study
 from modedetect.study.importing.fleet import stored_deployments
 from modedetect.study.models import chosen_model
@@ -23,14 +24,14 @@ _NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 def read_result_settings(study: Study) -> ResultSettings:
     """Read the settings that results depend on."""
-    modes, by_rules = read_settings(study, Modes), chosen_model(study).method == "rules"
-    of_hanoi = [modes.name_of(mode.id) for mode in DEFAULT_MODES if by_rules and mode.name != "train"]
+    modes = read_settings(study, Modes)
+    of_method = map(modes.name_of, method_info(chosen_model(study).method).own_modes)
     return ResultSettings(
         modes,
         read_settings(study, TraceLimits),
         read_settings(study, Counting),
         read_settings(study, Calendar).day_start_hour,
-        tuple(dict.fromkeys([*modes.names, *of_hanoi, OTHER])),
+        tuple(dict.fromkeys([*modes.names, *of_method, OTHER])),
     )
 
 

@@ -25,7 +25,7 @@ _CACHE_NAME = "dissent"
 def usable_models(study: Study) -> list[ModelChoice]:
     """Return the model in use, then one of each other method that is trained or needs no training."""
     in_use, scene = chosen_model(study), read_method_inputs(study)
-    others = (choice_for(study, name) for name in registry.NAMES if name != in_use.method)
+    others = (choice_for(study, name) for name in registry.METHODS if name != in_use.method)
     return [in_use, *(c for c in others if c.model is not None or registry.get_method(c.method).untrained(scene))]
 
 

@@ -10,29 +10,26 @@ import pandas as pd
 
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.splits import Folds
-from modedetect.analysis.scoring.thresholds import with_paper_speeds
 from modedetect.methods import registry
 from modedetect.methods.predictions import FEWEST_LEGS
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
-from modedetect.study.method_inputs import method_settings, read_network
-from modedetect.study.models import checked_method
+from modedetect.study.method_inputs import method_settings
 from modedetect.study.scoring.cross_validation import (
     FoldModels,
     TooFewLabels,
-    all_true_legs,
     cross_validation_models,
     is_tuned,
+    scoring_inputs,
     study_folds,
+    uses_tuned_thresholds,
 )
+from modedetect.study.scoring.measured_legs import all_true_legs, legs_with_fixes
 from modedetect.study.scoring.predicting import predict_legs
 from modedetect.study.settings import About, read_settings
-from modedetect.study.training import examples
-from modedetect.transit.network import BUS_KINDS
 
 Work = Callable[[Study, Sequence[str], Progress], Comparison]
 
@@ -56,12 +53,12 @@ def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | No
 
 def cached_comparison(study: Study, kind: str, work: Work, methods: Sequence[str], progress: Progress) -> Comparison:
     """Return the cached comparison if it is current, or compute it. Only one of all methods is cached."""
-    inputs, asked = _comparison_key(study), {checked_method(name) for name in methods}
+    inputs, asked = _comparison_key(study), {registry.method_name(name) for name in methods}
     comparison, current = last_comparison(study, kind)
     if comparison is None or not current:
-        wanted = [name for name in registry.NAMES if name in asked or not asked]
+        wanted = [name for name in registry.METHODS if name in asked or not asked]
         comparison = replace(work(study, wanted, progress), kind=kind, at=time.time())
-        if len(wanted) == len(registry.NAMES):
+        if len(wanted) == len(registry.METHODS):
             cache_put(study, f"comparison {kind}", inputs, _as_tables(comparison))
     if asked:
         comparison = comparison.with_methods(list(asked))
@@ -72,7 +69,7 @@ def cached_comparison(study: Study, kind: str, work: Work, methods: Sequence[str
 
 def _comparison_key(study: Study) -> str:
     require_owner(study)
-    settings = [method_settings(study, name) for name in registry.NAMES]
+    settings = [method_settings(study, name) for name in registry.METHODS]
     return cache_key(list(input_keys(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
 
 
@@ -109,11 +106,9 @@ def _require_enough(legs: pd.DataFrame, which: str) -> None:
 def legs_to_score(study: Study, progress: Progress) -> Comparison:
     """Return a comparison without methods yet: the labelled legs of two fixes or more, and their folds."""
     require_labels(study)
-    features = examples(study, "forest", progress_part(progress, 0, 0.5))
-    _require_enough(features, " with fixes")
+    legs = legs_with_fixes(study, progress_part(progress, 0, 0.5))
+    _require_enough(legs, " with fixes")
     folds = study_folds(study, progress_part(progress, 0.5, 0.9))
-    features = features[["participant", "start", "p95_speed", "median_speed", "near_stops"]]
-    legs = all_true_legs(study).merge(features, on=["participant", "start"])
     legs = legs.assign(leg=np.arange(len(legs)), unit=folds.unit_of(legs), audit=_audited(study, legs))
     return Comparison(legs, (), read_settings(study, Modes), folds, time.time())
 
@@ -157,28 +152,28 @@ def _compare(study: Study, methods: Sequence[str], progress: Progress) -> Compar
 
 
 def _importances(fitted: Mapping[str, FoldModels]) -> pd.DataFrame:
-    """Return the forest's `importance` of each `feature`, averaged over its folds."""
-    models = fitted["forest"].models.values() if "forest" in fitted else ()
-    means = pd.DataFrame([model.details["importances"] for model in models], dtype=float).mean()
-    return pd.DataFrame({"feature": means.index.astype(str), "importance": means.to_numpy()})
+    """Return the `importance` of each `feature` to each `method` whose models give it, averaged over the folds."""
+    rows = [
+        (method, feature, importance)
+        for method, fold_models in fitted.items()
+        for model in fold_models.models.values()
+        for feature, importance in model.details.get("importances", {}).items()
+    ]
+    table = pd.DataFrame(rows, columns=["method", "feature", "importance"]).astype({"importance": float})
+    return table.groupby(["method", "feature"], sort=False, as_index=False).mean()
 
 
 def _notes(study: Study) -> dict[str, str]:
-    limits, rules, notes = read_settings(study, RuleLimits), [], {}
-    if not read_network(study).has(BUS_KINDS):
-        rules.append("With no bus stops loaded, the rules cannot find a bus.")
-    if limits != with_paper_speeds(limits):
-        rules.append(
-            "The rules are scored with the paper's thresholds, because the study's were tuned on these labels."
-            if is_tuned(study)
-            else "The rules are scored with the thresholds in Settings, which are not the paper's."
-        )
-    if rules:
-        notes["rules"] = " ".join(rules)
-    if read_settings(study, DiscriminantChoice).metrics != DiscriminantChoice.model_fields["metrics"].default:
-        notes["discriminant"] = (
-            "The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."
-        )
-    if read_settings(study, About).simulated:
-        notes["context"] = "The starter model of context was fitted to trips from this simulator, which flatters it."
+    """Return the caveats about each method's scores."""
+    inputs, simulated, notes = scoring_inputs(study), read_settings(study, About).simulated, {}
+    for name, info in registry.METHODS.items():
+        caveats = info.caveats(inputs)
+        if uses_tuned_thresholds(study, name):
+            caveats.append(
+                f"The {name} are scored with the paper's thresholds, because the study's were tuned on these labels."
+            )
+        if simulated and info.has_starter:
+            caveats.append(f"The starter model of {name} was fitted to trips from this simulator, which flatters it.")
+        if caveats:
+            notes[name] = " ".join(caveats)
     return notes

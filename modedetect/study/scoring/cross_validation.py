@@ -1,19 +1,19 @@
 """A study's cross-validation folds, and the model that is fitted for each."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 import pandas as pd
 
 from modedetect.analysis.scoring import duplicate_traces, splits
 from modedetect.analysis.scoring.splits import Folds
-from modedetect.analysis.scoring.thresholds import with_paper_speeds
 from modedetect.errors import Refusal
 from modedetect.intervals import clip_to_windows
 from modedetect.methods import registry
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
+from modedetect.methods.settings import RuleLimits, with_paper_speeds
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
 from modedetect.store import recordings
@@ -24,8 +24,9 @@ from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.parallel import run_tasks
 from modedetect.study.participants import recorded_days, timezone_of
+from modedetect.study.scoring.measured_legs import legs_with_fixes
 from modedetect.study.settings import read_settings, read_settings_of_each
-from modedetect.study.training import examples, training_key, true_legs
+from modedetect.study.training import examples, training_key
 from modedetect.timeline.days import Calendar, days_touching
 
 K = TypeVar("K")
@@ -59,13 +60,6 @@ class FoldModels:
         return FoldModels(self.folds, {fold: self.models[fold] for fold in self.units_of(participants)["fold"]})
 
 
-def all_true_legs(study: Study) -> pd.DataFrame:
-    """Return every participant's legs that may train and score, with a column `participant`."""
-    require_owner(study)
-    legs = compute_cached(study, "true legs", true_legs, depends="labels")
-    return legs.reindex(columns=["participant", "start", "end", "mode", "source", "order"])
-
-
 def _fingerprints(study: Study, participant: str) -> pd.DataFrame:
     pieces = [fixes for _, fixes in fixes_in_pieces(study, participant, recorded_days(study, participant))]
     return pd.concat(map(duplicate_traces.fingerprints, pieces or [pd.DataFrame()]), ignore_index=True)
@@ -88,7 +82,7 @@ def participant_groups(study: Study, progress: Progress = silent) -> dict[str, i
 def study_folds(study: Study, progress: Progress = silent) -> Folds:
     """Return folds by participant, or by day if fewer than three people have labels. Every participant has a fold."""
     groups = participant_groups(study, progress_part(progress, 0, 0.5))
-    legs = examples(study, "forest", progress_part(progress, 0.5, 1))
+    legs = legs_with_fixes(study, progress_part(progress, 0.5, 1))
     if legs.empty:
         raise TooFewLabels("There are no labelled legs with fixes yet. Confirm or correct some days in Review.")
     if legs["participant"].map(groups).nunique() >= splits.FEWEST_PEOPLE:
@@ -110,11 +104,18 @@ def is_tuned(study: Study) -> bool:
     return any(tuning.legs for tuning in read_settings_of_each(study, Tuning).values())
 
 
+def uses_tuned_thresholds(study: Study, method: str) -> bool:
+    """Return whether a method that is not trained has still learnt from the labels, through tuned thresholds."""
+    info = registry.method_info(method)
+    return not info.learns and RuleLimits in info.settings and is_tuned(study)
+
+
 def scoring_inputs(study: Study, participant: str | None = None) -> MethodInputs:
     """Return the method inputs for scoring, in which the paper's thresholds replace any tuned on the labels."""
     inputs = read_method_inputs(study, participant)
-    paper = with_paper_speeds(inputs.rules)
-    return replace(inputs, rules=paper) if paper != inputs.rules and is_tuned(study) else inputs
+    limits = inputs.setting(RuleLimits)
+    paper = with_paper_speeds(limits)
+    return inputs.with_setting(paper) if paper != limits and is_tuned(study) else inputs
 
 
 def _fit_fold(study: Study, method: str, table: pd.DataFrame) -> Model:
@@ -149,7 +150,7 @@ def cross_validation_models(
     """Return a method's model for each of `study_folds`, cached until the labels change."""
     name, labels = f"unseen {method} models", training_key(study, method)
     folds = folds or study_folds(study, progress_part(progress, 0, 0.2))
-    if method == "rules":
+    if not registry.method_info(method).learns:
         return FoldModels(folds, dict.fromkeys(range(folds.count), _fit_fold(study, method, pd.DataFrame())))
     inputs = cache_key(labels, folds.groups, folds.units.to_numpy().tolist())
     tables, current = cache_get(study, name, inputs)

@@ -15,8 +15,6 @@ from modedetect.methods import registry
 from modedetect.modes import STATIONARY
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study
-from modedetect.study.method_inputs import read_method_inputs
-from modedetect.study.models import checked_method
 from modedetect.study.scoring.comparison import cached_comparison, compare, fit_methods, last_comparison
 from modedetect.study.scoring.cross_validation import (
     FoldModels,
@@ -41,6 +39,8 @@ def _at_random(study: Study, methods: Sequence[str], progress: Progress) -> Comp
     folds = splits.by_leg(base.rows, base.folds.groups)
 
     def fit(method: str, step: Progress) -> FoldModels:
+        if not registry.method_info(method).learns:
+            return cross_validation_models(study, method, step, folds)
         table = _examples_of(study, method, base.rows, progress_part(step, 0, 0.2))
         return fit_folds(study, method, folds, table, progress_part(step, 0.2, 1))
 
@@ -51,7 +51,7 @@ def _at_random(study: Study, methods: Sequence[str], progress: Progress) -> Comp
 
 def _examples_of(study: Study, method: str, legs: pd.DataFrame, progress: Progress) -> pd.DataFrame:
     """Return a method's training examples of the given legs only."""
-    table = examples(study, "forest" if method == "rules" else method, progress)
+    table = examples(study, method, progress)
     return table.merge(legs[["participant", "start"]], on=["participant", "start"])
 
 
@@ -90,12 +90,12 @@ def _curve(study: Study, methods: Sequence[str], progress: Progress) -> Comparis
     shuffled = base.rows.sample(frac=1, random_state=0)
     pools = {fold: shuffled[base.folds.training_rows(shuffled, fold)] for fold in range(base.folds.count)}
     sizes = [len(pool) for pool in pools.values()]
-    learners = [method for method in base.methods if method != "rules"]
+    learners = [method for method in base.methods if registry.method_info(method).learns]
     wanted = [
         (method, size)
         for method in learners
         for size in (0, *CURVE_LEGS)
-        if size < min(sizes) and (size or registry.get_method(method).untrained(read_method_inputs(study)))
+        if size < min(sizes) and (size or registry.method_info(method).has_starter)
     ]
     runs, points = {}, [(method, method, round(np.mean(sizes))) for method in learners]
     for number, (method, size) in enumerate(wanted):
@@ -119,7 +119,7 @@ def before_and_after(study: Study, method: str, since: float = 0, progress: Prog
     The stored models have seen the labels, so neither is scored. Both are fitted again for each fold, and
     scored on the same legs with today's labels. With `since` 0, `before` is the starter model.
     """
-    method = checked_method(method)
+    method = registry.method_name(method)
 
     def work(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
         base = compare(study, methods, progress_part(progress, 0, 0.1))

@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.scoring.boundaries import align_with_labels, recorded_s
+from modedetect.analysis.scoring.boundaries import align_with_labels
 from modedetect.methods import registry
 from modedetect.modes import STATIONARY, STAYING, UNSURE
 from modedetect.progress import Progress
 from modedetect.store import recordings
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import traces_in_pieces
-from modedetect.study.importing.recordings import devices
 from modedetect.study.parallel import run_tasks
 from modedetect.study.scoring.cross_validation import FoldModels, held_out_detections, scoring_inputs
 from modedetect.study.timelines import read_true_labels
@@ -24,8 +23,8 @@ _BATCH_FIXES = 300_000
 
 
 def predict_legs(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
-    """Return the legs with a column of predicted modes for each run, and `seconds`, `spacing_s` and `device`."""
-    return _map_participants(study, _predict_participant, legs, runs, progress, "Naming unseen legs")
+    """Return the legs with a column of predicted modes for each run."""
+    return _map_participants(study, _predict_participant, legs, runs, progress, "Classifying the held-out legs")
 
 
 def detect_and_align(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
@@ -65,21 +64,8 @@ def _predict_participant(study: Study, participant: str, legs: pd.DataFrame, run
                 model = run.models[fold]
                 predicted = registry.get_method(model.method).classify(model, trace, given, inputs)["mode"]
                 predictions[column][folds == fold] = predicted.to_numpy(object)[folds == fold]
-        t, start, end = trace["t"].to_numpy(float), given["start"].to_numpy(), given["end"].to_numpy()
-        spans = zip(np.searchsorted(t, start), np.searchsorted(t, end), strict=True)
-        spacing = [np.median(np.diff(t[first:after])) if after - first > 1 else np.nan for first, after in spans]
-        parts.append(
-            group.assign(seconds=recorded_s(t, start, end, inputs.limits.gap_s), spacing_s=spacing, **predictions)
-        )
-    return pd.concat(parts).assign(device=_devices(study, participant, legs))
-
-
-def _devices(study: Study, participant: str, legs: pd.DataFrame) -> list[str]:
-    """Return the device that recorded most of each leg, or the file's format where it names no device."""
-    spans = devices(study, participant)
-    first, last = spans["start"].to_numpy(), spans["end"].to_numpy()
-    shared = (np.minimum(last, end) - np.maximum(first, start) for start, end in legs[["start", "end"]].to_numpy())
-    return list(spans["device"].iloc[[seconds.argmax() for seconds in shared]])
+        parts.append(group.assign(**predictions))
+    return pd.concat(parts)
 
 
 def _detect_participant(study: Study, participant: str, legs: pd.DataFrame, runs: ModelsByColumn) -> pd.DataFrame:

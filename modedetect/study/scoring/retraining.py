@@ -33,7 +33,7 @@ class PastScores(Section):
 def learning_method(study: Study) -> str:
     """Return the study's method if it learns from labels, and otherwise the default method."""
     own = chosen_model(study, ModelChoice).method
-    return registry.DEFAULT if own == "rules" else own
+    return own if registry.method_info(own).learns else registry.DEFAULT
 
 
 def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = silent) -> None:
@@ -49,7 +49,7 @@ def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = s
 
 def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
     """Run `compare`, and record the scores in the history of each model that was fitted to the current labels."""
-    inputs = {method: training_key(study, method) for method in registry.NAMES}
+    inputs = {method: training_key(study, method) for method in registry.METHODS}
     comparison = compare(study, methods, progress)
     table = comparison.scores().table().set_index("method")[_SCORES]
     new = {

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pandas as pd
 
 from modedetect.analysis.scoring.comparison import Comparison
-from modedetect.analysis.scoring.thresholds import SPEED_LIMITS, fit_limits, with_paper_speeds
+from modedetect.analysis.scoring.thresholds import fit_limits
 from modedetect.methods.rules import mode_by_rules, named
-from modedetect.methods.settings import RuleLimits
+from modedetect.methods.settings import SPEED_LIMITS, RuleLimits, with_paper_speeds
 from modedetect.study.access import Study, require_owner
 from modedetect.study.scoring.cross_validation import TooFewLabels, Tuning
 from modedetect.study.settings import change_settings, read_settings, read_settings_of_each, write_settings_of_each

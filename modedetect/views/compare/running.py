@@ -27,8 +27,8 @@ def is_running(study: Study, kind: str) -> bool:
 def retrain_button(study: Study) -> None:
     method = st.selectbox(
         "Method to retrain",
-        registry.NAMES,
-        registry.NAMES.index(learning_method(study)),
+        registry.METHODS,
+        list(registry.METHODS).index(learning_method(study)),
         format_func="Method: {}".format,
         label_visibility="collapsed",
         width=200,

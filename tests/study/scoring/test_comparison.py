@@ -27,12 +27,8 @@ from modedetect.study.models import ModelChoice, chosen_model, import_model_byte
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring import experiments, retraining, tuning
 from modedetect.study.scoring.comparison import compare, last_comparison
-from modedetect.study.scoring.cross_validation import (
-    all_true_legs,
-    cross_validation_models,
-    held_out_detections,
-    study_folds,
-)
+from modedetect.study.scoring.cross_validation import cross_validation_models, held_out_detections, study_folds
+from modedetect.study.scoring.measured_legs import all_true_legs
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import examples, train
 from modedetect.timeline.edits import Circumstances, Edit, Mark
