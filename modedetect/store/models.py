@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,3 +58,22 @@ def read(folder: Folder, key: int) -> bytes:
 def fitted_to(folder: Folder, key: int) -> set[int]:
     """Return the keys of the participants whose labels a model was fitted to."""
     return {row[0] for row in folder.rows("SELECT participant FROM fitted_to WHERE model = :key", key=key)}
+
+
+def read_scores(folder: Folder) -> dict[int, dict[str, float]]:
+    """Return each scored model's latest scores, by the model's key and the score's name."""
+    scores: dict[int, dict[str, float]] = {}
+    for model, name, value in folder.rows(
+        "SELECT model, name, value FROM model_scores WHERE at <= :as_of ORDER BY key"
+    ):
+        scores.setdefault(model, {})[name] = value
+    return scores
+
+
+def add_scores(folder: Folder, scores: Mapping[int, Mapping[str, float]]) -> None:
+    """Record scores by the model's key and the score's name."""
+    with folder.writing() as db:
+        db.executemany(
+            "INSERT INTO model_scores (model, name, value, at) VALUES (?, ?, ?, ?)",
+            [(model, name, value, time.time()) for model, own in scores.items() for name, value in own.items()],
+        )

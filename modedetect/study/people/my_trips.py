@@ -12,7 +12,7 @@ from modedetect.study.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.edits import outbox_name
 from modedetect.study.jobs import active_jobs, start_job
 from modedetect.study.participants import recorded_days, timezone_of
-from modedetect.study.people.withdrawal_requests import WithdrawalRequest
+from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import read_detections, read_log, read_path
 from modedetect.timeline.edits import Entry, in_force
@@ -62,7 +62,7 @@ def my_overview(study: Study) -> dict[str, Any]:
         "zone": timezone_of(study, participant_id),
         "modes": modes.modes,
         "colours": modes.colours,
-        "leaving": read_settings(study, WithdrawalRequest, participant_id).asked_at is not None,
+        "leaving": has_asked_to_withdraw(study, participant_id),
         "busy": busy,
         "days": listed[["date", "trips", "answered"]][::-1].to_dict("records"),
     }

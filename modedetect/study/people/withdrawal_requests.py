@@ -1,19 +1,9 @@
 """A participant's request to withdraw. Only the owner can erase them: see `withdrawal`."""
 
-import time
-from typing import ClassVar
 
 from modedetect.errors import Forbidden
-from modedetect.settings import Section
-from modedetect.store import settings
-from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.settings import read_settings, read_settings_of_each
-
-
-class WithdrawalRequest(Section):
-    key: ClassVar[str] = "leaving"
-
-    asked_at: float | None = None
+from modedetect.store import withdrawal_requests
+from modedetect.study.access import Study, require_owner, require_participant, visible_participants
 
 
 def ask_to_withdraw(study: Study, participant: str, asks: bool = True) -> None:
@@ -21,12 +11,18 @@ def ask_to_withdraw(study: Study, participant: str, asks: bool = True) -> None:
     key = require_participant(study, participant)
     if study.actor.role == "reviewer":
         raise Forbidden("Only the participant or the study's owner can do this.")
-    if asks != (read_settings(study, WithdrawalRequest, participant).asked_at is not None):
-        settings.write(study.folder, {key: WithdrawalRequest(asked_at=time.time() if asks else None)})
+    if asks:
+        withdrawal_requests.add(study.folder, key)
+    else:
+        withdrawal_requests.remove(study.folder, key)
+
+
+def has_asked_to_withdraw(study: Study, participant: str) -> bool:
+    return require_participant(study, participant) in withdrawal_requests.read(study.folder)
 
 
 def open_requests(study: Study) -> dict[str, float]:
     """Return the time of each open request to withdraw by participant, the oldest first."""
     require_owner(study)
-    asking = [(one.asked_at, id) for id, one in read_settings_of_each(study, WithdrawalRequest).items() if one.asked_at]
-    return {id: at for at, id in sorted(asking)}
+    ids = {key: id for id, key in visible_participants(study).items()}
+    return {ids[key]: at for key, at in withdrawal_requests.read(study.folder).items() if key in ids}

@@ -1,7 +1,6 @@
 """Retraining in one step, the history of models with their scores, and going back to one."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 import pandas as pd
 
@@ -9,25 +8,16 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.progress import Progress, progress_part, silent
-from modedetect.settings import Section
+from modedetect.store import models
 from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
 from modedetect.study.locking import data_lock
 from modedetect.study.models import ModelChoice, chosen_model, model_history, use_model
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.cross_validation import TooFewLabels
-from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train, training_key
 
 _SCORES = ["accuracy", "kappa", "macro_f1"]
-
-
-class PastScores(Section):
-    """For each model's key, how its method scored on unseen legs with the labels that it was fitted to."""
-
-    key: ClassVar[str] = "past scores"
-
-    scores: dict[int, dict[str, float]] = {}  # noqa: RUF012 (pydantic copies it)
 
 
 def learning_method(study: Study) -> str:
@@ -57,7 +47,7 @@ def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = sil
         for record in model_history(study)
         if record.method in comparison.methods and record.summary.get("inputs") == inputs[record.method]
     }
-    change_settings(study, PastScores, scores=read_settings(study, PastScores).scores | new)
+    models.add_scores(study.folder, new)
     return comparison
 
 
@@ -73,7 +63,7 @@ def history(study: Study) -> pd.DataFrame:
     model has no scores, since nobody knows whether it has seen these labels.
     """
     require_owner(study)
-    scores, in_use, records = read_settings(study, PastScores).scores, chosen_model(study).model, model_history(study)
+    scores, in_use, records = models.read_scores(study.folder), chosen_model(study).model, model_history(study)
     inputs = {method: training_key(study, method) for method in {record.method for record in records}}
     rows = [
         {
