@@ -1,6 +1,6 @@
 """Time and memory of each reader of traces, on simulated fixes, and GPX against gpxpy.
 
-python benchmarks/readers.py [--sizes 10000 1000000] [--only track.gpx plain.csv]
+python -m benchmarks.readers [--sizes 10000 1000000] [--only track.gpx plain.csv]
 
 Each reading has a process of its own. A small file is read first, so that imports are not timed. Memory is the
 peak of the whole process, above what it held before the reading.
@@ -15,7 +15,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
-from trace_writers import WRITERS, journey
+
+from tests.formats.trace_writers import WRITERS, journey
 
 
 def with_modedetect(path):

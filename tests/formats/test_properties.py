@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.trace_writers import WITHOUT_SPEED, WRITERS, journey
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_trace
 from modedetect.formats.sources.finding import find_sources
 from modedetect.formats.tables.formula_escaping import escape_formula, unescape_formula
+from tests.formats.trace_writers import WITHOUT_SPEED, WRITERS, journey
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=10)
 journeys = st.builds(

@@ -1,6 +1,6 @@
 import random
 
-from benchmarks.crashes import OPERATIONS, prepare, trials
+from tests.study.crashes import OPERATIONS, prepare, trials
 
 
 def test_a_kill_at_a_random_moment_loses_nothing_and_a_rerun_gives_the_unbroken_result(tmp_path):

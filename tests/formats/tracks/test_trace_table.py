@@ -6,12 +6,12 @@ import openpyxl
 import pytest
 import xlwt
 
-from benchmarks.trace_writers import journey
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, Question
 from modedetect.formats.reading import read_trace
 from modedetect.formats.sources.finding import find_sources
 from modedetect.formats.tables import delimited
+from tests.formats.trace_writers import journey
 
 T = 1_718_447_405  # 2024-06-15 10:30:05 UTC
 

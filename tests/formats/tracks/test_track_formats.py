@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from benchmarks.trace_writers import gis_layer, journey
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, Question
 from modedetect.formats.reading import read_trace
 from modedetect.formats.sources.finding import find_sources
+from tests.formats.trace_writers import gis_layer, journey
 
 T = 1_718_447_405  # 2024-06-15 10:30:05 UTC
 POINT = '<trkpt lat="52.1" lon="5.1"><time>2024-06-15T10:30:05</time><speed>1.5</speed></trkpt>'
