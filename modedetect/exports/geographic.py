@@ -1,6 +1,6 @@
 """Tables with a line or a point in each row, as GeoPackage and GeoJSON. `geometry` holds well-known binary."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +9,13 @@ import pyarrow as pa
 import shapely
 
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
-from modedetect.arrays import Bools, Floats
+from modedetect.arrays import Floats, Ints
 from modedetect.exports.time_formats import iso_8601, time_columns, with_iso_times
 from modedetect.exports.typed_formats import as_arrow
 from modedetect.intervals import spans_of
+from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.runs import true_runs
 
-Hidden = Callable[[Floats, Floats], Bools]
 _ROWS_AT_ONCE = 100_000
 
 
@@ -32,21 +32,37 @@ def with_points(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
         yield some.assign(geometry=_binary(points))
 
 
-def with_lines(timeline: MeasuredTimeline, table: pd.DataFrame, hidden: Hidden | None) -> pd.DataFrame:
-    """Each interval's stretch of the path. With places to hide, it is a line in several parts."""
+def with_lines(timeline: MeasuredTimeline, table: pd.DataFrame, multipart: bool) -> pd.DataFrame:
+    """Add each interval's stretch of the path as its `geometry`.
+
+    A path with hidden points, or one that crosses the antimeridian, needs `multipart`: it is broken there.
+    """
     t, lat, lon = (timeline.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     start, end = spans_of(table)
     ends = (np.column_stack(timeline.position(edge)[::-1]) for edge in (start, end))
     inner = np.searchsorted(t, start, "right"), np.searchsorted(t, end)
     shapes = np.full(len(table), None, object)
     for number, (head, tail, a, b) in enumerate(zip(*ends, *inner, strict=True)):
-        points = np.vstack([head, np.column_stack([lon[a:b], lat[a:b]]), tail]).round(6)
-        points = points[~np.isnan(points[:, 0])]
-        shown = np.ones(len(points), bool) if hidden is None else ~hidden(points[:, 1], points[:, 0])
-        parts = (points[i:j] for i, j in zip(*true_runs(shown), strict=True))
+        points = _break_at_antimeridian(np.vstack([head, np.column_stack([lon[a:b], lat[a:b]]), tail])).round(6)
+        parts = (points[i:j] for i, j in zip(*true_runs(~np.isnan(points[:, 0])), strict=True))
         if lines := [shapely.linestrings(part) for part in parts if (part != part[0]).any()]:
-            shapes[number] = lines[0] if hidden is None else shapely.multilinestrings(lines)
+            shapes[number] = shapely.multilinestrings(lines) if multipart else lines[0]
     return table.assign(geometry=_binary(shapes))
+
+
+def antimeridian_steps(lon: Floats) -> Ints:
+    """Return the positions of the points after which a line crosses the antimeridian."""
+    return np.flatnonzero(np.abs(np.diff(lon)) > 180)
+
+
+def _break_at_antimeridian(points: Floats) -> Floats:
+    """At each crossing, insert the point on the antimeridian, a missing point, and the same point on the other side."""
+    for step in antimeridian_steps(points[:, 0])[::-1]:
+        (lon, lat), (next_lon, next_lat) = points[step : step + 2]
+        edge = np.copysign(180, lon)
+        crossing = lat + (next_lat - lat) * (edge - lon) / (wrap_degrees(next_lon - lon) or 1)
+        points = np.insert(points, step + 1, [[edge, crossing], [np.nan, np.nan], [-edge, crossing]], axis=0)
+    return points
 
 
 def with_local_texts(table: pd.DataFrame) -> pd.DataFrame:

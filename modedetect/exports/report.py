@@ -71,7 +71,7 @@ def _pairs(rows: Mapping[str, object], columns: Sequence[str]) -> pd.DataFrame:
 
 def _data(contents: ReportContents) -> pd.DataFrame:
     days = contents.quality
-    rows: dict[str, object] = {"Participants with fixes": days["participant"].nunique(), "Days with fixes": len(days)}
+    rows: dict[str, object] = dict(zip(("Participants with data", "Days with data"), contents.with_data, strict=True))
     if len(days):
         rows |= {
             "First and last day": f"{days['date'].min()} to {days['date'].max()}",
@@ -120,6 +120,10 @@ def _accuracy(contents: ReportContents) -> Iterator[Block]:
         yield f"Its accuracy in this study is not known. {contents.comparison}"
         return
     comparison = contents.comparison
+    if not isinstance(contents.accuracy, str) and len(contents.accuracy.rows) < len(comparison.rows):
+        yield "The thresholds in use, on the labels that were held back from their tuning:"
+        yield format_scores(contents.accuracy.scores().table())
+        yield matrices(contents.accuracy.scores())
     yield f"The scores below are of each method as fitted to this study's labels. {describe_split(comparison)}"
     yield format_scores(comparison.scores().table())
     yield from (f"{method}: {note}" for method, note in (comparison.notes | comparison.missing).items())

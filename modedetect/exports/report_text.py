@@ -42,8 +42,8 @@ class ReportContents:
     method: str
     origin: str
     """Where the model came from, as a phrase."""
-    is_own: bool
-    """Whether the model is of the kind that is scored: the rules, or one fitted to this study's labels."""
+    accuracy: Comparison | str
+    """The scores of just what detected the legs, or a sentence on why there are none."""
     comparison: Comparison | str
     """A text in place of this, or of the corrections, says why there is none."""
     corrections: CorrectedResults | str
@@ -55,16 +55,23 @@ class ReportContents:
     def modes(self) -> Modes:
         return self.rules.modes
 
+    @property
+    def with_data(self) -> tuple[int, int]:
+        """The numbers of people and of days with data, from which the report counts down."""
+        people, days = self.chosen.removed.iloc[1][["people_left", "days_left"]]
+        return people, days
+
 
 def methods_paragraphs(contents: ReportContents) -> list[str]:
     return [f"{_detection(contents)} {_accuracy(contents)}", f"{_counting(contents)} {_statistics(contents)}"]
 
 
 def _detection(contents: ReportContents) -> str:
-    days, limits = contents.quality, contents.rules.limits
+    (people, days), limits = contents.with_data, contents.rules.limits
     return (
-        f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {days['participant'].nunique():,} participants "
-        f"({days['fixes'].sum():,.0f} fixes on {len(days):,} days) were processed with modedetect {__version__}. "
+        f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {people:,} participants "
+        f"({contents.quality['fixes'].sum():,.0f} fixes, {days:,} days with data) were processed with "
+        f"modedetect {__version__}. "
         f"Impossible jumps, and fixes with a logged accuracy worse than {limits.accuracy_m:g} m, were left out. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
         f"The trips between stays were {method_info(contents.method).report_text}, {contents.origin}."
@@ -72,13 +79,11 @@ def _detection(contents: ReportContents) -> str:
 
 
 def _accuracy(contents: ReportContents) -> str:
-    comparison, sentences = contents.comparison, []
-    if isinstance(comparison, str) or contents.method not in comparison.methods:
-        sentences.append("Its accuracy was not measured in this study.")
-    elif not contents.is_own:
-        sentences.append("That model was not fitted to this study's labels, and its accuracy here was not measured.")
+    comparison, sentences = contents.accuracy, []
+    if isinstance(comparison, str):
+        sentences.append(comparison)
     else:
-        score = comparison.scores().table().set_index("method").loc[contents.method]
+        score = comparison.scores().table().iloc[0]
         sentences.append(
             f"Given {len(comparison.rows):,} labelled legs of {comparison.folds.by}s that it was not fitted to, the "
             f"method named {score['accuracy']:.1%} correctly (kappa {score['kappa']:.2f})."
@@ -90,7 +95,7 @@ def _accuracy(contents: ReportContents) -> str:
 
 def _counting(contents: ReportContents) -> str:
     rule, removed = contents.rules.counting, contents.chosen.removed
-    everyone, left = removed.iloc[0], removed.iloc[-1]
+    (people, days), left = contents.with_data, removed.iloc[-1]
     main = f"the first that it used of {', '.join(rule.ranking)}, or else " * bool(rule.ranking)
     active = " or ".join(mode.name for mode in contents.modes.modes if mode.active) or "active"
     return (
@@ -99,8 +104,8 @@ def _counting(contents: ReportContents) -> str:
         "other days counted as missing. "
         + f"A participant needed {rule.valid_days} valid days. "
         * (rule.valid_days > 1)
-        + f"This left {left['days_left']:,} of {everyone['days_left']:,} days, from {left['people_left']:,} of "
-        f"{everyone['people_left']:,} participants. A trip's main mode was {main}that of its longest distance. "
+        + f"This left {left['days_left']:,} of the {days:,} days, from {left['people_left']:,} of "
+        f"the {people:,} participants. A trip's main mode was {main}that of its longest distance. "
         f"Active minutes were the time in {active} legs, less halts of a minute or more. Seven times a participant's "
         "daily mean was compared with the recommended 150 minutes a week [4]."
     )

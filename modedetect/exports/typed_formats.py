@@ -78,7 +78,8 @@ def stata_name(column: str) -> str:
 def write_stata(pieces: Iterable[pd.DataFrame], path: Path, book: pd.DataFrame) -> None:
     table = _concat_within_limit(STATA_ROWS, pieces, "modedetect writes a Stata file of up to")
     table = table.astype(dict.fromkeys(table.select_dtypes("category"), str)).rename(columns=stata_name)
-    labels = {name: f"{meaning} ({unit})" if unit else meaning for name, unit, meaning in book.to_numpy()}
+    rows = book[["column", "unit", "meaning"]].to_numpy()
+    labels = {name: f"{meaning} ({unit})" if unit else meaning for name, unit, meaning in rows}
     table.to_stata(
         path,
         write_index=False,

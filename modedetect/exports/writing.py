@@ -1,6 +1,6 @@
 """Writing a table in the format that its file's ending names, with its codebook."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,8 @@ class TableSpec(NamedTuple):
     modes: Sequence[str]
     shape: str
     """Its kind of geometry, in the map formats."""
+    provenance: Mapping[str, str]
+    """Further columns for the codebook, which say where the table came from."""
 
 
 def checked_ending(path: Path) -> str:
@@ -70,7 +72,7 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: TableSpec) -> 
     with atomic_write(path) as draft:
         prepared = map(prepare, pieces)
         first = next(prepared)
-        book = build_codebook(spec.name, first.columns, spec.modes, time_unit)
+        book = build_codebook(spec.name, first.columns, spec.modes, time_unit).assign(**spec.provenance)
         if ending == ".dta":
             book["column"] = book["column"].map(typed_formats.stata_name)
         try:

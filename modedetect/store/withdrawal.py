@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.store import scratch
+from modedetect.store import hidden_places, scratch
 from modedetect.store.cached_tables import WHOLE_STUDY
 from modedetect.store.database import DERIVED_DB, STUDY_DB, connect
 from modedetect.store.fix_files import delete_unused_fix_files, read_blocks, write_fix_file
@@ -42,10 +42,11 @@ def readmit(folder: Folder, participant: str) -> None:
 
 
 def begin(folder: Folder, key: int, participant: str) -> None:
-    """Record the withdrawal, hide the participant, and delete their links and the models fitted to them."""
+    """Record the withdrawal, hide the participant, and delete their links, circles and models."""
     with folder.writing() as db:
         db.execute("INSERT INTO withdrawals VALUES (?, ?, ?, 0)", (_hash(folder, participant), time.time(), key))
         db.execute("DELETE FROM links WHERE participant = ?", (key,))
+        hidden_places.erase(db, key)
         db.execute(
             "UPDATE models SET data = NULL WHERE key IN (SELECT model FROM fitted_to WHERE participant = ?)", (key,)
         )

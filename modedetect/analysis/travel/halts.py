@@ -23,6 +23,6 @@ def find_halts(path: pd.DataFrame, silence_s: float) -> tuple[Ints, Ints]:
     first, last = np.append(first[:1], first[1:][apart]), np.append(last[:-1][apart], last[-1:])
     # The path is still from a few steps before the halt until a few steps after it.
     walked_m = distance_m(lat[first], lon[first], lat[last], lon[last])
-    approach_s = np.minimum(walked_m / 2 / APPROACH_SPEED, LONGEST_APPROACH_S)
+    approach_s = np.minimum(np.nan_to_num(walked_m) / 2 / APPROACH_SPEED, LONGEST_APPROACH_S)  # NaN where masked.
     start, end = np.rint(t[first] + approach_s).astype(np.int64), np.rint(t[last] - approach_s).astype(np.int64)
     return start[end - start >= SHORTEST_S], end[end - start >= SHORTEST_S]

@@ -14,6 +14,7 @@ from modedetect.study.access import Study
 from modedetect.study.participants import timezone_of
 from modedetect.study.people.my_trips import acting_participant
 from modedetect.study.reporting.export_rows import TableOptions, table_batches
+from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.timelines import read_log
 from modedetect.timeline.edits import in_force
@@ -33,7 +34,8 @@ def zip_own_data(study: Study) -> bytes:
     try:
         for name, columns in _TABLES.items():
             pieces = (piece[columns] for piece in table_batches(study, TableOptions(name), silent))
-            write_table(pieces, folder / f"{name}.csv", TableSpec(name, read_result_settings(study).travel_modes, ""))
+            spec = TableSpec(name, read_result_settings(study).travel_modes, "", provenance(study, as_of_text(study)))
+            write_table(pieces, folder / f"{name}.csv", spec)
         write_csv([_answers(study, participant)], folder / "answers.csv")
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(folder.iterdir()):

@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel import daily_totals, timeline_tables
+from modedetect.analysis.travel.daily_totals import day_table, minute_tables
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
-from modedetect.exports.sharing import HiddenAreas, Sharing, code_of, secret_of, veil_for, without_words
+from modedetect.analysis.travel.timeline_tables import add_end_coordinates, leg_table, stay_table, trip_table
+from modedetect.exports.sharing import code_of, without_words
 from modedetect.exports.time_formats import to_utc
-from modedetect.intervals import containing_span
+from modedetect.intervals import FOREVER, containing_span
 from modedetect.modes import GAP
 from modedetect.progress import Progress, progress_part
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.participants import recorded_days
+from modedetect.study.reporting.masking import Mask, Masker
 from modedetect.study.reporting.timeline_loader import TimelineLoader
-from modedetect.study.settings import read_settings
 from modedetect.timeline.edits import DETECTED
 from modedetect.timeline.legs import labels_in_force
 from modedetect.traces.cleaning import find_faults
@@ -32,8 +33,11 @@ class TableOptions(NamedTuple):
 
     what: str
     coordinates: bool = False
-    share: bool = False
     geometry: bool = False
+    multipart: bool = False
+    """Whether lines may have several parts."""
+    masker: Masker | None = None
+    """Given for a table for sharing."""
 
 
 class _Piece(NamedTuple):
@@ -68,7 +72,7 @@ def _finished(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFr
     table["timezone"] = pd.array(zones, dtype=str).repeat(sizes)
     table = table.assign(**{name: to_utc(table[name]) for name in ("start", "end", "time", "saved") if name in table})
     table = table.round({name: n for name in table if (n := _DECIMALS.get(name.rpartition("_")[2]))})
-    table = without_words(table) if options.share else table
+    table = without_words(table) if options.masker else table
     if options.geometry and "geometry" not in table:
         from modedetect.exports.geographic import with_points
 
@@ -78,64 +82,67 @@ def _finished(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFr
 
 
 def _pieces(study: Study, options: TableOptions, progress: Progress) -> Iterator[_Piece]:
-    loader, keys = TimelineLoader(study), visible_participants(study)
-    names = participant_codes(study) if options.share else {id: id for id in keys}
+    loader, masker = TimelineLoader(study), options.masker
+    names = participant_codes(study) if masker else {id: id for id in visible_participants(study)}
     rows_of = _source(study, options, progress_part(progress, 0, 0.5))
-    hides = options.share and (options.coordinates or options.geometry or options.what == "fixes")
+    detected = options.what not in ("labels", "sequences")
     # Shared rows are in the order of their codes. A study without people still has columns.
     for number, id in enumerate(sorted(names, key=names.__getitem__) or [None]):
-        timeline, veil = loader.of(id, detected=options.what not in ("labels", "sequences")), None
-        if hides:
-            secret = secret_of(study.folder.uid(), keys.get(id or "", 0), "veil")
-            veil = veil_for(timeline, read_settings(study, Sharing), secret)
-        for piece in rows_of(id, timeline, veil):
+        timeline, mask = masker.load(id) if masker else (loader.of(id, detected), None)
+        for piece in rows_of(id, timeline, mask):
             progress(number / max(len(names), 1), f"Writing {options.what} ({number + 1} of {len(names)})")
-            piece = _located(piece, timeline, options, veil)
-            yield _Piece(piece, names.get(id or "", ""), timeline.zone)
+            piece = _located(piece, timeline, options)
+            yield _Piece(
+                mask.areas.remove_coordinates(piece) if mask else piece, names.get(id or "", ""), timeline.zone
+            )
 
 
-_Source = Callable[[str | None, MeasuredTimeline, HiddenAreas | None], Iterator[pd.DataFrame]]
+_Source = Callable[[str | None, MeasuredTimeline, Mask | None], Iterator[pd.DataFrame]]
 
 
 def _source(study: Study, options: TableOptions, progress: Progress) -> _Source:
+    """Return a function that yields one participant's rows."""
     match options.what:
         case "fixes":
-            return lambda id, timeline, veil: _fixes(study, id, timeline, veil)
+            return lambda id, timeline, mask: _fixes(study, id, timeline, mask)
         case "minutes":
-            return lambda id, timeline, veil: daily_totals.minute_tables(timeline)
+            return lambda id, timeline, mask: minute_tables(timeline)
         case "sequences":
-            from modedetect.study.scoring.sequences import sequences
-
-            table = sequences(study, progress)
-            return lambda id, timeline, veil: iter([table[table["participant"] == id].drop(columns="participant")])
-    whole = {
-        "legs": timeline_tables.leg_table,
-        "trips": timeline_tables.trip_table,
-        "stays": timeline_tables.stay_table,
-        "days": daily_totals.day_table,
-    }
-    return lambda id, timeline, veil: iter([whole.get(options.what, _labels)(timeline)])
+            return _sequence_source(study, options, progress)
+    whole = {"legs": leg_table, "trips": trip_table, "stays": stay_table, "days": day_table, "labels": _labels}
+    return lambda id, timeline, mask: iter([whole[options.what](timeline)])
 
 
-def _located(
-    piece: pd.DataFrame, timeline: MeasuredTimeline, options: TableOptions, veil: HiddenAreas | None
-) -> pd.DataFrame:
+def _sequence_source(study: Study, options: TableOptions, progress: Progress) -> _Source:
+    from modedetect.study.scoring.sequences import COLUMNS, sequences, sequences_within
+
+    table = pd.DataFrame(columns=COLUMNS) if options.masker else sequences(study, progress)
+
+    def rows_of(id: str | None, timeline: MeasuredTimeline, mask: Mask | None) -> Iterator[pd.DataFrame]:
+        if id is None or mask is None:
+            yield table[table["participant"] == id].drop(columns="participant")
+        else:
+            shown = {"start": np.append(-FOREVER, mask.spans[1]), "end": np.append(mask.spans[0], FOREVER)}
+            yield sequences_within(study, id, pd.DataFrame(shown).query("end > start"))
+
+    return rows_of
+
+
+def _located(piece: pd.DataFrame, timeline: MeasuredTimeline, options: TableOptions) -> pd.DataFrame:
     """Add the coordinates that were asked for to a piece, and remove any others."""
     if options.what in ("legs", "trips"):
-        piece = timeline_tables.add_end_coordinates(timeline, piece) if options.coordinates else piece
+        piece = add_end_coordinates(timeline, piece) if options.coordinates else piece
         if options.geometry:
             from modedetect.exports.geographic import with_lines
 
-            piece = with_lines(timeline, piece, veil.hides if veil else None)
+            piece = with_lines(timeline, piece, options.multipart)
     elif options.what == "minutes" and options.coordinates:
         lat, lon = timeline.position(piece["start"].to_numpy() + 30)
         known = piece["gap_s"] < 60
-        if veil:
-            known &= containing_span(veil.stays, piece["start"].to_numpy() + 30) < 0
         piece = piece.assign(lat=np.where(known, lat, np.nan), lon=np.where(known, lon, np.nan))
     elif options.what == "stays" and not (options.coordinates or options.geometry):
         piece = piece.drop(columns=["lat", "lon"])
-    return veil.drawn_over(piece) if veil and options.what != "fixes" else piece
+    return piece
 
 
 def _labels(timeline: MeasuredTimeline) -> pd.DataFrame:
@@ -148,7 +155,7 @@ def _labels(timeline: MeasuredTimeline) -> pd.DataFrame:
 
 
 def _fixes(
-    study: Study, participant: str | None, timeline: MeasuredTimeline, veil: HiddenAreas | None
+    study: Study, participant: str | None, timeline: MeasuredTimeline, mask: Mask | None
 ) -> Iterator[pd.DataFrame]:
     """Yield every fix as it was imported, with the mode, leg and trip at its time."""
     if participant is None or (days := recorded_days(study, participant)).empty:
@@ -159,11 +166,10 @@ def _fixes(
         first, after = fixes["t"].searchsorted([group["start"].iloc[0], group["end"].iloc[-1]])
         for at in range(first, max(after, first + 1), BATCH_ROWS):
             some = fixes.iloc[at : min(at + BATCH_ROWS, after)]
-            if veil:
-                hidden = veil.hides(some["lat"].to_numpy(), some["lon"].to_numpy())
-                some = some[
-                    ~hidden & (containing_span(veil.stays, some["t"].to_numpy()) < 0) & (some["left_out"] == "")
-                ]
+            if mask:
+                hidden = mask.areas.hides(some["lat"].to_numpy(), some["lon"].to_numpy())
+                hidden |= containing_span(mask.spans, some["t"].to_numpy()) >= 0
+                some = some[~hidden & (some["left_out"] == "")]
             yield _described(some, timeline)
 
 

@@ -18,8 +18,11 @@ from modedetect.study.detection import refresh_detections
 from modedetect.study.locking import data_lock
 from modedetect.study.models import ModelInUse, chosen_model, export_model
 from modedetect.study.reporting.export_rows import TableOptions, participant_codes, table_batches
+from modedetect.study.reporting.masking import Masker
+from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.settings import read_settings
+from modedetect.study.timelines import read_path
 from modedetect.timeline.days import Calendar
 
 TABLES = {
@@ -50,8 +53,9 @@ class Exported:
 
 def table(study: Study, what: str, coordinates: bool = False, share: bool = False, as_of: When = None) -> pd.DataFrame:
     """Return one of TABLES, whole and in memory. Its times are in UTC, beside each row's `timezone`."""
-    options = _checked(TableOptions(what, coordinates, share))
-    with _locked_snapshot(study, what, as_of, silent) as snapshot:
+    _check_table(what, coordinates, share, geometry=False)
+    with _locked_snapshot(study, what, share, as_of, silent) as snapshot:
+        options = TableOptions(what, coordinates, masker=Masker(snapshot, silent) if share else None)
         return pd.concat(_batches(snapshot, options, silent), ignore_index=True)
 
 
@@ -68,40 +72,52 @@ def export(
     what, path = what.lower(), Path(out).expanduser()
     if what == "report" and path.suffix.lower() not in (".html", ".htm"):
         raise Refusal(f"{path.name}: the report is a web page. End the name with .html.")
-    is_table = what not in ("model", "report")
-    options = (
-        _checked(TableOptions(what, coordinates, share, checked_ending(path) in MAP_ENDINGS))
-        if is_table
-        else TableOptions(what)
-    )
-    with _locked_snapshot(study, what, as_of, progress_part(progress, 0, 0.4)) as snapshot:
-        moment = pd.Timestamp(min(snapshot.folder.as_of, time.time()), unit="s", tz="UTC").round("us").ceil("ms")
-        stamp, warnings, files = moment.isoformat(timespec="milliseconds"), _warnings(snapshot, as_of), [path]
+    if what not in ("model", "report"):
+        _check_table(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)
+    share = share and what != "model"
+    with _locked_snapshot(study, what, share, as_of, progress_part(progress, 0, 0.3)) as snapshot:
+        stamp, files, writing = as_of_text(snapshot), [path], progress_part(progress, 0.5, 1)
+        masker = Masker(snapshot, progress_part(progress, 0.3, 0.5)) if share else None
+        warnings = _warnings(snapshot, as_of)
         if what == "model":
             export_model(snapshot, path)
         elif what == "report":
             from modedetect.study.reporting.report import write_report
 
-            write_report(snapshot, path, stamp, warnings, progress_part(progress, 0.4, 1))
+            write_report(snapshot, path, stamp, warnings, masker, writing)
         else:
-            shape = f"Multi{SHAPES[what]}" if share and what in ("legs", "trips") else SHAPES.get(what, "")
-            subject = TableSpec(what, read_result_settings(snapshot).travel_modes, shape)
-            files = write_table(_batches(snapshot, options, progress_part(progress, 0.4, 1)), path, subject)
+            files = _write_table(snapshot, TableOptions(what, coordinates, masker=masker), path, stamp, writing)
+    if masker and masker.new_places:
+        warnings.append(
+            f"Places that have become frequent since the last export for sharing: {masker.new_places:,}. They are "
+            "hidden from now on. Earlier tables may show a single visit to them."
+        )
     return Exported(files, stamp, warnings)
 
 
-def _checked(options: TableOptions) -> TableOptions:
-    if options.what not in TABLES:
-        raise Refusal(
-            f"There is nothing called {options.what} to export. Choose from {', '.join(TABLES)}, model, report."
-        )
-    if options.geometry and options.what not in SHAPES:
-        raise Refusal(f"{options.what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
-    if options.coordinates and options.what not in WITH_COORDINATES:
-        raise Refusal(f"{options.what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
-    if options.share and options.what == "codes":
+def _write_table(study: Study, options: TableOptions, path: Path, as_of: str, progress: Progress) -> list[Path]:
+    geometry, shape = checked_ending(path) in MAP_ENDINGS, SHAPES.get(options.what, "")
+    multipart = geometry and shape == "LineString" and (options.masker is not None or _crosses_antimeridian(study))
+    modes = read_result_settings(study).travel_modes
+    spec = TableSpec(options.what, modes, f"Multi{shape}" if multipart else shape, provenance(study, as_of))
+    return write_table(_batches(study, options._replace(geometry=geometry, multipart=multipart), progress), path, spec)
+
+
+def _crosses_antimeridian(study: Study) -> bool:
+    from modedetect.exports.geographic import antimeridian_steps
+
+    return any(len(antimeridian_steps(read_path(study, id)["lon"].to_numpy())) for id in visible_participants(study))
+
+
+def _check_table(what: str, coordinates: bool, share: bool, geometry: bool) -> None:
+    if what not in TABLES:
+        raise Refusal(f"There is nothing called {what} to export. Choose from {', '.join(TABLES)}, model, report.")
+    if geometry and what not in SHAPES:
+        raise Refusal(f"{what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
+    if coordinates and what not in WITH_COORDINATES:
+        raise Refusal(f"{what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
+    if share and what == "codes":
         raise Refusal("The codes say who is who, so they are never for sharing. Leave out --share.")
-    return options
 
 
 def _batches(study: Study, options: TableOptions, progress: Progress) -> Iterator[pd.DataFrame]:
@@ -111,12 +127,12 @@ def _batches(study: Study, options: TableOptions, progress: Progress) -> Iterato
 
 
 @contextmanager
-def _locked_snapshot(study: Study, what: str, as_of: When, progress: Progress) -> Iterator[Study]:
+def _locked_snapshot(study: Study, what: str, share: bool, as_of: When, progress: Progress) -> Iterator[Study]:
     """Yield the study now or as of a time, with detection up to date. No import or training runs meanwhile."""
     require_owner(study)
     snapshot = study if as_of is None else study.as_of(_parse_as_of(study, as_of))
     with data_lock(study, progress):
-        if what not in ("model", "labels", "sequences", "codes"):
+        if share or what not in ("model", "labels", "sequences", "codes"):
             refresh_detections(snapshot, progress=progress)
         yield snapshot
 
@@ -137,10 +153,9 @@ def _parse_as_of(study: Study, when: str | datetime) -> float:
 
 
 def _warnings(study: Study, as_of: When) -> list[str]:
+    nobody = "The study has no participants." if as_of is None else "The study had no participants then."
     conditions = {
-        "The study has no participants."
-        if as_of is None
-        else "The study had no participants then.": not visible_participants(study),
+        nobody: not visible_participants(study),
         "That time is still to come, so these numbers can still move.": as_of and study.folder.as_of > time.time(),
         "The model of that time was erased when a participant withdrew. The starter model stood in for it, so "
         "detected legs may differ.": as_of and read_settings(study, ModelInUse).model != chosen_model(study).model,

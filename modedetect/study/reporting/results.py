@@ -3,25 +3,27 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel import daily_totals, timeline_tables
+from modedetect.analysis.travel.daily_totals import AMOUNTS, amount_table, day_table
 from modedetect.analysis.travel.estimates import Estimates, estimate_measures
-from modedetect.analysis.travel.measured_timeline import ResultSettings
+from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.analysis.travel.selection import Selection, TravelTables, select_days
+from modedetect.analysis.travel.timeline_tables import add_end_coordinates, trip_table
 from modedetect.errors import Refusal
 from modedetect.exports.time_formats import to_utc
 from modedetect.progress import Progress, progress_part, silent
-from modedetect.study.access import Study, require_owner
+from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached, input_keys
 from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.deployments import waves
 from modedetect.study.reporting.attributes import read_attributes
+from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.timeline_loader import TimelineLoader, read_result_settings
 
 _NAME = "travel"
 _ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
 _PARTS = {
     "days": {"weekday": int, "wave": str, "status": str, "counted": bool, "reviewed": bool, "minutes": float},
-    "amounts": {"mode": str, "purpose": str, **dict.fromkeys(daily_totals.AMOUNTS, float)},
+    "amounts": {"mode": str, "purpose": str, **dict.fromkeys(AMOUNTS, float)},
     "trips": {"mode": str, "purpose": str, **dict.fromkeys(["km", "hour", *_ENDS], float)},
 }
 
@@ -46,6 +48,15 @@ def cached_travel(study: Study) -> TravelTables | None:
     """Return the same from the cache, or None if it is out of date."""
     tables, current = cache_get(study, _NAME, travel_key(study))
     return _travel(study, tables) if current else None
+
+
+def masked_travel(study: Study, masker: Masker, progress: Progress) -> TravelTables:
+    """Return the same from the timelines for sharing."""
+    people, rows = list(visible_participants(study)), []
+    for number, id in enumerate(people):
+        progress(number / len(people), "Adding up the days")
+        rows.append(_rows(masker.load(id)[0]).assign(participant=id))
+    return _travel(study, _split_parts(pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()))
 
 
 def _travel(study: Study, tables: dict[str, pd.DataFrame]) -> TravelTables:
@@ -73,30 +84,30 @@ def compute_travel(study: Study, progress: Progress = silent) -> None:
     rows = compute_cached(
         study,
         "travel of each",
-        lambda _, participant, settings: _rows(loader, participant),
+        lambda _, participant, settings: _rows(loader.of(participant)),
         _settings(study, loader.rules),
         depends="timeline",
         progress=progress,
         text="Adding up the days",
     )
+    cache_put(study, _NAME, inputs, _split_parts(rows))
+
+
+def _split_parts(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     tables = {}
     for name, types in _PARTS.items():
         own = rows[rows["part"] == name] if len(rows) else rows
         tables[name] = own.reindex(columns=["participant", "date", *types]).astype({"date": str, **types})
-    cache_put(study, _NAME, inputs, tables)
+    return tables
 
 
-def _rows(loader: TimelineLoader, participant: str) -> pd.DataFrame:
+def _rows(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a participant's days, amounts and trips in one table, told apart by the column `part`."""
-    timeline = loader.of(participant)
-    days, trips = (
-        daily_totals.day_table(timeline),
-        timeline_tables.add_end_coordinates(timeline, timeline_tables.trip_table(timeline)),
-    )
+    days, trips = day_table(timeline), add_end_coordinates(timeline, trip_table(timeline))
     hour = to_utc(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
         "days": days.assign(minutes=days["travel_min"]).astype({"counted": np.int8, "reviewed": np.int8}),
-        "amounts": daily_totals.amount_table(timeline),
+        "amounts": amount_table(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }
     return pd.concat([table[["date", *_PARTS[name]]].assign(part=name) for name, table in parts.items()])

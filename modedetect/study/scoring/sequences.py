@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from modedetect.intervals import clip_to_windows
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
@@ -33,6 +34,13 @@ def sequences(study: Study, progress: Progress = silent, singles: bool = False) 
         text="Cutting traces into sequences",
     ).reindex(columns=COLUMNS)
     return table if singles else table.dropna(subset="mean_kmh", ignore_index=True)
+
+
+def sequences_within(study: Study, participant: str, windows: pd.DataFrame) -> pd.DataFrame:
+    """Return the `sequences` of one participant, cut from only those parts of their labels that lie in the windows."""
+    labels = clip_to_windows(_labels(study, participant), windows)
+    table = _cut_labels(study, participant, labels, read_settings(study, SequenceLimits))
+    return table.reindex(columns=COLUMNS[1:]).dropna(subset="mean_kmh", ignore_index=True)
 
 
 def observed_labels(study: Study, progress: Progress = silent) -> pd.DataFrame:
@@ -68,8 +76,11 @@ def _labels(study: Study, participant: str) -> pd.DataFrame:
 
 
 def _sequences(study: Study, participant: str, limits: SequenceLimits) -> pd.DataFrame:
-    labels, parts = _labels(study, participant), []
-    legs = labels[labels["mode"].isin(read_settings(study, Modes).names)]
+    return _cut_labels(study, participant, _labels(study, participant), limits)
+
+
+def _cut_labels(study: Study, participant: str, labels: pd.DataFrame, limits: SequenceLimits) -> pd.DataFrame:
+    legs, parts = labels[labels["mode"].isin(read_settings(study, Modes).names)], []
     for group, trace in traces_in_pieces(study, participant, legs):
         found = cutting.find_sequences(trace, group, limits, read_settings(study, TraceLimits))
         modes = group["mode"].array[found["interval"]]

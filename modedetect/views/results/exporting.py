@@ -45,8 +45,12 @@ def _order(what: str) -> DownloadRequest:
             st.caption("This file holds coordinates, and so shows where people live.")
         elif what in WITH_COORDINATES:
             coordinates = st.checkbox("With coordinates")
-        note = "Codes replace IDs, and typed text and what lies near each person's frequent places are removed."
-        share = what != "codes" and st.checkbox("For sharing", help=note)
+    if what not in ("codes", "model"):
+        note = (
+            "Codes replace IDs, and typed text is removed. Near each person's frequent places there are no positions, "
+            "and times and distances are estimates. Give others only files that were made this way."
+        )
+        share = st.checkbox("For sharing", help=note)
     note = "Gives the numbers that the study gave at that moment, such as when you submitted them."
     as_of = st.text_input(
         "As the study stood at", placeholder="Now, or a time such as 2025-06-01T18:00+07:00", help=note

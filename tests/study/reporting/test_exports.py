@@ -10,6 +10,7 @@ import pyogrio
 import pytest
 import shapely
 
+from modedetect import __version__
 from modedetect.analysis.travel.counting import Counting
 from modedetect.errors import Cancelled, Forbidden, Refusal
 from modedetect.exports import typed_formats
@@ -128,6 +129,26 @@ def test_a_leg_on_the_map_runs_from_its_start_to_its_end(small, tmp_path, ending
     assert list(ends[:, 0]) == [HOME[1]] * 2
 
 
+@pytest.mark.parametrize("ending", MAP_ENDINGS)
+def test_a_leg_across_the_antimeridian_is_cut_there(small, tmp_path, ending):
+    trace = trace_of(rows_from(at(START), [("stationary", 900), ("bus", 600), ("stationary", 900)]), 10)
+    trace = trace.assign(lat=-16.8, lon=(trace["lon"] + 359.97) % 360 - 180, logged_speed=np.nan, accuracy=np.nan)
+    store_fixes(small, "Fiji", "Taveuni", trace)
+    about, _, shapes, _ = pyogrio.raw.read(export(small, "trips", tmp_path / f"trips{ending}").files[0])
+    west, east = shapely.from_wkb(shapes[-1]).geoms
+    assert (about["geometry_type"], west.coords[-1], east.coords[0]) == ("MultiLineString", (180, -16.8), (-180, -16.8))
+    assert (west.length + east.length) * METRES_PER_DEGREE == pytest.approx(6000, abs=150)
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx", ".dta"])
+def test_the_codebook_says_when_and_by_which_version_and_model_the_table_was_made(small, tmp_path, ending):
+    done = export(small, "days", tmp_path / f"days{ending}")
+    book = pd.read_excel(done.files[0], "codebook") if ending == ".xlsx" else pd.read_csv(done.files[1])
+    assert book[["as_of", "version", "model"]].drop_duplicates().to_numpy().tolist() == [
+        [done.as_of, f"modedetect {__version__}", "rules (not fitted to this study)"]
+    ]
+
+
 def test_tables_hold_coordinates_only_when_asked(small):
     for what in set(TABLES) - {"fixes"}:
         assert not [name for name in table(small, what) if name.endswith(("lat", "lon"))]
@@ -185,14 +206,6 @@ def test_a_shared_export_holds_no_id_no_typed_text_and_nothing_near_home(small, 
         assert ((north_m > 250) & (north_m < 6750 - 250)).all()
     minutes = table(small, "minutes", coordinates=True, share=True).dropna(subset="lat")
     assert distance_m(minutes["lat"], minutes["lon"], *HOME).min() > 250
-    assert table(small, "legs", share=True)["duration_s"].tolist() == [600, 600]
-
-
-def test_the_rim_of_what_is_hidden_does_not_centre_on_home(small):
-    for id in "ABCDE":
-        add_commuter(small, id)
-    nearest = table(small, "fixes", share=True).groupby("participant")["lat"].min()
-    assert np.ptp(nearest) * METRES_PER_DEGREE > 25
 
 
 def test_an_export_detects_what_was_imported_since(small):

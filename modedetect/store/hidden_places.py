@@ -1,0 +1,39 @@
+"""The circles that hide frequent places in shared tables. Only withdrawal deletes them; `as_of` hides none."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+
+from modedetect.exports.masking.circles import HiddenPlace
+from modedetect.store.folder import Folder, Transaction
+
+
+def read_all(folder: Folder) -> dict[int, list[HiddenPlace]]:
+    """Return each participant's places, in the order in which they were added."""
+    places = defaultdict(list)
+    for row in folder.rows("SELECT * FROM hidden_places ORDER BY key"):
+        centres = tuple((lat, lon) for lat, lon in json.loads(row["centres"]))
+        places[row["participant"]].append(HiddenPlace((row["lat"], row["lon"]), row["visited_at"], centres))
+    return dict(places)
+
+
+def add(folder: Folder, participant: int, places: Iterable[HiddenPlace]) -> None:
+    rows = [(participant, *place.position, place.visited_at, json.dumps(place.centres)) for place in places]
+    with folder.writing() as db:
+        db.executemany(
+            "INSERT INTO hidden_places (participant, lat, lon, visited_at, centres) VALUES (?, ?, ?, ?, ?)", rows
+        )
+
+
+def erase(db: Transaction, participant: int) -> None:
+    """Delete a participant's places, also those that were stored for someone under whom their trace was misfiled."""
+    db.execute(
+        """DELETE FROM hidden_places AS place WHERE participant = :key OR EXISTS (
+               SELECT 1 FROM holdings misfiled
+               JOIN holdings own ON own.recording = misfiled.recording AND own.participant = :key
+               JOIN blocks ON blocks.recording = own.recording
+               WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
+               AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1
+                                                           AND min(own.end, misfiled.end, blocks.last))""",
+        {"key": participant},
+    )
