@@ -5,8 +5,8 @@ const RETRY_MS = 1000;
 const TIMEOUT_MS = 10000;
 const REFUSALS = [403, 413, 422];
 
-/** `crypto.randomUUID` is missing on a plain HTTP address. */
-function newId() {
+/** Return a random ID. `crypto.randomUUID` is missing on a plain HTTP address. */
+export function newId() {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("");
 }
 

@@ -45,7 +45,7 @@ class Trial:
             labels = labels[person.unobserved_s(*spans_of(labels)) < (labels["end"] - labels["start"]) / 2]
             if len(labels):
                 self.people[id], self.labelled[id] = person, labels
-        true = self.amounts({id: person.timeline for id, person in self.people.items()})
+        true = self.amounts({id: person.rows for id, person in self.people.items()})
         self.days = true.loc[true["minutes"] > 0, ["participant", "date"]].drop_duplicates(ignore_index=True)
         self.true = self.measures.by_day(self.days, true)
 
@@ -54,7 +54,7 @@ class Trial:
         tables = []
         for id, person in self.people.items():
             within = clip_to_windows(rows[id][NO_DETECTIONS.columns], self.labelled[id])
-            person = replace(person, timeline=overlay(within, [], person.rules.modes))
+            person = replace(person, rows=overlay(within, [], person.rules.modes))
             tables.append(daily_totals.amount_table(person).assign(participant=id))
         return pd.concat(tables)
 

@@ -34,10 +34,3 @@ export function note({ start, end }, text) {
 export function undo(answers) {
   return answers.map((answer) => ({ action: "undo", target: answer.id }));
 }
-
-/** An action in the form in which the server gives answers back. */
-export function asAnswer({ id, action, spans, at, text }) {
-  if (action === "split") return { id, marks: [{ kind: "cut", start: at, end: at }] };
-  const marks = spans.map(({ start, end, mode, shown }) => ({ kind: action, start, end, value: mode ?? text, shown }));
-  return { id, marks };
-}

@@ -1,7 +1,7 @@
 // The participant's days and answers. An answer counts on the page at once, and reaches the study when it can.
 
 import { Outbox } from "../outbox.js";
-import { asAnswer } from "./actions.js";
+import { applyAction } from "../timeline/edits.js";
 import { Day } from "./day.js";
 
 const DAYS_AHEAD = 14;
@@ -59,13 +59,8 @@ export class AnswerStore {
   /** A day that is loaded. */
   day(date) {
     const asked = this.#asked.get(date);
-    const undone = new Set(this.#actions.map((action) => action.target));
-    const local = this.#actions.filter((action) => !action.target).map(asAnswer);
-    const answers = new Map([...asked.answers, ...local].map((answer) => [answer.id, answer]));
-    return new Day(
-      asked,
-      [...answers.values()].filter((answer) => !undone.has(answer.id)),
-    );
+    const edits = this.#actions.reduce((edits, action) => applyAction(edits, action, "participant"), asked.edits);
+    return new Day(asked, edits);
   }
 
   /** Newest first. */

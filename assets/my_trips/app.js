@@ -1,7 +1,8 @@
 // The order of the screens: the newest unanswered day first, one trip at a time, and then the day's summary.
 
 import { element } from "../dom.js";
-import { asAnswer, undo } from "./actions.js";
+import { actionToEdit } from "../timeline/edits.js";
+import { undo } from "./actions.js";
 import { AnswerStore } from "./answers.js";
 import { Clock } from "./clock.js";
 import { Frame } from "./frame.js";
@@ -119,7 +120,7 @@ export class App {
 
   /** Send an answer about the trip at a time. Go on to the next trip unless it is open still, or `stay` is set. */
   answer(actions, time, { stay = false } = {}) {
-    const answers = this.#send(actions).map(asAnswer);
+    const answers = this.#send(actions).map((action) => actionToEdit(action, "participant"));
     const trip = this.day.tripAt(time);
     this.#latest = answers.length ? { answers, text: trip && !stay ? this.describe(trip) : "" } : null;
     this.#open(stay ? trip : this.day.openTrip(time));

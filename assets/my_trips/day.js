@@ -1,23 +1,42 @@
-// A day as the participant sees it: what they are asked, with their answers laid over it.
+// A day as the participant sees it: the study's timeline as trips, and which of them they have answered.
 
-const STAYING = ["stationary", "indoor"];
+import { SLIVER_S } from "../timeline/cells.js";
+import { marksOf } from "../timeline/edits.js";
+import { overlap, seconds, subtract } from "../timeline/intervals.js";
+import { overlay } from "../timeline/overlay.js";
+import { groupIntoTrips, isLabel, isStaying } from "../timeline/rows.js";
 
 export class Day {
-  /** `asked` is the server's day. `answers` are the participant's edits in force, oldest first. */
-  constructor(asked, answers) {
+  /** `asked` is the server's day. `edits` are everyone's edits near it, with those that are not saved yet. */
+  constructor(asked, edits) {
     this.asked = asked;
     this.date = asked.date;
-    this.answers = answers.filter((answer) => touches(answer, asked));
-    this.trips = tripsOf(partsOf(asked, this.#marks("label"), this.#marks("cut")), asked.stay_s);
+    /** The participant's own edits in force on this day, oldest first. */
+    this.answers = edits.filter((edit) => edit.author === "participant" && !edit.undone && touches(edit, asked));
+    const labels = marksOf(this.answers, "label");
+    const open = asked.rows.filter((row) => !isStaying(row.mode) && isOpen(row, labels, asked.left_over_s));
+    this.trips = groupIntoTrips(this.#parts(overlay(asked.detections, edits), labels), asked.stay_s).map((trip) => ({
+      ...trip,
+      answered: !trip.parts.some((part) => !part.own && open.some((row) => overlap(row, part))),
+    }));
   }
 
-  #marks(kind) {
-    return this.answers.flatMap((answer) => answer.marks).filter((mark) => mark.kind === kind);
+  /** Return the legs, and the trips that the participant said were none. A part is `own` if their labels cover it. */
+  #parts(rows, labels) {
+    const isSliver = (row) => row.mode === "unsure" && !isLabel(row) && seconds(row) < SLIVER_S;
+    const legs = rows.filter((row) => !isStaying(row.mode) && row.mode !== "gap" && !isSliver(row));
+    const denied = overlay([], this.answers.filter(deniesTravel)).filter(
+      (row) => isStaying(row.mode) && rows.every((other) => isStaying(other.mode) || !overlap(other, row)),
+    );
+    return [...legs, ...denied]
+      .filter((row) => overlap(row, this.asked))
+      .sort((a, b) => a.start - b.start)
+      .map((row) => ({ ...row, labelled: isLabel(row), own: !subtract(row, labels).length }));
   }
 
   /** Whether the day has no trip, and the participant has not yet said that this is right. */
   get asksAboutRest() {
-    return !this.trips.length && this.asked.rows.length > 0 && !this.#marks("label").length;
+    return !this.trips.length && this.asked.rows.length > 0 && !marksOf(this.answers, "label").length;
   }
 
   get answered() {
@@ -35,7 +54,7 @@ export class Day {
   }
 
   notes(trip) {
-    return this.#marks("note").filter((mark) => overlap(mark, trip));
+    return marksOf(this.answers, "note").filter((mark) => overlap(mark, trip));
   }
 
   /** The edits of the newest answer about an interval. A change between two buses is a cut and a label. */
@@ -45,56 +64,15 @@ export class Day {
   }
 }
 
-export function overlap(a, b) {
-  return a.start < b.end && a.end > b.start;
-}
-
 function touches(answer, interval) {
   return answer.marks.some((mark) => overlap(mark, interval));
 }
 
-/** The legs, each `own` if it has the participant's label. The rule for left-overs is that of timeline/trip_questions.py. */
-function partsOf(asked, labels, cuts) {
-  let parts = asked.rows.filter((row) => !STAYING.includes(row.mode));
-  for (const { start, end, value, shown } of labels) {
-    parts = parts.flatMap((part) => outside(part, { start, end }, asked.left_over_s));
-    const confirmsRest = STAYING.includes(value) && STAYING.includes(shown);
-    if (!confirmsRest) parts.push({ start, end, mode: value, labelled: true, own: true });
-  }
-  parts.sort((a, b) => a.start - b.start);
-  return joined(parts, new Set(cuts.map((cut) => cut.start)));
+function deniesTravel({ marks }) {
+  return marks.some((mark) => mark.kind === "label" && isStaying(mark.mode) && !isStaying(mark.shown));
 }
 
-function outside(part, label, leftOver) {
-  if (!overlap(part, label)) return [part];
-  const sides = [
-    { ...part, end: label.start },
-    { ...part, start: label.end },
-  ];
-  return sides.filter((side) => side.end - side.start >= (part.own ? 1 : leftOver));
-}
-
-function joined(parts, cuts) {
-  const result = [];
-  for (const part of parts) {
-    const last = result.at(-1);
-    const goesOn = last?.own && part.own && last.mode === part.mode && last.end === part.start;
-    if (goesOn && !cuts.has(part.start)) last.end = part.end;
-    else result.push({ ...part });
-  }
-  return result;
-}
-
-function tripsOf(parts, stay) {
-  const trips = [];
-  for (const part of parts) {
-    if (!trips.length || part.start - trips.at(-1).end >= stay) {
-      trips.push({ start: part.start, parts: [], answered: true });
-    }
-    const trip = trips.at(-1);
-    trip.parts.push(part);
-    trip.end = part.end;
-    trip.answered &&= Boolean(part.own);
-  }
-  return trips;
+/** Whether a leg still needs an answer, by the rule of modedetect/timeline/trip_questions.py. */
+function isOpen(leg, labels, leftOverS) {
+  return subtract(leg, labels).some((part) => seconds(part) >= Math.min(leftOverS, seconds(leg)));
 }

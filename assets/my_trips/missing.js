@@ -1,8 +1,8 @@
 // The screens for adding a trip that was not detected.
 
 import { element } from "../dom.js";
+import { overlap } from "../timeline/intervals.js";
 import { addTrip } from "./actions.js";
-import { overlap } from "./day.js";
 import { modeButtons } from "./modes.js";
 import { button, heading } from "./widgets.js";
 

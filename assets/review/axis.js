@@ -1,7 +1,8 @@
 // The profile's time axis, on which long stays are folded so that travel gets the room.
 
+import { seconds } from "../timeline/intervals.js";
+import { isLeg } from "../timeline/rows.js";
 import { clock } from "./format.js";
-import { seconds } from "./rows.js";
 import { interpolate } from "./trace.js";
 
 const FOLD_FROM_S = 8 * 60;
@@ -11,8 +12,8 @@ const UNFOLDED_S = 45;
 const STEPS_S = [1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 const TICKS_APART_PX = 56;
 
-/** The intervals to fold, given the rows and which of them are legs. */
-export function findFolds(rows, isLeg) {
+/** Return the intervals to fold. */
+export function findFolds(rows) {
   if (!rows.some(isLeg)) return [];
   return rows
     .filter((row) => !isLeg(row) && seconds(row) > (row.mode === "gap" ? FOLD_GAPS_FROM_S : FOLD_FROM_S))

@@ -1,16 +1,19 @@
 // Everything that a key or a button does, in one table. The sheet of keys is made from it.
 
 import { element, icon } from "../dom.js";
+import { listAreas } from "./areas.js";
+import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
 import { count } from "./format.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
 import { previewRoute } from "./previews.js";
-import { bisect } from "./trace.js";
 
 const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
-const GAP_STEP_S = 30;
 
-/** Commands by name. Each has `keys`, a `title`, what to `run`, and perhaps an `icon` and `when` it applies. */
+/**
+ * Return the commands by name. Each has `keys`, a `title`, what to `run`, and perhaps an `icon` and `when` it applies.
+ * It `repeats` while its key is held, or not. Only with `quickClicks` does a double click run it twice.
+ */
 export function commandsFor(app) {
   const groups = { Move: moving(app), Label: labelling(app), Reshape: reshaping(app), Day: others(app) };
   const entries = Object.entries(groups).flatMap(([group, commands]) =>
@@ -26,40 +29,37 @@ function step(editor, direction, everyRow) {
   return Boolean(row);
 }
 
-function stepCursor(editor, fixes, stretching) {
-  const { trace, selected, stretch, extent } = editor;
-  const from = editor.pinned ?? editor.hovered ?? (fixes > 0 ? selected.start : selected.end);
-  const here = bisect(trace.t, from);
-  const next = trace.t[fixes > 0 && trace.t[here] !== from ? here + fixes - 1 : here + fixes];
-  const inGap = !(Math.abs(next - from) <= trace.gapS * Math.abs(fixes));
-  const to = Math.min(Math.max(inGap ? Math.round(from) + GAP_STEP_S * fixes : next, extent.start), extent.end - 1);
-  editor.hovered = null;
-  if (stretching) return editor.selectStretch(stretch?.from ?? from, to);
-  editor.pinned = to;
-  editor.stretch = null;
-  editor.emit("selection", false);
-  editor.emit("cursor", true);
-}
-
 function moving(app) {
   const { editor, queue } = app;
   const alone = { when: () => !editor.together, anyDay: true };
-  const cursor = (fixes, stretching) => () => stepCursor(editor, fixes, stretching);
+  const cursor = (direction, how) => [() => stepCursor(editor, direction, how), { repeats: true }];
   return {
     down: [["↓"], "Next leg", () => step(editor, 1), { repeats: true }],
     up: [["↑"], "Previous leg", () => step(editor, -1), { repeats: true }],
     rowDown: [["Shift+↓"], "Next leg, stay or gap", () => step(editor, 1, true), { repeats: true }],
     rowUp: [["Shift+↑"], "Previous leg, stay or gap", () => step(editor, -1, true), { repeats: true }],
-    right: [["→"], "Cursor one fix on", cursor(1), { repeats: true }],
-    left: [["←"], "Cursor one fix back", cursor(-1), { repeats: true }],
-    farRight: [["."], "Cursor 20 fixes on", cursor(20), { repeats: true }],
-    farLeft: [[","], "Cursor 20 fixes back", cursor(-20), { repeats: true }],
-    stretchRight: [["Shift+→"], "Select a stretch onwards", cursor(1, true), { repeats: true }],
-    stretchLeft: [["Shift+←"], "Select a stretch backwards", cursor(-1, true), { repeats: true }],
+    right: [["→"], "Cursor one fix on", ...cursor(1)],
+    left: [["←"], "Cursor one fix back", ...cursor(-1)],
+    farRight: [[".", "Ctrl+→"], "Cursor 30 s on", ...cursor(1, { far: true })],
+    farLeft: [[",", "Ctrl+←"], "Cursor 30 s back", ...cursor(-1, { far: true })],
+    selectRight: [["Shift+→"], "Select one fix more", ...cursor(1, { selecting: true })],
+    selectLeft: [["Shift+←"], "Select one fix back", ...cursor(-1, { selecting: true })],
+    selectFarRight: [[">", "Ctrl+Shift+→"], "Select 30 s more", ...cursor(1, { far: true, selecting: true })],
+    selectFarLeft: [["<", "Ctrl+Shift+←"], "Select 30 s back", ...cursor(-1, { far: true, selecting: true })],
     next: [["N"], "Next to review", () => queue.next(), { icon: "skip_next", anyDay: true }],
     back: [["P"], "Back to the one before", () => queue.back(), { when: () => queue.canGoBack, anyDay: true }],
-    nextDay: [["]", "PageDown"], "Next day", () => queue.stepDay(1), { icon: "chevron_right", anyDay: true }],
-    previousDay: [["[", "PageUp"], "Previous day", () => queue.stepDay(-1), { icon: "chevron_left", anyDay: true }],
+    nextDay: [
+      ["]", "PageDown"],
+      "Next day",
+      () => queue.stepDay(1),
+      { icon: "chevron_right", quickClicks: true, anyDay: true },
+    ],
+    previousDay: [
+      ["[", "PageUp"],
+      "Previous day",
+      () => queue.stepDay(-1),
+      { icon: "chevron_left", quickClicks: true, anyDay: true },
+    ],
     day: [["D"], "Choose a day", () => chooseDay(app), { icon: "calendar_today", anyDay: true }],
     participant: [["J"], "Choose a participant", () => chooseParticipant(app), { ...alone, icon: "person" }],
     order: [["Q"], "Choose what to review", () => chooseOrder(app), { ...alone, icon: "sort" }],
@@ -74,7 +74,7 @@ function labelling(app) {
   const confirm = () => {
     const leadsOn = queue.isOnItem;
     if (!edits.confirm()) return;
-    if (leadsOn) return queue.next();
+    if (leadsOn) return queue.continueItem();
     if (step(editor, 1)) return;
     const open = `${count(editor.openLegs.length, "leg")} above still to check. Shift+Enter confirms the rest.`;
     editor.showMessage(editor.finished ? "This day is done. N opens the next." : open);
@@ -90,8 +90,18 @@ function labelling(app) {
       () => edits.notATrip(),
       { icon: "wrong_location", when: () => editor.trip },
     ],
-    undo: [["Ctrl+Z"], "Undo", () => undo.step("undo"), { icon: "undo", when: () => undo.can("undo") }],
-    redo: [["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", () => undo.step("redo"), { icon: "redo", when: () => undo.can("redo") }],
+    undo: [
+      ["Ctrl+Z"],
+      "Undo",
+      () => undo.step("undo"),
+      { icon: "undo", quickClicks: true, when: () => undo.can("undo") },
+    ],
+    redo: [
+      ["Ctrl+Y", "Ctrl+Shift+Z"],
+      "Redo",
+      () => undo.step("redo"),
+      { icon: "redo", quickClicks: true, when: () => undo.can("redo") },
+    ],
   };
 }
 
@@ -99,14 +109,14 @@ function reshaping(app) {
   const { editor, edits } = app;
   const has = (direction) => () => editor.neighbour(editor.selected, direction);
   const notBlind = () => !editor.blind;
-  const split = () => (editor.cursor === null ? editor.change({ tool: "split" }) : edits.split(editor.cursor));
+  const toggle = (tool) => editor.change({ tool: editor.tool === tool ? null : tool });
+  const split = () => (editor.cursor === null ? toggle("split") : edits.split(editor.cursor));
   const move = (edge) => () =>
     editor.cursor === null
       ? editor.showMessage("Point at the new place first, or step there with ← and →.")
       : edits.moveBoundary(editor.selected[edge], editor.cursor);
-  const area = () => editor.change({ tool: editor.tool === "area" ? null : "area" });
   return {
-    split: [["S"], "Split at the cursor", split, { icon: "content_cut" }],
+    split: [["S"], "Split at the cursor", split, { icon: "content_cut", tool: "split" }],
     mergeUp: [
       ["Shift+M"],
       "Merge with the one before",
@@ -129,7 +139,13 @@ function reshaping(app) {
       () => previewRoute(app),
       { icon: "route", when: () => editor.trip && notBlind() },
     ],
-    area: [["A"], "Draw an indoor area", area, { icon: "pentagon", when: notBlind }],
+    area: [["A"], "Draw an indoor area", () => toggle("area"), { icon: "pentagon", when: notBlind, tool: "area" }],
+    areas: [
+      ["Shift+A"],
+      "Edit or remove indoor areas",
+      () => listAreas(app),
+      { icon: "home", when: () => editor.day.areas.length },
+    ],
     escape: [["Escape"], "Drop the stretch or the tool", () => escape(editor)],
   };
 }
@@ -189,13 +205,16 @@ export function button(app, name, label, { withKey = false, kind = "" } = {}) {
     {
       title: key ? `${command.title} (${key})` : command.title,
       "aria-label": !label && command.title,
-      onclick: () => perform(app, command),
+      onclick: ({ detail }) => (detail <= 1 || command.quickClicks) && perform(app, command),
     },
     command.icon && icon(command.icon),
     label && element("span.words", label),
     withKey && key && element("kbd", { "aria-hidden": "true" }, key.replace("Shift+", "⇧").replace("Enter", "↵")),
   );
-  const update = () => (node.disabled = !applies(app.editor, command));
+  const update = () => {
+    node.disabled = !applies(app.editor, command);
+    if (command.tool) node.ariaPressed = String(app.editor.tool === command.tool);
+  };
   app.editor.on("day rows selection state queue", update);
   update();
   return node;

@@ -1,10 +1,11 @@
 // All about the selected row: its figures, who said what, and what each method makes of it.
 
 import { element, fill, icon } from "../dom.js";
+import { overlap, seconds } from "../timeline/intervals.js";
+import { RANKS, isChecked, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { button } from "./commands.js";
 import { distance, duration, kmh, percent, period, person } from "./format.js";
-import { RANKS, isChecked, overlap, seconds } from "./rows.js";
 import { modeText, swatch } from "./swatch.js";
 import { afterPaint, afterPause } from "./timing.js";
 
@@ -28,7 +29,7 @@ export function details(app) {
   let drawn = "";
   const subject = () => editor.stretch ?? editor.selected;
   const keyOf = ({ start, end }) => `${start} ${end}`;
-  const travels = () => editor.stretch || editor.isLeg(editor.selected) || editor.selected.mode === "unsure";
+  const travels = () => editor.stretch || isLeg(editor.selected) || editor.selected.mode === "unsure";
 
   const draw = afterPaint(() => {
     body.hidden = !subject();
@@ -37,7 +38,15 @@ export function details(app) {
     const row = editor.stretch ? null : editor.selected;
     // A button that is drawn again between press and release would miss its click.
     const { notes: allNotes, disagreements } = editor.day;
-    const state = JSON.stringify([subject(), answer, allNotes, disagreements, editor.trip, editor.day.participant]);
+    const state = JSON.stringify([
+      subject(),
+      answer,
+      allNotes,
+      disagreements,
+      editor.trip,
+      editor.day.participant,
+      editor.day.notCarried,
+    ]);
     if (state === drawn) return;
     drawn = state;
     fill(
@@ -126,8 +135,8 @@ function figures(editor, interval, travels, answer) {
 }
 
 function notes({ day, setup }, interval) {
-  const note = ({ text, author }) =>
-    element("p.note", text, " ", element("small", `by ${person(author, setup.author)}`));
+  const note = ({ value, author }) =>
+    element("p.note", value, " ", element("small", `by ${person(author, setup.author)}`));
   return day.notes.filter((one) => overlap(one, interval)).map(note);
 }
 
@@ -163,7 +172,8 @@ function opinion(editor, { method, in_use, mode, reason }) {
 }
 
 function hint(editor, row) {
-  if (!row || editor.isLeg(row)) return null;
+  if (!row || isLeg(row)) return null;
+  if (editor.day.notCarried) return element("p.hint", "The logger was not carried, so this day counts as a gap.");
   const text =
     row.mode === "gap"
       ? "There are no fixes here. If it hides a ride, as underground, give it that mode."

@@ -1,19 +1,21 @@
 // The state that the list, the map and the profile share: a day, its rows, and what is selected in it.
 
+import { contains, middle, overlap } from "../timeline/intervals.js";
+import { isChecked, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
-import { contains, isChecked, middle, overlap, predicted } from "./rows.js";
+import { Day } from "./day.js";
+import { Order } from "./orders.js";
 import { Trace } from "./trace.js";
 
 const TRACES_KEPT = 4;
 
 /**
- * Events: `day` (another one is open), `rows`, `selection` and `cursor` (the detail says whether to bring it
+ * Events: `day` (another one is open), `action` (one was sent), `rows`, `selection` and `cursor` (the detail says whether to bring it
  * into view), `state` (the tool, the desk or playing changed), `message` (a text to show), and `show`
- * (an interval to zoom to). The queue adds `queue`, and the keys `finish` for an area.
+ * (an interval to zoom to). The queue adds `queue`. For an area there are `reshape`, `finish` and `remove`.
  */
 export class Editor extends EventTarget {
   day = null;
-  rows = [];
   trace = null;
   stops = [];
   /** A moment in the selected row. Rows come and go, and times stay. */
@@ -24,10 +26,10 @@ export class Editor extends EventTarget {
   pinned = null;
   hovered = null;
   /** The review order that led to this day. */
-  order = "days";
+  order = Order.DAY_BY_DAY;
   together = false;
   playing = false;
-  /** What the next click does: null, "split" or "area". */
+  /** What the next click does: null, "split", "area" or "reshape". */
   tool = null;
   opening = false;
   /** Whether a row was asked for, and not the whole day. */
@@ -55,8 +57,12 @@ export class Editor extends EventTarget {
     this.emit("message", text);
   }
 
+  get rows() {
+    return this.day?.rows ?? [];
+  }
+
   get blind() {
-    return this.order === "blind";
+    return this.order === Order.BLIND;
   }
 
   get place() {
@@ -72,7 +78,7 @@ export class Editor extends EventTarget {
   }
 
   get extent() {
-    return { start: this.rows[0]?.start ?? this.day.start, end: this.rows.at(-1)?.end ?? this.day.end };
+    return this.day.extent;
   }
 
   get trip() {
@@ -80,11 +86,11 @@ export class Editor extends EventTarget {
   }
 
   get openLegs() {
-    return this.rows.filter((row) => this.isLeg(row) && !isChecked(row));
+    return this.rows.filter((row) => isLeg(row) && !isChecked(row));
   }
 
   get finished() {
-    return this.day.not_carried || (!this.openLegs.length && this.rows.some(isChecked));
+    return this.day.notCarried || (!this.openLegs.length && this.rows.some(isChecked));
   }
 
   rowAt(t) {
@@ -95,13 +101,9 @@ export class Editor extends EventTarget {
     return this.rows[this.rows.indexOf(row) + step];
   }
 
-  isLeg(row) {
-    return !this.setup.notTravel.includes(row.mode);
-  }
-
   /** Whether the arrow keys and Enter stop here. What was just relabelled keeps its place among the legs. */
   isListed(row) {
-    return this.isLeg(row) || row === this.selected || this.#relabelled.some((t) => contains(row, t));
+    return isLeg(row) || row === this.selected || this.#relabelled.some((t) => contains(row, t));
   }
 
   keepListed(interval) {
@@ -146,12 +148,13 @@ export class Editor extends EventTarget {
     this.emit("state");
   }
 
-  /** Hand an action to the outbox, and show at once what will probably come of it. */
-  send(fields, guess) {
+  /** Hand an action to the outbox, show its effect at once, and return it with its ID. */
+  send(fields) {
     const circumstances = { order: this.order, blind: this.blind, present: this.together };
     const action = this.outbox.add(this.day.participant, { ...circumstances, ...fields });
     this.#version++;
-    this.rows = guess ?? predicted(this.rows, action, this.setup);
+    this.day.apply(action);
+    this.emit("action");
     return action;
   }
 
@@ -165,7 +168,7 @@ export class Editor extends EventTarget {
       if (opening !== this.#openings) return false;
       this.#version++;
       this.#relabelled = [];
-      Object.assign(this, trace, { day, rows: day.rows, order, stretch: null, pinned: null, hovered: null });
+      Object.assign(this, trace, { day, order, stretch: null, pinned: null, hovered: null });
       const asked = place.at && contains(this.extent, place.at) && this.rowAt(place.at);
       this.at = middle(asked || this.#firstToReview() || day);
       this.openedAtRow = Boolean(asked);
@@ -177,14 +180,13 @@ export class Editor extends EventTarget {
   }
 
   #firstToReview() {
-    return this.openLegs[0] ?? this.rows.find((row) => this.isLeg(row)) ?? this.rows[0];
+    return this.openLegs[0] ?? this.rows.find(isLeg) ?? this.rows[0];
   }
 
   /** A day with its fixes and stops. Those are kept, so loading a day ahead of time makes it quick to open. */
   async load(place, order) {
-    const day = await request("day", { ...place, blind: order === "blind" });
-    const { participant, rows } = day;
-    const interval = { participant, start: rows[0]?.start ?? day.start, end: rows.at(-1)?.end ?? day.end };
+    const day = new Day(await request("day", { ...place, blind: order === Order.BLIND }), this.setup);
+    const interval = { participant: day.participant, ...day.extent };
     const key = JSON.stringify(interval);
     if (!this.#traces.has(key)) {
       const { fixes, stops } = await request("trace", interval);
@@ -192,6 +194,10 @@ export class Editor extends EventTarget {
       if (this.#traces.size > TRACES_KEPT) this.#traces.delete(this.#traces.keys().next().value);
     }
     return [day, this.#traces.get(key)];
+  }
+
+  forgetTraces() {
+    this.#traces.clear();
   }
 
   /** Wait for the edits on their way, since what is read before they arrive lacks them. Resolves to whether they did. */
@@ -202,13 +208,13 @@ export class Editor extends EventTarget {
     return !outbox.unsaved().length;
   }
 
-  /** Replace the guesses with what the study holds, other people's edits among it. */
+  /** Read the open day again, with other people's edits. */
   async refresh() {
     if (!this.rows.length || this.opening || this.outbox.unsaved().length) return;
     const version = ++this.#version;
     const day = await request("day", { ...this.place, blind: this.blind }).catch(() => null);
     if (!day || version !== this.#version) return;
-    Object.assign(this, { day, rows: day.rows });
+    this.day = new Day(day, this.setup);
     this.emit("rows");
   }
 }

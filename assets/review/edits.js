@@ -1,10 +1,17 @@
 // What the person can do to a day, each as one action for the outbox.
 
-import { RANKS, contains, isChecked, isLabel, isReviewed, middle, overlap } from "./rows.js";
+import { contains, middle, overlap, seconds } from "../timeline/intervals.js";
+import { RANKS, isChecked, isLabel, isLeg, isReviewed } from "../timeline/rows.js";
+import { period } from "./format.js";
+import { Order } from "./orders.js";
 
 export class Edits {
+  /** The span that was just given a mode, if that joined it to a neighbour. Another mode changes only this span. */
+  #joined = null;
+
   constructor(editor, undo) {
     Object.assign(this, { editor, undo });
+    editor.on("day selection action", () => (this.#joined = null));
   }
 
   #act(fields, at = this.editor.at) {
@@ -34,7 +41,8 @@ export class Edits {
     const { editor } = this;
     const ruled = editor.rows.filter((row) => overlap(row, interval)).some((row) => row.rank === RANKS.ruling);
     return (
-      editor.setup.owner && (ruled || (editor.order === "disputes" && editor.disagreementsOn(interval).length > 0))
+      editor.setup.owner &&
+      (ruled || (editor.order === Order.PEOPLE_DISAGREE && editor.disagreementsOn(interval).length > 0))
     );
   }
 
@@ -55,12 +63,18 @@ export class Edits {
 
   setMode(mode) {
     const { editor } = this;
-    const { selected, stretch } = editor;
+    const { selected, stretch, day } = editor;
+    if (day.notCarried) return this.#showMessage("The logger was not carried on this day. L takes that back.");
     const { start, end } = stretch ?? selected;
-    const span = { ...this.#labelSpan(selected, mode), start, end };
-    if (start < selected.start || end > selected.end) span.shown = "";
+    const span = this.#joined ? { ...this.#joined, mode } : { ...this.#labelSpan(selected, mode), start, end };
+    if (span.start < selected.start || span.end > selected.end) span.shown = "";
     editor.keepListed(span);
     this.#label([span], this.#isRuling(span));
+    const row = editor.selected;
+    if (row.mode !== mode || seconds(row) <= seconds(span)) return;
+    this.#joined = span;
+    const when = period(span, day.zone);
+    this.#showMessage(`This is now one with the ${mode} beside it. Another mode changes only ${when}.`);
   }
 
   decide(disagreement, mode) {
@@ -79,7 +93,7 @@ export class Edits {
       this.#showMessage("Give it a mode first: press its number.");
       return false;
     }
-    const ruling = order === "disputes" && setup.owner && this.editor.disagreementsOn(selected).length > 0;
+    const ruling = order === Order.PEOPLE_DISAGREE && setup.owner && this.editor.disagreementsOn(selected).length > 0;
     if (ruling || (!isReviewed(selected) && this.#hasMode(selected))) {
       this.#label([this.#labelSpan(selected, selected.mode)], ruling);
     }
@@ -90,8 +104,8 @@ export class Edits {
   confirmRest() {
     const { editor } = this;
     const open = editor.rows.filter((row) => !isChecked(row) && this.#hasMode(row));
-    const hasLegs = editor.rows.some((row) => editor.isLeg(row));
-    const rows = open.filter((row) => !hasLegs || editor.isLeg(row) || isLabel(row));
+    const hasLegs = editor.rows.some(isLeg);
+    const rows = open.filter((row) => !hasLegs || isLeg(row) || isLabel(row));
     if (rows.length)
       this.#label(
         rows.map((row) => this.#labelSpan(row, row.mode)),
@@ -105,7 +119,7 @@ export class Edits {
   notATrip() {
     const { editor } = this;
     const rows = editor.rows.filter((row) => overlap(row, editor.trip) && row.mode !== "stationary");
-    rows.filter((row) => editor.isLeg(row)).forEach((row) => editor.keepListed(row));
+    rows.filter(isLeg).forEach((row) => editor.keepListed(row));
     if (rows.length)
       this.#label(
         rows.map((row) => this.#labelSpan(row, "stationary")),
@@ -116,15 +130,14 @@ export class Edits {
   /** A click at a moment, on the map or the profile. With `extend` it ends a stretch that the last click began. */
   click(t, { extend, reveal }) {
     const { editor } = this;
-    if (editor.tool === "split") {
-      editor.change({ tool: null });
-      this.split(t);
-    } else if (extend) editor.selectStretch(editor.stretch?.from ?? editor.pinned ?? editor.selected.start, t);
+    if (editor.tool === "split") this.split(t);
+    else if (extend) editor.selectStretch(editor.stretch?.from ?? editor.pinned ?? editor.selected.start, t);
     else editor.select(editor.rowAt(t), { reveal: reveal && editor.rowAt(t) !== editor.selected, pin: t });
   }
 
   /** The first part is selected afterwards, so that the parts can be labelled in order. */
   split(t) {
+    this.editor.change({ tool: null });
     const at = Math.floor(t);
     const row = this.editor.rowAt(at);
     if (at === row.start || !contains(row, at)) return this.#showMessage("There is a boundary here already.");
@@ -154,10 +167,6 @@ export class Edits {
     if (!range || at === boundary) return editor.emit("selection", false);
     const { before, after } = range;
     const growing = at > boundary ? before : after;
-    if (growing.mode === editor.setup.unlabelled) {
-      editor.emit("selection", false);
-      return this.#showMessage("Give the trip a mode first, then move its ends.");
-    }
     const kept = editor.selected === before ? { start: before.start, end: at } : { start: at, end: after.end };
     this.#reshape({ action: "move", spans: [this.#span(growing)], at }, [before, after], middle(kept));
   }
@@ -169,27 +178,20 @@ export class Edits {
   }
 
   note({ start, end }, text) {
-    this.editor.day.notes.push({ start, end, text, author: this.editor.setup.author });
     this.#act({ action: "note", spans: [{ start, end }], text });
   }
 
-  purpose(trip, text) {
-    trip.purpose = text;
-    this.#act({ action: "purpose", spans: [{ start: trip.start, end: trip.end }], text });
+  purpose({ start, end }, text) {
+    this.#act({ action: "purpose", spans: [{ start, end }], text });
   }
 
   toggleCarried() {
-    const { day } = this.editor;
-    day.not_carried = !day.not_carried;
-    this.#act({
-      action: "not_carried",
-      spans: [{ start: day.start, end: day.end }],
-      text: day.not_carried ? "" : "no",
-    });
+    const { start, end, notCarried } = this.editor.day;
+    this.#act({ action: "not_carried", spans: [{ start, end }], text: notCarried ? "no" : "" });
   }
 
-  /** `action` is "area" or "route", and the spans are those of its preview. */
-  bulk(action, spans) {
-    this.#act({ action, spans });
+  /** Send an `area` or `route` action, after its preview. */
+  bulk(action) {
+    this.#act(action);
   }
 }

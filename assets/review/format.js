@@ -61,7 +61,8 @@ export function describeFix(trace, t, zone) {
 }
 
 /** An edit of the day's history, in a few words. */
-export function describeEdit({ action, source, marks }, zone) {
+export function describeEdit({ action, source, marks, area }, zone) {
+  if (area) return area.corners.length ? "Drew an indoor area" : "Removed an indoor area";
   const [first] = marks;
   const when = period({ start: first.start, end: marks.at(-1).end }, zone);
   const modes = [...new Set(marks.map((mark) => mark.value))].join(", ");
@@ -73,7 +74,7 @@ export function describeEdit({ action, source, marks }, zone) {
     route: `Set ${when} to ${modes}, as on the same route`,
     split: `Split at ${clock(first.start, zone, true)}`,
     merge: `Merged ${when}`,
-    move: `Moved a boundary to ${clock(marks.at(-1).start, zone, true)}`,
+    move: `Moved a boundary to ${clock(marks.at(-1)[first.kind === "extend_end" ? "end" : "start"], zone, true)}`,
     note: `Note on ${when}: ${first.value}`,
     purpose: `Purpose of ${when}: ${first.value || "none"}`,
     not_carried: first.value === "no" ? "The logger was carried" : "The logger was not carried",

@@ -1,9 +1,10 @@
 // The day's legs as a listbox. Stays and gaps stand between them, and join the options once they are selected.
 
 import { element, fill, icon, reconcile } from "../dom.js";
+import { middle, overlap, seconds } from "../timeline/intervals.js";
+import { isChecked, isLabel, isLeg } from "../timeline/rows.js";
 import { button } from "./commands.js";
 import { clock, count, distance, duration, percent } from "./format.js";
-import { isChecked, isLabel, middle, overlap, seconds } from "./rows.js";
 import { modeText, swatch } from "./swatch.js";
 
 const DOUBTFUL = 0.7;
@@ -36,9 +37,9 @@ export function legList(app) {
       [day.participant, row.start, row.end, row.mode, row.source, row.confidence, flags].join();
     reconcile(box, lines, signature, ({ row, flags }) => line(editor, row, flags));
     mark();
-    const legs = rows.filter((row) => editor.isLeg(row));
+    const legs = rows.filter(isLeg);
     const metres = legs.reduce((sum, leg) => sum + editor.trace.distance(leg), 0);
-    const state = day.not_carried ? "Not carried" : finished ? "Reviewed" : `${openLegs.length || "Day"} to check`;
+    const state = day.notCarried ? "Not carried" : finished ? "Reviewed" : `${openLegs.length || "Day"} to check`;
     fill(
       summary,
       element(
@@ -49,8 +50,7 @@ export function legList(app) {
     );
     rest.querySelector(".words").textContent = legs.length ? "Confirm the rest" : "Confirm: no travel";
     [rest.hidden, next.hidden] = [finished, !finished];
-    carried.ariaPressed = String(day.not_carried);
-    holder.classList.toggle("idle", day.not_carried);
+    carried.ariaPressed = String(day.notCarried);
   };
 
   editor.on("rows", draw);
@@ -82,7 +82,7 @@ function status(row) {
 }
 
 function line(editor, row, flags) {
-  const leg = editor.isLeg(row);
+  const leg = isLeg(row);
   const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.straightDistance(row);
   const length = [duration(seconds(row)), metres && distance(metres)].filter(Boolean).join(" · ");
   const here = () => editor.rowAt(middle(row));

@@ -1,8 +1,10 @@
 // The Review page: puts the editor's parts together inside the Streamlit component.
 
+import { dismissConnectionDialog } from "../connection-dialog.js";
 import { element, fill } from "../dom.js";
 import { Outbox } from "../outbox.js";
-import { keepAddress, readAddress } from "./address.js";
+import { forgetPlace, keepAddress, readAddress } from "./address.js";
+import { request } from "./api.js";
 import { commandsFor } from "./commands.js";
 import { details } from "./details.js";
 import { Editor } from "./editor.js";
@@ -10,6 +12,8 @@ import { Edits } from "./edits.js";
 import { listenForKeys } from "./keys.js";
 import { legList } from "./list.js";
 import { mapPanel } from "./map.js";
+import { messages } from "./messages.js";
+import { NO_FILTERS, Order } from "./orders.js";
 import { playback } from "./playback.js";
 import { Profile } from "./profile.js";
 import { Queue } from "./queue.js";
@@ -19,11 +23,7 @@ import { Undo } from "./undo.js";
 
 const OTHERS_EDITS_MS = 10000;
 const DETECTION_MS = 1500;
-const MESSAGE_MS = 5000;
-const TOOL_HINTS = {
-  split: "Click where to split, on the map or the profile. Esc stops.",
-  area: "Click the area's corners, then press Enter. Enter alone takes a circle around the selected stay.",
-};
+const ACCESS_MS = 3000;
 const styles = new Promise((resolve) => {
   document.head.append(element("link", { rel: "stylesheet", href: "/assets/review/review.css", onload: resolve }));
 });
@@ -32,13 +32,12 @@ const styles = new Promise((resolve) => {
 export async function mount({ parentElement, data }) {
   await styles;
   if (parentElement.app?.signal.aborted !== false) parentElement.app = build(parentElement, data);
-  const { editor, close } = parentElement.app;
-  editor.setup.participants = data.participants;
-  editor.refresh();
-  return close;
+  parentElement.app.editor.refresh();
+  return () => parentElement.app.close();
 }
 
-function build(parent, setup) {
+/** Build the editor, and open what the address names. `notice` is shown once a day is open. */
+function build(parent, setup, notice = "") {
   const stop = new AbortController();
   const { signal } = stop;
   const root = element(".review");
@@ -67,22 +66,11 @@ function build(parent, setup) {
   listenForKeys(app, window);
   playback(app);
   keepUpToDate(app);
-  const address = readAddress();
+  watchAccess(app, parent);
+  dismissConnectionDialog(signal);
   keepAddress(app);
-  begin(app, address);
+  begin(app, readAddress(setup), notice);
   return app;
-}
-
-function messages(editor) {
-  const [message, hint] = [element(".message", { "aria-live": "polite" }), element(".message")];
-  const clear = afterPause(MESSAGE_MS, () => fill(message));
-  editor.on("message", (text) => (fill(message, text), clear()));
-  editor.on("state", () => {
-    const blank = editor.day?.detected ? "There are no fixes on this day." : "The modes have not been detected yet.";
-    fill(hint, editor.day && !editor.rows.length ? blank : TOOL_HINTS[editor.tool]);
-  });
-  editor.on("day", () => fill(message));
-  return element(".messages", message, hint);
 }
 
 function keepUpToDate({ editor, signal }) {
@@ -93,23 +81,51 @@ function keepUpToDate({ editor, signal }) {
   signal.addEventListener("abort", () => clearInterval(timer));
 }
 
-/** Open what the address names. If that cannot be had, say why and open the first day to review. */
-async function begin(app, { place, order, together }, failure = "") {
+/** Drop all that the page holds of a participant who is erased, or no longer assigned to this reviewer. */
+function watchAccess(app, parent) {
   const { editor, queue, signal } = app;
+  const check = async () => {
+    const participants = await request("participants", {}).catch(() => null);
+    if (!participants || signal.aborted) return;
+    const gone = editor.setup.participants.filter((id) => !participants.includes(id));
+    editor.setup.participants = participants;
+    if (editor.day && !participants.includes(editor.day.participant)) {
+      app.close();
+      forgetPlace();
+      parent.app = build(parent, editor.setup, "The participant who was open is no longer available to you.");
+    } else if (gone.length) {
+      app.root.querySelector("dialog:has(.entries)")?.dispatchEvent(new Event("cancel"));
+      editor.forgetTraces();
+      await queue.dropParticipants(gone);
+    }
+  };
+  const timer = setInterval(check, ACCESS_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", check, { signal });
+}
+
+/** Open what the address names. If that cannot be had, say why and open the first day to review. */
+async function begin(app, { place, order, filters, aside, together }, notice) {
+  const { editor, queue, signal } = app;
+  Object.assign(queue, { order, filters });
   editor.change({ together });
   await editor.outbox.emptied(); // What a reload left unsaved belongs in the day.
+  const atPlace = place.participant || (order === Order.DAY_BY_DAY && !filters.only && !filters.mode);
+  const start = () => (atPlace ? editor.open(place, aside ? Order.DAY_BY_DAY : order) : queue.begin(order));
   try {
-    const start = () => (order === "days" || place.participant ? editor.open(place, order) : queue.begin(order));
+    // At the desk, no other participant may take the place of one who is gone.
+    if (together && notice) throw new Error(notice);
     await start();
     while (!editor.day.detected && !signal.aborted) {
       await new Promise((done) => setTimeout(done, DETECTION_MS));
       if (!editor.day.detected) await start();
     }
-    if (failure) editor.showMessage(failure);
-    if (order === "days" || place.participant) await queue.load(order);
+    if (notice) editor.showMessage(notice);
+    if (atPlace) await queue.load();
   } catch (error) {
     if (signal.aborted) return;
-    if (failure || together) app.root.append(element(".failure", { role: "alert" }, error.message));
-    else await begin(app, { place: {}, order: order === "blind" ? order : "days", together }, error.message);
+    const fallback = { place: {}, order: order === Order.BLIND ? order : Order.DAY_BY_DAY, filters: NO_FILTERS };
+    if (notice || together) app.root.append(element(".failure", { role: "alert" }, error.message));
+    else await begin(app, { ...fallback, together }, error.message);
   }
 }

@@ -1,7 +1,8 @@
 // What depends on the zoom: every fix, arrows along the legs, the legs' modes in words, and stops with their names.
 
 import { element } from "../dom.js";
-import { middle } from "./rows.js";
+import { middle } from "../timeline/intervals.js";
+import { isLeg } from "../timeline/rows.js";
 import { modeText, modeStyle } from "./swatch.js";
 import { afterPaint } from "./timing.js";
 import { nearestLongitude } from "./trace.js";
@@ -27,8 +28,8 @@ export function drawMarks(view) {
     if (!editor.day) return;
     const { trace, selected, day } = editor;
     const rows = trace.length && selected ? [selected, ...editor.rows.filter((row) => row !== selected)] : [];
-    const legs = rows.filter((row) => editor.isLeg(row));
-    const edges = rows.map((row) => [row.start, row.end, editor.isLeg(row)]);
+    const legs = rows.filter(isLeg);
+    const edges = rows.map((row) => [row.start, row.end, isLeg(row)]);
     const shapes = [day.participant, map.getBounds().toBBoxString(), edges].join();
     const modes = legs.map((row) => modeText(editor, row)).join();
     if (shapes === drawn.shapes && modes === drawn.modes) return;
@@ -49,7 +50,7 @@ export function drawMarks(view) {
 }
 
 function paint(view, canvas, rows) {
-  const { editor, L, map } = view;
+  const { L, map } = view;
   const { x: width, y: height } = map.getSize();
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
@@ -57,7 +58,7 @@ function paint(view, canvas, rows) {
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
   for (const row of rows.toReversed()) {
-    const [points, leg] = [pointsInView(view, row), editor.isLeg(row)];
+    const [points, leg] = [pointsInView(view, row), isLeg(row)];
     if (map.getZoom() >= FIXES_FROM_ZOOM || (leg && areApart(points)))
       drawFixes(context, points, leg || row === rows[0]);
     if (leg) drawArrows(context, points);

@@ -1,11 +1,12 @@
 // The rows on the map: a label is a solid line, a detection a hollow one, a gap is dashed and a stay is a dot.
 
-import { isChecked, middle } from "./rows.js";
+import { middle } from "../timeline/intervals.js";
+import { isChecked, isStaying } from "../timeline/rows.js";
 
 export function drawRows({ editor, L, map }) {
   const renderer = L.svg({ padding: 0.5 });
   const line = (points, className) => L.polyline(points, { renderer, className, interactive: false });
-  const isStay = (row) => row.mode === "stationary" || row.mode === "indoor";
+  const isStay = (row) => isStaying(row.mode);
   /** The layers of each interval. A change of mode only restyles them. */
   const drawn = new Map();
   const keyOf = (row) => `${row.start} ${row.end} ${isStay(row)}`;

@@ -1,10 +1,12 @@
 // The map: folium's page in a frame. It stays while days and edits are drawn on it, so pan and zoom stay too.
 
 import { element } from "../dom.js";
+import { isLeg } from "../timeline/rows.js";
 import { button } from "./commands.js";
 import { describeFix } from "./format.js";
 import { listenForKeys } from "./keys.js";
-import { drawAreas } from "./map-area.js";
+import { drawNewArea } from "./map-area-drawing.js";
+import { drawAreas } from "./map-areas.js";
 import { drawMarks } from "./map-marks.js";
 import { drawRows } from "./map-rows.js";
 import { afterPaint } from "./timing.js";
@@ -21,10 +23,19 @@ export function mapPanel(app) {
     listenForKeys(app, frame.contentWindow);
     frame.contentWindow.addEventListener("click", () => app.focus(), true);
     const view = { ...app, L, map };
-    for (const part of [followSelection, drawRows, drawMarks, drawAreas, drawCursor, drawHandles, listenToMouse])
+    for (const part of [
+      followSelection,
+      drawRows,
+      drawMarks,
+      drawAreas,
+      drawNewArea,
+      drawCursor,
+      drawHandles,
+      listenToMouse,
+    ])
       part(view);
   };
-  const tools = ["whole", "zoom", "fold", "play"].map((name) => button(app, name));
+  const tools = ["whole", "zoom", "fold", "play", "areas"].map((name) => button(app, name));
   app.editor.on("state", () => (tools[3].firstChild.dataset.icon = app.editor.playing ? "pause" : "play_arrow"));
   return element("section.panel.map", frame, element(".map-tools", tools));
 }
@@ -103,12 +114,12 @@ function listenToMouse(view) {
   const under = (place) => {
     const found = editor.rows.map((row) => {
       const { t, far } = closest(view, place, row);
-      const penalty = row === editor.selected ? 0 : editor.isLeg(row) ? 4 : 8;
+      const penalty = row === editor.selected ? 0 : isLeg(row) ? 4 : 8;
       return { t: Math.min(Math.max(t, row.start), row.end - 1), far, score: far + penalty };
     });
     return found.filter(({ far }) => far <= WITHIN_PX).sort((a, b) => a.score - b.score)[0]?.t ?? null;
   };
-  const busy = () => editor.tool === "area" || editor.opening;
+  const busy = () => (editor.tool && editor.tool !== "split") || editor.opening;
   map.on("mousemove", ({ latlng, originalEvent }) => {
     if (busy() || editor.playing || originalEvent.buttons) return;
     editor.hover(under(latlng));

@@ -3,9 +3,8 @@
 import { element, fill, icon } from "../dom.js";
 import { openDialog } from "./dialogs.js";
 import { count, dayName, duration } from "./format.js";
-import { ORDERS } from "./queue.js";
+import { ORDERS, STATUSES } from "./orders.js";
 
-const STATUSES = { open: "To review", done: "Reviewed", all: "All" };
 const ITEMS_SHOWN = 100;
 
 function showError(editor) {

@@ -1,6 +1,7 @@
 // The speed line and its axes, drawn by plotly.
 
-import { overlap, seconds } from "./rows.js";
+import { overlap, seconds } from "../timeline/intervals.js";
+import { isLeg } from "../timeline/rows.js";
 
 export const MARGIN = { l: 40, r: 10, t: 24, b: 22 };
 const EVERY_FIX_PX = 4;
@@ -43,20 +44,25 @@ function points(trace, axis, [left, right], pixels) {
   return { x, y, few: (to - from) * EVERY_FIX_PX <= pixels };
 }
 
-/** The top of the scale follows the fastest leg in view. Wild fixes must not flatten the rest. */
-function top(trace, legs, shown) {
-  const inView = legs.filter((leg) => overlap(leg, shown) && seconds(leg) >= SCALED_FROM_S);
-  const tops = (inView.length ? inView : [shown]).map(({ start, end }) => {
+/** Return the top of the scale in km/h. It fits the selected leg or stretch, or else the legs in view. */
+export function scaleTop({ trace, rows, selected, stretch }, shown) {
+  const chosen = stretch ?? (selected && isLeg(selected) && selected);
+  const legs =
+    chosen && overlap(chosen, shown)
+      ? [chosen]
+      : rows.filter((row) => isLeg(row) && overlap(row, shown) && seconds(row) >= SCALED_FROM_S);
+  // A few wild fixes must not flatten the rest.
+  const tops = (legs.length ? legs : [shown]).map(({ start, end }) => {
     const [first, after] = trace.range({ start: Math.max(start, shown.start), end: Math.min(end, shown.end) });
     const sorted = Float64Array.from(trace.speed.slice(first, after)).sort();
     const at = (share) => sorted[Math.floor((sorted.length - 1) * share)] ?? 0;
-    return Math.min(at(1) * 1.05, at(inView.length ? 0.9 : 0.99) * 1.6);
+    return Math.min(at(1) * 1.05, at(legs.length ? 0.9 : 0.99) * 1.6);
   });
   return Math.min(Math.max(3.6 * Math.max(...tops), LOWEST_TOP_KMH), HIGHEST_TOP_KMH);
 }
 
 /** Colours come from the stylesheet, so that they follow the theme. */
-export function plot(Plotly, element, { trace, legs, axis, view, zone }) {
+export function plot(Plotly, element, { trace, axis, view, zone, topKmh }) {
   const [width, height] = [element.clientWidth, element.clientHeight];
   const pixels = width - MARGIN.l - MARGIN.r;
   if (pixels < 10 || height < 60) return;
@@ -81,7 +87,7 @@ export function plot(Plotly, element, { trace, legs, axis, view, zone }) {
       zeroline: false,
     },
     yaxis: {
-      range: [0, top(trace, legs, { start: axis.t(view[0]), end: axis.t(view[1]) })],
+      range: [0, topKmh],
       nticks: 6,
       zeroline: false,
     },

@@ -1,16 +1,18 @@
-// The speed profile. The rows, the selection and the cursor lie around plotly's line, so an edit never redraws it.
+// The speed profile. The rows, the selection and the cursor lie around plotly's line.
 
 import { element, fill, reconcile } from "../dom.js";
+import { overlap, seconds } from "../timeline/intervals.js";
+import { isChecked, isLeg } from "../timeline/rows.js";
 import { Axis, findFolds } from "./axis.js";
 import { duration, describeFix } from "./format.js";
-import { MARGIN, loadPlotly, plot } from "./plot.js";
-import { isChecked, overlap, seconds } from "./rows.js";
+import { MARGIN, loadPlotly, plot, scaleTop } from "./plot.js";
 import { modeIcon, modeText, modeStyle } from "./swatch.js";
-import { afterPaint } from "./timing.js";
+import { afterPaint, afterPause } from "./timing.js";
 
 const MIN_VIEW_S = 20;
 const DRAG_FROM_PX = 4;
 const SNAP_PX = 8;
+const RESCALE_MS = 100;
 
 export class Profile {
   axis = null;
@@ -18,6 +20,7 @@ export class Profile {
   #view = [0, 1];
   #folding = true;
   #Plotly = null;
+  #topKmh = null;
   #line = element(".speed");
   #bands = element(".bands");
   #folds = element(".folds");
@@ -40,6 +43,10 @@ export class Profile {
       if (reveal && editor.pinned === null) this.#reveal(editor.selected);
       this.#drawSelection();
     });
+    editor.on(
+      "rows selection",
+      afterPause(RESCALE_MS, () => this.#rescale()),
+    );
     editor.on("cursor", (reveal) => {
       if (reveal) this.#reveal({ start: editor.cursor, end: editor.cursor });
       this.#drawCursor();
@@ -65,14 +72,14 @@ export class Profile {
 
   #refold(shown) {
     const { editor } = this;
-    this.axis = new Axis(editor.extent, this.#folding ? findFolds(editor.rows, (row) => editor.isLeg(row)) : []);
+    this.axis = new Axis(editor.extent, this.#folding ? findFolds(editor.rows) : []);
     this.#setView(this.axis.x(shown.start), this.axis.x(shown.end));
   }
 
   /** The axis stays as it is under the mouse, unless a leg would be hidden in a fold. */
   #rowsChanged() {
     const { editor, axis } = this;
-    const hidden = editor.rows.some((row) => editor.isLeg(row) && axis.folds.some((fold) => overlap(fold, row)));
+    const hidden = editor.rows.some((row) => isLeg(row) && axis.folds.some((fold) => overlap(fold, row)));
     if (hidden || editor.extent.start < axis.extent.start || editor.extent.end > axis.extent.end)
       this.#refold(this.#shown());
     else this.#drawRows();
@@ -104,10 +111,14 @@ export class Profile {
   }
 
   #plot() {
-    const { trace, day, rows } = this.editor;
-    const legs = rows.filter((row) => this.editor.isLeg(row));
-    if (this.#Plotly)
-      plot(this.#Plotly, this.#line, { trace, legs, axis: this.axis, view: this.#view, zone: day.zone });
+    const { trace, day } = this.editor;
+    this.#topKmh = scaleTop(this.editor, this.#shown());
+    const view = { trace, axis: this.axis, view: this.#view, zone: day.zone, topKmh: this.#topKmh };
+    if (this.#Plotly) plot(this.#Plotly, this.#line, view);
+  }
+
+  #rescale() {
+    if (this.axis && scaleTop(this.editor, this.#shown()) !== this.#topKmh) this.#plot();
   }
 
   /** How far across the view a time is: 0 at the left edge, and 1 at the right. */
@@ -124,9 +135,9 @@ export class Profile {
   #drawRows() {
     const { editor } = this;
     const band = (row) => {
-      const kind = `.band${isChecked(row) ? ".solid" : ""}${editor.isLeg(row) ? "" : ".pause"}`;
+      const kind = `.band${isChecked(row) ? ".solid" : ""}${isLeg(row) ? "" : ".pause"}`;
       const lasts = duration(seconds(row) < 3600 ? seconds(row) : Math.round(seconds(row) / 3600) * 3600);
-      const heading = editor.isLeg(row)
+      const heading = isLeg(row)
         ? [modeIcon(editor, row.mode), element("b", modeText(editor, row))]
         : element("b", lasts);
       return element(kind, { style: modeStyle(editor, row.mode) }, element(".heading", heading));

@@ -1,21 +1,10 @@
 // Going from one thing to review to the next, in an order across the study or day by day.
 
+import { overlap } from "../timeline/intervals.js";
 import { request } from "./api.js";
-import { contains, isChecked } from "./rows.js";
+import { NO_FILTERS, Order } from "./orders.js";
+import { Progress } from "./progress.js";
 
-export const ORDERS = {
-  days: { name: "Day by day", unit: "day", about: "Each participant's days in turn." },
-  queue: { name: "Most doubtful first", unit: "leg", about: "Legs with the most minutes that are likely to be wrong." },
-  disagree: { name: "Methods disagree", unit: "leg", about: "Legs to which the methods give different modes." },
-  audit: { name: "Random audit", unit: "day", about: "A seeded sample of days, which gives unbiased scores." },
-  disputes: { name: "People disagree", unit: "disagreement", about: "Two people's labels, for the owner to decide." },
-  blind: {
-    name: "Blind sample",
-    unit: "day",
-    about: "No detected modes or others' labels. It measures agreement only.",
-  },
-};
-const NO_FILTERS = { only: "", mode: "", status: "open" };
 const POLL_MS = 1000;
 const AHEAD_MS = 600;
 
@@ -23,11 +12,9 @@ const placeOf = (item) => ({ participant: item.participant, day: item.date, at: 
 
 /** It tells the editor's listeners `queue` when it changes. */
 export class Queue {
-  order = "days";
+  order = Order.DAY_BY_DAY;
   filters = NO_FILTERS;
   items = [];
-  done = 0;
-  total = 0;
   /** What the study is doing while the queue is not there, or why it cannot be had. */
   statusText = "";
   /** The days of the open participant. */
@@ -39,7 +26,8 @@ export class Queue {
   #visited = [];
 
   constructor(editor, signal) {
-    Object.assign(this, { editor, signal });
+    Object.assign(this, { editor, signal, progress: new Progress(editor, this) });
+    editor.outbox.addEventListener("saved", ({ detail }) => this.progress.recount(detail.participant), { signal });
     editor.on("day", () => this.#listDays());
     editor.on("day rows", () => this.#updateProgress());
   }
@@ -48,7 +36,12 @@ export class Queue {
   get isOnItem() {
     const { editor, current } = this;
     const leads = editor.order === this.order && !editor.together;
-    return leads && Boolean(current?.at) && editor.isAt(placeOf(current)) && contains(editor.selected, current.at);
+    return leads && Boolean(current?.at) && editor.isAt(placeOf(current)) && overlap(editor.selected, current);
+  }
+
+  /** Resolves once the items that were last asked for are there. */
+  get loaded() {
+    return this.#loading?.done;
   }
 
   get canGoBack() {
@@ -56,7 +49,8 @@ export class Queue {
   }
 
   load(order = this.order, filters = this.filters) {
-    Object.assign(this, { order, filters, items: [], current: null, total: 0, statusText: "Counting" });
+    Object.assign(this, { order, filters, items: [], current: null, statusText: "Counting" });
+    this.progress.reset([]);
     this.editor.emit("queue");
     const asked = {};
     this.#loading = Object.assign(asked, { done: this.#fetch(asked) });
@@ -72,7 +66,8 @@ export class Queue {
       this.#working = Boolean(answer.working);
       this.statusText = answer.working ?? answer.failure ?? "";
       if (answer.items) {
-        Object.assign(this, answer);
+        this.items = answer.items;
+        this.progress.reset(answer.counts);
         this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
         if (editor.day) this.#updateProgress();
         this.#preloadNext();
@@ -85,9 +80,7 @@ export class Queue {
 
   #isOpen(item) {
     const { editor } = this;
-    return (
-      editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || contains(editor.selected, item.at))
-    );
+    return editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || overlap(editor.selected, item));
   }
 
   /** Begin an order, at its first item. With nothing in it, the open day stays, as that order shows it. */
@@ -100,7 +93,7 @@ export class Queue {
     // Someone who went on working during a long count must not have the day pulled from under their keys.
     if (editor.day && doing() !== before) return editor.showMessage("The queue is ready. N opens its first item.");
     if (this.items.length) return this.go(this.items[0]);
-    await editor.open(editor.day ? editor.place : {}, order === "blind" ? order : "days");
+    await editor.open(editor.day ? editor.place : {}, order === Order.BLIND ? order : Order.DAY_BY_DAY);
     editor.showMessage(this.statusText || "Nothing is waiting in this order.");
   }
 
@@ -109,9 +102,22 @@ export class Queue {
     const from = editor.day && { place: editor.place, order: editor.order, item: this.current };
     if (!(await this.#show(placeOf(item), this.order))) return;
     if (from) this.#visited.push(from);
+    this.#selectOpenPart(item);
     this.current = this.items.includes(item) ? item : (this.items.find((one) => this.#isOpen(one)) ?? null);
     editor.emit("queue");
     this.#preloadNext();
+  }
+
+  /** Go on to the part of the current leg that is still open, as after a split, or else to the next item. */
+  continueItem() {
+    return this.#selectOpenPart(this.current) || this.next();
+  }
+
+  #selectOpenPart(item) {
+    const { editor } = this;
+    const part = item.at && this.order !== Order.PEOPLE_DISAGREE && editor.openLegs.find((leg) => overlap(leg, item));
+    if (part && part !== editor.selected) editor.select(part);
+    return Boolean(part);
   }
 
   async #show(place, order) {
@@ -130,13 +136,17 @@ export class Queue {
     const { editor } = this;
     if (editor.together) return this.stepDay(1);
     if (this.#working) return editor.showMessage(`The queue is not ready yet. ${this.statusText}.`);
-    if (this.statusText && this.order === "days" && this.filters === NO_FILTERS) {
+    if (
+      this.statusText &&
+      this.order === Order.DAY_BY_DAY &&
+      JSON.stringify(this.filters) === JSON.stringify(NO_FILTERS)
+    ) {
       // A large study takes a while to count for the first time, and this participant's next day need not wait.
       const own = this.days.find((day) => day.date > editor.day.date && !day.done);
       if (own) return this.go({ participant: editor.day.participant, date: own.date });
     }
     editor.change({ opening: true });
-    await this.#loading?.done;
+    await this.loaded;
     if (!this.#upcoming()) {
       await editor.waitForSaved();
       await this.load();
@@ -148,14 +158,25 @@ export class Queue {
     else editor.showMessage(this.statusText || "Nothing else is waiting in this order.");
   }
 
+  /** Forget the items and visits of participants whom the person may no longer see. */
+  async dropParticipants(gone) {
+    this.#visited = this.#visited.filter(({ place }) => !gone.includes(place.participant));
+    await this.load(this.order, gone.includes(this.filters.only) ? { ...this.filters, only: "" } : this.filters);
+  }
+
   async back() {
     const { place, order, item } = this.#visited.pop();
     if (await this.#show(place, order)) this.current = item;
   }
 
-  /** Leave the order for a place of the person's own choice. Day by day goes on from there. */
+  /** Open a place of the person's own choice. Its labels record the queue's order only if that leads to this day. */
   async jump(place) {
-    if (!(await this.editor.open(place, this.editor.blind ? "blind" : "days")) || this.order !== "days") return;
+    const { editor } = this;
+    const isThere = (item) => item?.participant === place.participant && item.date === place.day;
+    const inOrder = isThere(this.current) || this.items.some((item) => !item.at && isThere(item));
+    const order = editor.blind ? Order.BLIND : inOrder ? this.order : Order.DAY_BY_DAY;
+    const at = isThere(this.current) ? this.current.at : undefined;
+    if (!(await editor.open({ ...place, at }, order)) || this.order !== Order.DAY_BY_DAY) return;
     this.current = this.items.find((item) => this.#isOpen(item)) ?? null;
     if (this.current) this.#preloadNext();
     else this.load();
@@ -191,24 +212,13 @@ export class Queue {
     if (item) setTimeout(() => ahead() && this.editor.load(placeOf(item), this.order).catch(() => {}), AHEAD_MS);
   }
 
-  /** Count what was done on the open day, without asking the study to count everything again. */
   #updateProgress() {
     const { editor } = this;
     const today = this.days.find((day) => day.date === editor.day.date);
     if (today) today.done = editor.finished;
-    if (editor.blind === (this.order === "blind") && editor.rows.length) {
-      for (const item of this.items.filter((item) => editor.isAt(placeOf(item)))) {
-        const done = this.#isDone(item);
-        this.done += done - item.done;
-        item.done = done;
-      }
+    if (editor.blind === (this.order === Order.BLIND) && editor.rows.length) {
+      for (const item of this.items) if (editor.isAt(placeOf(item))) this.progress.update(item);
     }
     editor.emit("queue");
-  }
-
-  #isDone(item) {
-    const { editor } = this;
-    if (this.order === "disputes") return !editor.day.disagreements.some((one) => contains(one, item.at));
-    return item.at ? isChecked(editor.rowAt(item.at)) : editor.finished;
   }
 }

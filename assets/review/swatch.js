@@ -2,7 +2,7 @@
 
 import { element, icon } from "../dom.js";
 import { iconOfMode } from "../mode-icons.js";
-import { isChecked } from "./rows.js";
+import { isChecked, isLeg } from "../timeline/rows.js";
 
 /** Black or white, whichever reads better on a colour. */
 function textColourOn(colour) {
@@ -31,5 +31,5 @@ export function swatch(editor, mode, solid = true) {
 /** A row's mode in words. What nobody has checked is a question. */
 export function modeText(editor, row) {
   if (row.mode === editor.setup.unlabelled) return "which mode?";
-  return editor.isLeg(row) && !isChecked(row) ? `${row.mode}?` : row.mode;
+  return isLeg(row) && !isChecked(row) ? `${row.mode}?` : row.mode;
 }

@@ -3,7 +3,7 @@
 import { element, fill, icon } from "../dom.js";
 import { button } from "./commands.js";
 import { count, dayName } from "./format.js";
-import { ORDERS } from "./queue.js";
+import { ORDERS } from "./orders.js";
 import { swatch, modeStyle } from "./swatch.js";
 
 export function toolbar(app) {
@@ -22,8 +22,12 @@ export function toolbar(app) {
     const { name, unit } = ORDERS[queue.order];
     const { only, mode, status } = queue.filters;
     setText(order, only || mode || status !== "open" ? `${name}, filtered` : name);
-    const bar = element("progress", { max: queue.total || 1, value: queue.done, "aria-label": "Progress" });
-    const words = `${queue.done.toLocaleString("en-GB")} of ${count(queue.total, unit)}`;
+    const bar = element("progress", {
+      max: queue.progress.total || 1,
+      value: queue.progress.done,
+      "aria-label": "Progress",
+    });
+    const words = `${queue.progress.done.toLocaleString("en-GB")} of ${count(queue.progress.total, unit)}`;
     fill(
       progress,
       queue.statusText

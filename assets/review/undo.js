@@ -1,26 +1,23 @@
 // Undo and redo. Each day's stacks come from the study's log, so they outlast a reload.
 
-import { describeEdit } from "./format.js";
+import { count, describeEdit } from "./format.js";
+import { Order } from "./orders.js";
+import { previewAction } from "./previews.js";
 
 const OPPOSITE = { undo: "redo", redo: "undo" };
 
 export class Undo {
   /** Where this visit's edits were made, so that undoing goes back to a day that has been left. */
   #steps = { undo: [], redo: [] };
-  /** For each edit of this day, the rows as they will be once it is undone or redone. */
-  #rows = new Map();
 
   constructor(editor) {
     this.editor = editor;
-    editor.on("day", () => this.#rows.clear());
   }
 
   /** Make an edit that can be undone. */
   act(fields) {
     const { editor } = this;
-    const before = editor.rows;
     const { id } = editor.send(fields);
-    this.#rows.set(id, before);
     editor.day.undo.push(id);
     editor.day.redo = [];
     this.#steps.undo.push({ id, place: editor.place, order: editor.order });
@@ -34,7 +31,8 @@ export class Undo {
   #elsewhere(action) {
     const { editor } = this;
     const last = this.#steps[action].at(-1);
-    if (!last || editor.isAt(last.place) || (last.order === "blind") !== editor.blind) return null;
+    if (!last || editor.isAt(last.place) || (last.order === Order.BLIND) !== editor.blind) return null;
+    if (!editor.setup.participants.includes(last.place.participant)) return null;
     return editor.together && last.place.participant !== editor.day.participant ? null : last;
   }
 
@@ -51,13 +49,23 @@ export class Undo {
     this.#steps[action] = this.#steps[action].filter((step) => step.id !== id);
     this.#steps[OPPOSITE[action]].push({ id, place: editor.place, order: editor.order });
     editor.day[OPPOSITE[action]].push(id);
-    const now = editor.rows;
-    editor.send({ action, target: id }, this.#rows.get(id) ?? now);
-    this.#rows.set(id, now);
+    const edit = editor.day.history.find((edit) => edit.id === id);
+    editor.send({ action, target: id });
     editor.stretch = null;
     editor.emit("rows");
-    const edit = editor.day.history.find((edit) => edit.id === id);
     const done = action === "undo" ? "Undone" : "Redone";
-    editor.showMessage(edit ? `${done}: ${describeEdit(edit, editor.day.zone)}` : done);
+    const text = edit ? `${done}: ${describeEdit(edit, editor.day.zone)}` : done;
+    editor.showMessage(text);
+    if (edit?.source === "bulk") await this.#showDaysChanged(action, id, text);
+  }
+
+  /** A bulk edit reaches beyond the open day. The days that changed are those that the opposite step would change. */
+  async #showDaysChanged(action, target, text) {
+    const { editor } = this;
+    const { participant } = editor.day;
+    if (!(await editor.waitForSaved())) return editor.showMessage(`${text}. Its days change once this is saved.`);
+    const { days } = await previewAction(participant, { action: OPPOSITE[action], target });
+    if (editor.day[OPPOSITE[action]].at(-1) === target)
+      editor.showMessage(`${text}. ${count(days.length, "day")} changed.`);
   }
 }

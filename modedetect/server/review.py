@@ -10,21 +10,21 @@ from starlette.responses import HTMLResponse
 
 from modedetect.errors import Refusal
 from modedetect.server.endpoints import endpoint
-from modedetect.study.access import Study, require_participant, require_team
+from modedetect.study.access import Study, require_participant, require_team, visible_participants
 from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.reviewing.bulk import preview_area, preview_route
+from modedetect.study.reviewing.bulk import preview_action, preview_route
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
 from modedetect.study.reviewing.leg_predictions import (
     compute_method_disagreements,
     leg_details,
     method_disagreements_are_cached,
 )
-from modedetect.study.reviewing.queues import Order, first_day, participant_days, review_queue
-from modedetect.timeline.actions import Time
+from modedetect.study.reviewing.queues import first_day, participant_days, review_queue
+from modedetect.timeline.actions import Action, Time
+from modedetect.timeline.review_orders import Order
 
 MAX_ITEMS = 500
 """Of a queue, at one time. The page asks again when it has run through them."""
-MAX_CORNERS = 500
 
 
 class _ParticipantQuery(BaseModel):
@@ -55,10 +55,8 @@ class _QueueQuery(_DayQuery):
     """Whether the page is waiting for work that it has already started."""
 
 
-class _AreaQuery(_ParticipantQuery):
-    corners: list[tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(allow_inf_nan=False)]]] = Field(
-        min_length=3, max_length=MAX_CORNERS
-    )
+class _PreviewQuery(_ParticipantQuery):
+    action: Action
 
 
 class _TripQuery(_ParticipantQuery):
@@ -70,6 +68,10 @@ def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
 
     require_team(study)
     return HTMLResponse(review_map().get_root().render())
+
+
+def _participants(study: Study, request: Request, body: bytes) -> list[str]:
+    return list(visible_participants(study))
 
 
 def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
@@ -105,13 +107,14 @@ def _days(study: Study, request: Request, body: bytes) -> object:
 def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     query = _QueueQuery.model_validate(dict(request.query_params))
     require_team(study)
-    if query.order == "disagree" and (progress := _run_methods_job(study, query.again)):
+    if query.order == Order.METHODS_DISAGREE and (progress := _run_methods_job(study, query.again)):
         return {"working": progress}
     items = review_queue(study, query.order, query.only, query.mode)
     wanted = items if query.status == "all" else items[items["done"] == (query.status == "done")]
-    if query.order == "days" and query.day is not None:
+    if query.order == Order.DAY_BY_DAY and query.day is not None:
         wanted = _rotate_to_day(wanted, query.participant or "", query.day.isoformat())
-    return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "done": int(items["done"].sum()), "total": len(items)}
+    counts = items.groupby("participant", as_index=False).agg(done=("done", "sum"), total=("done", "size"))
+    return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "counts": counts.to_dict("records")}
 
 
 def _rotate_to_day(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
@@ -121,20 +124,20 @@ def _rotate_to_day(days: pd.DataFrame, participant: str, date: str) -> pd.DataFr
 
 def _run_methods_job(study: Study, again: bool) -> str | None:
     """Start the job that runs every method if needed. Return its progress text, or None once it has finished."""
-    job = latest_job(study, "dissent")
+    job = latest_job(study, "method disagreements")
     if job and job.active:
         return job.text or job.title
     if method_disagreements_are_cached(study):
         return None
     if again and job and job.state != "done":
         raise Refusal(job.text)
-    start_job(study, "dissent", "Asking each method", compute_method_disagreements)
+    start_job(study, "method disagreements", "Asking each method", compute_method_disagreements)
     return "Asking each method"
 
 
-def _area(study: Study, request: Request, body: bytes) -> dict[str, Any]:
-    query = _AreaQuery.model_validate_json(body)
-    return preview_area(study, query.participant, query.corners)
+def _preview(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    query = _PreviewQuery.model_validate_json(body)
+    return preview_action(study, query.participant, query.action)
 
 
 def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
@@ -144,11 +147,12 @@ def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
 
 ROUTES = [
     endpoint("/api/review/map", _map),
+    endpoint("/api/review/participants", _participants),
     endpoint("/api/review/day", _day),
     endpoint("/api/review/trace", _trace),
     endpoint("/api/review/leg", _leg),
     endpoint("/api/review/days", _days),
     endpoint("/api/review/queue", _queue),
-    endpoint("/api/review/area", _area, "POST"),
+    endpoint("/api/review/preview", _preview, "POST"),
     endpoint("/api/review/route", _route),
 ]

@@ -1,5 +1,6 @@
 """The append-only log of edits."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterable
@@ -8,17 +9,17 @@ from functools import cache
 from modedetect.modes import Modes
 from modedetect.store import settings
 from modedetect.store.folder import Folder
-from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark
+from modedetect.timeline.edits import Area, Circumstances, Edit, Entry, Mark
 
 
 def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, reviewer: int | None) -> bool:
     """Add an edit to a participant's log. Return False, and change nothing, if its ID is there already."""
-    how = edit.circumstances
+    how, area = edit.circumstances, edit.area and json.dumps(edit.area._asdict())
     row = db.execute(
         """INSERT INTO edits (id, participant, role, reviewer, at, action, source, target,
-                              review_order, blind, present, ruling)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq""",
-        (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how),
+                              review_order, blind, present, ruling, area)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq""",
+        (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how, area),
     ).fetchone()
     if row:
         _insert_marks(db, row["seq"], edit.marks)
@@ -81,7 +82,7 @@ def read(folder: Folder, participant: int) -> list[Entry]:
 
 
 def read_between(folder: Folder, participant: int, start: int, end: int) -> list[Entry]:
-    """Return the marks that touch an interval, with their edits and the edits that undo, redo or retire those."""
+    """Return the marks that touch an interval with their edits, all edits of areas, and those that target either."""
     touching = """FROM edits e JOIN marks m ON m.edit = e.seq
                   WHERE participant = :participant AND m.end >= :start AND m.start <= :end"""
     values = {"participant": participant, "start": start, "end": end, "as_of": folder.as_of}
@@ -89,7 +90,8 @@ def read_between(folder: Folder, participant: int, start: int, end: int) -> list
         edits = db.execute(
             f"""SELECT e.*, coalesce(r.name, e.role) AS author FROM edits e LEFT JOIN reviewers r ON r.key = e.reviewer
                 WHERE participant = :participant AND at <= :as_of
-                AND coalesce(e.target, e.id) IN (SELECT e.id {touching}) ORDER BY seq""",
+                AND coalesce(e.target, e.id) IN (SELECT e.id {touching} UNION SELECT id FROM edits
+                                                 WHERE participant = :participant AND area IS NOT NULL) ORDER BY seq""",
             values,
         ).fetchall()
         marks = db.execute(f"SELECT m.* {touching} AND at <= :as_of ORDER BY m.rowid", values)
@@ -109,8 +111,15 @@ def _entries(folder: Folder, edits: list[sqlite3.Row], marks: Iterable[sqlite3.R
 
 def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
     how = Circumstances(row["review_order"], bool(row["blind"]), bool(row["present"]), bool(row["ruling"]))
-    edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how)
+    edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how, _area(row["area"]))
     return Entry(edit, row["seq"], row["author"], row["role"], row["at"])
+
+
+def _area(stored: str | None) -> Area | None:
+    if stored is None:
+        return None
+    fields = json.loads(stored)
+    return Area(fields["id"], fields["kind"], tuple(map(tuple, fields["corners"])))
 
 
 def last_edits(folder: Folder) -> dict[int, int]:

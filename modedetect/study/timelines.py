@@ -7,6 +7,7 @@ from modedetect.store import cached_tables, edits
 from modedetect.study.access import Study, require_participant
 from modedetect.study.caching import DETECTIONS
 from modedetect.study.settings import read_settings
+from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labels_from_sources
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
@@ -34,11 +35,17 @@ def read_path(study: Study, participant: str) -> pd.DataFrame:
     return _read_detection_table(study, participant, "path", _NO_PATH)
 
 
+def read_edits(study: Study, participant: str) -> list[Entry]:
+    """Return the edits in force, with the labels of the participant's indoor areas."""
+    entries = in_force(read_log(study, participant))
+    if not current_areas(entries):
+        return entries
+    return with_area_labels(entries, read_detections(study, participant), read_path(study, participant))
+
+
 def read_timeline(study: Study, participant: str) -> pd.DataFrame:
-    """Return the participant's labels laid over their detections. `timeline.overlay` describes the columns."""
-    return overlay(
-        read_detections(study, participant), in_force(read_log(study, participant)), read_settings(study, Modes)
-    )
+    """Return the participant's edits laid over their detections. `timeline.overlay` describes the columns."""
+    return overlay(read_detections(study, participant), read_edits(study, participant), read_settings(study, Modes))
 
 
 def read_true_labels(study: Study, participant: str) -> pd.DataFrame:

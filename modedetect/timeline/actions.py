@@ -1,7 +1,7 @@
 """Turn an action sent by Review or My trips into an edit.
 
 An action includes the rows as the person saw them, so it gives the same edit even if it arrives late, after a lost
-connection or a retraining.
+connection or a retraining. assets/timeline/edits.js does the same in the browser.
 """
 
 from typing import Annotated, Literal
@@ -9,12 +9,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from modedetect.errors import Refusal
-from modedetect.modes import GAP, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
-from modedetect.timeline.edits import Circumstances, Edit, Mark, Source
+from modedetect.modes import GAP, INDOOR, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
+from modedetect.timeline.edits import Area, Circumstances, Edit, Mark, Source
 
 Time = Annotated[int, Field(ge=0, lt=2**33)]
 Name = Annotated[str, Field(max_length=64)]
-MAX_SPANS, MAX_TEXT = 20_000, 2000
+Corner = tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(allow_inf_nan=False)]]
+MAX_SPANS, MAX_TEXT, MAX_CORNERS = 20_000, 2000, 500
 
 
 class Span(BaseModel):
@@ -30,13 +31,19 @@ class Span(BaseModel):
     """Whether that was a label, not a detection."""
 
 
+class DrawnArea(BaseModel):
+    id: str = Field(min_length=1, max_length=64)
+    corners: list[Corner] = Field(max_length=MAX_CORNERS)
+
+
 class Action(BaseModel):
     """
     - `label`: each span gets its `mode`. That confirms it, if it was shown so.
-    - `area`, `route`: as `label`, for time that nobody looked at, so the labels are `bulk`.
+    - `route`: as `label`, for time that nobody looked at, so the labels are `bulk`.
+    - `area`: the `area` is drawn or reshaped, or with no corners removed.
     - `split`: cut at `at`.
     - `merge`: two neighbouring spans, the selected one first, become one.
-    - `move`: the first span, with its `shown` mode, grows until its edge is at `at`.
+    - `move`: the first span, with its `shown` mode, grows until its edge is at `at`. Only the seconds moved change.
     - `note`, `purpose`: `text` is about the span.
     - `not_carried`: the logger lay elsewhere during the span; with the text `no`, it did not.
     - `undo`, `redo`: of the edit with the ID `target`.
@@ -48,6 +55,7 @@ class Action(BaseModel):
     ]
     spans: list[Span] = Field(default=[], max_length=MAX_SPANS)
     at: Time | None = None
+    area: DrawnArea | None = None
     text: str = Field(default="", max_length=MAX_TEXT)
     target: str | None = Field(default=None, max_length=1000)  # An ID grows each time that its edit is moved.
     order: Name = ""
@@ -63,13 +71,18 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
         if not action.target:
             raise Refusal(f"There is nothing to {action.action}.")
         return Edit(action.id, action.action, "corrected", (), action.target, circumstances)
+    if action.action == "area":
+        if action.area is None or len(action.area.corners) in (1, 2):
+            raise Refusal("An area needs three corners or more.")
+        area = Area(action.area.id, INDOOR, tuple(action.area.corners))
+        return Edit(action.id, action.action, "bulk", circumstances=circumstances, area=area)
     marks = _marks(action)
     for mark in marks:
         if mark.kind != "cut" and mark.end <= mark.start:
             raise Refusal("An interval must end after it starts.")
         if mark.kind == "label" and mark.value not in (*modes.names, *NOT_MODES):
             raise Refusal(f"{mark.value} is not one of this study's modes.")
-    if action.action in ("area", "route"):
+    if action.action == "route":
         return Edit(action.id, action.action, "bulk", tuple(marks), None, circumstances)
     unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
@@ -78,23 +91,33 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
 
 def _marks(action: Action) -> list[Mark]:
     match action.action, action.spans, action.at:
-        case "label" | "area" | "route", [_, *_] as spans, _:
+        case "label" | "route", [_, *_] as spans, _:
             return [Mark("label", span.start, span.end, span.mode, span.shown) for span in spans]
         case "split", _, int(at):
             return [Mark("cut", at, at)]
         case "merge", [selected, other], _:
-            start, end = min(selected.start, other.start), max(selected.end, other.end)
-            both_legs = selected.shown not in NOT_TRAVEL and other.shown not in NOT_TRAVEL
-            if not (selected.labelled or other.labelled) and (both_legs or selected.shown == other.shown):
-                return [Mark("join", start, end)]
-            return [_extended(selected, start, end)]
+            return [_merge(selected, other)]
         case "move", [growing, *_], int(at):
-            return [_extended(growing, min(growing.start, at), max(growing.end, at)), Mark("cut", at, at)]
+            return [_extend(growing, at)]
         case ("note" | "purpose" | "not_carried") as kind, [span], _:
             return [Mark(kind, span.start, span.end, action.text)]
     raise Refusal(f"This {action.action} does not say where it applies.")
 
 
-def _extended(span: Span, start: int, end: int) -> Mark:
-    """Return a label that gives the mode of `span` to the time from `start` to `end`."""
-    return Mark("label", start, end, UNSURE if span.shown == GAP else span.shown, span.shown)
+def _merge(selected: Span, other: Span) -> Mark:
+    """Return the mark that makes one row of two: a join of like detections, or the selected row's mode for both."""
+    start, end = min(selected.start, other.start), max(selected.end, other.end)
+    both_legs = selected.shown not in NOT_TRAVEL and other.shown not in NOT_TRAVEL
+    if not (selected.labelled or other.labelled) and (both_legs or selected.shown == other.shown):
+        return Mark("join", start, end)
+    if selected.shown == GAP:
+        return _extend(selected, start if other.start < selected.start else end)
+    return Mark("label", start, end, selected.shown, selected.shown)
+
+
+def _extend(row: Span, to: int) -> Mark:
+    """Return the mark that moves a row's start or end outwards to a time."""
+    mode = UNSURE if row.shown == GAP else row.shown
+    if to < row.start:
+        return Mark("extend_start", to, row.start, shown=mode)
+    return Mark("extend_end", row.end, to, shown=mode)

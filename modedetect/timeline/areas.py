@@ -1,54 +1,91 @@
-"""Find the time that a participant spent inside an area."""
+"""A participant's areas, and the indoor labels that follow from them.
+
+Only the outlines are stored. Their labels are computed whenever the timeline is read, so they cover later days too.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Bools, Ints
+from modedetect.intervals import Spans, clip_to_windows, spans_from, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING
-from modedetect.timeline.days import clip_to_windows
-from modedetect.timeline.edits import TRUTH
-from modedetect.traces.geometry import Bools, wrap_degrees
-from modedetect.traces.runs import runs, true_runs
+from modedetect.timeline.edits import TRUTH, Area, Entry, Mark, marks_of
+from modedetect.traces.geometry import wrap_degrees
+from modedetect.traces.runs import true_runs
 
 MIN_VISIT_S = 60
 """A shorter time inside is someone passing by."""
 MAX_OUTSIDE_S = 30
 """A visit continues if the position leaves the area for no longer than this, as it often does indoors."""
+SNAP_S = 30
+"""A visit that starts or ends this close to a boundary is moved onto it, so that it leaves no sliver."""
 
 
-def _inside(path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> Bools:
-    """Return whether each point of the path lies inside the polygon."""
+def current_areas(entries: Sequence[Entry]) -> list[tuple[Entry, Area]]:
+    """Return the newest outline of each area that was not removed, with the edit that drew it."""
+    newest = {entry.edit.area.id: (entry, entry.edit.area) for entry in entries if entry.edit.area}
+    return [(entry, area) for entry, area in newest.values() if area.corners]
+
+
+def with_area_labels(entries: Sequence[Entry], detections: pd.DataFrame, path: pd.DataFrame) -> list[Entry]:
+    """Return the edits in force, with a label for each visit to an indoor area as the marks of the area's edit."""
+    areas = [(entry, area) for entry, area in current_areas(entries) if area.kind == INDOOR]
+    if not areas or detections.empty:
+        return list(entries)
+    t, inside = path["t"].to_numpy(float), np.array([_is_inside(path, area) for _, area in areas])
+    spans = _time_inside(detections, t, np.logical_or.reduce(inside))
+    checked = marks_of([entry for entry in entries if entry.edit.source in TRUTH], "label")
+    for boundaries in (spans_of(detections), spans_from(mark[1:3] for _, mark in checked)):
+        spans = _snap(spans[0], np.unique(boundaries)), _snap(spans[1], np.unique(boundaries))
+    starts, ends = _bridge(spans[0][spans[1] > spans[0]], spans[1][spans[1] > spans[0]])
+    # Where areas overlap or touch, a visit is one label, of the area that holds most of it.
+    holder = np.array([_count_between(t, one, (starts, ends)) for one in inside]).argmax(axis=0)
+    visits = np.column_stack([starts, ends])
+    labels = {
+        entry.seq: tuple(Mark("label", start, end, INDOOR) for start, end in visits[holder == n].tolist())
+        for n, (entry, _) in enumerate(areas)
+    }
+    return [e._replace(edit=e.edit._replace(marks=labels[e.seq])) if e.seq in labels else e for e in entries]
+
+
+def _is_inside(path: pd.DataFrame, area: Area) -> Bools:
+    """Return whether each point of the path lies inside the area."""
     import shapely
 
-    lat, lon = np.array(corners).T
-    area = shapely.make_valid(shapely.Polygon(np.column_stack([wrap_degrees(lon - lon[0]), lat])))
-    shapely.prepare(area)
+    lat, lon = np.array(area.corners).T
+    polygon = shapely.make_valid(shapely.Polygon(np.column_stack([wrap_degrees(lon - lon[0]), lat])))
+    shapely.prepare(polygon)
     east = wrap_degrees(path["lon"].to_numpy(float) - lon[0])
-    return np.asarray(shapely.contains_xy(area, east, path["lat"].to_numpy(float)))
+    return np.asarray(shapely.contains_xy(polygon, east, path["lat"].to_numpy(float)))
 
 
-def _visits(t: np.ndarray, inside: Bools) -> pd.DataFrame:
-    """Return `start` and `end` of each visit: a run of points inside, with short excursions bridged."""
+def _time_inside(detections: pd.DataFrame, t: np.ndarray, inside: Bools) -> Spans:
+    """Return the stays that have most of their points inside, and the visits within other rows, in order."""
+    stays = detections[detections["mode"].isin(STAYING)]
+    mostly_inside = _count_between(t, inside, spans_of(stays)) > _count_between(t, ~inside, spans_of(stays))
     first, after = true_runs(inside)
-    apart = np.append(True, t[first[1:]] - t[after[:-1] - 1] > MAX_OUTSIDE_S)[: len(first)]
-    opening, closing = runs(np.cumsum(apart))
-    start, end = np.floor(t[first[opening]]), np.floor(t[after[closing - 1] - 1]) + 1
-    return pd.DataFrame({"start": start, "end": end}, dtype=np.int64)[end - start >= MIN_VISIT_S]
+    starts, ends = _bridge(t[first].astype(np.int64), t[after - 1].astype(np.int64) + 1)
+    visits = pd.DataFrame({"start": starts, "end": ends})[ends - starts >= MIN_VISIT_S]
+    passing = clip_to_windows(detections[~detections["mode"].isin([*STAYING, GAP])], visits)
+    return spans_of(pd.concat([stays[mostly_inside], passing]).sort_values("start"))
 
 
-def time_inside(timeline: pd.DataFrame, path: pd.DataFrame, corners: Sequence[tuple[float, float]]) -> pd.DataFrame:
-    """`start`, `end` and present `mode` of the time inside an area (latitudes and longitudes) that is not yet indoor.
+def _count_between(t: np.ndarray, chosen: Bools, spans: Spans) -> Ints:
+    """Return how many of the chosen points lie in each span, its end included."""
+    return np.asarray(np.searchsorted(t[chosen], spans[1], "right") - np.searchsorted(t[chosen], spans[0]))
 
-    A stay counts whole if most of its fixes are inside. Of other rows, the visits count. What a person `checked`
-    is marked so, since a bulk label cannot change it.
-    """
-    t, inside = path["t"].to_numpy(float), _inside(path, corners)
-    rows = timeline[~timeline["mode"].isin([GAP, INDOOR])]
-    rows = rows[["start", "end", "mode"]].assign(checked=rows["source"].isin(TRUTH))
-    first, after = np.searchsorted(t, rows["start"]), np.searchsorted(t, rows["end"], "right")
-    count = np.append(0, np.cumsum(inside))
-    staying = rows["mode"].isin(STAYING).to_numpy()
-    stays = rows[staying & (2 * (count[after] - count[first]) > after - first)]
-    passing = clip_to_windows(rows[~staying], _visits(t, inside)).drop(columns="window")
-    return pd.concat([stays, passing]).sort_values("start", ignore_index=True)
+
+def _bridge(starts: Ints, ends: Ints) -> Spans:
+    """Return sorted intervals with those joined that are at most MAX_OUTSIDE_S apart."""
+    apart = starts[1:] - ends[:-1] > MAX_OUTSIDE_S
+    return starts[np.append(True, apart)[: len(starts)]], ends[np.append(apart, True)[: len(ends)]]
+
+
+def _snap(times: Ints, boundaries: Ints) -> Ints:
+    """Return the times, each moved onto the nearest of the sorted boundaries if that is within SNAP_S."""
+    if not len(boundaries):
+        return times
+    nearest = boundaries[np.searchsorted((boundaries[:-1] + boundaries[1:]) / 2, times)]
+    return np.where(np.abs(nearest - times) <= SNAP_S, nearest, times)

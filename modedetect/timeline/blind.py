@@ -14,10 +14,15 @@ UNLABELLED = "not labelled?"
 """The mode of travel that the rater has not named yet. No study can have a mode of this name."""
 
 
-def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:
-    """Return the author's blind labels laid over whole trips. Leg boundaries are hidden, as they are a hint."""
+def hide_modes(detections: pd.DataFrame) -> pd.DataFrame:
+    """Return the detections as whole trips without a mode. Boundaries within a trip would be a hint."""
     mode = detections["mode"].where(detections["mode"].isin([STATIONARY, GAP]), UNLABELLED).to_numpy(dtype=object)
     first, after = runs(mode)
     start, end = detections["start"].to_numpy()[first], detections["end"].to_numpy()[after - 1]
-    trips = pd.DataFrame({"start": start, "end": end, "mode": mode[first], "confidence": np.nan})
-    return overlay(trips, in_force([entry for entry in log if entry.author == author], blind=True), modes)
+    return pd.DataFrame({"start": start, "end": end, "mode": mode[first], "confidence": np.nan})
+
+
+def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:
+    """Return the author's blind labels laid over trips without a mode."""
+    own = in_force([entry for entry in log if entry.author == author], blind=True)
+    return overlay(hide_modes(detections), own, modes)

@@ -60,16 +60,3 @@ def days_touching(spans: Iterable[tuple[float, float]], zone: str, hour: int) ->
     windows = np.array([day_window(date, zone, hour) for date in dates], np.int64).reshape(-1, 2)
     iso = pd.array([date.isoformat() for date in dates], dtype=str)
     return pd.DataFrame({"date": iso, "start": windows[:, 0], "end": windows[:, 1]})
-
-
-def clip_to_windows(rows: pd.DataFrame, windows: pd.DataFrame) -> pd.DataFrame:
-    """Return the parts of the rows that lie in the sorted windows, each with the position of its `window`."""
-    first = np.searchsorted(windows["end"], rows["start"], "right")
-    count = np.maximum(np.searchsorted(windows["start"], rows["end"]) - first, 0)
-    window = np.repeat(first - np.cumsum(count) + count, count) + np.arange(count.sum())
-    pieces = rows.iloc[np.repeat(np.arange(len(rows)), count)].reset_index(drop=True)
-    return pieces.assign(
-        start=np.maximum(pieces["start"].to_numpy(), windows["start"].to_numpy()[window]),
-        end=np.minimum(pieces["end"].to_numpy(), windows["end"].to_numpy()[window]),
-        window=window,
-    )

@@ -14,7 +14,9 @@ RETIRE = "retire"
 HEIR = "~"
 """The ID of an edit that takes the place of a retired one starts with that one's ID and this."""
 
-Kind = Literal["label", "cut", "join", "note", "purpose", "not_carried"]
+Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "not_carried"]
+EXTENSIONS: tuple[Kind, ...] = ("extend_start", "extend_end")
+"""A moved boundary: the mark's seconds go to the row after it, or to the row before it. `shown` is that row's mode."""
 
 
 class Mark(NamedTuple):
@@ -31,9 +33,19 @@ class Mark(NamedTuple):
     """A label as it was given, if its mode has been renamed since."""
 
 
+class Area(NamedTuple):
+    """An outline that someone drew for a participant. A later one with the same ID replaces it."""
+
+    id: str
+    kind: str
+    """What time inside it counts as. So far only `indoor`."""
+    corners: tuple[tuple[float, float], ...]
+    """Latitudes and longitudes. Without any, the area is removed."""
+
+
 class Circumstances(NamedTuple):
     order: str = ""
-    """The review order that led here, such as `days`, `queue`, `disagree` or `audit`."""
+    """The review order that led here: a value of `review_orders.Order`, or none."""
     blind: bool = False
     present: bool = False
     """Whether the participant was there."""
@@ -51,6 +63,7 @@ class Edit(NamedTuple):
     target: str | None = None
     """For the actions `undo`, `redo` and `retire`: the ID of the edit that they switch off or on."""
     circumstances: Circumstances = Circumstances()
+    area: Area | None = None
 
 
 class Entry(NamedTuple):

@@ -6,25 +6,8 @@ import numpy as np
 import pandas as pd
 
 from modedetect.modes import NOT_TRAVEL, Modes
-from modedetect.timeline.edits import DETECTED, REVIEWED, Entry
-from modedetect.timeline.overlay import NO_DETECTIONS, overlay
-
-
-def merge_rows(timeline: pd.DataFrame) -> pd.DataFrame:
-    """Join neighbours that people reviewed and gave one mode, unless someone split them there.
-
-    Correcting the false walk in bus, walk, bus thus gives one ride, once the rest is confirmed.
-    """
-    mode, reviewed = timeline["mode"].to_numpy(dtype=object), timeline["source"].isin(REVIEWED).to_numpy()
-    goes_on = np.zeros(len(timeline), bool)
-    goes_on[1:] = (mode[1:] == mode[:-1]) & reviewed[1:] & reviewed[:-1] & ~timeline["cut"].to_numpy()[1:]
-    if not goes_on.any():
-        return timeline
-    first = np.flatnonzero(~goes_on)
-    rows = timeline.iloc[first].reset_index(drop=True)
-    rows["end"] = np.maximum.reduceat(timeline["end"].to_numpy(), first)
-    rows.loc[np.logical_or.reduceat((timeline["source"] == "corrected").to_numpy(), first), "source"] = "corrected"
-    return rows
+from modedetect.timeline.edits import DETECTED, Entry
+from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
 
 
 def trip_numbers(timeline: pd.DataFrame, stay_s: float) -> np.ndarray:
@@ -46,12 +29,17 @@ def travelled_m(path: pd.DataFrame, start: np.ndarray | pd.Series, end: np.ndarr
 
 
 def labels_in_force(entries: Sequence[Entry], modes: Modes) -> pd.DataFrame:
-    """Return the labelled rows of the timeline. They do not depend on the detections."""
-    rows = overlay(NO_DETECTIONS, entries, modes)
+    """Return each label, or the part of it that no other label covers. They do not depend on the detections."""
+    rows = unmerged_rows(NO_DETECTIONS, _about_modes(entries), modes)
     return rows[rows["source"] != DETECTED].reset_index(drop=True)
 
 
 def labels_from_sources(entries: Sequence[Entry], modes: Modes, sources: Sequence[str]) -> pd.DataFrame:
     """Return the labels of the given sources, with the parts of one leg merged."""
-    rows = merge_rows(overlay(NO_DETECTIONS, entries, modes))
+    rows = overlay(NO_DETECTIONS, _about_modes(entries), modes)
     return rows[rows["source"].isin(sources)].reset_index(drop=True)
+
+
+def _about_modes(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the edits except those that say that the logger was not carried, which would hide labels."""
+    return [entry for entry in entries if entry.edit.action != "not_carried"]

@@ -7,9 +7,10 @@ import pandas as pd
 
 from modedetect.intervals import clip_to_windows, partition, spans_from, spans_of
 from modedetect.modes import GAP, OTHER, STAYING, UNSURE, Modes
+from modedetect.timeline.cells import SLIVER_S
 from modedetect.timeline.edits import DETECTED, Entry, marks_of
-from modedetect.timeline.legs import merge_rows, trip_numbers
-from modedetect.timeline.overlay import SLIVER_S, overlay
+from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.overlay import overlay
 
 REMAINDER_S = 60
 """A new model may move a leg's edges. An unanswered remainder shorter than this is not asked about again."""
@@ -30,7 +31,7 @@ def build_questions(
     Columns: `start`, `end`, `mode`, `labelled`; `day`, the position in `days` of the day on which the trip
     starts; `trip`, which is -1 for a stay; `open`, if it still needs an answer; and `answered_at`.
     """
-    rows = merge_rows(overlay(detections, [entry for entry in entries if entry.role != "participant"], modes))
+    rows = overlay(detections, [entry for entry in entries if entry.role != "participant"], modes)
     rows = rows[["start", "end", "mode"]].assign(labelled=rows["source"] != DETECTED)
     sliver = (rows["mode"] == UNSURE) & (rows["end"] - rows["start"] < SLIVER_S)
     legs = rows[~rows["mode"].isin((*STAYING, GAP)) & ~sliver]

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.modes import NOT_MODES, NOT_TRAVEL, Modes
+from modedetect.modes import NOT_MODES, Modes
 from modedetect.study.access import Study
 from modedetect.study.edits import outbox_name
 from modedetect.study.participants import participants
@@ -20,7 +20,7 @@ export default function (component) {
 
 
 def show_editor(study: Study) -> None:
-    modes = read_settings(study, Modes)
+    modes, limits = read_settings(study, Modes), read_settings(study, TraceLimits)
     setup = {
         "outbox": outbox_name(study),
         "author": study.actor.author,
@@ -28,10 +28,10 @@ def show_editor(study: Study) -> None:
         "participants": participants(study),
         "modes": modes.names,
         "notModes": NOT_MODES,
-        "notTravel": NOT_TRAVEL,
         "unlabelled": UNLABELLED,
         "colours": modes.colours,
         "purposes": PURPOSES,
-        "gapS": read_settings(study, TraceLimits).gap_s,
+        "gapS": limits.gap_s,
+        "stayS": limits.stay_s,
     }
     st.components.v2.component("review", js=_LOADER, isolate_styles=False)(key="review", data=setup)

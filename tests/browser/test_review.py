@@ -22,29 +22,50 @@ COMMUTE = ["walk?", "motorcycle?", "walk?"]
 
 
 class SimpleEditor:
-    """Legs in a list, each with a label or none."""
+    """Legs in a list, each with a label or none. Neighbours with one label are one row."""
 
-    def __init__(self, detected):
-        self.detected, self.labels, self.place, self.done, self.undone = detected, {}, 0, [], []
+    def __init__(self, legs):
+        self.legs, self.labels, self.place, self.done, self.undone = legs, {}, 0, [], []
+        self.just_joined = None
+
+    def rows(self):
+        rows = [[0]]
+        for n, leg in list(enumerate(self.legs))[1:]:
+            joins = leg.start == self.legs[n - 1].end and self.labels.get(n, n) == self.labels.get(n - 1)
+            rows[-1].append(n) if joins else rows.append([n])
+        return rows
+
+    @property
+    def row(self):
+        return next(row for row in self.rows() if self.place in row)
+
+    def edit(self, labels):
+        self.done.append(self.labels)
+        self.labels, self.undone, self.just_joined = labels, [], None
 
     def press(self, key):
-        if key.isdigit() or (key == "Enter" and self.place not in self.labels):
-            self.done.append(self.labels)
-            mode = MODES[int(key) - 1] if key.isdigit() else self.detected[self.place]
-            self.labels, self.undone = {**self.labels, self.place: mode}, []
+        if key.isdigit():
+            chosen = self.just_joined or self.row
+            self.edit(self.labels | dict.fromkeys(chosen, MODES[int(key) - 1]))
+            self.just_joined = chosen if len(self.row) > len(chosen) else None
+        elif key == "Enter" and self.place not in self.labels:
+            self.edit(self.labels | {self.place: self.legs[self.place].mode})
         elif key == "Control+z" and self.done:
             self.undone.append(self.labels)
-            self.labels = self.done.pop()
+            self.labels, self.just_joined = self.done.pop(), None
         elif key == "Control+y" and self.undone:
             self.done.append(self.labels)
-            self.labels = self.undone.pop()
-        step = {"ArrowDown": 1, "Enter": 1, "ArrowUp": -1}.get(key, 0)
-        self.place = min(max(self.place + step, 0), len(self.detected) - 1)
+            self.labels, self.just_joined = self.undone.pop(), None
+        step = {"ArrowDown": 1, "Enter": 1, "ArrowUp": -1}.get(key)
+        if step and 0 <= (number := self.rows().index(self.row) + step) < len(self.rows()):
+            row = self.rows()[number]
+            middle = (self.legs[row[0]].start + self.legs[row[-1]].end) // 2
+            self.place, self.just_joined = next(n for n in row if middle < self.legs[n].end), None
 
 
 def test_200_random_edits_at_25_keys_a_second_are_stored_as_a_simple_editor_predicts(routine, serve, visit):
     legs = read_timeline(routine, "P1").query("mode != 'stationary'").head(6)
-    model, chance = SimpleEditor(list(legs["mode"])), random.Random(3)
+    model, chance = SimpleEditor(list(legs.itertuples())), random.Random(3)
     review = Review.open(visit, serve(routine))
     edits, due = 0, time.monotonic()
     while edits < 200:
@@ -56,15 +77,12 @@ def test_200_random_edits_at_25_keys_a_second_are_stored_as_a_simple_editor_pred
         time.sleep(max((due := due + 1 / 25) - time.monotonic(), 0))
 
     def expected():
-        return [
-            (leg.start, leg.end, model.labels[n], "confirmed" if model.labels[n] == leg.mode else "corrected")
-            for n, leg in enumerate(legs.itertuples())
-            if n in model.labels
-        ]
+        labelled = [row for row in model.rows() if row[0] in model.labels]
+        return [(model.legs[row[0]].start, model.legs[row[-1]].end, model.labels[row[0]]) for row in labelled]
 
     review.saved()
-    assert labels(routine) == expected()
-    expect(review.options.nth(model.place)).to_have_attribute("aria-selected", "true")
+    assert labels(routine, columns=["start", "end", "mode"]) == expected()
+    expect(review.options.nth(model.rows().index(model.row))).to_have_attribute("aria-selected", "true")
 
     review.page.reload()
     review = Review(review.page)
@@ -72,7 +90,7 @@ def test_200_random_edits_at_25_keys_a_second_are_stored_as_a_simple_editor_pred
         model.press(key)
         review.press(key)
     review.saved()
-    assert labels(routine) == expected()
+    assert labels(routine, columns=["start", "end", "mode"]) == expected()
 
 
 def test_edits_made_while_the_server_is_down_are_called_unsaved_and_saved_after_its_restart(routine, serve, visit):
@@ -129,7 +147,7 @@ def test_the_views_are_linked_and_the_mouse_reshapes_legs_without_moving_the_map
     assert labels(routine)[0][1] == pytest.approx(at("08:18"), abs=15)
     review.drag(review.on_profile(1), review.on_profile(0.5))
     review.saved()
-    assert [row[2] for row in labels(routine)] == ["bus", "motorcycle"]
+    assert [row[2] for row in labels(routine)] == ["bus"]
     assert labels(routine)[0][1] == pytest.approx(at("08:14"), abs=25)
 
     mouse.click(*review.on_map(*degrees(800, 6000)))
@@ -138,7 +156,7 @@ def test_the_views_are_linked_and_the_mouse_reshapes_legs_without_moving_the_map
     mouse.click(*review.on_map(*degrees(800, 7200)))
     page.keyboard.up("Shift")
     review.press("6")
-    review.expect_modes("walk?", "bus", "motorcycle", "train", "motorcycle", "walk?", *COMMUTE)
+    review.expect_modes("walk?", "bus", "motorcycle?", "train", "motorcycle?", "walk?", *COMMUTE)
     review.press("m", "Shift+M")
     review.expect_modes("walk?", "bus", "train", "walk?", *COMMUTE)
     review.saved()
@@ -159,15 +177,15 @@ def test_false_trips_gaps_areas_routes_and_days_at_home_are_labelled_by_key(rout
     review.drawn()
     review.press("Enter", "5", "Enter", "Enter", "x", "ArrowUp", "g")
     page.keyboard.type("wo\n")
-    review.expect_modes("walk", "bus", "walk", *["stationary"] * 3)
+    review.expect_modes("walk", "bus", "walk", "stationary")
     expect(review.details).to_contain_text("Purposework")
 
     review.press("r")
     expect(dialog).to_contain_text("4 unreviewed trips")
-    assert len(labels(routine)) == 6
+    assert len(labels(routine)) == 4
     review.press("Enter")
     review.saved()
-    assert labels(routine, columns=["mode", "source"])[6:] == [("walk", "bulk"), ("bus", "bulk"), ("walk", "bulk")] * 4
+    assert labels(routine, columns=["mode", "source"])[4:] == [("walk", "bulk"), ("bus", "bulk"), ("walk", "bulk")] * 4
 
     review.press("Shift+ArrowDown")
     expect(page.get_by_role("button", name="Not a trip")).to_be_disabled()

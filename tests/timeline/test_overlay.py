@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from modedetect.modes import DEFAULT_MODES, Mode, Modes
 from modedetect.timeline.edits import TRUTH, Circumstances, Edit, Entry, Mark, in_force, undo_stacks
-from modedetect.timeline.legs import labels_from_sources, merge_rows, travelled_m, trip_numbers
+from modedetect.timeline.legs import labels_from_sources, travelled_m, trip_numbers
 from modedetect.timeline.overlay import overlay
 
 
@@ -62,7 +62,7 @@ def test_blind_labels_do_not_show():
 def test_a_split_makes_no_label_and_outlives_retraining():
     split = edit(("cut", 1400, 1400), action="split")
     after = timeline(split, detections=detected((0, 800, "stationary"), (800, 2100, "bus")))
-    assert rows(merge_rows(after))[1:] == [(800, 1400, "bus"), (1400, 2100, "bus")]
+    assert rows(after)[1:] == [(800, 1400, "bus"), (1400, 2100, "bus")]
     assert set(after["source"]) == {"detected"}
 
 
@@ -73,8 +73,25 @@ def test_a_join_takes_the_longest_mode_and_removes_an_earlier_split():
 
 def test_reviewed_neighbours_of_one_mode_are_one_leg_unless_split():
     labels = edit(("label", 600, 900, "bus")), edit(("label", 900, 2000, "bus"), source="confirmed")
-    assert rows(merge_rows(timeline(*labels)), ["start", "end", "source"])[1] == (600, 2000, "corrected")
-    assert len(merge_rows(timeline(*labels, edit(("cut", 900, 900))))) == 4
+    assert rows(timeline(*labels), ["start", "end", "source"])[1] == (600, 2000, "corrected")
+    assert len(timeline(*labels, edit(("cut", 900, 900)))) == 4
+
+
+@pytest.mark.parametrize("mark", [("label", 900, 2000, "car"), ("join", 900, 2000), ("extend_end", 1400, 1412)])
+@pytest.mark.parametrize("splitter", ["participant", "reviewer"])
+def test_an_edit_that_loses_to_the_participants_labels_leaves_the_split_between_them(mark, splitter):
+    two_buses = (
+        edit(("cut", 1400, 1400), role=splitter),
+        edit(("label", 900, 1400, "bus"), ("label", 1400, 2000, "bus"), role="participant"),
+    )
+    assert rows(timeline(*two_buses, edit(mark)))[2:4] == [(900, 1400, "bus"), (1400, 2000, "bus")]
+    assert rows(timeline(*two_buses, edit(("label", 900, 2000, "car"), ruling=True)))[2] == (900, 2000, "car")
+
+
+def test_time_in_which_the_logger_was_not_carried_is_a_gap_and_keeps_its_labels():
+    edits = edit(("label", 900, 2000, "bus")), edit(("not_carried", 700, 9000), action="not_carried")
+    assert rows(timeline(*edits)) == [(0, 600, "stationary"), (600, 700, "walk"), (700, 3000, "gap")]
+    assert rows(labels_from_sources(in_force(log(*edits)), Modes(), TRUTH)) == [(900, 2000, "bus")]
 
 
 def test_what_a_label_leaves_of_a_detection_is_no_leg_when_it_lasts_seconds():

@@ -10,17 +10,15 @@ import pandas as pd
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.halts import SHORTEST_S, find_halts
 from modedetect.arrays import Bools, Floats, Ints
-from modedetect.intervals import FOREVER, Spans, containing_span, overlap_s, partition, spans_of
-from modedetect.modes import GAP, NOT_TRAVEL, Modes
+from modedetect.intervals import FOREVER, Spans, overlap_s, spans_of
+from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
-from modedetect.timeline.edits import DETECTED, TRUTH, Entry, marks_of
-from modedetect.timeline.legs import merge_rows, travelled_m, trip_numbers
-from modedetect.timeline.other_marks import not_carried_intervals, trip_purposes
+from modedetect.timeline.edits import TRUTH, Entry, marks_of
+from modedetect.timeline.legs import travelled_m, trip_numbers
+from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
-
-_NO_SPANS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class ResultSettings:
 class MeasuredTimeline:
     """A timeline and its path, with what several tables need of them computed once."""
 
-    timeline: pd.DataFrame
+    rows: pd.DataFrame
     path: pd.DataFrame
     entries: Sequence[Entry]
     """The edits in force."""
@@ -56,23 +54,7 @@ class MeasuredTimeline:
     @cached_property
     def not_carried(self) -> Spans:
         """The intervals in which the logger was not carried."""
-        return spans_of(not_carried_intervals(self.entries)) if marks_of(self.entries, "not_carried") else _NO_SPANS
-
-    @cached_property
-    def rows(self) -> pd.DataFrame:
-        """The final timeline. What a logger recorded while it was not carried is a gap."""
-        rows = merge_rows(self.timeline)
-        if rows.empty or not len(self.not_carried[0]):
-            return rows
-        inner = np.concatenate(self.not_carried).clip(rows["start"].iloc[0], rows["end"].iloc[-1])
-        edges, [row] = partition(spans_of(rows), cuts=inner)
-        rows = rows.iloc[row].assign(start=edges[:-1], end=edges[1:])
-        rows.loc[containing_span(self.not_carried, edges[:-1]) >= 0, ["mode", "source", "confidence"]] = (
-            GAP,
-            DETECTED,
-            np.nan,
-        )
-        return rows.reset_index(drop=True)
+        return not_carried_spans(self.entries)
 
     @cached_property
     def spans(self) -> Spans:

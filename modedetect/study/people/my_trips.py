@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Forbidden, Refusal
+from modedetect.intervals import DAY_S
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_valid_link
 from modedetect.study.detection import has_new_fixes, refresh_for_pages
@@ -14,9 +15,10 @@ from modedetect.study.jobs import active_jobs, start_job
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
 from modedetect.study.settings import About, read_settings
-from modedetect.study.timelines import read_detections, read_log, read_path
-from modedetect.timeline.edits import Entry, in_force
-from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions, participant_entries
+from modedetect.study.timelines import read_detections, read_edits, read_path
+from modedetect.timeline.edits import Entry
+from modedetect.timeline.records import detection_records, records_for_participant
+from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60
@@ -32,14 +34,10 @@ def acting_participant(study: Study) -> str:
 
 
 def load_questions(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
-    """Return a participant's recorded days, the rows that they are asked about, and their own edits in force."""
-    days, entries = recorded_days(study, participant), in_force(read_log(study, participant))
+    """Return a participant's recorded days, the rows that they are asked about, and the edits in force."""
+    days, entries = recorded_days(study, participant), read_edits(study, participant)
     modes, stay_s = read_settings(study, Modes), read_settings(study, TraceLimits).stay_s
-    return (
-        days,
-        build_questions(read_detections(study, participant), entries, modes, days, stay_s),
-        participant_entries(entries),
-    )
+    return (days, build_questions(read_detections(study, participant), entries, modes, days, stay_s), entries)
 
 
 def detect_my_new_fixes(study: Study) -> None:
@@ -69,16 +67,17 @@ def my_overview(study: Study) -> dict[str, Any]:
 
 
 def my_day(study: Study, date: str) -> dict[str, Any]:
-    """Return a day's rows, answers and path. Rows and answers are separate, so the page can undo while offline."""
+    """Return a day's questions (`rows`) and path, and the detections and edits from which the page builds its trips."""
     participant_id = acting_participant(study)
-    days, asked, answers = load_questions(study, participant_id)
+    days, asked, entries = load_questions(study, participant_id)
     if date not in days["date"].tolist():
         raise Refusal("Nothing was recorded on that day.")
     number = days["date"].tolist().index(date)
     # A trip through the night belongs to the day on which it starts.
     start = int(asked["end"][asked["day"] < number].to_numpy().max(initial=days["start"][number]))
     end = int(asked["end"][asked["day"] <= number].to_numpy().max(initial=days["end"][number]))
-    edits = (entry.edit for entry in answers)
+    since, until = start - DAY_S, end + DAY_S
+    detections = read_detections(study, participant_id)
     return {
         "date": date,
         "start": start,
@@ -86,11 +85,8 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         "stay_s": read_settings(study, TraceLimits).stay_s,
         "left_over_s": REMAINDER_S,
         "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
-        "answers": [
-            {"id": edit.id, "marks": [mark._asdict() for mark in edit.marks]}
-            for edit in edits
-            if any(mark.start < end and mark.end > start for mark in edit.marks)
-        ],
+        "detections": detection_records(detections[(detections["start"] < until) & (detections["end"] > since)]),
+        "edits": records_for_participant(entries, read_settings(study, Modes), since, until),
         "path": _path_rows(read_path(study, participant_id), start, end),
     }
 

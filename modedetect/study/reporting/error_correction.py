@@ -118,4 +118,5 @@ def _amounts(shared: Shared[tuple[TimelineLoader, FoldModels | None]], participa
     loader, unseen = shared.value
     study, timeline = loader.study, loader.of(participant)
     found = read_detections(study, participant) if unseen is None else held_out_detections(study, participant, unseen)
-    return daily_totals.amount_table(replace(timeline, timeline=overlay(found, [], timeline.rules.modes)))
+    carrying = [entry for entry in timeline.entries if entry.edit.action == "not_carried"]
+    return daily_totals.amount_table(replace(timeline, rows=overlay(found, carrying, timeline.rules.modes)))

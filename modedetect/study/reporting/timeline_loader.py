@@ -13,9 +13,8 @@ from modedetect.study.importing.fleet import stored_deployments
 from modedetect.study.models import chosen_model
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_detections, read_log, read_path
+from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.days import Calendar
-from modedetect.timeline.edits import in_force
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
 from modedetect.traces.limits import TraceLimits
 
@@ -47,7 +46,7 @@ class TimelineLoader:
 
     def of(self, participant: str | None, detected: bool = True) -> MeasuredTimeline:
         """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
-        entries = [] if participant is None else in_force(read_log(self.study, participant))
+        entries = [] if participant is None else read_edits(self.study, participant)
         found, path = NO_DETECTIONS, _NO_PATH
         if participant is not None and detected:
             found, path = read_detections(self.study, participant), read_path(self.study, participant)

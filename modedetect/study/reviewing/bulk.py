@@ -1,44 +1,54 @@
-"""Preview bulk labels. Nothing is saved here: the page saves a preview as one `area` or `route` action."""
+"""Preview what changes many days at once: an area, the trips on one route, or the undoing of either."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from modedetect.errors import Refusal
-from modedetect.modes import GAP, INDOOR, NOT_TRAVEL
+from modedetect.intervals import clip_to_windows, overlap_s, spans_from, spans_of
+from modedetect.modes import GAP, INDOOR, NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team
 from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_path, read_timeline
-from modedetect.timeline.actions import MAX_SPANS
-from modedetect.timeline.areas import time_inside
-from modedetect.timeline.days import clip_to_windows
-from modedetect.timeline.edits import TRUTH
+from modedetect.study.timelines import read_detections, read_log, read_path, read_timeline
+from modedetect.timeline.actions import Action, action_to_edit
+from modedetect.timeline.areas import with_area_labels
+from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.overlay import overlay
 from modedetect.timeline.same_route import transfer_labels
 from modedetect.traces.limits import TraceLimits
 
 
-def preview_area(study: Study, participant: str, corners: Sequence[tuple[float, float]]) -> dict[str, Any]:
-    """The `spans` that an area would make indoor; their sum on each of the `days`; and the `checked_s` it leaves."""
+def preview_action(study: Study, participant: str, action: Action) -> dict[str, Any]:
+    """Return the `days` that an action would change, and the `checked_s` of its labels that a person's label covers.
+
+    Each day has the seconds that become indoor (`indoor_s`), those of them that are now travel (`travel_s`), and
+    those that stop being indoor (`outdoor_s`). Nothing is saved.
+    """
     require_team(study)
-    inside = time_inside(read_timeline(study, participant), read_path(study, participant), corners)
-    inside = inside.assign(seconds=inside["end"] - inside["start"])
-    spans = inside[~inside["checked"]]
-    if len(spans) > MAX_SPANS:
-        raise Refusal(f"This area holds more than {MAX_SPANS:,} visits. Draw a smaller one.")
+    log, modes, actor = read_log(study, participant), read_settings(study, Modes), study.actor
+    detections, path = read_detections(study, participant), read_path(study, participant)
+    new = Entry(action_to_edit(action, modes), log[-1].seq + 1 if log else 0, actor.author, actor.role, 0)
+    old_edits, new_edits = (with_area_labels(in_force(one), detections, path) for one in (log, [*log, new]))
+    before, after = overlay(detections, old_edits, modes), overlay(detections, new_edits, modes)
+
+    pieces = clip_to_windows(after[["start", "end", "mode", "source"]], before)
+    was = before.iloc[pieces["window"]].reset_index(drop=True)
+    changed = (pieces["mode"] != was["mode"]) | (pieces["source"] != was["source"])
     days = recorded_days(study, participant)
-    pieces = clip_to_windows(spans, days)
-    seconds = pieces["end"] - pieces["start"]
-    sums = pd.DataFrame({"seconds": seconds, "travel_s": seconds * ~pieces["mode"].isin(NOT_TRAVEL)})
+    pieces = clip_to_windows(pieces.assign(was=was["mode"])[changed], days)
+    seconds, indoor = pieces["end"] - pieces["start"], pieces["mode"] == INDOOR
+    sums = {
+        "date": days["date"].to_numpy()[pieces["window"]],
+        "indoor_s": seconds * indoor,
+        "travel_s": seconds * (indoor & ~pieces["was"].isin(NOT_TRAVEL)),
+        "outdoor_s": seconds * (~indoor & (pieces["was"] == INDOOR)),
+    }
+    labels = spans_from(mark[1:3] for entry in new_edits if entry.seq == new.seq for mark in entry.edit.marks)
     return {
-        "spans": spans[["start", "end"]].assign(shown=spans["mode"], mode=INDOOR).to_dict("records"),
-        "days": sums.groupby(days["date"].to_numpy()[pieces["window"]])
-        .sum()
-        .reset_index(names="date")
-        .to_dict("records"),
-        "checked_s": int(inside.loc[inside["checked"], "seconds"].sum()),
+        "days": pd.DataFrame(sums).groupby("date", as_index=False).sum().to_dict("records"),
+        "checked_s": int(overlap_s(spans_of(after[after["source"].isin(TRUTH)]), *labels).sum()),
     }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
+from modedetect.intervals import DAY_S
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
@@ -15,18 +16,20 @@ from modedetect.study.fixes import read_trace
 from modedetect.study.method_inputs import read_network
 from modedetect.study.participants import timezone_of
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_detections
-from modedetect.timeline.blind import blind_timeline
+from modedetect.study.timelines import read_detections, read_path
+from modedetect.timeline.areas import current_areas, with_area_labels
+from modedetect.timeline.blind import hide_modes
 from modedetect.timeline.days import Calendar, date_at, day_window
 from modedetect.timeline.disagreements import open_disagreements
-from modedetect.timeline.edits import Entry, in_force, marks_of, undo_stacks
+from modedetect.timeline.edits import Entry, in_force, undo_stacks
 from modedetect.timeline.legs import trip_numbers
-from modedetect.timeline.other_marks import not_carried_intervals, trip_purposes
+from modedetect.timeline.other_marks import trip_purposes
 from modedetect.timeline.overlay import overlay
+from modedetect.timeline.records import detection_records, edit_record
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
 
-MARGIN_S = 2 * 86_400
+MARGIN_S = 2 * DAY_S
 """How far into the days before and after a leg is followed."""
 MAX_FIXES = 200_000
 """A day with more is shown with one fix a second."""
@@ -40,19 +43,27 @@ def local_date(study: Study, participant: str, at: float) -> dt.date:
 
 
 def day_view(study: Study, participant: str, date: dt.date, blind: bool = False) -> dict[str, Any]:
-    """Return the day's rows, trips, notes, disagreements and history. Legs are whole; stays end at the day's edges."""
+    """Return the day's rows, trips, disagreements and undo stacks. Legs are whole; stays end at the day's edges.
+
+    With the `detections` and `edits` near the day, the page can show a new edit or an undo before it is saved.
+    """
     require_team(study)
     modes, zone, author = read_settings(study, Modes), timezone_of(study, participant), study.actor.author
     start, end = day_window(date, zone, read_settings(study, Calendar).day_start_hour)
-    log = edits.read_between(study.folder, require_participant(study, participant), start - MARGIN_S, end + MARGIN_S)
+    since, until = start - MARGIN_S, end + MARGIN_S
+    log = edits.read_between(study.folder, require_participant(study, participant), since, until)
     log = [e for e in log if e.edit.circumstances.blind == blind and (not blind or e.author == author)]
     entries, detected = in_force(log, blind), read_detections(study, participant)
-    near = _overlapping(detected, start - MARGIN_S, end + MARGIN_S)
-    rows = blind_timeline(near, log, author, modes) if blind else overlay(near, entries, modes)
+    near = _overlapping(detected, since, until)
+    if blind:
+        near = hide_modes(near)
+    elif current_areas(entries):
+        entries = with_area_labels(entries, near, read_path(study, participant))
+    rows = overlay(near, entries, modes)
     rows = _rows_of_day(rows if len(detected) else rows[:0], start, end)
     first, last = min([start, *rows["start"][:1]]), max([end, *rows["end"][-1:]])
-    history = _history(log, first, last)
-    undo, redo = undo_stacks(history, author, blind)
+    undo, redo = undo_stacks(_history(log, first, last), author, blind)
+    current = {entry.seq: entry for entry in entries}
     return {
         "participant": participant,
         "date": date,
@@ -62,14 +73,13 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
         "detected": len(detected) > 0,
         "rows": rows[_SHOWN].to_dict("records"),
         "trips": _trips(rows, entries, read_settings(study, TraceLimits).stay_s),
-        "notes": [
-            {"start": mark.start, "end": mark.end, "text": mark.value, "author": entry.author}
-            for entry, mark in marks_of(entries, "note")
-            if mark.start < last and mark.end > first
-        ],
         "disagreements": _overlapping(open_disagreements(entries, modes), first, last).to_dict("records"),
-        "not_carried": len(_overlapping(not_carried_intervals(entries), start, end)) > 0,
-        "history": _history_records(history, {entry.edit.id for entry in entries}, first, last),
+        "detections": detection_records(near),
+        "edits": [
+            edit_record(current.get(entry.seq, entry), modes, since, until) | {"undone": entry.seq not in current}
+            for entry in log
+            if not entry.edit.target
+        ],
         "undo": undo,
         "redo": redo,
     }
@@ -93,32 +103,16 @@ def _trips(rows: pd.DataFrame, entries: Sequence[Entry], stay_s: float) -> list[
 
 
 def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
-    here = {e.edit.id for e in log if any(mark.start < end and mark.end > start for mark in e.edit.marks)}
+    """Return the edits about an interval and those about areas, which hold on every day, with their undos and redos."""
+    here = {e.edit.id for e in log if e.edit.area or any(m.start < end and m.end > start for m in e.edit.marks)}
     return [entry for entry in log if (entry.edit.target or entry.edit.id) in here]
-
-
-def _history_records(history: Sequence[Entry], in_force_ids: set[str], start: int, end: int) -> list[dict[str, Any]]:
-    return [
-        {
-            "id": entry.edit.id,
-            "action": entry.edit.action,
-            "source": entry.edit.source,
-            "author": entry.author,
-            "at": entry.at,
-            "undone": entry.edit.id not in in_force_ids,
-            **entry.edit.circumstances._asdict(),
-            "marks": [mark._asdict() for mark in entry.edit.marks if mark.start < end and mark.end > start],
-        }
-        for entry in history
-        if not entry.edit.target
-    ]
 
 
 def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str, Any]:
     """Return an interval's cleaned `fixes` as columns, with the `metres` travelled so far, and the `stops` nearby."""
     require_team(study)
     if not 0 < end - start <= 3 * MARGIN_S:
-        raise Refusal(f"Review shows at most {3 * MARGIN_S // 86_400} days at once.")
+        raise Refusal(f"Review shows at most {3 * MARGIN_S // DAY_S} days at once.")
     trace = read_trace(study, participant, start, end)
     line = build_path(trace)
     # A fix beyond each end, so that a line reaches the edge and a night without fixes has a place.

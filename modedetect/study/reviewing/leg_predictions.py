@@ -1,5 +1,6 @@
 """What each method predicts for a leg, the leg's speeds and nearest stops, and where the methods disagree."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_
 from modedetect.study.reviewing.day_view import MARGIN_S
 from modedetect.study.timelines import read_detections
 
-_CACHE_NAME = "dissent"
+_CACHE_NAME = "method disagreements"
 
 
 def usable_models(study: Study) -> list[ModelChoice]:
@@ -73,12 +74,12 @@ def _count_disagreeing_methods(
     study: Study, participant: str, choices: list[ModelChoice], *_settings: object
 ) -> pd.DataFrame:
     detected, scene = read_detections(study, participant), read_method_inputs(study, participant)
-    legs = detected.loc[~detected["mode"].isin(NOT_TRAVEL), ["start", "end", "mode"]].assign(dissent=0)
+    legs = detected.loc[~detected["mode"].isin(NOT_TRAVEL), ["start", "end", "mode"]].assign(disagreeing=0)
     for group, trace in traces_in_pieces(study, participant, legs):
         for choice in choices[1:]:
             method, model = registry.get_method(choice.method), load_model(study, choice)
             predicted = method.classify(model, trace, group[["start", "end"]], scene)["mode"].to_numpy()
-            legs.loc[group.index, "dissent"] += np.asarray(
+            legs.loc[group.index, "disagreeing"] += np.asarray(
                 (predicted != group["mode"].to_numpy()) & (predicted != UNSURE), int
             )
     return legs.drop(columns="mode").reset_index(drop=True)
@@ -91,8 +92,10 @@ def _models_and_settings(study: Study) -> tuple[Any, ...]:
     return choices, [method_settings(study, choice.method) for choice in choices]
 
 
-def method_disagreements(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """Return `participant`, `start` and `end` of each detected leg, and how many other methods name another mode."""
+def method_disagreements(
+    study: Study, progress: Progress = silent, only: Collection[str] | None = None
+) -> pd.DataFrame:
+    """Return `participant`, `start` and `end` of each detected leg, and the number of methods `disagreeing`."""
     require_team(study)
     refresh_detections(study, progress=progress)
     arguments, text = _models_and_settings(study), "Asking each method"
@@ -102,6 +105,7 @@ def method_disagreements(study: Study, progress: Progress = silent) -> pd.DataFr
         _count_disagreeing_methods,
         *arguments,
         depends="fixes",
+        only=only,
         progress=progress,
         reads_fixes=True,
         text=text,

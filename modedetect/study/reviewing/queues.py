@@ -1,12 +1,9 @@
 """The review queues: days or legs across the study, in one of several orders."""
 
-from collections.abc import Callable
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 
-from modedetect.intervals import clip_to_windows
+from modedetect.intervals import containing_span, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team, visible_participants
 from modedetect.study.audit import audit_days
@@ -19,29 +16,47 @@ from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_log, read_timeline
 from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, date_at
-from modedetect.timeline.edits import TRUTH, in_force
-from modedetect.timeline.other_marks import not_carried_intervals
+from modedetect.timeline.edits import TRUTH
+from modedetect.timeline.review_orders import Order
 
-Order = Literal["days", "queue", "disagree", "audit", "disputes", "blind"]
-COLUMNS = ["participant", "date", "at", "mode", "other_mode", "seconds", "legs", "done"]
+COLUMNS = ["participant", "date", "at", "start", "end", "mode", "other_mode", "seconds", "legs", "done"]
+_LEG_COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "confidence", "done"]
 DEFAULT_CONFIDENCE = 0.5
 """Used where a method gives no confidence, so that its longest legs come first."""
 MIN_BLIND_DAYS = 5
 _PARTICIPANTS_TRIED_FIRST = 5
 
 
-def review_queue(study: Study, order: Order, participant: str | None = None, mode: str | None = None) -> pd.DataFrame:
+def review_queue(study: Study, order: str, participant: str | None = None, mode: str | None = None) -> pd.DataFrame:
     """Return COLUMNS of the days or legs to review, those that are `done` too. Only legs have `at` and `mode`."""
     require_team(study)
-    items = _ORDERS[order](study).reindex(columns=COLUMNS)
+    only = None if participant is None else [participant]
+    items = _items(study, Order(order), only).reindex(columns=COLUMNS)
     if participant is not None:
         items = items[items["participant"] == participant]
-    if mode is not None and order in ("days", "audit"):
-        legs = _legs(study)
+    if mode is not None and order in (Order.DAY_BY_DAY, Order.AUDIT):
+        legs = _legs(study, only)
         items = items.merge(legs.loc[legs["mode"] == mode, ["participant", "date"]].drop_duplicates())
-    elif mode is not None and order != "blind":  # There, it would give the detection away.
+    elif mode is not None and order != Order.BLIND:  # There, it would give the detection away.
         items = items[(items["mode"] == mode) | (items["other_mode"] == mode)]
     return items.astype({"done": bool}).reset_index(drop=True)
+
+
+def _items(study: Study, order: Order, only: list[str] | None) -> pd.DataFrame:
+    """Return the items of an order. Those of other participants than `only` may be left out."""
+    match order:
+        case Order.DAY_BY_DAY:
+            return _as_items(review_progress(study, only=only))
+        case Order.MOST_DOUBTFUL:
+            return _most_doubtful(study, only)
+        case Order.METHODS_DISAGREE:
+            return _methods_disagree(study, only)
+        case Order.AUDIT:
+            return _audit(study)
+        case Order.PEOPLE_DISAGREE:
+            return _people_disagree(study)
+        case Order.BLIND:
+            return _blind(study)
 
 
 def first_day(study: Study, participant: str | None = None) -> tuple[str, str] | None:
@@ -97,33 +112,32 @@ def _blind(study: Study) -> pd.DataFrame:
 
 def _participant_legs(study: Study, participant: str) -> pd.DataFrame:
     rows, days = read_timeline(study, participant), recorded_days(study, participant)
-    legs = rows.loc[~rows["mode"].isin(NOT_TRAVEL), ["start", "end", "mode", "confidence", "source"]]
+    legs = rows[~rows["mode"].isin(NOT_TRAVEL)]
     legs = legs.assign(at=(legs["start"] + legs["end"]) // 2, seconds=legs["end"] - legs["start"])
-    legs = clip_to_windows(legs.assign(start=legs["at"], end=legs["at"] + 1), days)
-    uncarried = clip_to_windows(legs, not_carried_intervals(in_force(read_log(study, participant))))
-    legs = legs.assign(date=days["date"].to_numpy()[legs["window"]], done=legs["source"].isin(TRUTH))
-    return legs.loc[~legs["at"].isin(uncarried["at"]), ["date", "at", "mode", "seconds", "confidence", "done"]]
+    day = containing_span(spans_of(days), legs["at"].to_numpy())
+    legs = legs[day >= 0].assign(date=days["date"].to_numpy()[day[day >= 0]])
+    return legs.assign(done=legs["source"].isin(TRUTH))[_LEG_COLUMNS].reset_index(drop=True)
 
 
-def _legs(study: Study) -> pd.DataFrame:
-    legs = compute_cached(study, "legs to review", _participant_legs, depends="timeline")
-    return legs.reindex(columns=["participant", "date", "at", "mode", "seconds", "confidence", "done"])
+def _legs(study: Study, only: list[str] | None) -> pd.DataFrame:
+    legs = compute_cached(study, "legs to review", _participant_legs, depends="timeline", only=only)
+    return legs.reindex(columns=["participant", *_LEG_COLUMNS])
 
 
-def _most_doubtful(study: Study) -> pd.DataFrame:
-    legs = _legs(study)
+def _most_doubtful(study: Study, only: list[str] | None) -> pd.DataFrame:
+    legs = _legs(study, only)
     wrong_s = legs["seconds"] * (1 - legs["confidence"].fillna(DEFAULT_CONFIDENCE))
     return legs.iloc[np.argsort(-wrong_s.to_numpy(), kind="stable")]
 
 
-def _methods_disagree(study: Study) -> pd.DataFrame:
-    legs = _legs(study)
+def _methods_disagree(study: Study, only: list[str] | None) -> pd.DataFrame:
+    legs = _legs(study, only)
     if legs.empty:
         return legs
-    detected = method_disagreements(study).sort_values("start")
-    legs = pd.merge_asof(legs.sort_values("at"), detected, left_on="at", right_on="start", by="participant")
-    legs = legs[(legs["at"] < legs["end"]) & (legs["dissent"] > 0)]
-    return legs.iloc[np.argsort(-(legs["seconds"] * legs["dissent"]).to_numpy(), kind="stable")]
+    detected = method_disagreements(study, only=only).rename(columns={"start": "at", "end": "detected_end"})
+    legs = pd.merge_asof(legs.sort_values("at"), detected.sort_values("at"), on="at", by="participant")
+    legs = legs[(legs["at"] < legs["detected_end"]) & (legs["disagreeing"] > 0)]
+    return legs.iloc[np.argsort(-(legs["seconds"] * legs["disagreeing"]).to_numpy(), kind="stable")]
 
 
 def _people_disagree(study: Study) -> pd.DataFrame:
@@ -132,13 +146,3 @@ def _people_disagree(study: Study) -> pd.DataFrame:
     found = found.assign(at=(found["start"] + found["end"]) // 2, seconds=found["end"] - found["start"], done=False)
     dates = [date_at(at, zone[id], hour).isoformat() for id, at in zip(found["participant"], found["at"], strict=True)]
     return found.assign(date=dates).sort_values("seconds", ascending=False, kind="stable")
-
-
-_ORDERS: dict[Order, Callable[[Study], pd.DataFrame]] = {
-    "days": lambda study: _as_items(review_progress(study)),
-    "queue": _most_doubtful,
-    "disagree": _methods_disagree,
-    "audit": _audit,
-    "disputes": _people_disagree,
-    "blind": _blind,
-}

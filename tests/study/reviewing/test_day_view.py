@@ -37,14 +37,14 @@ def test_a_day_has_its_own_history_and_each_author_their_own_undo(routine):
     apply_actions(lan, "P1", note := action("note", at("08:10"), at("08:25"), text="Line 7"))
 
     day = june(routine, 3)
-    assert [(edit["id"], edit["undone"]) for edit in day["history"]] == [
+    assert [(edit["id"], edit["undone"]) for edit in day["edits"][1:]] == [
         (first["id"], False),
         (second["id"], True),
         (note["id"], False),
     ]
     assert (day["undo"], day["redo"]) == ([first["id"]], [second["id"]])
     assert june(lan, 3)["undo"] == [note["id"]]
-    assert [(one["text"], one["author"]) for one in day["notes"]] == [("Line 7", "Lan")]
+    assert (day["edits"][-1]["marks"][0]["value"], day["edits"][-1]["author"]) == ("Line 7", "Lan")
     assert "bus" in modes(day)
 
 

@@ -1,13 +1,12 @@
-import typing
-
 import pytest
 
 from modedetect.study.audit import Audit
 from modedetect.study.people.links import assign
 from modedetect.study.reviewing.disagreements import disagreements
-from modedetect.study.reviewing.queues import Order, first_day, participant_days, review_queue
+from modedetect.study.reviewing.queues import first_day, participant_days, review_queue
 from modedetect.study.settings import change_settings
 from modedetect.study.timelines import read_timeline
+from modedetect.timeline.review_orders import Order
 from tests.commuter import at
 from tests.people import action, apply_actions, study_as
 
@@ -79,7 +78,7 @@ def test_raters_get_the_same_blind_days_and_each_their_own_progress(routine):
     assert (len(sample), theirs["done"].sum(), review_queue(routine, "blind")["done"].sum()) == (5, 1, 0)
 
 
-@pytest.mark.parametrize("order", typing.get_args(Order))
+@pytest.mark.parametrize("order", Order)
 def test_every_order_holds_only_a_reviewers_own_participants(routine, order):
     change_settings(routine, Audit, share=1)
     assign(routine, "Lan", ["P2"])

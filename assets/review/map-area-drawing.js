@@ -1,6 +1,8 @@
-// Drawing an area on the map, corner by corner.
+// Drawing a new area on the map, corner by corner.
 
-import { previewArea } from "./previews.js";
+import { newId } from "../outbox.js";
+import { isLeg } from "../timeline/rows.js";
+import { proposeArea } from "./areas.js";
 import { METRES_PER_DEGREE } from "./trace.js";
 
 const SAME_CORNER_PX = 10;
@@ -15,30 +17,33 @@ function circle([lat, lon]) {
   ]);
 }
 
-export function drawAreas(view) {
+export function drawNewArea(view) {
   const { editor, L, map } = view;
   let corners = [];
   const outline = L.polygon([], { className: "area", interactive: false }).addTo(map);
 
   const close = () => {
-    const around = !corners.length && !editor.isLeg(editor.selected);
+    const around = !corners.length && !isLeg(editor.selected);
     const drawn = around ? circle(editor.trace.centre(editor.selected)) : corners.map(({ lat, lng }) => [lat, lng]);
     if (drawn.length < 3) return editor.showMessage("An area needs three corners or more.");
-    editor.change({ tool: null });
-    previewArea(view, drawn).catch((error) => editor.showMessage(error.message));
+    outline.setLatLngs(drawn);
+    proposeArea(view, { id: newId(), corners: drawn }).catch((error) => editor.showMessage(error.message));
   };
 
   map.on("click", ({ latlng, containerPoint }) => {
-    if (editor.tool !== "area") return;
+    if (editor.tool !== "area" || editor.opening) return;
     const isAt = (corner) => corner && map.latLngToContainerPoint(corner).distanceTo(containerPoint) < SAME_CORNER_PX;
     if (isAt(corners[0]) || isAt(corners.at(-1))) return close();
     corners.push(latlng);
     outline.setLatLngs(corners).bringToFront();
   });
-  map.on("mousemove", ({ latlng }) => editor.tool === "area" && outline.setLatLngs([...corners, latlng]));
-  editor.on("finish", close);
+  map.on(
+    "mousemove",
+    ({ latlng }) => editor.tool === "area" && !editor.opening && outline.setLatLngs([...corners, latlng]),
+  );
+  editor.on("finish", () => editor.tool === "area" && close());
   editor.on("state", () => {
-    map.getContainer().classList.toggle("picking", Boolean(editor.tool));
+    map.getContainer().classList.toggle("picking", editor.tool === "area" || editor.tool === "split");
     if (editor.tool === "area") return map.doubleClickZoom.disable();
     corners = [];
     outline.setLatLngs([]);

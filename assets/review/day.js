@@ -1,0 +1,51 @@
+// One day as the study sent it, and as the edits that are not saved yet change it.
+
+import { applyAction, marksOf } from "../timeline/edits.js";
+import { middle, overlap } from "../timeline/intervals.js";
+import { isCarried, overlay } from "../timeline/overlay.js";
+import { groupIntoTrips, isLeg } from "../timeline/rows.js";
+
+/** It has the fields of `day_view` in modedetect/study/reviewing/day_view.py. */
+export class Day {
+  #setup;
+
+  constructor(fields, setup) {
+    Object.assign(this, fields);
+    this.#setup = setup;
+    this.#readEdits();
+  }
+
+  /** From the start of the first row to the end of the last. A leg may reach into the day before or after. */
+  get extent() {
+    return { start: this.rows[0]?.start ?? this.start, end: this.rows.at(-1)?.end ?? this.end };
+  }
+
+  /** The edits of this day and those of areas, oldest first, with the undone ones. */
+  get history() {
+    const { extent } = this;
+    return this.edits
+      .map((edit) => ({ ...edit, marks: edit.marks.filter((mark) => overlap(mark, extent)) }))
+      .filter((edit) => edit.area || edit.marks.length);
+  }
+
+  /** Show an action's effect. The study's own rows replace these once it is saved. */
+  apply(action) {
+    this.edits = applyAction(this.edits, action, this.#setup.author);
+    this.#readEdits();
+    const clip = (row) => ({ ...row, start: Math.max(row.start, this.start), end: Math.min(row.end, this.end) });
+    const rows = overlay(this.detections, this.edits).filter((row) => overlap(row, this));
+    this.rows = rows.map((row) => (isLeg(row) ? row : clip(row)));
+    const purposes = marksOf(this.edits, "purpose");
+    this.trips = groupIntoTrips(this.rows.filter(isLeg), this.#setup.stayS).map(({ start, end }) => {
+      const purpose = purposes.findLast((mark) => overlap(mark, { start, end }))?.value ?? "";
+      return { start, end, purpose };
+    });
+  }
+
+  #readEdits() {
+    this.notes = marksOf(this.edits, "note");
+    this.notCarried = !isCarried(marksOf(this.edits, "not_carried"), middle(this));
+    const newest = new Map(this.edits.filter((edit) => edit.area && !edit.undone).map(({ area }) => [area.id, area]));
+    this.areas = [...newest.values()].filter((area) => area.corners.length);
+  }
+}

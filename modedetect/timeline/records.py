@@ -1,0 +1,51 @@
+"""Detections and edits as JSON, from which the scripts in assets/timeline/ build the same timeline."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from modedetect.modes import OTHER, Modes
+from modedetect.timeline.edits import Entry
+
+
+def detection_records(detections: pd.DataFrame) -> list[dict[Any, Any]]:
+    return list(detections[["start", "end", "mode", "confidence"]].to_dict("records"))
+
+
+def edit_record(entry: Entry, modes: Modes, start: int, end: int) -> dict[str, Any]:
+    """Return an edit with its marks that touch an interval. Each label also gets the `mode` that its wording means."""
+    edit = entry.edit
+    marks = [mark._asdict() for mark in edit.marks if mark.start <= end and mark.end >= start]
+    meaning = {wording: modes.meaning(wording) or OTHER for wording in {mark["value"] for mark in marks}}
+    return {
+        "id": edit.id,
+        "action": edit.action,
+        "source": edit.source,
+        "rank": entry.rank,
+        "author": entry.author,
+        "at": entry.at,
+        "present": edit.circumstances.present,
+        "ruling": edit.circumstances.ruling,
+        "marks": [mark | {"mode": meaning[mark["value"]]} if mark["kind"] == "label" else mark for mark in marks],
+        "area": edit.area and edit.area._asdict(),
+    }
+
+
+def records_for_participant(entries: Sequence[Entry], modes: Modes, start: int, end: int) -> list[dict[str, Any]]:
+    """Return the edits that touch an interval. Those of other people are without their names, words and areas."""
+    records = [edit_record(entry, modes, start, end) for entry in entries]
+    records = [
+        one if entry.role == "participant" else _anonymous(one) for entry, one in zip(entries, records, strict=True)
+    ]
+    return [record for record in records if record["marks"]]
+
+
+def _anonymous(record: dict[str, Any]) -> dict[str, Any]:
+    marks = [
+        {name: mark[name] for name in ("kind", "start", "end", "mode") if name in mark}
+        | {"value": "no" if (mark["kind"], mark["value"]) == ("not_carried", "no") else ""}
+        for mark in record["marks"]
+        if mark["kind"] not in ("note", "purpose")
+    ]
+    return {"source": record["source"], "rank": record["rank"], "marks": marks}

@@ -1,0 +1,73 @@
+"""The scripts' timeline is Python's. No server runs: the browser gets the scripts from disk."""
+
+import json
+from random import Random
+
+import pytest
+from pydantic_core import to_json
+
+from modedetect.locations import ASSETS
+from modedetect.modes import Modes
+from modedetect.timeline.edits import in_force
+from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.records import detection_records, edit_record
+from tests.timeline.random_edits import Editing, random_detections
+
+COLUMNS = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "present", "rank", "cut"]
+STAY_S = 180
+REPLAY = """async ({ detections, edits, steps, stayS }) => {
+  const { applyAction } = await import("/timeline/edits.js");
+  const { overlay } = await import("/timeline/overlay.js");
+  const { groupIntoTrips, isLeg } = await import("/timeline/rows.js");
+  return steps.map(([author, action]) => {
+    edits = applyAction(edits, action, author);
+    const rows = overlay(detections, edits);
+    return { rows, trips: groupIntoTrips(rows.filter(isLeg), stayS).map(({ start, end }) => [start, end]) };
+  });
+}"""
+
+
+@pytest.fixture
+def scripts(browser):
+    """A page that can import from assets/."""
+
+    def serve(route):
+        name = route.request.url.removeprefix("http://127.0.0.1/")
+        route.fulfill(path=ASSETS / name) if name else route.fulfill(body="", content_type="text/html")
+
+    page = browser.new_page()
+    page.route("**", serve)
+    page.goto("http://127.0.0.1/")
+    yield page
+    page.close()
+
+
+def as_json(value):
+    return json.loads(to_json(value, inf_nan_mode="null"))
+
+
+def described(timeline):
+    number = trip_numbers(timeline, STAY_S)
+    trips = [timeline[number == trip] for trip in range(number.max() + 1)]
+    edges = [[int(trip["start"].min()), int(trip["end"].max())] for trip in trips]
+    return {"rows": as_json(timeline[COLUMNS].to_dict("records")), "trips": edges}
+
+
+def test_the_scripts_make_the_same_rows_and_trips_of_random_actions_as_python(scripts):
+    for seed in range(80):
+        random = Random(seed)
+        editing = Editing(random_detections(random))
+        for _ in range(random.randrange(8)):
+            editing.act_at_random(random)
+        standing = in_force(editing.log)
+        saved = [
+            edit_record(entry, Modes(), 0, 10**6) | {"undone": entry not in standing}
+            for entry in editing.log
+            if not entry.edit.target
+        ]
+        steps, expected = [], []
+        for _ in range(12):
+            steps.append(editing.act_at_random(random))
+            expected.append(described(editing.timeline))
+        case = {"detections": detection_records(editing.detections), "edits": saved, "steps": steps, "stayS": STAY_S}
+        assert scripts.evaluate(REPLAY, as_json(case)) == expected, f"seed {seed}"
