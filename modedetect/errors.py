@@ -4,7 +4,20 @@ import errno
 
 
 class Refusal(Exception):
-    """A request that cannot be met. The message names the cause and, where there is one, the remedy."""
+    """A request that cannot be met. The message names the cause and, where there is one, the remedy.
+
+    The message may be shown on a page. Advice about options and commands goes in `hint`, which only commands print.
+    """
+
+    def __init__(self, *args: object, hint: str = "") -> None:
+        super().__init__(*args)
+        self.hint = hint
+        if hint:
+            self.add_note(hint)
+
+    @property
+    def with_hint(self) -> str:
+        return f"{self} {self.hint}".rstrip()
 
 
 class Forbidden(Refusal):

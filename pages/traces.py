@@ -11,7 +11,7 @@ from modedetect.views.traces.files import files
 from modedetect.views.traces.labels import labels, unknown_names
 from modedetect.views.traces.stops import stops
 from modedetect.views.traces.upload_questions import questions, remembered_answers
-from modedetect.views.traces.uploading import drop_traces, show_last_import
+from modedetect.views.traces.uploading import drop_traces, show_last_import, show_running_upload
 
 TABS = {"Coverage": coverage, "Files": files, "Labels": labels, "Stops": stops, "Deployments": deployments}
 
@@ -23,7 +23,9 @@ with st.container():
     waiting = {} if busy else open_uploads(study)
     if waiting:
         questions(study, *next(iter(waiting.items())))
-    elif not busy:
+    elif busy:
+        show_running_upload(study)
+    else:
         drop_traces(study)
         ensure_detected(study)
     show_last_import(job)

@@ -58,5 +58,7 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
-    except (Refusal, OSError) as error:
+    except Refusal as refusal:
+        sys.exit(refusal.with_hint)
+    except OSError as error:
         sys.exit(error_message(error))

@@ -33,6 +33,9 @@ StartTime = Annotated[
 Rollover = Annotated[
     str | None, _option("--rollover", "yes|no", "Whether old dates are 1,024 weeks early (the GPS week rollover).")
 ]
+Encoding = Annotated[
+    str | None, _option("--encoding", "NAME", "The encoding of text that is not UTF-8 or UTF-16, such as cp1252.")
+]
 
 
 def answers_from(
@@ -42,9 +45,11 @@ def answers_from(
     speed_unit: str | None = None,
     start_time: str | None = None,
     rollover: str | None = None,
+    encoding: str | None = None,
 ) -> "Answers":
     """Return the options as `Answers`. An invalid value is refused before any file is read."""
     from modedetect.formats.contents import Answers
+    from modedetect.formats.sources.decoding import encoding_named
     from modedetect.formats.tables.columns import ROLES
     from modedetect.formats.tables.dates import ORDERS
     from modedetect.formats.tables.time_zones import zone_named
@@ -68,4 +73,5 @@ def answers_from(
         speed_unit=unit_named(speed_unit) if speed_unit else None,
         start_time=start_time,
         rollover=cast('Literal["yes", "no"] | None', rollover),
+        encoding=encoding_named(encoding) if encoding else None,
     )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from modedetect.cli.answers import Encoding
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 
 _WHAT = "legs, trips, stays, days, minutes, fixes, labels, sequences, codes, model or report."
@@ -36,12 +37,16 @@ def export(
 
 
 def participants(
-    study: StudyPath, file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or Excel, a row a participant.")]
+    study: StudyPath,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or Excel, a row a participant.")],
+    encoding: Encoding = None,
 ) -> None:
     """Store a table of participants (sex, age, study arm), by whose columns results can be grouped."""
     from modedetect.study.reporting.attributes import import_attributes
 
-    matched = import_attributes(load_study(study), file)
+    matched = import_attributes(load_study(study), file, encoding)
+    if matched.undecoded:
+        warn("Some of its text is not in UTF-8, and has lost letters. To keep them, give its encoding with --encoding.")
     if matched.unknown:
         warn(f"Not in the study, and left out: {', '.join(matched.unknown)}.")
     if matched.missing:

@@ -1,12 +1,13 @@
 """`modedetect import`, `stops`, `labels` and `deployments`."""
 
+import dataclasses
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modedetect.cli.answers import Column, DateOrder, Rollover, SpeedUnit, StartTime, Timezone, answers_from
+from modedetect.cli.answers import Column, DateOrder, Encoding, Rollover, SpeedUnit, StartTime, Timezone, answers_from
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 from modedetect.errors import Refusal
 
@@ -21,6 +22,18 @@ Readmit = Annotated[
 Mode = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=MODE", help="What a name in the labels means, such as xe_om=motorcycle. It is kept."),
+]
+IdFrom = Annotated[
+    str | None,
+    typer.Option(
+        metavar="name|start|folder|N",
+        help="Which part of a path is the ID: the file's name, its start, its folder, or level N (1 is PATH itself).",
+    ),
+]
+SamePerson = Annotated[bool, typer.Option("--same-person", help="Admit files that put someone in two places at once.")]
+TraceTimezone = Annotated[
+    str | None,
+    typer.Option(metavar="ZONE", help="The zone of times that have none: UTC, Asia/Ho_Chi_Minh, +07:00, or local."),
 ]
 _NAMED_EACH = 3
 
@@ -46,17 +59,19 @@ def _report(study: "Study", outcomes: "list[Outcome]") -> None:
     from modedetect.study.importing.outcomes import join_names, summarise
 
     typer.echo("\n".join(summarise(outcomes)))
-    remarks = defaultdict(list)
+    remarks, refusals = defaultdict(list), defaultdict(list)
     for outcome in outcomes:
         for remark in [*outcome.warnings, *[outcome.cause] * (outcome.status in ("skipped", "unchanged"))]:
-            remarks[remark].append(outcome.name)
+            remarks[outcome.with_hint(remark)].append(outcome.name)
+        if outcome.status == "refused":
+            refusals[outcome.with_hint(outcome.cause)].append(outcome.name)
     for remark, names in remarks.items():
         warn(f"{join_names(names, _NAMED_EACH)}: {remark}")
     if any(outcome.labels for outcome in outcomes) and (unknown := unknown_modes(study)):
         modes = join_names([f"{name} ({count:,})" for name, count in unknown.items()], 20)
         warn(f"These names of modes are not known, and count as other: {modes}. Map them with --mode NAME=MODE.")
-    if refused := [f"{outcome.name}: {outcome.cause}" for outcome in outcomes if outcome.status == "refused"]:
-        raise Refusal("\n".join(refused))
+    if refusals:
+        raise Refusal("\n".join(f"{join_names(names, len(names))}: {cause}" for cause, names in refusals.items()))
     if all(outcome.status == "skipped" for outcome in outcomes):
         raise Refusal("None of these files holds what this command imports.")
 
@@ -65,9 +80,12 @@ def import_(
     study: StudyPath,
     paths: Paths,
     participant: Annotated[str | None, typer.Option(metavar="ID", help="Whose traces these all are.")] = None,
-    timezone: Timezone = None,
+    id_from: IdFrom = None,
+    same_person: SamePerson = False,
+    timezone: TraceTimezone = None,
     date_order: DateOrder = None,
     column: Column = None,
+    encoding: Encoding = None,
     speed_unit: SpeedUnit = None,
     start_time: StartTime = None,
     rollover: Rollover = None,
@@ -76,12 +94,16 @@ def import_(
 ) -> None:
     """Store traces from files, folders and zips. It does not detect."""
     from modedetect.study.importing.imports import import_traces
+    from modedetect.study.importing.local_time import parse_trace_zone
     from modedetect.study.importing.stops import far_off_sources, stop_sources
 
-    answers = answers_from(timezone, date_order, column, speed_unit, start_time, rollover)
+    answers = answers_from(None, date_order, column, speed_unit, start_time, rollover, encoding)
+    answers = dataclasses.replace(answers, timezone=timezone and parse_trace_zone(timezone))
     target = _open_study(study, readmit, mode)
     with progress_bar() as progress:
-        outcomes = import_traces(target, paths, participant, answers, progress)
+        outcomes = import_traces(
+            target, paths, participant, answers, progress, id_from=id_from, same_person=same_person
+        )
     if any(outcome.fixes for outcome in outcomes):
         for key, warning in far_off_sources(target).items():
             warn(f"{stop_sources(target).set_index('key')['name'][key]}: {warning}")
@@ -92,12 +114,13 @@ def stops(
     study: StudyPath,
     paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="With none, list the sources.")] = None,
     column: Column = None,
+    encoding: Encoding = None,
     remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the source of this number.")] = None,
 ) -> None:
     """Store stops, and lines where the file has them. Sources add up."""
     from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
 
-    target, answers = load_study(study, create=bool(paths)), answers_from(column=column)
+    target, answers = load_study(study, create=bool(paths)), answers_from(column=column, encoding=encoding)
     for key in remove or ():
         remove_stops(target, key)
     if paths:
@@ -117,12 +140,16 @@ def labels(
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
+    encoding: Encoding = None,
     readmit: Readmit = None,
 ) -> None:
     """Store labels from a table of participant, start, end and mode. Times without a zone are local."""
     from modedetect.study.importing.diaries import DiaryOptions, import_labels
 
-    answers, options = answers_from(timezone, date_order, column), DiaryOptions(participant, shift_hours, replace)
+    answers, options = (
+        answers_from(timezone, date_order, column, encoding=encoding),
+        DiaryOptions(participant, shift_hours, replace),
+    )
     target = _open_study(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_labels(target, file, answers, options, progress)
@@ -137,6 +164,7 @@ def deployments(
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
+    encoding: Encoding = None,
     readmit: Readmit = None,
 ) -> None:
     """Divide loggers' files by a table of device, participant, wave, from and to."""
@@ -149,7 +177,7 @@ def deployments(
     if file:
         with progress_bar() as progress:
             outcomes = table.import_deployments(
-                target, file, answers_from(timezone, date_order, column), replace, progress
+                target, file, answers_from(timezone, date_order, column, encoding=encoding), replace, progress
             )
         _report(target, outcomes)
     elif remove:

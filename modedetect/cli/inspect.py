@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from modedetect.cli.answers import Column, DateOrder, Rollover, SpeedUnit, StartTime, Timezone, answers_from
+from modedetect.cli.answers import Column, DateOrder, Encoding, Rollover, SpeedUnit, StartTime, Timezone, answers_from
 from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def inspect(
     speed_unit: SpeedUnit = None,
     start_time: StartTime = None,
     rollover: Rollover = None,
+    encoding: Encoding = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON: one line for each file.")] = False,
 ) -> None:
     """Say what a file holds, and store nothing."""
@@ -29,7 +30,7 @@ def inspect(
     from modedetect.formats.reading import read_any
     from modedetect.formats.sources.finding import find_sources
 
-    answers = answers_from(timezone, date_order, column, speed_unit, start_time, rollover)
+    answers = answers_from(timezone, date_order, column, speed_unit, start_time, rollover, encoding)
     sources, refusals = find_sources([file])
     read = 0
     for source in sources:
@@ -38,7 +39,7 @@ def inspect(
         except NotData as skipped:
             typer.echo(f"Skipped {source.name}: {skipped}", err=True)
         except Refusal as refusal:
-            refusals.append((source.name, str(refusal)))
+            refusals.append((source.name, refusal.with_hint))
         else:
             read += 1
             facts = {"file": source.name, **_facts(contents)}

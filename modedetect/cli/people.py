@@ -28,6 +28,7 @@ def link(
 ) -> None:
     """Make and print a new personal link. Earlier ones stay valid."""
     from modedetect.exports.invitations import merge_table, sheets
+    from modedetect.study.participants import validate_id
     from modedetect.study.people import links
     from modedetect.study.settings import About, read_settings
     from modedetect.study.upkeep import write_text_output
@@ -38,6 +39,7 @@ def link(
         raise Refusal("--assign goes with --reviewer NAME.")
     target = load_study(study)
     if participant is not None:
+        participant = validate_id(target, participant)
         paths = {participant: _participant_link(target, participant, new, days)}
     elif reviewer is not None:
         paths = {reviewer: _reviewer_link(target, reviewer.strip(), assign or [], days)}
@@ -55,10 +57,10 @@ def link(
 
 
 def _participant_link(study: "Study", participant: str, new: bool, days: float | None) -> str:
-    from modedetect.study.participants import participants, validate_id
+    from modedetect.study.participants import participants
     from modedetect.study.people.links import make_link
 
-    if not new and validate_id(study, participant) not in participants(study):
+    if not new and participant not in participants(study):
         raise Refusal(f"This study has no participant {participant}. To invite someone new, add --new.")
     return make_link(study, "participant", participant, days)
 

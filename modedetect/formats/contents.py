@@ -33,6 +33,8 @@ class Answers:
     """When a recording began that holds only elapsed time."""
     rollover: Literal["yes", "no"] | None = None
     """Whether dates of some twenty years ago are 1,024 weeks early, through the rollover of the GPS week number."""
+    encoding: str | None = None
+    """The encoding of text that is neither UTF-8 nor UTF-16."""
 
     def over(self, earlier: "Answers | None") -> "Answers":
         """Return these answers, with those that are missing filled in from `earlier`."""
@@ -45,11 +47,12 @@ class Answers:
             self.speed_unit or earlier.speed_unit,
             self.start_time,  # It belongs to one recording, never to a layout.
             self.rollover or earlier.rollover,
+            self.encoding or earlier.encoding,
         )
 
 
 class Question(Refusal):
-    """A file is ambiguous. The message names the command's option that settles it."""
+    """A file is ambiguous. The hint names the command's option that settles it."""
 
     def __init__(
         self,
@@ -58,8 +61,9 @@ class Question(Refusal):
         choices: tuple[str, ...] = (),
         layout: str = "",
         preview: pd.DataFrame | None = None,
+        hint: str = "",
     ) -> None:
-        super().__init__(message)
+        super().__init__(message, hint=hint)
         self.topic = topic
         """A field of `Answers`, or "columns.<role>"."""
         self.choices = choices
@@ -67,13 +71,15 @@ class Question(Refusal):
         """The same for all files of one layout, so that one answer serves them all."""
         self.preview = preview
         """The first rows as text, with numeric `lat` and `lon` columns where those are known."""
+        self.undecoded: list[bytes] = []
+        """For a question on the encoding, some cells that are not UTF-8."""
 
 
 class OtherKind(Refusal):
     """A file holds another kind of data than was asked for. `holds` is "traces", "stops" or "labels", if known."""
 
-    def __init__(self, message: str, holds: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, message: str, holds: str = "", hint: str = "") -> None:
+        super().__init__(message, hint=hint)
         self.holds = holds
 
 

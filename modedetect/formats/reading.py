@@ -21,9 +21,11 @@ from modedetect.formats.contents import (
     StopFile,
     TraceFile,
 )
+from modedetect.formats.garbled_text import check_decoded, encoding_question
 from modedetect.formats.gis.features import Layer
 from modedetect.formats.recognise import head_text, recognise
 from modedetect.formats.sources import archives, file_names
+from modedetect.formats.sources.decoding import with_encoding
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.diary import is_diary, read_diary
 from modedetect.formats.tables.intervals import ZoneOf
@@ -78,11 +80,15 @@ class _File:
     source: Source
     report: ReadReport = field(default_factory=ReadReport)
     format: str = ""
+    names: list[str] = field(default_factory=list)
+    """The names of its columns, if it is a table."""
+    layout: str = ""
 
     def parsed(self) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].rpartition(".")
         read = getattr(import_module(f"modedetect.formats.{module}"), reader)
         parsed: Records | Table | Layer | StopFile = read(self.source, self.report)
+        self.names, self.layout = (parsed.names, parsed.layout) if isinstance(parsed, Table) else ([], self.format)
         return with_whole_time(parsed) if isinstance(parsed, Table) else parsed
 
     def table(self) -> Table:
@@ -92,25 +98,39 @@ class _File:
 
     def other_kind(self, holds: str, command: str) -> Refusal:
         refusal = OtherKind if self.source.given_directly else NotData
-        return refusal(f"It holds {holds}. Add it as {holds} (modedetect {command}).", holds)
+        return refusal(f"It holds {holds}. Add it as {holds}.", holds, hint=f"Use `modedetect {command}`.")
 
 
-def _read_or_refuse(source: Source, read: Callable[[_File], Result]) -> Result:
+def _read_or_refuse(source: Source, answers: Answers, read: Callable[[_File], Result]) -> Result:
     """Recognise a source's format and call `read`. Any error that a damaged file causes becomes a refusal."""
     file = _File(source)
     try:
         if source.place.may_end_early:
             file.report.cut_short()
         file.format = recognise(source)
-        return read(file)
+        return _read_decoded(file, answers.encoding, read)
     except Exception as error:
         if isinstance(error, EOFError) and source.place.packing == "gzip" and not source.place.may_end_early:
-            return _read_or_refuse(replace(source, place=archives.allow_truncation(source.place)), read)
+            return _read_or_refuse(replace(source, place=archives.allow_truncation(source.place)), answers, read)
         if _is_skippable(source, error):
             raise NotData("It comes with the data, and holds no positions.") from error
         if isinstance(error, Refusal):
             raise
         raise Refusal(_cause(error, file.format)) from error
+
+
+def _read_decoded(file: _File, encoding: str | None, read: Callable[[_File], Result]) -> Result:
+    """Call `read`, and ask for the encoding if an ID, a mode or the name of a missing column may be garbled."""
+    file.source = with_encoding(file.source, encoding)
+    try:
+        contents = read(file)
+    except Question as question:
+        lacks_column = question.topic.startswith("columns.") and not file_names.is_companion(file.source.name)
+        if lacks_column and (on_encoding := encoding_question(file.source, file.names, file.layout)):
+            raise on_encoding from question
+        raise
+    check_decoded(file.source, contents, file.names, file.layout)
+    return contents
 
 
 def _is_skippable(source: Source, error: Exception) -> bool:
@@ -178,7 +198,22 @@ def read_trace(source: Source, answers: Answers) -> TraceFile:
                 raise file.other_kind("stops", "stops")
         return _trace(file, parsed, answers)
 
-    return _read_or_refuse(source, read)
+    return _read_or_refuse(source, answers, read)
+
+
+def may_hold_fixes(source: Source) -> bool:
+    """Return whether a file looks like a trace, from its format and at most the first rows of a table."""
+
+    def read(file: _File) -> bool:
+        if file.format not in ("CSV", "Excel", "Excel 97"):
+            return file.format not in _STOPS_ONLY
+        table = file.table()
+        return any(table.find(role) is not None for role in ("lat", "y", "position")) and _holds_fixes(table)
+
+    try:
+        return not file_names.is_companion(source.name) and _read_or_refuse(source, Answers(), read)
+    except Refusal as refusal:
+        return isinstance(refusal, Question)
 
 
 def read_stops(source: Source, answers: Answers) -> StopFile:
@@ -193,7 +228,7 @@ def read_stops(source: Source, answers: Answers) -> StopFile:
                 raise file.other_kind("traces", "import")
         return _stops(file, parsed, answers)
 
-    return _read_or_refuse(source, read)
+    return _read_or_refuse(source, answers, read)
 
 
 def is_geolife_labels(source: Source) -> bool:
@@ -217,7 +252,7 @@ def read_labels(source: Source, answers: Answers, zone_of: ZoneOf | None = None)
 
     For local times when `answers` has no zone, `zone_of` gives a participant's zone, or the study's for None.
     """
-    return _read_or_refuse(source, lambda file: _labels(file, file.table(), answers, zone_of))
+    return _read_or_refuse(source, answers, lambda file: _labels(file, file.table(), answers, zone_of))
 
 
 def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = None) -> pd.DataFrame:
@@ -225,12 +260,16 @@ def read_deployments(source: Source, answers: Answers, zone_of: ZoneOf | None = 
 
     An end that is only a date includes that day.
     """
-    return _read_or_refuse(source, lambda file: read_deployment_table(file.table(), answers, zone_of))
+    return _read_or_refuse(source, answers, lambda file: read_deployment_table(file.table(), answers, zone_of))
 
 
-def read_participants(source: Source) -> pd.DataFrame:
+def read_participants(source: Source, encoding: str | None = None) -> pd.DataFrame:
     """Return a table of `participant` and the file's other columns, all as text."""
-    return _read_or_refuse(replace(source, given_directly=True), lambda file: read_participant_table(file.table()))
+    return _read_or_refuse(
+        replace(source, given_directly=True),
+        Answers(encoding=encoding),
+        lambda file: read_participant_table(file.table()),
+    )
 
 
 def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile:
@@ -250,7 +289,7 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
                 return _stops(file, parsed, answers)
         return _trace(file, parsed, answers)
 
-    return _read_or_refuse(source, read)
+    return _read_or_refuse(source, answers, read)
 
 
 def _holds_fixes(table: Table) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from modedetect.errors import Refusal
-from modedetect.formats.sources.decoding import head_bytes
+from modedetect.formats.sources.decoding import UTF16_START, head_bytes
 from modedetect.formats.sources.finding import Source
 
 HEAD_BYTES = 32_768
@@ -76,8 +76,6 @@ def recognise(source: Source) -> str:
         return "NMEA"
     if text.startswith(("Geolife trajectory", "OziExplorer Track Point")):
         return "GeoLife"
-    if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50 and not head.startswith(
-        (b"\xff\xfe", b"\xfe\xff")
-    ):
+    if len(re.findall(r"[\x01-\x08\x0e-\x1a]", text)) > len(text) / 50 and not UTF16_START.match(head):
         raise Refusal(UNKNOWN_FORMAT)
     return "CSV"

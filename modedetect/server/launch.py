@@ -33,7 +33,7 @@ def _choose_port(host: str, wanted: int | None) -> int:
     for port in range(USUAL_PORT, USUAL_PORT + 100) if wanted is None else [wanted]:
         if _is_free(host, port):
             return port
-    raise Refusal(f"Cannot listen on {host}, port {wanted or USUAL_PORT}. Choose another --port or --host.")
+    raise Refusal(f"Cannot listen on {host}, port {wanted or USUAL_PORT}.", hint="Choose another --port or --host.")
 
 
 def _flatten_options(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -113,7 +113,7 @@ def open_folder(path: Path, create: bool) -> Folder:
     folder = Folder(path.resolve())
     if not is_study(path):
         if not create:
-            raise Refusal(f"{path} is not a study. Make one with `modedetect import` or `modedetect open`.")
+            raise Refusal(f"{path} is not a study.", hint="Make one with `modedetect import` or `modedetect open`.")
         if not is_vacant(path) and not is_study(path):  # Another process may have just made it.
             raise Refusal(f"{path} holds other files and is not a study. Name a new or empty folder.")
         _create(folder)

@@ -26,6 +26,13 @@ def find(folder: Folder, participant: str) -> int | None:
     return rows[0]["key"] if rows else None
 
 
+def spellings(folder: Folder, text: str) -> list[str]:
+    """Return the ID that is this text, or else those that differ from it only in letter case."""
+    if find(folder, text) is not None:
+        return [text]
+    return sorted(id for id in ids(folder).values() if id.casefold() == text.casefold())
+
+
 def ids(folder: Folder) -> dict[int, str]:
     """Return every participant's ID by key, including those who have no data yet."""
     return {row["key"]: row["id"] for row in folder.rows(f"SELECT * FROM participants p WHERE {_NOT_WITHDRAWING}")}

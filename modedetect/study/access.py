@@ -99,8 +99,11 @@ def visible_participants(study: Study) -> dict[str, int]:
 
 
 def require_participant(study: Study, participant: str) -> int:
-    """Return a participant's key. Raise unless they exist and the actor may see and label them."""
+    """Return the key of an ID in any letter case. Raise unless they exist and the actor may see and label them."""
     allowed, key = _allowed_keys(study), participants.find(study.folder, participant)
+    if key is None and len(known := participants.spellings(study.folder, participant)) == 1:
+        # An older study may have had both anna and Anna. The ID of the one who withdrew must not reach the other.
+        key = None if withdrawal.has_withdrawn(study.folder, participant) else participants.find(study.folder, known[0])
     if allowed is not None and key not in allowed:
         # The same words whether or not they exist, so that nobody learns who takes part.
         raise Forbidden("You have no access to this participant.")

@@ -69,7 +69,10 @@ def load_model(study: Study, choice: ModelChoice) -> Model:
     if choice.model is None:
         model = registry.get_method(choice.method).untrained(read_method_inputs(study))
         if model is None:
-            raise Refusal(f"The {choice.method} needs labels. Train it first: `train --method {choice.method}`.")
+            raise Refusal(
+                f"The {choice.method} needs labels. Train it first.",
+                hint=f"Use `modedetect train --method {choice.method}`.",
+            )
         return model
     for record in model_history(study):
         if record.key == choice.model and not record.retired:

@@ -70,11 +70,11 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise Refusal("--scheduler needs Dask. Install modedetect with its extra `cluster`.") from error
+        raise Refusal("A cluster needs Dask. Install modedetect with its extra `cluster`.") from error
     try:
         client = Client(address, timeout=15)
     except (OSError, ValueError) as error:
-        raise Refusal(f"No Dask scheduler answers at {address}. Check --scheduler.") from error
+        raise Refusal(f"No Dask scheduler answers at {address}.", hint="Check --scheduler.") from error
     # More workers may join later, so the scheduler gets every task at once.
     token = _cluster.set(Pool(client.get_executor(pure=False), workers=sys.maxsize))
     try:

@@ -9,6 +9,7 @@ from pydantic import Field
 from modedetect.errors import Refusal
 from modedetect.settings import Section
 from modedetect.store import recordings, withdrawal
+from modedetect.store.participants import spellings
 from modedetect.study.access import Study, require_participant, visible_participants
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar, Zone, days_touching
@@ -19,11 +20,13 @@ MAX_ID = 120
 class Withdrawn(Refusal):
     """Raised for the ID of someone who withdrew. Its one argument is the ID."""
 
-    def __str__(self) -> str:
-        return (
-            f"Participant {self.args[0]} withdrew from this study. If they have agreed to take part again, "
-            f"import with --readmit {self.args[0]}."
+    def __init__(self, participant: str) -> None:
+        super().__init__(
+            participant, hint=f"If they have agreed to take part again, import with --readmit {participant}."
         )
+
+    def __str__(self) -> str:
+        return f"Participant {self.args[0]} withdrew from this study."
 
 
 class Habits(Section):
@@ -41,13 +44,18 @@ def participants(study: Study) -> list[str]:
 
 
 def validate_id(study: Study, text: str) -> str:
-    """Return an ID trimmed and in Unicode NFC, since macOS decomposes accents. Refuse a bad or withdrawn one."""
+    """Return an ID as the study spells it, whatever its letter case. Refuse a bad or withdrawn one.
+
+    A new ID is trimmed and put in Unicode NFC, since macOS decomposes accents.
+    """
     participant = unicodedata.normalize("NFC", text).strip()
     if not 0 < len(participant) <= MAX_ID or not participant.isprintable():
         raise Refusal(f"A participant's ID needs 1 to {MAX_ID} printable characters.")
     if withdrawal.has_withdrawn(study.folder, participant):
         raise Withdrawn(participant)
-    return participant
+    if len(known := spellings(study.folder, participant)) > 1:
+        raise Refusal(f"The ID {participant} could be {' or '.join(known)}. Write it as the study has it.")
+    return known[0] if known else participant
 
 
 def _choose_timezone(habits: Habits, calendar: Calendar, found: str | None) -> str:

@@ -37,6 +37,11 @@ def table(path, *lines):
     return path
 
 
+def hints(outcome):
+    """What only a command says about a file."""
+    return " ".join(outcome.hints.values())
+
+
 def times(study, participant):
     return read_fixes(study, participant, 0, 2**33)["t"].tolist()
 

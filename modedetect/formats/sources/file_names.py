@@ -12,10 +12,21 @@ _EXTENSIONS = re.compile(r"(?<=.)(\.osm|\.tar)?(\.[a-z][a-z0-9]{0,7})(\.gz)?$", 
 _APP_FOLDERS = re.compile(
     r"takeout|(semantic )?location history.*|timeline|apple_health_export|workout-routes|garmin|activity", re.I
 )
-_APP_FILES = re.compile(r"location|records|timeline|location[- ]history|raw data", re.I)
+_APP_FILES = re.compile(r"location|records|timeline|location[- ]history|raw data|20\d\d_[a-z]{3,9}", re.I)
+_DATE = r"(?:19|20)\d\d[-_. ]?[01]\d[-_. ]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.](?:19|20)\d\d"
+_PERIOD = re.compile(
+    rf"""[\W_]*(?: {_DATE} | (?:19|20)\d\d-[01]\d
+        | (?<![^\W\d_])(?: (?:day|week|month|wave|round|session)[\W_]*\d+ | (?:mon|tues|wednes|thurs|fri|satur|sun)day )
+    )""",
+    re.I | re.X,
+)
+_ID_AND_MORE = re.compile(r"([^\W_]*[^\W\d_]\d+(?=[\W_]+\w)|\d+(?=[\W_]+[^\W\d_]))")
+_GENERIC = re.compile(
+    r"(day|track|route|activity|log)[\W_]*\d*|records|timeline|location[\w -]*|export|raw data|labels", re.I
+)
 _COMPANIONS = re.compile(
     r"""(.*/)?(
-        (read[ _-]?me|licen[cs]e)[^/]* | (source|notice|changelog|citation|codebook)(\.txt|\.cff)?
+        (read[ _-]?me|licen[cs]e)[^/]* | (source|notice|changelog|citation|codebook)(\.txt|\.cff)? | [^/]*-codebook\.csv
         | [^/]*\.(md|pdf|html?|docx?|rtf|pptx?|jpe?g|png|gif|heic|svg|mp[34]|m4a|mov|wav|caf|qgz|qml|qmd|py|r)
         | (watch)?(accelerometer|gyroscope|magnetometer|gravity|orientation|barometer|compass|pedometer
            |annotation|(study|bluetooth)?metadata|microphone|battery(temp)?|brightness|light|network|bluetooth
@@ -51,19 +62,45 @@ def printable_name(name: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f]", " ", name)
 
 
-def participant_of(above: Sequence[str], below: Sequence[str], archived: bool) -> str:
-    """Return the participant's ID that a file's path gives.
+def without_period(name: str) -> str:
+    """Return a name without the date, day, week or wave that ends it: P01 for P01_day2, and "" for "wave 1"."""
+    return next((name[: found.start()] for found in _PERIOD.finditer(name) if found.end() == len(name)), name)
 
-    `above` ends with the folder or archive that was given, and `below` leads from there to the file.
+
+def start_of(name: str) -> str | None:
+    """Return the start of a name that may be one of a series, such as R1 in R1_day2 or R1_phone, or else None."""
+    if found := _PERIOD.search(name):
+        return name[: found.start()]
+    return found[1] if (found := _ID_AND_MORE.match(name)) else None
+
+
+def is_generic_name(name: str) -> bool:
+    """Return whether a file is named for a period or by an app, and so probably not for a participant."""
+    return bool(_PERIOD.search(name) or _GENERIC.fullmatch(name))
+
+
+def geolife_level(levels: Sequence[str]) -> int | None:
+    """Return which of a file's folders is the numbered one of a GeoLife tree, if it lies in one."""
+    *folders, stem = levels
+    if len(folders) > 1 and folders[-1].lower() == "trajectory":
+        return len(folders) - 2
+    return len(folders) - 1 if stem.lower() == "labels" and folders and folders[-1].isdigit() else None
+
+
+def id_level(levels: Sequence[str], given_level: int, archived: bool) -> int:
+    """Return which of `levels`, a file's folders and then its own name, is its participant's ID.
+
+    `given_level` is that of the file, folder or archive that was given, and `archived` says that it is an archive.
     """
-    *folders, file = below
-    holders = [*above, *folders]
-    if len(holders) > 1 and holders[-1].lower() == "trajectory":
-        return holders[-2]
-    if file.lower() == "labels.txt" and holders and holders[-1].isdigit():
-        return holders[-1]
-    own = [folder for folder in folders if not _APP_FOLDERS.fullmatch(folder)]
+    if (level := geolife_level(levels)) is not None:
+        return level
+    last = len(levels) - 1
+    own = [level for level in range(given_level + 1, last) if not _is_app_folder(levels[level], levels[level - 1])]
     if own:
-        return own[-1]
-    stem = without_extensions(file)
-    return above[-1] if archived and _APP_FILES.fullmatch(stem) else stem
+        return ([level for level in own if without_period(levels[level])] or own)[-1]
+    return given_level if archived and _APP_FILES.fullmatch(levels[last]) else last
+
+
+def _is_app_folder(name: str, parent: str) -> bool:
+    is_googles_year = name.isdigit() and parent.lower() == "semantic location history"
+    return is_googles_year or bool(_APP_FOLDERS.fullmatch(name))

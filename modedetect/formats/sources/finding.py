@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -30,6 +30,25 @@ class Source:
     """The files that belong with it: the rest of a GTFS feed or shapefile, or phyphox's start time."""
     given_directly: bool = False
     """Whether the user named this file itself, and not a folder or archive that holds it."""
+    levels: tuple[str, ...] = ()
+    """The names of all folders and archives above it, and then its own, without extensions."""
+    given_level: int = 0
+    """Which of `levels` the user gave."""
+    id_level: int = 0
+    """Which of `levels` gives `participant`."""
+    namesake: int = 1
+    """2 if it is, or lies in, the second path of that name that was given, and so on."""
+    encoding: str | None = None
+    """The encoding of its text, if the user has given one."""
+
+    @property
+    def in_geolife_tree(self) -> bool:
+        return file_names.geolife_level(self.levels) is not None
+
+    def path_to(self, level: int | None = None) -> str:
+        """Return `name` as far as one of its levels, marked so that it differs from that of its namesakes."""
+        path = "/".join(self.name.split("/")[: None if level is None else max(level - self.given_level, 0) + 1])
+        return path if self.namesake == 1 else f"{path} ({self.namesake})"
 
     @property
     def size(self) -> int:
@@ -55,6 +74,7 @@ class _Search:
     """The state of the search below one path that was given."""
 
     above: tuple[str, ...]
+    namesake: int
     sources: list[Source] = field(default_factory=list)
     refusals: list[tuple[str, str]] = field(default_factory=list)
     is_archive: bool = False
@@ -70,13 +90,21 @@ class _Search:
         limits.check_import(self.members, self.size, self.size_on_disk)
 
 
-def find_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], list[tuple[str, str]]]:
-    """Return the files in and below these paths in a stable order, and the name and cause of each one refused."""
+def find_sources(
+    paths: Iterable[str | os.PathLike[str]], uploaded: bool = False
+) -> tuple[list[Source], list[tuple[str, str]]]:
+    """Return the files in and below these paths in a stable order, and the name and cause of each one refused.
+
+    The folders above `uploaded` paths are not the user's, and say nothing about the files.
+    """
+    names: Counter[str] = Counter()
     sources: list[Source] = []
     refusals: list[tuple[str, str]] = []
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (keeps a link's name)
         name = file_names.printable_name(path.name) or "/"
-        search = _Search(tuple(file_names.printable_name(part) for part in path.parts[1:]))
+        names[name] += 1
+        above = () if uploaded else map(file_names.printable_name, path.parts[1:-1])
+        search = _Search((*above, name), names[name])
         try:
             _search_path(path, name, search)
         except (Refusal, OSError) as error:
@@ -107,7 +135,9 @@ def _search_path(path: Path, name: str, search: _Search) -> None:
         if path.suffix.lower() == ".shp" and search.sources:
             beside = (path.with_suffix(ending) for kind in _SIDECARS for ending in (kind, kind.upper()))
             found = {file.name.lower(): file for file in beside if file.is_file()}
-            search.sources += [Source(file.name, "", archives.on_disk(file)) for file in found.values()]
+            search.sources += [
+                replace(search.sources[0], name=file.name, place=archives.on_disk(file)) for file in found.values()
+            ]
     if not search.sources and not search.refusals:
         raise Refusal("It holds no files.")
 
@@ -162,9 +192,11 @@ def _add(location: ByteLocation, name: str, below: tuple[str, ...], depth: int, 
         location, plain = archives.gunzipped(location), plain.removesuffix(".gz")
     if not plain.endswith((".zip", ".tar", ".tgz")):
         limits.check_unpacked(location.size, location.size)
-        path_parts = (search.above, below) if below else (search.above[:-1], (name,))
+        *folders, file = *search.above, *below
+        levels, given = (*folders, file_names.without_extensions(file)), len(search.above) - 1
+        level = file_names.id_level(levels, given, search.is_archive)
         search.sources.append(
-            Source(name, file_names.participant_of(*path_parts, search.is_archive), location, given_directly=not below)
+            Source(name, levels[level], location, (), not below, levels, given, level, search.namesake)
         )
         return
     if depth >= limits.NESTING:
@@ -185,13 +217,13 @@ def _add(location: ByteLocation, name: str, below: tuple[str, ...], depth: int, 
 
 def _attach_parts(sources: list[Source]) -> list[Source]:
     """Attach the other files of a GTFS feed, a shapefile or a phyphox export to its main file."""
-    folders: dict[str, dict[str, Source]] = defaultdict(dict)
+    folders: dict[tuple[str, int], dict[str, Source]] = defaultdict(dict)
     for source in sources:
-        folders[source.name.rpartition("/")[0]][source.file_name] = source
+        folders[source.name.rpartition("/")[0], source.namesake][source.file_name] = source
     grouped, attached = [], set()
     for source in sources:
         folder = source.name.rpartition("/")[0]
-        beside = folders[folder]
+        beside, meta = folders[folder, source.namesake], folders.get((f"{folder}/meta", source.namesake), {})
         parts: list[Source] = []
         if source.file_name == "stops.txt" and beside.keys() & _GTFS_FILES:
             feed = (".txt", "locations.geojson")
@@ -199,8 +231,8 @@ def _attach_parts(sources: list[Source]) -> list[Source]:
         elif source.file_name.endswith(".shp"):
             names = (source.file_name.removesuffix(".shp") + ending for ending in _SIDECARS)
             parts = [beside[name] for name in names if name in beside]
-        elif source.file_name.endswith(".csv") and "time.csv" in folders.get(f"{folder}/meta", ()):
-            parts = [folders[f"{folder}/meta"]["time.csv"]]
+        elif source.file_name.endswith(".csv") and "time.csv" in meta:
+            parts = [meta["time.csv"]]
         attached.update(parts)
         grouped.append(replace(source, parts=tuple(parts)) if parts else source)
     return [source for source in grouped if source not in attached]

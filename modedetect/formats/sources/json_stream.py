@@ -20,7 +20,7 @@ from modedetect.formats.tables.cells import Column
 
 _CHUNK_CHARACTERS = 1 << 16
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
-_NOT_A_NUMBER = re.compile(rb"(?<![\w\"])(NaN|-?Infinity)(?=[,\]}\s])")
+_STRING_OR_NOT_A_NUMBER = re.compile(rb'("(?:[^"\\]|\\.)*+"?)|NaN|-?Infinity', re.S)
 _NESTS = np.zeros(256, np.int8)
 _NESTS[list(b"[{")], _NESTS[list(b"]}")] = 1, -1
 
@@ -36,7 +36,7 @@ def _chunks(source: Source, level: int) -> Iterator[bytes]:
                     break
                 chunk += more.encode()
             if b"NaN" in chunk or b"Infinity" in chunk:
-                chunk = _NOT_A_NUMBER.sub(b"null", chunk)
+                chunk = _with_nulls(chunk, bool(quoted))
             bare = chunk.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in chunk else chunk
             marks = np.frombuffer(bare.translate(None, _NOT_MARKS), np.uint8)
             if len(marks):
@@ -48,6 +48,12 @@ def _chunks(source: Source, level: int) -> Iterator[bytes]:
             record_bytes += len(chunk)
             limits.check_record_size(record_bytes)
             yield chunk
+
+
+def _with_nulls(chunk: bytes, starts_in_string: bool) -> bytes:
+    """Return a chunk with null for each NaN and Infinity outside its strings."""
+    opening = b'"' * starts_in_string
+    return _STRING_OR_NOT_A_NUMBER.sub(lambda match: match[1] or b"null", opening + chunk)[len(opening) :]
 
 
 def items(source: Source, path: str, report: ReadReport) -> Iterator[dict[str, Any]]:

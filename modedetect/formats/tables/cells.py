@@ -25,7 +25,7 @@ _NUMBER_SPELLINGS = (
     (r"^(\d{1,3})[,. ](\d{3})[,. ](\d{3})[,. ](\d{3})(?:[,. ](\d{3}))?$", r"\1\2\3\4\5"),
 )
 _ANGLE = (
-    r"(?i)^(?P<before>[NSEW]?)\s*(?P<sign>[+-]?)(?P<degrees>\d+(?:\.\d*)?)\s*(?:[°o:d]|deg)?"
+    r"(?i)^(?P<before>[NSEW]?)\s*(?P<sign>[+-]?)(?P<degrees>\d+(?:\.\d*)?)\s*(?:[°\x{fffd}o:d]|deg)?"
     r"(?:\s*(?P<minutes>\d+(?:\.\d*)?)\s*['′’:]?(?:\s*(?P<seconds>\d+(?:\.\d*)?)\s*[\"”'′]*)?)?"
     r"\s*(?P<after>[NSEW]?)$"
 )
@@ -91,7 +91,9 @@ def numbers(column: Column) -> Floats:
             _floats(column[:20])  # A failing cast is slow, so it is tried on a little first.
             return _floats(column)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            found = pc.extract_regex(_normalise_numbers(column), rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|°)?$")
+            found = pc.extract_regex(
+                _normalise_numbers(column), rf"^(?P<number>{_NUMBER})\s*(?:[a-zA-Z/]{{1,6}}|[°\x{{fffd}}])?$"
+            )
             return field_numbers(found, "number")
     return np.full(len(column), np.nan)
 

@@ -99,4 +99,4 @@ def day_numbers(spellings: list[str], order: str | None) -> Floats:
         if fitting
         else f"Some dates have the day first and some the month, such as {spellings[example]}"
     )
-    raise Question(f"{problem}. Give the order with --date-order.", "date_order", choices)
+    raise Question(f"{problem}.", "date_order", choices, hint="Give the order with --date-order.")

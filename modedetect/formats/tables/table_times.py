@@ -183,13 +183,17 @@ def _start_of(answers: Answers) -> tuple[float, str | None]:
     """Return the start of the recording that the user gave, in UTC, and the time zone assumed for it."""
     if not answers.start_time:
         raise Question(
-            "Its times count from the start of the recording, and it does not say when that was. Give the "
-            "start with --start-time, or import the whole export (phyphox keeps it in meta/time.csv).",
+            "Its times count from the start of the recording, and it does not say when that was. "
+            "A whole export may say it: phyphox keeps it in meta/time.csv.",
             "start_time",
+            hint="Give the start with --start-time.",
         )
     start = read_times(cells.column_of([answers.start_time]), answers.date_order)
     if not start.dated[0] or np.isnan(start.seconds[0]):
-        raise Refusal(f"--start-time takes a time such as 2024-06-06T09:01:15+02:00, not '{answers.start_time}'.")
+        raise Refusal(
+            f"The start must be a time such as 2024-06-06T09:01:15+02:00, not '{answers.start_time}'.",
+            hint="Correct --start-time.",
+        )
     if start.zoned[0]:
         return start.seconds[0], None
     if not answers.timezone:

@@ -40,7 +40,7 @@ def zone_named(name: str) -> tzinfo:
     close = [known for known in sorted(names) if known.endswith(f"/{wanted}")]
     close += get_close_matches(wanted, names, 1, 0.8)
     hint = f"Did you mean {names[close[0]]}?" if close else "Use a name such as Europe/Amsterdam, or UTC."
-    raise Refusal(f"There is no time zone named '{name}' (--timezone). {hint}")
+    raise Refusal(f"There is no time zone named '{name}'. {hint}", hint="Correct --timezone.")
 
 
 def earliest_and_latest_utc(local_times: Floats, zone: tzinfo) -> tuple[Floats, Floats]:
@@ -103,9 +103,10 @@ def _second_pass(early: Floats, late: Floats, first: int, last: int, report: Rea
 def ask_zone(example: str) -> Question:
     """Return the Question that asks for a file's time zone."""
     return Question(
-        f"Its times, such as {example}, do not say which time zone they are in. Give it with --timezone "
-        "(most GPS loggers keep UTC; phones and people write local time).",
+        f"Its times, such as {example}, do not say which time zone they are in. "
+        "Most GPS loggers keep UTC; phones and people write local time.",
         "timezone",
+        hint="Give it with --timezone.",
     )
 
 

@@ -35,7 +35,7 @@ def unit_named(text: str) -> str:
     """Return the unit that the user gave with --speed-unit, or refuse it."""
     unit = IGNORE if text.lower() == IGNORE else unit_in(text)
     if unit is None:
-        raise Refusal(f"'{text}' is not a unit of speed (--speed-unit). Use one of {', '.join(UNITS)}.")
+        raise Refusal(f"'{text}' is not a unit of speed. Use one of {', '.join(UNITS)}.", hint="Correct --speed-unit.")
     return unit
 
 
@@ -86,8 +86,8 @@ def to_metres_per_second(
         report.warn(f"The speed was read as {best}, which fits the positions{f', not {stated}' * bool(stated)}.")
         return logged * METRES_PER_SECOND[best]
     raise Question(
-        f"The speed has no unit, and is about {ratio:.1f} times what the positions give in m/s. "
-        "Give its unit with --speed-unit.",
+        f"The speed has no unit, and is about {ratio:.1f} times what the positions give in m/s.",
         "speed_unit",
         UNITS,
+        hint="Give its unit with --speed-unit.",
     )

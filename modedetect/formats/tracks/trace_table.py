@@ -62,10 +62,10 @@ def participant_column(table: Table) -> int | None:
         return found
     if SHEET in table.names and table.find("device") is None:
         raise Question(
-            "It has several sheets with the same columns. If each is a participant, say so with "
-            f"--column participant='{SHEET}'; if all are one person's, with --column participant={NONE}.",
+            "It has several sheets with the same columns. Each may be a participant.",
             "columns.participant",
             (SHEET, NONE),
+            hint=f"If so, add --column participant='{SHEET}'; if all are one person's, --column participant={NONE}.",
         )
     return None
 
@@ -166,10 +166,10 @@ def _ask_about_id_column(records: Records, columns: dict[str, Column], table: Ta
     if 1 < len(names) <= len(which) / 3:
         name = table.names[table.find("id") or 0]
         raise Question(
-            f"The column '{name}' has {len(names):,} different values. If they are participants, say so with "
-            f"--column participant={name}; if not, with --column participant={NONE}.",
+            f"The column '{name}' has {len(names):,} different values, which may be participants.",
             "columns.participant",
             (name, NONE),
+            hint=f"If they are, add --column participant={name}; if not, --column participant={NONE}.",
         )
 
 

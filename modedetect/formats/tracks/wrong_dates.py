@@ -45,10 +45,10 @@ def correct_rollover(t: Floats, answer: str | None, report: ReadReport) -> None:
     if answer is None:
         raise Question(
             f"It has fixes dated {written}. An old GPS receiver can give dates that are 1,024 weeks early (the week "
-            f"rollover), and the true date is then {corrected}. Correct the dates with --rollover yes, or keep them "
-            "with --rollover no.",
+            f"rollover), and the true date is then {corrected}.",
             "rollover",
             ("yes", "no"),
+            hint="Correct the dates with --rollover yes, or keep them with --rollover no.",
         )
     report.warn(f"Dates were corrected for the GPS week rollover: {written} became {corrected}.")
     t[early] = moved

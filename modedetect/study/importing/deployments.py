@@ -121,13 +121,15 @@ def match_ids(study: Study, written: Collection[str], known: Iterable[str], outc
     by_spelling: dict[str, set[str]] = {}
     for id in known:
         by_spelling.setdefault(normalise_id(id), set()).add(id)
-    matched = {}
+    matched, new = {}, dict[str, str]()
     for text in sorted(written):
         id = validate_id(study, text)
         fitting = sorted(by_spelling.get(normalise_id(id), ()))
         if id not in fitting and len(fitting) > 1:
             raise Refusal(f"The ID {id} could be {' or '.join(fitting)}. Write it as the study has it.")
-        matched[text] = fitting[0] if len(fitting) == 1 and fitting[0] not in written else id
+        if id not in fitting:
+            id = fitting[0] if fitting and fitting[0] not in written else new.setdefault(id.casefold(), id)
+        matched[text] = id
     if changed := [f"{text} as {id}" for text, id in matched.items() if text.strip() != id]:
         outcome.warnings.append(f"IDs were matched to the study's: {join_names(changed)}.")
     return matched

@@ -99,7 +99,7 @@ def store_diary(
     try:
         table = _read(study, source, answering, options.participant, outcome)
     except _NoParticipant as refusal:
-        return Outcome(source.name, "refused", str(refusal), "labels", question=OpenQuestion("whose", source.name))
+        return replace(outcome_of_refusal(source.name, refusal, "labels"), question=OpenQuestion("whose", source.name))
     except Refusal as refusal:
         return outcome_of_refusal(source.name, refusal, "labels")
     table[["start", "end"]] += shift_s
@@ -108,7 +108,7 @@ def store_diary(
     outcome.participants = list(people)
     if not outcome.labels and not replaced:
         outcome.status, outcome.cause = "unchanged", ALREADY_HERE
-    outcome.warnings += _check_against_traces(study, people, progress)
+    _check_against_traces(study, people, outcome, progress)
     return outcome
 
 
@@ -135,11 +135,11 @@ def _read(study: Study, source: Source, answering: KnownAnswers, chosen: str | N
     outcome.dropped, outcome.warnings, table = file.dropped, file.warnings + notes, file.labels
     if "participant" in table and (unplaced := table["participant"].isin(zoneless)).any():
         outcome.dropped["a participant who has no fixes, and so no known time zone"] = int(unplaced.sum())
-        outcome.warnings.append(
+        outcome.warn(
             f"{name_lines(table['line'][unplaced].to_numpy())}: left out, since no participant with fixes is called "
             f"{join_names(sorted(set(table['participant'][unplaced])))}. "
-            "Correct the ID, or add the traces and then this "
-            "file again. Or give the zone with --timezone."
+            "Correct the ID, or add the traces and then this file again.",
+            hint="Or give the zone with --timezone.",
         )
         table = table[~unplaced]
     if chosen or "participant" not in table:
@@ -152,8 +152,8 @@ def _named_by(source: Source, known: Collection[str]) -> str:
     """Return the participant that a file's name gives. Once there are traces, it must be a known one."""
     if known and normalise_id(source.participant) not in map(normalise_id, known) and not is_geolife_labels(source):
         raise _NoParticipant(
-            f"It has no participant column, and nobody is called {source.participant}. "
-            "Say whose it is with --participant."
+            f"It has no participant column, and nobody is called {source.participant}.",
+            hint="Say whose it is with --participant.",
         )
     return source.participant
 
@@ -177,14 +177,18 @@ def _store(
     if replaced := int(earlier["labels"][replaced_rows].sum()):
         outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
     if outcome.labels and (same_name & same_people & ~replaced_rows).any():
-        outcome.warnings.append(
+        outcome.warn(
             "The labels of an earlier file of this name still stand where this one has none. "
-            "If they should not, remove them on Traces. Or import with --replace."
+            "If they should not, remove them on Traces.",
+            hint="Or import with --replace.",
         )
     return replaced
 
 
-def _check_against_traces(study: Study, people: Mapping[str, pd.DataFrame], progress: Progress) -> list[str]:
+def _check_against_traces(
+    study: Study, people: Mapping[str, pd.DataFrame], outcome: Outcome, progress: Progress
+) -> None:
+    """Warn of labels that have no fixes, fit only when shifted, or lose to what was said in Review."""
     keys, with_fixes, modes = (
         visible_participants(study),
         recordings.trace_versions(study.folder),
@@ -199,23 +203,24 @@ def _check_against_traces(study: Study, people: Mapping[str, pd.DataFrame], prog
             uncovered += rows["line"][fit.uncovered].tolist()
             overruled += rows["line"][_overruled(study, id, rows, modes)].tolist()
             shifts[id] = fit.shift_hours
-    remarks = [
-        f"No participant with fixes is called {join_names(without_fixes)}. "
-        "Their labels are kept for their traces to come."
-    ] * bool(without_fixes)
+    if without_fixes:
+        outcome.warn(
+            f"No participant with fixes is called {join_names(without_fixes)}. "
+            "Their labels are kept for their traces to come."
+        )
     for hours in sorted(set(shifts.values()) - {0}):
         who = join_names([id for id, shift in shifts.items() if shift == hours])
-        remarks.append(
-            f"{describe_shift(who, hours)} If the diary is wrong, shift it on Traces. Or import it again with "
-            f"--shift-hours={hours} more. If the trace is wrong, correct its time zone."
+        outcome.warn(
+            f"{describe_shift(who, hours)} If the trace is wrong, correct its time zone. "
+            "If the diary is wrong, shift it on Traces.",
+            hint=f"Or import it again with --shift-hours={hours} more.",
         )
     if uncovered:
-        remarks.append(
+        outcome.warn(
             f"{name_lines(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing."
         )
     if overruled:
-        remarks.append(f"{name_lines(sorted(overruled))}: a person said otherwise in Review, and that stands.")
-    return remarks
+        outcome.warn(f"{name_lines(sorted(overruled))}: a person said otherwise in Review, and that stands.")
 
 
 def describe_shift(who: str, hours: int) -> str:

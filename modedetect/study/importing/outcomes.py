@@ -23,7 +23,7 @@ class OpenQuestion:
     """A question that must be answered before a file can be imported."""
 
     topic: str
-    """A field of `Answers` or `columns.<role>`; or `whose`, `readmit` or `use`."""
+    """A field of `Answers` or `columns.<role>`; or `whose`, `two_places`, `readmit` or `use`."""
     subject: str
     """What one answer serves: a layout, a folder, an ID or a file."""
     choices: list[str] = field(default_factory=list)
@@ -32,6 +32,10 @@ class OpenQuestion:
     points: list[list[float]] = field(default_factory=list)
     zone: str | None = None
     """The local time zone."""
+    path_ids: dict[str, str] = field(default_factory=dict)
+    """The answers that would take an ID from the file's path, each with that ID."""
+    undecoded: list[str] = field(default_factory=list)
+    """Some cells that are not UTF-8, as hexadecimal bytes."""
 
 
 @dataclass
@@ -54,11 +58,22 @@ class Outcome:
     dropped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     question: OpenQuestion | None = None
+    hints: dict[str, str] = field(default_factory=dict)
+    """For the cause or a warning, the advice about options that a command adds to it."""
+
+    def warn(self, message: str, hint: str = "") -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+        if hint:
+            self.hints[message] = hint
+
+    def with_hint(self, message: str) -> str:
+        return f"{message} {self.hints.get(message, '')}".rstrip()
 
     @property
     def in_words(self) -> str:
         """What the file held, or why it was not imported, for a page."""
-        return describe_contents([self]) + "." if self.status == "imported" else without_options(self.cause)
+        return describe_contents([self]) + "." if self.status == "imported" else self.cause
 
 
 def outcomes_of(result: Iterable[dict[str, Any]] | None) -> list[Outcome]:
@@ -72,6 +87,8 @@ def outcome_of_refusal(name: str, refusal: Refusal, holds: str = "traces") -> Ou
     """Return the outcome of a file that was refused, was skipped, or waits for an answer."""
     status: Status = "skipped" if isinstance(refusal, NotData) else "refused"
     outcome = Outcome(name, status, str(refusal), (isinstance(refusal, OtherKind) and refusal.holds) or holds)
+    if refusal.hint:
+        outcome.hints[outcome.cause] = refusal.hint
     if isinstance(refusal, Withdrawn):
         outcome.question = OpenQuestion("readmit", refusal.args[0])
     elif isinstance(refusal, Question):
@@ -83,6 +100,7 @@ def _open_question(question: Question, name: str) -> OpenQuestion:
     asked = OpenQuestion(
         question.topic, name if question.topic == "start_time" else question.layout, list(question.choices)
     )
+    asked.undecoded = [cell.hex() for cell in question.undecoded]
     if (preview := question.preview) is None:
         return asked
     numeric = preview.select_dtypes("number")

@@ -13,11 +13,12 @@ import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, TraceFile
-from modedetect.formats.reading import is_geolife_labels, read_labels, read_trace
+from modedetect.formats.reading import is_geolife_labels, read_labels
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.time_zones import zone_named
 from modedetect.store.fix_files import split_by_day
 from modedetect.store.recordings import Recording
+from modedetect.study.importing.local_time import read_by_zone
 from modedetect.study.importing.outcomes import Outcome, outcome_of_refusal
 from modedetect.study.importing.questions import KnownAnswers
 from modedetect.traces.clocks import local_readings
@@ -37,6 +38,12 @@ class ParsedRecording:
 
     recording: Recording
     days: list[np.ndarray]
+    in_column: str | None = None
+    """The ID in the file's participant column, once `recording.filed_as` is settled."""
+    weak_id: bool = False
+    """Whether its ID comes from a name that a copy of the file may not share."""
+    is_new: bool = True
+    """False once it is found to be in the study already."""
 
 
 @dataclass
@@ -44,8 +51,6 @@ class ParsedFile:
     """A file that has been read and is not yet stored."""
 
     outcome: Outcome
-    participant: str
-    """The ID that its name or folder gives."""
     parts: list[ParsedRecording] = field(default_factory=list)
     labels: pd.DataFrame | None = None
 
@@ -94,7 +99,7 @@ def _read_batch(sources: Sequence[Source], answering: KnownAnswers) -> list[Pars
         try:
             files.append(_read(source, answering))
         except Refusal as refusal:
-            files.append(ParsedFile(outcome_of_refusal(source.name, refusal), source.participant))
+            files.append(ParsedFile(outcome_of_refusal(source.name, refusal)))
     return files
 
 
@@ -102,10 +107,10 @@ def _read(source: Source, answering: KnownAnswers) -> ParsedFile:
     if is_geolife_labels(source):
         labels = read_labels(source, Answers())
         outcome = Outcome(source.name, "imported", "", "labels", dropped=labels.dropped, warnings=labels.warnings)
-        return ParsedFile(outcome, source.participant, labels=labels.labels)
-    trace, notes = answering.read(source, read_trace)
-    trace.warnings += notes
-    return split_recordings(source.name, source.participant, trace, digest_of(source) if trace.assumed_zone else "")
+        return ParsedFile(outcome, labels=labels.labels)
+    traces, notes = answering.read(source, read_by_zone)
+    traces[0].warnings += notes
+    return split_recordings(source.name, traces, digest_of(source) if traces[0].assumed_zone else "")
 
 
 def digest_of(source: Source) -> str:
@@ -117,11 +122,13 @@ def digest_of(source: Source) -> str:
             return ""
 
 
-def split_recordings(name: str, participant: str, trace: TraceFile, file_digest: str = "") -> ParsedFile:
-    """Split a trace into one recording for each participant and device."""
-    outcome = Outcome(name, "imported", dropped=trace.dropped, warnings=list(trace.warnings))
-    file = ParsedFile(outcome, participant, labels=trace.labels)
-    for named, fixes in _by_owner(trace.fixes):
+def split_recordings(name: str, traces: Sequence[TraceFile], file_digest: str = "") -> ParsedFile:
+    """Split a file's traces, one for each time zone, into one recording for each participant and device."""
+    outcome = Outcome(name, "imported", dropped=traces[0].dropped, warnings=list(traces[0].warnings))
+    labels = [trace.labels for trace in traces if trace.labels is not None]
+    file = ParsedFile(outcome, labels=pd.concat(labels, ignore_index=True) if labels else None)
+    owned = ((trace, named, fixes) for trace in traces for named, fixes in _by_owner(trace.fixes))
+    for trace, named, fixes in owned:
         days = split_by_day(fixes)
         # What the reader left out belongs to the whole file, so only its first recording has it.
         report = {} if file.parts else {"dropped": trace.dropped, "warnings": trace.warnings}

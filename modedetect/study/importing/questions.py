@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -11,10 +11,13 @@ from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.table import NONE
 from modedetect.settings import Section
 from modedetect.study.access import Study
+from modedetect.study.importing.local_time import LOCAL
 from modedetect.study.settings import change_settings, read_settings
 
 Contents = TypeVar("Contents")
 ORDERS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
+NOT_REMEMBERED = ("start_time", "rollover", "encoding")
+"""The answers that say nothing about the next file of the same layout."""
 
 
 class Layout(BaseModel):
@@ -86,7 +89,7 @@ def _about(topic: str, answers: Answers) -> Answers:
 def describe_answers(answers: Answers) -> str:
     """Describe answers in words."""
     parts = [
-        answers.timezone and f"times are in {answers.timezone}",
+        answers.timezone and f"times are in {'local time' if answers.timezone == LOCAL else answers.timezone}",
         answers.date_order and f"dates run {ORDERS[answers.date_order]}",
         answers.speed_unit and f"the unit of speed is '{answers.speed_unit}'",
         *(f"the column for {role} is '{name}'" for role, name in answers.columns.items()),
@@ -100,7 +103,8 @@ def remembered(study: Study) -> dict[str, Layout]:
 
 def remember(study: Study, key: str, layout: Layout) -> None:
     layouts = remembered(study)
-    answers = replace(layout.answers, start_time=None, rollover=None).over(layouts.get(key, Layout()).answers)
+    forgotten: dict[str, Any] = dict.fromkeys(NOT_REMEMBERED)
+    answers = replace(layout.answers, **forgotten).over(layouts.get(key, Layout()).answers)
     change_settings(study, Remembered, layouts=layouts | {key: Layout(columns=layout.columns, answers=answers)})
 
 

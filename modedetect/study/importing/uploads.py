@@ -11,30 +11,35 @@ from pydantic import BaseModel, Field
 
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
+from modedetect.formats.reading import may_hold_fixes
+from modedetect.formats.sources.decoding import encoding_named
 from modedetect.formats.sources.file_names import is_companion
 from modedetect.formats.sources.finding import Source
-from modedetect.formats.tables.time_zones import zone_named
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import uploads
 from modedetect.store.fix_files import delete_unused_fix_files
 from modedetect.store.uploads import Files as Files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
+from modedetect.study.importing.assignment import AssignedFile, Assignment, assign_files, is_id
 from modedetect.study.importing.deployments import store_deployments
 from modedetect.study.importing.diaries import DiaryOptions, store_diary
 from modedetect.study.importing.imports import open_sources, store_traces
+from modedetect.study.importing.local_time import parse_trace_zone
 from modedetect.study.importing.outcomes import OpenQuestion, Outcome
 from modedetect.study.importing.quality import measure_quality
-from modedetect.study.importing.questions import KnownAnswers, Layout, answer_on, remember, remembered
+from modedetect.study.importing.questions import NOT_REMEMBERED, KnownAnswers, Layout, answer_on, remember, remembered
 from modedetect.study.importing.stops import store_stop_file
-from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME, Assignment
 from modedetect.study.jobs import start_job
 from modedetect.study.locking import data_lock
-from modedetect.study.participants import validate_id
+from modedetect.study.participants import participants, validate_id
 from modedetect.study.people.withdrawal import readmit
 
 Kind = Literal["traces", "labels", "stops", "deployments"]
+SAME_PERSON = "/same"
+"""The answer that files are a participant's although they put them in two places at once."""
 _ABANDONED_AFTER_S = 24 * 3600
+_CHECKS: dict[str, Callable[[str], str]] = {"timezone": parse_trace_zone, "encoding": encoding_named}
 
 
 class Upload(BaseModel):
@@ -48,6 +53,11 @@ class Upload(BaseModel):
     given: dict[str, Layout] = Field(default_factory=dict)
     """Answers, by their subject."""
     whose: dict[str, str] = Field(default_factory=dict)
+    reassigned: dict[str, str] = Field(default_factory=dict)
+    same_person: list[str] = Field(default_factory=list)
+    """With the two above, the answers on whose the files are, as `Assignment` has them."""
+    owners: list[tuple[str, str]] = Field(default_factory=list)
+    """The name of each trace that is not stored yet, and the ID that it is to get, or "" if that is in question."""
     wanted: list[str] = Field(default_factory=list)
     """The tables of labels, found among traces, that are to come in too."""
 
@@ -83,6 +93,12 @@ def open_uploads(study: Study) -> dict[str, Upload]:
     return {name: upload for name, upload in found.items() if upload.state == "asking"}
 
 
+def owners_to_be(study: Study) -> list[tuple[str, str]]:
+    """Return the `owners` of the upload that is being imported now."""
+    require_owner(study)
+    return [owner for upload in _uploads(study).values() if upload.state == "importing" for owner in upload.owners]
+
+
 def answer(study: Study, name: str, answers: Sequence[tuple[OpenQuestion, str | None]]) -> int:
     """Record answers and resume an upload in a job. An answer of None leaves that question's files out."""
     if (upload := open_uploads(study).get(name)) is None:
@@ -107,11 +123,13 @@ def _record_answer(study: Study, upload: Upload, question: OpenQuestion, value: 
         case "use":
             upload.wanted.append(question.subject)
         case "whose":
-            upload.whose[question.subject] = (
-                value if value in (WHOLE_NAME, START_OF_NAME) else validate_id(study, value)
-            )
+            upload.whose[question.subject] = validate_id(study, value) if is_id(value) else value
+        case "two_places" if value == SAME_PERSON:
+            upload.same_person.append(question.subject)
+        case "two_places":
+            upload.reassigned[question.subject] = validate_id(study, value) if is_id(value) else value
         case topic:
-            value = str(zone_named(value)) if topic == "timezone" else value
+            value = _CHECKS.get(topic, str)(value)
             earlier = upload.given.get(question.subject, Layout()).answers
             answers = answer_on(topic, value).over(earlier)
             upload.given[question.subject] = Layout(columns=tuple(question.preview), answers=answers)
@@ -121,12 +139,22 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
     require_owner(study)
     with (
         locked_upload(study, name, progress_part(progress, 0, 0)) as upload,
-        open_sources(uploads.paths(study.folder, name)) as files,
+        open_sources(uploads.paths(study.folder, name), uploaded=True) as files,
     ):
         sources, refused = files
         earlier: list[Outcome | None] = [*upload.outcomes[len(refused) :]] or [None] * len(sources)
-        waiting = [source for source, old in zip(sources, earlier, strict=True) if old is None or old.question]
-        new = iter(_import(study, upload, waiting, progress_part(progress, 0, 0.4)))
+        assigned = zip(_assign(study, upload, sources), earlier, strict=True)
+        waiting = [file for file, old in assigned if old is None or old.question]
+        owners = [_owner(file) if upload.kind == "traces" else None for file in waiting]
+        note = Upload(state="importing", owners=list(filter(None, owners)))
+        uploads.write_note(study.folder, name, note.model_dump_json())
+        outcomes = _import(study, upload, waiting, progress_part(progress, 0, 0.4))
+        upload.owners = [
+            (owner[0], "" if outcome.question.topic in ("whose", "two_places") else owner[1])
+            for owner, outcome in zip(owners, outcomes, strict=True)
+            if owner and outcome.question and outcome.holds == "traces"
+        ]
+        new = iter(outcomes)
         upload.outcomes = refused + [next(new) if old is None or old.question else old for old in earlier]
         _remember_answers(study, upload, earlier, upload.outcomes[len(refused) :])
         for outcome in (outcome for _, group in upload.questions for outcome in group[1:]):
@@ -136,7 +164,23 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
     return upload.outcomes
 
 
-def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: Progress) -> list[Outcome]:
+def _assign(study: Study, upload: Upload, sources: Sequence[Source]) -> list[AssignedFile]:
+    if upload.kind != "traces":
+        return [AssignedFile(source) for source in sources]
+    assignment = Assignment(upload.participant, None, upload.whose, upload.reassigned, upload.same_person)
+    return assign_files(sources, assignment, participants(study))
+
+
+def _owner(file: AssignedFile) -> tuple[str, str] | None:
+    """Return a file's entry in `Upload.owners`, or None if it is plainly no trace."""
+    source = file.source
+    if is_companion(source.name) or (file.by_name and not file.doubt and not may_hold_fixes(source)):
+        return None
+    return source.path_to(), "" if file.doubt else source.participant
+
+
+def _import(study: Study, upload: Upload, files: Sequence[AssignedFile], progress: Progress) -> list[Outcome]:
+    sources = [file.source for file in files]
     given = {subject: layout.answers for subject, layout in upload.given.items()}
     answering = KnownAnswers(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
 
@@ -150,7 +194,7 @@ def _import(study: Study, upload: Upload, sources: Sequence[Source], progress: P
     }
     if upload.kind != "traces":
         return [store[upload.kind](source) for source in sources]
-    outcomes = store_traces(study, sources, Assignment(upload.participant, upload.whose), answering, progress)
+    outcomes = store_traces(study, files, answering, progress)
     for source, outcome in zip(sources, outcomes, strict=True):
         if "deployment" in source.file_name and outcome.status in ("skipped", "refused") and not _is_timed(outcome):
             outcome.holds, outcome.question = "deployments", None
@@ -173,9 +217,9 @@ def _is_timed(outcome: Outcome) -> bool:
 
 
 def _remember_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
-    """Remember the answers with which a file was imported, except a start time or a rollover, which fit one file."""
+    """Remember the answers with which a file was imported, where they fit other files of its layout."""
     asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
-    lasting = (question for question in asked if question and question.topic not in ("start_time", "rollover"))
+    lasting = (question for question in asked if question and question.topic not in NOT_REMEMBERED)
     for subject in {question.subject for question in lasting}:
         if subject in upload.given:
             remember(study, subject, upload.given[subject])

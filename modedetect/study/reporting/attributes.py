@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field
 
 from modedetect.errors import Refusal
+from modedetect.formats.garbled_text import undecoded_cells
 from modedetect.formats.reading import read_participants
 from modedetect.formats.sources.finding import find_sources
 from modedetect.settings import Section
@@ -36,6 +37,8 @@ class AttributeMatch(NamedTuple):
     """IDs in the table that the study does not have. Their rows are not stored."""
     missing: list[str]
     """Participants whom the table lacks."""
+    undecoded: list[bytes]
+    """Some cells that lost letters, since the table is not in UTF-8 and its encoding was not given."""
 
 
 def _by_loose_id(ids: set[str]) -> dict[str, str]:
@@ -45,7 +48,7 @@ def _by_loose_id(ids: set[str]) -> dict[str, str]:
     return {form: id for id, form in loose.items() if counts[form] == 1}
 
 
-def import_attributes(study: Study, path: str | Path) -> AttributeMatch:
+def import_attributes(study: Study, path: str | Path, encoding: str | None = None) -> AttributeMatch:
     """Store a table with a row for each participant, in place of the last one."""
     require_owner(study)
     sources, refusals = find_sources([path])
@@ -53,9 +56,13 @@ def import_attributes(study: Study, path: str | Path) -> AttributeMatch:
         raise Refusal(": ".join(refusals[0]) if refusals else f"{Path(path).name}: give one table, as CSV or Excel.")
     name, people = Path(path).name, list(visible_participants(study))
     try:
-        table = read_participants(sources[0]).set_index("participant")
+        table = read_participants(sources[0], encoding).set_index("participant")
     except Refusal as refusal:
-        raise Refusal(f"{name}: {refusal}") from refusal
+        refusal.args = (f"{name}: {refusal}",)
+        raise
+    rows_named = Counter(id.casefold() for id in table.index if id not in people)
+    if twice := [id for id in people if rows_named[id.casefold()] + (id in table.index) > 1]:
+        raise Refusal(f"{name}: {twice[0]} has more than one row, in different letter case.")
     if not 0 < len(table.columns) <= MAX_COLUMNS:
         raise Refusal(f"{name}: besides the participant, the table needs 1 to {MAX_COLUMNS} columns, such as sex.")
     row_of = _matches(people, list(table.index))
@@ -66,14 +73,17 @@ def import_attributes(study: Study, path: str | Path) -> AttributeMatch:
     new = {id: Attributes(values=rows[row_of[id]] if id in row_of else {}) for id in people}
     write_settings_of_each(study, {id: value for id, value in new.items() if value != old.get(id)})
     unknown = sorted(set(rows) - set(row_of.values()))
-    return AttributeMatch(list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of])
+    undecoded = undecoded_cells(sources[0], [*table.columns, *table.to_numpy().ravel()])
+    return AttributeMatch(
+        list(table.columns), len(row_of), unknown, [id for id in people if id not in row_of], undecoded
+    )
 
 
-def upload_attributes(study: Study, name: str, data: bytes) -> AttributeMatch:
+def upload_attributes(study: Study, name: str, data: bytes, encoding: str | None = None) -> AttributeMatch:
     """Store a table of participants that a browser sent."""
     require_owner(study)
     with temporary_file(study.folder, f"participants{Path(name).suffix}", data) as path:
-        return import_attributes(study, path)
+        return import_attributes(study, path, encoding)
 
 
 def _matches(people: list[str], rows: list[str]) -> dict[str, str]:

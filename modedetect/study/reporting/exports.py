@@ -115,9 +115,11 @@ def _check_table(what: str, coordinates: bool, share: bool, geometry: bool) -> N
     if geometry and what not in SHAPES:
         raise Refusal(f"{what} cannot be a map: only {', '.join(SHAPES)} can. End the name with .csv, say.")
     if coordinates and what not in WITH_COORDINATES:
-        raise Refusal(f"{what} has no coordinates: --coordinates is for {', '.join(WITH_COORDINATES)}.")
+        raise Refusal(
+            f"{what} has no coordinates: only {', '.join(WITH_COORDINATES)} have.", hint="Leave out --coordinates."
+        )
     if share and what == "codes":
-        raise Refusal("The codes say who is who, so they are never for sharing. Leave out --share.")
+        raise Refusal("The codes say who is who, so they are never for sharing.", hint="Leave out --share.")
 
 
 def _batches(study: Study, options: TableOptions, progress: Progress) -> Iterator[pd.DataFrame]:
@@ -139,7 +141,7 @@ def _locked_snapshot(study: Study, what: str, share: bool, as_of: When, progress
 
 def _parse_as_of(study: Study, when: str | datetime) -> float:
     """Convert an `--as-of` time to seconds since 1970."""
-    example = "as in --as-of 2025-06-01T18:00+07:00"
+    example = "as in 2025-06-01T18:00+07:00"
     try:
         moment = datetime.fromisoformat(when.strip().upper()) if isinstance(when, str) else when
     except ValueError as error:

@@ -3,13 +3,16 @@
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from modedetect.analysis.travel.counting import TOO_SHORT, VALID, Counting
 from modedetect.errors import Refusal
 from modedetect.figures.results_tables import removed_days
+from modedetect.formats.contents import Question
 from modedetect.study.reporting.attributes import AttributeMatch, upload_attributes
 from modedetect.study.settings import change_settings
 from modedetect.views import downloads
+from modedetect.views.encodings import encoding_field
 from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import saving, section_form
 from modedetect.views.text import escape_markdown
@@ -64,22 +67,36 @@ def _participants(view: View) -> None:
     table = view.travel.attributes
     st.caption("A CSV or Excel file with a row for each participant. Group by any of its columns: sex, age, study arm.")
     upload = st.file_uploader("Table of participants", label_visibility="collapsed")
-    if upload and st.session_state.get("table read") != upload.file_id:
-        try:
-            st.session_state["table matched"] = upload_attributes(view.study, upload.name, upload.getvalue())
-        except Refusal as refusal:
-            st.error(escape_markdown(refusal))
-        else:
-            st.session_state["table read"] = upload.file_id
-            st.rerun()
-    elif upload:
-        matched: AttributeMatch = st.session_state["table matched"]
-        st.success(f"Stored {escape_markdown(', '.join(matched.columns))} for {matched.people:,} participants.")
-        for text, ids in {"Not in the study": matched.unknown, "Not in the table": matched.missing}.items():
-            if ids:
-                st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
+    if upload:
+        _store_table(view, upload)
     if len(table.columns):
         st.dataframe(table.rename_axis("participant"), height=min(250, 38 + 35 * len(table)))
+
+
+def _store_table(view: View, upload: UploadedFile) -> None:
+    """Store a table of participants once, and again if an encoding is chosen for it. Say how its rows matched."""
+    key = f"table {upload.file_id}"
+    if undecoded := st.session_state.get(f"{key} undecoded"):
+        st.markdown("**Its text is not in UTF-8. Which of these reads right?**")
+    encoding = encoding_field(undecoded, f"{key} encoding", {}) if undecoded else None
+    if st.session_state.get("table read") != (key, encoding):
+        try:
+            st.session_state["table matched"] = upload_attributes(view.study, upload.name, upload.getvalue(), encoding)
+        except Refusal as refusal:
+            if not undecoded and isinstance(refusal, Question) and refusal.undecoded:
+                st.session_state[f"{key} undecoded"] = refusal.undecoded
+                st.rerun()
+            if encoding or not undecoded:
+                st.error(escape_markdown(refusal))
+            return
+        st.session_state["table read"] = key, encoding
+        st.session_state[f"{key} undecoded"] = undecoded or st.session_state["table matched"].undecoded
+        st.rerun()
+    matched: AttributeMatch = st.session_state["table matched"]
+    st.success(f"Stored {escape_markdown(', '.join(matched.columns))} for {matched.people:,} participants.")
+    for text, ids in {"Not in the study": matched.unknown, "Not in the table": matched.missing}.items():
+        if ids:
+            st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
 
 
 def _ranking(view: View) -> None:

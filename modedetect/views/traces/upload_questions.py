@@ -6,13 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.importing.outcomes import OpenQuestion, Outcome, counted, join_names, without_options
+from modedetect.study.importing.assignment import COLUMN, EACH_FILE, NAME, START
+from modedetect.study.importing.local_time import LOCAL
+from modedetect.study.importing.outcomes import OpenQuestion, Outcome, counted, join_names
 from modedetect.study.importing.questions import ORDERS, describe_answers, forget, remembered
-from modedetect.study.importing.storing import START_OF_NAME, WHOLE_NAME
-from modedetect.study.importing.uploads import Upload, answer
+from modedetect.study.importing.uploads import SAME_PERSON, Upload, answer
 from modedetect.study.participants import timezones
+from modedetect.views.encodings import encoding_field
 from modedetect.views.text import escape_markdown
-from modedetect.views.traces.uploading import participant_field
+from modedetect.views.traces.uploading import participant_field, show_owners_to_be
 from modedetect.views.traces.widgets import show_map, then_rerun, usual_zone, zone_field
 
 _LEAVE_OUT, _OTHER = "/leave out", "/other"
@@ -25,6 +27,8 @@ _TITLES = {
     "rollover": "Are these dates 1,024 weeks early?",
     "start_time": "When did this recording start?",
     "whose": "Whose is this?",
+    "two_places": "Is this someone else's?",
+    "encoding": "Which of these reads right?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
 }
 
@@ -54,6 +58,7 @@ def questions(study: Study, name: str, upload: Upload) -> None:
             go_on, answers = True, dict.fromkeys(first, _LEAVE_OUT)
         if len(first) > _MOST_AT_ONCE:
             st.caption(f"{counted(len(first) - _MOST_AT_ONCE, 'more question')} after these.")
+    show_owners_to_be(upload.owners)
     if go_on:
         with then_rerun():
             answer(study, name, [(groups[n][0], None if said == _LEAVE_OUT else said) for n, said in answers.items()])
@@ -66,10 +71,10 @@ def _question(study: Study, question: OpenQuestion, files: Sequence[Outcome], ke
     with left:
         st.markdown(f"**{title}**")
         names = escape_markdown(join_names([file.name for file in files], 2))
-        st.caption(f"{names}: {escape_markdown(without_options(files[0].cause))}")
+        st.caption(f"{names}: {escape_markdown(files[0].cause)}")
         if question.preview:
             st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
-        value = _choice(study, question, key)
+        value = _choice(study, question, files, key)
         if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns"):
             st.caption("The answer serves all files of this layout, and is remembered.")
     if right:
@@ -80,33 +85,52 @@ def _question(study: Study, question: OpenQuestion, files: Sequence[Outcome], ke
     return value
 
 
-def _options(study: Study, question: OpenQuestion) -> dict[str, str]:
+def _local_time(study: Study, files: Sequence[Outcome]) -> dict[str, str]:
+    """Return the option of local time. Traces have positions to find it from, and other tables take the study's."""
+    if all(file.holds == "traces" for file in files):
+        zones = sorted({file.question.zone for file in files if file.question and file.question.zone})
+        return {LOCAL: f"Local time ({join_names(zones, 3) or 'where it was recorded'})"}
+    zone = usual_zone(timezones(study))
+    return {zone: f"Local time ({zone})"} if zone != "UTC" else {}
+
+
+def _ids_in_path(question: OpenQuestion) -> dict[str, str]:
+    wording = {START: "The name starts with the ID", NAME: "Each file's name is an ID"}
+    return {
+        answer: f"{wording.get(answer, 'A folder or zip gives the ID')} ({id})"
+        for answer, id in question.path_ids.items()
+    }
+
+
+def _options(study: Study, question: OpenQuestion, files: Sequence[Outcome]) -> dict[str, str]:
     match question.topic:
         case "timezone":
-            zone = question.zone or usual_zone(timezones(study))
-            local = {zone: f"Local time ({zone})"} if zone != "UTC" else {}
-            return local | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
+            return _local_time(study, files) | {"UTC": "UTC, as most GPS loggers keep", _OTHER: "Another zone"}
         case "date_order":
             return {order: ORDERS[order].capitalize() for order in question.choices}
         case "rollover":
             return {"yes": "Yes, correct them", "no": "No, they are right"}
         case "start_time":
             return {_OTHER: "I know the start"}
-        case "whose" if not question.choices:
-            return {_OTHER: "One participant's"}
         case "whose":
-            start = (
-                {START_OF_NAME: f"The name starts with the ID ({question.choices[0]})"} if question.choices[0] else {}
-            )
-            return {_OTHER: "One participant's", **start, WHOLE_NAME: "Each file's name is an ID"}
+            return {_OTHER: "One participant's", **_ids_in_path(question)}
+        case "two_places":
+            wording = {
+                COLUMN: "Go by its participant column",
+                EACH_FILE: "Ask only about the files that clash, one by one",
+            }
+            others = _ids_in_path(question) | {choice: wording[choice] for choice in question.choices}
+            return {_OTHER: "Yes, another participant's", **others, SAME_PERSON: "No, it is all one person's"}
         case "readmit":
             return {"yes": "Yes, import"}
     return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}
 
 
-def _choice(study: Study, question: OpenQuestion, key: str) -> str | None:
-    options = _options(study, question) | {_LEAVE_OUT: "Leave out"}
-    if len(options) > 9:
+def _choice(study: Study, question: OpenQuestion, files: Sequence[Outcome], key: str) -> str | None:
+    if question.topic == "encoding":
+        return encoding_field([*map(bytes.fromhex, question.undecoded)], f"answer {key}", {_LEAVE_OUT: "Leave out"})
+    options = _options(study, question, files) | {_LEAVE_OUT: "Leave out"}
+    if len(options) > 9 and _OTHER not in options:
         return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")
     value = st.radio(
         "Answer",
@@ -114,14 +138,14 @@ def _choice(study: Study, question: OpenQuestion, key: str) -> str | None:
         None,
         lambda option: escape_markdown(options[option]),
         f"answer {key}",
-        horizontal=True,
+        horizontal=question.topic != "two_places",
         label_visibility="collapsed",
     )
     if value != _OTHER:
         return value
     if question.topic == "timezone":
         return zone_field("Time zone", f"zone {key}")
-    if question.topic == "whose":
+    if question.topic in ("whose", "two_places"):
         return participant_field(study, "Participant", f"whose {key}", "Choose an ID, or type a new one")
     return st.text_input("Start, with its offset from UTC", key=f"start {key}", placeholder="2024-06-06T09:01:15+02:00")
 

@@ -16,9 +16,8 @@ from modedetect.study.importing.outcomes import (
     join_names,
     outcomes_of,
     summarise,
-    without_options,
 )
-from modedetect.study.importing.uploads import Kind, start_upload
+from modedetect.study.importing.uploads import Kind, owners_to_be, start_upload
 from modedetect.study.jobs import Job
 from modedetect.study.participants import participants
 from modedetect.views import downloads
@@ -61,7 +60,7 @@ def drop_traces(study: Study) -> None:
             _key("whose"),
             "As the files say",
             "Choose or type an ID first if all the files are one person's. Otherwise a participant column decides, "
-            "then the folder that holds a file, then its name.",
+            "then the folder that holds a file (or a higher one, where that would merge people), then its name.",
         )
     files = left.file_uploader("Drop files or zips", accept_multiple_files=True, key=_key("files"))
     folder = right.file_uploader("Or a folder", accept_multiple_files="directory", key=_key("folder"))
@@ -72,6 +71,25 @@ def drop_traces(study: Study) -> None:
 def drop_tables(study: Study, kind: Kind, label: str, busy: bool) -> None:
     if files := st.file_uploader(label, accept_multiple_files=True, key=_key(kind), disabled=busy):
         _start(study, files, kind)
+
+
+def show_owners(title: str, owners: Sequence[tuple[str, str]], note: str = "") -> None:
+    """Show a table of files' names and their participants."""
+    if owners:
+        with st.expander(title, expanded=True):
+            table = pd.DataFrame([(id or "In question", name) for name, id in owners], columns=["Participant", "File"])
+            st.dataframe(table, hide_index=True, row_height=26, height="content" if len(owners) <= 5 else 170)
+            if note:
+                st.caption(note)
+
+
+def show_owners_to_be(owners: Sequence[tuple[str, str]]) -> None:
+    show_owners("Whose each file will be", owners, "Where a file has a participant column, that decides instead.")
+
+
+@st.fragment(run_every=1)
+def show_running_upload(study: Study) -> None:
+    show_owners_to_be(owners_to_be(study))
 
 
 def show_last_import(job: Job | None) -> None:
@@ -96,6 +114,9 @@ def show_last_import(job: Job | None) -> None:
                 st.session_state["closed job"] = job.key
                 st.rerun()
         _remarks(outcomes, _MOST_REMARKS)
+        show_owners(
+            "Whose each file is", [(o.name, join_names(o.participants)) for o in outcomes if o.fixes > o.outside]
+        )
 
 
 def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
@@ -108,10 +129,7 @@ def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
         ]:
             remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
     for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
-        st.markdown(
-            f"{_SIGNS[kind]} {escape_markdown(join_names(remarks[kind, text], 2))}: "
-            f"{escape_markdown(without_options(text))}"
-        )
+        st.markdown(f"{_SIGNS[kind]} {escape_markdown(join_names(remarks[kind, text], 2))}: {escape_markdown(text)}")
     if len(remarks) > most:
         st.caption(f"The table under Details has {counted(len(remarks) - most, 'more remark')}.")
 
@@ -126,7 +144,7 @@ def _details(outcomes: Sequence[Outcome]) -> None:
             "Participants": join_names(o.participants),
             "Held, or why not": o.in_words,
             "Left out": describe_dropped(o.dropped),
-            "Remarks": " ".join(map(without_options, o.warnings)),
+            "Remarks": " ".join(o.warnings),
         }
         for o in sorted(outcomes, key=lambda o: (ranks.index(o.status), not o.warnings))
     ]

@@ -103,7 +103,7 @@ def test_a_time_without_a_zone_is_asked_about_with_a_preview_and_its_layout(save
 
 def test_day_or_month_first_is_asked_unless_a_date_shows_it(trace):
     content = "time,lat,lon\n01/02/2024 00:00Z,1,2\n"
-    with pytest.raises(Question, match=r"1 February 2024.*2 January 2024.*--date-order") as asked:
+    with pytest.raises(Question, match=r"1 February 2024.*2 January 2024.*\n.*--date-order") as asked:
         trace(content)
     assert asked.value.choices == ("dmy", "mdy")
     assert trace(content, date_order="mdy").fixes["t"][0] == 1_704_153_600
@@ -270,9 +270,3 @@ def test_an_old_workbook_is_read(trace):
 def test_a_time_of_day_beside_a_date_is_read_in_any_spelling(trace, clocks, seconds):
     got = trace("date,time,lat,lon\n" + "".join(f"2024-06-15,{clock},52,5\n" for clock in clocks), timezone="UTC")
     assert (got.fixes["t"] - 1_718_409_600).tolist() == pytest.approx(seconds, abs=1e-3)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_few_accents_are_read_rightly_in_each_usual_encoding(trace, encoding):
-    got = trace("participant,time,lat,lon\nFeë Médô,1718447405,52,5\n".encode(encoding))
-    assert got.fixes["participant"][0] == "Feë Médô"

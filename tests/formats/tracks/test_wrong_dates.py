@@ -15,7 +15,7 @@ def first_times(file):
 
 def test_dates_that_may_be_a_rollover_are_asked_about_and_then_corrected_or_kept(trace):
     text = "time,lat,lon\n" + fixes("2004-10-30")
-    with pytest.raises(Question, match=r"dated 2004-10-30.*2024-06-15.*--rollover yes"):
+    with pytest.raises(Question, match=r"dated 2004-10-30.*2024-06-15.*\n.*--rollover yes"):
         trace(text)
     assert first_times(trace(text, rollover="yes")) == ["2024-06-15 08:00"]
     assert first_times(trace(text, rollover="no")) == ["2004-10-30 08:00"]

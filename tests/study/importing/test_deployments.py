@@ -7,7 +7,7 @@ from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import withdraw
-from tests.study.walks import at, labels, table, times, walk, write
+from tests.study.walks import at, hints, labels, table, times, walk, write
 
 HEADER = "device,participant,wave,from,to"
 ANN, BOB = "L7,Ann,1,2024-06-04 07:00,2024-06-04 09:00", "L7,Bob,2,2024-06-04 11:05,2024-06-04 14:00"
@@ -108,4 +108,4 @@ def test_where_devices_and_people_share_numbers_a_named_participant_is_no_device
 
 
 def test_a_table_in_local_time_asks_for_the_zone(empty_study, tmp_path):
-    assert "--timezone" in import_deployments(empty_study, table(tmp_path / "t.csv", HEADER, ANN))[0].cause
+    assert "--timezone" in hints(import_deployments(empty_study, table(tmp_path / "t.csv", HEADER, ANN))[0])

@@ -7,7 +7,7 @@ from modedetect.study.importing.diaries import DiaryOptions, fit_of_labels, impo
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.labels import label_imports, map_modes, remove_labels, shift_labels, unknown_modes
 from modedetect.study.participants import participants
-from tests.study.walks import at, labels, table, walk, write
+from tests.study.walks import at, hints, labels, table, walk, write
 
 MORNING, NOON = "007,2024-06-04 10:00,2024-06-04 10:20,walk", "007,2024-06-04 14:30,2024-06-04 15:00,bike"
 BOTH = [(at("08:00"), at("08:20"), "walk"), (at("12:30"), at("13:00"), "bike")]
@@ -47,7 +47,7 @@ def test_an_id_that_fits_two_participants_is_refused(walked, diary, tmp_path):
 
 
 def test_local_times_of_an_unknown_id_are_never_guessed(walked, diary):
-    assert "--timezone" in diary(NOON.replace("007", "X")).cause
+    assert "--timezone" in hints(diary(NOON.replace("007", "X")))
     outcome = diary(MORNING, NOON.replace("007", "X"))
     assert (outcome.labels, sum(outcome.dropped.values()), participants(walked)) == (1, 1, ["007"])
     assert outcome.warnings[0].startswith("Line 3: left out, since no participant with fixes is called X")
@@ -60,7 +60,7 @@ def test_labels_with_an_offset_wait_for_their_traces(walked, diary):
 
 def test_a_table_without_ids_goes_by_its_name_or_the_option(walked, diary):
     row, header = MORNING[4:], "start,end,mode"
-    assert "--participant" in diary(row, header=header).cause
+    assert "--participant" in hints(diary(row, header=header))
     assert diary(row, header=header, name="7.csv").labels == 1
     assert diary(NOON[4:], header=header, participant="007").labels == 1
     assert labels(walked, "007") == BOTH
@@ -93,7 +93,7 @@ def test_stored_labels_can_be_checked_shifted_removed_and_brought_back(walked, d
 
 def test_an_edited_diary_adds_up_unless_it_replaces(walked, diary):
     diary(MORNING)
-    assert "--replace" in diary(NOON).warnings[0]
+    assert "--replace" in hints(diary(NOON))
     assert labels(walked, "007") == BOTH
     diary(NOON, replace=True)
     assert labels(walked, "007") == BOTH[1:]

@@ -9,12 +9,12 @@ from modedetect.formats.contents import Answers
 from modedetect.study.access import Actor, Study
 from modedetect.study.importing import parallel_reading
 from modedetect.study.importing.imports import import_traces, store_fixes
-from modedetect.study.importing.outcomes import summarise, without_options
+from modedetect.study.importing.outcomes import summarise
 from modedetect.study.importing.questions import Layout, forget, remember
 from modedetect.study.importing.recordings import devices, list_recordings, move_recordings, remove_recordings
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import readmit, withdraw
-from tests.study.walks import HOUR, at, fixes_on_disk, labels, table, times, walk, write
+from tests.study.walks import HOUR, at, fixes_on_disk, hints, labels, table, times, walk, write
 
 
 def statuses(outcomes):
@@ -109,7 +109,7 @@ def test_a_file_that_names_someone_who_withdrew_leaves_no_fix_on_disk(empty_stud
     write(tmp_path / "in/other.csv", walk("10:00", minutes=1))
     refused, _ = import_traces(empty_study, [tmp_path / "in"])
     assert (refused.status, refused.question.subject, fixes_on_disk(empty_study)) == ("refused", "W", 6)
-    assert "--readmit W" in refused.cause
+    assert "--readmit W" in hints(refused)
     readmit(empty_study, "W")
     assert statuses(import_traces(empty_study, [tmp_path / "in"])) == ["imported", "unchanged"]
 
@@ -145,25 +145,25 @@ def test_a_script_takes_remembered_columns_and_says_so_but_never_a_remembered_zo
     path = write(tmp_path / "A.csv", walk("08:00").rename(columns={"lat": "up"}), zone="")
     layout = import_traces(empty_study, [path])[0].question.subject
     remember(empty_study, layout, Layout(answers=Answers("UTC", columns={"lat": "up"})))
-    assert "--timezone" in import_traces(empty_study, [path])[0].cause
+    assert "--timezone" in hints(import_traces(empty_study, [path])[0])
     [outcome] = import_traces(empty_study, [path], answers=Answers("+02:00"))
     assert outcome.warnings == ["A remembered answer was used: the column for lat is 'up'."]
     assert times(empty_study, "A")[0] == at("08:00") - 2 * HOUR
     forget(empty_study, layout)
-    assert "--column lat=" in import_traces(empty_study, [path])[0].cause
+    assert "--column lat=" in hints(import_traces(empty_study, [path])[0])
 
 
 def test_ids_that_look_wrong_are_pointed_out(empty_study, tmp_path):
     for hour, name in enumerate(["2024-06-04", "P01", "p1"]):
         write(tmp_path / f"in/{name}.csv", walk(f"0{hour}:00"))
     dated, first, second = import_traces(empty_study, [tmp_path / "in"])
-    assert ("--participant" in dated.warnings[0], first.warnings) == (True, [])
+    assert ("--participant" in hints(dated), first.warnings) == (True, [])
     assert second.warnings == ["p1 and P01 are two participants. If they are one, move the files."]
 
 
 def test_naming_the_participant_settles_what_an_id_column_means(empty_study, tmp_path):
     path = write(tmp_path / "trips.csv", walk("08:00").assign(id=1), walk("09:00").assign(id=2))
-    assert "--column participant=" in import_traces(empty_study, [path])[0].cause
+    assert "--column participant=" in hints(import_traces(empty_study, [path])[0])
     assert import_traces(empty_study, [path], "A")[0].fixes == 120
 
 
@@ -190,8 +190,3 @@ def test_only_the_owner_imports_and_an_empty_table_is_refused(empty_study, tmp_p
         import_traces(Study(empty_study.folder, Actor("reviewer", "R", 1)), [tmp_path])
     with pytest.raises(Refusal, match="no fixes"):
         store_fixes(empty_study, "A", "nothing", pd.DataFrame())
-
-
-def test_a_page_is_not_told_about_options():
-    message = "It has no zone. Give it with --timezone (as UTC). It holds stops (modedetect stops)."
-    assert without_options(message) == "It has no zone. It holds stops."

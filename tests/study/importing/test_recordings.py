@@ -69,7 +69,12 @@ def test_an_undone_label_stays_undone_and_a_blind_one_stays_blind(two_files):
 
 def test_labels_stay_where_the_participants_other_fixes_lie_under_them(empty_study, tmp_path):
     own = write(tmp_path / "own.csv", walk("08:00"), walk("16:00"))
-    import_traces(empty_study, [own, write(tmp_path / "stray.csv", walk("08:00", lon=5), walk("12:00", lon=5))], "A")
+    import_traces(
+        empty_study,
+        [own, write(tmp_path / "stray.csv", walk("08:00", lon=5), walk("12:00", lon=5))],
+        "A",
+        same_person=True,
+    )
     label(empty_study, "A", "08:00", "08:09", "walk")
     label(empty_study, "A", "12:00", "12:09", "bus")
     move_recordings(empty_study, [2], "B")

@@ -7,16 +7,17 @@ from modedetect.store import uploads as stored
 from modedetect.study.access import Actor, Study, require_participant
 from modedetect.study.detection import stale_detections
 from modedetect.study.importing import participant_uploads, uploads
+from modedetect.study.importing.assignment import EACH_FILE, START
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.outcomes import outcomes_of
 from modedetect.study.importing.participant_uploads import send_own_files
 from modedetect.study.importing.questions import remembered
 from modedetect.study.importing.stops import stop_sources
-from modedetect.study.importing.storing import START_OF_NAME
-from modedetect.study.importing.uploads import Upload, answer, open_uploads, start_upload
+from modedetect.study.importing.uploads import SAME_PERSON, Upload, answer, open_uploads, start_upload
 from modedetect.study.participants import participants
+from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.people.withdrawal import withdraw
-from tests.study.walks import at, finished, labels, times, walk, write
+from tests.study.walks import at, finished, fixes_on_disk, labels, times, walk, write
 
 DIARY = b"participant,start,end,mode\nA,2024-06-04 10:00,2024-06-04 10:10,walk\n"
 
@@ -82,8 +83,28 @@ class TestQuestions:
         names = ["Ann/2024-06-04.csv", "Ann/2024-06-05.csv", "all/P1_20240604.csv", "all/P2_20240604.csv"]
         start_upload(empty_study, [(name, csv(f"0{hour}:00")) for hour, name in enumerate(names)])
         assert participants(empty_study) == []
-        reply(empty_study, "Ann", START_OF_NAME)
+        reply(empty_study, "Ann", START)
         assert {id: len(times(empty_study, id)) for id in participants(empty_study)} == {"Ann": 120, "P1": 60, "P2": 60}
+
+    def test_two_peoples_files_of_one_name_can_be_told_apart(self, empty_study, csv):
+        start_upload(empty_study, [("Records.csv", csv("08:00")), ("Records.csv", csv("08:00", lon=5.5))])
+        reply(empty_study, "Ann", "ann")
+        assert [upload.owners for upload in open_uploads(empty_study).values()] == [
+            [("Records.csv", ""), ("Records.csv (2)", "")]
+        ]
+        reply(empty_study, SAME_PERSON, "Bob")
+        assert {id: len(times(empty_study, id)) for id in participants(empty_study)} == {"Ann": 60, "Bob": 60}
+
+    def test_a_stray_file_can_be_taken_out_of_its_folder(self, empty_study, csv):
+        start_upload(empty_study, [("A.csv", csv("08:00"))])
+        start_upload(empty_study, [("in/A/own.csv", csv("12:00")), ("in/A/stray.csv", csv("08:00", lon=5.5))])
+        assert [outcome.status for outcome in reply(empty_study, EACH_FILE)] == ["imported", "refused"]
+        assert [outcome.participants for outcome in reply(empty_study, "B")] == [["A"], ["B"]]
+
+    def test_an_encoding_is_asked_for_with_a_preview_and_is_not_remembered(self, empty_study, csv):
+        files = [("a.csv", csv("08:00", participant="Hà").decode().encode("cp1252"))]
+        assert start_upload(empty_study, files)[0].question.undecoded == ["48e0"]
+        assert (reply(empty_study, "windows-1252")[0].participants, remembered(empty_study)) == (["Hà"], {})
 
     def test_tables_of_labels_in_a_folder_come_in_only_when_chosen(self, empty_study, csv):
         draft = DIARY.replace(b"walk", b"car")
@@ -147,6 +168,14 @@ def test_a_participants_file_is_theirs_whatever_it_says_and_brings_no_labels(emp
     ]
     assert (len(times(ann, "Ann")), labels(ann, "Ann"), len(times(empty_study, "Bob"))) == (120, [], 60)
     assert (stale_detections(ann), scratch(ann)) == ({}, [])
+
+
+@pytest.mark.usefixtures("at_once")
+def test_sending_back_ones_own_download_or_someone_elses_file_adds_nothing(ann, csv):
+    send_own_files(ann, [("a.csv", csv("12:00", lon=4.91234567891))])
+    assert [outcome.status for outcome in send_own_files(ann, [("mine.zip", zip_own_data(ann))])] == ["unchanged"]
+    assert "two places" in send_own_files(ann, [("b.csv", csv("12:00", lon=5.5))])[0].cause
+    assert fixes_on_disk(ann) == 180
 
 
 @pytest.mark.usefixtures("at_once")
