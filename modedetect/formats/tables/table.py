@@ -179,12 +179,17 @@ def is_blank(row: Sequence[str]) -> bool:
     return not "".join(row).strip()
 
 
-def _is_units(row: list[str]) -> bool:
-    """Return whether a row holds units, such as "km/h", and no numbers."""
-    filled = [cell.strip() for cell in row if cell.strip()]
+def _is_units(row: list[str], names: list[str]) -> bool:
+    """Return whether a row under these names holds mostly units, such as "km/h", and no numbers. An ID has no unit."""
+    filled = [(cell.strip(), name) for cell, name in zip(row, names, strict=False) if cell.strip(" -")]
     known = r"[(\[].*[)\]]|deg(rees)?|°|m|s|utc|(hh|yyyy|dd|mm)[-:/.].*"
-    units = [cell for cell in filled if unit_in(cell) or re.fullmatch(known, cell, re.I)]
-    return bool(units) and not any(re.match(r"[-+]?\d", cell) for cell in filled)
+    units = [name for cell, name in filled if unit_in(cell) or re.fullmatch(known, cell, re.I)]
+    has_number = any(re.match(r"[-+]?\d", cell) for cell, _ in filled)
+    return 2 * len(units) >= max(len(filled), 1) and not has_number and not any(map(_is_id, units))
+
+
+def _is_id(name: str) -> bool:
+    return bool(re.fullmatch(r"\w+_id", name.strip(), re.I))
 
 
 def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
@@ -195,14 +200,16 @@ def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
     counts = {n: sum(bool(cell.strip()) for cell in rows[n]) for n in filled}
     usual = Counter(counts.values()).most_common(1)[0][0]
     at = max(filled[:100], key=lambda n: header_score(rows[n]))
-    if header_score(rows[at]) < 2:
+    if counts[filled[0]] >= usual and sum(map(_is_id, rows[filled[0]])) > 1:
+        at = filled[0]  # GTFS's header names no role, while a trip on route "T" to "Station" seems to name two.
+    elif header_score(rows[at]) < 2:
         at = next(n for n in filled if counts[n] >= usual)
     names, first = [cells.plain_text(cell) for cell in rows[at]], at + 1
     if len(names) > limits.COLUMNS:
         raise limits.PastLimit(f"It has more than the limit of {limits.COLUMNS:,} columns.")
     if not header_score(names) and sum(bool(re.match(r"[-+]?\d", name)) for name in names) >= 2:
         names, first = [""] * len(names), at
-    elif first < len(rows) and _is_units(rows[first]):
+    elif first < len(rows) and _is_units(rows[first], names):
         units = [cell.strip(" ()[]") for cell in rows[first]] + [""] * len(names)
         names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, units, strict=False)]
         first += 1

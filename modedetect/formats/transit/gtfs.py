@@ -64,8 +64,8 @@ def _shapes(source: Source, wanted: Column, report: ReadReport) -> tuple[Ints, l
 
 def _lines(
     source: Source, stop_ids: Column, boarding: Ints, lat: Floats, lon: Floats, report: ReadReport
-) -> list[Line]:
-    """Return one line for each distinct shape and order of stops of a route."""
+) -> tuple[list[Line], Ints]:
+    """Return a line for each shape and order of stops of a route, and the stops that only left-out routes call at."""
     route_ids, types, short, long = _read(
         source.part("routes.txt"), "route_id route_type", "route_short_name route_long_name", report
     )
@@ -80,15 +80,16 @@ def _lines(
     stop = np.r_[boarding, -1][_rows_in(stop_ids, call_stops)]
     order, begins = _in_sequence(np.where(stop >= 0, _rows_in(trip_ids, call_trips), -1), sequence, len(trip_ids))
     stop = stop[order]
+    routes = _rows_in(route_ids, trip_routes)
+    left_out = np.array([*(kind is None for kind in kinds), False])[routes]
     lines: dict[tuple[int, int, bytes], Line] = {}
-    for trip, (route, shape) in enumerate(
-        zip(_rows_in(route_ids, trip_routes).tolist(), shape_of.tolist(), strict=True)
-    ):
+    for trip, (route, shape) in enumerate(zip(routes.tolist(), shape_of.tolist(), strict=True)):
         calls = stop[begins[trip] : begins[trip + 1]]
         if route >= 0 and (kind := kinds[route]) and (key := (route, shape, calls.tobytes())) not in lines:
             path = shapes[shape] if shape >= 0 and len(shapes[shape][0]) > 1 else (lat[calls], lon[calls])
             lines[key] = Line(names[route], kind, path[0], path[1], calls)
-    return list(lines.values())
+    served = np.concatenate([stop[:0], *(np.asarray(line.stops) for line in lines.values())])
+    return list(lines.values()), np.setdiff1d(stop[np.repeat(left_out, np.diff(begins))], served)
 
 
 def _served(lines: list[Line], parent: Ints, stated: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
@@ -122,12 +123,8 @@ def read_gtfs(source: Source, report: ReadReport) -> StopFile:
     platforms = platforms[~is_platform[parent[platforms]]]
     boarding[parent[platforms]] = platforms
 
-    lines = _lines(source, ids, boarding, lat, lon, report)
+    lines, only_other_routes = _lines(source, ids, boarding, lat, lon, report)
+    report.drop("only routes that were left out", len(only_other_routes))
     served = _served(lines, parent, cells.texts(vehicles, lambda text: kind_named(text) or ""))
-    served[~is_platform] = False
-    row, kind = np.nonzero(served)
-    row_of = np.cumsum(served).reshape(served.shape) - 1
-    for line in lines:
-        line.stops = row_of[line.stops, KINDS.index(line.kind)]
-    stops = pd.DataFrame({"name": name[row], "lat": lat[row], "lon": lon[row], "kind": np.array(KINDS)[kind]})
-    return build_network("GTFS", stops, lines, report, repeats=len(row) - int(is_platform.sum()))
+    served[~is_platform] = served[only_other_routes] = False
+    return build_network("GTFS", pd.DataFrame({"name": name, "lat": lat, "lon": lon}), served, lines, report)

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from modedetect.arrays import Floats
+from modedetect.arrays import Bools, Floats
 from modedetect.formats.contents import ReadReport, StopFile
 from modedetect.formats.tracks.fixes import is_valid_position
 
@@ -52,15 +52,23 @@ class Line:
     """Row numbers in the reader's table of stops."""
 
 
-def build_network(
-    format: str, stops: pd.DataFrame, lines: list[Line], report: ReadReport, repeats: int = 0
-) -> StopFile:
-    """Return the stops and lines as tables, without those that have no valid position."""
+def kinds_mask(kinds: Sequence[Collection[str]]) -> Bools:
+    """Return a mask of stops by KINDS, from each stop's kinds. A stop without any is a bus stop."""
+    rows = [[kind in (own or ["bus"]) for kind in KINDS] for own in kinds]
+    return np.array(rows, dtype=bool).reshape(-1, len(KINDS))
+
+
+def build_network(format: str, stops: pd.DataFrame, served: Bools, lines: list[Line], report: ReadReport) -> StopFile:
+    """Return the stops and lines as tables, without those that have no valid position.
+
+    `served` is a mask of the stops by KINDS. A stop gets a row for each kind that serves it.
+    """
     placed = is_valid_position(stops["lat"].to_numpy(float), stops["lon"].to_numpy(float))
-    report.drop("no valid position", int((~placed).sum()))
-    row_of = np.cumsum(placed) - 1
+    report.drop("no valid position", int((~placed & served.any(axis=1)).sum()))
+    served = served & placed[:, None]
+    row_of = np.where(served, np.cumsum(served).reshape(served.shape) - 1, -1)
     drawn = [(line, known) for line in lines if (known := is_valid_position(line.lat, line.lon)).sum() > 1]
-    if not placed.any() and not drawn:
+    if not served.any() and not drawn:
         raise report.nothing_usable("stop", "it has no stops and no lines")
 
     def stacked(parts: list[Any], dtype: type) -> tuple[Any, Any]:
@@ -75,8 +83,11 @@ def build_network(
         "lat": lat,
         "lon": stacked([line.lon[known] for line, known in drawn], float)[1],
     }
-    number, stop = stacked([np.asarray(line.stops, dtype=np.int64) for line, _ in drawn], np.int64)
-    calls = pd.DataFrame({"line": number[placed[stop]], "stop": row_of[stop[placed[stop]]]})
-    kept = stops.loc[placed, ["name", "lat", "lon", "kind"]].reset_index(drop=True)
+    called = [row_of[np.asarray(line.stops, dtype=np.int64), KINDS.index(line.kind)] for line, _ in drawn]
+    number, stop = stacked(called, np.int64)
+    calls = pd.DataFrame({"line": number[stop >= 0], "stop": stop[stop >= 0]})
+    row, kind = np.nonzero(served)
+    kept = stops[["name", "lat", "lon"]].iloc[row].assign(kind=np.array(KINDS)[kind]).reset_index(drop=True)
     kept = kept.astype({"name": "str", "lat": float, "lon": float, "kind": "str"})
+    repeats = len(row) - int(served.any(axis=1).sum())
     return StopFile(format, kept, pd.DataFrame(points), calls, report.dropped, report.warnings, repeats)

@@ -1,27 +1,45 @@
 """Read OpenStreetMap's stops, rails and routes from XML or Overpass JSON. The PBF reader shares this code."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from modedetect.arrays import Floats
+from modedetect.errors import Refusal
 from modedetect.formats.contents import ReadReport, StopFile
+from modedetect.formats.sources.decoding import text_lines
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.sources.json_stream import items
 from modedetect.formats.sources.xml_stream import elements
 from modedetect.formats.tables import cells
-from modedetect.formats.transit.network import Line, build_network
-from modedetect.formats.transit.osm_tags import is_stop, route_kind, stop_kind, way_kind
+from modedetect.formats.transit.network import Line, build_network, kinds_mask
+from modedetect.formats.transit.osm_tags import is_station, is_stop, route_kind, stop_kinds, way_kind
 
 Element = dict[str, Any]
 """As Overpass writes it in JSON."""
 _CALL_METRES = 150
 """How far from a route's stopping position its platform or station may be."""
 _METRES_PER_DEGREE = 111_195
+_INCOMPLETE = (
+    "It is incomplete: Overpass says that the query timed out or failed. "
+    "Download it again, with a longer timeout or a smaller area."
+)
+
+
+class _Stop(NamedTuple):
+    name: str
+    lat: float
+    lon: float
+    kinds: set[str]
+
+
+def _stop(tags: dict[str, str], lat: float, lon: float) -> _Stop:
+    return _Stop(cells.plain_text(tags.get("name", "")), lat, lon, stop_kinds(tags))
 
 
 @dataclass
@@ -30,23 +48,32 @@ class _Elements:
 
     node_ids: "array[int]" = field(default_factory=lambda: array("q"))
     node_places: "array[float]" = field(default_factory=lambda: array("d"))
-    stops: dict[int, tuple[str, float, float, str | None]] = field(default_factory=dict)
+    stops: dict[tuple[str, int], _Stop] = field(default_factory=dict)
+    """By the element's type and ID."""
+    areas: dict[tuple[str, int], Element] = field(default_factory=dict)
+    """The stops that are drawn as a way or a relation."""
+    lifts: int = 0
     ways: dict[int, "array[int] | Floats"] = field(default_factory=dict)
     rails: dict[int, tuple[str, str]] = field(default_factory=dict)
     routes: dict[int, Element] = field(default_factory=dict)
 
     def add(self, element: Element) -> None:
         kind, number, tags = element.get("type"), int(element.get("id", 0)), element.get("tags") or {}
+        boards = is_stop(tags)
+        if boards and "aerialway" in tags and not stop_kinds(tags):
+            self.lifts, boards = self.lifts + 1, False
+        if boards and kind in ("way", "relation"):
+            self.areas[kind, number] = element
         if kind == "node" and "lat" in element and "lon" in element:
             place = float(element["lat"]), float(element["lon"])
             self.node_ids.append(number)
             self.node_places.extend(place)
-            if is_stop(tags):
-                self.stops[number] = (cells.plain_text(tags.get("name", "")), *place, stop_kind(tags))
+            if boards:
+                self.stops[kind, number] = _stop(tags, *place)
         elif kind == "way":
             if geometry := element.get("geometry"):
                 self.ways[number] = np.array([(p["lat"], p["lon"]) for p in geometry if p], dtype=float)
-            elif "building" not in tags and element.get("nodes"):
+            elif (boards or "building" not in tags) and element.get("nodes"):
                 self.ways.setdefault(number, array("q", map(int, element["nodes"])))
             if rail := way_kind(tags):
                 self.rails[number] = cells.plain_text(tags.get("name", "")), rail
@@ -114,12 +141,12 @@ def _route_lines(route: Element, places: _Coordinates, near: "_StopMatcher") -> 
 
 
 class _StopMatcher:
-    """Matches a route's member nodes to stops. A platform of no stated kind takes its route's kind."""
+    """Matches a route's member nodes to stops. A stop gains the kind of each route that calls at it."""
 
-    def __init__(self, stops: dict[int, tuple[str, float, float, str | None]]) -> None:
-        self._row_of = {number: row for row, number in enumerate(stops)}
-        self.places = np.array([stop[1:3] for stop in stops.values()], dtype=float).reshape(-1, 2)
-        self.kinds = [stop[3] for stop in stops.values()]
+    def __init__(self, stops: dict[tuple[str, int], _Stop]) -> None:
+        self._row_of = {number: row for row, (kind, number) in enumerate(stops) if kind == "node"}
+        self.places = np.array([(stop.lat, stop.lon) for stop in stops.values()], dtype=float).reshape(-1, 2)
+        self.kinds = [stop.kinds for stop in stops.values()]
         self._northward = np.argsort(self.places[:, 0])
         self._latitudes = self.places[self._northward, 0]
 
@@ -131,7 +158,7 @@ class _StopMatcher:
         ]
         calls = list(dict.fromkeys(row for row in rows if row is not None))
         for row in calls:
-            self.kinds[row] = self.kinds[row] or kind
+            self.kinds[row].add(kind)
         return calls
 
     def _beside(self, node: int, places: _Coordinates, kind: str, listed: list[int]) -> int | None:
@@ -142,9 +169,23 @@ class _StopMatcher:
             band = self._northward[first:end]
             apart = _metres(self.places[band], place)
             rows = [int(row) for row in band[np.argsort(apart)][: (apart < _CALL_METRES).sum()]]
-            suited = [row for row in rows if row in listed] or [row for row in rows if self.kinds[row] in (kind, None)]
+            suited = [row for row in rows if row in listed] or [
+                row for row in rows if kind in (self.kinds[row] or {kind})
+            ]
             return next(iter(suited), None)
         return None
+
+
+def _add_stations(found: _Elements, places: _Coordinates, report: ReadReport) -> None:
+    """Add the centre of each station that is drawn as an area, and count the other areas."""
+    for (kind, number), area in found.areas.items():
+        outline = places.of_way(number) if kind == "way" else np.empty((0, 2))
+        if centre := area.get("center"):
+            outline = np.array([[centre["lat"], centre["lon"]]], dtype=float)
+        if len(outline) and is_station(area["tags"]):
+            found.stops[kind, number] = _stop(area["tags"], *(outline.min(axis=0) + outline.max(axis=0)) / 2)
+        else:
+            report.drop("a platform drawn as an area, or an area without coordinates")
 
 
 def read_osm_elements(format: str, osm_elements: Iterable[Element], report: ReadReport) -> StopFile:
@@ -155,29 +196,37 @@ def read_osm_elements(format: str, osm_elements: Iterable[Element], report: Read
             found.add(element)
         except (ValueError, TypeError, KeyError, OverflowError):
             report.drop("a damaged element")
-    places, near = _Coordinates(found), _StopMatcher(found.stops)
+    report.drop("a station of a lift", found.lifts)
+    places = _Coordinates(found)
+    _add_stations(found, places, report)
+    near = _StopMatcher(found.stops)
     lines = [line for route in found.routes.values() for line in _route_lines(route, places, near)]
     lines += [Line(name, kind, *places.of_way(number).T) for number, (name, kind) in found.rails.items()]
-    stops = pd.DataFrame(found.stops.values(), columns=["name", "lat", "lon", "kind"])
-    return build_network(format, stops.assign(kind=[kind or "bus" for kind in near.kinds]), lines, report)
+    stops = pd.DataFrame(found.stops.values(), columns=list(_Stop._fields))
+    return build_network(format, stops, kinds_mask(near.kinds), lines, report)
 
 
 def _from_xml(xml: Any) -> Element:
+    if xml.tag == "remark" and "runtime" in (xml.text or ""):
+        raise Refusal(_INCOMPLETE)
     element: Element = {**xml.attrib, "type": xml.get("type", xml.tag) if xml.tag == "member" else xml.tag}
     if len(xml):
         points = [dict(point.attrib) for point in xml.iterfind("nd")]
         element["tags"] = {tag.get("k"): tag.get("v", "") for tag in xml.iterfind("tag")}
         element["nodes"] = [point["ref"] for point in points if "ref" in point]
         element["geometry"] = [point for point in points if "lat" in point]
+        element["center"] = next((dict(centre.attrib) for centre in xml.iterfind("center")), None)
         element["members"] = [_from_xml(member) for member in xml.iterfind("member")]
     return element
 
 
 def read_osm_xml(source: Source, report: ReadReport) -> StopFile:
-    found = elements(source, "osm", ("node", "way", "relation"), report)
+    found = elements(source, "osm", ("node", "way", "relation", "remark"), report)
     kept = (xml for xml in found if xml.get("action") != "delete" and xml.get("visible") != "false")
     return read_osm_elements("OpenStreetMap XML", map(_from_xml, kept), report)
 
 
 def read_overpass(source: Source, report: ReadReport) -> StopFile:
+    if any(re.search(r'"remark"\s*:\s*"runtime ', line) for line in text_lines(source) if "remark" in line):
+        raise Refusal(_INCOMPLETE)
     return read_osm_elements("Overpass JSON", items(source, "elements.item", report), report)

@@ -7,7 +7,7 @@ import osmium
 from modedetect.formats.contents import ReadReport, StopFile
 from modedetect.formats.sources.finding import Source, temporary_copy
 from modedetect.formats.transit.osm import Element, read_osm_elements
-from modedetect.formats.transit.osm_tags import route_kind
+from modedetect.formats.transit.osm_tags import is_stop, route_kind
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
@@ -23,14 +23,16 @@ def _elements(path: str, report: ReadReport) -> Iterator[Element]:
                 yield {"type": "relation", "id": route.id, "tags": tags, "members": members}
     except RuntimeError:
         report.cut_short()
-    transport = osmium.filter.KeyFilter("highway", "railway", "public_transport", "route")
+    transport = osmium.filter.KeyFilter("highway", "railway", "public_transport", "route", "amenity")
     try:
         nodes_and_ways = osmium.FileProcessor(path, osmium.osm.NODE | osmium.osm.WAY)
         for found in nodes_and_ways.with_locations().with_filter(transport):
             if isinstance(found, osmium.osm.Node) and found.location.valid():
                 yield {"type": "node", "id": found.id, "lat": found.lat, "lon": found.lon, "tags": dict(found.tags)}
             elif isinstance(found, osmium.osm.Way) and (
-                found.id in route_ways or ("railway" in found.tags or "route" in found.tags)
+                found.id in route_ways
+                or any(key in found.tags for key in ("railway", "route"))
+                or is_stop(dict(found.tags))
             ):
                 geometry = [{"lat": node.lat, "lon": node.lon} for node in found.nodes if node.location.valid()]
                 yield {"type": "way", "id": found.id, "tags": dict(found.tags), "geometry": geometry}

@@ -6,10 +6,20 @@ from modedetect.formats.transit.network import kind_named
 
 _VEHICLES = ("bus", "trolleybus", "subway", "monorail", "tram", "light_rail", "train", "ferry")
 TRANSIT_KEYS = ("highway", "railway", "public_transport", "station", "amenity", *_VEHICLES)
+_AMENITIES = {"bus_station": "bus", "ferry_terminal": "ferry"}
 _RAILS = {
     "rail": "train", "narrow_gauge": "train", "subway": "subway", "monorail": "subway",
     "tram": "tram", "light_rail": "tram", "funicular": "tram",
 }  # fmt: skip
+
+
+def is_station(tags: Mapping[str, str]) -> bool:
+    """Return whether the tags mark a railway or bus station, or a ferry terminal."""
+    return (
+        tags.get("railway") in ("station", "halt")
+        or tags.get("amenity") in _AMENITIES
+        or tags.get("public_transport") == "station"
+    )
 
 
 def is_stop(tags: Mapping[str, str]) -> bool:
@@ -17,22 +27,23 @@ def is_stop(tags: Mapping[str, str]) -> bool:
     return (
         tags.get("highway") == "bus_stop"
         or tags.get("public_transport") == "platform"
-        or tags.get("railway") in ("station", "halt", "tram_stop")
+        or tags.get("railway") == "tram_stop"
+        or is_station(tags)
     )
 
 
-def stop_kind(tags: Mapping[str, str]) -> str | None:
-    if tags.get("highway") == "bus_stop":
-        return "bus"
-    if tags.get("railway") == "tram_stop":
-        return "tram"
-    if kind := _RAILS.get(tags.get("station", "")):
-        return kind
-    if vehicle := next((vehicle for vehicle in _VEHICLES if tags.get(vehicle) == "yes"), None):
-        return kind_named(vehicle)
-    if tags.get("amenity") == "ferry_terminal":
-        return "ferry"
-    return "train" if tags.get("railway") in ("station", "halt", "platform", "stop") else None
+def stop_kinds(tags: Mapping[str, str]) -> set[str]:
+    """Return every kind of vehicle that a stop's tags name."""
+    named = [
+        "bus" if tags.get("highway") == "bus_stop" else None,
+        "tram" if tags.get("railway") == "tram_stop" else None,
+        _RAILS.get(tags.get("station", "")),
+        _AMENITIES.get(tags.get("amenity", "")),
+        *(kind_named(vehicle) for vehicle in _VEHICLES if tags.get(vehicle) == "yes"),
+    ]
+    kinds = set(filter(None, named))
+    on_rails = tags.get("railway") in ("station", "halt", "platform", "stop")
+    return kinds | {"train"} if on_rails and kinds.isdisjoint(_RAILS.values()) else kinds
 
 
 def way_kind(tags: Mapping[str, str]) -> str | None:
