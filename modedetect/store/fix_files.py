@@ -35,6 +35,8 @@ class Slice(NamedTuple):
     shift_s: int
     fixes: int
     """The number of fixes in the whole block."""
+    device: int = 0
+    """The number that `study.devices` gives its device."""
 
 
 def split_by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
@@ -102,9 +104,9 @@ def read_blocks(fixes_dir: Path, name: str, row_groups: Sequence[int]) -> list[n
 
 
 def read_slices(fixes_dir: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
-    """Return the slices' fixes from `start` up to `end`, in time order, each with its `recording`."""
+    """Return the slices' fixes from `start` up to `end`, in time order, each with its `recording` and `device`."""
     wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.pack, s.first))
-    parts, recordings = [np.empty((len(FIX_COLUMNS), 0))], [0]
+    parts, recordings, devices = [np.empty((len(FIX_COLUMNS), 0))], [0], [0]
     for pack, group in groupby(wanted, key=lambda s: s.pack):
         in_pack = list(group)
         for one, block in zip(in_pack, read_blocks(fixes_dir, pack, [s.row_group for s in in_pack]), strict=True):
@@ -113,9 +115,11 @@ def read_slices(fixes_dir: Path, slices: Iterable[Slice], start: float = -np.inf
             stop = min(np.searchsorted(t, one.last, "right"), np.searchsorted(t, end))
             parts.append(block[:, np.searchsorted(t, max(one.first, start)) : stop])
             recordings.append(one.recording)
+            devices.append(one.device)
     columns = np.concatenate(parts, axis=1)
-    recording = np.repeat(recordings, [part.shape[1] for part in parts])
+    recording, device = np.repeat([recordings, devices], [part.shape[1] for part in parts], axis=1)
     if np.any(np.diff(columns[0]) <= 0):
         order = np.lexsort((recording, columns[0]))
-        columns, recording = columns.take(order, axis=1), recording[order]
-    return pd.DataFrame({**dict(zip(FIX_COLUMNS, columns, strict=True)), "recording": recording}, copy=False)
+        columns, recording, device = columns.take(order, axis=1), recording[order], device[order]
+    fixes = dict(zip(FIX_COLUMNS, columns, strict=True))
+    return pd.DataFrame({**fixes, "recording": recording, "device": device}, copy=False)

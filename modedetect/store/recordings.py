@@ -139,16 +139,6 @@ def list_rows(folder: Folder) -> list[sqlite3.Row]:
     )
 
 
-def devices(folder: Folder, participant: int) -> dict[int, str]:
-    """Return the device, or else the format, of each recording that was ever in a participant's trace."""
-    rows = folder.rows(
-        """SELECT key, coalesce(device, format) FROM recordings
-           WHERE key IN (SELECT recording FROM holdings WHERE participant = :participant)""",
-        participant=participant,
-    )
-    return {row[0]: row[1] for row in rows}
-
-
 def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:
     """Return the parts of blocks that make up a participant's trace within an interval, in time order."""
     rows = folder.rows(

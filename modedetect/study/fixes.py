@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from modedetect.store import recordings
 from modedetect.store.fix_files import read_slices
 from modedetect.study.access import Study, require_participant
+from modedetect.study.devices import trace_slices
 from modedetect.study.settings import read_settings
 from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
@@ -19,8 +19,8 @@ PIECE_FIXES = 1_000_000
 
 
 def read_fixes(study: Study, participant: str, start: float, end: float) -> pd.DataFrame:
-    """Return the fixes of an interval as they were imported, each with its `recording`."""
-    slices = recordings.slices(study.folder, require_participant(study, participant), start, end)
+    """Return the fixes of an interval as they were imported, each with its `recording` and `device`."""
+    slices = trace_slices(study.folder, require_participant(study, participant))
     return read_slices(study.folder.fixes_dir, slices, start, end)
 
 
@@ -34,7 +34,7 @@ def fixes_in_pieces(
     study: Study, participant: str, intervals: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Yield groups of the ordered intervals, each with the raw fixes in and around it, to bound memory."""
-    slices = recordings.slices(study.folder, require_participant(study, participant))
+    slices = trace_slices(study.folder, require_participant(study, participant))
     if intervals.empty:
         return
     starts, ends = intervals["start"].to_numpy() - MARGIN_S, intervals["end"].to_numpy() + MARGIN_S

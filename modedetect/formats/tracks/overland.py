@@ -29,7 +29,7 @@ def _locations(source: Source, report: ReadReport) -> Iterator[tuple[Any, ...]]:
         if about.get("action") or about.get("type") == "trip":
             report.drop("a visit, a trip's summary or an event of the app")
             continue
-        lon, lat, *_ = *((feature.get("geometry") or {}).get("coordinates") or []), None, None
+        lon, lat = (feature.get("geometry") or {}).get("coordinates", (None, None))[:2]
         device = about.get("device_id") or about.get("unique_id")
         yield about.get("timestamp"), lat, lon, about.get("speed"), about.get("horizontal_accuracy"), device
 

@@ -12,8 +12,10 @@ from modedetect.intervals import partition, spans_from
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.store.fix_files import read_blocks
+from modedetect.store.origins import read_origins
 from modedetect.store.recordings import Ownership, Recording
 from modedetect.study.access import Study, require_owner, require_participant
+from modedetect.study.devices import trace_slices
 from modedetect.study.importing.fleet import deployments_by_device
 from modedetect.study.importing.ownership import (
     MovedLabels,
@@ -26,6 +28,7 @@ from modedetect.study.importing.ownership import (
 )
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import validate_id
+from modedetect.traces.devices import NOT_FOLLOWED
 from modedetect.traces.runs import runs
 
 _COLUMNS = ["recording", "name", "participant", "device", "format", "report", "at", "zone", "fixes", "first", "last"]
@@ -67,11 +70,11 @@ def sample_fixes(study: Study, keys: Collection[int], most: int = 6000) -> list[
 def devices(study: Study, participant: str) -> pd.DataFrame:
     """`start`, `end` and `device` (or else the file's format) of each stretch of a trace, in order.
 
-    Where two devices recorded at once, it is the one with more fixes that day.
+    Where two devices recorded at once, it is the one that was followed.
     """
     key = require_participant(study, participant)
-    names = recordings.devices(study.folder, key)
-    slices = sorted(recordings.slices(study.folder, key), key=lambda one: one.fixes)
+    names = {recording: one.device or one.format for recording, one in read_origins(study.folder, key).items()}
+    slices = [one for one in trace_slices(study.folder, key) if one.device != NOT_FOLLOWED]
     edges, [covering] = partition(spans_from((one.first, one.last + 1) for one in slices))
     device = np.array([*(names[one.recording] for one in slices), ""], object)[covering]
     first, after = runs(device)
