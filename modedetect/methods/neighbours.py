@@ -5,12 +5,12 @@ size of its class, which makes the priors equal. A point's neighbours are found 
 every split of the people.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from modedetect.arrays import Bools, Floats, Ints
+from modedetect.compiling import compiled
 
 _TIE = 1e-9
 """Distances this close differ only by rounding: 0.3 - 0.2 is not 0.2 - 0.1 in floating point."""
@@ -56,7 +56,7 @@ class Neighbours:
         return winners
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _vote(
     distances: Floats, places: Ints, first_ballot: Ints, ballots: Ints, voting: NDArray[np.int32], sizes: Floats, k: int
 ) -> tuple[Ints, Bools]:

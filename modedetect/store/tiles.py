@@ -91,7 +91,10 @@ def _geotiff(path: Path) -> Iterator[Any]:
         import rasterio
         from rio_tiler.io import Reader
     except ImportError as error:
-        raise Refusal("A GeoTIFF needs modedetect's extra `geotiff`. Install that, or use MBTiles.") from error
+        raise Refusal(
+            "A GeoTIFF needs an extra. Run `python run.py install geotiff` in modedetect's folder (with pip:"
+            " modedetect[geotiff]), and try again. MBTiles needs none."
+        ) from error
     try:
         # Naming the driver keeps GDAL from following a disguised file to other files or hosts.
         with rasterio.open(path, driver="GTiff") as dataset:

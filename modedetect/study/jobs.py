@@ -28,7 +28,9 @@ def start_job(study: Study, kind: str, title: str, work: Callable[..., Any], /, 
     """Run `work(study, *args, **kwargs, progress=...)` as the same actor, and return the job's key."""
     key = jobs.add(study.folder, kind, title, _starter(study))
     command = [sys.executable, "-P", "-m", "modedetect.study.worker"]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    # Ctrl+C on the server must not reach the job. Windows ignores `start_new_session`, and alone has this flag.
+    own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=own_group)
     request = pickle.dumps((study, key, work, args, kwargs))
     threading.Thread(target=process.communicate, args=(request,), daemon=True).start()
     return key

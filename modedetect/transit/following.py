@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from modedetect.arrays import Bools, Floats, Ints
+from modedetect.compiling import compiled
 from modedetect.traces.geometry import METRES_PER_DEGREE, distance_m, wrap_degrees
 from modedetect.traces.runs import expand_ranges
 from modedetect.transit.grid import Grid
@@ -92,7 +92,7 @@ def _densify(lat: Floats, lon: Floats, line: Ints) -> tuple[Floats, Floats, Ints
     return lat[piece] + share * np.diff(lat)[piece], lon[piece] + share * wrap_degrees(np.diff(lon))[piece], line[piece]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _follow(first: Ints, after: Ints, lines: Ints, along: Floats, line_count: int) -> tuple[Floats, Ints]:
     size = len(along)
     followed, best = np.zeros(size), np.full(size, -1)
@@ -115,7 +115,7 @@ def _follow(first: Ints, after: Ints, lines: Ints, along: Floats, line_count: in
     return followed, best
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _nearest_calls(
     first: Ints,
     after: Ints,

@@ -1,4 +1,8 @@
+import os
+import subprocess
 import time
+
+import pytest
 
 from modedetect.store import jobs
 from modedetect.study.detection import detect
@@ -40,3 +44,18 @@ def test_a_job_whose_process_is_gone_does_not_run_for_ever(study):
     jobs.report_progress(study.folder, jobs.add(study.folder, "detect", "Detecting", "owner None"), 0.5, "Halfway")
     assert not active_jobs(study)
     assert "cut off" in latest_job(study, "detect").text
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It imitates Windows with process groups.")
+def test_a_job_is_outside_the_reach_of_ctrl_c_on_windows_too(study, monkeypatch):
+    started, real_popen = [], subprocess.Popen
+
+    def popen_as_on_windows(command, *, creationflags=0, start_new_session=False, **options):
+        started.append(real_popen(command, process_group=0 if creationflags & 0x200 else None, **options))
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", popen_as_on_windows)
+    start_job(study, "detect", "Detecting", detect)
+    assert os.getpgid(started[0].pid) != os.getpgid(0)
+    assert once(study, lambda job: not job.active).state == "done"

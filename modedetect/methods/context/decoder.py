@@ -1,9 +1,9 @@
 """From each tick's probabilities to legs, one level of the hierarchy at a time."""
 
 import numpy as np
-from numba import njit
 
 from modedetect.arrays import Floats, Ints, Singles
+from modedetect.compiling import compiled
 from modedetect.methods.context.mode_hierarchy import hierarchy
 from modedetect.methods.context.signals import TickSignals
 from modedetect.modes import GROUPS, Modes
@@ -64,7 +64,7 @@ def _log_likelihoods(probabilities: Singles, state_of_mode: Ints, states: int) -
     return np.where(pooled > 0, np.log(pooled / pooled.sum(axis=0) + SMOOTHING), -np.inf).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _viterbi(log_likelihoods: Singles, costs: Floats, cost_scale: Floats) -> Ints:
     """Return the likeliest state of each tick. `cost_scale` scales the cost of a change into that tick."""
     states, ticks = log_likelihoods.shape

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from modedetect.arrays import Floats, Ints, Singles
+from modedetect.compiling import compiled
 from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, TickSignals
 from modedetect.traces.runs import runs
 
@@ -101,7 +101,7 @@ def _of_stretches(measured: TickSignals, first: Ints, after: Ints) -> Floats:
     return np.column_stack([*columns, np.sqrt(np.minimum(measured.break_speeds[trip] / 30, 1))])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
     """A row for each tick. The sums may wrap round, which leaves their differences right."""
     sums = np.zeros((signals.shape[1] + 1, len(signals)), np.uint32)
@@ -111,7 +111,7 @@ def _running_sums(signals: NDArray[np.uint16]) -> NDArray[np.uint32]:
     return sums
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _fill_windows(
     table: Singles, ticks: Ints, edges: Ints, windows: Ints, sums: NDArray[np.uint32], way: Floats
 ) -> None:
