@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from modedetect.methods.settings import DiscriminantChoice, RuleLimits
+from modedetect.analysis.travel.counting import Counting
+from modedetect.exports.sharing import Sharing
+from modedetect.methods.registry import METHODS
 from modedetect.study.audit import Audit
 from modedetect.study.settings import About
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.sequences import SequenceLimits
 from modedetect.views.people import show_people_and_links
 from modedetect.views.settings.forms import section_form
 from modedetect.views.settings.imagery import imagery_form
@@ -24,9 +25,11 @@ if general.open:
     with general:
         section_form(study, About, "The study", only=["name"], reset="")
         section_form(study, Calendar, "Days")
+        section_form(study, Counting, "Valid days and main modes", "These rules hold for Results and every export.")
         section_form(
             study, Audit, "Audit sample", "Review these random days in full, and Results corrects for the rest."
         )
+        section_form(study, Sharing, "Exports for sharing")
 if modes.open:
     with modes:
         mode_list(study)
@@ -35,9 +38,8 @@ if thresholds.open:
     with thresholds:
         st.caption("A change here detects again. It never moves or removes a label.")
         section_form(study, TraceLimits, "Cleaning, stays and gaps")
-        section_form(study, RuleLimits, "The Hanoi rules and forest", reset="Reset to the paper's")
-        section_form(study, SequenceLimits, "The Utrecht sequences")
-        section_form(study, DiscriminantChoice, "The Utrecht discriminant", only=["neighbours"])
+        for section in dict.fromkeys(section for method in METHODS.values() for section in method.settings):
+            section_form(study, section, section.heading(), reset="Reset to the paper's")
 if imagery.open:
     with imagery:
         imagery_form(study)

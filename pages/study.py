@@ -3,6 +3,7 @@
 import streamlit as st
 
 from modedetect.study.audit import audit_days
+from modedetect.study.participants import participants
 from modedetect.study.settings import About, read_settings
 from modedetect.views.answers import show_answers
 from modedetect.views.jobs import ensure_detected
@@ -20,7 +21,7 @@ if about.simulated:
     )
 if is_owner:
     show_withdrawal_requests(study)
-if is_owner and not about.set_up:
+if is_owner and not about.set_up and not participants(study):
     set_up_form(study)
 
 ensure_detected(study)

@@ -10,8 +10,8 @@ from modedetect.figures.style import apply_style, escape_text, translucent
 from modedetect.methods.rules import mode_by_rules
 from modedetect.methods.settings import SPEED_LIMITS, RuleLimits
 from modedetect.modes import Modes
+from modedetect.settings import KMH
 
-KMH = 3.6
 _MOST_POINTS = 4000
 _SYMBOLS = (
     "circle",

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field, field_validator
 
 from modedetect.settings import Section
-from modedetect.traces.sequences import validate_metrics
+from modedetect.traces.sequences import METRICS, validate_metrics
 
 
 def _speed(default: float, title: str, description: str) -> Any:
@@ -60,7 +60,8 @@ class DiscriminantChoice(Section):
         min_length=1,
         max_length=7,
         title="Speed metrics",
-        description="The metrics of a sequence by which its nearest neighbours are found.",
+        json_schema_extra={"choices": dict(METRICS)},
+        description="The metrics of a sequence by which its nearest neighbours are found. Retrain to use a change.",
     )
     neighbours: int = Field(
         default=5,

@@ -1,4 +1,4 @@
-"""Reviewers, personal links, and the browser sessions that links open. Tokens are kept only as hashes."""
+"""Reviewers, personal links, and the browser sessions that links open. No token is stored whole."""
 
 import hashlib
 import secrets
@@ -9,12 +9,13 @@ from typing import NamedTuple
 from modedetect.store.folder import Folder
 
 _LINKS = """SELECT l.key, l.role, coalesce(r.name, p.id, l.role), l.reviewer, l.participant, l.at, l.expires_at,
-                   l.revoked_at, (SELECT max(at) FROM sessions WHERE link = l.key)
+                   l.revoked_at, (SELECT max(at) FROM sessions WHERE link = l.key), l.ending
             FROM links l LEFT JOIN reviewers r ON r.key = l.reviewer
             LEFT JOIN participants p ON p.key = l.participant"""
 _SESSIONS_A_LINK = 50
 _TOKEN_BYTES = 24
 """Tokens are in hex, since mail and chat programs leave a last dash or underscore out of a link."""
+_ENDING = 4
 
 
 class Link(NamedTuple):
@@ -28,6 +29,8 @@ class Link(NamedTuple):
     revoked_at: float | None
     opened_at: float | None
     """When its newest session that is still open began."""
+    ending: str | None
+    """The last characters of its token, to recognise it by. A link of format version 1 has none."""
 
     @property
     def state(self) -> str:
@@ -51,8 +54,11 @@ def add(folder: Folder, role: str, holders: Sequence[int | None], expires_at: fl
     column = "reviewer" if role == "reviewer" else "participant"
     with folder.writing() as db:
         db.executemany(
-            f"INSERT INTO links (token_hash, role, {column}, at, expires_at) VALUES (?, ?, ?, ?, ?)",
-            [(_hash(token), role, key, time.time(), expires_at) for token, key in zip(tokens, holders, strict=True)],
+            f"INSERT INTO links (token_hash, role, {column}, at, expires_at, ending) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (_hash(token), role, key, time.time(), expires_at, token[-_ENDING:])
+                for token, key in zip(tokens, holders, strict=True)
+            ],
         )
     return tokens
 

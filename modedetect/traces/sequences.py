@@ -9,7 +9,7 @@ from pydantic import Field
 
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.errors import Refusal
-from modedetect.settings import Section
+from modedetect.settings import KMH, Section
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import expand_ranges, group_means, runs
 
@@ -23,14 +23,13 @@ METRICS = {
     "deceleration": "Deceleration",
 }
 """Each metric's column and name, in the paper's order."""
-KMH = 3.6
 _USUAL_STEPS_IN_A_GAP = 3
 _DECIMALS = 8
 """Metrics are rounded, so that equal speeds give equal metrics whatever the order of the sums."""
 
 
 class SequenceLimits(Section):
-    """Where the Utrecht analysis cuts a trace into sequences."""
+    """The Utrecht sequences."""
 
     key: ClassVar[str] = "sequences"
 

@@ -1,5 +1,6 @@
 """Making, showing, expiring and revoking personal links."""
 
+from datetime import timedelta, timezone
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from modedetect.study.people import links
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.views.text import escape_markdown
 
-NEW_LINKS_KEY = "links just made"
+_NEW_LINKS_KEY = "links just made"
 """The session's key for new links. The study keeps only their hashes."""
 _LIFETIMES = {"In 7 days": 7, "In 30 days": 30, "In 90 days": 90, "In a year": 365, "Never": None}
 _ONE, _ALL, _REVIEWER, _OWNER = "A participant", "All participants", "A reviewer", "Me, the owner"
@@ -23,6 +24,11 @@ _ONE, _ALL, _REVIEWER, _OWNER = "A participant", "All participants", "A reviewer
 class _NewLinks(NamedTuple):
     role: Role
     paths: dict[str, str]
+
+
+def forget_new_links() -> None:
+    """Take the new links off the screen, so that none stands under another person's name."""
+    st.session_state.pop(_NEW_LINKS_KEY, None)
 
 
 def _site(study: Study) -> str:
@@ -50,26 +56,40 @@ def address_form(study: Study) -> None:
 
 def new_link_form(study: Study) -> None:
     with st.container(border=True):
-        whom = st.segmented_control("New link for", [_ONE, _ALL, _REVIEWER, _OWNER], default=_ONE, required=True)
+        whom = st.segmented_control(
+            "New link for", [_ONE, _ALL, _REVIEWER, _OWNER], default=_ONE, required=True, on_change=forget_new_links
+        )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = _choose_holder(study, whom)
             days = _LIFETIMES[st.selectbox("Expires", list(_LIFETIMES), index=2, width=150)]
             label = "Make links" if whom == _ALL else "Make link"
             if st.button(label, type="primary", icon=":material/add_link:", disabled=name is None):
                 try:
-                    st.session_state[NEW_LINKS_KEY] = _make(study, whom, name or "", days)
+                    st.session_state[_NEW_LINKS_KEY] = _make(study, whom, name or "", days)
                 except Refusal as refusal:
                     st.error(escape_markdown(refusal))
-        if made := st.session_state.get(NEW_LINKS_KEY):
+                else:
+                    st.rerun()  # The lists of participants may have a new one.
+        if made := st.session_state.get(_NEW_LINKS_KEY):
             _show_new_links(study, made)
 
 
 def _choose_holder(study: Study, whom: str) -> str | None:
     if whom == _ONE:
         hint = "Choose, or type the ID of someone new"
-        return st.selectbox("Participant", participants(study), None, placeholder=hint, accept_new_options=True)
+        return st.selectbox(
+            "Participant",
+            participants(study),
+            None,
+            key="link for",
+            on_change=forget_new_links,
+            placeholder=hint,
+            accept_new_options=True,
+        )
     if whom == _REVIEWER:
-        return st.selectbox("Reviewer", list(links.reviewers(study)), placeholder="Add a reviewer first")
+        return st.selectbox(
+            "Reviewer", list(links.reviewers(study)), on_change=forget_new_links, placeholder="Add a reviewer first"
+        )
     return "owner" if whom == _OWNER or participants(study) else None
 
 
@@ -101,11 +121,12 @@ def _show_new_links(study: Study, made: _NewLinks) -> None:
         if made.role == "participant":
             table = merge_table(addresses).encode("utf-8-sig")
             st.download_button("Table for a mail merge", table, "links.csv", "text/csv", icon=":material/table:")
-        st.button("Done", type="tertiary", on_click=st.session_state.pop, args=(NEW_LINKS_KEY,))
+        st.button("Done", type="tertiary", on_click=forget_new_links)
 
 
-def _days_utc(times: list[float | None]) -> pd.Series:
-    return pd.to_datetime(pd.Series(times, dtype=float), unit="s").dt.strftime("%Y-%m-%d")
+def _in_browser_zone(times: list[float | None], format: str = "%Y-%m-%d %H:%M") -> pd.Series:
+    zone = timezone(-timedelta(minutes=st.context.timezone_offset or 0))
+    return pd.to_datetime(pd.Series(times, dtype=float), unit="s", utc=True).dt.tz_convert(zone).dt.strftime(format)
 
 
 def show_links(study: Study) -> None:
@@ -115,13 +136,14 @@ def show_links(study: Study) -> None:
     table = pd.DataFrame(
         {
             "For": [f"{link.name} (this browser)" if link.key == mine else link.name for link in listed],
+            "Ends in": [f"…{link.ending}" if link.ending else "" for link in listed],
             "Role": [link.role for link in listed],
             "State": [link.state for link in listed],
-            "Made": _days_utc([link.at for link in listed]),
-            "Expires": _days_utc([link.expires_at for link in listed]).fillna("never"),
-            "Last opened": _days_utc([link.opened_at for link in listed]).fillna(""),
+            "Made": _in_browser_zone([link.at for link in listed]),
+            "Expires": _in_browser_zone([link.expires_at for link in listed], "%Y-%m-%d").fillna("never"),
+            "Last opened": _in_browser_zone([link.opened_at for link in listed]).fillna(""),
         }
-    )
+    ).drop(columns=[] if ended_too else "State")
     # Rows are ticked by position, so a list that changed must start without ticks.
     key = f"links {hash(tuple((link.key, link.state, link.expires_at) for link in listed))}"
     ticked = st.dataframe(table, hide_index=True, on_select="rerun", key=key).selection.rows

@@ -1,4 +1,4 @@
-"""Requests to run_withdrawal, and the button that erases a participant."""
+"""Requests to withdraw, and the button that erases a participant."""
 
 from datetime import UTC, datetime
 
@@ -10,8 +10,11 @@ from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import backups_holding, run_withdrawal, withdrawal_times
 from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.views.jobs import show_job
-from modedetect.views.links import NEW_LINKS_KEY
+from modedetect.views.links import forget_new_links
 from modedetect.views.text import escape_markdown
+
+_JOB_KEY = "withdrawal to report"
+"""The session's key for the job whose outcome is shown, until someone else is chosen."""
 
 
 def _day(at: float) -> str:
@@ -29,22 +32,24 @@ def show_withdrawal_requests(study: Study) -> None:
 
 def withdrawal_form(study: Study) -> None:
     st.caption("Erases a participant's fixes, labels, notes and links, and retires the models fitted to them.")
-    requests = open_requests(study)
+    requests, times = open_requests(study), withdrawal_times(study)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         participant = st.selectbox(
             "Who withdraws",
             list(dict.fromkeys([*requests, *participants(study)])),
             None,
             lambda id: f"{id} (asked to withdraw)" if id in requests else id,
+            key=f"who withdraws {len(times)}",
+            on_change=lambda: st.session_state.pop(_JOB_KEY, None),
             placeholder="Choose a participant",
         )
         if st.button("Withdraw…", icon=":material/person_remove:", disabled=participant is None) and participant:
             _confirmation(study, participant)
     job = show_job(study, "withdraw")
-    if job and job.state == "done":
+    if job and job.state == "done" and job.key == st.session_state.get(_JOB_KEY):
         st.success("The participant is erased. Delete their original files, and exports that hold them, yourself.")
         _backups(job.result)
-    if times := withdrawal_times(study):
+    if times:
         st.caption(f"Withdrawals so far: {len(times)}, the last on {_day(times[-1])}.")
 
 
@@ -58,7 +63,7 @@ def _backups(backups: list[tuple[str, float]]) -> None:
 def _confirmation(study: Study, participant: str) -> None:
     st.markdown(
         f"Everything of **{escape_markdown(participant)}** is erased from the study, and models fitted to their labels "
-        "are retired. This cannot be undone."
+        "are retired. This cannot be undone. Their original files, and exports that hold them, are yours to delete."
     )
     _backups(backups_holding(study, participant))
     with st.form("confirm withdrawal", border=False):
@@ -68,7 +73,7 @@ def _confirmation(study: Study, participant: str) -> None:
     if typed.strip() != participant:
         st.error("That is not their ID. Nothing was erased.")
         return
-    st.session_state.pop(NEW_LINKS_KEY, None)
+    forget_new_links()
     # The job's title outlives the erasure, so it must not name them.
-    start_job(study, "withdraw", "Withdrawal", run_withdrawal, participant)
+    st.session_state[_JOB_KEY] = start_job(study, "withdraw", "Withdrawal", run_withdrawal, participant)
     st.rerun()

@@ -5,8 +5,9 @@ import streamlit as st
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.figures.confusion import matrices
-from modedetect.figures.rule_regions import KMH, rule_plot
+from modedetect.figures.rule_regions import rule_plot
 from modedetect.methods.settings import SPEED_LIMITS, RuleLimits, with_paper_speeds
+from modedetect.settings import KMH
 from modedetect.study.access import Study
 from modedetect.study.scoring.tuning import (
     by_thresholds,

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from modedetect.errors import Refusal
+from modedetect.modes import Modes
 from modedetect.settings import Section
 from modedetect.study.access import Study
 from modedetect.study.settings import change_settings, read_settings
@@ -53,8 +54,7 @@ def section_form(
         for row in range(0, len(names), _COLUMNS):
             for column, name in zip(st.columns(_COLUMNS), names[row : row + _COLUMNS], strict=False):
                 with column:
-                    value = getattr(current, name)
-                    values[name] = _input(name, fields[name], value, f"{section.key} {name} {value}")
+                    values[name] = _input(study, current, name, fields[name])
         buttons = st.container(horizontal=True)
         save = buttons.form_submit_button("Save", type="primary", key=f"save {section.key}")
         if reset and buttons.form_submit_button(reset, key=f"reset {section.key}"):
@@ -64,17 +64,29 @@ def section_form(
                 change_settings(study, section, **values)
 
 
-def _input(name: str, field: dict[str, Any], value: Any, key: str) -> Any:
-    label, note = field["title"], field.get("description")
+def _input(study: Study, current: Section, name: str, field: dict[str, Any]) -> Any:
+    """Show the widget for one field, given its JSON schema, and return its value in the stored unit."""
+    value, note = getattr(current, name), field.get("description")
+    (label, factor), key = current.displayed(name), f"{current.key} {name} {value}"
     if name == "timezone":
         return zone_input(label, value, key)
     if "enum" in field:
         return st.selectbox(label, field["enum"], field["enum"].index(value), help=note, key=key)
+    if field["type"] == "array":
+        # A list that declares no `choices` is a list of modes.
+        choices = field.get("choices") or {mode: mode for mode in read_settings(study, Modes).names}
+        chosen = [one for one in value if one in choices]
+        return st.multiselect(label, choices, chosen, choices.__getitem__, key, note, placeholder="None")
     if field["type"] == "boolean":
         return st.toggle(label, value, help=note, key=key)
     if field["type"] == "string":
         return st.text_input(label, value, field.get("maxLength"), help=note, key=key)
-    number: Any = int if field["type"] == "integer" else float
-    low, high = (None if bound not in field else number(field[bound]) for bound in ("minimum", "maximum"))
-    step, shape = (1, "%d") if number is int else (0.05 if value <= 1 else 0.5 if value < 20 else 5.0, "%g")
-    return st.number_input(label, low, high, number(value), step, shape, help=note, key=key)
+    if field["type"] == "integer":
+        return st.number_input(label, field.get("minimum"), field.get("maximum"), value, 1, help=note, key=key)
+    low, high, shown = (
+        None if one is None else round(float(one) * factor, 3)
+        for one in (field.get("minimum"), field.get("maximum"), value)
+    )
+    step = 0.05 if value * factor <= 1 else 0.5 if value * factor < 100 else 5.0
+    typed = st.number_input(label, low, high, shown, step, "%g", help=note, key=key)
+    return value if typed is None or typed == shown else round(typed / factor, 4)
