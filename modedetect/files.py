@@ -56,8 +56,9 @@ def draft_folder(path: Path) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """Delete the drafts of a path, and the journals that SQLite keeps beside a draft."""
-    pattern = re.compile(rf"{DRAFT_PREFIX}{re.escape(path.name)}(-journal|-wal|-shm)?")
+    """Delete the drafts of a path, SQLite's journals of them, and the drafts of companions: legs-csv-codebook.csv."""
+    name, companion = re.escape(path.name), re.escape(f"{path.stem}-{path.suffix[1:].lower()}-")
+    pattern = re.compile(rf"{DRAFT_PREFIX}({name}(-journal|-wal|-shm)?|{companion}.+)")
     for draft in path.parent.glob(".draft-*"):
         if pattern.fullmatch(draft.name):
             with suppress(FileNotFoundError):

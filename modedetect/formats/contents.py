@@ -7,17 +7,11 @@ whole seconds (int64); it includes its start and excludes its end.
 from dataclasses import dataclass, field
 from typing import Literal
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from modedetect.errors import Refusal
 
 FIX_COLUMNS = ["t", "lat", "lon", "logged_speed", "accuracy"]
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A study's folder: its layout, its transactions and locks, and making and opening one."""
 
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
@@ -76,9 +75,6 @@ class Folder:
     def lock(self, name: str = "data") -> BaseFileLock:
         """Return a lock between processes. The thread that holds it may acquire it again."""
         return FileLock(self.path / LOCKS_DIR / f"{name}.lock", is_singleton=True)
-
-    def scratch(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.scratch_dir))
 
     def uid(self) -> str:
         """Return the study's random ID, which stays the same in its backups."""

@@ -1,13 +1,15 @@
 """modedetect deletes and replaces only what it made."""
 
 import sqlite3
+import subprocess
+import sys
 import uuid
 from contextlib import closing
 
 import pandas as pd
 import pytest
 
-from modedetect.api import Refusal, backup, check, import_traces, open_study, participants, restore, withdraw
+from modedetect.api import Refusal, backup, check, export, import_traces, open_study, participants, restore, withdraw
 from modedetect.store import scratch, withdrawal
 from modedetect.store.mentions import redact_file_name
 from modedetect.study.access import require_participant
@@ -38,6 +40,16 @@ def test_an_import_and_a_withdrawal_leave_the_users_files_in_the_study(study):
     assert all(path.is_file() for path in [trace, table, *own])
     assert not left_by_a_kill.exists()
     assert not check(open_study(root))
+
+
+def test_a_study_or_backup_inside_an_imported_folder_does_not_become_a_participant(tmp_path):
+    write(tmp_path / "P1.csv", walk("08:00"))
+    study = open_study(tmp_path / "study")
+    import_traces(study, [tmp_path / "P1.csv"])
+    backup(study, tmp_path / "b.zip")
+    outcomes = import_traces(study, [tmp_path, study.folder.fixes_dir])
+    assert sorted(outcome.status for outcome in outcomes) == ["skipped", "skipped", "unchanged"]
+    assert participants(study) == ["P1"]
 
 
 def test_an_imagery_upload_replaces_only_the_last_upload(empty_study, tmp_path):
@@ -80,6 +92,40 @@ def test_a_folder_with_only_a_system_file_can_become_a_study(empty_study, tmp_pa
         (folder / name).write_text("x")
         assert not check(make(folder))
         assert (folder / name).read_text() == "x"
+
+
+def test_an_export_replaces_no_part_of_any_study_and_no_backup(study, empty_study, tmp_path):
+    backup(study, tmp_path / "b.zip")
+    root, before = study.folder.path, contents(tmp_path)
+    databases = [root / "study.sqlite", root / "fixes" / ".." / "derived.sqlite", root / "study.sqlite-wal"]
+    for path in [*databases, empty_study.folder.path / "study.sqlite", tmp_path / "b.zip"]:
+        with pytest.raises(Refusal, match="Name another file"):
+            export(study, "model", path)
+    with pytest.raises(Refusal, match="belongs to the study"):
+        export(study, "fixes", next(study.folder.fixes_dir.iterdir()))
+    assert contents(tmp_path) == before
+    assert export(study, "labels", root / "labels.csv").files[0].is_file()
+
+
+@pytest.mark.parametrize(
+    ("killed", "afterwards"),
+    [
+        ("export(study, 'fixes', out / 'fixes.gpkg')", "export(study, 'labels', out / 'labels.xlsx')"),
+        ("backup(study, out / 'b.zip')", "withdraw(study, 'S01')"),
+    ],
+)
+def test_what_a_killed_export_or_backup_leaves_is_deleted_by_the_next_job(study, tmp_path, killed, afterwards):
+    out = tmp_path / "out"
+    out.mkdir()
+    script = f"""import os, sys, pathlib
+from modedetect.api import *
+study, out = open_study(sys.argv[1]), pathlib.Path(sys.argv[2])
+os.fsync = lambda file: os._exit(9)
+{killed}"""
+    assert subprocess.run([sys.executable, "-c", script, study.folder.path, out], check=False).returncode == 9
+    assert list(out.glob(".*"))
+    eval(afterwards, {"export": export, "withdraw": withdraw, "study": study, "out": out})
+    assert not list(out.glob(".*"))
 
 
 def test_a_rerun_deletes_the_drafts_of_its_own_file_only(empty_study, tmp_path):

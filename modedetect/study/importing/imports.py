@@ -14,6 +14,7 @@ from modedetect.formats.sources.archives import release_archives
 from modedetect.formats.sources.finding import Source, find_sources
 from modedetect.progress import Progress, silent
 from modedetect.store.fix_files import delete_unused_fix_files
+from modedetect.store.own_sources import without_study_files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.assignment import AssignedFile, Assignment, assign_files, parse_id_from
 from modedetect.study.importing.outcomes import Outcome
@@ -58,7 +59,9 @@ def open_sources(paths: Iterable[str | Path], uploaded: bool = False) -> Iterato
     """Yield the files in and below some paths, and the outcomes of those that cannot be opened."""
     try:
         sources, refusals = find_sources(paths, uploaded)
-        yield sources, [Outcome(name, "refused", cause) for name, cause in refusals]
+        sources, studies = without_study_files(sources)
+        skipped = [Outcome(name, "skipped", "It is a study or a backup, and not a set of traces.") for name in studies]
+        yield sources, [Outcome(name, "refused", cause) for name, cause in refusals] + skipped
     finally:
         release_archives()
 

@@ -15,6 +15,7 @@ from modedetect.formats.reading import may_hold_fixes
 from modedetect.formats.sources.decoding import encoding_named
 from modedetect.formats.sources.file_names import is_companion
 from modedetect.formats.sources.finding import Source
+from modedetect.intervals import DAY_S
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import uploads
 from modedetect.store.fix_files import delete_unused_fix_files
@@ -38,7 +39,7 @@ from modedetect.study.people.withdrawal import readmit
 Kind = Literal["traces", "labels", "stops", "deployments"]
 SAME_PERSON = "/same"
 """The answer that files are a participant's although they put them in two places at once."""
-_ABANDONED_AFTER_S = 24 * 3600
+_ABANDONED_AFTER_S = DAY_S
 _CHECKS: dict[str, Callable[[str], str]] = {"timezone": parse_trace_zone, "encoding": encoding_named}
 
 

@@ -1,7 +1,6 @@
 """The download of a participant's own data."""
 
 import io
-import shutil
 import zipfile
 
 import pandas as pd
@@ -10,6 +9,7 @@ from modedetect.exports.delimited import write_csv
 from modedetect.exports.time_formats import to_utc
 from modedetect.exports.writing import TableSpec, write_table
 from modedetect.progress import silent
+from modedetect.store.scratch import temporary_folder
 from modedetect.study.access import Study
 from modedetect.study.participants import timezone_of
 from modedetect.study.people.my_trips import acting_participant
@@ -30,8 +30,8 @@ _TABLES = {
 def zip_own_data(study: Study) -> bytes:
     """Return a zip of the acting participant's fixes, legs, and own answers and notes, as CSV."""
     participant = acting_participant(study)
-    folder, packed = study.folder.scratch(), io.BytesIO()
-    try:
+    packed = io.BytesIO()
+    with temporary_folder(study.folder) as folder:
         for name, columns in _TABLES.items():
             pieces = (piece[columns] for piece in table_batches(study, TableOptions(name), silent))
             spec = TableSpec(name, read_result_settings(study).travel_modes, "", provenance(study, as_of_text(study)))
@@ -40,8 +40,6 @@ def zip_own_data(study: Study) -> bytes:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(folder.iterdir()):
                 archive.write(file, file.name)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
     return packed.getvalue()
 
 

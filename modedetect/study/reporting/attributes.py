@@ -3,29 +3,19 @@
 import unicodedata
 from collections import Counter
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
-from pydantic import Field
 
 from modedetect.errors import Refusal
 from modedetect.formats.garbled_text import undecoded_cells
 from modedetect.formats.reading import read_participants
 from modedetect.formats.sources.finding import find_sources
-from modedetect.settings import Section
+from modedetect.store import attributes
 from modedetect.store.scratch import temporary_file
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.settings import read_settings_of_each, write_settings_of_each
 
 MAX_COLUMNS = 500
-
-
-class Attributes(Section):
-    """One participant's row of the table. It is erased with them."""
-
-    key: ClassVar[str] = "attributes"
-
-    values: dict[str, str] = Field(default_factory=dict)
 
 
 class AttributeMatch(NamedTuple):
@@ -54,7 +44,8 @@ def import_attributes(study: Study, path: str | Path, encoding: str | None = Non
     sources, refusals = find_sources([path])
     if refusals or len(sources) != 1:
         raise Refusal(": ".join(refusals[0]) if refusals else f"{Path(path).name}: give one table, as CSV or Excel.")
-    name, people = Path(path).name, list(visible_participants(study))
+    keys = visible_participants(study)
+    name, people = Path(path).name, list(keys)
     try:
         table = read_participants(sources[0], encoding).set_index("participant")
     except Refusal as refusal:
@@ -69,9 +60,8 @@ def import_attributes(study: Study, path: str | Path, encoding: str | None = Non
     if not row_of:
         hint = f"Its IDs look like {people[0]}." if people else "Import the traces first."
         raise Refusal(f"{name}: none of these participants is in the study. {hint}")
-    old, rows = read_settings_of_each(study, Attributes), table.to_dict("index")
-    new = {id: Attributes(values=rows[row_of[id]] if id in row_of else {}) for id in people}
-    write_settings_of_each(study, {id: value for id, value in new.items() if value != old.get(id)})
+    rows = table.to_dict("index")
+    attributes.replace(study.folder, {keys[id]: rows[row] for id, row in row_of.items()})
     unknown = sorted(set(rows) - set(row_of.values()))
     undecoded = undecoded_cells(sources[0], [*table.columns, *table.to_numpy().ravel()])
     return AttributeMatch(
@@ -96,5 +86,6 @@ def _matches(people: list[str], rows: list[str]) -> dict[str, str]:
 def read_attributes(study: Study) -> pd.DataFrame:
     """Return the stored table as text, indexed by participant. A missing value is an empty text."""
     require_owner(study)
-    rows = {id: own.values for id, own in read_settings_of_each(study, Attributes).items()}
+    stored = attributes.read(study.folder)
+    rows = {id: stored.get(key, {}) for id, key in visible_participants(study).items()}
     return pd.DataFrame(list(rows.values()), index=list(rows), dtype=str).fillna("")

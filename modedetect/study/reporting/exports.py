@@ -23,6 +23,7 @@ from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_path
+from modedetect.study.upkeep import writing_output
 from modedetect.timeline.days import Calendar
 
 TABLES = {
@@ -75,7 +76,8 @@ def export(
     if what not in ("model", "report"):
         _check_table(what, coordinates, share, checked_ending(path) in MAP_ENDINGS)
     share = share and what != "model"
-    with _locked_snapshot(study, what, share, as_of, progress_part(progress, 0, 0.3)) as snapshot:
+    preparing = progress_part(progress, 0, 0.3)
+    with writing_output(study, path, preparing), _locked_snapshot(study, what, share, as_of, preparing) as snapshot:
         stamp, files, writing = as_of_text(snapshot), [path], progress_part(progress, 0.5, 1)
         masker = Masker(snapshot, progress_part(progress, 0.3, 0.5)) if share else None
         warnings = _warnings(snapshot, as_of)
