@@ -35,7 +35,8 @@ _COMPANIONS = re.compile(
         | (participants|recordings|deployments|activities|profile)\.(csv|xlsx)
         | meta/(time|device)\.csv
         | (settings|timeline\ edits|encrypted\ backups|tombstones)\.(json|csv|txt)
-        | semantic\ location\ history/.*
+        | semantic\ location\ history/.* | [^/]*_pipelinestate_[^/]*
+        | registry | (survey_answers|survey_timings|audio_recordings|app_log|ios_log)/.*
         | export(_cda)?\.xml | electrocardiograms/.*
     )""",
     re.I | re.X,
@@ -87,13 +88,21 @@ def geolife_level(levels: Sequence[str]) -> int | None:
     return len(folders) - 1 if stem.lower() == "labels" and folders and folders[-1].isdigit() else None
 
 
+def beiwe_level(levels: Sequence[str]) -> int | None:
+    """Return which of a file's folders is the participant's in a Beiwe download: ID/gps/2024-06-15 10_00_00.csv."""
+    is_hour = re.match(r"\d{4}-\d\d-\d\d[ T_]\d\d[_:]00[_:]00", levels[-1])
+    return len(levels) - 3 if is_hour and len(levels) > 2 and levels[-2] == "gps" else None
+
+
 def id_level(levels: Sequence[str], given_level: int, archived: bool) -> int:
     """Return which of `levels`, a file's folders and then its own name, is its participant's ID.
 
     `given_level` is that of the file, folder or archive that was given, and `archived` says that it is an archive.
     """
-    if (level := geolife_level(levels)) is not None:
+    if (level := geolife_level(levels)) is not None or (level := beiwe_level(levels)) is not None:
         return level
+    if len(levels) > 3 and re.fullmatch(r"20\d\d/[01]\d/[0-3]\d", "/".join(levels[-3:])):
+        return len(levels) - 4  # A server that keeps a file a day, in folders of years and months.
     last = len(levels) - 1
     own = [level for level in range(given_level + 1, last) if not _is_app_folder(levels[level], levels[level - 1])]
     if own:

@@ -1,6 +1,7 @@
 """Find the files of an import in folders and archives, and group those that are read together."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections import Counter, defaultdict
@@ -27,7 +28,7 @@ class Source:
     participant: str
     place: ByteLocation
     parts: tuple["Source", ...] = ()
-    """The files that belong with it: the rest of a GTFS feed or shapefile, or phyphox's start time."""
+    """The rest of its GTFS feed or shapefile, its phyphox start time, or the Records.json that it summarises."""
     given_directly: bool = False
     """Whether the user named this file itself, and not a folder or archive that holds it."""
     levels: tuple[str, ...] = ()
@@ -44,6 +45,12 @@ class Source:
     @property
     def in_geolife_tree(self) -> bool:
         return file_names.geolife_level(self.levels) is not None
+
+    @property
+    def has_assigned_id(self) -> bool:
+        """Whether its path holds an ID that GeoLife or Beiwe gave out, which is one person in any higher folder."""
+        level = file_names.beiwe_level(self.levels)
+        return self.in_geolife_tree or (level is not None and bool(re.fullmatch("[a-z0-9]{8}", self.levels[level])))
 
     def path_to(self, level: int | None = None) -> str:
         """Return `name` as far as one of its levels, marked so that it differs from that of its namesakes."""
@@ -234,6 +241,10 @@ def _attach_parts(sources: list[Source]) -> list[Source]:
         elif source.file_name.endswith(".csv") and "time.csv" in meta:
             parts = [meta["time.csv"]]
         attached.update(parts)
+        # Google's Records.json is read in its own right, so it is not counted as attached.
+        takeout = folders.get((folder.rpartition("/Semantic Location History")[0], source.namesake), {})
+        if "/Semantic Location History" in folder and "records.json" in takeout:
+            parts = [takeout["records.json"]]
         grouped.append(replace(source, parts=tuple(parts)) if parts else source)
     return [source for source in grouped if source not in attached]
 

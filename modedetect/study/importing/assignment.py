@@ -145,7 +145,7 @@ def _way_to_id(source: Source) -> dict[int, str]:
 def _use_higher_folders(files: Sequence[AssignedFile], known: Collection[str]) -> list[AssignedFile]:
     """Where one ID would cover traces under different higher folders, take the highest level that differs."""
     ways: dict[str, dict[tuple[str, ...], list[Source]]] = defaultdict(lambda: defaultdict(list))
-    for source in (file.source for file in files if not file.source.in_geolife_tree):
+    for source in (file.source for file in files if not file.source.has_assigned_id):
         ways[source.participant.casefold()][tuple(map(str.casefold, _way_to_id(source).values()))].append(source)
     personal: set[tuple[str, ...]] = set()
     shared: set[str] = set()
@@ -165,7 +165,7 @@ def _use_personal_folder(
     source, id = file.source, file.source.participant.casefold()
     is_word = id not in known and not re.search(r"\d", without_period(id))
     way: tuple[str, ...] = ()
-    for level, name in _way_to_id(source).items() if (id in shared or is_word) and not source.in_geolife_tree else ():
+    for level, name in _way_to_id(source).items() if (id in shared or is_word) and not source.has_assigned_id else ():
         way += (name.casefold(),)
         is_enrolled = id not in shared and level >= source.given_level and way[-1] in known
         if way[-1] != id and (way in personal or is_enrolled):
