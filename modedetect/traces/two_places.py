@@ -12,7 +12,7 @@ from modedetect.traces.geometry import to_xyz
 
 SPACING_S = 20
 APART_M, TOGETHER_M = 1000, 500
-POOR_ACCURACY_M = 100
+POOR_ACCURACY_M, MOVING_STEP_M = 100, 20
 NEAR_IN_TIME_S = 900
 """A fix is compared with the other track only if that has a fix this near in time."""
 SILENCE_S = 3600
@@ -42,9 +42,12 @@ def find_separation(one: np.ndarray, other: np.ndarray) -> Separation | None:
     """Return when two thinned tracks were far apart while both travelled, or None if they can be one person's."""
     if min(one.shape[1], other.shape[1]) <= STEPS:
         return None
-    t, distance, doubt = _distances(one, other)
-    apart = distance - doubt > APART_M
-    meetings = np.cumsum(distance < TOGETHER_M)[apart]
+    t, distance, step = _distances(one, other)
+    apart = distance - step > APART_M  # Between two fixes, the other may be anywhere along its step.
+    together = distance < TOGETHER_M
+    if (together & (step > MOVING_STEP_M)).sum() > apart.sum():
+        return None  # They mostly travel together, and one has lost its way for a while, as in a tunnel.
+    meetings = np.cumsum(together)[apart]
     t, distance = t[apart], distance[apart]
     breaks = np.flatnonzero((np.diff(meetings) > 0) | (np.diff(t) > SILENCE_S)) + 1
     for rows in np.split(np.arange(len(t)), breaks):
@@ -59,16 +62,16 @@ def _between(track: np.ndarray, start: float, end: float) -> np.ndarray:
 
 
 def _distances(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the times of `one` that can be compared, the distances to `other`, and by how much those may be off."""
+    """Return the times of `one` that can be compared, the distances to `other`, and the length of its step then."""
     t, lat, lon = _between(one, other[0, 0], other[0, -1])
     after = np.searchsorted(other[0], t).clip(1)
     since, until = t - other[0, after - 1], other[0, after] - t
     previous, following = (to_xyz(*other[1:, rows]) for rows in (after - 1, after))
     nearest = np.where((since < until)[:, None], previous, following)
     distance = np.linalg.norm(to_xyz(lat, lon) - nearest, axis=1)
-    doubt = np.linalg.norm(following - previous, axis=1)
+    step = np.linalg.norm(following - previous, axis=1)
     near = np.minimum(since, until) <= NEAR_IN_TIME_S
-    return t[near], distance[near], doubt[near]
+    return t[near], distance[near], step[near]
 
 
 def _travels(track: np.ndarray) -> bool:

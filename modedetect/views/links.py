@@ -10,7 +10,7 @@ import streamlit as st
 from modedetect.errors import Refusal
 from modedetect.exports.invitations import merge_table, qr_code, sheets
 from modedetect.study.access import Role, Study
-from modedetect.study.participants import participants
+from modedetect.study.participants import participants, validate_id
 from modedetect.study.people import links
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.views.text import escape_markdown
@@ -97,6 +97,7 @@ def _make(study: Study, whom: str, name: str, days: int | None) -> _NewLinks:
     if whom == _ALL:
         return _NewLinks("participant", links.make_links_for_all(study, days))
     role: Role = "participant" if whom == _ONE else "reviewer" if whom == _REVIEWER else "owner"
+    name = validate_id(study, name) if role == "participant" else name
     return _NewLinks(role, {name: links.make_link(study, role, name, days)})
 
 

@@ -70,7 +70,7 @@ def _confirmation(study: Study, participant: str) -> None:
         typed = st.text_input("Type the participant's ID to confirm")
         if not st.form_submit_button("Erase for good", type="primary"):
             return
-    if typed.strip() != participant:
+    if typed.strip().casefold() != participant.casefold():
         st.error("That is not their ID. Nothing was erased.")
         return
     forget_new_links()

@@ -25,7 +25,7 @@ def choose(page, label, text):
     page.get_by_role("option", name=text).first.click()
 
 
-def test_dropped_files_ask_their_zone_once_with_a_map_and_a_bad_one_is_named(serve, visit, empty_study, tmp_path):
+def test_dropped_files_ask_about_zones_owners_and_encodings_and_a_bad_one_is_named(serve, visit, empty_study, tmp_path):
     page = traces(serve, visit, empty_study)
     files = [write(tmp_path / f"{id}.csv", walk(start), zone="") for id, start in (("A", "08:00"), ("B", "09:00"))]
     files.append(table(tmp_path / "__bad__ {{7+7}}.gpx", "<gpx></gpx>"))
@@ -40,6 +40,24 @@ def test_dropped_files_ask_their_zone_once_with_a_map_and_a_bad_one_is_named(ser
     expect(page.get_by_text("__bad__ {{7+7}}.gpx")).to_be_visible()
     expect(page.locator(".js-plotly-plot .ytick").filter(has_text=re.compile(r"\w"))).to_have_text(["A", "B"])
     assert (times(empty_study, "B")[0], stale_detections(empty_study)) == (at("07:00"), {})
+
+    stranger = write(tmp_path / "later/A.csv", walk("06:00", lon=5.5))
+    diary = tmp_path / "diary.csv"
+    diary.write_bytes("participant,start,end,mode\na,2024-06-04T06:00Z,2024-06-04T06:09Z,vélo\n".encode("cp1252"))
+    uploader(page, "Drop files or zips").set_input_files([stranger, diary])
+    expect(page.get_by_text("It would put A in two places at once")).to_be_visible()
+    expect(page.get_by_text("Whose each file will be")).to_be_visible()
+    expect(page.get_by_text("--participant")).to_have_count(0)
+    page.get_by_text("Yes, another participant's").click()
+    choose(page, "Participant", "C")
+    page.get_by_role("button", name="Continue").click()
+    page.get_by_text("vélo · Western European (cp1252)").click()
+    page.wait_for_timeout(1000)
+    page.get_by_role("button", name="Continue").click()
+    expect(
+        page.get_by_text("Imported 60 fixes and 1 label from 2 files, for 2 participants (A and C).")
+    ).to_be_visible()
+    page.wait_for_timeout(1000)
 
     page.get_by_text("Remembered answers (1)").click()
     page.get_by_role("button", name="Forget").click()

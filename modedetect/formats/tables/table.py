@@ -110,10 +110,10 @@ class Table:
         names = suited or self.names
         listed = ", ".join(f"'{name[:40]}'" for name in names[:_LISTED]) + ", ..." * (len(names) > _LISTED)
         return Question(
-            f"{problem}. {'The candidates' if suited else 'Its columns'} are {listed}. "
-            f"Say which it is with --column {role}=NAME.",
+            f"{problem}. {'The candidates' if suited else 'Its columns'} are {listed}.",
             f"columns.{role}",
             tuple(choices or dict.fromkeys([*suited, *self.names])),
+            hint=f"Say which it is with --column {role}=NAME.",
         )
 
     def blocks(self, roles: Mapping[Key, int | None]) -> Iterator[dict[Key, Column]]:

@@ -82,7 +82,8 @@ def is_valid_position(lat: Floats, lon: Floats) -> Bools:
 def build_trace(format: str, records: Records, answers: Answers, report: ReadReport) -> TraceFile:
     """Return the usable records as a trace: sorted, in UTC and in m/s. `records` is modified, to save memory."""
     _keep_valid(records, report)
-    _mend_dates(records, "no" if format == "GeoLife" else answers.rollover, report)  # GeoLife really is that old.
+    if not format.startswith("Google"):  # Its times are a phone's, not a receiver's, and a history may pause for years.
+        _mend_dates(records, "no" if format == "GeoLife" else answers.rollover, report)  # GeoLife really is that old.
     zone = None
     if records.local is not None and records.local.any():
         readings = records.t[records.local]

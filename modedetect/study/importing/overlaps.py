@@ -58,6 +58,7 @@ class StoredTraces:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._slices = cache(self._read_slices)
+        self._origins: dict[str, set[str]] = {}
 
     def _read_slices(self, participant: str) -> list[Slice]:
         key = participants.find(self._folder, participant)
@@ -68,6 +69,13 @@ class StoredTraces:
 
     def _read_days(self, slices: Sequence[Slice]) -> Iterator[np.ndarray]:
         return (read_slices(self._folder.fixes_dir, [one])[FIX_COLUMNS].to_numpy().T for one in slices)
+
+    def origins(self, participant: str) -> set[str]:
+        """Return the names of the files, folders or zips that were given when a participant's fixes were imported."""
+        if participant not in self._origins:
+            stored = recordings.read(self._folder, {one.recording for one in self._slices(participant)})
+            self._origins[participant] = {recording.name.partition("/")[0] for recording in stored.values()}
+        return self._origins[participant]
 
     def contain(self, participant: str, days: Sequence[np.ndarray]) -> bool:
         """Return whether a participant's trace has every one of these fixes, as it has those of its own export."""

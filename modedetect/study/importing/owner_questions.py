@@ -1,14 +1,15 @@
-"""The questions on whose a file is: its name is no ID, or it would put someone in two places at once."""
+"""The questions and warnings on whose a file is: its name may be no ID, or it may merge two people."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
 import numpy as np
 
-from modedetect.formats.sources.file_names import start_of
+from modedetect.formats.sources.file_names import start_of, without_extensions, without_period
 from modedetect.study.importing.assignment import COLUMN, EACH_FILE, NAME, START, AssignedFile, path_choices
-from modedetect.study.importing.outcomes import OpenQuestion, Outcome
+from modedetect.study.importing.outcomes import OpenQuestion, Outcome, join_names
 from modedetect.study.importing.overlaps import Clash, StoredTraces, Track, find_clashes, new_track
 from modedetect.study.importing.ownership import DeploymentsByDevice, deployments_of
 from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording
@@ -28,6 +29,27 @@ def ask_whose(assigned: AssignedFile, file: ParsedFile) -> Outcome:
         cause = "The participant's ID could be the whole name of the file, or only its start."
         hint = "Say which with --id-from name or --id-from start, or name the participant with --participant."
     return Outcome(file.outcome.name, "refused", cause, question=question, hints={cause: hint})
+
+
+def warn_of_merging(assigned: AssignedFile, file: ParsedFile, stored: StoredTraces) -> None:
+    """Warn where a file may bring two people under one ID, though nothing in its fixes shows it."""
+    source, new = assigned.source, [part for part in file.parts if part.is_new]
+    in_column = sorted({part.in_column for part in new if part.in_column})
+    if assigned.by == "user" and len(in_column) > 1:
+        file.outcome.warn(
+            f"Its participant column names {join_names(in_column)}, but all went to {source.participant}."
+        )
+    is_word = not re.search(r"\d", source.participant) and source.id_level > source.given_level
+    if new and not in_column and assigned.by == "path" and is_word:
+        participant = str(new[0].recording.filed_as)
+        origins = stored.origins(participant)
+        names = {without_period(without_extensions(name)) for name in origins}
+        if origins and without_period(source.levels[source.given_level]) not in names:
+            file.outcome.warn(
+                f"It joins {participant}, whose earlier files came from {join_names(sorted(origins), 2)}. "
+                "If it is someone else's, move it on Traces.",
+                hint="Or use `modedetect recordings --move-to`.",
+            )
 
 
 def ask_about_two_places(
@@ -85,8 +107,10 @@ def _hint(overrides_column: bool, path_ids: dict[str, str]) -> str:
     if overrides_column:
         hint = "To go by its participant column, leave out --participant."
     else:
-        levels = ", ".join(answer[1:] for answer in path_ids)
-        by_path = f", or take the ID from another part of its path with --id-from ({levels})" * bool(levels)
+        ways = [
+            answer[1:] if answer in (NAME, START) else f"{answer[1:]} (for {id})" for answer, id in path_ids.items()
+        ]
+        by_path = f", or take the ID from its path with --id-from {' or '.join(ways)}" * bool(ways)
         hint = f"If it is someone else's, name them with --participant{by_path}."
     return f"{hint} If it is all one person's, add --same-person."
 

@@ -17,7 +17,7 @@ from modedetect.study.importing.fleet import deployments_by_device
 from modedetect.study.importing.labels import OF_RECORDING, add_labels, imported_edits
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, join_names, outcome_of_refusal
 from modedetect.study.importing.overlaps import StoredTraces
-from modedetect.study.importing.owner_questions import ask_about_two_places, ask_whose
+from modedetect.study.importing.owner_questions import ask_about_two_places, ask_whose, warn_of_merging
 from modedetect.study.importing.ownership import deployments_of, divide_recording, moved_intervals, normalise_id
 from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording
 from modedetect.study.participants import validate_id
@@ -127,9 +127,8 @@ class TraceImporter:
             part.is_new = self._is_new(part.recording, part.weak_id, outcome) and not self._is_contained(
                 part, file, stored
             )
-        merged = sorted({part.in_column for part in file.parts if part.in_column and part.is_new})
-        if assigned.by == "user" and len(merged) > 1 and not self._own:
-            outcome.warn(f"Its participant column names {join_names(merged)}, but all was given to {person}.")
+        if not self._own:
+            warn_of_merging(assigned, file, stored)
 
     def _is_accounted_for(self, file: ParsedFile, name: str) -> bool:
         """Return whether deployments say whose a file is, or the study has it, so that its name does not matter."""

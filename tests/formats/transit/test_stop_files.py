@@ -109,7 +109,10 @@ def test_overpass_routes_may_carry_their_own_geometry(stops):
 
 
 def test_stops_in_a_table_are_bus_stops_unless_it_says_otherwise(stops):
-    got = stops("Name;Y;X;Type\nØstbanen;59,9;10,7;Railway station\nTorg;59,8;10,6;\nLost;;;\n".encode("cp1252"))
+    got = stops(
+        "Name;Y;X;Type\nØstbanen;59,9;10,7;Railway station\nTorg;59,8;10,6;\nLost;;;\n".encode("cp1252"),
+        encoding="cp1252",
+    )
     assert rows(got.stops, "name", "lat", "kind") == [("Østbanen", 59.9, "train"), ("Torg", 59.8, "bus")]
     assert got.dropped == {"no valid position": 1}
 

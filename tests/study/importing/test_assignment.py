@@ -101,6 +101,12 @@ def test_a_second_persons_zip_waits_whole_until_it_is_said_whose_it_is(empty_stu
     assert [o.participants for o in import_traces(empty_study, [second], id_from=1)] == [["p02"]] * 2
 
 
+def test_a_second_zip_that_does_not_overlap_the_first_says_whom_it_joins(empty_study, export):
+    import_traces(empty_study, [export("p01", walk("08:00"))])
+    [second] = import_traces(empty_study, [export("p02", walk("12:00", lon=FAR))])
+    assert second.warnings[0].startswith("It joins activities, whose earlier files came from p01.zip.")
+
+
 def test_one_id_over_a_column_of_several_people_is_asked_about(empty_study, tmp_path):
     path = write(tmp_path / "all.csv", walk("08:00").assign(user="A"), walk("08:00", lon=FAR).assign(user="B"))
     [asked] = import_traces(empty_study, [path], "C")
@@ -113,7 +119,10 @@ def test_a_device_that_is_left_at_home_or_carried_along_is_not_another_person(em
     write(tmp_path / "in/A/phone.csv", walk("08:00", 60, speed=10))
     write(tmp_path / "in/A/tablet.csv", walk("07:30", 120, speed=0))
     write(tmp_path / "in/A/watch.csv", walk("08:00", 60, speed=10, step=120, lon=4.9003))
-    assert [o.status for o in import_traces(empty_study, [tmp_path / "in"])] == ["imported"] * 3
+    lost = walk("08:00", 60, speed=10)
+    lost.loc[100:160, "lon"] = 5.0
+    write(tmp_path / "in/A/lost in a tunnel.csv", lost)
+    assert [o.status for o in import_traces(empty_study, [tmp_path / "in"])] == ["imported"] * 4
 
 
 def test_the_devices_of_one_google_account_never_ask_even_in_a_later_export(empty_study, tmp_path):
