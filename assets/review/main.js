@@ -1,11 +1,11 @@
 // The Review page: puts the editor's parts together inside the Streamlit component.
 
-import { dismissConnectionDialog } from "../connection-dialog.js";
 import { element, fill } from "../dom.js";
 import { Outbox } from "../outbox.js";
 import { forgetPlace, keepAddress, readAddress } from "./address.js";
 import { request } from "./api.js";
 import { commandsFor } from "./commands.js";
+import { dismissConnectionDialog } from "./connection-dialog.js";
 import { details } from "./details.js";
 import { Editor } from "./editor.js";
 import { Edits } from "./edits.js";
@@ -125,7 +125,7 @@ async function begin(app, { place, order, filters, aside, together }, notice) {
   } catch (error) {
     if (signal.aborted) return;
     const fallback = { place: {}, order: order === Order.BLIND ? order : Order.DAY_BY_DAY, filters: NO_FILTERS };
-    if (notice || together) app.root.append(element(".failure", { role: "alert" }, error.message));
+    if (notice || together) app.root.append(element(".failure", { role: "alert" }, notice || error.message));
     else await begin(app, { ...fallback, together }, error.message);
   }
 }

@@ -20,6 +20,7 @@ export function messages(editor) {
   editor.on("state", () => {
     // A button that is drawn again between press and release would miss its click.
     if (editor.tool && editor.tool === shownTool) return;
+    if (editor.tool) fill(message);
     shownTool = editor.tool;
     const blank = editor.day?.detected ? "There are no fixes on this day." : "The modes have not been detected yet.";
     fill(hint, editor.tool ? toolHint(editor) : editor.day && !editor.rows.length && blank);

@@ -44,19 +44,19 @@ function points(trace, axis, [left, right], pixels) {
   return { x, y, few: (to - from) * EVERY_FIX_PX <= pixels };
 }
 
-/** Return the top of the scale in km/h. It fits the selected leg or stretch, or else the legs in view. */
+/** Return the top of the scale in km/h. It fits the selection, but a stay leaves it to any whole legs in view. */
 export function scaleTop({ trace, rows, selected, stretch }, shown) {
-  const chosen = stretch ?? (selected && isLeg(selected) && selected);
-  const legs =
-    chosen && overlap(chosen, shown)
-      ? [chosen]
-      : rows.filter((row) => isLeg(row) && overlap(row, shown) && seconds(row) >= SCALED_FROM_S);
+  const isWhole = (row) => row.start >= shown.start && row.end <= shown.end && seconds(row) >= SCALED_FROM_S;
+  const inView = rows.filter((row) => isLeg(row) && isWhole(row));
+  const chosen = stretch ?? (selected && (isLeg(selected) || !inView.length) && selected);
+  const fitted = chosen && overlap(chosen, shown) ? [chosen] : inView.length ? inView : [shown];
   // A few wild fixes must not flatten the rest.
-  const tops = (legs.length ? legs : [shown]).map(({ start, end }) => {
+  const tops = fitted.map((interval) => {
+    const { start, end } = interval;
     const [first, after] = trace.range({ start: Math.max(start, shown.start), end: Math.min(end, shown.end) });
     const sorted = Float64Array.from(trace.speed.slice(first, after)).sort();
     const at = (share) => sorted[Math.floor((sorted.length - 1) * share)] ?? 0;
-    return Math.min(at(1) * 1.05, at(legs.length ? 0.9 : 0.99) * 1.6);
+    return Math.min(at(1) * 1.05, at(interval.mode && isLeg(interval) ? 0.9 : 0.99) * 1.6);
   });
   return Math.min(Math.max(3.6 * Math.max(...tops), LOWEST_TOP_KMH), HIGHEST_TOP_KMH);
 }

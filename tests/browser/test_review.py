@@ -99,11 +99,19 @@ def test_edits_made_while_the_server_is_down_are_called_unsaved_and_saved_after_
     review.drawn()
     review.press("2")
     review.saved()
-    server.kill()
+    review.page.reload()
+    review.drawn()
+    with review.page.expect_console_message(lambda message: "Streamlit server is not responding" in message.text):
+        server.kill()
     assert labels(routine, columns=["mode"]) == [("bike",)]
+    expect(review.page.get_by_role("dialog")).to_have_count(0)
+    review.options.first.click()
+    review.press("Control+z")
+    review.expect_modes(*COMMUTE, *COMMUTE)
+    review.press("Control+y")
 
     review.press("ArrowDown", "5", "Enter", "6")
-    expect(review.state).to_have_text("Not saved: 2 edits")
+    expect(review.state).to_have_text("Not saved: 4 edits")
     review.expect_modes("bike", "bus", "train", *COMMUTE)
     review.page.mouse.click(600, 5)  # Browsers only warn someone who has used the page.
     with review.page.expect_event("dialog") as warning:
@@ -134,6 +142,12 @@ def test_the_views_are_linked_and_the_mouse_reshapes_legs_without_moving_the_map
     assert page.evaluate("[...document.querySelectorAll('.review')].every((e) => e.scrollHeight <= e.clientHeight)")
     view = review.view()
 
+    page.get_by_role("button", name="Split").click()
+    page.get_by_role("button", name="Cancel").click()
+    mouse.click(*review.on_profile(0.5))
+    review.expect_modes(*COMMUTE, *COMMUTE)
+    review.press("Escape")
+    mouse.move(*review.on_profile(0.51))
     mouse.move(*review.on_profile(0.5))
     expect(review.map.get_by_role("tooltip")).to_have_text(re.compile(r"08:17:\d0 · 36 km/h · ±7 m"))
     mouse.move(*review.on_map(*degrees(800, 3000)))
@@ -170,6 +184,14 @@ def test_the_views_are_linked_and_the_mouse_reshapes_legs_without_moving_the_map
     review.press("h")
     expect(page.get_by_role("dialog").get_by_role("listitem")).to_have_count(8)
 
+    review.press("Escape")
+    top_of_scale = page.locator(".speed .ytick").last
+    expect(top_of_scale).to_have_text("30")
+    review.options.last.click()
+    expect(top_of_scale).to_have_text("10")
+    review.press(*[">"] * 6)
+    expect(review.details).to_contain_text(re.compile("A stretch.*, 3 min"))
+
 
 def test_false_trips_gaps_areas_routes_and_days_at_home_are_labelled_by_key(routine, serve, visit):
     review = Review.open(visit, serve(routine), "participant=P1&day=2025-06-02")
@@ -197,6 +219,22 @@ def test_false_trips_gaps_areas_routes_and_days_at_home_are_labelled_by_key(rout
     expect(dialog).to_contain_text("on 3 days will be marked indoor")
     review.press("Enter")
     expect(review.selected).to_contain_text("indoor")
+
+    page.reload()
+    review.map.get_by_text("Indoor area").click()
+    corner = review.map.locator(".area-handle.corner").first.bounding_box()
+    review.drag((corner["x"] + 6, corner["y"] + 6), review.on_map(*degrees(WORK[0] + 20, WORK[1] + 20)))
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(dialog).to_contain_text("on 3 days will no longer be indoor")
+    review.press("Enter")
+    expect(review.selected).to_contain_text("stationary")
+    review.press("Control+z")
+    expect(page.get_by_text("3 days changed")).to_be_visible()
+    review.press("Shift+A")
+    dialog.get_by_role("button", name="Remove").click()
+    dialog.get_by_role("button", name="Remove the area").click()
+    expect(review.map.locator(".indoor-area")).to_have_count(0)
+    expect(review.selected).to_contain_text("stationary")
 
     review.press("d")
     page.keyboard.type("5 Jun\n")

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from modedetect.study.people.links import assign, make_link
+from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.timelines import read_log
 from tests.browser.reviewing import Review, labels
@@ -33,6 +34,43 @@ def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routi
     review.press("5")
     review.saved()
     assert labels(routine, "P2", ["mode", "present"]) == [("bus", True)]
+
+
+def test_a_queue_keeps_its_count_and_filters_and_the_page_drops_whom_a_reviewer_may_no_longer_see(
+    routine, serve, visit
+):
+    assign(routine, "Lan", ["P1", "P2"])
+    review = Review.open(visit, serve(routine), "order=queue&mode=motorcycle", make_link(routine, "reviewer", "Lan"))
+    page, progress = review.page, review.page.locator(".progress")
+    expect(progress).to_have_text("0 of 12 legs")
+    first = review.selected.get_attribute("id")
+    review.press(*"....s", "Enter")
+    expect(progress).to_have_text("1 of 13 legs")
+    expect(review.selected).to_contain_text("motorcycle?")
+    assert int(review.selected.get_attribute("data-start")) == labels(routine)[0][1]
+    page.get_by_role("toolbar").get_by_role("button", name="Confirm").dblclick(delay=150)
+    expect(progress).to_have_text("2 of 13 legs")
+    expect(review.selected).to_contain_text("motorcycle?")
+    review.saved()
+    assert len(labels(routine) + labels(routine, "P2")) == 2
+    assert review.selected.get_attribute("id") != first
+
+    review.press("]")
+    expect(page).to_have_url(re.compile("order=queue&aside=1&mode=motorcycle"))
+    page.reload()
+    expect(page.get_by_role("button", name="Most doubtful first, filtered")).to_be_visible()
+    expect(progress).to_have_text("2 of 13 legs")
+
+    shown = re.search(r"participant=(P\d)", page.url)[1]
+    other = {"P1": "P2", "P2": "P1"}[shown]
+    assign(routine, "Lan", [other])
+    expect(page.get_by_text("no longer available")).to_be_visible()
+    expect(page.get_by_role("button", name=other)).to_be_visible()
+    assert shown not in page.url + page.locator("body").inner_text()
+    withdraw(routine, other)
+    expect(page.get_by_role("alert")).to_contain_text("no longer available")
+    expect(review.options).to_have_count(0)
+    assert other not in page.url + page.locator("body").inner_text()
 
 
 def test_a_participants_label_stands_until_the_owner_decides_and_blind_labels_change_nothing(routine, serve, visit):

@@ -7,10 +7,12 @@ import pytest
 from pydantic_core import to_json
 
 from modedetect.locations import ASSETS
-from modedetect.modes import Modes
+from modedetect.modes import NOT_TRAVEL, Modes
+from modedetect.study.people.my_trips import my_day
 from modedetect.timeline.edits import in_force
 from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.records import detection_records, edit_record
+from tests.study.reviewing.test_one_timeline import DATE, edit_at_random, exported
 from tests.timeline.random_edits import Editing, random_detections
 
 COLUMNS = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "present", "rank", "cut"]
@@ -24,6 +26,10 @@ REPLAY = """async ({ detections, edits, steps, stayS }) => {
     const rows = overlay(detections, edits);
     return { rows, trips: groupIntoTrips(rows.filter(isLeg), stayS).map(({ start, end }) => [start, end]) };
   });
+}"""
+MY_TRIPS = """async (asked) => {
+  const { Day } = await import("/my_trips/day.js");
+  return new Day(asked, asked.edits).trips.flatMap((trip) => trip.parts);
 }"""
 
 
@@ -71,3 +77,14 @@ def test_the_scripts_make_the_same_rows_and_trips_of_random_actions_as_python(sc
             expected.append(described(editing.timeline))
         case = {"detections": detection_records(editing.detections), "edits": saved, "steps": steps, "stayS": STAY_S}
         assert scripts.evaluate(REPLAY, as_json(case)) == expected, f"seed {seed}"
+
+
+@pytest.mark.parametrize("seed", range(3, 5))
+def test_after_random_edits_by_everyone_my_trips_shows_the_legs_of_the_export(scripts, routine, seed):
+    day = as_json(my_day(edit_at_random(routine, seed), DATE))
+    parts = scripts.evaluate(MY_TRIPS, day)
+    legs = exported(routine, "legs")[["start", "end", "mode"]].values.tolist()
+    assert legs
+    assert [[part["start"], part["end"], part["mode"]] for part in parts if part["mode"] not in NOT_TRAVEL] == legs
+    assert "Lan" not in json.dumps(day)
+    assert "corners" not in json.dumps(day)

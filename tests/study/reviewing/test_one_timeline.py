@@ -20,11 +20,15 @@ DATE = "2025-06-03"
 
 
 def review_rows(study):
+    """Return the rows of P1's day in Review."""
     return pd.DataFrame(day_view(study, "P1", dt.date.fromisoformat(DATE))["rows"])
 
 
 def edit_at_random(study, seed):
-    """Let the owner, a reviewer and the participant edit P1's day between its first stay and its last."""
+    """Let the owner, a reviewer and the participant edit P1's day between its first stay and its last.
+
+    Return the study as the participant sees it.
+    """
     random, made = Random(seed), {author: [] for author in AUTHORS}
     assign(study, "Lan", ["P1"])
     people = {

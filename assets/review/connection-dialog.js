@@ -1,4 +1,4 @@
-// Review and My trips keep working without a connection, and say so themselves. Streamlit's dialog would cover them.
+// Review keeps working without a connection, and says so itself. Streamlit's dialog would cover it.
 
 /** Close Streamlit's "Connection error" dialog whenever it appears, until the signal aborts. */
 export function dismissConnectionDialog(signal) {
@@ -8,6 +8,6 @@ export function dismissConnectionDialog(signal) {
   };
   const observer = new MutationObserver(dismiss);
   observer.observe(document.body, { childList: true, subtree: true });
-  signal?.addEventListener("abort", () => observer.disconnect());
+  signal.addEventListener("abort", () => observer.disconnect());
   dismiss();
 }
