@@ -12,7 +12,7 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
+from modedetect.study.caching import cache_get, cache_put, study_key
 from modedetect.study.locking import data_lock
 from modedetect.study.models import ModelChoice, chosen_model
 from modedetect.study.scoring.cross_validation import participant_groups
@@ -90,7 +90,7 @@ def use_metrics(study: Study, metrics: Sequence[str], progress: Progress = silen
 
 def _analysis_key(study: Study) -> str:
     limits, k = read_settings(study, SequenceLimits), read_settings(study, DiscriminantChoice).neighbours
-    return cache_key(input_keys(study, "labels"), limits, k)
+    return study_key(study, "labels", limits, k)
 
 
 def _profiles(study: Study, legs: pd.DataFrame) -> pd.DataFrame:
