@@ -1,14 +1,13 @@
 """Limits on what a participant's link may write. A full day of answers takes under a hundred marks."""
 
 import math
-import sqlite3
 import time
 from collections.abc import Sequence
 
 from modedetect.errors import Forbidden, Refusal, Unavailable
 from modedetect.intervals import DAY_S
 from modedetect.store import edits, recordings
-from modedetect.store.folder import Folder
+from modedetect.store.folder import Folder, Transaction
 from modedetect.timeline.edits import Circumstances, Edit
 
 MARKS_A_DAY = 5000
@@ -17,7 +16,7 @@ LONGEST_DAYS = 7
 """The longest answer, and the furthest it may lie from the fixes. Results have a row for every day between."""
 
 
-def check_edit_quota(folder: Folder, db: sqlite3.Connection, participant: int, new: Sequence[Edit]) -> None:
+def check_edit_quota(folder: Folder, db: Transaction, participant: int, new: Sequence[Edit]) -> None:
     """Raise Refusal for edits that My trips would not send, and Unavailable once the daily quota is used."""
     marks = sum(max(len(edit.marks), 1) for edit in new)
     if marks > MARKS_A_DAY:

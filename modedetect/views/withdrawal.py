@@ -56,7 +56,8 @@ def withdrawal_form(study: Study) -> None:
 def _backups(backups: list[tuple[str, float]]) -> None:
     if backups:
         listed = "".join(f"\n- {escape_markdown(path)} ({_day(at)})" for path, at in backups)
-        st.warning(f"These backups still hold them, until you delete the files:{listed}")
+        erased = "\n\nThe dots in a name stand for an ID that was erased." if "…" in listed else ""
+        st.warning(f"These backups still hold them, until you delete the files:{listed}{erased}")
 
 
 @st.dialog("Erase a participant for good?")
