@@ -6,6 +6,7 @@ from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
 from modedetect.study.scoring.raters import agreement, rated_legs, rater_scores
+from modedetect.timeline.review_orders import Order
 from modedetect.views import downloads
 from modedetect.views.shell import page_path
 
@@ -22,7 +23,7 @@ def show(study: Study) -> None:
                 page_path("review"),
                 label="Label blind in Review",
                 icon=":material/arrow_forward:",
-                query_params={"order": "blind"},
+                query_params={"order": Order.BLIND},
             )
         return
     pairs = {f"{rater} (blind) and {other}": rows for (rater, other), rows in legs.groupby(["rater", "other"])}
