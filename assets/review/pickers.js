@@ -46,7 +46,7 @@ export function chooseParticipant(app) {
 }
 
 function tick(done) {
-  return done ? element("small.done", icon("check"), "reviewed") : element("small.waiting", "to review");
+  return done ? element("small.done", icon("check"), "checked") : element("small.waiting", "to review");
 }
 
 export function chooseDay(app) {

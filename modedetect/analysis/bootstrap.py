@@ -1,8 +1,9 @@
 """95% intervals from a bootstrap of people."""
 
 import numpy as np
+import pandas as pd
 
-from modedetect.arrays import Floats
+from modedetect.arrays import Bools, Floats
 
 RESAMPLES = 2000
 _NORMAL_95 = 1.959964
@@ -36,3 +37,25 @@ def wilson_interval(share: float, people: int) -> Floats:
     pull = _NORMAL_95**2 / people
     half = _NORMAL_95 * np.sqrt((share * (1 - share) + pull / 4) / people)
     return np.asarray((share + pull / 2 + np.array([-half, half])) / (1 + pull)).clip(0, 1)
+
+
+def difference_of_shares(first: pd.Series, second: pd.Series) -> Floats:
+    """Return the difference between two shares of people, and the ends of its interval by Newcombe's method.
+
+    Each series says yes or no of each person in its index. People who are in both, as in two waves, are paired.
+    """
+    shares = first.mean(), second.mean()
+    (low_1, high_1), (low_2, high_2) = (
+        np.abs(wilson_interval(share, len(group)) - share) for share, group in zip(shares, (first, second), strict=True)
+    )
+    a, b = first.align(second, join="inner")
+    correlation = _phi(a.to_numpy(bool), b.to_numpy(bool)) * len(a) / np.sqrt(len(first) * len(second))
+    down, up = (np.sqrt(x**2 + y**2 - 2 * correlation * x * y) for x, y in ((low_1, high_2), (high_1, low_2)))
+    return np.asarray(shares[0] - shares[1] + np.array([0, -down, up])).clip(-1, 1)
+
+
+def _phi(a: Bools, b: Bools) -> float:
+    """Return the correlation of two answers, less Newcombe's continuity correction, which keeps it below 1."""
+    agreement = int((a & b).sum()) * len(a) - int(a.sum()) * int(b.sum())
+    margins = float(a.sum()) * (~a).sum() * b.sum() * (~b).sum()
+    return float(min(agreement, max(agreement - len(a) / 2, 0)) / np.sqrt(margins)) if margins else 0

@@ -18,7 +18,7 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="OUT", help=_OUT)],
     coordinates: Annotated[bool, typer.Option("--coordinates", help="Add latitudes and longitudes.")] = False,
     share: Annotated[
-        bool, typer.Option("--share", help="Replace IDs, and remove what lies near each person's frequent places.")
+        bool, typer.Option("--share", help="Replace IDs, and hide each person's frequent places.")
     ] = False,
     as_of: Annotated[
         str | None, typer.Option(metavar="TIME", help="The study as it stood then, such as 2025-06-01T18:00+07:00.")

@@ -37,7 +37,8 @@ _MEANINGS = {
     "status": "valid, or why not: no data, not carried or too few hours",
     "valid": "1 if enough of the day is accounted for",
     "counted": "1 if the day is valid and the person has enough valid days",
-    "reviewed": "1 if the day has a label and people checked all of its travel",
+    "checked": "1 if the day has a label and all its travel has one, from review or imported; or it was not carried",
+    "reviewed": "The same, counting only what people confirmed or corrected, and no imported labels",
     "stays.checked_s": "Time that people labelled or confirmed",
     "author": "Who gave the label",
     "role": "owner, reviewer or participant",
@@ -71,7 +72,9 @@ _TIMES = {
     "gap": "Time without data, or with the logger not carried",
     "not_carried": "The part of the gaps in which the logger was not carried",
     "day": "The length of the day, which changes when the clocks do",
-    "checked": "Travel that people labelled, confirmed or corrected",
+    "indoor": "The part of the stays that is labelled indoor",
+    "checked": "Travel that was reviewed, or has an imported label",
+    "reviewed": "Travel that people confirmed or corrected",
 }
 _UNITS = {
     **{"s": "seconds", "min": "minutes", "m": "metres", "km": "kilometres", "kmh": "km/h", "ms": "m/s"},

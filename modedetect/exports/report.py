@@ -27,6 +27,7 @@ from modedetect.settings import Section
 
 Block: TypeAlias = str | pd.DataFrame | go.Figure
 _WIDTH = 700
+_BAND_MIN = 50
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "plotly")
 _SIMULATED = "Simulated data. These figures describe no real people."
 
@@ -95,7 +96,10 @@ def _results(contents: ReportContents) -> Iterator[Block]:
     yield charts.by_mode(found.table, list(SHARES.values()), colours)
     for measures in (SHARES.values(), DAILY.values(), ACTIVE):
         yield estimates_table(found.table, found.differences, list(measures), modes)
-    yield charts.weekly_minutes(found.weekly, found.table[found.table["measure"] == ACTIVE_WEEK])
+    # One person's exact minutes, less those on a shared map, would give the way from a circle's rim to their door.
+    people = found.weekly.assign(active_min=(found.weekly["active_min"] // _BAND_MIN + 0.5) * _BAND_MIN)
+    yield charts.active_minutes(people, found.table[found.table["measure"] == ACTIVE_WEEK])
+    yield f"Each person is drawn in the middle of their band of {_BAND_MIN} minutes."
     yield charts.stacked_trips(trips_by_length(contents.chosen), "Length of the trip (km)", colours, note)
     yield charts.stacked_trips(trips_by_hour(contents.chosen), "Hour of departure", colours, note)
     if contents.by_wave:

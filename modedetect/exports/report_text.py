@@ -14,6 +14,7 @@ from modedetect.analysis.travel.measured_timeline import ResultSettings
 from modedetect.analysis.travel.measures import CHECKED
 from modedetect.analysis.travel.selection import SelectedDays
 from modedetect.analysis.utrecht import paper
+from modedetect.figures.results import checked_note
 from modedetect.methods.registry import method_info
 from modedetect.modes import Modes
 from modedetect.settings import Section
@@ -88,8 +89,8 @@ def _accuracy(contents: ReportContents) -> str:
             f"Given {len(comparison.rows):,} labelled legs of {comparison.folds.by}s that it was not fitted to, the "
             f"method named {score['accuracy']:.1%} correctly (kappa {score['kappa']:.2f})."
         )
-    if contents.estimates and pd.notna(checked := contents.estimates.of(CHECKED)["estimate"]):
-        sentences.append(f"People labelled, confirmed or corrected {checked:.1f}% of the travel time.")
+    if contents.estimates and pd.notna((row := contents.estimates.of(CHECKED))["estimate"]):
+        sentences.append(checked_note(row))
     return " ".join(sentences)
 
 
@@ -114,12 +115,13 @@ def _counting(contents: ReportContents) -> str:
 def _statistics(contents: ReportContents) -> str:
     text = (
         "Amounts were averaged over each participant's days and then over participants, and mode shares are ratios of "
-        f"those means. The 95% intervals come from {RESAMPLES:,} resamples of participants, widened by Student's t."
+        f"those means. The 95% intervals come from {RESAMPLES:,} resamples of participants, widened by Student's t. "
+        "The share of people who reach 150 minutes has Wilson's interval, and its differences have Newcombe's."
     )
     if isinstance(contents.corrections, str):
         return f"{text} They do not allow for the detector's errors."
     return (
         f"{text} The corrected figures use a difference estimator [3]: the mean error on "
-        f"{contents.corrections.table['audited'].iloc[0]:,} randomly drawn, fully reviewed days was added to what was "
+        f"{contents.corrections.table['audited'].iloc[0]:,} randomly drawn, fully labelled days was added to what was "
         "detected on all days by models that were not fitted to those days. Their intervals are from linearisation."
     )

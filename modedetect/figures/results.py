@@ -1,5 +1,6 @@
-"""The figures of the results: shares, amounts and their intervals. Each says how much of it people checked."""
+"""The figures of the results: shares, amounts and their intervals. Each says which days it is of."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,36 +8,43 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from modedetect.analysis.travel.measures import ALL, WHO_MINUTES
+from modedetect.analysis.travel.measures import ACTIVE_WEEK, ALL, WHO_MINUTES
 from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text
 
 Colours = Mapping[str, str]
+_NOTE_WIDTH = 85
+"""Characters that fit on a line of the narrowest figure."""
 _PATTERNS = ("", "/", ".", "\\", "x", "-", "|", "+")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
 _GROUP_COLOURS = (ACCENT, "#b4532a", "#7a5cc2", "#6b7f1e", "#c2478f", "#4a78c2")
 
 
 def sample_note(row: pd.Series) -> str:
-    """Return a sentence on how many people and days a row of estimates is from, and how much was checked."""
+    """Return lines on the people, days and filters that a row of estimates is from, and on how much was checked."""
     people, days = row["people"], row["days"]
-    size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} {'day' if days == 1 else 'days'}"
-    if "audited" in row:
-        return f"{size}. Corrected with {row['audited']:,} audited days."
-    return f"{size}. People checked {round(np.nan_to_num(row['checked']), 1):g}% of the travel time."
+    size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} valid {'day' if days == 1 else 'days'}"
+    size += f" ({row['group']})" * (row["group"] != EVERYONE) + (f": {row['filters']}." if row["filters"] else ".")
+    return f"{size}\n" + (f"Corrected with {row['audited']:,} audited days." if "audited" in row else checked_note(row))
+
+
+def checked_note(row: pd.Series) -> str:
+    """Return a sentence on how much travel time was reviewed, and how much has imported labels."""
+    reviewed, imported = np.nan_to_num([row["reviewed"], row["checked"] - row["reviewed"]]).round(1)
+    of_diaries = f", and {imported:g}% has imported labels" if imported else ""
+    return f"Of the mean person's travel time, {reviewed:g}% was reviewed{of_diaries}."
 
 
 def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
     """Style a figure and put the note above it, inside the figure so that it is saved too."""
-    title = {
-        "text": escape_text(note),
-        "font": {"size": 12, "color": MUTED, "weight": 400},
-        "x": 0.005,
-        "xref": "container",
-    }
-    title |= {"y": 1, "yanchor": "top", "pad": {"t": 8}}
+    lines = [escape_text(line) for part in note.splitlines() for line in textwrap.wrap(part, _NOTE_WIDTH)]
+    title = {"text": "<br>".join(lines), "font": {"size": 12, "color": MUTED, "weight": 400}, "x": 0.005}
+    title |= {"xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 18}}
     key = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "yref": "container", "traceorder": "normal"}
-    return apply_style(figure, height, title=title, showlegend=legend, legend=key, margin={"t": 56}, **layout)
+    room = 16 * len(lines)
+    return apply_style(
+        figure, height + room, title=title, showlegend=legend, legend=key, margin={"t": 40 + room}, **layout
+    )
 
 
 def _whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
@@ -82,11 +90,15 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
     return _with_note(figure, sample_note(table.iloc[0]), height, bool(groups))
 
 
-def weekly_minutes(weekly: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
-    """A dot for each person, and each group's mean with its interval, against the WHO's line. `rows` are the means."""
+def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
+    """Draw a dot for each person of `Estimates.weekly`, and each group's mean with its interval.
+
+    `rows` are the means, a week or a day. Only a week gets the WHO's line.
+    """
+    is_week = rows["measure"].iloc[0] == ACTIVE_WEEK
     figure, shown = go.Figure(), rows[rows["group"] != EVERYONE] if len(rows) > 1 else rows
     for place, group in enumerate(shown["group"]):
-        minutes = weekly.loc[weekly["group"] == group, "active_min"].sort_values()
+        minutes = people.loc[people["group"] == group, "active_min" if is_week else "active_min_a_day"].sort_values()
         # The golden ratio spreads neighbours evenly, and the same way each time.
         y = place + 0.12 + 0.3 * (np.arange(len(minutes)) * 0.618 % 1 - 0.5)
         dots = {"color": MUTED, "size": 8 if len(minutes) < 60 else 5, "opacity": 0.7}
@@ -96,7 +108,9 @@ def weekly_minutes(weekly: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
     whiskers = _whiskers(shown, ACCENT)
     figure.add_scatter(x=shown["estimate"], y=place_of_mean, mode="markers", marker=mean, error_x=whiskers, name=name)
     figure.update_traces(hovertemplate="%{x:.0f} minutes<extra></extra>")
-    figure.add_vline(WHO_MINUTES, line={"dash": "dash", "color": MUTED}, annotation={"text": f" WHO: {WHO_MINUTES}"})
+    if is_week:
+        line = {"dash": "dash", "color": MUTED}
+        figure.add_vline(WHO_MINUTES, line=line, annotation={"text": f" WHO: {WHO_MINUTES}"})
     figure.update_xaxes(title_text=rows["measure"].iloc[0], rangemode="tozero", showgrid=True, fixedrange=True)
     figure.update_yaxes(tickvals=list(range(len(shown))), ticktext=[escape_text(group) for group in shown["group"]])
     figure.update_yaxes(range=[len(shown) - 0.5, -0.6], showgrid=False, zeroline=False, fixedrange=True)

@@ -19,25 +19,39 @@ class Step(NamedTuple):
     page: str
     done: bool
     query: dict[str, str] | None = None
+    badge: str = "Done"
+    """What the step says once it needs no more work."""
 
 
-def _audit_text(audited: int, drawn: int) -> str:
-    if not drawn:
+def _audit_text(days: pd.DataFrame) -> str:
+    sample = days[days["in_sample"]]
+    if days.empty:
         return "Days drawn at random and reviewed in full correct the results for errors."
-    state = f"{audited:,} of {drawn:,} are reviewed."
-    if drawn < FEWEST_DAYS:
+    if sample.empty:
+        return "None of these days was drawn. Draw more in Results, to correct for errors."
+    reviewed, checked = int(sample["reviewed"].sum()), int(sample["checked"].sum())
+    state = f"{reviewed:,} of {len(sample):,} are reviewed{_and_imported(checked - reviewed)}."
+    if len(sample) < FEWEST_DAYS:
         return f"{state} Correcting for errors takes {FEWEST_DAYS}: draw more in Results."
     return f"{state} They correct the results for errors."
+
+
+def _and_imported(count: int) -> str:
+    return f", and {count:,} {'has' if count == 1 else 'have'} imported labels" if count else ""
+
+
+def _badge(any_reviewed: bool) -> str:
+    return "Done" if any_reviewed else "Imported"
 
 
 def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
     """Return the steps of a study and which of them are done, given its `audit.audit_days`."""
     require_owner(study)
     checked = int((days["legs"] - days["open_legs"]).sum())
+    reviewed = int(days["reviewed_legs"].sum())
     stops = int(stop_sources(study)["stops"].sum())
     trained = [model for model in model_history(study) if not model.retired]
     sample = days[days["in_sample"]]
-    audited = int(sample["reviewed"].sum())
     return [
         Step(
             "Add traces",
@@ -54,20 +68,22 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
         ),
         Step(
             "Correct some legs",
-            f"{checked:,} legs are checked."
+            f"{reviewed:,} legs are reviewed{_and_imported(checked - reviewed)}."
             if checked >= ENOUGH_TO_TRAIN
             else f"Start with {ENOUGH_TO_TRAIN}, the doubtful first.",
             "review",
-            checked >= ENOUGH_TO_TRAIN or (len(days) > 0 and bool(days["reviewed"].all())),
+            checked >= ENOUGH_TO_TRAIN or (len(days) > 0 and bool(days["checked"].all())),
             {"order": "queue"},
+            _badge(reviewed > 0 or bool(days["reviewed"].any())),
         ),
         Step("Retrain", "Your labels improve the detector. See by how much.", "compare", bool(trained)),
         Step(
             "Audit random days",
-            _audit_text(audited, len(sample)),
+            _audit_text(days),
             "review",
-            len(days) > 0 and audited == len(sample),
+            len(sample) > 0 and bool(sample["checked"].all()),
             {"order": "audit"},
+            _badge(bool(sample["reviewed"].any())),
         ),
         Step("Read the results", "Mode shares, active minutes, exports and a report.", "results", False),
     ]

@@ -34,16 +34,18 @@ def set_up_form(study: Study) -> None:
 
 
 def show_totals(days: pd.DataFrame) -> None:
-    travel_s = days["travel_s"].sum()
+    travel_s, reviewed_s, checked_s = days[["travel_s", "reviewed_s", "checked_s"]].sum()
+    reviewed, checked = int(days["reviewed"].sum()), int(days["checked"].sum())
+    hours = f"of all {travel_s / 3600:,.1f} hours recorded"
     figures = {
-        "Participants": f"{days['participant'].nunique():,}",
-        "Days recorded": f"{len(days):,}",
-        "Days reviewed": f"{int(days['reviewed'].sum()):,}",
-        "Travel time checked": f"{days['checked_s'].sum() / travel_s:.0%}" if travel_s else "–",
-        "Legs to check": f"{int(days['open_legs'].sum()):,}",
+        "Participants": (f"{days['participant'].nunique():,}", f"with {len(days):,} days recorded"),
+        "Days reviewed": (f"{reviewed:,}", f"and {checked - reviewed:,} with imported labels"),
+        "Travel time reviewed": (f"{reviewed_s / travel_s:.0%}" if travel_s else "–", hours),
+        "With imported labels": (f"{(checked_s - reviewed_s) / travel_s:.0%}" if travel_s else "–", hours),
+        "Legs to check": (f"{int(days['open_legs'].sum()):,}", f"of {int(days['legs'].sum()):,}"),
     }
-    for column, (title, value) in zip(st.columns(len(figures)), figures.items(), strict=True):
-        column.metric(title, value, border=True)
+    for column, (title, (value, note)) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        column.metric(title, value, note, "off", delta_arrow="off", border=True)
 
 
 def show_steps(study: Study, days: pd.DataFrame) -> None:
@@ -51,7 +53,7 @@ def show_steps(study: Study, days: pd.DataFrame) -> None:
     all_steps = study_steps(study, days)
     upcoming = next(step for step in all_steps if not step.done)
     for number, (column, step) in enumerate(zip(st.columns(len(all_steps), border=True), all_steps, strict=True), 1):
-        state = ":green-badge[:material/check: Done]" if step.done else f":gray-badge[Step {number}]"
+        state = f":green-badge[:material/check: {step.badge}]" if step.done else f":gray-badge[Step {number}]"
         column.markdown(":primary-badge[:material/arrow_forward: Do this next]" if step is upcoming else state)
         if column.button(step.title, type="primary" if step is upcoming else "secondary", width="stretch"):
             st.switch_page(page_path(step.page), query_params=step.query)
@@ -76,9 +78,11 @@ def participant_table(days: pd.DataFrame) -> None:
         reviewed=("reviewed", "sum"),
         open_legs=("open_legs", "sum"),
         travel_s=("travel_s", "sum"),
+        reviewed_s=("reviewed_s", "sum"),
         checked_s=("checked_s", "sum"),
     )
-    people["checked"] = 100 * people.pop("checked_s") / people["travel_s"]
+    people["share reviewed"] = 100 * people["reviewed_s"] / people["travel_s"]
+    people["share imported"] = 100 * (people.pop("checked_s") - people.pop("reviewed_s")) / people["travel_s"]
     people["travel_s"] /= 3600
     people["review"] = [f"/review?{urlencode({'participant': id})}" for id in people.index]
     st.dataframe(
@@ -93,7 +97,8 @@ def participant_table(days: pd.DataFrame) -> None:
             "reviewed": "Days reviewed",
             "open_legs": "Legs to check",
             "travel_s": st.column_config.NumberColumn("Hours of travel", format="%.1f"),
-            "checked": st.column_config.ProgressColumn("Travel time checked", format="%.0f%%", max_value=100),
+            "share reviewed": st.column_config.ProgressColumn("Of those, reviewed", format="%.0f%%", max_value=100),
+            "share imported": st.column_config.ProgressColumn("With imported labels", format="%.0f%%", max_value=100),
             "review": st.column_config.LinkColumn("", display_text="Review"),
         },
     )

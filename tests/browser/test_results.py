@@ -23,7 +23,7 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
     page.get_by_role("link", name="Results").first.click()
     active = page.get_by_test_id("stMetric").filter(has_text="Active minutes a day")
     expect(active).to_contain_text(f"{results(study).of(ACTIVE_DAY)['estimate']:.1f}")
-    expect(page.get_by_text("4 people, 12 days. People checked 100% of the travel time.")).to_be_visible()
+    expect(page.get_by_text("0% was reviewed, and 100% has imported labels.")).to_be_visible()
 
     page.get_by_role("tab", name="Flows").click()
     expect(page.frame_locator("iframe").locator("path.leaflet-interactive").first).to_be_attached()
@@ -44,6 +44,17 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
     expect(page.locator(".legendtext").first).to_have_text("<b>a</b>")
     differences = pd.read_csv(download(page, page.get_by_role("button", name="The differences as CSV")))
     assert differences.loc[differences["measure"] == SHARES["minutes"], "difference"].sum().round(6) == 0
+
+    page.get_by_role("tab", name="Active travel").click()
+    expect(page.get_by_text("WHO: 150")).to_be_visible()
+    page.get_by_role("combobox", name="Weekdays").click()
+    page.get_by_role("option", name="Tue").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("4 people, 4 valid days: Tue only; by arm.")).to_be_visible()
+    saved = download(page, page.get_by_role("button", name="Download active-minutes as SVG")).read_text("utf-8")
+    assert ("Tue only; by arm" in saved, "WHO" in saved, "a week" in saved) == (True, False, False)
+    differences = pd.read_csv(download(page, page.get_by_role("button", name="The differences as CSV")))
+    assert set(differences["filters"]) == {"Tue only; by arm"}
 
     page.get_by_role("tab", name="Export").click()
     page.get_by_text("For sharing", exact=True).click()

@@ -1,0 +1,1 @@
+"""How much people travelled: their legs, trips and days, and the estimates that are made from those."""

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, CorrectedEstimate, correct_estimate
-from modedetect.analysis.travel.measures import CHECKED
+from modedetect.analysis.travel.measures import CHECKED, REVIEWED
 from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
 
 _KEY = ["participant", "date"]
+_BOUNDS = ("low", "high", "audit_low", "audit_high")
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class CorrectedResults:
     """`group`, `measure`, `mode`, what was `detected`, the `estimate` and its interval (`low`, `high`).
 
     That interval is for people like these. `audit_low` and `audit_high` are for just these people's days, and
-    `audit_margin` is half their distance before they are bounded. Then `people`, `days` and the days `audited`.
+    `audit_margin` is half their distance before they are bounded. Then `people`, `days`, the days `audited`
+    and the `filters`.
     """
     differences: pd.DataFrame
     """The same with `reference` and `difference`, for each two groups."""
@@ -50,12 +52,13 @@ def correct_results(chosen: SelectedDays, detected: pd.DataFrame, audit: pd.Data
         found[group] = correct_estimate(measures, own, predicted[own.index], chosen.rows[own.index])
         sizes[group] = own["participant"].nunique()
         table = _table(chosen, found[group], sizes[group])
-        bounds = {name: measures.bounded(table[name].to_numpy()) for name in ("low", "high", "audit_low", "audit_high")}
+        bounds = {name: measures.bounded(table[name].to_numpy()) for name in _BOUNDS}
         tables.append(table.assign(**bounds, group=group))
     for reference, group in combinations([name for name in found if name != EVERYONE], 2):
         table = _table(chosen, found[group] - found[reference], min(sizes[group], sizes[reference]))
         table = table.drop(columns=["people", "days", "audited"]).rename(columns={"estimate": "difference"})
-        differences.append(table.assign(group=group, reference=reference))
+        bounds = {name: measures.bounded_differences(table[name].to_numpy()) for name in _BOUNDS}
+        differences.append(table.assign(**bounds, group=group, reference=reference))
     return CorrectedResults(_joined(tables, ["group"]), _joined(differences, ["group", "reference"]), too_few)
 
 
@@ -72,9 +75,12 @@ def _table(chosen: SelectedDays, result: CorrectedEstimate, people: int) -> pd.D
         people=people,
         days=result.days,
         audited=result.audited,
+        filters=chosen.filters,
     )
 
 
 def _joined(tables: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=[*first, "measure", "mode"])
-    return table.loc[table["measure"] != CHECKED, [*first, *table.columns.drop(first)]].reset_index(drop=True)
+    return table.loc[~table["measure"].isin([CHECKED, REVIEWED]), [*first, *table.columns.drop(first)]].reset_index(
+        drop=True
+    )

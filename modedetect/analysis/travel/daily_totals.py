@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel import timeline_tables
 from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, VALID
-from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.analysis.travel.measured_timeline import LEG_SECONDS, MeasuredTimeline
+from modedetect.analysis.travel.timeline_tables import trip_table
 from modedetect.arrays import Floats, Ints
 from modedetect.intervals import Spans, clip_to_windows, containing_span, overlap_s, spans_of
-from modedetect.modes import GAP, STAYING, UNSURE
+from modedetect.modes import GAP, INDOOR, STAYING, UNSURE
+from modedetect.timeline.review_status import review_status
 
 DAYS_AT_ONCE = 100
-_RESERVED_PREFIXES = {"active", "halt", "travel", "stay", "checked", "not_carried", "day", "participant"}
+_RESERVED_PREFIXES = {*LEG_SECONDS, "travel", "stay", "not_carried", "day", "participant"}
 
 
 def column_prefix(mode: str) -> str:
@@ -36,13 +37,11 @@ def _sum_by_window(timeline: MeasuredTimeline, windows: Spans) -> tuple[dict[str
     window, row = pieces["window"].to_numpy(), pieces["row"].to_numpy()
     seconds, metres = {}, {}
     for mode in timeline.rules.travel_modes:
-        chosen = timeline.is_in([mode])
-        seconds[column_prefix(mode)] = timeline.seconds_in(chosen, *windows)
-        metres[column_prefix(mode)] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(
-            float
-        )
+        chosen, prefix = timeline.is_in([mode]), column_prefix(mode)
+        seconds[prefix] = timeline.seconds_in(chosen, *windows)
+        metres[prefix] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(float)
     metres["travel"] = np.bincount(window, pieces["distance_m"], count).astype(float)
-    for name in ("active", "halt", "checked"):
+    for name in LEG_SECONDS:
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
     seconds["travel"] = timeline.seconds_in(timeline.is_leg, *windows)
     seconds["stay"] = timeline.seconds_in(timeline.is_in(STAYING), *windows)
@@ -55,6 +54,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each day. On a day that is not valid and has no travel, the travel columns are missing."""
     start, end = spans_of(timeline.days)
     seconds, metres = _sum_by_window(timeline, (start, end))
+    seconds[INDOOR] = timeline.seconds_in(timeline.is_in([INDOOR]), start, end)
     seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
     rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"]
     left_behind = seconds["not_carried"] > np.where(accounted_s > 0, rule.not_carried_h * 3600, 0)
@@ -69,7 +69,9 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     columns |= {f"{name}_min": seconds[name] / 60 * known for name in ("active", "halt", "travel")}
     columns["travel_km"] = metres["travel"] / 1000 * known
     columns["trips"] = known * np.bincount(containing_span((start, end), timeline.trip_spans[0]), minlength=len(start))
-    columns |= {f"{name}_min": seconds[name] / 60 for name in ("stay", UNSURE, GAP, "not_carried", "day", "checked")}
+    for name in ("stay", INDOOR, UNSURE, GAP, "not_carried", "day", "checked", "reviewed"):
+        columns[f"{name}_min"] = seconds[name] / 60
+    review = review_status(timeline.days, timeline.rows, timeline.not_carried)
     table = pd.DataFrame(
         {
             "date": timeline.days["date"],
@@ -77,8 +79,8 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             "status": pd.array(status, dtype=str),
             "valid": valid,
             "counted": valid & (np.bincount(wave, valid)[wave] >= rule.valid_days),
-            "reviewed": (seconds["checked"] == seconds["travel"])
-            & (timeline.seconds_in(timeline.is_checked, start, end) > 0),
+            "checked": review["checked"],
+            "reviewed": review["reviewed"],
             "weekday": pd.to_datetime(timeline.days["date"], format="%Y-%m-%d").dt.day_of_week.astype(np.int64) + 1,
             "wave": timeline.days["wave"],
             "start": start,
@@ -109,12 +111,12 @@ def minute_tables(timeline: MeasuredTimeline) -> Iterator[pd.DataFrame]:
         )
 
 
-AMOUNTS = ["trips", "minutes", "km", "active_min", "halt_min", "checked_min"]
+AMOUNTS = ["trips", "minutes", "km", *(f"{name}_min" for name in LEG_SECONDS)]
 
 
 def amount_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Sum AMOUNTS by `date`, `mode` and `purpose`. A trip counts for its main mode, on the day when it began."""
-    pieces, trips = _cut_legs(timeline, spans_of(timeline.days)), timeline_tables.trip_table(timeline)
+    pieces, trips = _cut_legs(timeline, spans_of(timeline.days)), trip_table(timeline)
     row = pieces["row"].to_numpy()
     of_legs = {
         "date": timeline.days["date"].array.take(pieces["window"].to_numpy()),
@@ -122,7 +124,7 @@ def amount_table(timeline: MeasuredTimeline) -> pd.DataFrame:
         "purpose": pd.array(timeline.purposes[timeline.trip_of_row[row]], dtype=str),
         "minutes": pieces["seconds"] / 60,
         "km": pieces["distance_m"] / 1000,
-        **{f"{name}_min": pieces[f"{name}_s"] / 60 for name in ("active", "halt", "checked")},
+        **{f"{name}_min": pieces[f"{name}_s"] / 60 for name in LEG_SECONDS},
     }
     of_trips = trips[["date", "purpose"]].assign(mode=trips["main_mode"], trips=1.0)
     both = pd.concat([pd.DataFrame(of_legs), of_trips])

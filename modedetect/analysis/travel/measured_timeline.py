@@ -13,12 +13,14 @@ from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import FOREVER, Spans, overlap_s, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.timeline.days import days_touching
-from modedetect.timeline.edits import TRUTH, Entry, marks_of
+from modedetect.timeline.edits import REVIEWED, TRUTH, Entry, marks_of
 from modedetect.timeline.legs import travelled_m, trip_numbers
 from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
+
+LEG_SECONDS = ("active", "halt", "checked", "reviewed")
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,11 @@ class MeasuredTimeline:
 
     @cached_property
     def is_checked(self) -> Bools:
-        codes, sources = pd.factorize(self.rows["source"].array)
-        return np.array([source in TRUTH for source in sources], bool).take(np.asarray(codes))
+        return np.asarray(self.rows["source"].isin(TRUTH))
+
+    @cached_property
+    def is_reviewed(self) -> Bools:
+        return np.asarray(self.rows["source"].isin(REVIEWED))
 
     @cached_property
     def is_active(self) -> Bools:
@@ -98,13 +103,14 @@ class MeasuredTimeline:
         return self.is_active & (observed_s >= SHORTEST_S)
 
     def measure_legs(self, row: Ints, start: Ints, end: Ints) -> dict[str, Floats | Ints]:
-        """Return `distance_m`, `active_s`, `halt_s` and `checked_s` of intervals that each lie within a leg's `row`."""
+        """Return `distance_m`, and the seconds of each of LEG_SECONDS, of intervals that lie within a leg's `row`."""
         halt_s = overlap_s(self._halts, start, end) * self._can_halt[row]
         return {
             "distance_m": travelled_m(self.path, start, end),
             "active_s": (end - start) * self.is_active[row] - halt_s,
             "halt_s": halt_s,
             "checked_s": (end - start) * self.is_checked[row],
+            "reviewed_s": (end - start) * self.is_reviewed[row],
         }
 
     def unobserved_s(self, start: Ints, end: Ints) -> Ints:

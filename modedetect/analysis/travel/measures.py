@@ -13,14 +13,16 @@ ALL = "all modes"
 SHARES = {"trips": "Share of trips (%)", "minutes": "Share of time (%)", "km": "Share of distance (%)"}
 DAILY = {"trips": "Trips a day", "minutes": "Minutes a day", "km": "Kilometres a day"}
 ACTIVE_DAY, ACTIVE_WEEK = "Active minutes a day", "Active minutes a week"
-HALTS, CHECKED = "Minutes of halts a day", "Travel time checked by people (%)"
+HALTS = "Minutes of halts a day"
+CHECKED, REVIEWED = "Travel time checked by people (%)", "Travel time reviewed (%)"
+"""Checked time is reviewed or has an imported label."""
 REACHING = "People with 150 active minutes a week (%)"
 WHO_MINUTES = 150
 ACTIVE = (ACTIVE_DAY, ACTIVE_WEEK, REACHING, HALTS)
 CORRECTED = (ACTIVE_DAY, ACTIVE_WEEK, *SHARES.values())
 
 _BY_MODE = tuple(DAILY)
-_WHOLE = ("active_min", "halt_min", "checked_min", "day")
+_WHOLE = ("active_min", "halt_min", "checked_min", "reviewed_min", "day")
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,12 @@ class Measures:
     """Each has a row for each amount and a column for each measure. `scale` sums what a measure is a part of."""
 
     @classmethod
-    def of(cls, modes: Sequence[str], days_a_week: int = 7) -> Self:
-        """Build the measures for a list of modes."""
+    def of(cls, modes: Sequence[str], has_weeks: bool = True) -> Self:
+        """Build the measures for a list of modes. Unless the days make up weeks, weekly ones are missing."""
+        days_a_week = 7 if has_weeks else np.nan
         unit = np.eye(len(_BY_MODE) * len(modes) + len(_WHOLE))
         by_mode = dict(zip(_BY_MODE, np.split(unit[: -len(_WHOLE)], len(_BY_MODE)), strict=True))
-        active, halts, checked, day = unit[-len(_WHOLE) :]
+        active, halts, checked, reviewed, day = unit[-len(_WHOLE) :]
         rows = []
         for amount, parts in by_mode.items():
             whole = parts.sum(axis=0)
@@ -55,6 +58,7 @@ class Measures:
             (ACTIVE_WEEK, ALL, days_a_week * active, day, days_a_week * minutes),
             (HALTS, ALL, halts, day, minutes),
             (CHECKED, ALL, 100 * checked, minutes, 100 * minutes),
+            (REVIEWED, ALL, 100 * reviewed, minutes, 100 * minutes),
         ]
         names = pd.DataFrame([row[:2] for row in rows], columns=["measure", "mode"])
         numerator, denominator, scale = (np.column_stack([row[n] for row in rows]) for n in (2, 3, 4))
@@ -78,6 +82,10 @@ class Measures:
     def bounded(self, values: Floats) -> Floats:
         """Clip values to what each measure can be: at least 0, and at most 100 for a percentage."""
         return np.asarray(values.clip(0, np.where(self.names["measure"].str.endswith("(%)"), 100, np.inf)))
+
+    def bounded_differences(self, values: Floats) -> Floats:
+        """Clip differences of percentages to 100 points either way."""
+        return np.asarray(np.sign(values) * self.bounded(np.abs(values)))
 
 
 def day_weights(days: pd.DataFrame) -> Floats:

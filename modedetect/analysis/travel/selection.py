@@ -23,9 +23,9 @@ class TravelTables:
     """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
 
     days: pd.DataFrame
-    """`weekday`, `wave`, `status`, `counted`, `reviewed` and the `minutes` of travel."""
+    """`weekday`, `wave`, `status`, `counted`, `checked`, `reviewed` and the `minutes` of travel."""
     amounts: pd.DataFrame
-    """See `daybook.amounts`."""
+    """See `daily_totals.amount_table`."""
     trips: pd.DataFrame
     """The main `mode`, `purpose`, `km`, the local `hour` of departure, and the coordinates of both ends."""
     attributes: pd.DataFrame
@@ -38,8 +38,8 @@ class TravelTables:
         return list(dict.fromkeys([WAVE] * bool((self.days["wave"] != "").any()) + list(self.attributes.columns)))
 
     def days_at_home(self) -> pd.DataFrame:
-        """Return the counted days without travel that nobody has reviewed. The logger may have been left behind."""
-        return self.days[self.days["counted"] & ~self.days["reviewed"] & (self.days["minutes"] == 0)]
+        """Return the counted days without travel that nobody has checked. The logger may have been left behind."""
+        return self.days[self.days["counted"] & ~self.days["checked"] & (self.days["minutes"] == 0)]
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,18 @@ class Selection:
     group_by: str = ""
     """`wave`, or a column of the table of participants."""
 
+    def describe(self) -> str:
+        """Return the filters and the grouping in words, or an empty text if there are none."""
+        dates = f"{self.first or 'the first day'} to {self.last or 'the last day'}"
+        parts = {
+            self.first if self.first == self.last else dates: self.first or self.last,
+            f"{', '.join(name for day, name in enumerate(WEEKDAYS, 1) if day in self.weekdays)} only": self.weekdays,
+            f"trips for {', '.join(self.purposes)} only": self.purposes,
+            "fully reviewed days only": self.reviewed_only,
+            f"by {self.group_by}": self.group_by,
+        }
+        return "; ".join(text for text, is_set in parts.items() if is_set)
+
 
 @dataclass(frozen=True)
 class SelectedDays:
@@ -68,6 +80,10 @@ class SelectedDays:
     groups: Sequence[str]
     removed: pd.DataFrame
     """For each `rule`: `days_removed`, `people_removed`, `days_left` and `people_left`."""
+    filters: str
+    """The selection in words."""
+    has_weeks: bool
+    """Whether the filters leave all seven days of the week, so that a mean day can stand for a week."""
 
     @cached_property
     def rows(self) -> Floats:
@@ -94,10 +110,12 @@ def select_days(travel: TravelTables, selection: Selection) -> SelectedDays:
     }
     if rule.valid_days > 1:
         rules[f"Person has under {rule.valid_days} valid days"] = days["counted"]
+    period = {}
     if selection.first or selection.last:
-        rules["Outside the dates"] = days["date"].between(selection.first, selection.last or "9999")
+        period["Outside the dates"] = days["date"].between(selection.first, selection.last or "9999")
     if selection.weekdays:
-        rules["Other weekdays"] = days["weekday"].isin(selection.weekdays)
+        period["Other weekdays"] = days["weekday"].isin(selection.weekdays)
+    rules |= period
     if selection.reviewed_only:
         rules["Not fully reviewed"] = days["reviewed"]
     if by:
@@ -112,6 +130,8 @@ def select_days(travel: TravelTables, selection: Selection) -> SelectedDays:
     for place, name in enumerate(("days", "people"), 1):
         removed.insert(place, f"{name}_removed", -removed[f"{name}_left"].diff().fillna(0).astype(int))
 
+    in_period = np.logical_and.reduce([np.ones(len(days), bool), *period.values()])
+    has_weeks = not period or days["weekday"][in_period].nunique() == len(WEEKDAYS)
     amounts, trips = (
         table[table["purpose"].isin(selection.purposes)] if selection.purposes else table
         for table in (travel.amounts, travel.trips)
@@ -120,9 +140,11 @@ def select_days(travel: TravelTables, selection: Selection) -> SelectedDays:
         days.assign(group=groups)[kept].reset_index(drop=True),
         amounts,
         trips,
-        Measures.of(travel.modes, len(set(selection.weekdays)) or 7),
+        Measures.of(travel.modes, has_weeks),
         list(groups[kept].cat.remove_unused_categories().cat.categories),
         removed,
+        selection.describe(),
+        has_weeks,
     )
 
 

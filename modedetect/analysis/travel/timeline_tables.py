@@ -6,9 +6,13 @@ import pandas as pd
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.arrays import Floats, Ints
 from modedetect.intervals import containing_span
-from modedetect.modes import INDOOR, STATIONARY, STAYING
-from modedetect.traces.geometry import wrap_degrees
-from modedetect.traces.runs import true_runs
+from modedetect.modes import STAYING
+from modedetect.traces.geometry import distance_m, wrap_degrees
+from modedetect.traces.runs import runs
+
+ELSEWHERE_WIDTHS = 3
+"""Two rows whose centres are this many widths of a stay apart are at different places."""
+_SAMPLES = 101
 
 
 def leg_table(timeline: MeasuredTimeline) -> pd.DataFrame:
@@ -81,19 +85,20 @@ def _main_modes(parts: pd.DataFrame, ranking: tuple[str, ...]) -> np.ndarray:
 
 
 def stay_table(timeline: MeasuredTimeline) -> pd.DataFrame:
-    """Return a row for each stay. Neighbouring rows that are stationary or indoor are one stay."""
-    first, after = true_runs(timeline.is_in(STAYING))
-    start, end = timeline.spans[0][first], timeline.spans[1][after - 1]
-    indoor_s, trip = (
-        timeline.seconds_in(timeline.is_in([INDOOR]), start, end),
-        containing_span(timeline.trip_spans, start),
-    )
+    """Return a row for each stay. Neighbouring rows are one stay if they are of one kind and at one place."""
+    rows = np.flatnonzero(timeline.is_in(STAYING))
+    start, end, kind = timeline.spans[0][rows], timeline.spans[1][rows], timeline.rows["mode"].array.take(rows)
+    lat, lon = _centres(timeline.path, start, end)
+    moved = distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]) > ELSEWHERE_WIDTHS * timeline.rules.limits.stay_m
+    first, after = runs(np.asarray(kind), np.cumsum(np.append(0, moved | (np.diff(rows) > 1)))[: len(rows)])
+    start, end = start[first], end[after - 1]
+    trip = containing_span(timeline.trip_spans, start)
     lat, lon = _centres(timeline.path, start, end)
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
-            "kind": pd.array(np.where(2 * indoor_s > end - start, INDOOR, STATIONARY), dtype=str),
+            "kind": kind.take(first),
             "duration_s": end - start,
             "checked_s": timeline.seconds_in(timeline.is_checked, start, end),
             "unobserved_s": timeline.unobserved_s(start, end),
@@ -107,12 +112,13 @@ def stay_table(timeline: MeasuredTimeline) -> pd.DataFrame:
 
 
 def _centres(path: pd.DataFrame, start: Ints, end: Ints) -> tuple[Floats, Floats]:
-    """Return the median latitude and longitude of the path in each interval."""
+    """Return the median latitude and longitude of the path in each interval, by time: halts have few points."""
     t, lat, lon = (path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     centres = np.full((2, len(start)), np.nan)
     for number, (a, b) in enumerate(zip(np.searchsorted(t, start), np.searchsorted(t, end + 1), strict=True)):
         if b > a:
-            centres[:, number] = np.median(lat[a:b]), lon[a] + np.median(wrap_degrees(lon[a:b] - lon[a]))
+            points = np.rint(np.interp(np.linspace(t[a], t[b - 1], _SAMPLES), t[a:b], np.arange(a, b))).astype(int)
+            centres[:, number] = np.median(lat[points]), lon[a] + np.median(wrap_degrees(lon[points] - lon[a]))
     return centres[0], wrap_degrees(centres[1])
 
 

@@ -35,7 +35,7 @@ def mask_timeline(
     moved = dict(zip(times.tolist(), _move_times(times, parts).tolist(), strict=True))
     return replace(
         timeline,
-        timeline=_move_rows(timeline.rows, moved),
+        rows=_move_rows(timeline.rows, moved),
         path=_masked_path(timeline, hidden, parts, moved),
         entries=list(_move_marks(timeline.entries, moved)),
     )

@@ -40,10 +40,10 @@ class HeldOutAmounts(NamedTuple):
 
 
 def audit_status(study: Study, all_travel: TravelTables) -> pd.DataFrame:
-    """Return the recorded days that count, with `in_sample`, `reviewed` and `audited` (usable for the correction)."""
-    counted = all_travel.days.loc[all_travel.days["counted"], ["participant", "date", "reviewed"]]
+    """Return the recorded days that count, with `in_sample`, `checked`, `reviewed` and `audited` (usable here)."""
+    counted = all_travel.days.loc[all_travel.days["counted"], ["participant", "date", "checked", "reviewed"]]
     days = audit_days(study)[["participant", "date", "draw", "in_sample"]].astype({"date": str}).merge(counted)
-    usable = days["reviewed"] & days["in_sample"]
+    usable = days["checked"] & days["in_sample"]
     return days.assign(audited=audited_in_order(days["draw"].to_numpy(), usable.to_numpy()))
 
 

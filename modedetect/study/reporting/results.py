@@ -21,8 +21,9 @@ from modedetect.study.reporting.timeline_loader import TimelineLoader, read_resu
 
 _NAME = "travel"
 _ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
+_FLAGS = ["counted", "checked", "reviewed"]
 _PARTS = {
-    "days": {"weekday": int, "wave": str, "status": str, "counted": bool, "reviewed": bool, "minutes": float},
+    "days": {"weekday": int, "wave": str, "status": str, **dict.fromkeys(_FLAGS, bool), "minutes": float},
     "amounts": {"mode": str, "purpose": str, **dict.fromkeys(AMOUNTS, float)},
     "trips": {"mode": str, "purpose": str, **dict.fromkeys(["km", "hour", *_ENDS], float)},
 }
@@ -106,7 +107,7 @@ def _rows(timeline: MeasuredTimeline) -> pd.DataFrame:
     days, trips = day_table(timeline), add_end_coordinates(timeline, trip_table(timeline))
     hour = to_utc(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
-        "days": days.assign(minutes=days["travel_min"]).astype({"counted": np.int8, "reviewed": np.int8}),
+        "days": days.assign(minutes=days["travel_min"]).astype(dict.fromkeys(_FLAGS, np.int8)),
         "amounts": amount_table(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.intervals import containing_span, spans_of
+from modedetect.intervals import containing_span, spans_from, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team, visible_participants
 from modedetect.study.audit import audit_days
 from modedetect.study.caching import compute_cached
-from modedetect.study.overview import count_reviewed, review_progress
+from modedetect.study.overview import review_progress
 from modedetect.study.participants import recorded_days, timezones
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.reviewing.leg_predictions import method_disagreements
@@ -18,6 +18,7 @@ from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, date_at
 from modedetect.timeline.edits import TRUTH
 from modedetect.timeline.review_orders import Order
+from modedetect.timeline.review_status import review_status
 
 COLUMNS = ["participant", "date", "at", "start", "end", "mode", "other_mode", "seconds", "legs", "done"]
 _LEG_COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "confidence", "done"]
@@ -69,8 +70,8 @@ def first_day(study: Study, participant: str | None = None) -> tuple[str, str] |
         else [list(visible_participants(study))[:_PARTICIPANTS_TRIED_FIRST], None]
     ):
         days = review_progress(study, only=only).assign(idle=lambda days: days["legs"] == 0)
-        found = list(days.sort_values(["reviewed", "idle"], kind="stable").head(1).itertuples())
-        if found and not found[0].reviewed:
+        found = list(days.sort_values(["checked", "idle"], kind="stable").head(1).itertuples())
+        if found and not found[0].checked:
             break
     return (found[0].participant, found[0].date) if found else None
 
@@ -83,7 +84,7 @@ def participant_days(study: Study, participant: str, blind: bool = False) -> pd.
 
 
 def _as_items(days: pd.DataFrame) -> pd.DataFrame:
-    return days.rename(columns={"travel_s": "seconds", "reviewed": "done"})
+    return days.rename(columns={"travel_s": "seconds", "checked": "done"})
 
 
 def _audit(study: Study) -> pd.DataFrame:
@@ -95,7 +96,8 @@ def _blind_days(study: Study, participant: str, author: str) -> pd.DataFrame:
     rows = blind_timeline(
         read_detections(study, participant), read_log(study, participant), author, read_settings(study, Modes)
     )
-    return count_reviewed(recorded_days(study, participant), rows)
+    days = recorded_days(study, participant)
+    return days.join(review_status(days, rows, spans_from([])))
 
 
 def _blind(study: Study) -> pd.DataFrame:

@@ -56,13 +56,14 @@ def show(view: View) -> None:
 
 def _state(study: Study, audit: pd.DataFrame) -> None:
     drawn, usable = int(audit["in_sample"].sum()), int(audit["audited"].sum())
-    early = int((audit["in_sample"] & audit["reviewed"]).sum()) - usable
+    early = int((audit["in_sample"] & audit["checked"]).sum()) - usable
+    imported = int((audit["audited"] & ~audit["reviewed"]).sum())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "The errors that you find on a random sample of days correct the figures for all days. "
             f"**{usable:,} of the {drawn:,} valid days drawn are audited.**"
-            + f" {early:,} more were reviewed out of turn, and count once the audit has reached them."
-            * bool(early)
+            + f" {imported:,} of those rest on imported labels." * bool(imported)
+            + f" {early:,} more were checked out of turn, and count once the audit has reached them." * bool(early)
         )
         if usable < drawn:
             label, icon = "Review the audit sample", ":material/arrow_forward:"

@@ -43,7 +43,7 @@ def show(view: View) -> None:
     with left:
         st.subheader("What each rule removed")
         removed = view.chosen.removed
-        downloads.table(removed, "days-removed", removed_days(removed))
+        downloads.table(removed.assign(filters=view.chosen.filters), "days-removed", removed_days(removed))
         st.caption("A day that does not count is missing, never zero. A person is removed with their last day.")
         _at_home(view)
     with right:

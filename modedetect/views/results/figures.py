@@ -14,7 +14,9 @@ from modedetect.analysis.travel.measures import (
     ACTIVE_WEEK,
     CHECKED,
     DAILY,
+    HALTS,
     REACHING,
+    REVIEWED,
     SHARES,
     WHO_MINUTES,
 )
@@ -23,6 +25,9 @@ from modedetect.figures.flows import flow_map, legend
 from modedetect.figures.results_tables import estimates_table, format_number
 from modedetect.views import downloads
 from modedetect.views.results.filters import View, ask_group
+from modedetect.views.text import escape_markdown
+
+_UNLIKE_STUDY = "Here each person counts once, with the days that count. Study adds up all recorded days."
 
 
 def show_headline(view: View) -> None:
@@ -31,24 +36,21 @@ def show_headline(view: View) -> None:
         DAILY["km"]: "Kilometres a day",
         ACTIVE_DAY: "Active minutes a day",
         REACHING: f"People with {WHO_MINUTES} active min a week",
-        CHECKED: "Checked by people",
+        REVIEWED: "Travel time reviewed",
     }
     for column, (measure, title) in zip(st.columns(len(titles)), titles.items(), strict=True):
         row, unit = view.estimates.of(measure), "%" * measure.endswith("(%)")
-        note = (
-            f"95% interval: {format_number(row['low'])} to {format_number(row['high'])}"
-            if pd.notna(row["low"])
-            else "No interval"
-        )
-        note = "of the travel time" if measure == CHECKED else note
-        column.metric(
-            title,
-            format_number(row["estimate"]) + unit * pd.notna(row["estimate"]),
-            note,
-            "off",
-            delta_arrow="off",
-            border=True,
-        )
+        value = format_number(row["estimate"]) + unit * pd.notna(row["estimate"])
+        explanation = f"{charts.checked_note(row)} {_UNLIKE_STUDY}" if measure == REVIEWED else None
+        column.metric(title, value, _under_headline(row), "off", delta_arrow="off", border=True, help=explanation)
+
+
+def _under_headline(row: pd.Series) -> str:
+    if row["measure"] == REVIEWED:
+        return "of the mean person's valid days"
+    if pd.notna(row["low"]):
+        return f"95% interval: {format_number(row['low'])} to {format_number(row['high'])}"
+    return "These days are no week" if row["measure"] == REACHING else "No interval"
 
 
 def show_estimates(table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], name: str) -> None:
@@ -78,14 +80,16 @@ def show_shares(view: View) -> None:
 
 
 def show_active_travel(view: View) -> None:
-    found = view.estimates
-    means = found.table[found.table["measure"] == ACTIVE_WEEK]
-    downloads.figure(charts.weekly_minutes(found.weekly, means), "active-minutes")
-    st.caption(
-        "Time in active modes, less halts of a minute or more. A week is a person's mean day times "
-        f"{len(view.selection.weekdays) or 7}. The WHO's 150 minutes take in all moderate activity, not only travel."
+    found, has_weeks = view.estimates, view.chosen.has_weeks
+    means = found.table[found.table["measure"] == (ACTIVE_WEEK if has_weeks else ACTIVE_DAY)]
+    downloads.figure(charts.active_minutes(found.weekly, means), "active-minutes")
+    week = (
+        "A week is a person's mean day times 7. The WHO's 150 minutes take in all moderate activity, not only travel."
+        if has_weeks
+        else "The filters leave out some days of the week, so there are no weekly figures."
     )
-    show_estimates(found.table, found.differences, ACTIVE, "active-minutes")
+    st.caption(f"Time in active modes, less halts of a minute or more. {week}")
+    show_estimates(found.table, found.differences, ACTIVE if has_weeks else (ACTIVE_DAY, HALTS), "active-minutes")
 
 
 def show_trips(view: View) -> None:
@@ -99,7 +103,7 @@ def show_trips(view: View) -> None:
         with column, st.container(gap=None, horizontal_alignment="right"):
             table = tabulate(chosen)
             downloads.figure(charts.stacked_trips(table, axis, view.colours, note), name)
-            downloads.csv_button(table.reset_index(), name)
+            downloads.csv_button(table.reset_index().assign(group=group, filters=chosen.filters), name)
 
 
 def show_flows(view: View) -> None:
@@ -122,8 +126,8 @@ def show_flows(view: View) -> None:
         return
     st.markdown(legend(wanted, modes, view.colours), unsafe_allow_html=True)
     st_folium(flow_map(found, modes, view.colours), "flows", 520, use_container_width=True, returned_objects=[])
+    note = escape_markdown(charts.sample_note(view.estimates.of(CHECKED, group=group)).replace("\n", " "))
     st.caption(
-        f"{charts.sample_note(view.estimates.of(CHECKED, group=group))} The map holds {found['trips'].sum():,} of "
-        f"{len(trips):,} trips. A circle is trips within one place. It can show where people live: do not publish it "
-        "as it is."
+        f"{note} The map holds {found['trips'].sum():,} of {len(trips):,} trips. A circle is trips within one place. "
+        "It can show where people live: do not publish it as it is."
     )

@@ -154,3 +154,21 @@ def test_a_walk_that_was_added_within_a_gap_counts_in_full():
         measured_timeline(MORNING, [("stationary", 600), ("gap", 3 * HOUR), ("indoor", 600)], [added])
     ).itertuples()
     assert (leg.active_s, np.isnan(leg.distance_m)) == (HOUR, True)
+
+
+def test_indoor_time_is_a_stay_of_its_own_and_a_column_of_the_day():
+    one = measured_timeline(MORNING, [("stationary", 5 * HOUR), ("indoor", HOUR), ("indoor", 600), ("stationary", 60)])
+    stays = timeline_tables.stay_table(one)
+    assert stays[["kind", "duration_s"]].to_numpy().tolist() == [
+        ["stationary", 5 * HOUR],
+        ["indoor", 4200],
+        ["stationary", 60],
+    ]
+    assert daily_totals.day_table(one).loc[0, ["stay_min", "indoor_min"]].tolist() == [371, 70]
+
+
+def test_stays_at_two_places_are_not_joined_when_the_ride_between_them_is_labelled_away():
+    parts = [("stationary", HOUR), ("bus", 180), ("stationary", HOUR)]
+    label = log_entry("label", at(MORNING), at(MORNING) + HOUR + 180, "stationary")
+    stays = timeline_tables.stay_table(measured_timeline(MORNING, parts, [label]))
+    assert list(stays["lon"] * 111_195) == pytest.approx([0, 1800], abs=5)

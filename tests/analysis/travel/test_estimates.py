@@ -26,8 +26,8 @@ def travel_of(rows, attributes=None, **counting):
     amounts = days.melt(["participant", "date", "purpose", "reviewed"], ["walk", "bus"], "mode", "minutes")
     amounts = amounts[amounts["minutes"] > 0].assign(trips=1, km=lambda a: a["minutes"] / 10, halt_min=0, hour=8)
     amounts["active_min"] = amounts["minutes"] * (amounts["mode"] == "walk")
-    amounts["checked_min"] = amounts["minutes"] * amounts["reviewed"]
-    days = days.assign(minutes=days["walk"] + days["bus"])
+    amounts["checked_min"] = amounts["reviewed_min"] = amounts["minutes"] * amounts["reviewed"]
+    days = days.assign(minutes=days["walk"] + days["bus"], checked=days["reviewed"])
     return TravelTables(
         days, amounts, amounts, pd.DataFrame(attributes, dtype=str), ("walk", "bus"), Counting(**counting)
     )
@@ -92,6 +92,55 @@ def test_waves_of_the_same_people_are_compared_within_people():
     row = results(rows, group_by="wave").differences.set_index("measure").loc[ACTIVE_DAY]
     assert (row["group"], row["reference"]) == ("autumn", "spring")
     assert row[["difference", "low", "high"]].tolist() == pytest.approx([5, 5, 5])
+
+
+def reaching_difference(first, second, **selection):
+    """Return the difference in people who reach 150 minutes, between groups given as {participant: reaches}."""
+    groups = {"a": second, "b": first}
+    rows = [day(id, 1 + 7 * (w == "b"), 30 * yes, wave=w) for w, group in groups.items() for id, yes in group.items()]
+    found = results(rows, group_by="wave", **selection).differences.set_index("measure")
+    return found.loc[REACHING, ["difference", "low", "high"]].tolist()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ((9, 10), (3, 10), [60, 17.05, 80.9]),
+        ((0, 10), (0, 10), [0, -27.75, 27.75]),
+        ((10, 10), (0, 10), [100, 60.75, 100]),
+    ],
+)
+def test_the_difference_in_people_who_reach_150_minutes_has_newcombes_interval(first, second, expected):
+    groups = [{f"{name}{n}": n < yes for n in range(size)} for name, (yes, size) in {"A": first, "B": second}.items()]
+    assert reaching_difference(*groups) == pytest.approx(expected, abs=0.02)
+
+
+def test_that_interval_is_narrower_for_the_same_people_in_two_waves_but_never_empty():
+    people, others = ({f"{name}{n}": n < 10 for n in range(20)} for name in "AB")
+    assert 5 < reaching_difference(people, people)[2] < reaching_difference(people, others)[2] / 2
+
+
+def test_no_difference_of_shares_goes_beyond_100_points():
+    rows = [day(id, 1, walk, bus=100 - walk) for id, walk in zip("ABCD", [0, 90, 10, 100], strict=True)]
+    found = results(rows, {"arm": dict(zip("ABCD", "aabb", strict=True))}, group_by="arm").differences
+    assert found.loc[found["measure"] == TIME, ["low", "high"]].abs().max(axis=None) == 100
+
+
+@pytest.mark.parametrize(
+    ("selection", "words", "week"),
+    [
+        ({}, "", 70),
+        ({"first": "2025-03-01", "last": "2025-03-01"}, "2025-03-01", np.nan),
+        ({"weekdays": (6,), "group_by": "sex"}, "Sat only; by sex", np.nan),
+        ({"first": "2025-03-08"}, "2025-03-08 to the last day", np.nan),
+        ({"last": "2025-03-07", "purposes": ("work",)}, "the first day to 2025-03-07; trips for work only", 70),
+    ],
+)
+def test_results_say_their_filters_and_only_all_seven_weekdays_make_a_week(selection, words, week):
+    found = results([day("A", n, 10, purpose="work") for n in range(1, 11)], {"sex": {"A": "f"}}, **selection)
+    assert set(found.table["filters"]) == {words}
+    assert found.of(ACTIVE_WEEK)["estimate"] == pytest.approx(week, nan_ok=True)
+    assert np.isnan(found.of(REACHING)["estimate"]) == np.isnan(week)
 
 
 def test_groups_ignore_letter_case_and_leave_out_people_without_a_value():

@@ -4,25 +4,31 @@ import numpy as np
 import pytest
 
 from modedetect.analysis.travel.flows import aggregate_flows
-from modedetect.analysis.travel.measures import ACTIVE_DAY, DAILY, SHARES
+from modedetect.analysis.travel.measures import ACTIVE_DAY, DAILY, REVIEWED, SHARES
 from modedetect.analysis.travel.selection import Selection, select_days
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
+from modedetect.methods.settings import RuleLimits
 from modedetect.modes import STAYING
-from modedetect.study.audit import Audit
+from modedetect.study.audit import Audit, audit_days
 from modedetect.study.demo import build_demo
 from modedetect.study.detection import detect
-from modedetect.study.edits import set_label
+from modedetect.study.edits import act, set_label
+from modedetect.study.guidance import study_steps
 from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.overview import review_progress
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.attributes import import_attributes, read_attributes
 from modedetect.study.reporting.downloads import DownloadRequest, is_current, prepare_download
 from modedetect.study.reporting.error_correction import cached_held_out_amounts, corrected_results
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import load_travel, results
+from modedetect.study.scoring.comparison import compare
+from modedetect.study.scoring.tuning import held_back_scores, save_thresholds, tuning_split
 from modedetect.study.settings import About, change_settings
 from modedetect.study.training import train
+from modedetect.timeline.actions import Action, Span
 from tests.measured_timelines import HOUR, at, trace_at
 
 
@@ -130,9 +136,53 @@ def test_the_report_gives_this_studys_numbers_and_neither_places_nor_people(audi
     body, fixes = text[text.rindex("<body>") :], table(audited, "fixes")
     assert "&lt;b&gt;Town&lt;/b&gt; {{7*7}}" in body
     assert f"4 participants ({len(fixes):,} fixes" in body
+    (days,) = re.findall(r"(\d+) days with data", body)
+    assert f"This left 12 of the {days} days" in body
     assert "its accuracy here was not measured" in body, "the starter model is not the one that is scored"
-    assert "12 randomly drawn, fully reviewed days" in body
+    assert "12 randomly drawn, fully labelled days" in body
     assert not re.search(r"\bS0[1-4]\b|\b106\.3\d{3}|(src|href)=", body)
+
+
+def test_the_report_gives_the_accuracy_of_the_thresholds_in_use(study, tmp_path):
+    detect(study, "rules")
+    comparison = compare(study)
+    limits = RuleLimits(walk_p95=0.5, walk_median=0.5)
+    save_thresholds(study, comparison, limits)
+    held_back = tuning_split(study, comparison)[1]
+    tuned, paper = held_back_scores(held_back, limits)["accuracy"]
+    text = export(study, "report", tmp_path / "report.html").files[0].read_text(encoding="utf-8")
+    assert tuned < paper
+    assert re.search(rf"tuned on this study.*Given {len(held_back.rows)} labelled legs.* named {tuned:.1%} ", text)
+
+
+def test_study_results_and_exports_agree_on_what_is_reviewed_and_a_diary_is_not(study):
+    def audit_step():
+        return next(step for step in study_steps(study, audit_days(study)) if step.title == "Audit random days")
+
+    change_settings(study, Audit, share=0.01)
+    assert (audit_days(study)["in_sample"].sum(), audit_step().done) == (0, False)
+    days = review_progress(study)
+    assert days["checked"].any()
+    assert (days["reviewed"].sum(), days["reviewed_s"].sum(), results(study).of(REVIEWED)["estimate"]) == (0, 0, 0)
+
+    left, walked = (day for day in days[~days["checked"]].iloc[:2].itertuples())
+    for day, action, mode in ((left, "not_carried", {}), (walked, "label", {"mode": "walk"})):
+        act(
+            study,
+            day.participant,
+            [Action(id=action, action=action, spans=[Span(start=day.start, end=day.end, **mode)])],
+        )
+    both = review_progress(study).merge(table(study, "days"), on=["participant", "date"])
+    assert both.loc[both["reviewed_x"], "date"].tolist() == [left.date, walked.date]
+    assert (
+        both[["checked_x", "reviewed_x"]].to_numpy().tolist() == both[["checked_y", "reviewed_y"]].to_numpy().tolist()
+    )
+    assert both["reviewed_s"].sum() == both["reviewed_min"].sum() * 60 == 24 * HOUR
+
+
+def test_an_audit_that_rests_on_a_diary_alone_is_not_called_done(audited):
+    days = audit_days(audited).query("checked")
+    assert [step.badge for step in study_steps(audited, days) if step.page == "review"] == ["Imported"] * 2
 
 
 def test_an_empty_study_has_a_report_that_says_so(empty_study, tmp_path):
@@ -146,4 +196,6 @@ def test_a_study_in_which_nobody_left_home_has_zeros_and_offers_those_days_for_r
     assert (found.of(ACTIVE_DAY)["estimate"], np.isnan(found.of(SHARES["km"], "walk")["estimate"])) == (0, True)
     assert everyone.days_at_home()["date"].tolist() == ["2025-03-03"]
     assert aggregate_flows(select_days(everyone, Selection()).weighted_trips(), 500).empty
-    assert "1 person, 1 day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(encoding="utf-8")
+    assert "1 person, 1 valid day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(
+        encoding="utf-8"
+    )
