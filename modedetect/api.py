@@ -30,6 +30,7 @@ from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.reviewing.queues import review_queue
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.experiments import compare_at_random, compare_on_traces, learning_curve
+from modedetect.study.scoring.fixed_models import score_model
 from modedetect.study.scoring.sequences import sequences
 from modedetect.study.scoring.speed_patterns import analyse
 from modedetect.study.settings import change_settings, read_settings
@@ -85,6 +86,7 @@ __all__ = [
     "restore",
     "results",
     "review_queue",
+    "score_model",
     "sequences",
     "set_label",
     "set_modes",

@@ -1,6 +1,7 @@
 """`modedetect evaluate`."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -24,10 +25,17 @@ def evaluate(
     method: Annotated[
         list[str] | None, typer.Option(metavar="M", help="Score only this method. Repeat for more.")
     ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score this model file instead, on people it was not fitted to.")
+    ] = None,
+    other_people: Annotated[
+        bool,
+        typer.Option("--other-people", help="Vouch that a model file without checksums was fitted to other people."),
+    ] = False,
     test: Annotated[
         Literal["unseen", "random", "traces", "speed-patterns"],
         typer.Option(
-            help="Given legs of unseen people, Hanoi's random split of legs, unseen people's raw traces,"
+            help="Labelled legs of people left out of training, Hanoi's random split of legs, whole traces,"
             " or the Utrecht analysis (which takes only --groups and --json)."
         ),
     ] = "unseen",
@@ -49,23 +57,29 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score the methods on labels that they were not fitted to."""
+    if model and (method or test != "unseen" or curve or since is not None or fit_thresholds):
+        raise Refusal("--model cannot be combined with --method, --test, --curve, --since or --fit-thresholds.")
     if test == "speed-patterns":
         speed_patterns(study, merged=groups, as_json=as_json)
         return
     from modedetect.analysis.scoring import findings
     from modedetect.study.scoring import experiments, retraining
+    from modedetect.study.scoring.fixed_models import score_model
 
     target, methods = load_study(study), method or ()
     then = None if since is None else retraining.labels_time(target, since)
     tables: Tables = {}
     with progress_bar() as progress:
-        unseen = retraining.evaluate(target, methods, progress)
+        if model:
+            unseen = score_model(target, model, other_people, progress)
+        else:
+            unseen = retraining.evaluate(target, methods, progress)
         others = {"random": experiments.compare_at_random, "traces": experiments.compare_on_traces}
         whole = others[test](target, methods, progress) if test in others else unseen
         if curve:
             tables["learning_curve"] = experiments.learning_curve(target, progress)
             tables["labels_by_mode"] = unseen.needs(unseen.methods[-1]).drop(columns="need")
-            tables["forest_importances"] = unseen.details
+            tables["forest_importances"] = unseen.details.drop(columns="method")
         if then is not None:
             change = experiments.before_and_after(target, retraining.learning_method(target), then, progress)
             tables["before_and_after"] = change.scores().table().rename(columns={"method": "labels"})
@@ -75,12 +89,7 @@ def evaluate(
     if comparison.rows.empty:
         raise Refusal(f"--labels {labels} leaves no legs to score. {findings.describe_labels(whole)}")
     scores = comparison.scores(minutes, groups)
-    sentences = [
-        findings.who_leads(comparison, scores),
-        findings.describe_split(comparison),
-        findings.describe_labels(comparison),
-        *comparison.notes.values(),
-    ]
+    sentences = [findings.who_leads(comparison, scores), *findings.describe_basis(whole, labels)]
     if test == "random":
         sentences.append(
             findings.describe_random_split_bias(
@@ -143,6 +152,7 @@ def _as_json(comparison: "Comparison", scores: "Scores", sentences: list[str], t
         "counted_in": "minutes" if scores.minutes else "legs",
         "participants": comparison.rows["participant"].nunique(),
         "legs": comparison.subset_sizes(),
+        "labels_not_scored": comparison.left_out,
         "findings": sentences,
         "not_scored": comparison.missing,
     }
@@ -158,7 +168,7 @@ def _as_text(scores: "Scores", sentences: list[str], tables: Tables) -> str:
     for name, modes in scores.by_mode().groupby("method", sort=False):
         matrix = pd.DataFrame(scores.confusion(name).round().astype(int), scores.modes, scores.modes)
         parts.append(
-            f"{name}: {'minutes' if scores.minutes else 'legs'}, a row for each labelled mode\n{matrix.to_string()}"
+            f"{name}: {'minutes' if scores.minutes else 'legs'}, a row for each true mode\n{matrix.to_string()}"
         )
         parts.append(format_scores(modes[: scores.listed].drop(columns="method")).to_string(index=False))
     for name, table in tables.items():

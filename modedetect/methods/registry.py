@@ -20,6 +20,7 @@ class MethodInfo:
     module: str
     """The module with the functions of `interface.Method`."""
     title: str
+    """What pages and sentences call it, after "the"."""
     description: str
     """For the pages."""
     report_text: str
@@ -70,7 +71,7 @@ METHODS = {
     ),
     "context": MethodInfo(
         "modedetect.methods.context",
-        "Context",
+        "context method",
         "The default. It uses motion, stops and lines. It works without labels, and yours adjust it.",
         "cut into legs and classified in one step, by a classifier on motion and nearness to public transport whose"
         " output was smoothed over time",

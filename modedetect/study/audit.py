@@ -2,11 +2,14 @@
 
 import hashlib
 import math
+from collections.abc import Iterable
 from typing import ClassVar
 
+import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from modedetect.arrays import Floats
 from modedetect.settings import Section
 from modedetect.store import participants
 from modedetect.study.access import Study
@@ -25,6 +28,12 @@ class Audit(Section):
     seed: int = Field(0, ge=0, le=2**31, title="Seed", description="Another seed draws other days.")
 
 
+def draw_days(audit: Audit, participant_key: int | None, dates: Iterable[object]) -> Floats:
+    """Return a random number from 0 to 1 for each of a participant's dates. Those under the share are the sample."""
+    digests = (hashlib.sha256(f"{audit.seed} {participant_key} {date}".encode()).digest() for date in dates)
+    return np.array([math.ldexp(int.from_bytes(digest[:6]), -48) for digest in digests], float)
+
+
 def audit_days(study: Study) -> pd.DataFrame:
     """`review_progress` in the audit's order, with each day's `draw` (0 to 1) and whether it is `in_sample`.
 
@@ -32,7 +41,6 @@ def audit_days(study: Study) -> pd.DataFrame:
     sample as it is and add their share to it, and every reviewer sees the same sample.
     """
     audit, keys, days = read_settings(study, Audit), participants.enrolled(study.folder), review_progress(study)
-    names = (f"{audit.seed} {keys.get(id)} {date}" for id, date in zip(days["participant"], days["date"], strict=True))
-    draws = [math.ldexp(int.from_bytes(hashlib.sha256(name.encode()).digest()[:6]), -48) for name in names]
-    days = days.assign(draw=pd.Series(draws, dtype=float))
+    dates = days.groupby("participant")["date"]
+    days = days.assign(draw=dates.transform(lambda own: draw_days(audit, keys.get(own.name), own)).astype(float))
     return days.assign(in_sample=days["draw"] < audit.share).sort_values("draw", ignore_index=True)

@@ -1,5 +1,6 @@
 """The study's models: choosing, loading, importing and exporting them."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
@@ -7,7 +8,7 @@ from typing import ClassVar
 from modedetect.errors import Refusal
 from modedetect.files import atomic_write
 from modedetect.methods import registry
-from modedetect.methods.model import Model
+from modedetect.methods.model import Model, Origin
 from modedetect.methods.renaming import with_current_names
 from modedetect.modes import Modes
 from modedetect.settings import Section
@@ -65,6 +66,14 @@ def choice_for(study: Study, method: str) -> ModelChoice:
     return ModelChoice(method=method, model=max(keys, default=None))
 
 
+def stored_model(study: Study, key: int) -> ModelChoice:
+    """Return the model with this number in the history."""
+    for record in model_history(study):
+        if record.key == key:
+            return ModelChoice(method=record.method, model=key)
+    raise Refusal(f"This study has no model {key}.")
+
+
 def load_model(study: Study, choice: ModelChoice) -> Model:
     if choice.model is None:
         model = registry.get_method(choice.method).untrained(read_method_inputs(study))
@@ -106,16 +115,22 @@ def import_model_bytes(study: Study, name: str, data: bytes) -> ModelChoice:
     try:
         if len(data) > MAX_MODEL_BYTES:
             raise Refusal(f"a model is at most {MAX_MODEL_BYTES >> 20} MB.")
-        method = registry.method_name(Model.from_bytes(data).method)
+        model = Model.from_bytes(data)
+        method = registry.method_name(model.method)
     except Refusal as refusal:
         raise Refusal(f"{name}: {refusal}") from refusal
-    return ModelChoice(method=method, model=models.add(study.folder, method, data, "imported", {}, ()))
+    summary = {"people": model.origin.participants, "legs": model.origin.legs} if model.origin else {}
+    return ModelChoice(method=method, model=models.add(study.folder, method, data, "imported", summary, ()))
 
 
 def model_file(study: Study) -> bytes:
     """Return the study's own model as the bytes of a model file."""
     require_owner(study)
-    return load_model(study, chosen_model(study, ModelChoice)).to_bytes()
+    choice = chosen_model(study, ModelChoice)
+    model = load_model(study, choice)
+    if choice.model is None:
+        model = replace(model, origin=Origin.today(participants=0, legs={}))
+    return model.to_bytes()
 
 
 def export_model(study: Study, out: str | Path) -> None:

@@ -1,16 +1,20 @@
 """Fitting a method to the study's labels."""
 
 import time
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.methods import registry
+from modedetect.methods.model import Origin
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_key, compute_cached, input_keys
+from modedetect.study.checksums import labelled_checksums
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.locking import data_lock
 from modedetect.study.method_inputs import method_settings, read_method_inputs
@@ -86,9 +90,15 @@ def _fit_and_store(study: Study, method: str, progress: Progress) -> ModelChoice
     progress(0.6, f"Fitting the {method} model")
     model = registry.get_method(method).fit(table.drop(columns="participant"), inputs)
     legs = table.drop_duplicates(["person", "start"])
-    people = visible_participants(study)
-    summary = {"people": legs["person"].nunique(), "legs": legs["mode"].value_counts().to_dict(), **labels}
-    keys = [people[id] for id in legs["participant"].unique()]
+    ids, people = legs["participant"].unique(), visible_participants(study)
+    summary = {"people": len(ids), "legs": legs["mode"].value_counts().to_dict(), **labels}
+    checksums = labelled_checksums(study, progress_part(progress, 0.9, 1))
+    model = replace(
+        model,
+        origin=Origin.today(len(ids), summary["legs"]),
+        checksums=np.unique(checksums["checksum"][checksums["participant"].isin(ids)].to_numpy(np.uint64)),
+    )
+    keys = [people[id] for id in ids]
     return ModelChoice(
         method=method, model=models.add(study.folder, method, model.to_bytes(), "trained", summary, keys)
     )

@@ -13,13 +13,15 @@ from modedetect.errors import Refusal
 from modedetect.modes import GROUPS, Modes
 
 SUBSETS = {
-    "all": "All labels",
+    "all": "All labelled legs",
     "audit": "The random audit sample",
     "hard": "From the queue of hard cases",
     "confirmed": "Confirmed as shown",
     "corrected": "Corrected",
     "imported": "Imported",
 }
+ONE_MODEL = "model"
+"""The kind, and the only method, of a comparison that scores one model as it is."""
 HARD_ORDERS = ("queue", "disagree")
 SPACINGS = {"up to 2 s": 2.5, "3 to 5 s": 5.5, "6 to 15 s": 15.5, "16 to 60 s": 60.5, "over 60 s": np.inf}
 
@@ -40,6 +42,10 @@ class Comparison:
     kind: str = "unseen"
     missing: dict[str, str] = field(default_factory=dict)
     """For each method that could not be scored, the reason."""
+    pending: tuple[str, ...] = ()
+    """The methods that are yet to be scored."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many of the study's labels are not among the rows, by the reasons of `findings.LEFT_OUT`."""
     notes: dict[str, str] = field(default_factory=dict)
     """Caveats about the scores, by method."""
     details: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -55,6 +61,7 @@ class Comparison:
         return replace(
             self,
             methods=tuple(name for name in self.methods if name in methods),
+            pending=tuple(name for name in self.pending if name in methods),
             missing={name: why for name, why in self.missing.items() if name in methods},
             notes={name: note for name, note in self.notes.items() if name in methods},
         )

@@ -2,8 +2,22 @@
 
 import numpy as np
 
-from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.comparison import ONE_MODEL, Comparison
 from modedetect.analysis.scoring.scores import FEWEST_FOR_SIGNIFICANCE, Difference, Scores
+from modedetect.methods import registry
+
+LEFT_OUT = {
+    "stay": "{} stationary or indoor",
+    "unsure": "{} unsure",
+    "other": "{} of a mode that the study does not list",
+    "no fixes": "{} with fewer than two fixes",
+    "seen": "{} of participants whose traces the model was fitted to",
+}
+
+
+def method_title(name: str) -> str:
+    """Return what a method, or another column of predictions, is called after "the"."""
+    return registry.METHODS[name].title if name in registry.METHODS else name
 
 
 def _units(comparison: Comparison) -> str:
@@ -15,13 +29,11 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _describe_significance(scores: Scores, difference: Difference, units: str) -> str:
+    """Return the end of a sentence that has just given two kappas."""
     if scores.units < FEWEST_FOR_SIGNIFICANCE:
-        return (
-            f"It takes labels of {FEWEST_FOR_SIGNIFICANCE} {units} to tell a difference from noise,"
-            f" and these are of {scores.units}."
-        )
+        return f"but it takes {FEWEST_FOR_SIGNIFICANCE} {units}, not {scores.units}, to tell that from noise."
     conclusion = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
-    return f"The difference {conclusion} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
+    return f"a difference that {conclusion} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
 
 
 def who_leads(comparison: Comparison, scores: Scores) -> str:
@@ -32,14 +44,15 @@ def who_leads(comparison: Comparison, scores: Scores) -> str:
     kappas = dict(zip(ranked["method"], ranked["kappa"], strict=True))
     best, *others = kappas
     if not others:
-        return f"The {best} method has a kappa of {kappas[best]:.2f}."
+        return f"Kappa is {kappas[best]:.2f} for the {method_title(best)}."
     if kappas[best] == kappas[others[0]]:
-        return f"No method leads: {best} and {others[0]} both have a kappa of {kappas[best]:.2f}."
+        tied = method_title(best), method_title(others[0])
+        return f"No method leads: kappa is {kappas[best]:.2f} for both the {' and the '.join(tied)}."
     leads = {other: scores.difference(best, other) for other in others}
     rival = next((other for other in others if not leads[other].low > 0), others[0])
     return (
-        f"The {best} method leads, with a kappa of {kappas[best]:.2f} against {kappas[rival]:.2f} for {rival}. "
-        + _describe_significance(scores, leads[rival], _units(comparison))
+        f"The {method_title(best)} did best, with a kappa of {kappas[best]:.2f} against {kappas[rival]:.2f} for the"
+        f" {method_title(rival)}, " + _describe_significance(scores, leads[rival], _units(comparison))
     )
 
 
@@ -50,7 +63,7 @@ def describe_change(comparison: Comparison, scores: Scores) -> str:
         return f"No change: kappa on the same unseen legs is {after:.2f} before and after."
     clear = scores.units >= FEWEST_FOR_SIGNIFICANCE and (change.low > 0 or change.high < 0)
     answer = ("Yes" if change.value > 0 else "No") if clear else "Not clear yet"
-    return f"{answer}: kappa on the same unseen legs went from {before:.2f} to {after:.2f}. " + _describe_significance(
+    return f"{answer}: kappa on the same unseen legs went from {before:.2f} to {after:.2f}, " + _describe_significance(
         scores, change, _units(comparison)
     )
 
@@ -59,6 +72,8 @@ def describe_split(comparison: Comparison) -> str:
     """Say how many legs were scored, and how they were held out of training."""
     folds, people = comparison.folds, comparison.rows["participant"].unique()
     scored = f"{_counted(comparison.subset_sizes()['all'], 'labelled leg')} of {_counted(len(people), 'participant')}"
+    if comparison.kind == ONE_MODEL:
+        return f"Scored on {scored}, none of whom the model was fitted to."
     if comparison.kind == "random":
         text = f"Scored on {scored}, split 75/25 at random as in the Hanoi study, so the models have seen these people."
     elif folds.by == "day":
@@ -75,11 +90,26 @@ def describe_split(comparison: Comparison) -> str:
     return text
 
 
+def describe_left_out(comparison: Comparison) -> str:
+    """Say how many of the study's labels cannot be scored, and why. Empty if all can."""
+    reasons = [LEFT_OUT[reason].format(f"{count:,}") for reason, count in comparison.left_out.items() if count]
+    left_out = sum(comparison.left_out.values())
+    total = left_out + comparison.subset_sizes()["all"]
+    return f"Of the study's {total:,} labels, {left_out:,} cannot be scored: {', '.join(reasons)}." if reasons else ""
+
+
+def describe_basis(whole: Comparison, subset: str = "all") -> list[str]:
+    """Return the sentences that say what the scores of a subset of the labels rest on, with the caveats."""
+    scored = whole.only(subset)
+    sentences = [describe_split(scored), describe_labels(scored), describe_left_out(whole), *whole.notes.values()]
+    return [sentence for sentence in sentences if sentence]
+
+
 def describe_labels(comparison: Comparison) -> str:
     """Say where the scored labels came from, and how that biases the scores."""
     legs = comparison.subset_sizes()
     sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
-    parts = [f"The labels are {sources}."]
+    parts = [f"Their labels are {sources}."]
     if legs["confirmed"]:
         parts.append("Confirmed labels lean toward the model that was shown, which flatters it.")
     if legs["hard"]:
@@ -87,7 +117,7 @@ def describe_labels(comparison: Comparison) -> str:
     if legs["audit"]:
         parts.append(f"The random audit sample holds {legs['audit']:,}, and can be scored on its own.")
     else:
-        parts.append("None is from a fully reviewed day of the random audit sample.")
+        parts.append("None is from a fully labelled day of the random audit sample.")
     return " ".join(parts)
 
 
@@ -103,9 +133,9 @@ def describe_label_needs(comparison: Comparison, method: str) -> str:
     needs = comparison.needs(method)
     first, absent = needs.iloc[0], needs.loc[needs["legs"] == 0, "mode"]
     text = (
-        f"Label more {first['mode']} legs first: {method} has an F1 of {first['f1']:.2f} for that mode,"
+        f"Label more {first['mode']} legs first: F1 is {first['f1']:.2f} for that mode with the {method_title(method)},"
         f" from {_counted(first['legs'], 'leg')} of {_counted(first['participants'], 'participant')}."
         if first["need"] > 0
-        else f"The {method} method named every labelled leg right."
+        else f"The {method_title(method)} detected every labelled leg rightly."
     )
     return text + (f" There are no labels at all of {', '.join(absent)}." if len(absent) else "")

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,9 +16,10 @@ from modedetect.methods.predictions import FEWEST_LEGS
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.audit import Audit, audit_days
+from modedetect.study.audit import Audit
 from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
 from modedetect.study.method_inputs import method_settings
+from modedetect.study.scoring.audited_days import on_audited_days
 from modedetect.study.scoring.cross_validation import (
     FoldModels,
     TooFewLabels,
@@ -27,16 +29,45 @@ from modedetect.study.scoring.cross_validation import (
     study_folds,
     uses_tuned_thresholds,
 )
-from modedetect.study.scoring.measured_legs import all_true_legs, legs_with_fixes
+from modedetect.study.scoring.measured_legs import all_true_legs, count_left_out, legs_with_fixes
 from modedetect.study.scoring.predicting import predict_legs
 from modedetect.study.settings import About, read_settings
 
 Work = Callable[[Study, Sequence[str], Progress], Comparison]
 
 
+class MethodsMissing(TooFewLabels):
+    """There are legs to score, but none of the methods asked for can be fitted."""
+
+
 def compare(study: Study, methods: Sequence[str] = (), progress: Progress = silent) -> Comparison:
-    """Score all methods, or those named, on the labelled legs of participants who were held out of training."""
-    return cached_comparison(study, "unseen", _compare, methods, progress)
+    """Score all methods, or those named, on the labelled legs of participants who were held out of training.
+
+    The cache holds one comparison, to which each method is added when it is first asked for.
+    """
+    asked, key = [registry.method_name(name) for name in methods] or list(registry.METHODS), _comparison_key(study)
+    comparison, current = last_comparison(study)
+    if comparison is None or not current:
+        comparison = legs_to_score(study, progress_part(progress, 0, 0.15))
+        comparison = replace(comparison, pending=tuple(registry.METHODS), notes=method_caveats(study))
+    if wanted := [name for name in comparison.pending if name in asked]:
+        comparison = _add_methods(study, comparison, wanted, progress_part(progress, 0.15, 1))
+        cache_put(study, "comparison unseen", key, _as_tables(comparison))
+    return _only_methods(comparison, asked)
+
+
+def compare_in_turn(study: Study, progress: Progress) -> None:
+    """Run `compare` for one method after another, so that a page can show each as soon as it is scored."""
+    for number, name in enumerate(registry.METHODS):
+        share = 1 / len(registry.METHODS)
+        with suppress(MethodsMissing):
+            compare(study, [name], progress_part(progress, number * share, (number + 1) * share))
+
+
+def last_scored_at(study: Study) -> float | None:
+    """Return the `at` of the cached result of `compare`. This is quick enough to ask every second."""
+    tables, _ = cache_get(study, "comparison unseen", "")
+    return json.loads(tables["about"]["json"].iloc[0])["at"] if tables else None
 
 
 def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | None, bool]:
@@ -47,7 +78,11 @@ def last_comparison(study: Study, kind: str = "unseen") -> tuple[Comparison | No
     about = json.loads(tables["about"]["json"].iloc[0])
     groups = dict(zip(tables["groups"]["participant"], tables["groups"]["group"].tolist(), strict=True))
     folds = Folds(about.pop("by"), groups, tables["units"])
-    about |= {"modes": Modes(**about["modes"]), "methods": tuple(about["methods"])}
+    about |= {
+        "modes": Modes(**about["modes"]),
+        "methods": tuple(about["methods"]),
+        "pending": tuple(about.get("pending", ())),
+    }
     return Comparison(tables["rows"], folds=folds, details=tables["details"], **about), current
 
 
@@ -60,10 +95,13 @@ def cached_comparison(study: Study, kind: str, work: Work, methods: Sequence[str
         comparison = replace(work(study, wanted, progress), kind=kind, at=time.time())
         if len(wanted) == len(registry.METHODS):
             cache_put(study, f"comparison {kind}", inputs, _as_tables(comparison))
-    if asked:
-        comparison = comparison.with_methods(list(asked))
+    return _only_methods(comparison, list(asked)) if asked else comparison
+
+
+def _only_methods(comparison: Comparison, methods: Sequence[str]) -> Comparison:
+    comparison = comparison.with_methods(methods)
     if not comparison.methods:
-        raise TooFewLabels(" ".join(comparison.missing.values()))
+        raise MethodsMissing(" ".join(comparison.missing.values()))
     return comparison
 
 
@@ -74,7 +112,9 @@ def _comparison_key(study: Study) -> str:
 
 
 def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
-    about = {name: getattr(comparison, name) for name in ("methods", "at", "kind", "missing", "notes")}
+    about = {
+        name: getattr(comparison, name) for name in ("methods", "at", "kind", "missing", "pending", "left_out", "notes")
+    }
     about |= {"by": comparison.folds.by, "modes": comparison.modes.model_dump()}
     return {
         "about": pd.DataFrame({"json": [json.dumps(about)]}),
@@ -109,20 +149,10 @@ def legs_to_score(study: Study, progress: Progress) -> Comparison:
     legs = legs_with_fixes(study, progress_part(progress, 0, 0.5))
     _require_enough(legs, " with fixes")
     folds = study_folds(study, progress_part(progress, 0.5, 0.9))
-    legs = legs.assign(leg=np.arange(len(legs)), unit=folds.unit_of(legs), audit=_audited(study, legs))
-    return Comparison(legs, (), read_settings(study, Modes), folds, time.time())
-
-
-def _audited(study: Study, legs: pd.DataFrame) -> np.ndarray:
-    """Return which legs start on a fully reviewed day of the audit sample.
-
-    The labels of a partly reviewed day may be only its hard cases.
-    """
-    days = audit_days(study)
-    days = days.loc[days["in_sample"] & days["reviewed"].astype(bool), ["participant", "start", "end"]]
-    within = legs[["participant", "start"]].reset_index().merge(days, on="participant", suffixes=("", "_of_day"))
-    within = within[(within["start"] >= within["start_of_day"]) & (within["start"] < within["end"])]
-    return np.asarray(legs.index.isin(within["index"]))
+    audited = on_audited_days(study, legs, progress_part(progress, 0.9, 1))
+    legs = legs.assign(leg=np.arange(len(legs)), unit=folds.unit_of(legs), audit=audited)
+    left_out = count_left_out(study, len(legs))
+    return Comparison(legs, (), read_settings(study, Modes), folds, time.time(), left_out=left_out)
 
 
 def fit_methods(
@@ -138,16 +168,20 @@ def fit_methods(
     return fitted, missing
 
 
-def _compare(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
-    base = legs_to_score(study, progress_part(progress, 0, 0.15))
+def _add_methods(study: Study, base: Comparison, methods: Sequence[str], progress: Progress) -> Comparison:
     fitted, missing = fit_methods(
         methods,
         lambda method, step: cross_validation_models(study, method, step, base.folds),
-        progress_part(progress, 0.15, 0.8),
+        progress_part(progress, 0, 0.75),
     )
-    rows = predict_legs(study, base.rows, fitted, progress_part(progress, 0.8, 1))
     return replace(
-        base, rows=rows, methods=tuple(fitted), missing=missing, notes=_notes(study), details=_importances(fitted)
+        base,
+        rows=predict_legs(study, base.rows, fitted, progress_part(progress, 0.75, 1)) if fitted else base.rows,
+        methods=tuple(name for name in registry.METHODS if name in fitted or name in base.methods),
+        missing=base.missing | missing,
+        pending=tuple(name for name in base.pending if name not in methods),
+        details=pd.concat([base.details, _importances(fitted)], ignore_index=True),
+        at=time.time(),
     )
 
 
@@ -163,7 +197,7 @@ def _importances(fitted: Mapping[str, FoldModels]) -> pd.DataFrame:
     return table.groupby(["method", "feature"], sort=False, as_index=False).mean()
 
 
-def _notes(study: Study) -> dict[str, str]:
+def method_caveats(study: Study) -> dict[str, str]:
     """Return the caveats about each method's scores."""
     inputs, simulated, notes = scoring_inputs(study), read_settings(study, About).simulated, {}
     for name, info in registry.METHODS.items():

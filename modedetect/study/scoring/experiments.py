@@ -23,6 +23,7 @@ from modedetect.study.scoring.cross_validation import (
     fit_each,
     fit_folds,
 )
+from modedetect.study.scoring.fixed_models import score_model
 from modedetect.study.scoring.predicting import detect_and_align, predict_legs
 from modedetect.study.training import examples
 
@@ -67,7 +68,7 @@ def _on_traces(study: Study, methods: Sequence[str], progress: Progress) -> Comp
         lambda method, step: cross_validation_models(study, method, step, base.folds),
         progress_part(progress, 0.1, 0.15),
     )
-    legs = base.rows.drop(columns=list(base.methods))
+    legs = base.rows.drop(columns=list(registry.METHODS), errors="ignore")
     rows = detect_and_align(study, legs, fitted, progress_part(progress, 0.15, 1))
     details = pd.DataFrame([{"method": method, **leg_scores(rows, method)} for method in fitted])
     travel = rows[rows["mode"] != STATIONARY].astype({"leg": int, "unit": int, "audit": bool})
@@ -144,5 +145,6 @@ def run_experiment(study: Study, kind: str, *arguments: str | float, progress: P
         "traces": compare_on_traces,
         "curve": learning_curve,
         "corrections": before_and_after,
+        "model": score_model,
     }
     experiments[kind](study, *arguments, progress=progress)

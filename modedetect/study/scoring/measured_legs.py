@@ -6,6 +6,7 @@ import pandas as pd
 from modedetect.analysis.scoring.boundaries import recorded_s
 from modedetect.methods.hanoi_features import leg_features
 from modedetect.methods.settings import RuleLimits, with_paper_speeds
+from modedetect.modes import STAYING, UNSURE, Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.caching import compute_cached
@@ -13,6 +14,7 @@ from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.importing.recordings import devices
 from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.settings import read_settings
+from modedetect.study.timelines import read_true_labels
 from modedetect.study.training import true_legs
 
 _LABEL = ["start", "end", "mode", "source", "order"]
@@ -20,10 +22,29 @@ _SPEEDS = ["p95_speed", "median_speed", "near_stops"]
 _COLUMNS = [*_LABEL, *_SPEEDS, "seconds", "spacing_s", "device"]
 
 
+def _all_labels(study: Study) -> pd.DataFrame:
+    require_owner(study)
+    labels = compute_cached(study, "true labels", read_true_labels, depends="labels")
+    return labels.reindex(columns=["participant", *_LABEL])
+
+
 def all_true_legs(study: Study) -> pd.DataFrame:
     """Return every participant's legs that may train and score, with a column `participant`. This reads no fixes."""
-    require_owner(study)
-    return compute_cached(study, "true legs", true_legs, depends="labels").reindex(columns=["participant", *_LABEL])
+    labels = _all_labels(study)
+    return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
+
+
+def count_left_out(study: Study, scored_legs: int) -> dict[str, int]:
+    """Return how many labels are not among the `legs_with_fixes`, by the reasons of `findings.LEFT_OUT`."""
+    modes = _all_labels(study)["mode"]
+    stays, unsure = int(modes.isin(STAYING).sum()), int(modes.eq(UNSURE).sum())
+    legs = int(modes.isin(read_settings(study, Modes).names).sum())
+    return {
+        "stay": stays,
+        "unsure": unsure,
+        "other": len(modes) - stays - unsure - legs,
+        "no fixes": legs - scored_legs,
+    }
 
 
 def legs_with_fixes(study: Study, progress: Progress = silent) -> pd.DataFrame:

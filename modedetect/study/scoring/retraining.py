@@ -13,7 +13,7 @@ from modedetect.study.access import Study, require_owner
 from modedetect.study.detection import refresh_for_pages
 from modedetect.study.locking import data_lock
 from modedetect.study.models import ModelChoice, chosen_model, model_history, use_model
-from modedetect.study.scoring.comparison import compare
+from modedetect.study.scoring.comparison import compare, compare_in_turn
 from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.training import train, training_key
 
@@ -32,7 +32,7 @@ def retrain(study: Study, method: str = registry.DEFAULT, progress: Progress = s
         train(study, method, progress_part(progress, 0, 0.25))
         refresh_for_pages(study, progress_part(progress, 0.25, 0.45))
     try:
-        evaluate(study, progress=progress_part(progress, 0.45, 1))
+        run_evaluation(study, progress_part(progress, 0.45, 1))
     except TooFewLabels:
         return  # Labels can be enough to train and too few to score. Compare then says what is missing.
 
@@ -52,15 +52,16 @@ def evaluate(study: Study, methods: Sequence[str] = (), progress: Progress = sil
 
 
 def run_evaluation(study: Study, progress: Progress) -> None:
-    """Run `evaluate` as a job. It returns nothing, as a job's result must name no participant."""
-    evaluate(study, progress=progress)
+    """Run `evaluate` for a page, method by method. It returns nothing, as a job's result must name no participant."""
+    compare_in_turn(study, progress)
+    evaluate(study)
 
 
 def history(study: Study) -> pd.DataFrame:
-    """Every model, the newest first: when it came, which labels it was fitted to, and the scores then.
+    """Return every model, the newest first: when it came, which labels it was fitted to, and the scores then.
 
     `labels_at` is the time of its labels, and `current` whether they are still the same. An imported
-    model has no scores, since nobody knows whether it has seen these labels.
+    model has no scores here: see `score_model`.
     """
     require_owner(study)
     scores, in_use, records = models.read_scores(study.folder), chosen_model(study).model, model_history(study)

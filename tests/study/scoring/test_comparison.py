@@ -19,14 +19,14 @@ from modedetect.modes import DEFAULT_MODES
 from modedetect.study.access import open_study
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import stale_detections
+from modedetect.study.detection import detect, stale_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.models import ModelChoice, chosen_model, import_model_bytes, model_file
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring import experiments, retraining, tuning
-from modedetect.study.scoring.comparison import compare, last_comparison
+from modedetect.study.scoring.comparison import compare, compare_in_turn, last_comparison
 from modedetect.study.scoring.cross_validation import cross_validation_models, held_out_detections, study_folds
 from modedetect.study.scoring.measured_legs import all_true_legs
 from modedetect.study.settings import change_settings, read_settings
@@ -186,6 +186,36 @@ def test_the_audit_sample_and_the_queue_are_scored_on_their_own(study):
     expected = sum(((legs["participant"] == d.participant) & legs["start"].between(d.start, d.end)).sum() for d in days)
     assert 0 < expected == found.only("audit").scores().confusion("rules").sum()
     assert "lean toward the model that was shown" in findings.describe_labels(found)
+
+
+def test_the_audit_sample_is_the_same_whichever_model_is_in_use(study):
+    change_settings(study, Audit, share=1)
+    legs = all_true_legs(study).query("participant == 'S01'")
+    label(study, legs[:1].assign(start=lambda leg: leg["start"] + 2 * 86_400, end=lambda leg: leg["start"] + 90))
+    before = compare(study, ["rules"]).rows["audit"]
+    assert before.tolist().count(False) == 1  # The only label of its day.
+    detect(study, "rules")
+    assert last_comparison(study)[1]
+    change_settings(study, Audit, seed=1)  # The same days, worked out afresh.
+    assert compare(study, ["rules"]).rows["audit"].tolist() == before.tolist()
+
+
+def test_it_says_why_labels_are_not_scored(study):
+    legs = all_true_legs(study)
+    stays = compare(study, ["rules"]).left_out["stay"]
+    label(study, legs[:3].assign(mode=["unsure", "other", "indoor"]))
+    label(study, legs[:2].assign(start=legs["start"] + 30 * 86_400, end=legs["end"] + 30 * 86_400))
+    assert findings.describe_left_out(compare(study, ["rules"])) == (
+        f"Of the study's {len(legs) + stays + 2} labels, {stays + 5} cannot be scored: {stays + 1} stationary or"
+        " indoor, 1 unsure, 1 of a mode that the study does not list, 2 with fewer than two fixes."
+    )
+
+
+def test_methods_scored_in_turn_appear_one_by_one_and_score_as_they_do_together(study, compared):
+    ready = []
+    compare_in_turn(study, lambda share, text: ready.append(getattr(last_comparison(study)[0], "methods", ())))
+    assert list(dict.fromkeys(ready)) == [METHODS[:count] for count in range(4)]
+    pd.testing.assert_frame_equal(last_comparison(study)[0].rows, compare(compared).rows)
 
 
 def test_raw_traces_are_scored_on_the_same_recorded_time_as_given_legs(compared):
