@@ -14,7 +14,7 @@ from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import recordings
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.audit import audit_days
-from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
+from modedetect.study.caching import cache_get, cache_put, study_key
 from modedetect.study.method_inputs import method_settings
 from modedetect.study.models import chosen_model
 from modedetect.study.parallel import Shared, run_tasks
@@ -76,9 +76,7 @@ def _is_fitted(study: Study) -> bool:
 def _inputs(study: Study) -> tuple[str, str]:
     """Return two cache keys: of the inputs that must match, and of the labels that the models were fitted to."""
     method, fitted, rules = chosen_model(study).method, _is_fitted(study), TimelineLoader(study).rules
-    usable = cache_key(
-        input_keys(study, "fixes"), method, method_settings(study, method), fitted, rules.counting.ranking
-    )
+    usable = study_key(study, "fixes", method, method_settings(study, method), fitted, rules.counting.ranking)
     return usable, training_key(study, method) if fitted else ""
 
 

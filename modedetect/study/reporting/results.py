@@ -12,7 +12,7 @@ from modedetect.errors import Refusal
 from modedetect.exports.time_formats import to_utc
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached, input_keys
+from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached, study_key
 from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.deployments import waves
 from modedetect.study.reporting.attributes import read_attributes
@@ -73,7 +73,7 @@ def _settings(study: Study, rules: ResultSettings) -> str:
 
 def travel_key(study: Study) -> str:
     """Return a cache key for all that the results and the exported tables depend on."""
-    return cache_key(input_keys(study, "timeline"), _settings(study, read_result_settings(study)))
+    return study_key(study, "timeline", _settings(study, read_result_settings(study)))
 
 
 def compute_travel(study: Study, progress: Progress = silent) -> None:
