@@ -8,6 +8,7 @@ from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.stops import stop_sources
 from modedetect.study.models import model_history
+from modedetect.timeline.review_orders import Order
 
 ENOUGH_TO_TRAIN = 20
 """Checked legs. Fewer hardly move the starter model."""
@@ -73,7 +74,7 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
             else f"Start with {ENOUGH_TO_TRAIN}, the doubtful first.",
             "review",
             checked >= ENOUGH_TO_TRAIN or (len(days) > 0 and bool(days["checked"].all())),
-            {"order": "queue"},
+            {"order": Order.MOST_DOUBTFUL},
             _badge(reviewed > 0 or bool(days["reviewed"].any())),
         ),
         Step("Retrain", "Your labels improve the detector. See by how much.", "compare", bool(trained)),
@@ -82,7 +83,7 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
             _audit_text(days),
             "review",
             len(sample) > 0 and bool(sample["checked"].all()),
-            {"order": "audit"},
+            {"order": Order.AUDIT},
             _badge(bool(sample["reviewed"].any())),
         ),
         Step("Read the results", "Mode shares, active minutes, exports and a report.", "results", False),

@@ -11,6 +11,7 @@ from modedetect.study.guidance import study_steps
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.timeline.days import Calendar
+from modedetect.timeline.review_orders import Order
 from modedetect.views.settings.forms import saving, zone_input
 from modedetect.views.settings.modes import common_motor_input
 from modedetect.views.shell import page_path
@@ -66,7 +67,7 @@ def show_disagreements(study: Study) -> None:
             page_path("review"),
             label=f"People disagree about {count:,} {'stretch' if count == 1 else 'stretches'}. Decide in Review.",
             icon=":material/gavel:",
-            query_params={"order": "disputes"},
+            query_params={"order": Order.PEOPLE_DISAGREE},
         )
 
 

@@ -17,6 +17,7 @@ from modedetect.study.jobs import start_job
 from modedetect.study.reporting import error_correction
 from modedetect.study.reporting.results import travel_key
 from modedetect.study.settings import change_settings, read_settings
+from modedetect.timeline.review_orders import Order
 from modedetect.views import downloads
 from modedetect.views.jobs import show_job
 from modedetect.views.results.figures import show_estimates
@@ -67,7 +68,7 @@ def _state(study: Study, audit: pd.DataFrame) -> None:
         )
         if usable < drawn:
             label, icon = "Review the audit sample", ":material/arrow_forward:"
-            st.page_link(page_path("review"), label=label, icon=icon, query_params={"order": "audit"})
+            st.page_link(page_path("review"), label=label, icon=icon, query_params={"order": Order.AUDIT})
 
 
 def _figures(view: View, found: CorrectedResults) -> None:
