@@ -69,6 +69,12 @@ export class Outbox extends EventTarget {
     while (this.#waiting.length) await new Promise((done) => this.addEventListener("change", done, { once: true }));
   }
 
+  /** Wait for the edits on their way, but not for a lost connection. Resolves to whether all are saved. */
+  async waitForSaved() {
+    while (this.status === "saving") await new Promise((done) => this.addEventListener("change", done, { once: true }));
+    return !this.#waiting.length;
+  }
+
   async #send() {
     if (this.#sending) return this.#report(this.status, this.message);
     this.#sending = true;

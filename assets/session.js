@@ -1,6 +1,7 @@
 // An open page closes when its link ends, or when the browser is given someone else's.
 
 const EVERY_MS = 5000;
+const PATIENCE_MS = 10000;
 let signedInAs;
 
 async function check() {
@@ -23,9 +24,13 @@ function closePage() {
   location.reload();
 }
 
-/** `query` is "?as=participant" to leave only the participant's link. It throws without a connection. */
+/** `query` is "?as=participant" to leave only the participant's link. It throws if the study does not answer. */
 export async function signOut(query = "") {
-  await fetch(`/api/sign-out${query}`, { method: "POST" });
+  const { ok, status } = await fetch(`/api/sign-out${query}`, {
+    method: "POST",
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+  if (!ok && status !== 401) throw new Error(`Signing out failed with status ${status}.`);
   closePage();
 }
 

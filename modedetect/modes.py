@@ -10,6 +10,7 @@ from modedetect.settings import Section
 
 Group = Literal["walk", "bike", "motorised"]
 GROUPS: tuple[Group, ...] = ("walk", "bike", "motorised")
+MAX_MODES = 20
 
 STATIONARY, INDOOR, UNSURE, OTHER = "stationary", "indoor", "unsure", "other"
 NOT_MODES = (STATIONARY, INDOOR, UNSURE, OTHER)
@@ -107,7 +108,7 @@ class Modes(Section):
 
     key: ClassVar[str] = "modes"
 
-    modes: tuple[Mode, ...] = Field(default=DEFAULT_MODES, min_length=2, max_length=20, title="Modes")
+    modes: tuple[Mode, ...] = Field(default=DEFAULT_MODES, min_length=2, max_length=MAX_MODES, title="Modes")
     removed: tuple[Mode, ...] = ()
     """Modes that were listed once. One that is added again under its name gets its labels back."""
     aliases: dict[str, str] = Field(default_factory=dict)

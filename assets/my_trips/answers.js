@@ -5,6 +5,7 @@ import { applyAction } from "../timeline/edits.js";
 import { Day } from "./day.js";
 
 const DAYS_AHEAD = 14;
+const PATIENCE_MS = 1500;
 
 export class AnswerStore {
   #asked = new Map();
@@ -42,15 +43,22 @@ export class AnswerStore {
     throw Object.assign(new Error((await response.json()).message), { status: response.status });
   }
 
+  /** Fetch a day, which the researchers may have changed. A copy from earlier serves if the study is slow or away. */
   async load(date) {
-    if (!this.#asked.has(date)) this.#asked.set(date, await this.json("my-trips/day", { date }));
+    const hasCopy = this.#asked.has(date);
+    try {
+      const signal = hasCopy ? AbortSignal.timeout(PATIENCE_MS) : null;
+      this.#asked.set(date, await this.json("my-trips/day", { date }, { signal }));
+    } catch (error) {
+      if (!hasCopy) throw error;
+    }
     return this.day(date);
   }
 
   /** Fetch the unanswered days while there is a connection. */
   async prefetch() {
     try {
-      for (const { date } of this.unanswered.slice(0, DAYS_AHEAD)) await this.load(date);
+      for (const { date } of this.unanswered.slice(0, DAYS_AHEAD)) if (!this.#asked.has(date)) await this.load(date);
     } catch {
       // Each is tried again when it is opened.
     }
@@ -63,7 +71,7 @@ export class AnswerStore {
     return new Day(asked, edits);
   }
 
-  /** Newest first. */
+  /** Newest first. `answered` is null for a day with nothing to answer. */
   get days() {
     return this.overview.days.map((listed) =>
       this.#asked.has(listed.date) ? { ...listed, answered: this.day(listed.date).answered } : listed,
@@ -71,12 +79,14 @@ export class AnswerStore {
   }
 
   get unanswered() {
-    return this.days.filter((day) => !day.answered);
+    return this.days.filter((day) => day.answered === false);
   }
 
   /** Returns the actions with their IDs. */
   send(actions) {
-    const sent = actions.map((action) => this.outbox.add(this.overview.participant, action));
+    // This page knows each mode by its ID.
+    const mode_ids = Object.fromEntries(this.overview.modes.map(({ id }) => [id, id]));
+    const sent = actions.map((action) => this.outbox.add(this.overview.participant, { ...action, mode_ids }));
     this.#actions.push(...sent);
     return sent;
   }

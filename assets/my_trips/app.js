@@ -4,6 +4,7 @@ import { element } from "../dom.js";
 import { actionToEdit } from "../timeline/edits.js";
 import { undo } from "./actions.js";
 import { AnswerStore } from "./answers.js";
+import { BackButton } from "./back-button.js";
 import { Clock } from "./clock.js";
 import { Frame } from "./frame.js";
 import { showMenu } from "./menu.js";
@@ -21,6 +22,7 @@ export class App {
   /** Shows again the trip or summary that a question or the menu was opened from. */
   back = () => this.start();
   #frame;
+  #backButton;
   #trying;
   /** The answer that was just given, and where: Undo is about this one, also once the next trip shows. */
   #latest = null;
@@ -29,6 +31,7 @@ export class App {
   constructor(root, translations, trying) {
     this.translations = translations;
     this.#frame = new Frame(root, translations);
+    this.#backButton = new BackButton(root);
     this.#trying = trying;
   }
 
@@ -42,6 +45,10 @@ export class App {
 
   text(key, values) {
     return this.translations.text(key, values);
+  }
+
+  modeName(id) {
+    return this.translations.mode(this.overview.modes.find((mode) => mode.id === id)?.name ?? id);
   }
 
   async start() {
@@ -137,14 +144,15 @@ export class App {
     return sent;
   }
 
-  /** Show a screen. With `trips` it has the map, and with `onBack` a way back. */
-  show(content, { trips, onBack } = {}) {
+  /** Show a screen. With `trips` it has the map, and with `onBack` a way back. `onEarlier` is one without a button. */
+  show(content, { trips, onBack, onEarlier } = {}) {
     clearTimeout(this.#waiting);
     this.#waiting = null;
     const notices = [this.overview?.simulated && "simulated", this.#trying && "trying"].filter(Boolean);
     const title = trips ? this.translations.date(this.day.date) : this.text("title");
     this.#frame.showHeader(title, notices, this.overview && (() => showMenu(this)));
     this.#frame.showPanel(content, { withMap: Boolean(trips), onBack });
+    this.#backButton.set(onBack ?? onEarlier);
     this.#frame.showUndo(null);
     this.#showStatus();
     if (trips) this.map.show(this.day, trips, this.overview.colours);
@@ -167,7 +175,7 @@ export class App {
 
   /** As in "08:12 to 08:41, 6.2 km, bus". */
   describe({ start, end, parts }) {
-    const modes = parts.map((part) => this.translations.mode(part.mode)).join(this.text("then"));
+    const modes = parts.map((part) => this.modeName(part.mode)).join(this.text("then"));
     const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.asked.path, parts);
     return [this.interval({ start, end }), far >= 5 && this.translations.distance(far), modes]
       .filter(Boolean)

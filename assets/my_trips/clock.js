@@ -2,8 +2,10 @@
 
 export class Clock {
   #formatter;
+  #calendar;
 
   constructor(timeZone) {
+    this.#calendar = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeZone }); // Swedish dates are ISO's.
     this.#formatter = new Intl.DateTimeFormat("en-GB", {
       hour: "2-digit",
       minute: "2-digit",
@@ -15,6 +17,11 @@ export class Clock {
   /** As in "08:12". */
   format(time) {
     return this.#formatter.format(time * 1000);
+  }
+
+  /** As in "2025-06-03". */
+  date(time) {
+    return this.#calendar.format(time * 1000);
   }
 
   /** The first whole minute in an interval at which the clock shows a text, or null. Clocks may change meanwhile. */

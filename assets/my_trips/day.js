@@ -4,7 +4,7 @@ import { SLIVER_S } from "../timeline/cells.js";
 import { marksOf } from "../timeline/edits.js";
 import { overlap, seconds, subtract } from "../timeline/intervals.js";
 import { overlay } from "../timeline/overlay.js";
-import { groupIntoTrips, isLabel, isStaying } from "../timeline/rows.js";
+import { RANKS, groupIntoTrips, isLabel, isStaying } from "../timeline/rows.js";
 
 export class Day {
   /** `asked` is the server's day. `edits` are everyone's edits near it, with those that are not saved yet. */
@@ -15,7 +15,12 @@ export class Day {
     this.answers = edits.filter((edit) => edit.author === "participant" && !edit.undone && touches(edit, asked));
     const labels = marksOf(this.answers, "label");
     const open = asked.rows.filter((row) => !isStaying(row.mode) && isOpen(row, labels, asked.left_over_s));
-    this.trips = groupIntoTrips(this.#parts(overlay(asked.detections, edits), labels), asked.stay_s).map((trip) => ({
+    const rows = overlay(asked.detections, edits);
+    /** The legs of this day and of those beside it. */
+    this.legsNear = rows.filter(isLeg);
+    /** Where the study's owner has decided otherwise than the participant answered. */
+    this.overruled = overruled(rows, this.answers).filter((row) => overlap(row, asked));
+    this.trips = groupIntoTrips(this.#parts(rows, labels), asked.stay_s).map((trip) => ({
       ...trip,
       answered: !trip.parts.some((part) => !part.own && open.some((row) => overlap(row, part))),
     }));
@@ -23,12 +28,10 @@ export class Day {
 
   /** Return the legs, and the trips that the participant said were none. A part is `own` if their labels cover it. */
   #parts(rows, labels) {
-    const isSliver = (row) => row.mode === "unsure" && !isLabel(row) && seconds(row) < SLIVER_S;
-    const legs = rows.filter((row) => !isStaying(row.mode) && row.mode !== "gap" && !isSliver(row));
     const denied = overlay([], this.answers.filter(deniesTravel)).filter(
       (row) => isStaying(row.mode) && rows.every((other) => isStaying(other.mode) || !overlap(other, row)),
     );
-    return [...legs, ...denied]
+    return [...this.legsNear, ...denied]
       .filter((row) => overlap(row, this.asked))
       .sort((a, b) => a.start - b.start)
       .map((row) => ({ ...row, labelled: isLabel(row), own: !subtract(row, labels).length }));
@@ -39,7 +42,9 @@ export class Day {
     return !this.trips.length && this.asked.rows.length > 0 && !marksOf(this.answers, "label").length;
   }
 
+  /** Null if the day has too little data to ask about. */
   get answered() {
+    if (!this.trips.length && !this.asked.rows.length) return null;
     return !this.asksAboutRest && this.trips.every((trip) => trip.answered);
   }
 
@@ -62,6 +67,19 @@ export class Day {
     const about = this.answers.filter((answer) => touches(answer, interval));
     return about.slice(about.at(-2)?.marks[0].kind === "cut" ? -2 : -1);
   }
+}
+
+/** Travel of an unknown mode counts too, so that the participant is asked about it. */
+function isLeg(row) {
+  const isSliver = row.mode === "unsure" && !isLabel(row) && seconds(row) < SLIVER_S;
+  return !isStaying(row.mode) && row.mode !== "gap" && !isSliver;
+}
+
+function overruled(rows, answers) {
+  const said = overlay([], answers).filter(isLabel);
+  return rows.filter(
+    (row) => row.rank === RANKS.ruling && said.some((own) => overlap(own, row) && own.mode !== row.mode),
+  );
 }
 
 function touches(answer, interval) {

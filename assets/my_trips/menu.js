@@ -5,6 +5,13 @@ import { signOut } from "../session.js";
 import { showUpload } from "./upload.js";
 import { button, heading } from "./widgets.js";
 
+/** The text and the icon for each value of a day's `answered`. */
+const DAY_STATES = new Map([
+  [true, ["day_answered", "check_circle"]],
+  [false, ["day_waiting", "help"]],
+  [null, ["day_not_asked", "remove"]],
+]);
+
 export function showMenu(app) {
   const { participant, study, leaving, days } = app.overview;
   const problem = element("p.problem", { role: "alert" });
@@ -27,11 +34,11 @@ export function showMenu(app) {
 }
 
 /** A button's handler, for work that needs a connection. The button is off meanwhile. */
-function withConnection(app, problem, work) {
+function withConnection(app, problem, work, failureKey) {
   return async ({ currentTarget }) => {
     currentTarget.disabled = true;
     problem.textContent = "";
-    await work(app).catch((error) => (problem.textContent = app.errorText(error)));
+    await work(app).catch((error) => (problem.textContent = failureKey ? app.text(failureKey) : app.errorText(error)));
     currentTarget.disabled = false;
   };
 }
@@ -53,8 +60,8 @@ function languages(app) {
 
 function showDays(app) {
   const dayButton = ({ date, answered }) => {
-    const text = app.text(answered ? "day_answered" : "day_waiting", { day: app.translations.date(date) });
-    return button("line", answered ? "check_circle" : "help", text, () => app.openDay(date));
+    const [key, symbol] = DAY_STATES.get(answered);
+    return button("line", symbol, app.text(key, { day: app.translations.date(date) }), () => app.openDay(date));
   };
   app.show([heading(app.text("days")), ...app.store.days.map(dayButton)], { onBack: () => showMenu(app) });
 }
@@ -64,9 +71,9 @@ async function download(app) {
   element("a", { href: URL.createObjectURL(file), download: "my-trips.zip" }).click();
 }
 
-function confirmation(app, key, symbol, work) {
+function confirmation(app, key, symbol, work, failureKey) {
   const problem = element("p.problem", { role: "alert" });
-  const agree = button("main", symbol, app.text(`${key}_confirm`), withConnection(app, problem, work));
+  const agree = button("main", symbol, app.text(`${key}_confirm`), withConnection(app, problem, work, failureKey));
   app.show([heading(app.text(key)), element("p", {}, app.text(`${key}_hint`)), agree, problem], {
     onBack: () => showMenu(app),
   });
@@ -82,8 +89,10 @@ function showWithdrawal(app) {
 }
 
 function showSignOut(app) {
-  confirmation(app, "sign_out", "logout", async () => {
-    await app.store.outbox.emptied();
+  // Unsent answers need the session, and to wait for a connection would sign out at some later moment.
+  const work = async () => {
+    if (!(await app.store.outbox.waitForSaved())) throw new Error("Some answers are not sent.");
     await signOut("?as=participant");
-  });
+  };
+  confirmation(app, "sign_out", "logout", work, "still_signed_in");
 }

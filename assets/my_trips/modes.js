@@ -7,8 +7,8 @@ import { button, heading, modeIcon } from "./widgets.js";
 /** A button for each of the study's modes, and for any `extra` ones. */
 export function modeButtons(app, onChoice, extra = []) {
   const { modes, colours } = app.overview;
-  const choice = (name) => button("tile", modeIcon(name, colours), app.translations.mode(name), () => onChoice(name));
-  return element("div.tiles.modes", {}, [...modes.map((mode) => mode.name), "other", ...extra].map(choice));
+  const choice = (id) => button("tile", modeIcon(id, colours), app.modeName(id), () => onChoice(id));
+  return element("div.tiles.modes", {}, [...modes.map((mode) => mode.id), "other", ...extra].map(choice));
 }
 
 export function askForAnotherMode(app, trip) {

@@ -3,6 +3,7 @@
 import { element } from "../dom.js";
 import { confirm } from "./actions.js";
 import { askForMissingTrip } from "./missing.js";
+import { rulingNote } from "./trip.js";
 import { showUpload } from "./upload.js";
 import { button, heading } from "./widgets.js";
 
@@ -11,7 +12,9 @@ export function showSummary(app) {
   const tripButton = (trip) =>
     button("line", trip.answered ? "check_circle" : "help", app.describe(trip), () => app.browse(trip));
   const missing = button("line", "add_location_alt", app.text("missing"), () => askForMissingTrip(app));
-  app.show([...whatNext(app), missing, ...day.trips.map(tripButton)], { trips: day.trips });
+  const rulings = day.overruled.map((row) => rulingNote(app, row));
+  const onEarlier = day.trips.length ? () => app.browse(day.trips.at(-1)) : null;
+  app.show([...whatNext(app), missing, ...day.trips.map(tripButton), ...rulings], { trips: day.trips, onEarlier });
 }
 
 function whatNext(app) {
@@ -23,17 +26,19 @@ function whatNext(app) {
       button("main", "check", app.text("yes"), agree),
     ];
   }
-  if (!day.answered) {
+  if (day.answered === false) {
     const proceed = () => app.browse(day.openTrip());
     return [heading(app.text("day_open")), button("main", "arrow_forward", app.text("next"), proceed)];
   }
   const [next] = app.store.unanswered;
+  const state = heading(app.text(day.answered ? "day_done" : "day_empty"));
   if (!next && app.overview.busy) {
-    return [heading(app.text("day_done")), button("main", "arrow_forward", app.text("next"), () => app.start())];
+    return [state, button("main", "arrow_forward", app.text("next"), () => app.start())];
   }
+  if (!next && !day.answered) return [state];
   if (!next) return [heading(app.text("all_done")), element("p.hint", {}, app.text("all_done_hint"))];
   const text = app.text("next_day", { day: app.translations.date(next.date) });
-  return [heading(app.text("day_done")), button("main", "arrow_forward", text, () => app.openDay(next.date))];
+  return [state, button("main", "arrow_forward", text, () => app.openDay(next.date))];
 }
 
 export function showNothingYet(app) {

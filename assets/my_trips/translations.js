@@ -42,8 +42,10 @@ export class Translations {
     return `${amount.toLocaleString(this.#file.locale, { maximumFractionDigits: 1 })}\u00a0${unit}`;
   }
 
+  /** As in "Tuesday 3 June", with the year if it is not this one. */
   date(iso) {
-    const format = { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" };
+    const year = iso.startsWith(`${new Date().getFullYear()}-`) ? undefined : "numeric";
+    const format = { weekday: "long", day: "numeric", month: "long", year, timeZone: "UTC" };
     return new Date(iso).toLocaleDateString(this.#file.locale, format);
   }
 }

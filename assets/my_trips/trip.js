@@ -1,6 +1,7 @@
 // One trip, and the question whether it is right.
 
 import { element, icon } from "../dom.js";
+import { overlap } from "../timeline/intervals.js";
 import { confirm, note, setMode } from "./actions.js";
 import { askForChange } from "./change.js";
 import { stepper } from "./frame.js";
@@ -20,14 +21,24 @@ export function showTrip(app, trip) {
   const title = heading(`${app.describe(trip)}. `);
   title.append(element("span.question", {}, question));
   const notes = app.day.notes(trip).map((mark) => element("p.note", {}, icon("sticky_note_2"), mark.value));
-  app.show([stepper(app.translations, place, earlier, later), title, ...notes, answer, otherAnswers(app, trip)], {
-    trips: [trip],
-  });
+  const rulings = app.day.overruled.filter((row) => overlap(row, trip)).map((row) => rulingNote(app, row));
+  app.show(
+    [stepper(app.translations, place, earlier, later), title, ...rulings, ...notes, answer, otherAnswers(app, trip)],
+    {
+      trips: [trip],
+      onEarlier: earlier,
+    },
+  );
+}
+
+export function rulingNote(app, row) {
+  const values = { interval: app.interval(row), mode: app.modeName(row.mode) };
+  return element("p.note", {}, icon("info"), app.text("overruled", values));
 }
 
 function mainQuestion(app, trip, later) {
   if (trip.answered) return [app.text("answered"), button("main", "arrow_forward", app.text("next"), later)];
-  const known = ["other", ...app.overview.modes.map((mode) => mode.name)];
+  const known = ["other", ...app.overview.modes.map((mode) => mode.id)];
   const unknown = trip.parts.find((part) => !part.own && !known.includes(part.mode));
   if (unknown) {
     const choose = () => askForModeOf(app, trip, [unknown]);
@@ -53,10 +64,15 @@ function otherAnswers(app, trip) {
 
 function askForNote(app, trip) {
   const text = element("textarea", { maxLength: MAX_NOTE, rows: 5, ariaLabel: app.text("add_note") });
+  // What is typed outlasts Back and a reload, for as long as the tab is open.
+  const draft = `modedetect note ${app.overview.outbox} ${trip.start}`;
+  text.value = sessionStorage.getItem(draft) ?? "";
+  text.oninput = () => sessionStorage.setItem(draft, text.value);
   const save = () => {
     // A text cut off in the middle of an emoji is not valid JSON text for the server.
     const typed = new TextDecoder().decode(new TextEncoder().encode(text.value.trim()));
     app.answer(typed ? note(trip, typed) : [], trip.start, { stay: true });
+    sessionStorage.removeItem(draft);
   };
   const about = [heading(app.text("note_about", { interval: app.interval(trip) })), text];
   app.show([...about, element("p.hint", {}, app.text("note_hint")), button("main", "check", app.text("save"), save)], {

@@ -151,7 +151,7 @@ export class Editor extends EventTarget {
   /** Hand an action to the outbox, show its effect at once, and return it with its ID. */
   send(fields) {
     const circumstances = { order: this.order, blind: this.blind, present: this.together };
-    const action = this.outbox.add(this.day.participant, { ...circumstances, ...fields });
+    const action = this.outbox.add(this.day.participant, { ...circumstances, mode_ids: this.setup.modeIds, ...fields });
     this.#version++;
     this.day.apply(action);
     this.emit("action");
@@ -163,7 +163,7 @@ export class Editor extends EventTarget {
     const opening = ++this.#openings;
     this.change({ opening: true, tool: null, playing: false });
     try {
-      if (!(await this.waitForSaved())) throw new Error("Another day opens once these edits are saved.");
+      if (!(await this.outbox.waitForSaved())) throw new Error("Another day opens once these edits are saved.");
       const [day, trace] = await this.load(place, order);
       if (opening !== this.#openings) return false;
       this.#version++;
@@ -172,11 +172,20 @@ export class Editor extends EventTarget {
       const asked = place.at && contains(this.extent, place.at) && this.rowAt(place.at);
       this.at = middle(asked || this.#firstToReview() || day);
       this.openedAtRow = Boolean(asked);
+      this.#followModes();
       this.emit("day");
       return true;
     } finally {
       if (opening === this.#openings) this.change({ opening: false });
     }
+  }
+
+  /** The owner may have changed the list of modes since the page opened, and the day is in the new names. */
+  #followModes() {
+    const { modes } = this.day;
+    if (Object.keys(modes).every((key) => JSON.stringify(modes[key]) === JSON.stringify(this.setup[key]))) return;
+    Object.assign(this.setup, modes);
+    this.emit("modes");
   }
 
   #firstToReview() {
@@ -200,14 +209,6 @@ export class Editor extends EventTarget {
     this.#traces.clear();
   }
 
-  /** Wait for the edits on their way, since what is read before they arrive lacks them. Resolves to whether they did. */
-  async waitForSaved() {
-    const { outbox } = this;
-    while (outbox.status === "saving")
-      await new Promise((done) => outbox.addEventListener("change", done, { once: true }));
-    return !outbox.unsaved().length;
-  }
-
   /** Read the open day again, with other people's edits. */
   async refresh() {
     if (!this.rows.length || this.opening || this.outbox.unsaved().length) return;
@@ -215,6 +216,7 @@ export class Editor extends EventTarget {
     const day = await request("day", { ...this.place, blind: this.blind }).catch(() => null);
     if (!day || version !== this.#version) return;
     this.day = new Day(day, this.setup);
+    this.#followModes();
     this.emit("rows");
   }
 }

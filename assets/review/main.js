@@ -52,6 +52,10 @@ function build(parent, setup, notice = "") {
     document.body.classList.remove("together");
   };
   app.commands = commandsFor(app);
+  editor.on("modes", () => {
+    app.commands = commandsFor(app);
+    root.querySelector(".palette").replaceWith(palette(app));
+  });
   app.profile = new Profile(app);
   const map = mapPanel(app);
   map.append(messages(editor));

@@ -11,7 +11,7 @@ export const BULK = "These are bulk labels, which never train or score a method 
 export async function whenSaved(editor, read) {
   editor.change({ opening: true });
   try {
-    if (!(await editor.waitForSaved())) throw new Error("A preview can be made once the edits are saved.");
+    if (!(await editor.outbox.waitForSaved())) throw new Error("A preview can be made once the edits are saved.");
     return await read();
   } finally {
     editor.change({ opening: false });

@@ -148,7 +148,7 @@ export class Queue {
     editor.change({ opening: true });
     await this.loaded;
     if (!this.#upcoming()) {
-      await editor.waitForSaved();
+      await editor.outbox.waitForSaved();
       await this.load();
       this.current = null;
     }

@@ -17,7 +17,8 @@ export function modeStyle(editor, mode) {
 }
 
 export function modeIcon(editor, mode) {
-  return icon(iconOfMode(mode === editor.setup.unlabelled ? "unsure" : mode));
+  const { unlabelled, modeIds } = editor.setup;
+  return icon(iconOfMode(mode === unlabelled ? "unsure" : Object.hasOwn(modeIds, mode) ? modeIds[mode] : mode));
 }
 
 export function swatch(editor, mode, solid = true) {

@@ -63,7 +63,8 @@ export class Undo {
   async #showDaysChanged(action, target, text) {
     const { editor } = this;
     const { participant } = editor.day;
-    if (!(await editor.waitForSaved())) return editor.showMessage(`${text}. Its days change once this is saved.`);
+    if (!(await editor.outbox.waitForSaved()))
+      return editor.showMessage(`${text}. Its days change once this is saved.`);
     const { days } = await previewAction(participant, { action: OPPOSITE[action], target });
     if (editor.day[OPPOSITE[action]].at(-1) === target)
       editor.showMessage(`${text}. ${count(days.length, "day")} changed.`);

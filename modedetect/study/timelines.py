@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from modedetect.methods.renaming import rename_detections
 from modedetect.modes import Modes
 from modedetect.store import cached_tables, edits
 from modedetect.study.access import Study, require_participant
@@ -20,19 +21,20 @@ def read_log(study: Study, participant: str) -> list[Entry]:
     return edits.read(study.folder, require_participant(study, participant))
 
 
-def _read_detection_table(study: Study, participant: str, part: str, otherwise: pd.DataFrame) -> pd.DataFrame:
-    _, tables = cached_tables.read(study.folder, DETECTIONS, require_participant(study, participant), [part])
-    return tables.get(part, otherwise)
+def _read_detection_tables(study: Study, participant: str, *parts: str) -> dict[str, pd.DataFrame]:
+    return cached_tables.read(study.folder, DETECTIONS, require_participant(study, participant), parts)[1]
 
 
 def read_detections(study: Study, participant: str) -> pd.DataFrame:
-    """Return the stored detections, which may be stale or missing until detection has run again."""
-    return _read_detection_table(study, participant, "rows", NO_DETECTIONS)
+    """Return the stored detections under today's names. They may be stale or missing until detection has run again."""
+    tables = _read_detection_tables(study, participant, "rows", "modes")
+    ids = dict(tables["modes"].to_numpy()) if "modes" in tables else {}
+    return rename_detections(tables.get("rows", NO_DETECTIONS), read_settings(study, Modes).current_names(ids))
 
 
 def read_path(study: Study, participant: str) -> pd.DataFrame:
     """Return the thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
-    return _read_detection_table(study, participant, "path", _NO_PATH)
+    return _read_detection_tables(study, participant, "path").get("path", _NO_PATH)
 
 
 def read_edits(study: Study, participant: str) -> list[Entry]:

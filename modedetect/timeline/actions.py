@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from modedetect.errors import Refusal
-from modedetect.modes import GAP, INDOOR, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
+from modedetect.modes import GAP, INDOOR, MAX_MODES, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
 from modedetect.timeline.edits import Area, Circumstances, Edit, Mark, Source
 
 Time = Annotated[int, Field(ge=0, lt=2**33)]
@@ -62,6 +62,8 @@ class Action(BaseModel):
     blind: bool = False
     present: bool = False
     ruling: bool = False
+    mode_ids: dict[Name, Name] = Field(default={}, max_length=MAX_MODES)
+    """The ID behind each name of a mode on the page that sent this. Modes may have been renamed since."""
 
 
 def action_to_edit(action: Action, modes: Modes) -> Edit:
@@ -76,17 +78,33 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
             raise Refusal("An area needs three corners or more.")
         area = Area(action.area.id, INDOOR, tuple(action.area.corners))
         return Edit(action.id, action.action, "bulk", circumstances=circumstances, area=area)
+    action = _with_current_names(action, modes)
+    # An answer given before its mode was removed is kept, as that mode's other labels are.
+    known = (*modes.names, *NOT_MODES, *(mode.name for mode in modes.removed if mode.id in action.mode_ids.values()))
     marks = _marks(action)
     for mark in marks:
         if mark.kind != "cut" and mark.end <= mark.start:
             raise Refusal("An interval must end after it starts.")
-        if mark.kind == "label" and mark.value not in (*modes.names, *NOT_MODES):
+        if mark.kind == "label" and mark.value not in known:
             raise Refusal(f"{mark.value} is not one of this study's modes.")
     if action.action == "route":
         return Edit(action.id, action.action, "bulk", tuple(marks), None, circumstances)
     unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
     return Edit(action.id, action.action, source, tuple(marks), None, circumstances)
+
+
+def _with_current_names(action: Action, modes: Modes) -> Action:
+    """Return the action under today's names. Without `mode_ids`, a name that no mode has now may be a former one."""
+    former = {name: mode.id for mode in modes.modes for name in mode.former_names if name not in modes.names}
+    names = modes.current_names(former | action.mode_ids)
+    if not names:
+        return action
+    spans = [
+        span.model_copy(update={"mode": names.get(span.mode, span.mode), "shown": names.get(span.shown, span.shown)})
+        for span in action.spans
+    ]
+    return action.model_copy(update={"spans": spans})
 
 
 def _marks(action: Action) -> list[Mark]:

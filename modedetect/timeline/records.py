@@ -9,6 +9,23 @@ from modedetect.modes import OTHER, Modes
 from modedetect.timeline.edits import Entry
 
 
+def mode_records(modes: Modes) -> dict[str, Any]:
+    """Return the names, IDs and colours of the modes, as Review's script knows them."""
+    return {"modes": modes.names, "modeIds": modes.ids, "colours": modes.colours}
+
+
+def with_mode_ids(records: Sequence[dict[Any, Any]], modes: Modes) -> list[dict[str, Any]]:
+    """Return records of rows or edits with each mode's ID in place of its name."""
+    ids = modes.ids
+
+    def convert(field: str, value: Any) -> Any:
+        if field == "marks":
+            return with_mode_ids(value, modes)
+        return ids.get(value, value) if field in ("mode", "shown") else value
+
+    return [{field: convert(field, value) for field, value in record.items()} for record in records]
+
+
 def detection_records(detections: pd.DataFrame) -> list[dict[Any, Any]]:
     return list(detections[["start", "end", "mode", "confidence"]].to_dict("records"))
 

@@ -9,6 +9,7 @@ from modedetect.study.participants import participants
 from modedetect.study.settings import read_settings
 from modedetect.timeline.blind import UNLABELLED
 from modedetect.timeline.other_marks import PURPOSES
+from modedetect.timeline.records import mode_records
 from modedetect.traces.limits import TraceLimits
 
 _LOADER = """
@@ -26,10 +27,9 @@ def show_editor(study: Study) -> None:
         "author": study.actor.author,
         "owner": study.actor.role == "owner",
         "participants": participants(study),
-        "modes": modes.names,
+        **mode_records(modes),
         "notModes": NOT_MODES,
         "unlabelled": UNLABELLED,
-        "colours": modes.colours,
         "purposes": PURPOSES,
         "gapS": limits.gap_s,
         "stayS": limits.stay_s,

@@ -15,8 +15,10 @@ from modedetect.study.people.withdrawal_requests import open_requests
 from modedetect.study.scoring.retraining import retrain
 from modedetect.study.timelines import read_log, read_timeline
 from modedetect.timeline.edits import in_force, marks_of
+from tests.browser.reviewing import Review, labels
 from tests.commuter import add_commuter, at, gpx
 from tests.people import Client, action, apply_actions
+from tests.renaming import NEW_BUS, rename
 
 FIRST_NIGHT = 1741021200  # Of the simulated town, when nobody travels.
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True, "timezone_id": "Asia/Tokyo"}
@@ -50,7 +52,7 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
     server = serve(commuter)
     page = visit(server.address + make_link(commuter, "participant", "P1"), **PHONE)
     sees(page, "08:12 to 08:41, 6.2 km, bus. Is that right?")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Tuesday 3 June")
+    expect(page.get_by_role("heading", level=1)).to_have_text(re.compile("Tuesday,? 3 June 2025"))
     expect(page.locator(".map .leg")).to_have_count(1)
     for box in (button.bounding_box() for button in page.locator(".my-trips button").all()):
         assert min(box["width"], box["height"]) >= 44
@@ -60,7 +62,13 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
 
     tap(page, "Add a note")
     page.get_by_role("textbox").fill("<b>rain</b> {start}")
-    tap(page, "Save")
+    page.go_back()
+    sees(page, "08:12 to 08:41")
+    tap(page, "Menu", "All my days")
+    for screen in ("You are participant P1", "08:12 to 08:41"):
+        page.go_back()
+        sees(page, screen)
+    tap(page, "Add a note", "Save")
     expect(page.locator(".note")).to_have_text("<b>rain</b> {start}")
     tap(page, "Yes", "Another mode", re.compile("10:10 to 10:30"), "bus")
     sees(page, "10:00 to 10:30, 20.8 km, walk, then bus. Is that right?")
@@ -80,7 +88,7 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
         tap(page, "Next")
         expect(page.get_by_role("alert")).to_contain_text(problem)
     page.get_by_label("I left at").fill("18:20")
-    tap(page, "Next", "walk", "Next: Monday 2 June")
+    tap(page, "Next", "walk", re.compile("Next: Monday,? 2 June"))
     sees(page, "We saw no trips on this day. Is that right?")
     tap(page, "Yes")
     sees(page, "That was all. Thank you!")
@@ -108,6 +116,20 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
     tap(page, re.compile("15:00 to 15:10, no travel"), "Undo")
     sees(page, "15:00 to 15:10, 800 m, walk. Is that right?")
 
+    tap(page, "Add a missing trip")
+    page.get_by_label("I left at").fill("01:00")
+    page.get_by_label("I arrived at").fill("01:30")
+    tap(page, "Next")
+    expect(page.get_by_role("button", name="01:00 to 01:30")).to_contain_text(["3 June", "4 June"])
+    tap(page, re.compile("3 June"), "walk")
+    saved(page)
+    assert (at("01:00"), at("01:30"), "walk", "corrected") in own_labels(commuter)
+
+    apply_actions(commuter, "P1", action("label", at("08:12"), at("08:41"), mode="car", ruling=True))
+    tap(page, "Menu", "All my days", re.compile("3 June"), *["Earlier trip"] * 3)
+    sees(page, "08:12 to 08:41, 6.2 km, car.")
+    expect(page.get_by_text("For 08:12 to 08:41 the researchers have decided: car.")).to_be_visible()
+
 
 def test_a_lost_connection_loses_no_answer_and_covers_nothing(commuter, serve, visit):
     server = serve(commuter)
@@ -120,6 +142,9 @@ def test_a_lost_connection_loses_no_answer_and_covers_nothing(commuter, serve, v
     expect(page.get_by_text("Not sent yet")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert own_labels(commuter) == []
+    tap(page, "Menu", "Sign out on this device", "Sign out")
+    expect(page.get_by_role("alert")).to_contain_text("You are still signed in")
+    rename(commuter, {"bus": "coach"}, NEW_BUS)
 
     context = page.context
     page.close()
@@ -129,7 +154,18 @@ def test_a_lost_connection_loses_no_answer_and_covers_nothing(commuter, serve, v
     sees(page, "13:00 to 13:20, 10 km, car. Is that right?")
     tap(page, "Yes")
     saved(page)
-    assert [label[2] for label in own_labels(commuter)] == ["bus", "walk", "train", "car"]
+    assert [label[2] for label in own_labels(commuter)] == ["coach", "walk", "train", "car"]
+
+    review = Review.open(visit, server, f"participant=P1&at={at('18:10')}")
+    rename(commuter, {"walk": "on foot", "bike": "walk"})
+    tap(page, "Yes")
+    saved(page)
+    review.press("1")
+    expect(review.page.get_by_role("toolbar", name="Modes")).to_contain_text("on foot")
+    expect(review.selected).to_contain_text("on foot")
+    assert [label[2] for label in labels(commuter)[-4::2]] == ["on foot", "on foot"]
+    review.press("2")
+    expect(review.selected).to_contain_text("walk")
 
 
 def test_a_new_participant_uploads_downloads_and_withdraws_in_their_language(empty_study, serve, visit):

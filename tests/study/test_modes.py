@@ -8,35 +8,15 @@ import pandas as pd
 import pytest
 
 from modedetect.analysis.travel.counting import Counting
-from modedetect.api import (
-    Habits,
-    Modes,
-    change_settings,
-    compare,
-    detect,
-    open_study,
-    read_settings,
-    set_modes,
-    table,
-    train,
-)
+from modedetect.api import Habits, Modes, change_settings, compare, detect, open_study, read_settings, table, train
 from modedetect.errors import Refusal
 from modedetect.methods import registry
 from modedetect.study.models import chosen_model, export_model, import_model, load_model
 from modedetect.study.scoring.tuning import fit_thresholds
-from modedetect.study.timelines import read_true_labels
+from modedetect.study.timelines import read_detections, read_true_labels
 from tests.commuter import add_commuter, at
 from tests.people import action, apply_actions
-
-NEW_BUS = {"name": "bus", "group": "motorised", "colour": "#000000"}
-
-
-def rename(study, names, *added, without=()):
-    rows = [
-        mode.model_dump(include={"name", "group", "colour", "active"}) for mode in read_settings(study, Modes).modes
-    ]
-    kept = [row | {"name": names.get(row["name"], row["name"])} for row in rows if row["name"] not in without]
-    set_modes(study, [*kept, *added], names)
+from tests.renaming import NEW_BUS, rename
 
 
 def travel(study, participant="P1"):
@@ -88,6 +68,31 @@ def test_labels_of_a_removed_mode_are_other_until_it_comes_back(commuter):
     assert travel(commuter)[:4] == ["other", "walk", "train", "bus"]
     rename(commuter, {}, NEW_BUS | {"name": "shuttle"})
     assert travel(commuter)[:4] == ["shuttle", "walk", "train", "bus"]
+
+
+def test_answers_from_a_page_that_opened_before_a_change_keep_their_modes(commuter):
+    page = {"mode_ids": read_settings(commuter, Modes).ids}
+    rename(commuter, {"bus": "coach", "bike": "zippy"}, NEW_BUS, without=["motorcycle"])
+    apply_actions(
+        commuter,
+        "P1",
+        action("label", at("10:00"), at("10:10"), mode="bus", **page),
+        action("label", at("13:00"), at("13:20"), mode="motorcycle", **page),
+        action("label", at("15:00"), at("15:10"), mode="bike"),
+    )
+    rename(commuter, {}, NEW_BUS | {"name": "motorcycle"})
+    assert travel(commuter) == ["coach", "coach", "train", "motorcycle", "zippy", "zippy"]
+    with pytest.raises(Refusal, match="not one of this study's modes"):
+        apply_actions(commuter, "P1", action("label", 100, 200, mode="bus", mode_ids={"bus": "rocket"}))
+
+
+def test_detections_take_the_new_names_before_they_are_made_again(commuter):
+    before = read_detections(commuter, "P1")
+    rename(commuter, {"walk": "bike", "bike": "walk"})
+    after = read_detections(commuter, "P1")
+    assert "walk" in set(before["mode"])
+    assert after["mode"].eq("bike").equals(before["mode"].eq("walk"))
+    assert after["p_bike"].equals(before["p_walk"])
 
 
 def test_settings_and_imported_names_follow_a_renamed_mode(commuter):

@@ -17,7 +17,7 @@ from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.edits import Entry
-from modedetect.timeline.records import detection_records, records_for_participant
+from modedetect.timeline.records import detection_records, records_for_participant, with_mode_ids
 from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
 from modedetect.traces.limits import TraceLimits
 
@@ -47,11 +47,15 @@ def detect_my_new_fixes(study: Study) -> None:
 
 
 def my_overview(study: Study) -> dict[str, Any]:
-    """Return the participant's ID, the study's name and modes, and each recorded day, the newest first."""
+    """Return the participant's ID, the study's name and modes, and each recorded day, the newest first.
+
+    `answered` is None for a day with too little data to ask about.
+    """
     participant_id, about, modes = acting_participant(study), read_settings(study, About), read_settings(study, Modes)
     busy = bool(active_jobs(study))  # Read first: when it is false, the days below are complete.
     days, asked, _ = load_questions(study, participant_id)
-    listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0, "answered": True})
+    listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0})
+    listed["answered"] = listed["answered"].astype(object).where(listed["answered"].notna(), None)
     return {
         "participant": participant_id,
         "study": about.name,
@@ -59,7 +63,7 @@ def my_overview(study: Study) -> dict[str, Any]:
         "outbox": outbox_name(study),
         "zone": timezone_of(study, participant_id),
         "modes": modes.modes,
-        "colours": modes.colours,
+        "colours": {modes.ids.get(name, name): colour for name, colour in modes.colours.items()},
         "leaving": has_asked_to_withdraw(study, participant_id),
         "busy": busy,
         "days": listed[["date", "trips", "answered"]][::-1].to_dict("records"),
@@ -67,7 +71,10 @@ def my_overview(study: Study) -> dict[str, Any]:
 
 
 def my_day(study: Study, date: str) -> dict[str, Any]:
-    """Return a day's questions (`rows`) and path, and the detections and edits from which the page builds its trips."""
+    """Return a day's questions (`rows`) and path, and the detections and edits from which the page builds its trips.
+
+    Modes are given by ID, so that a rename does not affect a page that stays open, or its unsent answers.
+    """
     participant_id = acting_participant(study)
     days, asked, entries = load_questions(study, participant_id)
     if date not in days["date"].tolist():
@@ -77,16 +84,19 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
     start = int(asked["end"][asked["day"] < number].to_numpy().max(initial=days["start"][number]))
     end = int(asked["end"][asked["day"] <= number].to_numpy().max(initial=days["end"][number]))
     since, until = start - DAY_S, end + DAY_S
-    detections = read_detections(study, participant_id)
+    detections, modes = read_detections(study, participant_id), read_settings(study, Modes)
+    records = {
+        "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
+        "detections": detection_records(detections[(detections["start"] < until) & (detections["end"] > since)]),
+        "edits": records_for_participant(entries, modes, since, until),
+    }
     return {
         "date": date,
         "start": start,
         "end": end,
         "stay_s": read_settings(study, TraceLimits).stay_s,
         "left_over_s": REMAINDER_S,
-        "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
-        "detections": detection_records(detections[(detections["start"] < until) & (detections["end"] > since)]),
-        "edits": records_for_participant(entries, read_settings(study, Modes), since, until),
+        **{name: with_mode_ids(values, modes) for name, values in records.items()},
         "path": _path_rows(read_path(study, participant_id), start, end),
     }
 

@@ -25,7 +25,7 @@ from modedetect.timeline.edits import Entry, in_force, undo_stacks
 from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.other_marks import trip_purposes
 from modedetect.timeline.overlay import overlay
-from modedetect.timeline.records import detection_records, edit_record
+from modedetect.timeline.records import detection_records, edit_record, mode_records
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
 
@@ -80,6 +80,7 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
             for entry in log
             if not entry.edit.target
         ],
+        "modes": mode_records(modes),
         "undo": undo,
         "redo": redo,
     }

@@ -8,6 +8,7 @@ import pytest
 
 from modedetect.errors import Forbidden, Refusal, Unavailable
 from modedetect.locations import ASSETS
+from modedetect.study.detection import detect
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.jobs import latest_job
 from modedetect.study.people.answers import answers_by_day
@@ -37,6 +38,13 @@ def test_days_come_newest_first_with_their_trips(me):
     ]
     with pytest.raises(Refusal, match="Nothing was recorded"):
         my_day(me, "2025-06-04")
+
+
+def test_a_day_with_too_little_data_to_ask_about_is_not_called_answered(owner, me, tmp_path):
+    (tmp_path / "short.gpx").write_bytes(re.sub(rb'lat="[^"]*"', b'lat="52"', gpx(9)))
+    import_traces(owner, [tmp_path / "short.gpx"], "P1")
+    detect(owner)
+    assert my_overview(me)["days"][0] == {"date": "2025-06-09", "trips": 0, "answered": None}
 
 
 def test_my_data_holds_my_words_and_nobody_elses(owner, me):
@@ -127,4 +135,4 @@ def test_each_language_has_every_text_with_the_same_blanks():
 
     assert all(blanks(file) == blanks(files["en"]) for file in files.values())
     scripts = "".join(file.read_text(encoding="utf-8") for file in (ASSETS / "my_trips").glob("*.js"))
-    assert set(re.findall(r'say\("(\w+)"', scripts)) <= set(files["en"]["text"])
+    assert set(re.findall(r'\.text\("(\w+)"', scripts)) <= set(files["en"]["text"])
