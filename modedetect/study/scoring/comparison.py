@@ -17,7 +17,7 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
-from modedetect.study.caching import cache_get, cache_key, cache_put, input_keys
+from modedetect.study.caching import cache_get, cache_put, study_key
 from modedetect.study.method_inputs import method_settings
 from modedetect.study.scoring.audited_days import on_audited_days
 from modedetect.study.scoring.cross_validation import (
@@ -108,7 +108,7 @@ def _only_methods(comparison: Comparison, methods: Sequence[str]) -> Comparison:
 def _comparison_key(study: Study) -> str:
     require_owner(study)
     settings = [method_settings(study, name) for name in registry.METHODS]
-    return cache_key(list(input_keys(study, "labels").values()), settings, read_settings(study, Audit), is_tuned(study))
+    return study_key(study, "labels", settings, read_settings(study, Audit), is_tuned(study))
 
 
 def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:
