@@ -144,12 +144,13 @@ def _settings(contents: ReportContents) -> pd.DataFrame:
 
 
 def _setting(section: Section, name: str) -> tuple[str, str, str]:
+    title, factor = section.displayed(name)
+
     def shown(value: object) -> str:
-        text = ", ".join(value) if isinstance(value, tuple) else f"{value:g}" if isinstance(value, float) else value
+        text = ", ".join(value) if isinstance(value, tuple) else f"{value * factor:g}" if isinstance(value, float) else value
         return "not set" if text in ("", None) else str(text)
 
     value, default = (shown(getattr(one, name)) for one in (section, type(section)()))
-    title = type(section).model_fields[name].title or name
     return f"{section.key.capitalize()}: {title}", value, default if default != value else ""
 
 

@@ -24,7 +24,7 @@ class TraceLimits(Section):
         ge=20,
         le=400,
         title="Impossible speed (m/s)",
-        description="A jump away and back that is faster than this is left out. 110 m/s is about 400 km/h.",
+        description="A jump away and back that is faster than this is left out.",
     )
     stay_s: int = Field(
         default=300,
