@@ -1,4 +1,4 @@
-"""Itineraries and studies made by hand, whose right results are known."""
+"""Timelines and traces made by hand, whose right results are known."""
 
 import uuid
 

@@ -147,7 +147,13 @@ def _setting(section: Section, name: str) -> tuple[str, str, str]:
     title, factor = section.displayed(name)
 
     def shown(value: object) -> str:
-        text = ", ".join(value) if isinstance(value, tuple) else f"{value * factor:g}" if isinstance(value, float) else value
+        text = (
+            ", ".join(value)
+            if isinstance(value, tuple)
+            else f"{value * factor:g}"
+            if isinstance(value, float)
+            else value
+        )
         return "not set" if text in ("", None) else str(text)
 
     value, default = (shown(getattr(one, name)) for one in (section, type(section)()))

@@ -59,7 +59,7 @@ def used_modes(table: pd.DataFrame) -> list[str]:
 
 
 def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> go.Figure:
-    """A panel for each measure: bars for everyone, or a mark for each group. Whiskers are 95% intervals."""
+    """Draw a panel for each measure: bars for everyone, or a mark for each group. Whiskers are 95% intervals."""
     modes, groups = used_modes(table), [group for group in table["group"].unique() if group != EVERYONE]
     figure = make_subplots(1, len(measures), shared_yaxes=True, subplot_titles=measures, horizontal_spacing=0.04)
     place = np.arange(len(modes))
@@ -118,7 +118,7 @@ def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
 
 
 def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -> go.Figure:
-    """Trips a day in each band (a row of the table), stacked by main mode (its columns)."""
+    """Draw trips a day in each band (a row of the table), stacked by main mode (its columns)."""
     figure = go.Figure()
     for mode, trips in table.items():
         pattern = {"shape": _PATTERNS[list(colours).index(mode) % len(_PATTERNS) - 5], "fillmode": "overlay", "size": 6}

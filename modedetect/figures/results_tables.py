@@ -30,7 +30,7 @@ def _cells(rows: pd.DataFrame, value: str, low: str = "low", high: str = "high")
 def estimates_table(
     table: pd.DataFrame, differences: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]
 ) -> pd.DataFrame:
-    """A row for each measure and mode, a column for each group, and then one for each of the differences.
+    """Return a row for each measure and mode, with a column for each group and for each difference.
 
     Without groups, measures that are by mode stand side by side instead.
     """

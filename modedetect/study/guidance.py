@@ -69,7 +69,7 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
         ),
         Step(
             "Correct some legs",
-            f"{reviewed:,} legs are reviewed{_and_imported(checked - reviewed)}."
+            f"{reviewed:,} of {int(days['legs'].sum()):,} legs are reviewed{_and_imported(checked - reviewed)}."
             if checked >= ENOUGH_TO_TRAIN
             else f"Start with {ENOUGH_TO_TRAIN}, the doubtful first.",
             "review",

@@ -37,7 +37,7 @@ def set_up_form(study: Study) -> None:
 def show_totals(days: pd.DataFrame) -> None:
     travel_s, reviewed_s, checked_s = days[["travel_s", "reviewed_s", "checked_s"]].sum()
     reviewed, checked = int(days["reviewed"].sum()), int(days["checked"].sum())
-    hours = f"of all {travel_s / 3600:,.1f} hours recorded"
+    hours = f"of all {travel_s / 3600:,.1f} hours of travel"
     figures = {
         "Participants": (f"{days['participant'].nunique():,}", f"with {len(days):,} days recorded"),
         "Days reviewed": (f"{reviewed:,}", f"and {checked - reviewed:,} with imported labels"),

@@ -16,7 +16,7 @@ def default_cell_m(trips: pd.DataFrame) -> int:
 
 
 def aggregate_flows(trips: pd.DataFrame, cell_m: int) -> pd.DataFrame:
-    """The largest flows, both ways together: `mode`, `trips`, `people`, `weight`, `lat_a`, `lon_a`, `lat_b`, `lon_b`.
+    """Return `mode`, `trips`, `people`, `weight` and the ends (`lat_a` to `lon_b`) of the largest two-way flows.
 
     A flow ends at the mean of all trips' ends in its cell. One within a cell has the same point twice.
     """

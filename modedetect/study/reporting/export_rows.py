@@ -58,14 +58,14 @@ def table_batches(study: Study, options: TableOptions, progress: Progress) -> It
     rows = 0
     for piece in _pieces(study, options, progress):
         if rows >= BATCH_ROWS:
-            yield from _finished(held, options)
+            yield from _finish_batch(held, options)
             held, rows = [], 0
         held.append(piece)
         rows += len(piece.rows)
-    yield from _finished(held, options)
+    yield from _finish_batch(held, options)
 
 
-def _finished(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFrame]:
+def _finish_batch(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFrame]:
     tables, ids, zones = zip(*[piece for piece in pieces if len(piece.rows)] or pieces[:1], strict=True)
     table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
     table.insert(0, "participant", pd.array(ids, dtype=str).repeat(sizes))
@@ -84,23 +84,23 @@ def _finished(pieces: list[_Piece], options: TableOptions) -> Iterator[pd.DataFr
 def _pieces(study: Study, options: TableOptions, progress: Progress) -> Iterator[_Piece]:
     loader, masker = TimelineLoader(study), options.masker
     names = participant_codes(study) if masker else {id: id for id in visible_participants(study)}
-    rows_of = _source(study, options, progress_part(progress, 0, 0.5))
+    rows_of = _row_source(study, options, progress_part(progress, 0, 0.5))
     detected = options.what not in ("labels", "sequences")
     # Shared rows are in the order of their codes. A study without people still has columns.
     for number, id in enumerate(sorted(names, key=names.__getitem__) or [None]):
         timeline, mask = masker.load(id) if masker else (loader.of(id, detected), None)
         for piece in rows_of(id, timeline, mask):
             progress(number / max(len(names), 1), f"Writing {options.what} ({number + 1} of {len(names)})")
-            piece = _located(piece, timeline, options)
+            piece = _set_coordinates(piece, timeline, options)
             yield _Piece(
                 mask.areas.remove_coordinates(piece) if mask else piece, names.get(id or "", ""), timeline.zone
             )
 
 
-_Source = Callable[[str | None, MeasuredTimeline, Mask | None], Iterator[pd.DataFrame]]
+_RowSource = Callable[[str | None, MeasuredTimeline, Mask | None], Iterator[pd.DataFrame]]
 
 
-def _source(study: Study, options: TableOptions, progress: Progress) -> _Source:
+def _row_source(study: Study, options: TableOptions, progress: Progress) -> _RowSource:
     """Return a function that yields one participant's rows."""
     match options.what:
         case "fixes":
@@ -113,7 +113,7 @@ def _source(study: Study, options: TableOptions, progress: Progress) -> _Source:
     return lambda id, timeline, mask: iter([whole[options.what](timeline)])
 
 
-def _sequence_source(study: Study, options: TableOptions, progress: Progress) -> _Source:
+def _sequence_source(study: Study, options: TableOptions, progress: Progress) -> _RowSource:
     from modedetect.study.scoring.sequences import COLUMNS, sequences, sequences_within
 
     table = pd.DataFrame(columns=COLUMNS) if options.masker else sequences(study, progress)
@@ -128,7 +128,7 @@ def _sequence_source(study: Study, options: TableOptions, progress: Progress) ->
     return rows_of
 
 
-def _located(piece: pd.DataFrame, timeline: MeasuredTimeline, options: TableOptions) -> pd.DataFrame:
+def _set_coordinates(piece: pd.DataFrame, timeline: MeasuredTimeline, options: TableOptions) -> pd.DataFrame:
     """Add the coordinates that were asked for to a piece, and remove any others."""
     if options.what in ("legs", "trips"):
         piece = add_end_coordinates(timeline, piece) if options.coordinates else piece
@@ -159,7 +159,7 @@ def _fixes(
 ) -> Iterator[pd.DataFrame]:
     """Yield every fix as it was imported, with the mode, leg and trip at its time."""
     if participant is None or (days := recorded_days(study, participant)).empty:
-        yield _described(pd.DataFrame(columns=["t", "lat", "lon", "logged_speed", "accuracy"], dtype=float), timeline)
+        yield _fix_rows(pd.DataFrame(columns=["t", "lat", "lon", "logged_speed", "accuracy"], dtype=float), timeline)
         return
     for group, fixes in fixes_in_pieces(study, participant, days):
         fixes["left_out"] = find_faults(fixes, timeline.rules.limits)
@@ -170,10 +170,10 @@ def _fixes(
                 hidden = mask.areas.hides(some["lat"].to_numpy(), some["lon"].to_numpy())
                 hidden |= containing_span(mask.spans, some["t"].to_numpy()) >= 0
                 some = some[~hidden & (some["left_out"] == "")]
-            yield _described(some, timeline)
+            yield _fix_rows(some, timeline)
 
 
-def _described(fixes: pd.DataFrame, timeline: MeasuredTimeline) -> pd.DataFrame:
+def _fix_rows(fixes: pd.DataFrame, timeline: MeasuredTimeline) -> pd.DataFrame:
     t = fixes["t"].to_numpy()
     row = containing_span(timeline.spans, t)
     # An interval excludes its end, but the last fix before a gap belongs to what it closes.

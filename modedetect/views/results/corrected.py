@@ -31,12 +31,12 @@ _KIND, _TITLE = "correction", "Measuring the detector's errors"
 def show(view: View) -> None:
     study, chosen = view.study, error_correction.select_correctable_days(view.travel, view.selection)
     audit = error_correction.audit_status(study, view.travel)
-    _state(study, audit)
+    _show_audit_state(study, audit)
     audited = int(is_audited(chosen.days, audit).sum())
     if audited < FEWEST_DAYS:
         st.info(f"A correction needs {FEWEST_DAYS} audited days among those that count here, and has {audited}.")
         if len(chosen.days) >= FEWEST_DAYS:
-            _enlarge(study, audit, math.ceil(FEWEST_DAYS * len(audit) / len(chosen.days)))
+            _offer_larger_sample(study, audit, math.ceil(FEWEST_DAYS * len(audit) / len(chosen.days)))
         return
     detected = error_correction.cached_held_out_amounts(study)
     if detected is None:
@@ -51,11 +51,11 @@ def show(view: View) -> None:
     if view.selection.purposes or view.selection.reviewed_only:
         st.caption("The correction is for all purposes, and for reviewed and unreviewed days alike.")
     found = correct_results(chosen, detected.amounts, audit)
-    _figures(view, found)
-    _precision(study, found.table[found.table["group"] == EVERYONE], audit)
+    _show_figures(view, found)
+    _show_precision(study, found.table[found.table["group"] == EVERYONE], audit)
 
 
-def _state(study: Study, audit: pd.DataFrame) -> None:
+def _show_audit_state(study: Study, audit: pd.DataFrame) -> None:
     drawn, usable = int(audit["in_sample"].sum()), int(audit["audited"].sum())
     early = int((audit["in_sample"] & audit["checked"]).sum()) - usable
     imported = int((audit["audited"] & ~audit["reviewed"]).sum())
@@ -71,7 +71,7 @@ def _state(study: Study, audit: pd.DataFrame) -> None:
             st.page_link(page_path("review"), label=label, icon=icon, query_params={"order": Order.AUDIT})
 
 
-def _figures(view: View, found: CorrectedResults) -> None:
+def _show_figures(view: View, found: CorrectedResults) -> None:
     if found.too_few:
         names = ", ".join(f"{group} ({days})" for group, days in found.too_few.items())
         st.info(f"A group needs {FEWEST_DAYS} audited days. Left out for now: {escape_markdown(names)}.")
@@ -88,7 +88,7 @@ def _figures(view: View, found: CorrectedResults) -> None:
     )
 
 
-def _precision(study: Study, rows: pd.DataFrame, audit: pd.DataFrame) -> None:
+def _show_precision(study: Study, rows: pd.DataFrame, audit: pd.DataFrame) -> None:
     st.subheader("How many more days?")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = st.selectbox("For", [*SHARES.values(), ACTIVE_DAY], 1, width=240)
@@ -102,10 +102,10 @@ def _precision(study: Study, rows: pd.DataFrame, audit: pd.DataFrame) -> None:
         f"{now} " + (f"About **{more:,} more audited days** would reach ± {wanted:g}." if more else "That is enough.")
     )
     if more:
-        _enlarge(study, audit, math.ceil((audited + more) * len(audit) / days))
+        _offer_larger_sample(study, audit, math.ceil((audited + more) * len(audit) / days))
 
 
-def _enlarge(study: Study, audit: pd.DataFrame, days: int) -> None:
+def _offer_larger_sample(study: Study, audit: pd.DataFrame, days: int) -> None:
     """Show a button that enlarges the audit sample until it has `days` of the days that count."""
     days = min(days, len(audit))
     if days > audit["in_sample"].sum():

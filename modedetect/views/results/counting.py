@@ -45,15 +45,15 @@ def show(view: View) -> None:
         removed = view.chosen.removed
         downloads.table(removed.assign(filters=view.chosen.filters), "days-removed", removed_days(removed))
         st.caption("A day that does not count is missing, never zero. A person is removed with their last day.")
-        _at_home(view)
+        _show_days_at_home(view)
     with right:
         st.subheader("Table of participants")
-        _participants(view)
+        _show_participants(view)
     section_form(view.study, Counting, "Rules", only=["valid_day_h", "not_carried_h", "valid_days"])
-    _ranking(view)
+    _show_ranking(view)
 
 
-def _at_home(view: View) -> None:
+def _show_days_at_home(view: View) -> None:
     days = view.travel.days_at_home()[["participant", "date"]]
     if len(days):
         st.subheader(f"Days without travel: {len(days):,}")
@@ -63,7 +63,7 @@ def _at_home(view: View) -> None:
         st.dataframe(shown, hide_index=True, column_config={"Review": st.column_config.LinkColumn(display_text="Open")})
 
 
-def _participants(view: View) -> None:
+def _show_participants(view: View) -> None:
     table = view.travel.attributes
     st.caption("A CSV or Excel file with a row for each participant. Group by any of its columns: sex, age, study arm.")
     upload = st.file_uploader("Table of participants", label_visibility="collapsed")
@@ -99,7 +99,7 @@ def _store_table(view: View, upload: UploadedFile) -> None:
             st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
 
 
-def _ranking(view: View) -> None:
+def _show_ranking(view: View) -> None:
     field, modes = Counting.model_fields["ranking"], view.travel.modes
     with st.form("ranking"):
         st.subheader("Main mode of a trip")

@@ -28,15 +28,15 @@ def show(view: View) -> None:
         "What to export", list(about), format_func=lambda name: f"**{name.title()}** · :gray[{about[name]}]"
     )
     with right, st.container(border=True):
-        order = _order(what)
+        request = _ask_request(what)
         st.caption("An export holds every person and day, whatever the filters above.")
-        _download(view.study, order)
-    if order.share:
+        _show_download(view.study, request)
+    if request.share:
         with right:
             section_form(view.study, Sharing, "Frequent places")
 
 
-def _order(what: str) -> DownloadRequest:
+def _ask_request(what: str) -> DownloadRequest:
     ending, coordinates, share = _OTHERS.get(what, ("", ""))[1], False, False
     if what in TABLES:
         endings = [ending for ending in FORMATS if what in SHAPES or ending not in MAP_ENDINGS]
@@ -58,13 +58,13 @@ def _order(what: str) -> DownloadRequest:
     return DownloadRequest(what=what, ending=ending, coordinates=coordinates, share=share, as_of=as_of.strip() or None)
 
 
-def _download(study: Study, order: DownloadRequest) -> None:
+def _show_download(study: Study, request: DownloadRequest) -> None:
     place = st.container()
     job = show_job(study, "export")
     ready = Download.model_validate(job.result) if job and job.state == "done" else None
-    if ready is None or ready.order != order or not is_current(study, ready):
+    if ready is None or ready.order != request or not is_current(study, ready):
         if place.button("Prepare the file", type="primary", disabled=bool(job and job.active)):
-            start_job(study, "export", "Exporting", prepare_download, order)
+            start_job(study, "export", "Exporting", prepare_download, request)
             st.rerun()
         return
     for warning in ready.warnings:
