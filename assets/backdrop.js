@@ -1,6 +1,7 @@
 // What lies under the traces on every map: the study's imagery, or the simulated town's streets.
 
 const MAX_ZOOM = 21;
+const WMS_VERSIONS = ["1.1.1", "1.3.0"];
 const STREET_WEIGHTS = { street: 1.5, main: 3.5, rail: 2, water: 0 };
 
 /**
@@ -48,10 +49,58 @@ function drawTiles(L, map, tiles) {
     maxZoom: MAX_ZOOM,
     ...(tiles.bounds && { bounds: tiles.bounds }),
   };
-  const layer = tiles.layers
-    ? L.tileLayer.wms(tiles.address, { ...options, layers: tiles.layers, format: "image/png", transparent: true })
-    : L.tileLayer(tiles.address, options);
-  layer.addTo(map);
+  const wms = (version) =>
+    L.tileLayer.wms(tiles.address, {
+      ...options,
+      version,
+      layers: tiles.layers,
+      format: "image/png",
+      transparent: true,
+    });
+  showFirstThatWorks(L, map, tiles.layers ? WMS_VERSIONS.map(wms) : [L.tileLayer(tiles.address, options)]);
+}
+
+/** Show one of several layers of the same imagery. Whenever all its tiles fail, try the others, and then say why. */
+function showFirstThatWorks(L, map, layers) {
+  let [loaded, failed, tried, notice] = [false, null, 0, null];
+  layers.forEach((layer, number) =>
+    layer.on({
+      loading: () => ([loaded, failed] = [false, null]),
+      tileerror: ({ tile }) => (failed = tile.src),
+      tileload: () => {
+        [loaded, tried] = [true, 0];
+        notice?.remove();
+      },
+      load: async () => {
+        if (loaded || !failed) return;
+        if (++tried < layers.length) {
+          // Leaflet still works on the layer after this event.
+          setTimeout(() => map.removeLayer(layer).addLayer(layers[(number + 1) % layers.length]));
+          return;
+        }
+        tried = 0;
+        const reason = await whyMissing(new URL(failed));
+        notice?.remove();
+        if (!reason || loaded) return;
+        notice = L.DomUtil.create("div", "imagery-banner", map.getContainer());
+        Object.assign(notice, { role: "status", textContent: reason });
+      },
+    }),
+  );
+  layers[0].addTo(map);
+}
+
+/** Why a tile did not load, or null where the study's own file just does not reach. */
+async function whyMissing(tile) {
+  if (tile.origin !== window.origin) {
+    return `No imagery: ${tile.host} refuses, cannot be reached, or has none here. The owner can check its address in Settings.`;
+  }
+  try {
+    const response = await fetch(tile);
+    return response.ok ? null : `No imagery: ${(await response.json()).message}`;
+  } catch {
+    return "No imagery: the study's server did not answer.";
+  }
 }
 
 function drawStreets(L, map, streets) {

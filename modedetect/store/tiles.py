@@ -38,6 +38,8 @@ def read_extent(path: Path) -> Extent:
 
 def read_tile(path: Path, z: int, x: int, y: int) -> bytes | None:
     """Return one XYZ tile as an image, or None outside the file's area."""
+    if not path.is_file():
+        raise Refusal(f"{path.name} is no longer where it was. Put it back, or choose it again in Settings.")
     if path.suffix.lower() == ".mbtiles":
         with _mbtiles(path) as db:
             query = "SELECT tile_data FROM tiles WHERE zoom_level = ? AND tile_column = ? AND tile_row = ?"

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from pyproj import Transformer
 
-from modedetect.study.imagery import Imagery, use_imagery_file
+from modedetect.study.imagery import Imagery
 from modedetect.study.settings import change_settings, read_settings
 from tests.browser.reviewing import Review
 from tests.pictures import BLUE, GREEN, RED, YELLOW, png, tile_at, write_quadrants
@@ -23,18 +23,27 @@ class Tiles(BaseHTTPRequestHandler):
 
     def do_GET(self):
         address = urlsplit(self.path)
-        if address.path == "/wms":
-            west, south, east, north = map(float, parse_qs(address.query)["bbox"][0].split(","))
+        asked = parse_qs(address.query)
+        version = address.path.removeprefix("/wms/")
+        if address.path.startswith("/refusing"):
+            return self.send_error(403)
+        if address.path.startswith("/wms"):
+            if asked["version"] != [version] or {"1.1.1": "srs", "1.3.0": "crs"}[version] not in asked:
+                return self.answer("text/xml", b"<ServiceExceptionReport/>")
+            west, south, east, north = map(float, asked["bbox"][0].split(","))
             lat, lon = Transformer.from_crs("EPSG:3857", "EPSG:4326").transform((west + east) / 2, (south + north) / 2)
             is_east, is_south = lon > LON, lat < LAT
         else:
             z, x, y = map(int, address.path.strip("/").split("/"))
             corner = tile_at(LAT, LON, z)
             is_east, is_south = x + 0.5 > corner[0], y + 0.5 > corner[1]
+        return self.answer("image/png", png(QUADRANTS[2 * is_south + is_east]))
+
+    def answer(self, kind, content):
         self.send_response(200)
-        self.send_header("Content-Type", "image/png")
+        self.send_header("Content-Type", kind)
         self.end_headers()
-        self.wfile.write(png(QUADRANTS[2 * is_south + is_east]))
+        self.wfile.write(content)
 
     def log_message(self, *_):
         pass
@@ -62,7 +71,8 @@ def expect_quadrants(review):
 
 
 def test_imagery_is_off_until_one_click_and_then_lies_in_the_right_place(routine, serve, visit, tile_server, tmp_path):
-    review = Review.open(visit, serve(routine))
+    server = serve(routine)
+    review = Review.open(visit, server)
     expect(review.map.get_by_text("Imagery is off")).to_be_visible()
     expect(review.map.locator(".leaflet-tile")).to_have_count(0)
 
@@ -78,12 +88,36 @@ def test_imagery_is_off_until_one_click_and_then_lies_in_the_right_place(routine
     assert read_settings(routine, Imagery).provider == "esri"
 
     credit = "{{7*7}} <img src=x>"
-    change_settings(routine, Imagery, provider="wms", address=f"{tile_server}/wms", layers="photo", credit=credit)
-    review.page.reload()
-    expect_quadrants(review)
-    expect(review.map.get_by_text(credit)).to_be_visible()
+    for version in ("1.1.1", "1.3.0"):
+        address = f"{tile_server}/wms/{version}"
+        change_settings(routine, Imagery, provider="wms", address=address, layers="photo", credit=credit)
+        review.page.reload()
+        expect_quadrants(review)
+        expect(review.map.get_by_text(credit)).to_be_visible()
+        expect(review.map.get_by_text("No imagery")).to_have_count(0)
 
-    use_imagery_file(routine, write_quadrants(tmp_path / "photo.tif", LAT, LON))
+    change_settings(routine, Imagery, address=f"{tile_server}/refusing")
+    review.page.reload()
+    expect(review.map.get_by_text(f"No imagery: {urlsplit(tile_server).netloc} refuses")).to_be_visible()
+
+    photo = write_quadrants(tmp_path / "photo.tif", LAT, LON)
+    with visit(server.owner_link).context as settings:
+        page = settings.pages[0]
+        page.goto(f"{server.address}/settings")
+        page.get_by_role("tab", name="Imagery").click()
+        page.get_by_text("My own GeoTIFF").click()
+        page.locator("input[type=file]").set_input_files(write_quadrants(tmp_path / "upload.tif", 21, 105))
+        expect(page.get_by_text("upload.tif")).to_be_visible()
+        expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+        page.get_by_role("button", name="Save imagery").click()
+        expect(page.get_by_text("The study's file is imagery/")).to_be_visible()
+        page.get_by_label("Or its path").fill(str(photo))
+        page.get_by_role("button", name="Save imagery").click()
+        expect(page.get_by_text(f"The study's file is {photo.as_posix()}")).to_be_visible()
     review.page.reload()
     expect_quadrants(review)
-    expect(review.map.get_by_text("Imagery is off")).to_have_count(0)
+    expect(review.map.locator(".imagery-banner")).to_have_count(0)
+
+    photo.unlink()
+    review.page.locator(".review iframe").evaluate("(frame) => { frame.contentWindow.map.setZoom(11) }")
+    expect(review.map.get_by_text("No imagery: photo.tif is no longer where it was")).to_be_visible()

@@ -11,6 +11,7 @@ from modedetect.study.settings import change_settings, read_settings
 from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 
+_UPLOAD_BOX, _PATH = "imagery upload", "imagery path"
 _CHOICES: dict[Provider, tuple[str, str]] = {
     "none": ("None", "Nothing leaves this machine."),
     "file": ("My own GeoTIFF or MBTiles file", "Served by this app. Nothing leaves this machine."),
@@ -18,7 +19,7 @@ _CHOICES: dict[Provider, tuple[str, str]] = {
     "pdok": ("PDOK aerial photographs", "The Netherlands, at 8 cm."),
     "osm": ("OpenStreetMap", "A street map."),
     "xyz": ("Another tile server (XYZ)", "Such as your institute's."),
-    "wms": ("A web map service (WMS)", "It must offer EPSG:3857."),
+    "wms": ("A web map service (WMS)", "Version 1.1.1 or 1.3.0. It must offer EPSG:3857."),
 }
 
 
@@ -67,10 +68,22 @@ def _address(imagery: Imagery, provider: Provider) -> dict[str, object]:
     return {**fields, "credit": right.text_input("Credit, shown on the map", imagery.credit)}
 
 
+def _empty_upload_box() -> None:
+    """An uploader cannot be cleared, so it is replaced by one with another key."""
+    st.session_state[_UPLOAD_BOX] = st.session_state.get(_UPLOAD_BOX, 0) + 1
+
+
 def _own_file(study: Study, imagery: Imagery) -> None:
-    upload = st.file_uploader("Upload the file", ["tif", "tiff", "mbtiles"])
+    """Ask for an upload or a path. Giving one empties the other, so what is saved is what the form shows."""
+    upload = st.file_uploader(
+        "Upload the file",
+        ["tif", "tiff", "mbtiles"],
+        key=f"{_UPLOAD_BOX} {st.session_state.get(_UPLOAD_BOX, 0)}",
+        on_change=lambda: st.session_state.update({_PATH: ""}),
+    )
     left, right = st.columns(2)
-    path = left.text_input("Or its path on the study's machine, to leave it where it is").strip().strip('"')
+    label = "Or its path on the study's machine, to leave it where it is"
+    path = left.text_input(label, key=_PATH, on_change=_empty_upload_box).strip().strip('"')
     credit = right.text_input("Credit, shown on the map", imagery.credit)
     if imagery.file:
         st.caption(f"The study's file is {escape_markdown(imagery.file)}.")
