@@ -86,7 +86,9 @@ def _parts_to_check(
 def _ask_two_places(participant: str, clash: Clash, assigned: AssignedFile, file: ParsedFile) -> Outcome:
     track, other, (t, distance_m) = clash
     first, second = track.recording.name, other.recording.name
-    which = f"two tracks in {first}" if first == second and other.subject == track.subject else f"{first} and {second}"
+    which = f"{first} and {second}"
+    if first == second:
+        which = f"two tracks in {first}" if other.subject == track.subject else f"{first} and another file of that name"
     cause = (
         f"It would put {participant} in two places at once: on {datetime.fromtimestamp(t, UTC):%Y-%m-%d at %H:%M} UTC, "
         f"{which} are {distance_m / 1000:,.0f} km apart, and both travel."
