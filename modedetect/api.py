@@ -16,7 +16,13 @@ from modedetect.study.edits import set_label
 from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+from modedetect.study.importing.recordings import (
+    correct_zone,
+    list_recordings,
+    move_recordings,
+    remove_recordings,
+    shift_recordings,
+)
 from modedetect.study.importing.stops import import_stops
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants
@@ -90,6 +96,7 @@ __all__ = [
     "sequences",
     "set_label",
     "set_modes",
+    "shift_recordings",
     "site_address",
     "table",
     "train",

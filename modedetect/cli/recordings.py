@@ -1,5 +1,6 @@
 """`modedetect recordings`: list the imported files, and remove, move or correct them."""
 
+import re
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,17 @@ from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_UNIT_S = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
+_AMOUNT = r"(\d+(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
+
+
+def _seconds(amount: str) -> float:
+    """Return the seconds of an amount of time, such as 1024w or -1h30m."""
+    if not re.fullmatch(rf"[+-]?({_AMOUNT})+", amount):
+        raise Refusal(f"--shift takes weeks, days, hours, minutes or seconds, such as 1024w or -1h30m, not '{amount}'.")
+    seconds = sum(float(number) * _UNIT_S[unit[0]] for number, unit in re.findall(_AMOUNT, amount))
+    return -seconds if amount.startswith("-") else seconds
 
 
 def in_utc(rows: "pd.DataFrame", *columns: str) -> "pd.DataFrame":
@@ -34,18 +46,25 @@ def recordings(
     which: Annotated[
         list[str] | None, typer.Argument(metavar="[WHICH]...", help="Numbers, names, or patterns such as 'P01/*'.")
     ] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Take them out of the study. Labels stay.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take them out of the study, with their labels.")] = False,
     move_to: Annotated[str | None, typer.Option(metavar="ID", help="Give them to this participant.")] = None,
     timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="The zone that their times are in.")] = None,
+    shift: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Time to add, such as 1024w or -1h30m.")] = None,
     with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
 ) -> None:
-    """List the imported files; or remove some, move them, or correct their time zone."""
+    """List the imported files; or remove some, move them, or correct their times."""
     from modedetect.study.importing.outcomes import counted, describe_dropped
-    from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+    from modedetect.study.importing.recordings import (
+        correct_zone,
+        list_recordings,
+        move_recordings,
+        remove_recordings,
+        shift_recordings,
+    )
 
-    owner, changes = load_study(study), remove + (move_to is not None) + (timezone is not None)
+    owner, changes = load_study(study), remove + sum(option is not None for option in (move_to, timezone, shift))
     if changes > 1 or (changes and not which):
-        raise Refusal("Name the recordings, and give one of --remove, --move-to and --timezone.")
+        raise Refusal("Name the recordings, and give one of --remove, --move-to, --timezone and --shift.")
     rows = list_recordings(owner)
     if rows.empty:
         raise Refusal("This study has no traces yet. Add some with `modedetect import`.")
@@ -56,15 +75,27 @@ def recordings(
         shown = rows.assign(
             participant=rows["participant"].fillna("(nobody)"), left_out=rows["dropped"].map(describe_dropped)
         )
-        columns = ["recording", "name", "participant", "device", "zone", "fixes", "first", "last", "left_out"]
+        columns = [
+            "recording",
+            "name",
+            "participant",
+            "device",
+            "zone",
+            "offset_s",
+            "fixes",
+            "first",
+            "last",
+            "left_out",
+        ]
         typer.echo(in_utc(shown[columns], "first", "last").fillna("").to_string(index=False))
         return
     with progress_bar() as progress:
         if move_to is not None:
-            lines = [f"Moved {files}.", *move_recordings(owner, keys, move_to, with_diaries, progress).in_words]
+            done, labels = "Moved", move_recordings(owner, keys, move_to, with_diaries, progress)
         elif timezone is not None:
-            lines = [f"Corrected {files}.", *correct_zone(owner, keys, timezone, with_diaries, progress).in_words]
+            done, labels = "Corrected", correct_zone(owner, keys, timezone, with_diaries, progress)
+        elif shift is not None:
+            done, labels = "Shifted", shift_recordings(owner, keys, _seconds(shift), with_diaries, progress)
         else:
-            remove_recordings(owner, keys, progress)
-            lines = [f"Removed {files}. Labels are kept."]
-    typer.echo(" ".join(lines))
+            done, labels = "Removed", remove_recordings(owner, keys, progress, with_diaries)
+    typer.echo(" ".join([f"{done} {files}.", *labels.in_words]))

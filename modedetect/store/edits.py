@@ -8,8 +8,12 @@ from functools import cache
 
 from modedetect.modes import Modes
 from modedetect.store import settings
+from modedetect.store.edit_copies import IN_LOG
 from modedetect.store.folder import Folder
 from modedetect.timeline.edits import Area, Circumstances, Edit, Entry, Mark
+
+_EDITS = """SELECT e.*, coalesce(r.name, e.role) AS author, coalesce(e.original_seq, e.seq) AS made_seq,
+                   coalesce(e.original_at, e.at) AS made_at FROM edits e LEFT JOIN reviewers r ON r.key = e.reviewer"""
 
 
 def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, reviewer: int | None) -> bool:
@@ -58,25 +62,19 @@ def count_own_marks(db: sqlite3.Connection, participant: int, since: float) -> i
     """Count the marks that a participant made themselves since a time. An edit without marks counts as one."""
     row = db.execute(
         """SELECT count(*) FROM edits e LEFT JOIN marks m ON m.edit = e.seq
-           WHERE participant = ? AND role = 'participant' AND at > ?""",
+           WHERE participant = ? AND role = 'participant' AND at > ? AND original_at IS NULL""",
         (participant, since),
     ).fetchone()
     return int(row[0])
 
 
 def read(folder: Folder, participant: int) -> list[Entry]:
-    """Return a participant's log, oldest first."""
+    """Return a participant's log, oldest first. An edit that was moved has the time at which it was first made."""
+    in_log, values = f"participant = :participant AND {IN_LOG}", {"participant": participant, "as_of": folder.as_of}
     with folder.reading() as db:
-        values = (participant, folder.as_of)
-        edits = db.execute(
-            """SELECT e.*, coalesce(r.name, e.role) AS author FROM edits e
-               LEFT JOIN reviewers r ON r.key = e.reviewer WHERE participant = ? AND at <= ? ORDER BY seq""",
-            values,
-        ).fetchall()
+        edits = db.execute(f"{_EDITS} WHERE {in_log} ORDER BY made_seq, seq", values).fetchall()
         marks = db.execute(
-            """SELECT m.* FROM edits e JOIN marks m ON m.edit = e.seq WHERE participant = ? AND at <= ?
-               ORDER BY m.rowid""",
-            values,
+            f"SELECT m.* FROM edits e JOIN marks m ON m.edit = e.seq WHERE {in_log} ORDER BY m.rowid", values
         )
         return _entries(folder, edits, marks)
 
@@ -88,13 +86,13 @@ def read_between(folder: Folder, participant: int, start: int, end: int) -> list
     values = {"participant": participant, "start": start, "end": end, "as_of": folder.as_of}
     with folder.reading() as db:
         edits = db.execute(
-            f"""SELECT e.*, coalesce(r.name, e.role) AS author FROM edits e LEFT JOIN reviewers r ON r.key = e.reviewer
-                WHERE participant = :participant AND at <= :as_of
+            f"""{_EDITS} WHERE participant = :participant AND {IN_LOG}
                 AND coalesce(e.target, e.id) IN (SELECT e.id {touching} UNION SELECT id FROM edits
-                                                 WHERE participant = :participant AND area IS NOT NULL) ORDER BY seq""",
+                                                 WHERE participant = :participant AND area IS NOT NULL)
+                ORDER BY made_seq, seq""",
             values,
         ).fetchall()
-        marks = db.execute(f"SELECT m.* {touching} AND at <= :as_of ORDER BY m.rowid", values)
+        marks = db.execute(f"SELECT m.* {touching} AND {IN_LOG} ORDER BY m.rowid", values)
         return _entries(folder, edits, marks)
 
 
@@ -112,7 +110,7 @@ def _entries(folder: Folder, edits: list[sqlite3.Row], marks: Iterable[sqlite3.R
 def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
     how = Circumstances(row["review_order"], bool(row["blind"]), bool(row["present"]), bool(row["ruling"]))
     edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how, _area(row["area"]))
-    return Entry(edit, row["seq"], row["author"], row["role"], row["at"])
+    return Entry(edit, row["made_seq"], row["author"], row["role"], row["made_at"])
 
 
 def _area(stored: str | None) -> Area | None:

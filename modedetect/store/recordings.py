@@ -38,6 +38,8 @@ class Ownership(NamedTuple):
     """None unless a deployment gave it."""
     zone: str | None = None
     """The zone that its clock was corrected to."""
+    offset_s: int = 0
+    """The part of `shift_s` that was given as an amount of time."""
 
 
 @dataclass
@@ -72,7 +74,8 @@ def participants_by_digest(folder: Folder) -> dict[str, set[str]]:
     return holders
 
 
-def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
+def add(db: sqlite3.Connection, new: Recording, now: float) -> int:
+    """Store a recording with its blocks and ownerships, and return its key."""
     filed_as = new.filed_as and find_or_add(db, new.filed_as)
     key = db.execute(
         """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, at)
@@ -84,14 +87,15 @@ def add(db: sqlite3.Connection, new: Recording, now: float) -> None:
         [(key, *block) for block in new.blocks],
     )
     set_ownerships(db, key, new.ownerships, now)
+    return int(key)
 
 
 def set_ownerships(db: sqlite3.Connection, recording: int, ownerships: Sequence[Ownership], now: float) -> None:
     """Replace the record of whom a recording belongs to. An empty list removes the recording from the study."""
     db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
     db.executemany(
-        """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, at)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, offset_s, at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [(recording, h.participant and find_or_add(db, h.participant), *h[1:], now) for h in ownerships],
     )
 
@@ -117,7 +121,7 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
         ):
             found[key].blocks.append(Block(*block))
         for key, removed_at, *ownership in db.execute(
-            f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone FROM holdings h
+            f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone, offset_s FROM holdings h
                 LEFT JOIN participants p ON p.key = h.participant WHERE recording IN {wanted} ORDER BY h.key""",
             values,
         ):
@@ -131,12 +135,53 @@ def list_rows(folder: Folder) -> list[sqlite3.Row]:
     """Return a row for each recording and each participant who has a part of it, newest import first."""
     return folder.rows(
         f"""SELECT r.key AS recording, r.name, p.id AS participant, r.device, r.format, r.report, r.at,
-                   coalesce(zone, r.assumed_zone) AS zone, sum(fixes) AS fixes, min(first) AS first, max(last) AS last
-            FROM (SELECT h.recording, h.participant, h.zone, h.fixes, max(min(b.first), h.start) + h.shift_s AS first,
+                   coalesce(zone, r.assumed_zone) AS zone, offset_s,
+                   sum(fixes) AS fixes, min(first) AS first, max(last) AS last
+            FROM (SELECT h.recording, h.participant, h.zone, h.offset_s, h.fixes,
+                         max(min(b.first), h.start) + h.shift_s AS first,
                          min(max(b.last), h.end) + h.shift_s AS last FROM {OWNED_BLOCKS} GROUP BY h.key) held
             JOIN recordings r ON r.key = held.recording LEFT JOIN participants p ON p.key = held.participant
             GROUP BY r.key, held.participant ORDER BY r.at DESC, r.key, first"""
     )
+
+
+def names(folder: Folder, participant: int) -> dict[int, str]:
+    """Return the file name of each recording that was ever in a participant's trace."""
+    rows = folder.rows(
+        """SELECT key, name FROM recordings
+           WHERE key IN (SELECT recording FROM holdings WHERE participant = :participant)""",
+        participant=participant,
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def change_times(folder: Folder, participant: int) -> list[float]:
+    """Return, in order, the times at which a participant's fixes changed, or a setting that may affect them."""
+    rows = folder.rows(
+        """SELECT at FROM holdings WHERE participant = :participant
+           UNION SELECT removed_at FROM holdings WHERE participant = :participant AND removed_at IS NOT NULL
+           UNION SELECT at FROM settings WHERE participant IS NULL OR participant = :participant ORDER BY 1""",
+        participant=participant,
+    )
+    return [row[0] for row in rows]
+
+
+def removal_time(folder: Folder, recording: int) -> float | None:
+    """Return when a recording was removed from the study, or None if it is still there."""
+    query = "SELECT max(removed_at), count(*) = count(removed_at) FROM holdings WHERE recording = :recording"
+    [(removed_at, is_removed)] = folder.rows(query, recording=recording)
+    return removed_at if is_removed else None
+
+
+def find_same_file(folder: Folder, removed: int) -> tuple[int, str | None] | None:
+    """Return the key of a recording in the study with a removed one's fixes, and the zone that one was read in."""
+    rows = folder.rows(
+        f"""SELECT new.key, old.assumed_zone FROM recordings old
+            JOIN recordings new ON new.digest = old.digest JOIN holdings h ON h.recording = new.key AND {LIVE}
+            WHERE old.key = :removed ORDER BY new.filed_as = old.filed_as DESC, new.key DESC LIMIT 1""",
+        removed=removed,
+    )
+    return (rows[0][0], rows[0][1]) if rows else None
 
 
 def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:

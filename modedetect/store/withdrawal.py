@@ -12,11 +12,11 @@ from modedetect.errors import Refusal
 from modedetect.store import hidden_places, scratch
 from modedetect.store.cached_tables import WHOLE_STUDY
 from modedetect.store.database import DERIVED_DB, STUDY_DB, connect
+from modedetect.store.edit_copies import erase_originals
 from modedetect.store.fix_files import delete_unused_fix_files, read_blocks, write_fix_file
 from modedetect.store.folder import Folder
 from modedetect.store.mentions import erase_mentions
 from modedetect.store.outputs import remove_abandoned_drafts
-from modedetect.timeline.edits import HEIR, RETIRE
 
 _Pairs = list[tuple[int, int]]
 
@@ -127,13 +127,6 @@ def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, _Pairs
 def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:
     erase_mentions(db, key, participant)
     db.execute("DELETE FROM recordings WHERE key NOT IN (SELECT recording FROM blocks)")
-    # Labels that were moved to them stand, retired, in the log that they came from.
-    db.execute(
-        """DELETE FROM edits WHERE seq IN (
-               SELECT e.seq FROM edits r JOIN edits e ON e.participant = r.participant AND e.id = r.target
-               JOIN edits heir ON heir.participant = :key AND heir.id > e.id || :heir
-                    AND heir.id < e.id || :heir || :heir WHERE r.action = :retire)""",
-        {"key": key, "heir": HEIR, "retire": RETIRE},
-    )
+    erase_originals(db, key)
     db.execute("DELETE FROM participants WHERE key = ?", (key,))
     db.execute("UPDATE withdrawals SET pending = NULL WHERE pending = ?", (key,))

@@ -50,6 +50,10 @@ def read_timeline(study: Study, participant: str) -> pd.DataFrame:
     return overlay(read_detections(study, participant), read_edits(study, participant), read_settings(study, Modes))
 
 
-def read_true_labels(study: Study, participant: str) -> pd.DataFrame:
-    """Return the labels that may train and score, including those that are not modes, but no bulk or blind ones."""
-    return labels_from_sources(in_force(read_log(study, participant)), read_settings(study, Modes), TRUTH)
+def read_true_labels(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
+    """Return the labels that may train and score, including those that are not modes, but no bulk or blind ones.
+
+    With `until`, only what people had done by then counts, where it lies today: labels move with their fixes.
+    """
+    log = [entry for entry in read_log(study, participant) if until is None or entry.at <= until]
+    return labels_from_sources(in_force(log), read_settings(study, Modes), TRUTH)

@@ -25,9 +25,8 @@ from modedetect.study.timelines import read_true_labels
 
 def true_legs(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
     """Return a participant's labelled legs that have one of the study's modes, now or at time `until`."""
-    then, modes = study if until is None else study.as_of(until), read_settings(study, Modes)
-    labels = read_true_labels(then, participant).replace({"mode": modes.current_names(read_settings(then, Modes).ids)})
-    return labels[labels["mode"].isin(modes.names)].reset_index(drop=True)
+    labels = read_true_labels(study, participant, until)
+    return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
 
 
 def _examples(study: Study, participant: str, method: str, until: float | None, *settings: object) -> pd.DataFrame:

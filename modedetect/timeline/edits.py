@@ -10,9 +10,7 @@ TRUTH = (*REVIEWED, "imported")
 """The sources that train and score."""
 
 RETIRE = "retire"
-"""The action that ends another edit for good, because its labels were moved or their import was removed."""
-HEIR = "~"
-"""The ID of an edit that takes the place of a retired one starts with that one's ID and this."""
+"""The action that ends another edit for good, because its import was removed or replaced."""
 
 Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "not_carried"]
 EXTENSIONS: tuple[Kind, ...] = ("extend_start", "extend_end")

@@ -1,26 +1,25 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modedetect.timeline.edits import Edit, Entry, Mark
-from modedetect.timeline.move_labels import Move, MoveMap, plan_moves
+from modedetect.timeline.move_labels import Destination, MoveMap
 
 SPANS = st.tuples(st.integers(0, 40), st.integers(1, 15)).map(lambda pair: (pair[0], sum(pair)))
-AWAY = Move("B", 100)
+STAY, AWAY, ASIDE = Destination("A", 0, 1), Destination("B", 100, 2), Destination(None, 0, 3)
 
 
-def newest(marks, second):
-    return next((mark.value for mark in reversed(marks) if mark.start <= second < mark.end), None)
+@given(st.lists(st.tuples(SPANS, st.sampled_from([STAY, AWAY, ASIDE, None])), max_size=6), SPANS)
+def test_the_parts_of_a_label_fill_it_and_each_second_goes_with_its_fix(intervals, label):
+    parts = MoveMap([(*span, to) for span, to in intervals]).place(*label)
+    assert [second for start, end, _ in parts for second in range(start, end)] == list(range(*label))
+    of_fix = {second: to for span, to in intervals for second in range(*span)}
+    assert all(of_fix.get(second) in (None, to) for start, end, to in parts for second in range(start, end))
 
 
-@given(st.lists(st.tuples(SPANS, st.booleans()), max_size=5), st.lists(SPANS, max_size=8))
-def test_every_fix_keeps_its_label_whether_it_stays_or_goes(stretches, spans):
-    routes = MoveMap([(*span, AWAY if goes else None) for span, goes in stretches])
-    marks = [Mark("label", *span, str(number)) for number, span in enumerate(spans)]
-    log = [Entry(Edit(mark.value, "label", "corrected", (mark,)), 0, "owner", "owner", 0) for mark in marks]
-    plan = plan_moves(log, lambda entry, mark: routes.place(mark))
-    here = [entry.edit.marks[0] for entry in log if entry not in [old for old, _ in plan]]
-    here += [mark for _, placed in plan for move, mark in placed if move is None]
-    there = [mark for _, placed in plan for move, mark in placed if move]
-    for second, goes in {second: goes for span, goes in stretches for second in range(*span)}.items():
-        after = newest(here, second), newest(there, second + 100)
-        assert after == ((None, newest(marks, second)) if goes else (newest(marks, second), None))
+def test_a_label_on_two_files_that_go_the_same_way_stays_whole():
+    second = AWAY._replace(recording=7)
+    assert MoveMap([(0, 10, AWAY), (20, 50, second)]).place(5, 60) == [(5, 60, second)]
+
+
+def test_a_label_in_a_gap_goes_along_only_if_both_sides_do():
+    moves = MoveMap([(0, 10, AWAY), (20, 30, AWAY), (40, 50, STAY)])
+    assert (moves.place(12, 18), moves.place(32, 38)) == ([(12, 18, AWAY)], [(32, 38, None)])

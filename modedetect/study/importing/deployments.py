@@ -11,16 +11,17 @@ from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_deployments
 from modedetect.formats.sources.finding import Source
 from modedetect.progress import Progress, silent
+from modedetect.store import deployments as store
 from modedetect.store import recordings
+from modedetect.store.deployments import Deployment
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.importing.fleet import by_device, put_deployments, stored_deployments
 from modedetect.study.importing.imports import open_sources
+from modedetect.study.importing.moving_labels import MovedLabels
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, join_names, outcome_of_refusal
 from modedetect.study.importing.ownership import (
-    Deployment,
     DeploymentsByDevice,
-    MovedLabels,
-    corrected_zone,
+    by_device,
+    corrected_clock,
     deployments_of,
     divide_recording,
     normalise_id,
@@ -40,7 +41,7 @@ _TYPES = {"device": str, "participant": str, "wave": str, "start": "int64", "end
 def deployments(study: Study) -> pd.DataFrame:
     """Return each deployment's `device`, `participant`, `wave`, `start`, `end` and number of `fixes`."""
     require_owner(study)
-    rows = stored_deployments(study)
+    rows = store.read_deployments(study.folder)
     fixes, devices = dict.fromkeys(rows, 0), by_device(rows)
     for recording in recordings.read(study.folder).values() if rows else ():
         for deployment in deployments_of(recording, devices):
@@ -54,7 +55,9 @@ def waves(study: Study) -> pd.DataFrame:
     """Return `participant`, `wave`, `start` and `end` of the deployments that name a wave, in order."""
     seen = visible_participants(study)
     rows = _table(
-        deployment for deployment in stored_deployments(study) if deployment.wave and deployment.participant in seen
+        deployment
+        for deployment in store.read_deployments(study.folder)
+        if deployment.wave and deployment.participant in seen
     )
     return rows.drop(columns="device").sort_values(["participant", "start"], ignore_index=True)
 
@@ -85,7 +88,7 @@ def store_deployments(
     outcome = Outcome(source.name, "imported", holds="deployments")
     with data_lock(study, progress):
         # Only a zone that the study sets. One found from the traces would make the order of upload matter.
-        old, zone = stored_deployments(study), read_settings(study, Calendar).timezone
+        old, zone = store.read_deployments(study.folder), read_settings(study, Calendar).timezone
         reader = partial(read_deployments, zone_of=lambda participant: zone)
         try:
             table, outcome.warnings = answering.read(source, reader)
@@ -113,7 +116,7 @@ def remove_deployments(study: Study, progress: Progress = silent) -> MovedLabels
     """Remove all deployments. Each file that they divided goes back to the name it was imported under."""
     require_owner(study)
     with data_lock(study, progress):
-        return _divide(study, stored_deployments(study), [])
+        return _divide(study, store.read_deployments(study.folder), [])
 
 
 def match_ids(study: Study, written: Collection[str], known: Iterable[str], outcome: Outcome) -> dict[str, str]:
@@ -147,9 +150,9 @@ def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) 
     for key, recording in recordings.read(study.folder).items():
         deployed = deployments_of(recording, after)
         if set(deployed) != set(deployments_of(recording, before)):
-            owner, zone = own_participant(recording), corrected_zone(recording)
-            changes[key] = recording, divide_recording(recording, owner, zone, deployed, stored_times(study))
-    return reassign(study, changes, also=lambda db: put_deployments(db, old, new))
+            owner, clock = own_participant(recording), corrected_clock(recording)
+            changes[key] = recording, divide_recording(recording, owner, clock, deployed, stored_times(study))
+    return reassign(study, changes, deployments=new)
 
 
 def _remarks(study: Study, devices: Collection[str], replaced: int, moved: MovedLabels) -> list[str]:

@@ -16,19 +16,18 @@ from modedetect.formats.tables.intervals import name_lines
 from modedetect.intervals import overlapping_spans, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
-from modedetect.store import participants, recordings
+from modedetect.store import recordings
+from modedetect.store.imported_labels import LabelSource
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.importing.deployments import match_ids
 from modedetect.study.importing.imports import open_sources
 from modedetect.study.importing.labels import (
-    DIARY,
     add_labels,
-    first_id,
     imported_edits,
     imports_in_force,
     label_imports,
-    retire,
+    retire_imports,
     shift_seconds,
 )
 from modedetect.study.importing.outcomes import (
@@ -162,18 +161,16 @@ def _store(
     study: Study, source: Source, people: Mapping[str, pd.DataFrame], replace_earlier: bool, outcome: Outcome
 ) -> int:
     """Store the labels, and return how many earlier labels they replaced."""
-    digest, prefix = digest_of(source), "" if is_geolife_labels(source) else DIARY
-    new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows, prefix)]
+    digest = digest_of(source)
+    file = LabelSource("geolife" if is_geolife_labels(source) else "diary", source.name, digest)
+    new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows)]
     earlier, wanted = label_imports(study), {edit.id for _, edit in new}
-    earlier = earlier.loc[[first_id(edit) not in wanted for edit in earlier["edit"]]]
+    earlier = earlier[~earlier["content"].isin(wanted)]
     same_name, same_people = earlier["name"] == source.name, earlier["participant"].isin(people)
     replaced_rows = (same_people & (earlier["digest"] == digest) & bool(digest)) | (same_name & replace_earlier)
     with study.folder.writing() as db:
-        for participant, edit in zip(
-            earlier["participant"][replaced_rows], earlier["edit"][replaced_rows], strict=True
-        ):
-            retire(db, participants.find_or_add(db, participant), edit)
-        outcome.labels = sum(add_labels(db, id, edit, source.name, digest) for id, edit in new)
+        retire_imports(study, db, earlier[replaced_rows])
+        outcome.labels = sum(add_labels(db, id, edit, file) for id, edit in new)
     if replaced := int(earlier["labels"][replaced_rows].sum()):
         outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
     if outcome.labels and (same_name & same_people & ~replaced_rows).any():
@@ -241,7 +238,7 @@ def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes)
 
 
 def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
-    """Check some `edit`s of `label_imports` against the trace as it is now."""
+    """Check the `edits` of a row of `label_imports` against the trace as it is now."""
     marks = [mark[1:4] for edit in imports_in_force(study, participant, edits) for mark in edit.marks]
     rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
     return _fit(study, participant, rows, read_settings(study, Modes))

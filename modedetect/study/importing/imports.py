@@ -20,6 +20,7 @@ from modedetect.study.importing.assignment import AssignedFile, Assignment, assi
 from modedetect.study.importing.outcomes import Outcome
 from modedetect.study.importing.parallel_reading import ParsedFile, read_batches, split_recordings
 from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.study.importing.restoring_labels import restore_labels
 from modedetect.study.importing.storing import TraceImporter
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import participants, validate_id
@@ -88,6 +89,7 @@ def store_traces(
                     del held[:ready]
                     progress(bytes_read[read] / bytes_read[-1], f"Reading files ({read:,} of {len(sources):,})")
         finally:
+            restore_labels(study)
             delete_unused_fix_files(study.folder)  # Also what an import that was killed left behind.
     return outcomes
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import time
 from collections.abc import Collection, Iterator, Mapping
 
 import pandas as pd
@@ -9,21 +10,24 @@ import pandas as pd
 from modedetect.errors import Refusal
 from modedetect.modes import NOT_MODES, Modes
 from modedetect.store import edits, imported_labels, participants
+from modedetect.store.edit_copies import copy_edit, read_movable
 from modedetect.store.folder import Transaction
+from modedetect.store.imported_labels import LabelSource
+from modedetect.store.recordings import Recording
 from modedetect.study.access import Study, require_owner, require_participant
+from modedetect.study.importing.moving_labels import RecordedSpan, destinations, move_edit, place_marks
 from modedetect.study.importing.outcomes import join_names
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.timeline.edits import HEIR, RETIRE, Edit, Mark, Source, in_force
+from modedetect.timeline.edits import RETIRE, Edit, Mark, Source, in_force
+from modedetect.timeline.move_labels import MoveMap
 
-DIARY, OF_RECORDING = "diary-", "file-"
-"""How the IDs of a diary's edits start, and those of a trace's mode column."""
 MOST_HOURS = 26
 
 
-def imported_edits(labels: pd.DataFrame, prefix: str = "") -> Iterator[Edit]:
+def imported_edits(labels: pd.DataFrame) -> Iterator[Edit]:
     """Turn one person's labels (`start`, `end`, `wording`, perhaps `source`) into edits.
 
-    An edit's ID is a hash of its content, so importing the same labels again changes nothing. Where rows
+    An edit's ID is a hash of its content, by which the same labels are recognised later. Where rows
     overlap, the one that starts later wins, so a short label shows within a long one.
     """
     bulk = labels["source"].eq("bulk") if "source" in labels else pd.Series(False, labels.index)
@@ -33,39 +37,44 @@ def imported_edits(labels: pd.DataFrame, prefix: str = "") -> Iterator[Edit]:
         marks = tuple(Mark("label", *span) for span in sorted(spans, key=lambda span: (span[0], -span[1])))
         if marks:
             content = repr([source, *(mark[1:4] for mark in marks)])
-            yield Edit(prefix + hashlib.sha256(content.encode()).hexdigest()[:32], "import", source, marks)
+            yield Edit(hashlib.sha256(content.encode()).hexdigest()[:32], "import", source, marks)
 
 
-def first_id(edit: str) -> str:
-    """The ID that an edit had before it was ever moved."""
-    return edit.partition(HEIR)[0]
+def add_labels(
+    db: Transaction,
+    participant: str,
+    edit: Edit,
+    source: LabelSource,
+    recordings: Mapping[int, Recording] | None = None,
+) -> int:
+    """Store one of `imported_edits` unless the study has it already, and return the number of labels added.
 
-
-def heir_of(edit: Edit, participant: int) -> Edit:
-    """The same edit under a new ID, which tells where it came from."""
-    return edit._replace(id=f"{edit.id}{HEIR}{participant}.{secrets.token_hex(4)}")
-
-
-def retire(db: Transaction, participant: int, edit: str) -> None:
-    edits.append(db, participant, Edit(secrets.token_hex(16), RETIRE, "imported", target=edit), "owner", None)
-
-
-def add_labels(db: Transaction, participant: str, edit: Edit, name: str, digest: str = "") -> int:
-    """Store an imported edit unless it stands already, here or where it was moved to. Returns its labels."""
-    key = participants.find_or_add(db, participant)
-    if not edits.append(db, key, edit, "owner", None):
-        if imported_labels.is_standing(db, key, edit.id, f"{edit.id}{HEIR}{key}."):
-            return 0
-        edits.append(db, key, heir_of(edit, key), "owner", None)
-    imported_labels.note_source(db, key, edit.id, name, digest)
+    A mode column comes with the new `recordings` of its file, by key. Its labels go to whoever those belong to.
+    """
+    key, recordings, id = participants.find_or_add(db, participant), recordings or {}, secrets.token_hex(16)
+    if imported_labels.is_imported(db, key, edit.id, source):
+        return 0
+    edits.append(db, key, edit._replace(id=id), "owner", None)
+    imported_labels.record_source(db, key, id, edit.id, source, min(recordings) if len(recordings) == 1 else None)
+    if any(one.participant != participant for recording in recordings.values() for one in recording.ownerships):
+        moves = [
+            interval
+            for number, recording in recordings.items()
+            for block in recording.blocks
+            for interval in destinations(
+                RecordedSpan(int(block.first), int(block.last) + 1, number), recording.ownerships
+            )
+        ]
+        stored = read_movable(db, key)[-1]
+        move_edit(db, stored, participant, place_marks(stored, MoveMap(moves)), stored.stored_at)
     return len(edit.marks)
 
 
 def label_imports(study: Study) -> pd.DataFrame:
-    """Return a row for each imported `edit` that is in force.
+    """Return a row for each import of labels that is in force, and each `participant` who has some of them.
 
-    Its columns are the file's `name` and `digest`, the `participant`, the number of `labels`, their `start` and
-    `end`, and the time of the import (`at`).
+    Other columns: the IDs of its `edits`; the file's `origin`, `name` and `digest`; a hash of the labels as they came
+    in (`content`); the number of `labels`, their `start` and `end`; and the time of the import (`at`).
     """
     require_owner(study)
     return imported_labels.list_rows(study.folder)
@@ -79,30 +88,35 @@ def imports_in_force(study: Study, participant: str, ids: Collection[str]) -> li
 
 def remove_labels(study: Study, rows: pd.DataFrame) -> None:
     """Remove some rows of `label_imports`. What people did in Review stays."""
-    _replace(study, rows, None)
+    require_owner(study)
+    with study.folder.writing() as db:
+        retire_imports(study, db, rows)
+
+
+def retire_imports(study: Study, db: Transaction, rows: pd.DataFrame) -> None:
+    for participant, ids in zip(rows["participant"], rows["edits"], strict=True):
+        key = require_participant(study, participant)
+        for id in ids:
+            edits.append(db, key, Edit(secrets.token_hex(16), RETIRE, "imported", target=id), "owner", None)
 
 
 def shift_labels(study: Study, rows: pd.DataFrame, hours: float) -> None:
     """Add hours to the times of some rows of `label_imports`."""
-    _replace(study, rows, shift_seconds(hours))
+    require_owner(study)
+    shift_s = shift_seconds(hours)
+    with study.folder.writing() as db:
+        now = time.time()
+        for participant, chosen in rows.groupby("participant")["edits"]:
+            key, ids = require_participant(study, str(participant)), set(chosen.explode())
+            for edit in (edit for edit in read_movable(db, key) if edit.id in ids):
+                marks = [mark._replace(start=mark.start + shift_s, end=mark.end + shift_s) for mark in edit.marks]
+                copy_edit(db, edit.seq, key, marks, edit.recording, now)
 
 
 def shift_seconds(hours: float) -> int:
     if not abs(hours) <= MOST_HOURS:
         raise Refusal(f"Labels can be shifted by up to {MOST_HOURS} hours either way.")
     return round(hours * 3600)
-
-
-def _replace(study: Study, rows: pd.DataFrame, shift_s: int | None) -> None:
-    require_owner(study)
-    with study.folder.writing() as db:
-        for participant, ids in rows.groupby("participant")["edit"]:
-            key = require_participant(study, str(participant))
-            for edit in imports_in_force(study, str(participant), set(ids)):
-                retire(db, key, edit.id)
-                if shift_s is not None:
-                    marks = tuple(m._replace(start=m.start + shift_s, end=m.end + shift_s) for m in edit.marks)
-                    edits.append(db, key, heir_of(edit, key)._replace(marks=marks), "owner", None)
 
 
 def unknown_modes(study: Study) -> dict[str, int]:

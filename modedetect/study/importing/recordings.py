@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
 from modedetect.formats.tables.time_zones import zone_named
+from modedetect.formats.tables.times import EARLIEST, LATEST
 from modedetect.intervals import partition, spans_from
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
@@ -16,22 +18,37 @@ from modedetect.store.origins import read_origins
 from modedetect.store.recordings import Ownership, Recording
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.devices import trace_slices
-from modedetect.study.importing.fleet import deployments_by_device
+from modedetect.study.importing.moving_labels import MovedLabels
 from modedetect.study.importing.ownership import (
-    MovedLabels,
-    corrected_zone,
+    Clock,
+    corrected_clock,
+    deployments_by_device,
     deployments_of,
     divide_recording,
     own_participant,
     reassign,
     stored_times,
 )
+from modedetect.study.importing.restoring_labels import restore_labels
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import validate_id
 from modedetect.traces.devices import NOT_FOLLOWED
 from modedetect.traces.runs import runs
 
-_COLUMNS = ["recording", "name", "participant", "device", "format", "report", "at", "zone", "fixes", "first", "last"]
+_COLUMNS = [
+    "recording",
+    "name",
+    "participant",
+    "device",
+    "format",
+    "report",
+    "at",
+    "zone",
+    "offset_s",
+    "fixes",
+    "first",
+    "last",
+]
 _SAMPLED_DAYS = 120
 
 
@@ -39,8 +56,9 @@ def list_recordings(study: Study) -> pd.DataFrame:
     """A row for each `recording` (a file's fixes of one device and person) and each `participant` who holds some.
 
     The participant is missing for fixes outside every deployment. Other columns: the file's `name`, `device`,
-    `format`, the `zone` that was given for it, the number of `fixes`, the `first` and `last` of them, when it was
-    imported (`at`), and on a file's first row what was `dropped` from it, by reason, and its `warnings`.
+    `format`, the `zone` that was given for it, the seconds that it was shifted by (`offset_s`), the number of
+    `fixes`, the `first` and `last` of them, when it was imported
+    (`at`), and on a file's first row what was `dropped` from it, by reason, and its `warnings`.
     """
     require_owner(study)
     rows = pd.DataFrame(map(tuple, recordings.list_rows(study.folder)), columns=_COLUMNS)
@@ -82,9 +100,15 @@ def devices(study: Study, participant: str) -> pd.DataFrame:
     return rows[rows["device"] != ""].reset_index(drop=True)
 
 
-def remove_recordings(study: Study, keys: Collection[int], progress: Progress = silent) -> None:
-    """Take fixes out of the study. Labels stay, and the file can be imported again."""
-    _change(study, keys, lambda recording: [], False, progress)
+def remove_recordings(
+    study: Study, keys: Collection[int], progress: Progress = silent, with_diaries: bool = False
+) -> MovedLabels:
+    """Take fixes out of the study. Their labels are set aside, and return if the fixes are imported again."""
+    require_owner(study)
+    with data_lock(study, progress):
+        counts = _change(study, keys, lambda recording: [], with_diaries, progress)
+        restored = restore_labels(study)  # The same journey may be in another file too.
+    return replace(counts, set_aside=max(counts.set_aside - restored, 0))
 
 
 def move_recordings(
@@ -99,7 +123,7 @@ def move_recordings(
             raise Refusal(f"The deployments say whose {recording.name} is. Correct their table instead.")
         if deployments_of(recording, deployed, participant):
             raise Refusal(f"{participant} is a device. Remove {recording.name}, and import it under that name.")
-        return divide_recording(recording, participant, corrected_zone(recording), (), stored_times(study))
+        return divide_recording(recording, participant, corrected_clock(recording), (), stored_times(study))
 
     return _change(study, keys, moved, with_diaries, progress)
 
@@ -111,15 +135,40 @@ def correct_zone(
 
     For a file that states its own zone, this is the zone in which its UTC times were really written.
     """
-    zone, deployed = str(zone_named(zone)), deployments_by_device(study)
+    zone = str(zone_named(zone))
+
+    def in_zone(recording: Recording) -> Clock:
+        return corrected_clock(recording)._replace(zone=None if zone == (recording.assumed_zone or "UTC") else zone)
+
+    return _correct_clocks(study, keys, in_zone, with_diaries, progress)
+
+
+def shift_recordings(
+    study: Study, keys: Collection[int], seconds: float, with_diaries: bool = False, progress: Progress = silent
+) -> MovedLabels:
+    """Add any number of seconds to the times of fixes, and of the labels made on them. Shifts add up."""
+
+    def shifted(recording: Recording) -> Clock:
+        zone, offset_s = corrected_clock(recording)
+        first, last = recording.blocks[0].first, recording.blocks[-1].last
+        if not EARLIEST - first <= offset_s + seconds < LATEST - last:
+            raise Refusal(f"That would move {recording.name} outside the years 1980 to 2099.")
+        return Clock(zone, offset_s + round(seconds))
+
+    return _correct_clocks(study, keys, shifted, with_diaries, progress)
+
+
+def _correct_clocks(
+    study: Study, keys: Collection[int], clock_of: Callable[[Recording], Clock], with_diaries: bool, progress: Progress
+) -> MovedLabels:
+    deployed = deployments_by_device(study)
 
     def corrected(recording: Recording) -> list[Ownership]:
-        to = None if zone == (recording.assumed_zone or "UTC") else zone
         of_device = deployments_of(recording, deployed)
         divided = not of_device and any(h.wave is not None or h.participant is None for h in recording.ownerships)
         # Once its last wearer has withdrawn, what is left of a logger's file is nobody's.
         participant = None if divided else own_participant(recording)
-        return divide_recording(recording, participant, to, of_device, stored_times(study))
+        return divide_recording(recording, participant, clock_of(recording), of_device, stored_times(study))
 
     return _change(study, keys, corrected, with_diaries, progress)
 

@@ -1,28 +1,31 @@
 """Store the files that were read: decide whose each is, skip what the study already has, and write the rest."""
 
 import time
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import chain
 
 from modedetect.errors import Refusal
 from modedetect.store import participants, recordings
 from modedetect.store.fix_files import write_fix_file
+from modedetect.store.imported_labels import LabelSource
 from modedetect.store.recordings import Block, Recording
 from modedetect.study.access import Study
 from modedetect.study.importing.assignment import AssignedFile
-from modedetect.study.importing.fleet import deployments_by_device
-from modedetect.study.importing.labels import OF_RECORDING, add_labels, imported_edits
+from modedetect.study.importing.labels import add_labels, imported_edits
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, join_names, outcome_of_refusal
 from modedetect.study.importing.overlaps import StoredTraces
 from modedetect.study.importing.owner_questions import ask_about_two_places, ask_whose, warn_of_merging
-from modedetect.study.importing.ownership import deployments_of, divide_recording, moved_intervals, normalise_id
+from modedetect.study.importing.ownership import (
+    Clock,
+    deployments_by_device,
+    deployments_of,
+    divide_recording,
+    normalise_id,
+)
 from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording
 from modedetect.study.participants import validate_id
 from modedetect.timeline.edits import Edit
-from modedetect.timeline.move_labels import MoveMap
 from modedetect.traces.time_zones import zone_at
 
 _HIGHER_FOLDER = (
@@ -81,9 +84,11 @@ class TraceImporter:
             now = time.time()
             for file in accepted:
                 outcome = file.outcome
-                for part in file.parts:
-                    recordings.add(db, part.recording, now)
-                outcome.labels = sum(add_labels(db, *one, outcome.name) for one in file.labels)
+                added = {recordings.add(db, part.recording, now): part.recording for part in file.parts}
+                source = LabelSource("mode_column" if added else "geolife", outcome.name)
+                for id, edit in file.labels:
+                    own = {key: recording for key, recording in added.items() if recording.filed_as == id}
+                    outcome.labels += add_labels(db, id, edit, source, own)
                 if outcome.status == "imported" and not file.parts and not outcome.labels:
                     outcome.status, outcome.cause = "unchanged", outcome.cause or ALREADY_HERE
         return [file.outcome for file in accepted]
@@ -157,7 +162,9 @@ class TraceImporter:
                 self._known.setdefault(digest, set()).add(str(recording.filed_as))
         outcome.fixes = sum(holding.fixes for holding in ownerships)
         outcome.outside = sum(holding.fixes for holding in ownerships if holding.participant is None)
-        outcome.participants = sorted({h.participant for h in ownerships if h.participant} | {id for id, _ in labels})
+        outcome.participants = sorted(
+            {h.participant for h in ownerships if h.participant} | {id for id, _ in labels if not new}
+        )
         if new and (again := sum(day.shape[1] for part in file.parts for day in part.days) - outcome.fixes):
             outcome.dropped, outcome.cause = outcome.dropped | {"an earlier import": again}, ""
         for id in outcome.participants:
@@ -195,27 +202,17 @@ class TraceImporter:
             recording.report["own"] = True
         deployments = deployments_of(recording, self._fleet)
         recording.ownerships = divide_recording(
-            recording, recording.filed_as, None, deployments, lambda block: part.days[block.row_group][0]
+            recording, recording.filed_as, Clock(), deployments, lambda block: part.days[block.row_group][0]
         )
 
     def _labels(self, file: ParsedFile, person: str, new: Sequence[ParsedRecording]) -> Iterator[tuple[str, Edit]]:
-        """Yield the labels of a file's mode column, each with the participant who owns the fixes at that time."""
+        """Yield GeoLife's labels, or those in the mode column of new recordings, with whom they are filed under."""
         if (table := file.labels) is None:
             return
         for id, rows in table.groupby("participant") if "participant" in table else [(person, table)]:
             id = self._id(str(id), file.outcome)
-            own_recordings = [part.recording for part in new if part.recording.filed_as == id]
-            if not file.parts:
+            if not file.parts or any(part.recording.filed_as == id for part in new):
                 yield from ((id, edit) for edit in imported_edits(rows))
-            elif own_recordings:
-                routes = MoveMap([stretch for r in own_recordings for _, stretch in moved_intervals(r, r.ownerships)])
-                for edit in imported_edits(
-                    rows, f"{OF_RECORDING}{own_recordings[0].digest}-" if len(own_recordings) == 1 else ""
-                ):
-                    marks = defaultdict(list)
-                    for move, mark in chain.from_iterable(map(routes.place, edit.marks)):
-                        marks[move.participant if move else id].append(mark)
-                    yield from ((holder, edit._replace(marks=tuple(some))) for holder, some in marks.items())
 
 
 def _digests(recording: Recording) -> list[str]:

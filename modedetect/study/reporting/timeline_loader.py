@@ -8,8 +8,8 @@ from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.methods.registry import method_info
 from modedetect.modes import OTHER, Modes
+from modedetect.store.deployments import read_deployments
 from modedetect.study.access import Study
-from modedetect.study.importing.fleet import stored_deployments
 from modedetect.study.models import chosen_model
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
@@ -40,7 +40,7 @@ class TimelineLoader:
     def __init__(self, study: Study) -> None:
         self.study, self.rules, self._zones = study, read_result_settings(study), timezones(study)
         self._waves = defaultdict(list)
-        for one in stored_deployments(study):
+        for one in read_deployments(study.folder):
             if one.wave:
                 self._waves[one.participant].append((one.start, one.end, one.wave))
 

@@ -1,6 +1,7 @@
 """The Files tab: the imported files, a map of them, and dialogs to correct, move or remove them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -10,6 +11,8 @@ import streamlit as st
 from modedetect.errors import Refusal
 from modedetect.figures.preview_maps import traces_map
 from modedetect.formats.tables.time_zones import zone_named
+from modedetect.formats.tables.times import EARLIEST, LATEST
+from modedetect.intervals import DAY_S
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted, describe_dropped, join_names, without_options
 from modedetect.study.importing.recordings import (
@@ -18,6 +21,7 @@ from modedetect.study.importing.recordings import (
     move_recordings,
     remove_recordings,
     sample_fixes,
+    shift_recordings,
 )
 from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import timezones
@@ -28,6 +32,7 @@ from modedetect.views.traces.uploading import participant_field
 from modedetect.views.traces.widgets import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
 
 _NOBODY = "(nobody)"
+_UNIT_S = {"seconds": 1, "minutes": 60, "hours": 3600, "days": DAY_S, "weeks": 7 * DAY_S}
 
 
 def files(study: Study, busy: bool) -> None:
@@ -54,6 +59,8 @@ def files(study: Study, busy: bool) -> None:
         st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="stretch")
         if st.button("Correct time zone", icon=":material/schedule:", disabled=busy):
             _correct(study, chosen, local)
+        if st.button("Shift in time", icon=":material/more_time:", disabled=busy):
+            _shift(study, chosen, local)
         if st.button("Move", icon=":material/person:", disabled=busy):
             _move(study, chosen)
         if st.button("Remove", icon=":material/delete:", disabled=busy):
@@ -87,6 +94,9 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
         "From": local_times(rows, "first", local),
         "To": local_times(rows, "last", local),
         "Zone given": rows["zone"],
+        "Shifted by": rows["offset_s"].map(
+            lambda s: f"{'-' if s < 0 else '+'}{timedelta(seconds=abs(s))}" if s else ""
+        ),
         "Left out": rows["dropped"].map(describe_dropped),
         "Remarks": rows["warnings"].map(lambda texts: " ".join(map(without_options, texts))),
         "Device": rows["device"],
@@ -122,13 +132,35 @@ def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
         except Refusal as refusal:
             st.error(escape_markdown(without_options(str(refusal))))
             return
-        clock = ZoneInfo(local.get(first["participant"], "UTC"))
-        old, new = (f"{datetime.fromtimestamp(t[0] + added, clock):{CLOCK}}" for added in (0, shift))
-        st.info(f"The first fix moves from {old} to **{new}** ({escape_markdown(clock.key)}).")
+        _show_new_time(first, shift, local)
     with_diaries = _with_diaries()
     if st.button("Correct", type="primary", disabled=not zone):
         with then_rerun():
             start_change(study, "Correcting the time zone", correct_zone, set(rows["recording"]), zone, with_diaries)
+
+
+@st.dialog("Shift in time")
+def _shift(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
+    st.markdown(f"{_in_words(rows)}.")
+    st.caption("For a clock that was wrong. The GPS week rollover makes dates 1,024 weeks early.")
+    with st.container(horizontal=True):
+        amount = st.number_input("Time to add", value=0.0, step=1.0, format="%g", help="Below zero is earlier.")
+        seconds = amount * _UNIT_S[st.selectbox("Unit", list(_UNIT_S), 2)]
+    possible = rows["first"].min() + seconds >= EARLIEST and rows["last"].max() + seconds < LATEST
+    if not possible:
+        st.error("That would move fixes outside the years 1980 to 2099.")
+    elif seconds:
+        _show_new_time(rows.iloc[0], seconds, local)
+    with_diaries = _with_diaries()
+    if st.button("Shift them", type="primary", disabled=not (seconds and possible)):
+        with then_rerun():
+            start_change(study, "Shifting", shift_recordings, set(rows["recording"]), seconds, with_diaries)
+
+
+def _show_new_time(row: pd.Series, shift_s: float, local: dict[str, str]) -> None:
+    clock = ZoneInfo(local.get(row["participant"], "UTC"))
+    old, new = (f"{datetime.fromtimestamp(row['first'] + added, clock):{CLOCK}:%S}" for added in (0, shift_s))
+    st.info(f"The first fix moves from {old} to **{new}** ({escape_markdown(clock.key)}).")
 
 
 @st.dialog("Move to another participant")
@@ -145,9 +177,10 @@ def _move(study: Study, rows: pd.DataFrame) -> None:
 def _remove(study: Study, rows: pd.DataFrame) -> None:
     st.markdown(f"{_in_words(rows)}.")
     st.caption(
-        "They leave every map, model and result from now on. Labels are kept, and you can import the files again. "
+        "They leave every map, model and result from now on. If you import them again, their labels return. "
         "To erase a person's data from the disk, withdraw them in Settings."
     )
+    remove = partial(remove_recordings, with_diaries=_with_diaries())
     if st.button("Remove them", type="primary"):
         with then_rerun():
-            start_change(study, "Removing", remove_recordings, set(rows["recording"]))
+            start_change(study, "Removing", remove, set(rows["recording"]))

@@ -83,7 +83,7 @@ def _in_words(rows: pd.DataFrame) -> str:
 
 
 def _fit(study: Study, row: pd.Series) -> int:
-    fit = fit_of_labels(study, row["participant"], [row["edit"]])
+    fit = fit_of_labels(study, row["participant"], row["edits"])
     covering = f"{len(fit.uncovered) - fit.uncovered.sum():,} of these {len(fit.uncovered):,} labels cover fixes."
     if fit.shift_hours:
         st.warning(

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from modedetect.errors import Refusal
@@ -69,6 +71,13 @@ def test_a_later_table_adds_up_and_wins_for_the_same_device_and_time(divided, tm
     assert holders(divided) == {"Ann": 60, "nobody": 150}
     deploy(divided, tmp_path, BOB)
     assert (participants(divided), labels(divided, "Bob")[0][2]) == (["Ann", "Bob"], "bus")
+
+
+def test_labels_outside_every_deployment_make_no_participant_and_an_earlier_table_can_be_looked_up(divided, tmp_path):
+    before = time.time()
+    deploy(divided, tmp_path, ANN, replace=True)
+    assert participants(divided) == ["Ann"]
+    assert waves(divided.as_of(before))["participant"].tolist() == ["Ann", "Bob"]
 
 
 def test_without_the_table_the_file_is_whole_again(divided):

@@ -82,7 +82,7 @@ def test_a_diary_that_fits_only_when_shifted_is_pointed_out_and_the_right_readin
 
 def test_stored_labels_can_be_checked_shifted_removed_and_brought_back(walked, diary):
     diary(MORNING, NOON, answers=Answers("+05:00"))
-    assert fit_of_labels(walked, "007", label_imports(walked)["edit"].tolist()).shift_hours == 3
+    assert fit_of_labels(walked, "007", label_imports(walked)["edits"][0]).shift_hours == 3
     shift_labels(walked, label_imports(walked), 3)
     assert (labels(walked, "007"), label_imports(walked)["name"].tolist()) == (BOTH, ["diary.csv"])
     assert diary(MORNING, NOON, answers=Answers("+05:00")).status == "unchanged"

@@ -14,7 +14,7 @@ from modedetect.study.people.links import assign, make_link, resume_session, sta
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.timelines import read_log
 from modedetect.timeline.actions import Action, Span
-from modedetect.timeline.edits import undo_stacks
+from modedetect.timeline.edits import in_force, undo_stacks
 from tests.study.walks import HOUR, at, labels, table, times, walk, write
 
 
@@ -64,21 +64,9 @@ def test_an_undone_label_stays_undone_and_a_blind_one_stays_blind(two_files):
     label(two_files, "A", "08:05", "08:10", "bus", blind=True)
     move_recordings(two_files, [1], "B")
     assert labels(two_files, "B") == []
-    assert [(e.edit.marks[0].value, e.edit.circumstances.blind) for e in read_log(two_files, "B")] == [("bus", True)]
-
-
-def test_labels_stay_where_the_participants_other_fixes_lie_under_them(empty_study, tmp_path):
-    own = write(tmp_path / "own.csv", walk("08:00"), walk("16:00"))
-    import_traces(
-        empty_study,
-        [own, write(tmp_path / "stray.csv", walk("08:00", lon=5), walk("12:00", lon=5))],
-        "A",
-        same_person=True,
-    )
-    label(empty_study, "A", "08:00", "08:09", "walk")
-    label(empty_study, "A", "12:00", "12:09", "bus")
-    move_recordings(empty_study, [2], "B")
-    assert [[mode for *_, mode in labels(empty_study, id)] for id in "AB"] == [["walk"], ["bus"]]
+    assert [e.edit.marks[0].value for e in in_force(read_log(two_files, "B"), blind=True)] == ["bus"]
+    act(two_files, "B", [Action(id="r", action="redo", target=undo_stacks(read_log(two_files, "B"), "owner")[1][0])])
+    assert labels(two_files, "B") == [(at("08:00"), at("08:05"), "car")]
 
 
 def test_someone_whose_fixes_and_labels_all_moved_is_no_participant(two_files):
@@ -126,10 +114,9 @@ def test_a_correction_across_a_change_of_the_clocks_gives_each_side_its_own_offs
     assert list_recordings(empty_study)["fixes"].tolist() == [120]
 
 
-def test_removing_fixes_keeps_labels(two_files):
-    label(two_files, "A", "08:00", "08:10", "bike")
+def test_a_removed_file_leaves_the_trace_and_cannot_be_moved(two_files):
     remove_recordings(two_files, [1])
-    assert (times(two_files, "A")[0], labels(two_files, "A")) == (at("12:00"), [(at("08:00"), at("08:10"), "bike")])
+    assert times(two_files, "A")[0] == at("12:00")
     with pytest.raises(Refusal, match="no recording 1"):
         move_recordings(two_files, [1, 2], "B")
     assert participants(two_files) == ["A"]
