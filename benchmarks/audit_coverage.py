@@ -37,11 +37,11 @@ class Trial:
     def __init__(self, path, method):
         self.study, self.method = open_study(path, create=False), method
         detect(self.study, method)
-        itineraries = TimelineLoader(self.study)
-        self.measures = Measures.of(itineraries.rules.travel_modes)
+        loader = TimelineLoader(self.study)
+        self.measures = Measures.of(loader.rules.travel_modes)
         self.people, self.labelled = {}, {}
         for id in visible_participants(self.study):
-            person, labels = itineraries.of(id), read_true_labels(self.study, id)[["start", "end"]]
+            person, labels = loader.of(id), read_true_labels(self.study, id)[["start", "end"]]
             labels = labels[person.unobserved_s(*spans_of(labels)) < (labels["end"] - labels["start"]) / 2]
             if len(labels):
                 self.people[id], self.labelled[id] = person, labels

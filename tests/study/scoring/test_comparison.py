@@ -182,7 +182,7 @@ def test_the_audit_sample_and_the_queue_are_scored_on_their_own(study):
     found = compare(study, ["rules"])
     counts = found.subset_sizes()
     assert [counts[name] for name in ("hard", "confirmed", "imported")] == [3, 2, len(legs) - 5]
-    days = audit_days(study).query("reviewed").itertuples()
+    days = audit_days(study).query("checked").itertuples()
     expected = sum(((legs["participant"] == d.participant) & legs["start"].between(d.start, d.end)).sum() for d in days)
     assert 0 < expected == found.only("audit").scores().confusion("rules").sum()
     assert "lean toward the model that was shown" in findings.describe_labels(found)
