@@ -1,6 +1,5 @@
 """The outcome of each file of an import, and its wording. Outcomes are plain data, so a job can store them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -156,9 +155,3 @@ def summarise(outcomes: Sequence[Outcome]) -> list[str]:
     others = {"unchanged": "Already in the study", "skipped": "Skipped", "asked": "In need of an answer"}
     others["refused"] = "Refused"
     return lines + [f"{words}: {counted(files[status], 'file')}." for status, words in others.items() if files[status]]
-
-
-def without_options(message: str) -> str:
-    """A message without the sentences and asides that tell how to call a command."""
-    sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", re.sub(r" \((--|modedetect )[^)]*\)", "", message))
-    return " ".join(sentence for sentence in sentences if not re.search(r"\s--[a-z]|`modedetect ", sentence)) or message

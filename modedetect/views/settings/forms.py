@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
-from modedetect.errors import Refusal
+from modedetect.errors import Refusal, error_message
 from modedetect.modes import Modes
 from modedetect.settings import Section
 from modedetect.study.access import Study
@@ -29,14 +29,15 @@ def zone_input(label: str, value: str | None, key: str, placeholder: str = "Foun
 
 
 @contextmanager
-def saving() -> Iterator[None]:
-    """Show "Saved" and rerun if the block succeeds, or show its refusal."""
+def saving(toast: bool = True) -> Iterator[None]:
+    """Rerun the page if the block succeeds, with a toast that says "Saved", or show why it failed."""
     try:
         yield
-    except Refusal as refusal:
-        st.error(escape_markdown(refusal))
+    except (Refusal, OSError) as error:
+        st.error(escape_markdown(error_message(error)))
     else:
-        st.toast("Saved", icon=":material/check:")
+        if toast:
+            st.toast("Saved", icon=":material/check:")
         st.rerun()
 
 

@@ -11,8 +11,9 @@ from modedetect.study.importing.recordings import list_recordings
 from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import timezones
 from modedetect.views import downloads
+from modedetect.views.settings.forms import saving
 from modedetect.views.traces.uploading import drop_tables
-from modedetect.views.traces.widgets import local_times, then_rerun
+from modedetect.views.traces.widgets import local_times
 
 
 def deployments(study: Study, busy: bool) -> None:
@@ -41,5 +42,5 @@ def deployments(study: Study, busy: bool) -> None:
 def _remove(study: Study) -> None:
     st.markdown("Each logger's file goes back, whole and with its labels, to the name that it came in under.")
     if st.button("Remove them", type="primary"):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Removing deployments", table.remove_deployments)

@@ -14,7 +14,7 @@ from modedetect.formats.tables.time_zones import zone_named
 from modedetect.formats.tables.times import EARLIEST, LATEST
 from modedetect.intervals import DAY_S
 from modedetect.study.access import Study
-from modedetect.study.importing.outcomes import counted, describe_dropped, join_names, without_options
+from modedetect.study.importing.outcomes import counted, describe_dropped, join_names
 from modedetect.study.importing.recordings import (
     correct_zone,
     list_recordings,
@@ -27,9 +27,10 @@ from modedetect.study.importing.uploads import start_change
 from modedetect.study.participants import timezones
 from modedetect.traces.clocks import zone_shifts
 from modedetect.views import downloads
+from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import participant_field
-from modedetect.views.traces.widgets import CLOCK, chosen_rows, local_times, show_map, then_rerun, zone_field
+from modedetect.views.traces.widgets import CLOCK, chosen_rows, local_times, show_map, zone_field
 
 _NOBODY = "(nobody)"
 _UNIT_S = {"seconds": 1, "minutes": 60, "hours": 3600, "days": DAY_S, "weeks": 7 * DAY_S}
@@ -69,7 +70,7 @@ def files(study: Study, busy: bool) -> None:
     if len(ticked) == 1:
         dropped = [f"Left out: {describe_dropped(counts)}." for counts in chosen["dropped"] if counts]
         for remark in [*dropped, *(text for texts in chosen["warnings"] for text in texts)]:
-            st.caption(escape_markdown(without_options(remark)))
+            st.caption(escape_markdown(remark))
 
 
 def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
@@ -98,7 +99,7 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
             lambda s: f"{'-' if s < 0 else '+'}{timedelta(seconds=abs(s))}" if s else ""
         ),
         "Left out": rows["dropped"].map(describe_dropped),
-        "Remarks": rows["warnings"].map(lambda texts: " ".join(map(without_options, texts))),
+        "Remarks": rows["warnings"].map(" ".join),
         "Device": rows["device"],
         "Format": rows["format"],
         "Folder": rows["name"].str.rpartition("/").get(0),
@@ -130,12 +131,12 @@ def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
             taken, t = zone_named(rows["zone"].fillna("UTC").iloc[0]), np.array([first["first"]])
             shift = zone_shifts(t, t, taken, zone_named(zone))[0][0]
         except Refusal as refusal:
-            st.error(escape_markdown(without_options(str(refusal))))
+            st.error(escape_markdown(refusal))
             return
         _show_new_time(first, shift, local)
     with_diaries = _with_diaries()
     if st.button("Correct", type="primary", disabled=not zone):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Correcting the time zone", correct_zone, set(rows["recording"]), zone, with_diaries)
 
 
@@ -153,7 +154,7 @@ def _shift(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
         _show_new_time(rows.iloc[0], seconds, local)
     with_diaries = _with_diaries()
     if st.button("Shift them", type="primary", disabled=not (seconds and possible)):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Shifting", shift_recordings, set(rows["recording"]), seconds, with_diaries)
 
 
@@ -169,7 +170,7 @@ def _move(study: Study, rows: pd.DataFrame) -> None:
     participant = participant_field(study, "They belong to", "move to", "Choose an ID, or type a new one")
     with_diaries = _with_diaries()
     if st.button("Move them", type="primary", disabled=not participant):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Moving", move_recordings, set(rows["recording"]), participant, with_diaries)
 
 
@@ -182,5 +183,5 @@ def _remove(study: Study, rows: pd.DataFrame) -> None:
     )
     remove = partial(remove_recordings, with_diaries=_with_diaries())
     if st.button("Remove them", type="primary"):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Removing", remove, set(rows["recording"]))

@@ -17,9 +17,10 @@ from modedetect.study.importing.labels import (
 from modedetect.study.importing.outcomes import counted, join_names
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
+from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import drop_tables
-from modedetect.views.traces.widgets import chosen_rows, local_times, then_rerun
+from modedetect.views.traces.widgets import chosen_rows, local_times
 
 _MOST_NAMES = 24
 
@@ -47,7 +48,7 @@ def _map(study: Study, names: dict[str, str]) -> None:
         meanings[name] = columns[number % 3].selectbox(title, choices, index, key=f"meaning {name}")
     st.caption("This holds for stored and later labels, which keep their wording. Modes are added in Settings.")
     if st.button("Save", type="primary"):
-        with then_rerun():
+        with saving(toast=False):
             map_modes(study, meanings)
 
 
@@ -101,7 +102,7 @@ def _shift(study: Study, rows: pd.DataFrame, proposed: int) -> None:
     hours = st.number_input("Hours to add", -float(MOST_HOURS), float(MOST_HOURS), float(proposed), 1.0)
     st.caption("If it is the trace whose times are wrong, correct its time zone under Files instead.")
     if st.button("Shift them", type="primary", disabled=not hours):
-        with then_rerun():
+        with saving(toast=False):
             shift_labels(study, rows, hours)
 
 
@@ -110,5 +111,5 @@ def _remove(study: Study, rows: pd.DataFrame) -> None:
     st.markdown(f"{_in_words(rows)}.")
     st.caption("What people did in Review stays.")
     if st.button("Remove them", type="primary"):
-        with then_rerun():
+        with saving(toast=False):
             remove_labels(study, rows)

@@ -9,9 +9,10 @@ from modedetect.study.importing.recordings import list_recordings, sample_fixes
 from modedetect.study.importing.stops import far_off_sources, remove_stops, stop_sources
 from modedetect.study.importing.uploads import start_change
 from modedetect.study.method_inputs import read_network
+from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import drop_tables
-from modedetect.views.traces.widgets import show_map, then_rerun
+from modedetect.views.traces.widgets import show_map
 
 
 def stops(study: Study, busy: bool) -> None:
@@ -43,5 +44,5 @@ def stops(study: Study, busy: bool) -> None:
 def _remove(study: Study, key: int, name: str) -> None:
     st.markdown(f"Modes will be detected again without **{escape_markdown(name)}**. Labels stay.")
     if st.button("Remove them", type="primary"):
-        with then_rerun():
+        with saving(toast=False):
             start_change(study, "Removing stops", remove_stops, key)

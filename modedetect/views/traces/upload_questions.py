@@ -13,9 +13,10 @@ from modedetect.study.importing.questions import ORDERS, describe_answers, forge
 from modedetect.study.importing.uploads import SAME_PERSON, Upload, answer
 from modedetect.study.participants import timezones
 from modedetect.views.encodings import encoding_field
+from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 from modedetect.views.traces.uploading import participant_field, show_owners_to_be
-from modedetect.views.traces.widgets import show_map, then_rerun, usual_zone, zone_field
+from modedetect.views.traces.widgets import show_map, usual_zone, zone_field
 
 _LEAVE_OUT, _OTHER = "/leave out", "/other"
 _MOST_AT_ONCE = 8
@@ -60,7 +61,7 @@ def questions(study: Study, name: str, upload: Upload) -> None:
             st.caption(f"{counted(len(first) - _MOST_AT_ONCE, 'more question')} after these.")
     show_owners_to_be(upload.owners)
     if go_on:
-        with then_rerun():
+        with saving(toast=False):
             answer(study, name, [(groups[n][0], None if said == _LEAVE_OUT else said) for n, said in answers.items()])
 
 

@@ -21,8 +21,8 @@ from modedetect.study.importing.uploads import Kind, owners_to_be, start_upload
 from modedetect.study.jobs import Job
 from modedetect.study.participants import participants
 from modedetect.views import downloads
+from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
-from modedetect.views.traces.widgets import then_rerun
 
 _SHOWN_FOR_S = 12 * 3600
 _MOST_REMARKS, _MOST_IN_DETAIL = 3, 100
@@ -41,7 +41,7 @@ def _key(name: str) -> str:
 
 def _start(study: Study, files: Sequence[UploadedFile], kind: Kind, participant: str | None = None) -> None:
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-    with then_rerun():
+    with saving(toast=False):
         start_upload(study, [(file.name, file) for file in files], kind, participant)
 
 

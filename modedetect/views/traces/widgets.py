@@ -1,17 +1,13 @@
 """What the tabs of Traces share: maps, local times, and choosing rows and zones."""
 
 import statistics
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
 
-from modedetect.errors import Refusal, error_message
-from modedetect.study.importing.outcomes import without_options
 from modedetect.views.settings.forms import zone_names
-from modedetect.views.text import escape_markdown
 
 if TYPE_CHECKING:
     import folium
@@ -49,14 +45,3 @@ def zone_field(label: str, key: str) -> str | None:
     return st.selectbox(
         label, zone_names(), None, key=key, accept_new_options=True, placeholder="Such as Europe/Amsterdam or +07:00"
     )
-
-
-@contextmanager
-def then_rerun() -> Iterator[None]:
-    """Run the block and rerun the page, or show why the block was refused."""
-    try:
-        yield
-    except (Refusal, OSError) as error:
-        st.error(escape_markdown(without_options(error_message(error))))
-    else:
-        st.rerun()
