@@ -20,6 +20,7 @@ from modedetect.store.fix_files import Slice, read_slices
 from modedetect.store.folder import Folder
 from modedetect.study.access import Study, require_participant, visible_participants
 from modedetect.study.caching import DETECTIONS, cache_key, settings_key
+from modedetect.study.devices import trace_slices
 from modedetect.study.fixes import PIECE_FIXES
 from modedetect.study.locking import data_lock, is_busy
 from modedetect.study.method_inputs import method_settings, read_method_inputs
@@ -31,7 +32,7 @@ from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.traces.cleaning import clean
 from modedetect.traces.path import build_path
 
-_SLICE_KEY = ["block", "first", "last", "shift_s"]
+_SLICE_KEY = ["block", "first", "last", "shift_s", "device"]
 
 
 class DetectionInputs(NamedTuple):
@@ -99,7 +100,7 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         keys, habits = visible_participants(study), read_settings_of_each(study, Habits)
         mode_ids = pd.DataFrame(read_settings(study, Modes).ids.items(), columns=["name", "id"])
         shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
-        slices = {id: recordings.slices(study.folder, keys[id]) for id in stale}
+        slices = {id: trace_slices(study.folder, keys[id]) for id in stale}
         plans = {id: _plan_update(study.folder, keys[id], stale[id], slices[id]) for id in stale}
         tasks = {id: (study.folder.fixes_dir, slices[id], shared, habits[id].never, *plans[id][:2]) for id in stale}
         sizes = {id: plans[id][2] for id in stale}
@@ -123,7 +124,7 @@ def _plan_update(
     for source in dict.fromkeys([folder, Folder(folder.path)]):  # A look back can start from today's.
         if _stored_inputs(source, key).setup == inputs.setup:
             tables = cached_tables.read(source, DETECTIONS, key, ["slices"])[1]
-            now = {(s.block, s.first, s.last, s.shift_s): s.fixes for s in slices}
+            now = {(s.block, s.first, s.last, s.shift_s, s.device): s.fixes for s in slices}
             changed = set(tables["slices"].itertuples(index=False, name=None)) ^ set(now)
             old = Detected(**cached_tables.read(source, DETECTIONS, key, Detected._fields)[1])
             return old, [one[1:3] for one in changed], sum(now.get(one, 0) for one in changed)
@@ -153,6 +154,6 @@ def _detect_participant(
 
 def detect_with(study: Study, participant: str, model: Model, scene: MethodInputs | None = None) -> pd.DataFrame:
     """Return what a model detects for a participant, without storing it."""
-    slices = recordings.slices(study.folder, require_participant(study, participant))
+    slices = trace_slices(study.folder, require_participant(study, participant))
     scene = scene or read_method_inputs(study, participant)
     return _detect_participant(study.folder.fixes_dir, slices, Shared((model, scene)), tuple(scene.never)).rows

@@ -25,7 +25,7 @@ def _app_of(table: Table) -> str | None:
     keys = set(table.keys)
     if table.keys[:2] == ["timestamp", "utctime"]:
         return "Beiwe"
-    if {"timestamp", "deviceid"} <= keys and table.names[table.keys.index("deviceid")] == "device_id":
+    if {"timestamp", "deviceid"} <= keys:
         is_locations = any(key.endswith("doublelatitude") for key in keys)
         return "AWARE" if is_locations or ("_id" in table.names and table.find("lat") is None) else None
     if {"timestamp", "sensor"} <= keys and table.has_rows:
@@ -64,7 +64,8 @@ def as_app_table(table: Table, source: Source, chosen: dict[str, str]) -> tuple[
     if app != "AWARE":
         return table, chosen
     # One table holds a whole study's phones, and its `label` is a note of the app, not a mode.
-    columns = {"device": "device_id"} | ({"participant": "device_id"} if table.find("participant") is None else {})
+    device = table.names[table.keys.index("deviceid")]
+    columns = {"device": device} | ({"participant": device} if table.find("participant") is None else {})
     if (mode := table.find("mode")) is not None and table.keys[mode] == "label":
         columns["mode"] = NONE
     return table, columns | chosen

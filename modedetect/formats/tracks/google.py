@@ -103,7 +103,9 @@ def _semantic_points(source: Source, report: ReadReport) -> Iterator[tuple[Any, 
             lat, lon = place.get("latitudeE7"), place.get("longitudeE7")
             if lat is None:
                 lat, lon = segment.get("centerLatE7"), segment.get("centerLngE7")
-            if lat is not None:
+            if lat is None:
+                report.drop("no valid position")
+            else:
                 (places if "placeVisit" in entry else ends)[time] = lat, lon, place.get("accuracyMetres", _PLACE_M)
     for time, (lat, lon, accuracy) in (ends | places | recorded).items():
         yield time, lat, lon, None, accuracy, None, None

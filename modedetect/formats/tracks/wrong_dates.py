@@ -28,7 +28,9 @@ def find_strays(t: Floats) -> Bools:
     sizes = np.bincount(group)
     if len(starts) > 1 and starts[0] < EARLIEST + _YEAR_S:
         sizes[0] = 0
-    return np.asarray((sizes <= min(_MOST_STRAYS, sizes.max() / 3))[group])
+    # A few later fixes may be a phone that was switched on again. A receiver's wrong dates are past or impossible.
+    resumed = (sizes > 1) & (starts > starts[sizes.argmax()]) & (starts < time.time())
+    return np.asarray(((sizes <= min(_MOST_STRAYS, sizes.max() / 3)) & ~resumed)[group])
 
 
 def correct_rollover(t: Floats, answer: str | None, report: ReadReport) -> None:

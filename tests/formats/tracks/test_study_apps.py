@@ -50,9 +50,11 @@ def aware(device, t):
     }
 
 
-@pytest.mark.parametrize("layout", ["columns", "data column", "json"])
+@pytest.mark.parametrize("layout", ["columns", "capitals", "data column", "json"])
 def test_each_phone_in_awares_table_is_a_participant_and_its_label_is_no_mode(trace, layout):
     table = [aware("b", T), aware("a", T)]
+    if layout == "capitals":
+        table = [{key.upper(): value for key, value in row.items()} for row in table]
     if layout == "data column":
         table = [
             {key: row[key] for key in ("_id", "timestamp", "device_id")} | {"data": json.dumps(row)} for row in table

@@ -39,6 +39,10 @@ def test_stray_dates_are_left_out_and_counted(trace, date, count):
     assert (first_times(got), got.dropped) == (["2024-06-15 08:00"], {"a date far from all others": count})
 
 
+def test_a_few_fixes_years_after_the_others_are_no_strays(trace):
+    assert len(trace("time,lat,lon\n" + fixes("2017-05-01", 75) + fixes("2024-05-01", 3)).fixes) == 78
+
+
 def test_a_second_wave_and_a_person_with_few_fixes_are_no_strays(trace):
     rows = fixes("2021-05-01", 11, who="A,") + fixes("2024-05-01", 99, who="A,") + fixes("2019-05-01", 2, who="B,")
     assert len(trace("participant,time,lat,lon\n" + rows).fixes) == 112
