@@ -8,11 +8,12 @@ import typer
 
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 from modedetect.errors import Refusal
+from modedetect.intervals import DAY_S
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_UNIT_S = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
+_UNIT_S = {"w": 604_800, "d": DAY_S, "h": 3600, "m": 60, "s": 1}
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 
 

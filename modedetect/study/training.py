@@ -13,7 +13,7 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.caching import cache_key, compute_cached, input_keys
+from modedetect.study.caching import compute_cached, study_key
 from modedetect.study.checksums import labelled_checksums
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.locking import data_lock
@@ -64,7 +64,7 @@ def examples(study: Study, method: str, progress: Progress = silent, until: floa
 
 def training_key(study: Study, method: str) -> str:
     """Return a cache key for the labels, traces and settings on which a method's model depends."""
-    return cache_key(list(input_keys(study, "labels").values()), method_settings(study, method))
+    return study_key(study, "labels", method_settings(study, method))
 
 
 def train(
