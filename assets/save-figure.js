@@ -1,6 +1,7 @@
 // Saves the plotly figure above these buttons. The browser draws the file, so the server needs no renderer.
 
 const PNG_SCALE = 3;
+const FOOTER = { fontPx: 11, linePx: 15, letterPx: 6, paddingPx: 10 };
 const CORNER = { xref: "paper", yref: "paper", x: 1, y: 0, xanchor: "right", yanchor: "bottom", showarrow: false };
 
 // A file travels without the page's notice that its data is simulated, so it carries its own.
@@ -12,16 +13,47 @@ function notices() {
   }));
 }
 
-function save(format, { name, container, layout }) {
+/** Return the layout with text under the figure. `margins` are those of the drawn figure, in pixels. */
+function withFooter(layout, text, margins) {
+  const letters = Math.floor((layout.width - 2 * FOOTER.paddingPx) / FOOTER.letterPx);
+  const lines = text.match(new RegExp(`\\S.{0,${letters}}(?=\\s|$)|\\S+`, "g"));
+  if (!lines) return layout;
+  const added = lines.length * FOOTER.linePx + FOOTER.paddingPx;
+  const footer = {
+    ...CORNER,
+    x: 0,
+    xanchor: "left",
+    xshift: FOOTER.paddingPx - margins.l,
+    yanchor: "top",
+    yshift: -margins.b,
+    align: "left",
+    font: { size: FOOTER.fontPx },
+    text: lines.join("<br>"),
+  };
+  return {
+    ...layout,
+    height: layout.height + added,
+    margin: { ...layout.margin, l: margins.l, b: margins.b + added },
+    annotations: [...layout.annotations, footer],
+  };
+}
+
+function save(format, { name, container, layout, filters }) {
   const chart = document.querySelector(`.${container} .js-plotly-plot`);
-  const annotations = [...(layout.annotations ?? []), ...notices()];
+  const sized = {
+    ...layout,
+    width: layout.meta?.saved_width ?? layout.width ?? chart.clientWidth,
+    height: layout.height ?? chart.clientHeight,
+    annotations: [...(layout.annotations ?? []), ...notices()],
+  };
+  const saved = withFooter(sized, filters, chart._fullLayout._size);
   const data = chart.data.map((trace) => ({ ...trace, selectedpoints: null }));
   // The layout is the one that Python gave, without the page's colours, so a dark page saves for paper too.
-  return window.Plotly.downloadImage(structuredClone({ data, layout: { ...layout, annotations } }), {
+  return window.Plotly.downloadImage(structuredClone({ data, layout: saved }), {
     format,
     filename: name,
-    width: layout.width ?? chart.clientWidth,
-    height: layout.height ?? chart.clientHeight,
+    width: saved.width,
+    height: saved.height,
     scale: format === "png" ? PNG_SCALE : 1,
   });
 }
