@@ -65,9 +65,11 @@ def install(extra: str = "") -> bool:
     if advice := what_to_install(sys.version_info[:2], *this_system()):
         sys.exit(advice)
     print(f"Installing {extra or 'modedetect'}. The first time, this takes a few minutes.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
-    # Python compiles the modules that it uses, which are few of those installed.
-    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--no-compile"]
+    if extra not in EXTRAS:  # An extra is added to what is there, perhaps while the app runs.
+        venv.create(ENVIRONMENT, with_pip=True)
+    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:"]
+    if not sys.dont_write_bytecode:
+        options.append("--no-compile")  # Python then compiles the modules that it uses, which are few of them all.
     if python("-m", "pip", "install", *options, "--editable", f".[{extra}]" if extra else "."):
         if is_new:
             shutil.rmtree(ENVIRONMENT)  # So that another Python can make it afresh.

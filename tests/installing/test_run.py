@@ -20,7 +20,7 @@ def pip(tmp_path, monkeypatch):
     python.calls, python.failing = [], []
     monkeypatch.setattr(run, "python", python)
     monkeypatch.setattr(run, "ENVIRONMENT", tmp_path / ".venv")
-    monkeypatch.setattr(run.venv, "create", lambda folder, with_pip: folder.mkdir(exist_ok=True))
+    monkeypatch.setattr(run.venv, "create", lambda folder, with_pip: folder.mkdir())  # Once: its Python may be in use.
     return python
 
 
