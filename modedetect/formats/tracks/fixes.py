@@ -50,8 +50,12 @@ class Records:
         self.owners = {role: names[rows] for role, names in self.owners.items()}
 
     def name_owner(self, role: str, names: Column) -> None:
-        """Set each record's `participant` or `device`, unless the column is empty."""
-        if any((owners := cells.categories(names)).categories):
+        """Set each record's `participant` or `device`, unless the column is empty. A sole name holds for all."""
+        owners = cells.categories(names)
+        named = sorted(filter(None, owners.categories))
+        if len(named) == 1:
+            self.owners[role] = pd.Categorical.from_codes(np.zeros(len(owners), np.int8), pd.Index(named))
+        elif named:
             self.owners[role] = owners.reorder_categories(sorted(owners.categories))
 
 

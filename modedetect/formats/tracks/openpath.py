@@ -18,6 +18,11 @@ _RAW, _FILTERED = "background/location", "background/filtered_location"
 _FIELDS = ("ts", "latitude", "longitude", "sensed_speed", "accuracy")
 
 
+def _number(value: Any) -> Any:
+    """Return a number that MongoDB may have exported as {"$numberLong": "1"} or the like."""
+    return next(iter(value.values()), None) if isinstance(value, dict) else value
+
+
 def _user(value: Any) -> str | None:
     """Return a user's UUID as text, from any of the ways in which MongoDB exports one."""
     if not isinstance(value, dict):
@@ -32,7 +37,12 @@ def _locations(source: Source, report: ReadReport) -> Iterator[tuple[Any, ...]]:
         for entry in items(source, path, report):
             key, data = (entry.get("metadata") or {}).get("key"), entry.get("data")
             if key in (_RAW, _FILTERED) and isinstance(data, dict):
-                yield *map(data.get, _FIELDS), data.get("provider"), _user(entry.get("user_id")), key
+                yield (
+                    *(_number(data.get(field)) for field in _FIELDS),
+                    data.get("provider"),
+                    _user(entry.get("user_id")),
+                    key,
+                )
 
 
 def read_openpath(source: Source, report: ReadReport) -> Records:

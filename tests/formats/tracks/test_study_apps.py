@@ -37,6 +37,12 @@ def test_openpath_names_its_user(trace, id):
     assert got.fixes["participant"].tolist() == [USER]
 
 
+def test_openpath_keeps_entries_without_a_user_and_with_mongodbs_numbers(trace):
+    entries = [entry("background/location", T, user_id=USER), entry("background/location", T)]
+    entries[1]["data"]["ts"] = {"$numberLong": str(T + 1)}
+    assert rows(trace(json.dumps(entries), "a.json"), "participant") == [[t, 52, 5, 900, USER] for t in (T, T + 1)]
+
+
 def aware(device, t):
     place = {"double_latitude": 52.5, "double_longitude": 5.5, "double_bearing": 0, "double_speed": 1.5}
     return {
