@@ -127,3 +127,16 @@ def test_a_file_that_names_another_device_is_a_change(imported):
     whole = device(5, commute())
     read = imported({"a.csv": whole[:600].assign(device="old"), "b.csv": whole[700:].assign(device="new")})
     assert (len(followed(read())), changes(read())) == (len(whole) - 100, 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_devices_keep_every_fix_once_and_only_one_is_followed_at_a_time(imported, seed):
+    random, tables = np.random.default_rng(seed), {}
+    for mark in (5, 6, 7):
+        parts = [
+            (random.integers(60, 8 * HOUR), random.choice([0, 0, 0.5, -0.5])) for _ in range(random.integers(1, 6))
+        ]
+        tables[f"{mark}.csv"] = device(mark, parts, random.choice([60, 600, 7200]), random.integers(HOUR) * 10)
+    fixes = imported(tables)()
+    assert fixes["t"].tolist() == sorted(pd.concat(tables.values())["t"])
+    assert (np.diff(followed(fixes)["t"]) > 0).all()

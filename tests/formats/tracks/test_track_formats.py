@@ -164,9 +164,9 @@ def test_a_short_number_among_times_with_seconds_is_no_time(trace, damaged, head
 @pytest.mark.parametrize(
     ("text", "listed"),
     [
-        ("time,note,a,b\n2024-06-15T10:30:05Z,x,52.1,105.2\n", "candidates are 'a'. "),
-        ("lat,lon,a,b\n52,5,2024-06-15T10:30:05Z,2024-06-15T10:31:05Z\n", "candidates are 'a', 'b'. "),
-        ("lat,lon,note\n52,5,x\n", "columns are 'lat', 'lon', 'note'. "),
+        ("time,note,a,b\n2024-06-15T10:30:05Z,x,52.1,105.2\n", "candidates are 'a'.\n"),
+        ("lat,lon,a,b\n52,5,2024-06-15T10:30:05Z,2024-06-15T10:31:05Z\n", "candidates are 'a', 'b'.\n"),
+        ("lat,lon,note\n52,5,x\n", "columns are 'lat', 'lon', 'note'.\n"),
     ],
 )
 def test_a_question_about_a_column_lists_the_candidates(trace, text, listed):
