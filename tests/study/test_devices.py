@@ -32,12 +32,12 @@ def device(mark, parts, spacing_s=60, start=0):
 def imported(tmp_path):
     """Imports tables or texts by file name for one person, and gives the fixes of an interval."""
 
-    def load(files):
+    def load(files, **options):
         paths = [tmp_path / name for name in files]
         for path, content in zip(paths, files.values(), strict=True):
             path.write_text(content if isinstance(content, str) else content.to_csv(index=False))
         study = api.open_study(tmp_path / "study", create=True)
-        api.import_traces(study, paths, participant="p")
+        api.import_traces(study, paths, participant="p", **options)
         return lambda start=-FOREVER, end=FOREVER: read_fixes(study, "p", MIDNIGHT + start, MIDNIGHT + end)
 
     return load
@@ -137,6 +137,6 @@ def test_any_devices_keep_every_fix_once_and_only_one_is_followed_at_a_time(impo
             (random.integers(60, 8 * HOUR), random.choice([0, 0, 0.5, -0.5])) for _ in range(random.integers(1, 6))
         ]
         tables[f"{mark}.csv"] = device(mark, parts, random.choice([60, 600, 7200]), random.integers(HOUR) * 10)
-    fixes = imported(tables)()
+    fixes = imported(tables, same_person=True)()
     assert fixes["t"].tolist() == sorted(pd.concat(tables.values())["t"])
     assert (np.diff(followed(fixes)["t"]) > 0).all()
