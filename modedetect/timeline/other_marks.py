@@ -27,12 +27,6 @@ def not_carried_spans(entries: Sequence[Entry]) -> Spans:
     return starts[left_behind], ends[left_behind]
 
 
-def not_carried_intervals(entries: Sequence[Entry]) -> pd.DataFrame:
-    """Return `start` and `end` of the time in which the logger was not carried."""
-    starts, ends = not_carried_spans(entries)
-    return pd.DataFrame({"start": starts, "end": ends})
-
-
 def trip_purposes(entries: Sequence[Entry], trips: pd.DataFrame) -> list[str]:
     """Return for each trip the purpose that was given to most of its time, or an empty text."""
     (starts, ends), values = _newest_values(entries, "purpose")
