@@ -61,7 +61,7 @@ def write(folder: Folder, out: Path, progress: Progress) -> bool:
 
 def _data_files(db: sqlite3.Connection) -> list[str]:
     """Return the files that the database names, relative to the study's folder."""
-    return [f"{FIXES_DIR}/{name}" for (name,) in db.execute("SELECT DISTINCT pack FROM blocks")]
+    return [f"{FIXES_DIR}/{name}" for (name,) in db.execute("SELECT DISTINCT fix_file FROM blocks")]
 
 
 def _copy_database(source: Path, copy: Path) -> None:

@@ -28,7 +28,7 @@ class Slice(NamedTuple):
 
     block: int
     recording: int
-    pack: str
+    fix_file: str
     row_group: int
     first: float
     last: float
@@ -64,7 +64,7 @@ def write_fix_file(fixes_dir: Path, blocks: Iterable[np.ndarray]) -> str:
 
 def delete_unused_fix_files(folder: Folder) -> None:
     """Delete the fix files that no row names, and their drafts, but nobody else's. The caller holds the data lock."""
-    used = {name for (name,) in folder.rows("SELECT DISTINCT pack FROM blocks")}
+    used = {name for (name,) in folder.rows("SELECT DISTINCT fix_file FROM blocks")}
     for path in folder.fixes_dir.iterdir():
         if path.name not in used and _is_fix_file(path):
             path.unlink()
@@ -105,11 +105,11 @@ def read_blocks(fixes_dir: Path, name: str, row_groups: Sequence[int]) -> list[n
 
 def read_slices(fixes_dir: Path, slices: Iterable[Slice], start: float = -np.inf, end: float = np.inf) -> pd.DataFrame:
     """Return the slices' fixes from `start` up to `end`, in time order, each with its `recording` and `device`."""
-    wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.pack, s.first))
+    wanted = sorted((s for s in slices if s.last >= start and s.first < end), key=lambda s: (s.fix_file, s.first))
     parts, recordings, devices = [np.empty((len(FIX_COLUMNS), 0))], [0], [0]
-    for pack, group in groupby(wanted, key=lambda s: s.pack):
-        in_pack = list(group)
-        for one, block in zip(in_pack, read_blocks(fixes_dir, pack, [s.row_group for s in in_pack]), strict=True):
+    for fix_file, group in groupby(wanted, key=lambda s: s.fix_file):
+        in_file = list(group)
+        for one, block in zip(in_file, read_blocks(fixes_dir, fix_file, [s.row_group for s in in_file]), strict=True):
             t = block[0]
             t += one.shift_s
             stop = min(np.searchsorted(t, one.last, "right"), np.searchsorted(t, end))

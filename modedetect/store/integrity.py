@@ -37,8 +37,10 @@ def find_data_faults(db: sqlite3.Connection, root: Path, progress: Progress) -> 
 
 
 def _fix_file_faults(db: sqlite3.Connection, fixes_dir: Path, progress: Progress) -> Iterator[str]:
-    rows = db.execute("SELECT pack, row_group, first, last, count FROM blocks ORDER BY pack, row_group").fetchall()
-    files = {name: list(blocks) for name, blocks in groupby(rows, key=lambda row: row["pack"])}
+    rows = db.execute(
+        "SELECT fix_file, row_group, first, last, count FROM blocks ORDER BY fix_file, row_group"
+    ).fetchall()
+    files = {name: list(blocks) for name, blocks in groupby(rows, key=lambda row: row["fix_file"])}
     for number, (name, blocks) in enumerate(files.items()):
         progress(number / len(files), "Reading every fix")
         try:

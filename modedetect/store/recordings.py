@@ -18,7 +18,7 @@ OWNED_BLOCKS = f"""holdings h JOIN blocks b ON b.recording = h.recording
 
 
 class Block(NamedTuple):
-    pack: str
+    fix_file: str
     row_group: int
     first: float
     last: float
@@ -83,7 +83,7 @@ def add(db: sqlite3.Connection, new: Recording, now: float) -> int:
         (new.name, new.digest, filed_as, new.device, new.format, new.assumed_zone, json.dumps(new.report), now),
     ).fetchone()["key"]
     db.executemany(
-        "INSERT INTO blocks (recording, pack, row_group, first, last, count, zone) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO blocks (recording, fix_file, row_group, first, last, count, zone) VALUES (?, ?, ?, ?, ?, ?, ?)",
         [(key, *block) for block in new.blocks],
     )
     set_ownerships(db, key, new.ownerships, now)
@@ -115,7 +115,7 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
             )
         }
         for key, *block in db.execute(
-            f"""SELECT recording, pack, row_group, first, last, count, zone FROM blocks
+            f"""SELECT recording, fix_file, row_group, first, last, count, zone FROM blocks
                 WHERE recording IN {wanted} ORDER BY recording, first""",
             values,
         ):
@@ -187,7 +187,7 @@ def find_same_file(folder: Folder, removed: int) -> tuple[int, str | None] | Non
 def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:
     """Return the parts of blocks that make up a participant's trace within an interval, in time order."""
     rows = folder.rows(
-        f"""SELECT b.key, b.recording, b.pack, b.row_group, max(b.first, h.start) + h.shift_s AS since,
+        f"""SELECT b.key, b.recording, b.fix_file, b.row_group, max(b.first, h.start) + h.shift_s AS since,
                    min(b.last, h.end - 0.0005) + h.shift_s AS until, h.shift_s, b.count
             FROM {OWNED_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
             ORDER BY since, b.key""",

@@ -93,7 +93,7 @@ def _erase_fixes(folder: Folder, key: int) -> None:
         (theirs if row["participant"] == key else others)[row["recording"]].append((row["start"], row["end"]))
     by_file = defaultdict(list)
     for block in folder.rows("SELECT * FROM blocks ORDER BY row_group"):
-        by_file[block["pack"]].append(block)
+        by_file[block["fix_file"]].append(block)
     for blocks in by_file.values():
         if any(block["recording"] in theirs for block in blocks):
             _rewrite(folder, blocks, theirs, others)
@@ -112,16 +112,16 @@ def _rewrite(folder: Folder, blocks: list[sqlite3.Row], theirs: dict[int, _Pairs
     for block in blocks:
         erase, spare = theirs.get(block["recording"], []), others.get(block["recording"], [])
         if spare or not any(start <= block["first"] and block["last"] < end for start, end in erase):
-            [fixes] = read_blocks(folder.fixes_dir, block["pack"], [block["row_group"]])
+            [fixes] = read_blocks(folder.fixes_dir, block["fix_file"], [block["row_group"]])
             if (keep := ~_within(fixes[0], erase) | _within(fixes[0], spare)).any():
                 kept[block["key"]] = fixes[:, keep]
-    pack = write_fix_file(folder.fixes_dir, kept.values()) if kept else None
+    fix_file = write_fix_file(folder.fixes_dir, kept.values()) if kept else None
     with folder.writing() as db:
         db.executemany(
-            "UPDATE blocks SET pack = ?, row_group = ?, first = ?, last = ?, count = ? WHERE key = ?",
-            [(pack, group, f[0, 0], f[0, -1], f.shape[1], key) for group, (key, f) in enumerate(kept.items())],
+            "UPDATE blocks SET fix_file = ?, row_group = ?, first = ?, last = ?, count = ? WHERE key = ?",
+            [(fix_file, group, f[0, 0], f[0, -1], f.shape[1], key) for group, (key, f) in enumerate(kept.items())],
         )
-        db.execute("DELETE FROM blocks WHERE pack = ?", (blocks[0]["pack"],))
+        db.execute("DELETE FROM blocks WHERE fix_file = ?", (blocks[0]["fix_file"],))
 
 
 def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:

@@ -53,7 +53,7 @@ def labels(study, participant, *more):
 
 
 def fixes_on_disk(study):
-    return sum(len(pd.read_parquet(pack)) for pack in study.folder.fixes_dir.iterdir())
+    return sum(len(pd.read_parquet(fix_file)) for fix_file in study.folder.fixes_dir.iterdir())
 
 
 def finished(study):

@@ -114,7 +114,7 @@ def _fixes_in(block: Block, start: int, end: int, times_of: Callable[[Block], np
 
 
 def stored_times(study: Study) -> Callable[[Block], np.ndarray]:
-    return lru_cache(1)(lambda block: read_blocks(study.folder.fixes_dir, block.pack, [block.row_group])[0][0])
+    return lru_cache(1)(lambda block: read_blocks(study.folder.fixes_dir, block.fix_file, [block.row_group])[0][0])
 
 
 def reassign(

@@ -78,7 +78,7 @@ def sample_fixes(study: Study, keys: Collection[int], most: int = 6000) -> list[
     days = days[:: len(days) // _SAMPLED_DAYS + 1]
     samples = []
     for recording, block in days:
-        fixes = read_blocks(study.folder.fixes_dir, block.pack, [block.row_group])[0][:3]
+        fixes = read_blocks(study.folder.fixes_dir, block.fix_file, [block.row_group])[0][:3]
         for ownership in (ownership for ownership in recording.ownerships if ownership.participant):
             held = fixes[:, slice(*np.searchsorted(fixes[0], [ownership.start, ownership.end]))]
             samples.append(held[:, :: held.shape[1] * len(days) // most + 1].T)

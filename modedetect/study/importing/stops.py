@@ -90,5 +90,5 @@ def _samples(study: Study) -> Iterator[np.ndarray]:
     """Yield a few fixes of each of some days, as points in space. Every time zone is among the days."""
     blocks = [block for recording in recordings.read(study.folder).values() for block in recording.blocks]
     for block in [*blocks[:: len(blocks) // _DAYS_LOOKED_AT + 1], *{block.zone: block for block in blocks}.values()]:
-        [fixes] = read_blocks(study.folder.fixes_dir, block.pack, [block.row_group])
+        [fixes] = read_blocks(study.folder.fixes_dir, block.fix_file, [block.row_group])
         yield to_xyz(*fixes[1:3, :: block.fixes // _FIXES_A_DAY + 1])

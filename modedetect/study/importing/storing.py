@@ -75,10 +75,12 @@ class TraceImporter:
     def _write(self, accepted: Sequence[_Accepted]) -> list[Outcome]:
         parts = [part for file in accepted for part in file.parts]
         if parts:
-            pack = write_fix_file(self._study.folder.fixes_dir, (day for part in parts for day in part.days))
+            fix_file = write_fix_file(self._study.folder.fixes_dir, (day for part in parts for day in part.days))
             groups = iter(range(sum(len(part.days) for part in parts)))
             for recording in (part.recording for part in parts):
-                recording.blocks = [block._replace(pack=pack, row_group=next(groups)) for block in recording.blocks]
+                recording.blocks = [
+                    block._replace(fix_file=fix_file, row_group=next(groups)) for block in recording.blocks
+                ]
                 recording.report["import"] = self._began
         with self._study.folder.writing() as db:
             now = time.time()

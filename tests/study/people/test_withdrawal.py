@@ -30,7 +30,7 @@ def walk(person, lat, start=T0):
 
 
 def stored_latitudes(study):
-    return {lat for pack in study.folder.fixes_dir.iterdir() for lat in pq.read_table(pack)["lat"].to_pylist()}
+    return {lat for fix_file in study.folder.fixes_dir.iterdir() for lat in pq.read_table(fix_file)["lat"].to_pylist()}
 
 
 def files_holding(study, text):
