@@ -73,11 +73,16 @@ def _run(root: Path, name: str, kill_after_s: float | None) -> tuple[Path, float
     return work, time.perf_counter() - started, not finished
 
 
+def _exported(work: Path) -> dict[str, bytes]:
+    """Return the exported tables. Codebooks are left out, since they hold the time of the export."""
+    return {path.name: path.read_bytes() for path in work.glob("[!.]*.csv") if "codebook" not in path.name}
+
+
 def _results(work: Path) -> dict[str, object]:
     study = open_study(work / "study")
     for table in ("legs", "labels"):
         export(study, table, work / f"{table}.csv")
-    tables = {path.name: path.read_bytes() for path in work.glob("[!.]*.csv")}
+    tables = _exported(work)
     return {**tables, "fix files": len(list(study.folder.fixes_dir.iterdir())), "people": participants(study)}
 
 
@@ -94,7 +99,7 @@ def trials(root: Path, name: str, count: int, rng: random.Random) -> int:
         assert not check(study)
         for person in set(participants(start)) - ({LEAVER} if name == "withdraw" else set()):
             assert read_log(study, person) == read_log(start, person), f"{name}: labels of {person} changed"
-        assert all(path.read_bytes() == expected[path.name] for path in work.glob("[!.]*.csv")), "a half export"
+        assert _exported(work).items() <= expected.items(), "a half export"
         OPERATIONS[name](study, work)
         assert not list(work.rglob(".draft-*")), f"{name}: the rerun left a draft behind"
         assert _results(work) == expected, f"{name}: the rerun differs from an unbroken run"

@@ -122,8 +122,10 @@ def test_a_withdrawal_lists_the_backups_that_hold_that_person(study, tmp_path):
 
 
 def test_an_id_that_differs_only_in_case_from_a_withdrawn_one_is_erased_too(empty_study, tmp_path):
-    pd.concat([walk("ab", 11.5), walk("AB", 12.5)]).to_csv(tmp_path / "two.csv", index=False)
+    pd.concat([walk("ab", 11.5), walk("other", 12.5)]).to_csv(tmp_path / "two.csv", index=False)
     import_traces(empty_study, [tmp_path / "two.csv"])
+    with empty_study.folder.writing() as db:  # Only a study of format 1 can have both.
+        db.execute("UPDATE participants SET id = 'AB' WHERE id = 'other'")
     withdraw(empty_study, "ab")
     assert stored_latitudes(empty_study) == {12.5}
     withdraw(empty_study, "AB")
