@@ -119,6 +119,12 @@ def show_last_import(job: Job | None) -> None:
         )
 
 
+def _shortened(name: str) -> str:
+    """Return a long path as its start, which may be all that tells two people's apart, and its end."""
+    first, *rest = name.split("/")
+    return name if len(rest) <= 3 else "/".join([first, "…", *rest[-2:]])
+
+
 def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
     """Show up to `most` remarks, refusals first. Files with the same remark share a line."""
     remarks: dict[tuple[str, str], list[str]] = {}
@@ -127,7 +133,7 @@ def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
         for remark in [(outcome.status, outcome.cause)] * worth_showing + [
             ("warning", text) for text in outcome.warnings
         ]:
-            remarks.setdefault(remark, []).append("/".join(outcome.name.split("/")[-2:]))
+            remarks.setdefault(remark, []).append(_shortened(outcome.name))
     for kind, text in sorted(remarks, key=lambda remark: list(_SIGNS).index(remark[0]))[:most]:
         st.markdown(f"{_SIGNS[kind]} {escape_markdown(join_names(remarks[kind, text], 2))}: {escape_markdown(text)}")
     if len(remarks) > most:
