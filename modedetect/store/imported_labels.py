@@ -51,6 +51,12 @@ def record_source(
     )
 
 
+def rename_source(db: sqlite3.Connection, content: str, old_digest: str, new: LabelSource) -> None:
+    """Record that labels which an edited diary left as they were are now that file's."""
+    update = "UPDATE label_imports SET name = ?, digest = ? WHERE content = ? AND digest = ?"
+    db.execute(update, (new.name, new.digest, content, old_digest))
+
+
 def list_rows(folder: Folder) -> pd.DataFrame:
     """Return a row for each import and each participant who now has labels of it, oldest first."""
     rows = folder.rows(

@@ -93,3 +93,26 @@ def test_a_folder_comes_in_by_participant_and_a_file_moves_with_its_labels(serve
     finished(empty_study)
     assert participants(empty_study) == ["008"]
     assert labels(empty_study, "008") == [(at("08:00"), at("08:09:51"), "motorcycle")]
+
+    page.get_by_label("File name contains").fill("no such file")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No file matches these filters.")).to_be_visible()
+    page.get_by_label("File name contains").fill("007/")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Shift in time").click()
+    page.get_by_role("spinbutton", name="Time to add").fill("-2.5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("from 2024-06-04 10:00:00 to 2024-06-04 07:30:00")).to_be_visible()
+    page.get_by_role("button", name="Shift them").click()
+    expect(page.get_by_text("Shifting: done.")).to_be_visible()
+    assert times(empty_study, "008")[0] == labels(empty_study, "008")[0][0] == at("05:30")
+
+    page.get_by_role("tab", name="Labels").click()
+    diary, header = tmp_path / "diary.csv", "participant,start,end,mode"
+    uploader(page, "Drop diaries").set_input_files(table(diary, header, "008,2024-06-04 11:00,2024-06-04 11:09,bus"))
+    expect(page.get_by_text("2 labels of 008")).to_be_visible()
+    uploader(page, "Drop diaries").set_input_files(table(diary, header, "008,2024-06-04 11:05,2024-06-04 11:09,car"))
+    page.get_by_text("Yes, it replaces diary.csv").click()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("It takes the place of 1 label")).to_be_visible()
+    assert labels(empty_study, "008")[1:] == [(at("09:05"), at("09:09"), "car")]

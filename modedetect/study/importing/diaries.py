@@ -1,11 +1,10 @@
-"""Importing a table of labels, and checking it against the traces."""
+"""Importing a table of labels, beside or in place of earlier ones."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
@@ -13,23 +12,14 @@ from modedetect.formats.contents import Answers, LabelFile
 from modedetect.formats.reading import is_geolife_labels, read_labels
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.intervals import name_lines
-from modedetect.intervals import overlapping_spans, spans_of
-from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
 from modedetect.store import recordings
-from modedetect.store.imported_labels import LabelSource
+from modedetect.store.imported_labels import LabelSource, rename_source
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.fixes import fixes_in_pieces
 from modedetect.study.importing.deployments import match_ids
+from modedetect.study.importing.diary_checks import check_against_traces
 from modedetect.study.importing.imports import open_sources
-from modedetect.study.importing.labels import (
-    add_labels,
-    imported_edits,
-    imports_in_force,
-    label_imports,
-    retire_imports,
-    shift_seconds,
-)
+from modedetect.study.importing.labels import add_labels, imported_edits, label_imports, retire_imports, shift_seconds
 from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     OpenQuestion,
@@ -43,11 +33,7 @@ from modedetect.study.importing.parallel_reading import digest_of
 from modedetect.study.importing.questions import KnownAnswers, known_answers
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_log
 from modedetect.timeline.days import Calendar
-from modedetect.timeline.edits import REVIEWED, in_force
-from modedetect.timeline.legs import labels_from_sources
-from modedetect.traces import diary_shift
 
 
 @dataclass(frozen=True)
@@ -57,16 +43,10 @@ class DiaryOptions:
     shift_hours: float = 0
     replace: bool = False
     """Whether to take back the labels of earlier files of the same name."""
-
-
-@dataclass
-class Fit:
-    """How well one participant's labels match their trace."""
-
-    uncovered: np.ndarray
-    """For each label, whether it has no fixes."""
-    shift_hours: int
-    """What must be added to their times for them to fit, or 0."""
+    replaces: str | None = None
+    """The name of the earlier file whose labels to take back, if it is another."""
+    ask: bool = False
+    """Whether to ask first, if this may be an edited copy of an earlier diary."""
 
 
 class _NoParticipant(Refusal):
@@ -103,11 +83,14 @@ def store_diary(
         return outcome_of_refusal(source.name, refusal, "labels")
     table[["start", "end"]] += shift_s
     people = {str(id): rows for id, rows in table.groupby("participant")}
-    replaced = _store(study, source, people, options.replace, outcome)
+    if options.ask and (names := _earlier_versions(study, source, people)):
+        cause = "The study has a diary of the same people, with this name or for the same time."
+        return Outcome(source.name, "refused", cause, "labels", question=OpenQuestion("replace", source.name, names))
+    replaced = _store(study, source, people, options.replaces or (source.name if options.replace else None), outcome)
     outcome.participants = list(people)
     if not outcome.labels and not replaced:
         outcome.status, outcome.cause = "unchanged", ALREADY_HERE
-    _check_against_traces(study, people, outcome, progress)
+    check_against_traces(study, people, outcome, progress)
     return outcome
 
 
@@ -157,103 +140,44 @@ def _named_by(source: Source, known: Collection[str]) -> str:
     return source.participant
 
 
+def _earlier_versions(study: Study, source: Source, people: Mapping[str, pd.DataFrame]) -> list[str]:
+    """Return the names of the diaries that a file may be an edited copy of."""
+    rows = label_imports(study)
+    rows = rows[(rows["origin"] == "diary") & rows["participant"].isin(people) & (rows["digest"] != digest_of(source))]
+    spans = {id: (labels["start"].min(), labels["end"].max()) for id, labels in people.items()}
+    overlapping = (
+        row.start < spans[row.participant][1] and spans[row.participant][0] < row.end for row in rows.itertuples()
+    )
+    return sorted(
+        {name for name, overlaps in zip(rows["name"], overlapping, strict=True) if overlaps or name == source.name}
+    )
+
+
 def _store(
-    study: Study, source: Source, people: Mapping[str, pd.DataFrame], replace_earlier: bool, outcome: Outcome
+    study: Study, source: Source, people: Mapping[str, pd.DataFrame], replaces: str | None, outcome: Outcome
 ) -> int:
-    """Store the labels, and return how many earlier labels they replaced."""
-    digest = digest_of(source)
-    file = LabelSource("geolife" if is_geolife_labels(source) else "diary", source.name, digest)
+    """Store the labels in place of those of the file named `replaces`, and return how many of those went."""
+    file = LabelSource("geolife" if is_geolife_labels(source) else "diary", source.name, digest_of(source))
     new = [(id, edit) for id, rows in people.items() for edit in imported_edits(rows)]
-    earlier, wanted = label_imports(study), {edit.id for _, edit in new}
-    earlier = earlier[~earlier["content"].isin(wanted)]
-    same_name, same_people = earlier["name"] == source.name, earlier["participant"].isin(people)
-    replaced_rows = (same_people & (earlier["digest"] == digest) & bool(digest)) | (same_name & replace_earlier)
+    earlier = label_imports(study).query("origin != 'mode_column'")
+    same_people, unchanged = earlier["participant"].isin(people), earlier["content"].isin({edit.id for _, edit in new})
+    # Each participant may have sent a file of this name. If some have these people, only those are replaced.
+    named = earlier["name"] == replaces
+    theirs = set(earlier["digest"][named & same_people])
+    old_file = named & earlier["digest"].isin(theirs) if theirs else named
+    read_again = same_people & (earlier["digest"] == file.digest) & bool(file.digest)
+    gone = (old_file | read_again) & ~unchanged
     with study.folder.writing() as db:
-        retire_imports(study, db, earlier[replaced_rows])
+        retire_imports(study, db, earlier[gone])
+        for row in earlier[old_file & unchanged].itertuples():
+            rename_source(db, row.content, row.digest, file)
         outcome.labels = sum(add_labels(db, id, edit, file) for id, edit in new)
-    if replaced := int(earlier["labels"][replaced_rows].sum()):
-        outcome.warnings.append(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
-    if outcome.labels and (same_name & same_people & ~replaced_rows).any():
+    if replaced := int(earlier["labels"][gone].sum()):
+        outcome.warn(f"It takes the place of {counted(replaced, 'label')} from an earlier import.")
+    if outcome.labels and ((earlier["name"] == source.name) & same_people & ~gone & ~unchanged).any():
         outcome.warn(
             "The labels of an earlier file of this name still stand where this one has none. "
             "If they should not, remove them on Traces.",
             hint="Or import with --replace.",
         )
     return replaced
-
-
-def _check_against_traces(
-    study: Study, people: Mapping[str, pd.DataFrame], outcome: Outcome, progress: Progress
-) -> None:
-    """Warn of labels that have no fixes, fit only when shifted, or lose to what was said in Review."""
-    keys, with_fixes, modes = (
-        visible_participants(study),
-        recordings.trace_versions(study.folder),
-        read_settings(study, Modes),
-    )
-    without_fixes = [id for id in people if keys.get(id) not in with_fixes]
-    uncovered, overruled, shifts = [], [], {}
-    for number, (id, rows) in enumerate(people.items()):
-        progress(number / len(people), f"Checking labels against the traces ({number + 1} of {len(people)})")
-        if id not in without_fixes:
-            fit = _fit(study, id, rows, modes)
-            uncovered += rows["line"][fit.uncovered].tolist()
-            overruled += rows["line"][_overruled(study, id, rows, modes)].tolist()
-            shifts[id] = fit.shift_hours
-    if without_fixes:
-        outcome.warn(
-            f"No participant with fixes is called {join_names(without_fixes)}. "
-            "Their labels are kept for their traces to come."
-        )
-    for hours in sorted(set(shifts.values()) - {0}):
-        who = join_names([id for id, shift in shifts.items() if shift == hours])
-        outcome.warn(
-            f"{describe_shift(who, hours)} If the trace is wrong, correct its time zone. "
-            "If the diary is wrong, shift it on Traces.",
-            hint=f"Or import it again with --shift-hours={hours} more.",
-        )
-    if uncovered:
-        outcome.warn(
-            f"{name_lines(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing."
-        )
-    if overruled:
-        outcome.warn(f"{name_lines(sorted(overruled))}: a person said otherwise in Review, and that stands.")
-
-
-def describe_shift(who: str, hours: int) -> str:
-    way = "later" if hours > 0 else "earlier"
-    return f"The labels of {who} fit the trace only when they are made {counted(abs(hours), 'hour')} {way}."
-
-
-def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> np.ndarray:
-    entries = [entry for entry in in_force(read_log(study, participant)) if entry.edit.source in REVIEWED]
-    if not entries:
-        return np.zeros(len(rows), bool)
-    reviewed = labels_from_sources(entries, modes, REVIEWED)
-    first, after = overlapping_spans(spans_of(reviewed), *spans_of(rows))
-    said = reviewed["mode"].tolist()
-    meaning = {wording: modes.meaning(wording) for wording in set(rows["wording"])}
-    spans = zip(first, after, rows["wording"], strict=True)
-    return np.array([bool(set(said[a:b]) - {meaning[wording]}) for a, b, wording in spans])
-
-
-def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
-    """Check the `edits` of a row of `label_imports` against the trace as it is now."""
-    marks = [mark[1:4] for edit in imports_in_force(study, participant, edits) for mark in edit.marks]
-    rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
-    return _fit(study, participant, rows, read_settings(study, Modes))
-
-
-def _fit(study: Study, participant: str, rows: pd.DataFrame, modes: Modes) -> Fit:
-    not_travel = [wording for wording in set(rows["wording"]) if modes.meaning(wording) in NOT_TRAVEL]
-    labels = rows.reset_index(drop=True).sort_values("start")
-    travel = diary_shift.add_still_margins(labels[~labels["wording"].isin(not_travel)])
-    reach = pd.DataFrame(
-        {"start": labels["start"] - diary_shift.REACH_S, "end": labels["end"].cummax() + diary_shift.REACH_S}
-    )
-    uncovered, agreement = np.ones(len(labels), bool), np.zeros(len(diary_shift.HOURS))
-    for group, fixes in fixes_in_pieces(study, participant, reach):
-        edges = np.searchsorted(fixes["t"].to_numpy(), labels.loc[group.index, ["start", "end"]].to_numpy())
-        uncovered[group.index] = edges[:, 0] == edges[:, 1]
-        agreement += diary_shift.score_shifts(fixes, travel[travel.index.isin(group.index)])
-    return Fit(uncovered, diary_shift.best_shift(agreement, len(travel)))

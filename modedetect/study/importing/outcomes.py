@@ -22,7 +22,7 @@ class OpenQuestion:
     """A question that must be answered before a file can be imported."""
 
     topic: str
-    """A field of `Answers` or `columns.<role>`; or `whose`, `two_places`, `readmit` or `use`."""
+    """A field of `Answers` or `columns.<role>`; or `whose`, `two_places`, `readmit`, `use` or `replace`."""
     subject: str
     """What one answer serves: a layout, a folder, an ID or a file."""
     choices: list[str] = field(default_factory=list)

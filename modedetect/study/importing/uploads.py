@@ -39,6 +39,8 @@ from modedetect.study.people.withdrawal import readmit
 Kind = Literal["traces", "labels", "stops", "deployments"]
 SAME_PERSON = "/same"
 """The answer that files are a participant's although they put them in two places at once."""
+KEEP_BOTH = "/both"
+"""The answer that a diary replaces no earlier one."""
 _ABANDONED_AFTER_S = DAY_S
 _CHECKS: dict[str, Callable[[str], str]] = {"timezone": parse_trace_zone, "encoding": encoding_named}
 
@@ -61,6 +63,8 @@ class Upload(BaseModel):
     """The name of each trace that is not stored yet, and the ID that it is to get, or "" if that is in question."""
     wanted: list[str] = Field(default_factory=list)
     """The tables of labels, found among traces, that are to come in too."""
+    replaces: dict[str, str] = Field(default_factory=dict)
+    """By a diary's name: that of the earlier one which it replaces, or KEEP_BOTH."""
 
     @property
     def questions(self) -> list[tuple[OpenQuestion, list[Outcome]]]:
@@ -123,6 +127,8 @@ def _record_answer(study: Study, upload: Upload, question: OpenQuestion, value: 
             readmit(study, question.subject)
         case "use":
             upload.wanted.append(question.subject)
+        case "replace":
+            upload.replaces[question.subject] = value
         case "whose":
             upload.whose[question.subject] = validate_id(study, value) if is_id(value) else value
         case "two_places" if value == SAME_PERSON:
@@ -185,12 +191,13 @@ def _import(study: Study, upload: Upload, files: Sequence[AssignedFile], progres
     given = {subject: layout.answers for subject, layout in upload.given.items()}
     answering = KnownAnswers(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
 
-    def whose(diary: Source) -> str | None:
-        return upload.whose.get(diary.name, upload.participant)
+    def options(diary: Source) -> DiaryOptions:
+        whose, replaces = upload.whose.get(diary.name, upload.participant), upload.replaces.get(diary.name)
+        return DiaryOptions(whose, replaces=None if replaces == KEEP_BOTH else replaces, ask=replaces is None)
 
     store: dict[str, Callable[[Source], Outcome]] = {
         "stops": lambda source: store_stop_file(study, source, answering),
-        "labels": lambda source: store_diary(study, source, answering, DiaryOptions(whose(source)), progress),
+        "labels": lambda source: store_diary(study, source, answering, options(source), progress),
         "deployments": lambda source: store_deployments(study, source, answering),
     }
     if upload.kind != "traces":

@@ -5,7 +5,7 @@ import streamlit as st
 
 from modedetect.modes import NOT_MODES, OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.importing.diaries import describe_shift, fit_of_labels
+from modedetect.study.importing.diary_checks import describe_shift, fit_of_labels
 from modedetect.study.importing.labels import (
     MOST_HOURS,
     label_imports,

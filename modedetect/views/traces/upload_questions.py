@@ -10,7 +10,7 @@ from modedetect.study.importing.assignment import COLUMN, EACH_FILE, NAME, START
 from modedetect.study.importing.local_time import LOCAL
 from modedetect.study.importing.outcomes import OpenQuestion, Outcome, counted, join_names
 from modedetect.study.importing.questions import ORDERS, describe_answers, forget, remembered
-from modedetect.study.importing.uploads import SAME_PERSON, Upload, answer
+from modedetect.study.importing.uploads import KEEP_BOTH, SAME_PERSON, Upload, answer
 from modedetect.study.participants import timezones
 from modedetect.views.encodings import encoding_field
 from modedetect.views.settings.forms import saving
@@ -29,6 +29,7 @@ _TITLES = {
     "start_time": "When did this recording start?",
     "whose": "Whose is this?",
     "two_places": "Is this someone else's?",
+    "replace": "Does this replace an earlier diary?",
     "encoding": "Which of these reads right?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
 }
@@ -122,6 +123,8 @@ def _options(study: Study, question: OpenQuestion, files: Sequence[Outcome]) -> 
             }
             others = _ids_in_path(question) | {choice: wording[choice] for choice in question.choices}
             return {_OTHER: "Yes, another participant's", **others, SAME_PERSON: "No, it is all one person's"}
+        case "replace":
+            return {name: f"Yes, it replaces {name}" for name in question.choices} | {KEEP_BOTH: "No, keep both"}
         case "readmit":
             return {"yes": "Yes, import"}
     return {choice: {"none": "None", "ignore": "Ignore the speed"}.get(choice, choice) for choice in question.choices}

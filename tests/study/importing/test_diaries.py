@@ -3,7 +3,8 @@ import pytest
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.study.edits import set_label
-from modedetect.study.importing.diaries import DiaryOptions, fit_of_labels, import_labels
+from modedetect.study.importing.diaries import DiaryOptions, import_labels
+from modedetect.study.importing.diary_checks import fit_of_labels
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.labels import label_imports, map_modes, remove_labels, shift_labels, unknown_modes
 from modedetect.study.participants import participants
@@ -97,6 +98,22 @@ def test_an_edited_diary_adds_up_unless_it_replaces(walked, diary):
     assert labels(walked, "007") == BOTH
     diary(NOON, replace=True)
     assert labels(walked, "007") == BOTH[1:]
+
+
+def test_replacing_a_diary_spares_another_participants_of_the_same_name(walked, diary):
+    diary("X,2024-06-04T08:00Z,2024-06-04T08:20Z,bus")
+    diary(MORNING)
+    diary(NOON, replace=True)
+    assert (labels(walked, "007"), len(labels(walked, "X"))) == (BOTH[1:], 1)
+
+
+def test_someone_who_was_deleted_from_a_diary_in_its_third_version_loses_their_labels(walked, diary):
+    other = "X,2024-06-04T08:00Z,2024-06-04T08:20Z,bus"
+    diary(MORNING, other)
+    assert diary(MORNING, NOON, other, name="second.csv", ask=True).question.choices == ["diary.csv"]
+    diary(MORNING, NOON, other, name="second.csv", replaces="diary.csv")
+    diary(NOON, name="second.csv", replace=True)
+    assert (participants(walked), labels(walked, "007")) == (["007"], BOTH[1:])
 
 
 def test_an_import_never_overrides_a_correction(walked, diary):
