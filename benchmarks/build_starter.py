@@ -18,10 +18,10 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.methods import context
 from modedetect.methods.context.features import FEATURES
-from modedetect.methods.context.mode_hierarchy import STARTER_MODES
 from modedetect.methods.context.perceptron import Perceptron, train_network
 from modedetect.methods.context.training import LEVELS, batch_sampler
 from modedetect.methods.interface import MethodInputs
+from modedetect.methods.mode_hierarchy import STARTER_MODES
 from modedetect.methods.model import Model
 from modedetect.modes import Modes
 from modedetect.traces.cleaning import clean
@@ -39,7 +39,7 @@ STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light
 def examples_of(fixes, legs, stop_files=()):
     scene = MethodInputs(Modes(), Network.of(stop_files), TraceLimits())
     legs = legs.assign(mode=legs["mode"].replace(STARTER_NAMES))
-    trace = clean(fixes.assign(recording=0), scene.limits)
+    trace = clean(fixes.assign(device=0), scene.limits)
     return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], scene)
 
 

@@ -31,7 +31,7 @@ def simulated_sequences() -> pd.DataFrame:
     for number in range(1, PEOPLE + 1):
         traveller = simulate(town, number, days=14, spacing_s=1)
         legs = traveller.truth[traveller.truth["mode"] != STATIONARY]
-        trace = clean(traveller.fixes.assign(recording=0), TraceLimits())
+        trace = clean(traveller.fixes.assign(device=0), TraceLimits())
         found = find_sequences(trace, legs, SequenceLimits(), TraceLimits()).dropna()
         tables.append(found.assign(participant=traveller.id, mode=legs["mode"].to_numpy()[found["interval"]]))
     table = pd.concat(tables).sample(SEQUENCES, random_state=0)

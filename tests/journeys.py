@@ -31,7 +31,7 @@ def journey(*parts, spacing_s=5, jitter_m=0, origin=(0, 0), start=T0):
     east = np.interp(t, edges, np.cumsum([0, *(part[0] * part[1] for part in parts)]))
     lat, lon = degrees(east + noise[0], noise[1], origin)
     return pd.DataFrame(
-        {"t": start + t, "lat": lat, "lon": lon, "logged_speed": np.nan, "accuracy": np.nan, "recording": 0}
+        {"t": start + t, "lat": lat, "lon": lon, "logged_speed": np.nan, "accuracy": np.nan, "device": 0}
     )
 
 

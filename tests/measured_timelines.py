@@ -13,6 +13,7 @@ from modedetect.timeline.overlay import overlay
 from modedetect.traces.geometry import METRES_PER_DEGREE
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
+from modedetect.traces.silences import Step
 
 HOUR = 3600
 SPEEDS = {"walk": 1.25, "bike": 5, "bus": 10, "car": 10, "train": 20}
@@ -24,7 +25,10 @@ def at(text):
 
 def trace_at(t, east_m, north_m=0):
     """Return a trace on the equator, from times and metres east and north."""
-    return pd.DataFrame({"t": t, "lat": (north_m + 0 * t) / METRES_PER_DEGREE, "lon": east_m / METRES_PER_DEGREE})
+    lat, lon = (north_m + 0 * t) / METRES_PER_DEGREE, east_m / METRES_PER_DEGREE
+    silent = np.diff(t, prepend=t[:1]) > TraceLimits().gap_s
+    step = np.where(silent, Step.ELSEWHERE, Step.RECORDED).astype(np.int8)
+    return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "device": 0, "step": step})
 
 
 def rows_from(start, parts):

@@ -38,8 +38,8 @@ class MethodInputs:
 class Method(Protocol):
     """A module of this package. A `trace` is a cleaned stretch of one participant's fixes.
 
-    Nothing that a method says of one side of an hour's stay or gap may depend on the other side, so
-    that a trace can be worked in pieces. It may read that stay, and the fix at the far end of that gap.
+    What a method says of one side of an hour's stay or gap may depend on no more than the first hour of the other
+    side, so that a trace can be worked in pieces.
     """
 
     def untrained(self, inputs: MethodInputs) -> Model | None:
@@ -58,7 +58,7 @@ class Method(Protocol):
         """Return detections that fill the time from the first fix to the last, in order and without overlap.
 
         Columns: `start`, `end` (whole seconds) and those of `classify`. Besides legs there are rows of
-        mode `stationary` and `gap`.
+        mode `stationary` and `gap`. `unseen.infer_silences` then settles the silences, alike for every method.
         """
 
     def classify(self, model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from modedetect.traces.runs import runs
 from modedetect.traces.stays import TRAVEL, segment_trace
 
 FEWEST_LEGS = 10
-_REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no fixes in this time."}
+REASONS = {STATIONARY: "The position stayed at one place.", GAP: "There are no fixes in this time."}
 
 
 def prediction_table(
@@ -109,7 +109,7 @@ def sort_examples(examples: pd.DataFrame, modes: Modes) -> pd.DataFrame:
 def add_stays_and_gaps(legs: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
     """Return the legs with the stays and gaps of `parts`, as one table in time order."""
     rest = parts[parts["mode"] != TRAVEL]
-    rest = rest.assign(reason=rest["mode"].map(_REASONS).astype("str"))
+    rest = rest.assign(reason=rest["mode"].map(REASONS).astype("str"))
     return pd.concat([legs, rest]).sort_values("start", ignore_index=True)
 
 

@@ -1,5 +1,6 @@
 """Keeping each participant's detections up to date."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,9 +14,11 @@ from modedetect.methods import registry
 from modedetect.methods.incremental import Detected, update_detections
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
+from modedetect.methods.unseen import infer_silences
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import cached_tables, recordings
+from modedetect.store.deployments import read_deployments
 from modedetect.store.fix_files import Slice, read_slices
 from modedetect.store.folder import Folder
 from modedetect.study.access import Study, require_participant, visible_participants
@@ -33,6 +36,8 @@ from modedetect.traces.cleaning import clean
 from modedetect.traces.path import build_path
 
 _SLICE_KEY = ["block", "first", "last", "shift_s", "device"]
+_METHOD_ROWS = "method rows"
+"""The detections before silences are settled, from which an update starts."""
 
 
 class DetectionInputs(NamedTuple):
@@ -63,12 +68,20 @@ def detect(
 def _current_inputs(study: Study) -> dict[str, DetectionInputs]:
     choice, traces = chosen_model(study), recordings.trace_versions(study.folder)
     common = cache_key(settings_key(study), choice, method_settings(study, choice.method))
-    habits = read_settings_of_each(study, Habits)
+    habits, edges = read_settings_of_each(study, Habits), _deployment_edges(study)
     return {
-        id: DetectionInputs(cache_key(common, habits[id].never), traces.get(key, ""))
+        id: DetectionInputs(cache_key(common, habits[id].never, edges[id]), traces.get(key, ""))
         for id, key in visible_participants(study).items()
         if id in habits
     }
+
+
+def _deployment_edges(study: Study) -> defaultdict[str, list[int]]:
+    """Return the times at which each participant got or gave back a device."""
+    edges: defaultdict[str, list[int]] = defaultdict(list)
+    for one in read_deployments(study.folder):
+        edges[one.participant] += [one.start, one.end]
+    return edges
 
 
 def _stored_inputs(folder: Folder, key: int) -> DetectionInputs:
@@ -102,11 +115,18 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
         slices = {id: trace_slices(study.folder, keys[id]) for id in stale}
         plans = {id: _plan_update(study.folder, keys[id], stale[id], slices[id]) for id in stale}
-        tasks = {id: (study.folder.fixes_dir, slices[id], shared, habits[id].never, *plans[id][:2]) for id in stale}
+        edges = _deployment_edges(study)
+        tasks = {
+            id: (study.folder.fixes_dir, slices[id], shared, habits[id].never, edges[id], *plans[id][:2])
+            for id in stale
+        }
         sizes = {id: plans[id][2] for id in stale}
-        for id, found in run_tasks(_detect_participant, tasks, sizes, progress, "Detecting modes", on_arrays=True):
+        for id, (found, rows) in run_tasks(
+            _detect_participant, tasks, sizes, progress, "Detecting modes", on_arrays=True
+        ):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
-            tables = {**found._asdict(), "slices": covered, "modes": mode_ids, "inputs": pd.DataFrame([stale[id]])}
+            tables = {"rows": rows, "path": found.path, _METHOD_ROWS: found.rows, "slices": covered}
+            tables |= {"modes": mode_ids, "inputs": pd.DataFrame([stale[id]])}
             cached_tables.write(study.folder, DETECTIONS, keys[id], cache_key(stale[id]), tables)
     return len(stale)
 
@@ -123,10 +143,10 @@ def _plan_update(
     """Return the stored detections to start from, the intervals whose fixes changed, and about how many fixes."""
     for source in dict.fromkeys([folder, Folder(folder.path)]):  # A look back can start from today's.
         if _stored_inputs(source, key).setup == inputs.setup:
-            tables = cached_tables.read(source, DETECTIONS, key, ["slices"])[1]
             now = {(s.block, s.first, s.last, s.shift_s, s.device): s.fixes for s in slices}
+            tables = cached_tables.read(source, DETECTIONS, key, ["slices", _METHOD_ROWS, "path"])[1]
             changed = set(tables["slices"].itertuples(index=False, name=None)) ^ set(now)
-            old = Detected(**cached_tables.read(source, DETECTIONS, key, Detected._fields)[1])
+            old = Detected(tables[_METHOD_ROWS], tables["path"])
             return old, [one[1:3] for one in changed], sum(now.get(one, 0) for one in changed)
     return None, [], sum(s.fixes for s in slices)
 
@@ -136,10 +156,14 @@ def _detect_participant(
     slices: Sequence[Slice],
     shared: Shared[tuple[Model, MethodInputs]],
     never: Sequence[str],
+    edges: Sequence[int],
     old: Detected | None = None,
     changed: Sequence[tuple[float, float]] = (),
-) -> Detected:
-    """Detect one participant's modes. It reads only fix files, so it can run on another machine."""
+) -> tuple[Detected, pd.DataFrame]:
+    """Return what the method detects for one participant, and those detections with the silences settled.
+
+    It reads only fix files, so it can run on another machine.
+    """
     model, scene = shared.value[0], replace(shared.value[1], never=frozenset(never))
 
     def in_fixes(fixes: pd.DataFrame) -> Detected:
@@ -147,13 +171,15 @@ def _detect_participant(
         return Detected(registry.get_method(model.method).detect(model, trace, scene), build_path(trace))
 
     full = np.flatnonzero(np.diff(np.cumsum([s.fixes for s in slices]) // PIECE_FIXES))
-    return update_detections(
+    found = update_detections(
         old, changed, partial(read_slices, fixes_dir, slices), in_fixes, [slices[i + 1].first for i in full.tolist()]
     )
+    return found, infer_silences(*found, model, scene, np.sort(edges))
 
 
 def detect_with(study: Study, participant: str, model: Model, scene: MethodInputs | None = None) -> pd.DataFrame:
     """Return what a model detects for a participant, without storing it."""
     slices = trace_slices(study.folder, require_participant(study, participant))
     scene = scene or read_method_inputs(study, participant)
-    return _detect_participant(study.folder.fixes_dir, slices, Shared((model, scene)), tuple(scene.never)).rows
+    edges = _deployment_edges(study)[participant]
+    return _detect_participant(study.folder.fixes_dir, slices, Shared((model, scene)), tuple(scene.never), edges)[1]

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
+from modedetect.arrays import Floats, Ints
+from modedetect.traces.runs import reduce_ranges
+
 Points = NDArray[np.complex128]
 
 EARTH_RADIUS_M = 6_371_008.8
@@ -43,3 +43,23 @@ def to_xyz(lat: ArrayLike, lon: ArrayLike) -> Floats:
     north, east = np.radians(np.asarray(lat, float)), np.radians(np.asarray(lon, float))
     level = np.cos(north)
     return np.asarray(EARTH_RADIUS_M * np.column_stack([level * np.cos(east), level * np.sin(east), np.sin(north)]))
+
+
+def box_width(points: Points, first: Ints, after: Ints) -> Floats:
+    """Return the side of the smallest north-facing square that holds each range of points."""
+    sides = [
+        reduce_ranges(np.maximum, axis, first, after) - reduce_ranges(np.minimum, axis, first, after)
+        for axis in (points.real, points.imag)
+    ]
+    return np.asarray(np.maximum(*sides))
+
+
+def shift_degrees(lat: Floats, lon: Floats, shift: Points) -> tuple[Floats, Floats]:
+    """Return the latitudes and longitudes of positions moved by some metres (east + north * 1j)."""
+    north = (lat + shift.imag / METRES_PER_DEGREE).clip(-90, 90)
+    return north, wrap_degrees(lon + shift.real / METRES_PER_DEGREE / np.cos(np.radians((lat + north) / 2)))
+
+
+def typical_trip_s(metres: float) -> float:
+    """Return about how long people take to get this far as the crow flies: 4 minutes for 300 m, 22 for 10 km."""
+    return metres / min(max(1.3 * float(metres / 300) ** 0.5, 1.3), 25)

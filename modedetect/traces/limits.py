@@ -16,8 +16,8 @@ class TraceLimits(Section):
         default=100,
         ge=5,
         le=5000,
-        title="Poorest accuracy (m)",
-        description="A fix whose logged accuracy is worse than this is left out.",
+        title="Coarse fixes from (m)",
+        description="A less accurate fix is coarse: it is used only where there is no better, averaged with others.",
     )
     jump_speed: float = Field(
         default=110,
@@ -44,13 +44,18 @@ class TraceLimits(Section):
         default=300,
         ge=30,
         le=1800,
-        title="Shortest gap (s)",
-        description="A longer time without fixes is a gap. Keep it above the devices' usual fix spacing.",
+        title="Shortest silence (s)",
+        description="A longer time without fixes is a silence: a stay, travel or a gap, by the fixes around it.",
     )
     sleep_h: float = Field(
         default=24,
         ge=1,
         le=168,
         title="Longest sleep of a device (h)",
-        description="A gap that ends where it began is a stay, unless it is longer than this.",
+        description="No stay or trip is inferred from a longer silence.",
     )
+
+    @property
+    def sleep_m(self) -> float:
+        """The ends of a silence are one place if they are this close. A receiver that wakes is a little off."""
+        return 3 * self.stay_m

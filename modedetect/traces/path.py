@@ -6,6 +6,7 @@ import pandas as pd
 from modedetect.arrays import Bools, Floats
 from modedetect.traces.geometry import Points, distance_m, to_plane, wrap_degrees
 from modedetect.traces.runs import mask_ranges, runs
+from modedetect.traces.silences import Step
 
 SPACING_S = 5
 SMOOTH_S = 16
@@ -22,32 +23,34 @@ LONG_STEP_M = 2000
 
 
 def build_path(trace: pd.DataFrame) -> pd.DataFrame:
-    """`t`, `lat`, `lon`, and `step_m` from the point before, which is 0 during a halt."""
-    t, lat, lon = (trace[name].to_numpy(float) for name in ("t", "lat", "lon"))
-    if len(t) < 2:
-        return pd.DataFrame({"t": t, "lat": lat, "lon": lon, "step_m": np.zeros(len(t))})
-    t, lat, lon = _average_fixes(t, lat, lon)
+    """Return `t`, `lat`, `lon`, `device`, the kind of `step` from the point before, and its `step_m`: 0 in a halt."""
+    if len(trace) < 2:
+        return trace[["t", "lat", "lon", "device", "step"]].assign(step_m=0.0).reset_index(drop=True)
+    path = _average_fixes(trace)
+    t, lat, lon = path["t"], path["lat"], path["lon"]
     points = to_plane(lat, lon)
-    step = _step_lengths(t, points)
-    far = np.flatnonzero(step > LONG_STEP_M)
-    step[far] = distance_m(lat[far], lon[far], lat[far + 1], lon[far + 1])
-    step[_is_halted(t, points)] = 0
+    metres = _step_lengths(t, points)
+    far = np.flatnonzero(metres > LONG_STEP_M)
+    metres[far] = distance_m(lat[far], lon[far], lat[far + 1], lon[far + 1])
+    metres[_is_halted(t, points)] = 0
 
     kept = np.ones(len(t), bool)
-    needed = (step > 0) | (np.diff(t) > SILENCE_S)
+    needed = (metres > 0) | (np.diff(t) > SILENCE_S) | (path["step"][1:] != Step.RECORDED)
     kept[1:-1] = needed[1:] | needed[:-1] | (np.diff(np.floor(t[:-1] / STILL_SPACING_S)) > 0)
-    return pd.DataFrame({"t": t[kept], "lat": lat[kept], "lon": lon[kept], "step_m": np.append(0, step)[kept]})
+    return pd.DataFrame({name: values[kept] for name, values in {**path, "step_m": np.append(0, metres)}.items()})
 
 
-def _average_fixes(t: Floats, lat: Floats, lon: Floats) -> tuple[Floats, Floats, Floats]:
-    """The mean of the fixes in each SPACING_S. Those at the ends of a silence keep their own time and place."""
-    edge = np.diff(t, prepend=-np.inf, append=np.inf) > LONGEST_THINNED_S
+def _average_fixes(trace: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Return the mean of the fixes in each SPACING_S. Those at the ends of a silence keep their time and place."""
+    t, lat, lon, step, device = (trace[name].to_numpy() for name in ("t", "lat", "lon", "step", "device"))
+    edge = (np.diff(t, prepend=-np.inf, append=np.inf) > LONGEST_THINNED_S) | np.append(step != Step.RECORDED, True)
     number = np.floor(t / SPACING_S)
     number[edge[:-1] | edge[1:]] = np.nan
     first, after = runs(number)
     size = after - first
     east = np.add.reduceat(wrap_degrees(lon - np.repeat(lon[first], size)), first) / size
-    return np.add.reduceat(t, first) / size, np.add.reduceat(lat, first) / size, wrap_degrees(lon[first] + east)
+    means = {"t": np.add.reduceat(t, first) / size, "lat": np.add.reduceat(lat, first) / size}
+    return {**means, "lon": wrap_degrees(lon[first] + east), "device": device[first], "step": step[first]}
 
 
 def _step_lengths(t: Floats, points: Points) -> Floats:

@@ -5,9 +5,10 @@ import pandas as pd
 
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.modes import GAP, STATIONARY
-from modedetect.traces.geometry import Points, to_plane
+from modedetect.traces.geometry import Points, box_width, to_plane
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import expand_ranges, mask_ranges, reduce_ranges, runs, true_runs
+from modedetect.traces.silences import Step, Steps
 
 TRAVEL = "travel"
 AVERAGE_S = 10
@@ -21,8 +22,6 @@ DRIFT_STEPS = 30
 """It strays no further than this many of its usual steps, so a short walk between two quiet stays is kept."""
 LONGEST_DRIFT_S = 2400
 WALKING_CORRELATION = 0.5
-SLEEP_WIDTHS = 3
-"""A receiver that wakes takes a while to find itself, so the ends of a gap may be this far apart."""
 WANDER_WIDTHS = (0.4, 0.6, 1.6)
 """Movement is no trip if it stays within this many widths, by whether it borders 0, 1 or 2 stays."""
 WANDER_S = 1800
@@ -33,17 +32,16 @@ RIDE_S, RIDE_M = 90, 180
 
 
 def segment_trace(trace: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
-    """`start`, `end` and `mode` (stationary, gap or TRAVEL), filling the time from first fix to last."""
+    """Return `start`, `end` and `mode` (stationary, gap or TRAVEL), filling the time from first fix to last."""
     t = trace["t"].to_numpy(float)
     if len(t) < 2:
         return pd.DataFrame({"start": np.zeros(0, np.int64), "end": np.zeros(0, np.int64), "mode": TRAVEL})
-    t, points = _average_fixes(t, to_plane(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float)), limits)
+    points = to_plane(trace["lat"].to_numpy(float), trace["lon"].to_numpy(float))
+    t, points, steps = _average_fixes(t, points, trace["step"].to_numpy())
 
-    # From here on a flag speaks of the step from one point to the next.
-    silent = np.diff(t) > limits.gap_s
-    in_place = np.abs(np.diff(points)) <= limits.stay_m * SLEEP_WIDTHS
-    gap = silent & ~(in_place & (np.diff(t) <= limits.sleep_h * 3600))
-    still = silent & ~gap & (np.diff(t) >= limits.stay_s)
+    # From here on a flag is about the step from one point to the next.
+    silent, gap = steps != Step.RECORDED, steps >= Step.ELSEWHERE
+    still = (steps == Step.IN_PLACE) & (np.diff(t) >= limits.stay_s)
     still |= _is_within_square(t, points, gap, limits)
     still |= _is_drift(t, points, silent, still, limits)
     still &= ~_is_jam(t, points, still, silent)
@@ -59,23 +57,14 @@ def segment_trace(trace: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
     return table[table["end"] > table["start"]].reset_index(drop=True)
 
 
-def _average_fixes(t: Floats, points: Points, limits: TraceLimits) -> tuple[Floats, Points]:
-    """At most a point for each AVERAGE_S. The fixes at both ends of a gap, and of the trace, stand alone."""
-    edge = np.diff(t, prepend=-np.inf, append=np.inf) > limits.gap_s
+def _average_fixes(t: Floats, points: Points, step: Steps) -> tuple[Floats, Points, Steps]:
+    """Return at most a point for each AVERAGE_S, and the steps between them. The ends of a silence stand alone."""
+    edge = np.concatenate([[True], step[1:] != Step.RECORDED, [True]])
     number = np.floor(t / AVERAGE_S)
     number[edge[:-1] | edge[1:]] = np.nan  # Which equals nothing.
     first, after = runs(number)
     offset = np.add.reduceat(points - np.repeat(points[first], after - first), first) / (after - first)
-    return (t[first] + t[after - 1]) / 2, points[first] + np.round(offset * 16) / 16
-
-
-def box_width(points: Points, first: Ints, after: Ints) -> Floats:
-    """The side of the smallest north-facing square that holds each range of points."""
-    sides = [
-        reduce_ranges(np.maximum, axis, first, after) - reduce_ranges(np.minimum, axis, first, after)
-        for axis in (points.real, points.imag)
-    ]
-    return np.asarray(np.maximum(*sides))
+    return (t[first] + t[after - 1]) / 2, points[first] + np.round(offset * 16) / 16, step[first[1:]]
 
 
 def _candidate_windows(t: Floats, points: Points, barred: Bools, seconds: float, width_m: float) -> tuple[Ints, Ints]:

@@ -22,7 +22,7 @@ def town_scene(town):
 def travellers(town):
     """The trace and true legs of twelve simulated people over two days. The first three are never trained on."""
     people = [simulate(town, number, days=2, spacing_s=5) for number in range(1, 13)]
-    return [(clean(p.fixes.assign(recording=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
+    return [(clean(p.fixes.assign(device=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from modedetect.errors import Refusal
 from modedetect.methods import context
 from modedetect.modes import DEFAULT_MODES, Mode, Modes
 from modedetect.traces.cleaning import clean
-from tests.journeys import LIMITS, T0, intervals, method_inputs_with, stops_at, trace_of
+from tests.journeys import LIMITS, T0, intervals, method_inputs_with, trace_of
 
 WALK = (400, 1.3)
 EBIKE = Mode(name="e-bike", group="bike", colour="#123456")
@@ -36,7 +36,7 @@ def named(model, travellers, scene):
 def test_the_starter_knows_a_town_that_it_has_never_seen(town, spacing_s, with_stops, least):
     people = [simulate(town, number, days=1, spacing_s=spacing_s) for number in (1, 2, 3)]
     scene = method_inputs_with(*[town.stops] * with_stops)
-    days = [(clean(p.fixes.assign(recording=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
+    days = [(clean(p.fixes.assign(device=0), LIMITS), p.truth.query("mode != 'stationary'")) for p in people]
     true, detected = over_time(context.untrained(scene), days, scene)
     assert (true.replace("motorcycle", "car") == detected).mean() > least
 
@@ -110,25 +110,23 @@ def test_a_list_without_a_whole_group_still_gets_only_its_own_modes(travellers):
     assert set(detected) - {"stationary"} == {"e-bike", "tuk-tuk"}
 
 
-@pytest.mark.parametrize(
-    ("silence", "stations", "never", "mode"),
-    [
-        ((600, 10), stops_at(520, 6520, kind="subway"), (), "train"),
-        ((600, 10), stops_at(520, 6520, kind="subway"), ("train",), "gap"),
-        ((600, 10), stops_at(520, 6520), (), "gap"),
-        ((600, 10), stops_at(520, 8000, kind="subway"), (), "gap"),
-        ((3000, 2), stops_at(520, 6520, kind="subway"), (), "gap"),
-        ((400, 100), stops_at(520, 40_520, kind="train"), (), "gap"),
-    ],
-)
-def test_only_a_gap_between_stations_at_a_plausible_speed_is_a_ride(silence, stations, never, mode):
-    scene = method_inputs_with(stations, never=never)
-    rows = context.detect(context.untrained(scene), trace_of(WALK, (*silence, "silent"), WALK, jitter_m=1), scene)
-    assert rows["mode"].tolist() == ["walk", mode, "walk"]
-    assert (rows["end"] - T0).tolist() == [400, 400 + silence[0], 800 + silence[0]]
+def test_a_flight_is_other_with_its_taxiing():
+    scene = method_inputs_with()
+    trace = trace_of((1800, 0), (300, 8), (30, 60), (2700, 220), (30, 60), (300, 8), (1800, 0), spacing_s=15)
+    assert context.detect(context.untrained(scene), trace, scene)["mode"].tolist() == [
+        "stationary",
+        "other",
+        "stationary",
+    ]
 
 
-def test_labels_that_call_pottering_a_walk_make_it_one(town_scene):
+@pytest.mark.parametrize(("never", "speed", "mode"), [(("car", "motorcycle"), 70, "train"), (("train",), 70, "other")])
+def test_no_leg_is_faster_than_its_mode_can_go(never, speed, mode):
+    scene = method_inputs_with(never=never)
+    assert context.detect(context.untrained(scene), trace_of((1200, speed)), scene)["mode"].tolist() == [mode]
+
+
+def test_labels_that_call_milling_about_a_walk_make_it_one(town_scene):
     day = trace_of(WALK, *[(60, 0.8), (60, -0.8)] * 40, WALK)
     legs = intervals((0, 5600)).assign(mode="walk")
     taught = context.fit(context.examples(day, legs, town_scene).assign(person=0), town_scene)

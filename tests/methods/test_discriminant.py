@@ -75,7 +75,7 @@ def test_an_unknown_metric_cannot_be_chosen():
 def test_it_finds_the_groups_of_an_unseen_simulated_day():
     town = build_town()
     travellers = [simulate(town, number, days=1, spacing_s=3) for number in range(1, 10)]
-    traces = [clean(each.fixes.assign(recording=0), SCENE.limits) for each in travellers]
+    traces = [clean(each.fixes.assign(device=0), SCENE.limits) for each in travellers]
     examples = [discriminant.examples(traces[n], travellers[n].truth, SCENE).assign(person=n) for n in range(2, 9)]
     found = discriminant.detect(discriminant.fit(pd.concat(examples), SCENE), traces[1], SCENE)
     assert (found["start"].to_numpy()[1:] == found["end"].to_numpy()[:-1]).all()

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modedetect.methods import registry
+from modedetect.methods.incremental import SPLIT_S
 from modedetect.methods.model import Model
 from modedetect.modes import DEFAULT_MODES, NOT_TRAVEL, Modes
 from modedetect.traces.cleaning import clean
@@ -34,7 +35,7 @@ def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, b
         return registry.get_method(name).detect(fitted[name], clean(fixes[rows], LIMITS), scene)
 
     whole = detected(t > 0)
-    early, late = detected(t <= t[t >= middle + 1950].min()), detected(t >= t[t <= middle - 1950].max())
+    early, late = detected(t <= middle + 1950 + SPLIT_S), detected(t >= middle - 1950 - SPLIT_S)
     for piece, side in ((early, f"end < {middle}"), (late, f"start > {middle}")):
         pd.testing.assert_frame_equal(*(rows.query(side).reset_index(drop=True) for rows in (whole, piece)), atol=1e-4)
     assert whole["start"].tolist() == [T0, *whole["end"][:-1]]

@@ -5,12 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modedetect.traces.cleaning import clean, find_faults
-from tests.journeys import LIMITS, METRES_A_DEGREE, T0, journey, trace_of
-
-
-def merged(*recordings):
-    tables = [fixes.assign(recording=number) for number, fixes in enumerate(recordings)]
-    return pd.concat(tables).sort_values("t", kind="stable", ignore_index=True)
+from modedetect.traces.devices import NOT_FOLLOWED
+from tests.journeys import LIMITS, T0, journey, trace_of
 
 
 def reasons(fixes):
@@ -66,31 +62,34 @@ def test_a_plane_and_a_turn_between_sparse_fixes_are_no_jumps():
     assert reasons(journey((300, 15), (300, -15), spacing_s=60)) == {}
 
 
-def test_two_devices_carried_at_once_do_not_zigzag():
-    one, other = journey((3000, 1.4), spacing_s=2), journey((3000, 1.4), spacing_s=4, start=T0 + 1)
-    other["lat"] += 25 / METRES_A_DEGREE
-    fixes = merged(one, other)
-    assert clean(fixes, LIMITS)["speed"].max() < 1.5
-    assert set(reasons(fixes).values()) == {"second device"}
+def test_a_device_that_was_not_followed_is_left_out():
+    fixes = journey((20, 1.4)).assign(device=[0, NOT_FOLLOWED, 0, 0, 0])
+    assert reasons(fixes) == {1: "second device"}
 
 
-def test_a_second_device_fills_the_silence_of_the_first():
-    trace = clean(merged(journey((200, 5), (200, 5, "silent"), (200, 5), spacing_s=1), journey((600, 5))), LIMITS)
-    assert np.diff(trace["t"]).max() <= 25
+def test_of_two_fixes_of_one_time_the_more_accurate_is_kept():
+    fixes = journey((20, 1.4)).assign(t=T0 + np.array([0, 5, 5, 15, 20]), accuracy=[5, 900, 5, 5, 5])
+    assert reasons(fixes) == {1: "repeated time"}
 
 
 def test_overlapping_copies_of_one_recording_give_that_recording():
     whole = journey((3000, 4), jitter_m=2)
-    fixes = merged(whole[:400], whole[250:])
+    fixes = pd.concat([whole[:400], whole[250:]]).sort_values("t", ignore_index=True)
     pd.testing.assert_frame_equal(clean(fixes, LIMITS), clean(whole, LIMITS))
     assert set(reasons(fixes).values()) == {"repeated time"}
 
 
-@given(st.lists(st.tuples(st.integers(0, 2000), st.floats(-90, 90), st.floats(-180, 180), st.integers(0, 2))))
-def test_any_fixes_give_rising_times_and_finite_speeds(rows):
-    fixes = pd.DataFrame(sorted(rows), columns=["t", "lat", "lon", "recording"])
-    fixes = fixes.assign(logged_speed=0.0, accuracy=np.nan)
+@given(
+    st.lists(st.tuples(st.integers(0, 2000), st.floats(-90, 90), st.floats(-180, 180), st.integers(0, 2))),
+    st.sampled_from([1, 30]),
+    st.sampled_from([1, 1e-4]),
+    st.data(),
+)
+def test_any_fixes_give_rising_times_and_finite_speeds(rows, stretch, shrink, data):
+    fixes = pd.DataFrame(sorted(rows), columns=["t", "lat", "lon", "device"])
+    accuracy = [data.draw(st.sampled_from([np.nan, 5, 300, 1500, 20_000])) for _ in rows]
+    fixes = (fixes * [stretch, shrink, shrink, 1]).assign(logged_speed=0.0, accuracy=accuracy)
     trace = clean(fixes, LIMITS)
     assert (np.diff(trace["t"]) > 0).all()
     assert np.isfinite(trace["speed"]).all()
-    assert len(trace) == (find_faults(fixes, LIMITS) == "").sum()
+    assert (~trace["inferred"]).sum() == (find_faults(fixes, LIMITS) == "").sum()

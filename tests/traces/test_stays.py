@@ -60,7 +60,7 @@ def test_a_logger_that_sleeps_at_home_is_at_home():
     assert kinds(WALK, (10 * 3600, 0.001, "silent"), WALK) == ["travel", "stationary", "travel"]
 
 
-@pytest.mark.parametrize("silence", [(900, 5, "silent"), (3 * 86_400, 0, "silent")])
+@pytest.mark.parametrize("silence", [(900, 8, "silent"), (3 * 86_400, 0, "silent")])
 def test_a_silence_that_ends_elsewhere_or_lasts_for_days_is_a_gap(silence):
     found = segment_trace(trace_of(WALK, silence, WALK), LIMITS)
     assert found["mode"].tolist() == ["travel", "gap", "travel"]

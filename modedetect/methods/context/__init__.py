@@ -13,27 +13,19 @@ from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
 from modedetect.methods.context.probabilities import leg_probabilities, tick_probabilities
 from modedetect.methods.context.signals import measure_ticks, number_outings
+from modedetect.methods.context.top_speeds import enforce_top_speeds
 from modedetect.methods.context.training import fine_tune, sample_ticks
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import (
-    add_stays_and_gaps,
-    allowed_modes,
-    join_same_mode,
-    match_modes,
-    prediction_table,
-)
-from modedetect.modes import GAP
+from modedetect.methods.predictions import add_stays_and_gaps, prediction_table
 from modedetect.traces.cleaning import thin
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
 from modedetect.traces.stays import TRAVEL, segment_trace
-from modedetect.transit.rides import find_rail_rides
 
 STARTER = ASSETS / "starter.model"
 SPARSE_S, SPARSE_SHARE = 20, 0.3
 """Labelled legs are also learnt at this fix spacing, so that a model suits sparser devices."""
-RIDE_CONFIDENCE = 0.8
 
 
 @cache
@@ -80,9 +72,7 @@ def detect(model: Model, trace: pd.DataFrame, scene: MethodInputs) -> pd.DataFra
                 leg_probabilities(probabilities, first, after, model, scene), scene.modes.names, chosen=modes[first]
             )
         )
-    rail_rides = _ridden(trace, parts[parts["mode"] == GAP], scene)
-    if len(rail_rides):
-        legs, parts = join_same_mode(pd.concat([legs, rail_rides]).sort_values("start")), parts.drop(rail_rides.index)
+        legs = enforce_top_speeds(legs, measured, first, after, scene)
     return add_stays_and_gaps(legs, parts)
 
 
@@ -106,23 +96,6 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Metho
             tick_probabilities(model, measured, scene), *runs(measured.ticks.owner), model, scene
         )
     return prediction_table(probabilities, scene.modes.names, known).set_axis(legs.index)
-
-
-def _ridden(trace: pd.DataFrame, gaps: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
-    """Detections for the gaps that are rides by a mode which the study lists and the participant uses."""
-    found, names = find_rail_rides(trace, gaps, scene.network), scene.modes.names
-    if found.empty:
-        return found
-    allowed = allowed_modes(scene.modes, scene.never)
-    is_mode = match_modes([scene.modes.standing_for(kind) or "" for kind in found["kind"]], scene.modes) & allowed
-    found, is_mode = found[is_mode.any(axis=1)], is_mode[is_mode.any(axis=1)]
-    probabilities = np.where(is_mode, RIDE_CONFIDENCE, allowed * (1 - RIDE_CONFIDENCE) / max(allowed.sum() - 1, 1))
-    reasons = [
-        f"No fixes from {ride.boards or 'one station'} to {ride.leaves or 'another'}, at {ride.speed * 3.6:.0f} km/h."
-        for ride in found.itertuples()
-    ]
-    predicted = prediction_table(probabilities / probabilities.sum(axis=1, keepdims=True), names).set_axis(found.index)
-    return found[["start", "end"]].join(predicted.assign(reason=pd.array(reasons, "str")))
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:

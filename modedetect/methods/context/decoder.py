@@ -4,11 +4,11 @@ import numpy as np
 
 from modedetect.arrays import Floats, Ints, Singles
 from modedetect.compiling import compiled
-from modedetect.methods.context.mode_hierarchy import hierarchy
 from modedetect.methods.context.signals import TickSignals
+from modedetect.methods.mode_hierarchy import hierarchy
 from modedetect.modes import GROUPS, Modes
+from modedetect.traces.geometry import box_width
 from modedetect.traces.runs import runs
-from modedetect.traces.stays import box_width
 
 TO_OR_FROM_WALK = 12.0
 BETWEEN_VEHICLES = 70.0

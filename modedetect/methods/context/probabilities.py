@@ -5,10 +5,10 @@ import numpy as np
 from modedetect.arrays import Floats, Ints, Singles
 from modedetect.errors import Refusal
 from modedetect.methods.context.features import FAST, FEATURES, Features
-from modedetect.methods.context.mode_hierarchy import STARTER_MODES, hierarchy, starter_shares
 from modedetect.methods.context.perceptron import Perceptron
 from modedetect.methods.context.signals import TickSignals
 from modedetect.methods.interface import MethodInputs
+from modedetect.methods.mode_hierarchy import STARTER_MODES, hierarchy, starter_shares
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import allowed_modes, match_modes
 from modedetect.modes import Modes

@@ -8,10 +8,10 @@ import pandas as pd
 from modedetect.arrays import Ints, Singles
 from modedetect.methods import stay_width
 from modedetect.methods.context.features import FAST, FEATURES, Features
-from modedetect.methods.context.mode_hierarchy import STARTER_MODES, families, starter_shares
 from modedetect.methods.context.perceptron import Perceptron, train_network
 from modedetect.methods.context.signals import OF_LINES, TickSignals
 from modedetect.methods.interface import MethodInputs
+from modedetect.methods.mode_hierarchy import STARTER_MODES, families, starter_shares
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import sort_examples
 from modedetect.traces.runs import expand_ranges

@@ -10,6 +10,8 @@ from modedetect.modes import GROUPS, Modes
 
 STARTER_MODES = ("walk", "bike", "car", "bus", "train")
 """Its `car` is any private motor vehicle: speed alone rarely tells a car from a motorcycle."""
+TOP_KMH = {"walk": 10, "bike": 45, "car": 180, "bus": 130, "train": 380}
+"""No leg by a mode of each family is faster than this on average."""
 _OF_GROUP = {"walk": "walk", "bike": "bike", "motorised": "car"}
 _USUAL = Modes()
 LESS_COMMON_MOTOR = 0.55
@@ -25,6 +27,11 @@ def families(modes: Modes) -> Ints:
         for name, mode in zip(usual, modes.modes, strict=True)
     ]
     return np.array([STARTER_MODES.index(name) for name in closest])
+
+
+def top_speeds(modes: Modes) -> Floats:
+    """Return for each mode the highest mean speed that a leg can have, in m/s."""
+    return np.asarray(np.array([TOP_KMH[name] for name in STARTER_MODES])[families(modes)] / 3.6)
 
 
 def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:
