@@ -29,8 +29,8 @@ def erase(db: Transaction, participant: int) -> None:
     """Delete a participant's places, also those that were stored for someone under whom their trace was misfiled."""
     db.execute(
         """DELETE FROM hidden_places AS place WHERE participant = :key OR EXISTS (
-               SELECT 1 FROM holdings misfiled
-               JOIN holdings own ON own.recording = misfiled.recording AND own.participant = :key
+               SELECT 1 FROM ownerships misfiled
+               JOIN ownerships own ON own.recording = misfiled.recording AND own.participant = :key
                JOIN blocks ON blocks.recording = own.recording
                WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
                AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1

@@ -39,7 +39,7 @@ def erase_mentions(db: sqlite3.Connection, key: int, participant: str) -> None:
         db.execute(f"UPDATE {table} SET {column} = redact({column})")
     for row in db.execute(
         """WITH own AS (SELECT name, digest FROM recordings
-                        WHERE filed_as = :key OR key IN (SELECT recording FROM holdings WHERE participant = :key))
+                        WHERE filed_as = :key OR key IN (SELECT recording FROM ownerships WHERE participant = :key))
            SELECT key, report FROM recordings
            WHERE name IN (SELECT name FROM own) OR digest IN (SELECT digest FROM own)""",
         {"key": key},

@@ -42,7 +42,7 @@ def enrolled(folder: Folder) -> dict[str, int]:
     """Return the keys, by ID, of the participants who have fixes, edits or a link and are not withdrawing."""
     rows = folder.rows(
         f"""SELECT id, key FROM participants p WHERE (
-               EXISTS (SELECT 1 FROM holdings WHERE participant = p.key
+               EXISTS (SELECT 1 FROM ownerships WHERE participant = p.key
                        AND at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of))
                OR EXISTS (SELECT 1 FROM edits e WHERE e.participant = p.key AND {STANDING})
                OR EXISTS (SELECT 1 FROM links WHERE participant = p.key AND at <= :as_of)

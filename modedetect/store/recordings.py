@@ -13,7 +13,7 @@ from modedetect.store.folder import Folder
 from modedetect.store.participants import find_or_add
 
 LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"
-OWNED_BLOCKS = f"""holdings h JOIN blocks b ON b.recording = h.recording
+OWNED_BLOCKS = f"""ownerships h JOIN blocks b ON b.recording = h.recording
                   AND b.last >= h.start AND b.first < h.end AND {LIVE}"""
 
 
@@ -64,7 +64,7 @@ def participants_by_digest(folder: Folder) -> dict[str, set[str]]:
     """Return, for the digest of each imported file, the participants whom it was filed under or belongs to."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, json_extract(r.report, '$.bytes'), p.id FROM recordings r
-            JOIN holdings h ON h.recording = r.key AND {LIVE}
+            JOIN ownerships h ON h.recording = r.key AND {LIVE}
             JOIN participants p ON p.key IN (r.filed_as, h.participant)"""
     )
     holders = defaultdict(set)
@@ -92,9 +92,9 @@ def add(db: sqlite3.Connection, new: Recording, now: float) -> int:
 
 def set_ownerships(db: sqlite3.Connection, recording: int, ownerships: Sequence[Ownership], now: float) -> None:
     """Replace the record of whom a recording belongs to. An empty list removes the recording from the study."""
-    db.execute("UPDATE holdings SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
+    db.execute("UPDATE ownerships SET removed_at = ? WHERE recording = ? AND removed_at IS NULL", (now, recording))
     db.executemany(
-        """INSERT INTO holdings (recording, participant, fixes, start, end, shift_s, wave, zone, offset_s, at)
+        """INSERT INTO ownerships (recording, participant, fixes, start, end, shift_s, wave, zone, offset_s, at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         [(recording, h.participant and find_or_add(db, h.participant), *h[1:], now) for h in ownerships],
     )
@@ -103,7 +103,7 @@ def set_ownerships(db: sqlite3.Connection, recording: int, ownerships: Sequence[
 def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recording]:
     """Return the recordings that are in the study now, or those among `keys`, by key."""
     values = {"keys": None if keys is None else json.dumps([int(key) for key in keys])}
-    wanted = """(SELECT recording FROM holdings WHERE removed_at IS NULL
+    wanted = """(SELECT recording FROM ownerships WHERE removed_at IS NULL
                  AND (:keys IS NULL OR recording IN (SELECT value FROM json_each(:keys))))"""
     with folder.reading() as db:
         found = {
@@ -121,7 +121,7 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
         ):
             found[key].blocks.append(Block(*block))
         for key, removed_at, *ownership in db.execute(
-            f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone, offset_s FROM holdings h
+            f"""SELECT recording, removed_at, p.id, fixes, start, end, shift_s, wave, zone, offset_s FROM ownerships h
                 LEFT JOIN participants p ON p.key = h.participant WHERE recording IN {wanted} ORDER BY h.key""",
             values,
         ):
@@ -149,7 +149,7 @@ def names(folder: Folder, participant: int) -> dict[int, str]:
     """Return the file name of each recording that was ever in a participant's trace."""
     rows = folder.rows(
         """SELECT key, name FROM recordings
-           WHERE key IN (SELECT recording FROM holdings WHERE participant = :participant)""",
+           WHERE key IN (SELECT recording FROM ownerships WHERE participant = :participant)""",
         participant=participant,
     )
     return {row[0]: row[1] for row in rows}
@@ -158,8 +158,8 @@ def names(folder: Folder, participant: int) -> dict[int, str]:
 def change_times(folder: Folder, participant: int) -> list[float]:
     """Return, in order, the times at which a participant's fixes changed, or a setting that may affect them."""
     rows = folder.rows(
-        """SELECT at FROM holdings WHERE participant = :participant
-           UNION SELECT removed_at FROM holdings WHERE participant = :participant AND removed_at IS NOT NULL
+        """SELECT at FROM ownerships WHERE participant = :participant
+           UNION SELECT removed_at FROM ownerships WHERE participant = :participant AND removed_at IS NOT NULL
            UNION SELECT at FROM settings WHERE participant IS NULL OR participant = :participant ORDER BY 1""",
         participant=participant,
     )
@@ -168,7 +168,7 @@ def change_times(folder: Folder, participant: int) -> list[float]:
 
 def removal_time(folder: Folder, recording: int) -> float | None:
     """Return when a recording was removed from the study, or None if it is still there."""
-    query = "SELECT max(removed_at), count(*) = count(removed_at) FROM holdings WHERE recording = :recording"
+    query = "SELECT max(removed_at), count(*) = count(removed_at) FROM ownerships WHERE recording = :recording"
     [(removed_at, is_removed)] = folder.rows(query, recording=recording)
     return removed_at if is_removed else None
 
@@ -177,7 +177,7 @@ def find_same_file(folder: Folder, removed: int) -> tuple[int, str | None] | Non
     """Return the key of a recording in the study with a removed one's fixes, and the zone that one was read in."""
     rows = folder.rows(
         f"""SELECT new.key, old.assumed_zone FROM recordings old
-            JOIN recordings new ON new.digest = old.digest JOIN holdings h ON h.recording = new.key AND {LIVE}
+            JOIN recordings new ON new.digest = old.digest JOIN ownerships h ON h.recording = new.key AND {LIVE}
             WHERE old.key = :removed ORDER BY new.filed_as = old.filed_as DESC, new.key DESC LIMIT 1""",
         removed=removed,
     )
@@ -201,7 +201,7 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
 def trace_versions(folder: Folder) -> dict[int, str]:
     """Return, for each participant with fixes, a text that changes whenever their trace does."""
     rows = folder.rows(
-        f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM holdings h
+        f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM ownerships h
             WHERE {LIVE} AND participant IS NOT NULL GROUP BY participant"""
     )
     return {row[0]: row[1] for row in rows}
@@ -230,7 +230,7 @@ def participants_sharing_files(folder: Folder) -> list[set[int]]:
     """Return the sets of participants under whom the same file was imported."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, h.start, h.end, h.participant FROM recordings r
-            JOIN holdings h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL"""
+            JOIN ownerships h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL"""
     )
     holders = defaultdict(set)
     for *stretch, participant in rows:

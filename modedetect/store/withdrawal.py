@@ -86,7 +86,7 @@ def _erase_fixes(folder: Folder, key: int) -> None:
     theirs: dict[int, _Pairs] = defaultdict(list)
     others: dict[int, _Pairs] = defaultdict(list)
     for row in folder.rows(
-        """SELECT * FROM holdings WHERE recording IN (SELECT recording FROM holdings WHERE participant = :key)
+        """SELECT * FROM ownerships WHERE recording IN (SELECT recording FROM ownerships WHERE participant = :key)
            AND (participant = :key OR (participant IS NOT NULL AND removed_at IS NULL))""",
         key=key,
     ):

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from modedetect.intervals import FOREVER
@@ -111,6 +112,7 @@ class LabelPlacer:
         self._study, self._participant, self._key, self._changes = study, participant, key, changes
         self._change_times = recordings.change_times(study.folder, key)
         self._today = [_span(part) for part in recordings.slices(study.folder, key)]
+        self._present = {span.recording for span in self._today} | set(changes)
         self._names = recordings.names(study.folder, key)
         self._shown: dict[int, tuple[list[RecordedSpan], list[MovedInterval]]] = {}
         self._maps: dict[tuple[object, ...], MoveMap] = {}
@@ -168,9 +170,17 @@ class LabelPlacer:
             for span in (span for span in spans if span.recording == recording[first]):
                 yield span._replace(start=max(span.start, int(t[first])), end=min(span.end, int(t[after - 1]) + 1))
 
+    def _or_successors(self, span: RecordedSpan) -> list[RecordedSpan]:
+        """Return a span, or today's in its place if its recording has gone. Format 1 left labels behind on those."""
+        if span.recording in self._present:
+            return [span]
+        today = [other for other in self._today if other.start < span.end and span.start < other.end]
+        today.sort(key=lambda other: other.recording not in self._changes)
+        return [other._replace(start=max(other.start, span.start), end=min(other.end, span.end)) for other in today]
+
     def _destinations(self, spans: Iterable[RecordedSpan]) -> list[MovedInterval]:
         intervals: list[MovedInterval] = []
-        for span in spans:
+        for span in chain.from_iterable(map(self._or_successors, spans)):
             unchanged = [Ownership(self._participant, 0, -FOREVER, FOREVER, span.shift_s)]
             changed = self._changes.get(span.recording)
             intervals += destinations(span, changed[1] if changed else unchanged)

@@ -24,6 +24,7 @@ from modedetect.api import (
     shift_recordings,
 )
 from modedetect.api import table as exported
+from modedetect.store.recordings import set_ownerships
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import label_imports, remove_labels
 from modedetect.study.training import true_legs
@@ -68,6 +69,13 @@ def test_a_label_stays_with_its_file_when_the_right_file_arrives_and_through_a_s
     move_recordings(labelled, [1], "B")
     move_recordings(labelled, [1], "C")
     assert [modes(labelled, id) for id in "ABC"] == [[], [], ["bike"]]
+
+
+def test_a_label_that_format_1_left_behind_follows_the_file_that_took_its_place(labelled, tmp_path):
+    with labelled.folder.writing() as db:
+        set_ownerships(db, 1, [], time.time())
+    import_traces(labelled, [tmp_path / "1.csv"], "A", Answers("UTC"))
+    assert move_recordings(labelled, [3], "B").moved == 1
 
 
 def test_a_moved_label_keeps_its_time_and_stays_under_a_newer_one(labelled):
