@@ -25,7 +25,7 @@ function withFooter(layout, text, margins) {
     xanchor: "left",
     xshift: FOOTER.paddingPx - margins.l,
     yanchor: "top",
-    yshift: -margins.b,
+    yshift: -margins.b - FOOTER.paddingPx / 2,
     align: "left",
     font: { size: FOOTER.fontPx },
     text: lines.join("<br>"),
@@ -38,7 +38,18 @@ function withFooter(layout, text, margins) {
   };
 }
 
-function save(format, { name, container, layout, filters }) {
+/** Return the margins that a figure needs at the size of its layout, where ticks may turn otherwise than on the page. */
+async function measureMargins(figure) {
+  const trial = document.body.appendChild(document.createElement("div"));
+  trial.style.cssText = "position: fixed; visibility: hidden";
+  await window.Plotly.newPlot(trial, structuredClone(figure));
+  const margins = { ...trial._fullLayout._size };
+  window.Plotly.purge(trial);
+  trial.remove();
+  return margins;
+}
+
+async function save(format, { name, container, layout, filters }) {
   const chart = document.querySelector(`.${container} .js-plotly-plot`);
   const sized = {
     ...layout,
@@ -46,8 +57,8 @@ function save(format, { name, container, layout, filters }) {
     height: layout.height ?? chart.clientHeight,
     annotations: [...(layout.annotations ?? []), ...notices()],
   };
-  const saved = withFooter(sized, filters, chart._fullLayout._size);
   const data = chart.data.map((trace) => ({ ...trace, selectedpoints: null }));
+  const saved = withFooter(sized, filters, await measureMargins({ data, layout: sized }));
   // The layout is the one that Python gave, without the page's colours, so a dark page saves for paper too.
   return window.Plotly.downloadImage(structuredClone({ data, layout: saved }), {
     format,

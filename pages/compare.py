@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from modedetect.views.compare import learning, models, raters, running, scores, thresholds
+from modedetect.views.compare import labels, models, running, scores
 from modedetect.views.shell import current_study
 
 study = current_study()
@@ -14,20 +14,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container():
     comparison = running.comparison(study)
 
-of_scores = {
-    "Scores": scores.show,
-    "Did my corrections help?": models.corrections,
-    "What to label": learning.show,
-    "Rule thresholds": thresholds.show,
-}
-always = {"Models": models.show, "Raters": raters.show}
-titles = [*of_scores, *always]
-for title, tab in zip(titles, st.tabs(titles, key="section", on_change="rerun"), strict=True):
+sections = {"Scores": scores.show, "Your labels": labels.show, "Models": models.show}
+for tab, show in zip(st.tabs(list(sections), key="section", on_change="rerun"), sections.values(), strict=True):
     if tab.open:
         with tab:
-            if title in always:
-                always[title](study)
-            elif comparison:
-                of_scores[title](study, comparison)
-            else:
-                st.caption("This appears once the methods have been scored.")
+            show(study, comparison)

@@ -1,11 +1,13 @@
 """Confusion matrices side by side, as in the Hanoi study's figure."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from modedetect.analysis.scoring.findings import method_title
+from modedetect.analysis.scoring.formatting import capitalise
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text, translucent
 
@@ -13,6 +15,8 @@ _SCALE = [translucent(ACCENT, 0.04), translucent(ACCENT, 0.45)]
 _CHOSEN = "#f7d46b"
 _MOST_CELLS_ACROSS = 30
 """How many cells fit across a page."""
+_ROW_LABELS_PX, _HEADING_PX, _CELL_PX = 170, 240, 44
+"""The widths that these need in a saved figure."""
 
 
 def shown_modes(scores: Scores) -> tuple[list[str], list[str]]:
@@ -27,24 +31,30 @@ def matrices(
     scores: Scores,
     counts: bool = False,
     titles: Mapping[str, str] | None = None,
-    axes: tuple[str, str] = ("Labelled as", "Named as"),
+    axes: tuple[str, str] = ("True", "Detected"),
     scored: bool = True,
     marked: tuple[str, ...] = (),
+    pending: Sequence[str] = (),
 ) -> go.Figure:
-    """A matrix for each method, shaded by each row's shares. A point's `customdata` numbers its method, row and column.
+    """Plot a matrix for each method, shaded by each row's shares. `customdata` numbers a cell's method, row and column.
 
     Unless `scored` is false, accuracy and kappa stand above each. `marked` names a method, a row and a column.
+    Room is left for the `pending` methods.
     """
     rows, columns = shown_modes(scores)
-    per_row = next(
-        n for n in (4, 3, 2, 1) if n == 1 or (len(scores.methods) % n == 0 and n * len(columns) <= _MOST_CELLS_ACROSS)
-    )
-    down = len(scores.methods) // per_row
+    count = len(scores.methods) + len(pending)
+    per_row = next(n for n in (4, 3, 2, 1) if n == 1 or (count % n == 0 and n * len(columns) <= _MOST_CELLS_ACROSS))
+    down = count // per_row
+
+    def title(method: str) -> str:
+        return f"<b>{escape_text((titles or {}).get(method, capitalise(method_title(method))))}</b>"
+
     headings = [
-        f"<b>{escape_text((titles or {}).get(row.method, row.method))}</b>"
+        title(row.method)
         + (f"<br>accuracy {row.accuracy:.1%} · kappa {row.kappa:.2f}".replace("nan", "undefined") if scored else "")
         for row in scores.table().itertuples()
     ]
+    headings += [f"{title(method)}<br>not scored yet" for method in pending]
     height = max(150, 32 * len(rows))
     figure = make_subplots(
         down,
@@ -75,6 +85,8 @@ def matrices(
     figure.update_xaxes(title_text=escape_text(axes[1]), row=down)
     figure.update_yaxes(title_text=escape_text(axes[0]), col=1)
     figure.update_annotations(font_size=14)
+    saved_width = _ROW_LABELS_PX + per_row * max(_HEADING_PX, _CELL_PX * len(columns))
+    figure.update_layout(meta={"saved_width": saved_width})
     return apply_style(figure, down * (height + 140), showlegend=False, margin={"t": 48}, hoverdistance=40)
 
 

@@ -1,15 +1,15 @@
 """The learning curve, and the forest's feature importances."""
 
+from itertools import cycle
+
 import pandas as pd
 import plotly.graph_objects as go
 
+from modedetect.analysis.scoring.findings import method_title
 from modedetect.figures.style import ACCENT, MUTED, apply_style, translucent
+from modedetect.methods.registry import DEFAULT
 
-_LOOKS = {
-    "context": (ACCENT, "circle", "solid"),
-    "forest": ("#c9822b", "square", "dash"),
-    "discriminant": ("#9a7bc8", "diamond", "dot"),
-}
+_LOOKS = (("#c9822b", "square", "dash"), ("#9a7bc8", "diamond", "dot"), (MUTED, "x", "dashdot"))
 _FEATURES = {
     "p95_speed": "95th percentile speed",
     "median_speed": "Median speed",
@@ -26,12 +26,13 @@ _NO_LABELS_AT = 8
 def learning_curve(curve: pd.DataFrame) -> go.Figure:
     """Plot kappa, with its 95% interval, against the number of legs that each method was fitted to."""
     figure = go.Figure()
+    looks = cycle(_LOOKS)
     for method, rows in curve.groupby("method"):
-        colour, symbol, dash = _LOOKS.get(method, (MUTED, "x", "solid"))
+        colour, symbol, dash = (ACCENT, "circle", "solid") if method == DEFAULT else next(looks)
         figure.add_scatter(
             x=rows["legs"].replace(0, _NO_LABELS_AT),
             y=rows["kappa"],
-            name=method,
+            name=method_title(method),
             mode="lines+markers",
             line={"color": colour, "dash": dash},
             marker={"symbol": symbol, "size": 8},
@@ -59,7 +60,7 @@ def importances(features: pd.DataFrame) -> go.Figure:
     ranked = features.sort_values("importance")
     bars = go.Bar(
         x=ranked["importance"],
-        y=ranked["feature"].map(_FEATURES),
+        y=ranked["feature"].replace(_FEATURES),
         orientation="h",
         marker_color=ACCENT,
         texttemplate="%{x:.0%}",

@@ -39,7 +39,11 @@ def ranking(study: Study, patterns: SpeedPatterns) -> None:
             label_visibility="collapsed",
         )
         ranked = patterns.ranking[patterns.ranking["size"] == size]
-        downloads.figure(figures.ranked_kappas(ranked, patterns.scores), _name(f"kappa-of-{size}-metrics", patterns))
+        downloads.figure(
+            figures.ranked_kappas(ranked, patterns.scores),
+            _name(f"kappa-of-{size}-metrics", patterns),
+            _filters(patterns),
+        )
     with right:
         _adoption(study, patterns)
         st.caption(f"The paper's Figure 3. {_KAPPA} Each box holds the middle half of the splits.")
@@ -47,7 +51,7 @@ def ranking(study: Study, patterns: SpeedPatterns) -> None:
         st.caption("Where boxes overlap widely, their order could be chance, and the winner's kappa flatters a little.")
     st.subheader("All combinations")
     rows = patterns.ranking.drop(columns="combination")
-    downloads.table(rows, _name("ranking", patterns), format_ranking(rows))
+    downloads.table(rows, _name("ranking", patterns), format_ranking(rows), _filters(patterns))
 
 
 def _adoption(study: Study, patterns: SpeedPatterns) -> None:
@@ -82,9 +86,10 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
         st.info("Choose at least one metric.")
         return
     scores = _duration_scores(patterns, metrics)
-    downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns))
+    filters = f"Metrics: {summaries.metric_names(metrics)}. {_filters(patterns)}"
+    downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns), filters)
     rows = summaries.duration_table(patterns.sequences, scores)
-    downloads.table(rows, _name("scores-by-duration", patterns), format_durations(rows))
+    downloads.table(rows, _name("scores-by-duration", patterns), format_durations(rows), filters)
     st.caption(f"{_KAPPA} Observed agreement is the share of sequences named rightly. {patterns.validation}")
 
 
@@ -160,6 +165,11 @@ def speed_profiles(study: Study, patterns: SpeedPatterns) -> None:
         )
     shown = profiles[profiles["example"] == number % (profiles.groupby("mode")["example"].transform("max") + 1)]
     downloads.figure(figures.speed_profiles(shown, read_settings(study, Modes).colours), "speed-profiles")
+
+
+def _filters(patterns: SpeedPatterns) -> str:
+    """Return the variant in words, for a saved figure or table."""
+    return f"{'Motorised modes merged' if patterns.merged else 'All modes'}. {patterns.validation}"
 
 
 def _name(what: str, patterns: SpeedPatterns) -> str:

@@ -49,6 +49,7 @@ def test_a_researcher_uploads_corrects_retrains_and_compares(empty_study, serve,
             break
         page.wait_for_timeout(200)
     expect(page.locator(".scatterlayer .trace")).to_have_count(4)
+    page.get_by_text("How to read this").click()
     expect(page.get_by_text("each by models that never saw that participant")).to_be_visible()
     assert chosen_model(empty_study).model is not None
     assert [label for label in labels(empty_study, "S01") if label[3] != "imported"] == reviewed

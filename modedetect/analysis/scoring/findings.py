@@ -31,7 +31,7 @@ def _counted(count: int, noun: str) -> str:
 def _describe_significance(scores: Scores, difference: Difference, units: str) -> str:
     """Return the end of a sentence that has just given two kappas."""
     if scores.units < FEWEST_FOR_SIGNIFICANCE:
-        return f"but it takes {FEWEST_FOR_SIGNIFICANCE} {units}, not {scores.units}, to tell that from noise."
+        return f"but with fewer than {FEWEST_FOR_SIGNIFICANCE} {units} that could be noise."
     conclusion = "is more than noise" if difference.low > 0 or difference.high < 0 else "could be noise"
     return f"a difference that {conclusion} (95% interval {difference.low:+.2f} to {difference.high:+.2f})."
 
@@ -109,7 +109,7 @@ def describe_labels(comparison: Comparison) -> str:
     """Say where the scored labels came from, and how that biases the scores."""
     legs = comparison.subset_sizes()
     sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
-    parts = [f"Their labels are {sources}."]
+    parts = [f"Their labels: {sources}."]
     if legs["confirmed"]:
         parts.append("Confirmed labels lean toward the model that was shown, which flatters it.")
     if legs["hard"]:

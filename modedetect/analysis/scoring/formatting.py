@@ -10,6 +10,11 @@ _TITLES = {"kappa": "Kappa", "macro_f1": "Macro F1", "f1": "F1", "leg_f1": "Leg 
 _SHARES = ("accuracy", "agreement", "precision", "recall", "changes_found", "stay_called_travel")
 
 
+def capitalise(title: str) -> str:
+    """Return the title with its first letter in upper case, and the others as they are."""
+    return title[:1].upper() + title[1:]
+
+
 def format_scores(table: pd.DataFrame) -> pd.DataFrame:
     """Format each score as `0.81 (0.74 to 0.86)`, a mode without labels as `absent`, and NaN as a dash."""
     columns = {}

@@ -1,1 +1,1 @@
-"""The Compare page: a module for each of its tabs."""
+"""The Compare page. `scores`, `labels` and `models` are its tabs."""

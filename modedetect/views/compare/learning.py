@@ -19,13 +19,13 @@ def show(study: Study, unseen: Comparison) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         _needs(study, unseen)
-        if len(unseen.details):
-            st.subheader("What the forest looks at")
-            downloads.figure(importances(unseen.details), "forest-importances")
-            downloads.csv_button(unseen.details, "forest-importances")
+        for method, features in unseen.details.groupby("method"):
+            st.subheader(f"What the {findings.method_title(method)} looks at")
+            downloads.figure(importances(features), f"{method}-importances")
+            downloads.csv_button(features, f"{method}-importances")
     with right:
         st.subheader("Would more labels help?")
-        st.caption("Each method is fitted to a few random legs, then to more. While its line rises, labels still pay.")
+        st.caption("Each method is fitted to a few random legs, then to more. While its line rises, more labels help.")
         if found := running.experiment(study, last_comparison(study, "curve"), "Draw the learning curve", "curve"):
             curve = curve_table(found)
             downloads.figure(learning_curve(curve), "learning-curve")
@@ -33,7 +33,7 @@ def show(study: Study, unseen: Comparison) -> None:
 
 
 def _needs(study: Study, unseen: Comparison) -> None:
-    st.subheader("Which mode most needs labels?", help="The one with the most error for the fewest labels.")
+    st.subheader("Which mode most needs labels?", help="The mode that is often wrong, and has few labels.")
     own = learning_method(study)
     method = own if own in unseen.methods else unseen.methods[-1]
     st.markdown(escape_markdown(findings.describe_label_needs(unseen, method)))

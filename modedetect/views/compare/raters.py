@@ -29,20 +29,23 @@ def show(study: Study) -> None:
     pairs = {f"{rater} (blind) and {other}": rows for (rater, other), rows in legs.groupby(["rater", "other"])}
     if len(pairs) > 1:
         pairs = {"All pairs together": legs, **pairs}
-    rows = pairs[st.selectbox("Raters", pairs, width=440)]
+    pair = st.selectbox("Raters", pairs, width=440)
+    rows, filters = pairs[pair], f"Raters: {pair}."
     scores = rater_scores(study, rows)
     table = agreement(scores)
     shown = format_scores(table)
     left, right = st.columns(2, gap="large")
     with left:
         chart = matrices(scores, True, {"blind": "Legs rated twice"}, ("The other said", "The blind rater said"), False)
-        downloads.figure(chart, "rater-agreement")
+        downloads.figure(chart, "rater-agreement", filters)
     with right:
         st.markdown(
             f"**The raters agree on {table['agreement'][0]:.0%} of {len(rows):,} legs. Kappa is {shown['Kappa'][0]}.**"
         )
-        downloads.table(table, "rater-agreement", shown)
-        downloads.csv_button(scores.confusion_table().drop(columns="method"), "rater-matrix", "The matrix as CSV")
+        downloads.table(table, "rater-agreement", shown, filters)
+        downloads.csv_button(
+            scores.confusion_table().drop(columns="method"), "rater-matrix", "The matrix as CSV", filters
+        )
         st.caption(
             "Each leg that was labelled blind is set against the mode that another rater gave most of it. Legs that"
             " either was unsure of, or that both called a stay, are left out. Blind labels never train or score."

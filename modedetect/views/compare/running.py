@@ -5,10 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.scoring.findings import method_title
 from modedetect.methods import registry
 from modedetect.study.access import Study
 from modedetect.study.jobs import cancel_job, latest_job, start_job
-from modedetect.study.scoring.comparison import last_comparison, require_labels
+from modedetect.study.scoring.comparison import last_comparison, last_scored_at, require_labels
 from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.scoring.experiments import run_experiment
 from modedetect.study.scoring.retraining import learning_method, retrain, run_evaluation
@@ -25,23 +26,26 @@ def is_running(study: Study, kind: str) -> bool:
 
 
 def retrain_button(study: Study) -> None:
-    method = st.selectbox(
-        "Method to retrain",
-        registry.METHODS,
-        list(registry.METHODS).index(learning_method(study)),
-        format_func="Method: {}".format,
-        label_visibility="collapsed",
-        width=200,
-    )
+    method = learning_method(study)
     st.button(
         "Retrain",
         type="primary",
         icon=":material/model_training:",
-        help="Fit the method to the labels, use it in Review, and score all methods. No label changes.",
+        help=f"Train the {method_title(method)} on your labels, use it in Review, and score again. No label changes.",
         disabled=is_running(study, "train"),
         on_click=_retrain,
         args=(study, method),
     )
+
+
+def train_any_method(study: Study) -> None:
+    """Show a button for each method that learns, beside its description."""
+    busy = is_running(study, "train")
+    for name, info in registry.METHODS.items():
+        if info.learns:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.button(f"Train the {info.title}", disabled=busy, on_click=_retrain, args=(study, name), width=250)
+                st.caption(info.description)
 
 
 def _retrain(study: Study, method: str) -> None:
@@ -60,7 +64,9 @@ def comparison(study: Study) -> Comparison | None:
     """Show the jobs' progress, and return the last comparison. The first visit starts scoring by itself."""
     training = None if _failure_is_past(study) else show_job(study, "train")
     found, current = last_comparison(study)
-    if current or (training and training.active):
+    if is_running(study, "train") or is_running(study, "compare"):
+        _rerun_on_new_scores(study, found.at if found else None)
+    if (current and found and not found.pending) or (training and training.active):
         if found and not current:
             st.caption(_STALE)
         return found
@@ -77,11 +83,17 @@ def comparison(study: Study) -> Comparison | None:
 
     # Only once, so that a failure or a cancel does not start it over for ever.
     tried, st.session_state["scoring tried"] = st.session_state.get("scoring tried"), True
-    if found is None and not is_running(study, "compare") and not tried:
+    if (found is None or current) and not is_running(study, "compare") and not tried:
         score()
         st.rerun()
-    _offer(study, "compare", found is not None, "Score the methods", score)
+    _offer(study, "compare", found is not None and not current, "Score the methods", score)
     return found
+
+
+@st.fragment(run_every=0.7)
+def _rerun_on_new_scores(study: Study, shown_at: float | None) -> None:
+    if last_scored_at(study) != shown_at:
+        st.rerun()
 
 
 def experiment(

@@ -41,7 +41,11 @@ def show(study: Study, unseen: Comparison) -> None:
         downloads.figure(rule_plot(shown.rows, draft, unseen.modes), "rule-regions")
     with matrix:
         scores = by_thresholds(shown, rules=draft).scores()
-        downloads.figure(matrices(scores, titles={"rules": "On the legs being tuned on"}, scored=False), "tuning-guide")
+        speeds = ", ".join(f"{name.replace('_', ' ')} {getattr(draft, name) * KMH:.1f}" for name in SPEED_LIMITS)
+        filters = f"Thresholds in km/h: {speeds}. Not a score, as they were tuned on these legs."
+        downloads.figure(
+            matrices(scores, titles={"rules": "On the legs being tuned on"}, scored=False), "tuning-guide", filters
+        )
         st.caption(
             f"These {len(shown.rows):,} legs of {scores.units} {units} are a guide, not a score."
             f" The other {len(held.rows):,} are held back to score saved thresholds on."
@@ -65,7 +69,7 @@ def _inputs(saved: RuleLimits) -> RuleLimits:
         label = title.replace(" speed", "").replace(" percentile", "")
         kmh = columns[number % 2].number_input(label, 0.0, 360.0, step=1.0, format="%.1f", key=name)
         speeds[name] = round(kmh / KMH, 4)
-    st.caption("Speeds in km/h. The first step that matches names a leg, and the rest is motorcycle.")
+    st.caption("Speeds in km/h. The first step that matches gives a leg its mode, and the rest is motorcycle.")
     return saved.model_copy(update=speeds)
 
 

@@ -111,7 +111,7 @@ def people_with(right_a, right_b):
         # People differ far more than the methods do, so only a paired interval sees this.
         ([11, 20, 12, 19, 13, 18, 14, 17], [10, 19, 11, 18, 12, 17, 13, 16], "The a did best.* is more than noise"),
         ([12, 18, 12, 18, 12, 18, 12, 18], [18, 12, 18, 12, 18, 12, 18, 14], "The b did best.* could be noise"),
-        ([20, 20, 20], [10, 10, 10], "it takes 6 participants, not 3,"),
+        ([20, 20, 20], [10, 10, 10], "with fewer than 6 participants that could be noise"),
         ([15] * 8, [15] * 8, "No method leads"),
     ],
 )
