@@ -26,6 +26,7 @@ export class App {
   #trying;
   /** The answer that was just given, and where: Undo is about this one, also once the next trip shows. */
   #latest = null;
+  #origin = null;
   #waiting;
 
   constructor(root, translations, trying) {
@@ -103,8 +104,10 @@ export class App {
     return error.status === 401 ? this.text("link_ended") : this.text("failed", { reason: error.message });
   }
 
-  async openDay(date) {
-    if (!(await this.#succeeds(this.store.load(date), () => this.openDay(date)))) return;
+  /** `origin` shows the screen that the day was opened from, which is where Back leads from its first trip. */
+  async openDay(date, origin = null) {
+    this.#origin = origin;
+    if (!(await this.#succeeds(this.store.load(date), () => this.openDay(date, origin)))) return;
     this.day = this.store.day(date);
     this.browse(this.day.openTrip());
   }
@@ -152,10 +155,16 @@ export class App {
     const title = trips ? this.translations.date(this.day.date) : this.text("title");
     this.#frame.showHeader(title, notices, this.overview && (() => showMenu(this)));
     this.#frame.showPanel(content, { withMap: Boolean(trips), onBack });
-    this.#backButton.set(onBack ?? onEarlier);
+    this.#backButton.set(onBack ?? onEarlier ?? (this.#origin && (() => this.#backToOrigin())));
     this.#frame.showUndo(null);
     this.#showStatus();
     if (trips) this.map.show(this.day, trips, this.overview.colours);
+  }
+
+  #backToOrigin() {
+    const origin = this.#origin;
+    this.#origin = null;
+    return origin();
   }
 
   #showStatus() {

@@ -22,10 +22,10 @@ export class BackButton {
     if (onBack && !this.#goingBack) history.pushState({ myTrips: ++this.#depth }, "");
   }
 
-  #goBack() {
+  async #goBack() {
     if (!this.#onBack) return history.back();
     this.#goingBack = true;
-    this.#onBack();
+    await this.#onBack();
     this.#goingBack = false;
   }
 }

@@ -61,7 +61,9 @@ function languages(app) {
 function showDays(app) {
   const dayButton = ({ date, answered }) => {
     const [key, symbol] = DAY_STATES.get(answered);
-    return button("line", symbol, app.text(key, { day: app.translations.date(date) }), () => app.openDay(date));
+    return button("line", symbol, app.text(key, { day: app.translations.date(date) }), () =>
+      app.openDay(date, () => showDays(app)),
+    );
   };
   app.show([heading(app.text("days")), ...app.store.days.map(dayButton)], { onBack: () => showMenu(app) });
 }

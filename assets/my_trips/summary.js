@@ -38,7 +38,8 @@ function whatNext(app) {
   if (!next && !day.answered) return [state];
   if (!next) return [heading(app.text("all_done")), element("p.hint", {}, app.text("all_done_hint"))];
   const text = app.text("next_day", { day: app.translations.date(next.date) });
-  return [state, button("main", "arrow_forward", text, () => app.openDay(next.date))];
+  const proceed = () => app.openDay(next.date, () => app.openDay(day.date));
+  return [state, button("main", "arrow_forward", text, proceed)];
 }
 
 export function showNothingYet(app) {

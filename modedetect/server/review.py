@@ -111,7 +111,7 @@ def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
         return {"working": progress}
     items = review_queue(study, query.order, query.only, query.mode)
     wanted = items if query.status == "all" else items[items["done"] == (query.status == "done")]
-    if query.order == Order.DAY_BY_DAY and query.day is not None:
+    if query.order == Order.DAY_BY_DAY and query.day is not None and len(wanted):
         wanted = _rotate_to_day(wanted, query.participant or "", query.day.isoformat())
     counts = items.groupby("participant", as_index=False).agg(done=("done", "sum"), total=("done", "size"))
     return {"items": wanted.head(MAX_ITEMS).to_dict("records"), "counts": counts.to_dict("records")}
@@ -119,7 +119,7 @@ def _queue(study: Study, request: Request, body: bytes) -> dict[str, Any]:
 
 def _rotate_to_day(days: pd.DataFrame, participant: str, date: str) -> pd.DataFrame:
     earlier = (days["participant"] < participant) | ((days["participant"] == participant) & (days["date"] < date))
-    return pd.concat([days[~earlier], days[earlier]]) if len(days) else days
+    return pd.concat([days[~earlier], days[earlier]])
 
 
 def _run_methods_job(study: Study, again: bool) -> str | None:

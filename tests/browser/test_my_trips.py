@@ -64,8 +64,9 @@ def test_a_participant_corrects_a_day_by_touch_and_the_researcher_sees_it(commut
     page.get_by_role("textbox").fill("<b>rain</b> {start}")
     page.go_back()
     sees(page, "08:12 to 08:41")
-    tap(page, "Menu", "All my days")
-    for screen in ("You are participant P1", "08:12 to 08:41"):
+    tap(page, "Menu", "All my days", re.compile("3 June"))
+    sees(page, "08:12 to 08:41")
+    for screen in ("All my days", "You are participant P1", "08:12 to 08:41"):
         page.go_back()
         sees(page, screen)
     tap(page, "Add a note", "Save")

@@ -14,7 +14,7 @@ ABOUT_S02 = f"participant=S02&only=S02&day=2025-03-05&date=2025-03-05&at={NOON}&
 BODY = {
     "participant": "S02",
     "actions": [action("label", NOON, NOON + 60, mode="bus")],
-    "corners": [[0, 0], [0, 170], [80, 100]],
+    "action": action("area", area={"id": "a", "corners": [[0, 0], [0, 170], [80, 100]]}),
     "asks": False,
 }
 CALLS = [
@@ -26,7 +26,7 @@ CALLS = [
 # A route that joins these lists must hold nothing of other people's.
 FOR_ANYONE = {"/api/imagery", "/api/tiles/1/1/1", "/api/session", "/api/sign-out"}
 FOR_PARTICIPANTS = {f"/api/my-trips{end}" for end in ("", "/day", "/data", "/leaving", "/upload")}
-FOR_REVIEWERS = {"/api/review/map", "/api/review/queue"}
+FOR_REVIEWERS = {"/api/review/map", "/api/review/queue", "/api/review/participants"}
 
 
 def test_only_the_programs_own_files_are_mounted():
