@@ -37,10 +37,10 @@ STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light
 
 
 def examples_of(fixes, legs, stop_files=()):
-    scene = MethodInputs(Modes(), Network.of(stop_files), TraceLimits())
+    inputs = MethodInputs(Modes(), Network.of(stop_files), TraceLimits())
     legs = legs.assign(mode=legs["mode"].replace(STARTER_NAMES))
-    trace = clean(fixes.assign(device=0), scene.limits)
-    return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], scene)
+    trace = clean(fixes.assign(device=0), inputs.limits)
+    return context.examples(trace, legs[legs["mode"].isin(STARTER_MODES)], inputs)
 
 
 def seconds(times):

@@ -41,37 +41,37 @@ def few_buses(table, seed):
     return only(table, pd.concat([others, buses.sample(count, random_state=seed)]))
 
 
-def methods(people, scene, table):
-    bare = replace(scene, network=Network.of())
+def methods(people, inputs, table):
+    bare = replace(inputs, network=Network.of())
     runs = {
-        "rules": ([registry.get_method("rules").untrained(scene)] * FOLDS, scene),
-        "forest": (models("forest", examples("forest", people, scene), scene), scene),
-        "context, no labels": ([context.untrained(scene)] * FOLDS, scene),
+        "rules": ([registry.get_method("rules").untrained(inputs)] * FOLDS, inputs),
+        "forest": (models("forest", examples("forest", people, inputs), inputs), inputs),
+        "context, no labels": ([context.untrained(inputs)] * FOLDS, inputs),
         "context, no stops": (models("context", examples("context", people, bare), bare), bare),
-        "context": (models("context", table, scene), scene),
+        "context": (models("context", table, inputs), inputs),
     }
-    return {name: scores(outcome(fitted, people, where)[0], scene) for name, (fitted, where) in runs.items()}
+    return {name: scores(outcome(fitted, people, where)[0], inputs) for name, (fitted, where) in runs.items()}
 
 
-def spacing(people, scene, table):
-    fitted = models("context", table, scene)
+def spacing(people, inputs, table):
+    fitted = models("context", table, inputs)
     return {
         f"a fix in {s} s": scores(
-            outcome(fitted, people, scene, partial(thin, spacing_s=s, limits=scene.limits))[0], scene
+            outcome(fitted, people, inputs, partial(thin, spacing_s=s, limits=inputs.limits))[0], inputs
         )
         for s in (1, 5, 15, 30, 60)
     }
 
 
-def rare_bus(people, scene, table):
+def rare_bus(people, inputs, table):
     """Score bus legs when few are labelled. As in the Hanoi study, the legs are given and counted."""
     results = {}
-    for name, rows in (("forest", examples("forest", people, scene)), ("context", table)):
+    for name, rows in (("forest", examples("forest", people, inputs)), ("context", table)):
         true, named = [], []
         for seed in range(DRAWS):
-            fitted = models(name, rows, scene, partial(few_buses, seed=seed))
+            fitted = models(name, rows, inputs, partial(few_buses, seed=seed))
             for one in people:
-                modes = registry.get_method(name).classify(fitted[one.fold], one.trace, one.legs, scene)["mode"]
+                modes = registry.get_method(name).classify(fitted[one.fold], one.trace, one.legs, inputs)["mode"]
                 true += list(one.legs["mode"][modes != "unsure"] == "bus")
                 named += list(modes[modes != "unsure"] == "bus")
         hits = np.sum(np.logical_and(true, named))
@@ -79,26 +79,26 @@ def rare_bus(people, scene, table):
     return results
 
 
-def learning(people, scene, table):
-    results = {"0 legs": scores(outcome([context.untrained(scene)] * FOLDS, people, scene)[0], scene)}
+def learning(people, inputs, table):
+    results = {"0 legs": scores(outcome([context.untrained(inputs)] * FOLDS, people, inputs)[0], inputs)}
     cases = [(count, None) for count in (20, 50, 200, 1000)] + [(200, mode) for mode in ("walk", "bus", "car")]
     for count, mode in cases:
         drawn = []
         for seed in range(1 if mode else DRAWS):
-            fitted = models("context", table, scene, partial(some_legs, count=count, seed=seed, mode=mode))
-            drawn.append(scores(outcome(fitted, people, scene)[0], scene))
+            fitted = models("context", table, inputs, partial(some_legs, count=count, seed=seed, mode=mode))
+            drawn.append(scores(outcome(fitted, people, inputs)[0], inputs))
         results[f"{count} {mode or 'mixed'} legs"] = pd.DataFrame(drawn).mean()
     return results
 
 
-def confidence(people, scene, table):
+def confidence(people, inputs, table):
     """A detected leg is right when most of its scored time is. The queue is Review's: most wrong minutes first."""
     results = {}
     for name, fitted in (
-        ("no labels", [context.untrained(scene)] * FOLDS),
-        ("trained", models("context", table, scene)),
+        ("no labels", [context.untrained(inputs)] * FOLDS),
+        ("trained", models("context", table, inputs)),
     ):
-        scored, legs = outcome(fitted, people, scene)
+        scored, legs = outcome(fitted, people, inputs)
         scored["wrong_s"] = scored["seconds"] * (scored["mode"] != scored["detected"])
         legs = legs.join(scored.groupby("leg")[["seconds", "wrong_s"]].sum(), how="inner")
         legs = legs[~legs["mode"].isin(NOT_TRAVEL)]
@@ -110,11 +110,11 @@ def confidence(people, scene, table):
     return results
 
 
-def retraining(people, scene, table):
+def retraining(people, inputs, table):
     rows, started = some_legs(table, 1000, 0), time.perf_counter()
-    context.fit(rows, scene)
+    context.fit(rows, inputs)
     fit_s, started = time.perf_counter() - started, time.perf_counter()
-    examples("context", people, scene)
+    examples("context", people, inputs)
     return {"1,000 legs": {"fit_s": fit_s, "measure_s": (time.perf_counter() - started) * 1000 / len(legs_of(table))}}
 
 
@@ -127,10 +127,10 @@ def main():
     parser.add_argument("stops")
     parser.add_argument("--only", action="append", choices=PARTS)
     options = parser.parse_args()
-    people, scene = load(options.traces, options.stops)
-    table = examples("context", people, scene)
+    people, inputs = load(options.traces, options.stops)
+    table = examples("context", people, inputs)
     for name in options.only or PARTS:
-        print(f"\n{name}\n{pd.DataFrame(PARTS[name](people, scene, table)).T.round(3).to_string()}", flush=True)
+        print(f"\n{name}\n{pd.DataFrame(PARTS[name](people, inputs, table)).T.round(3).to_string()}", flush=True)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def load(traces, stops):
         import_traces(study, [traces])
         import_stops(study, [stops])
         found = {id: (read_trace(study, id, 0, 2**32), true_legs(study, id)) for id in visible_participants(study)}
-        scene = read_method_inputs(study)
+        inputs = read_method_inputs(study)
     ids = sorted((id for id in found if len(found[id][1])), key=lambda id: -len(found[id][0]))
     prints = pd.concat(duplicate_traces.fingerprints(found[id][0]).assign(participant=id) for id in ids)
     groups = pd.factorize(pd.Series(duplicate_traces.group_people(ids, duplicate_traces.find_shared_fixes(prints))))[0]
@@ -56,20 +56,20 @@ def load(traces, stops):
         chosen = days[np.linspace(0, len(days) - 1, MOST_DAYS).astype(int)]
         scored = trace[day.isin(chosen)].reset_index(drop=True)
         people.append(Person(id, group % FOLDS, trace, legs[["start", "end", "mode"]], scored))
-    return people, scene
+    return people, inputs
 
 
-def examples(name, people, scene):
+def examples(name, people, inputs):
     method = registry.get_method(name)
     tables = [
-        method.examples(one.trace, one.legs, scene).assign(person=n, fold=one.fold) for n, one in enumerate(people)
+        method.examples(one.trace, one.legs, inputs).assign(person=n, fold=one.fold) for n, one in enumerate(people)
     ]
     return pd.concat(tables, ignore_index=True)
 
 
-def models(name, table, scene, choose=lambda rows: rows):
+def models(name, table, inputs, choose=lambda rows: rows):
     """Return, for each fold, a model fitted to the chosen examples of the other folds."""
-    return [registry.get_method(name).fit(choose(table[table["fold"] != fold]), scene) for fold in range(FOLDS)]
+    return [registry.get_method(name).fit(choose(table[table["fold"] != fold]), inputs) for fold in range(FOLDS)]
 
 
 def moving_times(trace):
@@ -79,12 +79,12 @@ def moving_times(trace):
     return t[moved[0] | moved[1]]
 
 
-def outcome(fitted, people, scene, seen=lambda trace: trace):
+def outcome(fitted, people, inputs, seen=lambda trace: trace):
     """Return the scored pieces of time, with their true `mode`, `detected` mode and `leg` number, and the legs."""
     tables, legs = [], []
     for one in people:
         model = fitted[one.fold]
-        rows = registry.get_method(model.method).detect(model, seen(one.scored), scene)
+        rows = registry.get_method(model.method).detect(model, seen(one.scored), inputs)
         table = align_with_labels(one.legs, {"detected": rows}, moving_times(one.scored), LONGEST_STEP_S)
         row = np.searchsorted(rows["start"], table["start"], "right") - 1
         tables.append(table.assign(participant=one.id, leg=row.clip(0) + sum(map(len, legs))))
@@ -92,8 +92,8 @@ def outcome(fitted, people, scene, seen=lambda trace: trace):
     return pd.concat(tables, ignore_index=True), pd.concat(legs, ignore_index=True)
 
 
-def scores(table, scene):
-    groups = [table[side].map(scene.modes.groups).fillna("none") for side in ("mode", "detected")]
+def scores(table, inputs):
+    groups = [table[side].map(inputs.modes.groups).fillna("none") for side in ("mode", "detected")]
     confusion = pd.crosstab(*groups, table["seconds"], aggfunc="sum")
     confusion = confusion.reindex(
         index=confusion.columns.union(confusion.index), columns=confusion.columns.union(confusion.index)

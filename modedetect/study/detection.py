@@ -164,22 +164,22 @@ def _detect_participant(
 
     It reads only fix files, so it can run on another machine.
     """
-    model, scene = shared.value[0], replace(shared.value[1], never=frozenset(never))
+    model, inputs = shared.value[0], replace(shared.value[1], never=frozenset(never))
 
     def in_fixes(fixes: pd.DataFrame) -> Detected:
-        trace = clean(fixes, scene.limits)
-        return Detected(registry.get_method(model.method).detect(model, trace, scene), build_path(trace))
+        trace = clean(fixes, inputs.limits)
+        return Detected(registry.get_method(model.method).detect(model, trace, inputs), build_path(trace))
 
     full = np.flatnonzero(np.diff(np.cumsum([s.fixes for s in slices]) // PIECE_FIXES))
     found = update_detections(
         old, changed, partial(read_slices, fixes_dir, slices), in_fixes, [slices[i + 1].first for i in full.tolist()]
     )
-    return found, infer_silences(*found, model, scene, np.sort(edges))
+    return found, infer_silences(*found, model, inputs, np.sort(edges))
 
 
-def detect_with(study: Study, participant: str, model: Model, scene: MethodInputs | None = None) -> pd.DataFrame:
+def detect_with(study: Study, participant: str, model: Model, inputs: MethodInputs | None = None) -> pd.DataFrame:
     """Return what a model detects for a participant, without storing it."""
     slices = trace_slices(study.folder, require_participant(study, participant))
-    scene = scene or read_method_inputs(study, participant)
+    inputs = inputs or read_method_inputs(study, participant)
     edges = _deployment_edges(study)[participant]
-    return _detect_participant(study.folder.fixes_dir, slices, Shared((model, scene)), tuple(scene.never), edges)[1]
+    return _detect_participant(study.folder.fixes_dir, slices, Shared((model, inputs)), tuple(inputs.never), edges)[1]

@@ -51,14 +51,14 @@ def test_a_leg_without_a_sequence_is_unsure(model):
 
 
 def test_a_mode_that_the_participant_never_uses_gives_way_to_the_next_nearest(model):
-    scene = replace(SCENE, never=frozenset({"car"}))
-    assert discriminant.classify(model, steady((62, 80)), legs((0, 90)), scene)["mode"].item() == "bus"
+    inputs = replace(SCENE, never=frozenset({"car"}))
+    assert discriminant.classify(model, steady((62, 80)), legs((0, 90)), inputs)["mode"].item() == "bus"
 
 
 def test_a_model_keeps_its_metrics_when_the_study_chooses_others(model):
-    scene = SCENE.with_setting(DiscriminantChoice(metrics=("rcm",)))
+    inputs = SCENE.with_setting(DiscriminantChoice(metrics=("rcm",)))
     again = Model.from_bytes(model.to_bytes())
-    assert discriminant.classify(again, steady((33, 20)), legs((0, 30)), scene)["mode"].item() == "bus"
+    assert discriminant.classify(again, steady((33, 20)), legs((0, 30)), inputs)["mode"].item() == "bus"
 
 
 @pytest.mark.parametrize("arrays", [{"classes": np.full(18, -3)}, {"points": np.full((18, 3), np.nan)}])

@@ -27,12 +27,12 @@ PARTS = st.lists(
 @settings(max_examples=8)
 @given(before=PARTS, after=PARTS, seam=st.sampled_from([(3900, 0), (3900, 2, "silent"), (3900, 0, "silent")]))
 def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, before, after, seam):
-    fixes, scene = journey(*before, seam, *after, jitter_m=4), method_inputs_with(stops_at(*range(-9000, 9000, 500)))
+    fixes, inputs = journey(*before, seam, *after, jitter_m=4), method_inputs_with(stops_at(*range(-9000, 9000, 500)))
     middle = T0 + sum(part[0] for part in before) + 1950
     t = fixes["t"]
 
     def detected(rows):
-        return registry.get_method(name).detect(fitted[name], clean(fixes[rows], LIMITS), scene)
+        return registry.get_method(name).detect(fitted[name], clean(fixes[rows], LIMITS), inputs)
 
     whole = detected(t > 0)
     early, late = detected(t <= middle + 1950 + SPLIT_S), detected(t >= middle - 1950 - SPLIT_S)
@@ -45,14 +45,14 @@ def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, b
 
 @pytest.mark.parametrize("count", [0, 1, 2, 3])
 def test_a_tiny_trace_is_no_trouble(name, fitted, count):
-    method, scene = registry.get_method(name), method_inputs_with(stops_at(0, 500))
+    method, inputs = registry.get_method(name), method_inputs_with(stops_at(0, 500))
     trace, legs = trace_of((60, 10), start=T0 + 0.4)[:count], intervals((0, 60), (500, 600))
-    rows = method.detect(fitted[name], trace, scene)
+    rows = method.detect(fitted[name], trace, inputs)
     assert (rows["end"] - rows["start"]).sum() == [0, 0, 6, 11][count]
     assert {"mode", "confidence", "reason", "p_walk"} <= set(rows)
-    assert method.classify(fitted[name], trace, legs, scene)["mode"].iloc[1] == "unsure"
-    assert method.classify(fitted[name], trace, legs[:0], scene).empty
-    assert set(method.examples(trace, legs.assign(mode="car"), scene)["start"]) <= {T0}
+    assert method.classify(fitted[name], trace, legs, inputs)["mode"].iloc[1] == "unsure"
+    assert method.classify(fitted[name], trace, legs[:0], inputs).empty
+    assert set(method.examples(trace, legs.assign(mode="car"), inputs)["start"]) <= {T0}
 
 
 def test_the_same_labels_give_the_same_file_which_gives_the_same_answers(
@@ -71,8 +71,8 @@ def test_the_same_labels_give_the_same_file_which_gives_the_same_answers(
 def test_a_model_serves_a_study_with_other_modes(name, fitted, travellers):
     trace, legs = travellers[0]
     modes = Modes(modes=tuple(mode for mode in DEFAULT_MODES if mode.name != "motorcycle"))
-    scene = method_inputs_with(modes=modes, never=["bus"])
-    named = registry.get_method(name).classify(fitted[name], trace, legs, scene)
+    inputs = method_inputs_with(modes=modes, never=["bus"])
+    named = registry.get_method(name).classify(fitted[name], trace, legs, inputs)
     allowed = {"walk", "bike", "car", "train"} | ({"motorcycle"} if name == "rules" else set())
     assert set(named["mode"]) - set(NOT_TRAVEL) <= allowed
     assert np.allclose(named.filter(like="p_").dropna().sum(axis=1), 1)

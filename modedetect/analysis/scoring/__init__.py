@@ -1,0 +1,1 @@
+"""Scoring predictions against labels: folds, confusion matrices, intervals and agreement between raters."""

@@ -1,0 +1,1 @@
+"""The Utrecht analysis: which speed metrics of a sequence tell the modes apart."""

@@ -25,9 +25,9 @@ _CACHE_NAME = "method disagreements"
 
 def usable_models(study: Study) -> list[ModelChoice]:
     """Return the model in use, then one of each other method that is trained or needs no training."""
-    in_use, scene = chosen_model(study), read_method_inputs(study)
+    in_use, inputs = chosen_model(study), read_method_inputs(study)
     others = (choice_for(study, name) for name in registry.METHODS if name != in_use.method)
-    return [in_use, *(c for c in others if c.model is not None or registry.get_method(c.method).untrained(scene))]
+    return [in_use, *(c for c in others if c.model is not None or registry.get_method(c.method).untrained(inputs))]
 
 
 def leg_details(study: Study, participant: str, start: int, end: int, blind: bool = False) -> dict[str, Any]:
@@ -53,7 +53,7 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
 def _predict_with_each_method(
     study: Study, participant: str, trace: pd.DataFrame, start: int, end: int
 ) -> list[dict[str, Any]]:
-    scene, leg = read_method_inputs(study, participant), pd.DataFrame({"start": [start], "end": [end]})
+    inputs, leg = read_method_inputs(study, participant), pd.DataFrame({"start": [start], "end": [end]})
     detected = read_detections(study, participant).merge(leg)
     predictions = []
     for number, choice in enumerate(usable_models(study)):
@@ -61,7 +61,9 @@ def _predict_with_each_method(
             # What the model in use said of a leg within its trip may differ from what it says of the leg alone.
             stored = number == 0 and len(detected)
             method = registry.get_method(choice.method)
-            prediction = (detected if stored else method.classify(load_model(study, choice), trace, leg, scene)).iloc[0]
+            prediction = (detected if stored else method.classify(load_model(study, choice), trace, leg, inputs)).iloc[
+                0
+            ]
         except Refusal as refusal:
             prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
         predictions.append(
@@ -73,12 +75,12 @@ def _predict_with_each_method(
 def _count_disagreeing_methods(
     study: Study, participant: str, choices: list[ModelChoice], *_settings: object
 ) -> pd.DataFrame:
-    detected, scene = read_detections(study, participant), read_method_inputs(study, participant)
+    detected, inputs = read_detections(study, participant), read_method_inputs(study, participant)
     legs = detected.loc[~detected["mode"].isin(NOT_TRAVEL), ["start", "end", "mode"]].assign(disagreeing=0)
     for group, trace in traces_in_pieces(study, participant, legs):
         for choice in choices[1:]:
             method, model = registry.get_method(choice.method), load_model(study, choice)
-            predicted = method.classify(model, trace, group[["start", "end"]], scene)["mode"].to_numpy()
+            predicted = method.classify(model, trace, group[["start", "end"]], inputs)["mode"].to_numpy()
             legs.loc[group.index, "disagreeing"] += np.asarray(
                 (predicted != group["mode"].to_numpy()) & (predicted != UNSURE), int
             )

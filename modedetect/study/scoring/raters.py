@@ -11,14 +11,14 @@ from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_log
 
 
-def _rated_twice(study: Study, participant: str) -> pd.DataFrame:
+def _pair_ratings(study: Study, participant: str) -> pd.DataFrame:
     return pair_ratings(read_log(study, participant), read_settings(study, Modes))
 
 
 def rated_legs(study: Study) -> pd.DataFrame:
     """Return everyone's legs that were labelled blind and also by someone else, with both modes."""
     require_owner(study)
-    return compute_cached(study, "rated twice", _rated_twice, depends="labels").reindex(
+    return compute_cached(study, "rated twice", _pair_ratings, depends="labels").reindex(
         columns=["participant", *COLUMNS]
     )
 
