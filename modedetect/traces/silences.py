@@ -47,7 +47,7 @@ SLEEP_ERROR = 2
 SIDE_S, SIDE_M = (60, 240), 40
 """The speed beside a silence is measured over these times, if it covers this far."""
 BURST_S = 120
-MOVING_SPEED, WALKING_SPEED = 0.6, 1.2
+MOVING_SPEED, WALKING_SPEED, RIDING_SPEED = 0.6, 1.2, 4
 DETOUR, SETTING_OFF_S = 1.25, 20
 
 
@@ -70,7 +70,8 @@ def classify_steps(t: Floats, points: Points, device: Ints, breaks: Bools, limit
     # Between two rides, a little time to spare is a jam or a light. More is a stay.
     travel_s = np.where(seconds - travel_s < np.where(moved & moves, 1.5 * limits.stay_s, 30), seconds, travel_s)
     keeps_pace = metres <= (1.5 * np.maximum(top_before, top_after) + 0.5) * seconds
-    tunnel = (np.minimum(top_before, top_after) >= MOVING_SPEED) & (seconds <= LONGEST_TUNNEL_S) & (travel_s == seconds)
+    goes_on = (np.minimum(top_before, top_after) >= MOVING_SPEED) | (pace >= RIDING_SPEED)
+    tunnel = goes_on & (seconds <= LONGEST_TUNNEL_S) & (travel_s == seconds)
     waking = (moved | moves) & (travel_s <= LONGEST_WAKING_S) & (metres <= FARTHEST_WAKING_M)
     in_place = metres <= limits.sleep_m * np.where(sparse | moves, 1, SLEEP_ERROR)
     bridged = ~broken & ~in_place & (sparse & (moved | moves) | keeps_pace & (tunnel | waking))

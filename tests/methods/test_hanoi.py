@@ -78,8 +78,8 @@ def test_the_forest_says_which_labels_it_lacks(town_examples, town_scene):
 
 
 def test_the_forest_names_a_ride_as_a_whole_across_a_lost_signal(fitted, town_scene):
-    trace = trace_of((300, 9), (600, 9, "silent"), (900, 19), jitter_m=1)
+    trace = trace_of((300, 9), (2400, 9, "silent"), (900, 19), jitter_m=1)
     rows = forest.detect(fitted["forest"], trace, town_scene)
-    whole = forest.classify(fitted["forest"], trace, intervals((0, 1800)), town_scene).iloc[0]
+    whole = forest.classify(fitted["forest"], trace, intervals((0, 3600)), town_scene).iloc[0]
     assert rows["mode"].tolist() == [whole["mode"], "gap", whole["mode"]]
     assert rows["confidence"][0] == rows["confidence"][2] == whole["confidence"]

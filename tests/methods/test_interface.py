@@ -38,8 +38,9 @@ def test_nothing_beyond_an_hours_stay_or_gap_changes_a_detection(name, fitted, b
     early, late = detected(t <= middle + 1950 + SPLIT_S), detected(t >= middle - 1950 - SPLIT_S)
     for piece, side in ((early, f"end < {middle}"), (late, f"start > {middle}")):
         pd.testing.assert_frame_equal(*(rows.query(side).reset_index(drop=True) for rows in (whole, piece)), atol=1e-4)
-    assert whole["start"].tolist() == [T0, *whole["end"][:-1]]
-    assert whole["end"].iloc[-1] == t.iloc[-1]
+    kept = clean(fixes, LIMITS)["t"]
+    assert whole["start"].tolist() == [kept.iloc[0], *whole["end"][:-1]]
+    assert whole["end"].iloc[-1] == kept.iloc[-1]
     assert (whole["end"] > whole["start"]).all()
 
 

@@ -49,7 +49,7 @@ def at_masts(fixes, since, until, accuracy, apart_m=2000, seed=0):
 def test_masts_that_move_are_a_ride(spacing_s, accuracy, seed):
     fixes = journey(REST, RIDE, REST, spacing_s=spacing_s, jitter_m=3)
     rows = detected(at_masts(fixes, HOUR, HOUR + 900, accuracy, seed=seed))
-    assert kinds(rows) == ["stationary", "travel", "stationary"]
+    assert kinds(rows.assign(seen=True)) == ["stationary", "travel", "stationary"]
     assert legs_of(rows)["km"].sum() == pytest.approx(22.5, rel=0.15)
     assert legs_of(rows)["minutes"].sum() == pytest.approx(15, abs=5)
 

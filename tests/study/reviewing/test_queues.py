@@ -33,7 +33,9 @@ def test_a_day_without_the_logger_needs_no_review(routine):
 
 def test_without_confidences_the_longest_legs_are_the_most_doubtful(routine):
     legs = review_queue(routine, "queue", "P1")
-    assert list(legs["mode"]) == ["bike", *["motorcycle"] * 6, *["walk"] * 12]
+    underground = legs["at"].between(at("12:00", 5), at("12:20", 5))
+    assert underground.sum() == 1
+    assert list(legs.loc[~underground, "mode"]) == ["bike", *["motorcycle"] * 6, *["walk"] * 12]
     assert legs["at"][0] == pytest.approx(at("03:00", 5), abs=30)
 
 
