@@ -58,6 +58,10 @@ class Movement:
     mode: str
     points: Floats
     speed: Floats
+    wait_s: int = 0
+    """The seconds at its end that are spent waiting for a bus or train."""
+    ride: tuple[str, str, str] = ("", "", "")
+    """On a bus or train, the names of the line and of the stops of boarding and alighting."""
 
 
 def drift(rng: np.random.Generator, count: int, memory: float) -> Floats:

@@ -2,24 +2,32 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
-from modedetect.arrays import Floats
 from modedetect.demo.devices import Device, TrueDay, record
-from modedetect.demo.movement import DYNAMICS, Movement
-from modedetect.demo.town import ZONE, Town
-from modedetect.demo.trips import Place, Trip
+from modedetect.demo.movement import Movement
+from modedetect.demo.phones import Phone, record_on_phone
+from modedetect.demo.routines import (
+    HOUR,
+    PlannedTrip,
+    Routine,
+    add_errand,
+    draw_routine,
+    move_to_another_line,
+    plan_day,
+)
+from modedetect.demo.town import ZONE, Town, to_degrees
+from modedetect.demo.trips import Trip
 from modedetect.intervals import DAY_S
 from modedetect.modes import STATIONARY
 
 FIRST_DAY = date(2025, 3, 3)
 """A Monday."""
-_HOUR = 3600
 
-# The usual way to work, the way to work on some days, and the way to get about in the evening.
 _HABITS = (
     ("motorcycle", "bus", "walk"),
     ("bus", "motorcycle", "bike"),
@@ -49,7 +57,9 @@ _DEVICES = (
     (2, False, False, True),
     (10, False, True, True),
 )
-_RANGE_M = {"walk": (450, 1100), "bike": (1200, 3200), "motorcycle": (1800, 5500), "car": (2500, 6500)}
+_PLAIN_TRAVELLERS = 4
+"""The first travellers go straight to where they are going, on one line. The later ones have errands, every other one
+of them has transfers, and every third lives with slow traffic."""
 
 
 @dataclass(frozen=True)
@@ -60,125 +70,89 @@ class Traveller:
     truth: pd.DataFrame
     """`start`, `end`, `mode`: legs and `stationary` rows, from the first fix to the last."""
     device: Device
-
-
-@dataclass(frozen=True)
-class _Routine:
-    habits: tuple[str, str, str]
-    home: Place
-    work: Place
-    lunch: Place
-    destinations: list[Place]
-    paces: dict[str, float]
-    leaves_at: float
+    legs: pd.DataFrame
+    """The parts of each `trip`: `start`, `end` and `mode`, with `stationary` for a long wait. `wait_s` is the time
+    at its end that is spent waiting for a bus or train. A ride on one has `line`, `board_stop` and `alight_stop`."""
+    trips: pd.DataFrame
+    """From door to door: `start`, `end`, and the kind of `origin` and `destination` (home, work, errand or other)."""
+    home: tuple[float, float]
+    work: tuple[float, float]
+    """Latitude and longitude."""
 
 
 def simulate(
-    town: Town, number: int, days: int, seed: int = 0, spacing_s: float | None = None, first_day: date = FIRST_DAY
+    town: Town,
+    number: int,
+    days: int,
+    seed: int = 0,
+    spacing_s: float | None = None,
+    first_day: date = FIRST_DAY,
+    phone: Phone | None = None,
 ) -> Traveller:
     """Traveller `number`, counted from 1. The first three use all six modes on their first day.
 
-    A day is the same however many follow it, and the legs are the same at any spacing.
+    A day is the same however many follow it, and the legs are the same at any spacing and on any phone.
     """
     rng = np.random.default_rng([seed, number])
-    routine = _draw_routine(town, rng, _HABITS[(number - 1) % len(_HABITS)])
+    routine = draw_routine(town, rng, _HABITS[(number - 1) % len(_HABITS)])
     device = Device(*_DEVICES[(number - 1) % len(_DEVICES)], error_m=rng.uniform(2, 5))
+    if phone:
+        device = replace(device, spacing_s=phone.spacing_s, logs_accuracy=True, sleeps_at_home=False)
     if spacing_s is not None:
         device = replace(device, spacing_s=spacing_s)
+    plain = number <= _PLAIN_TRAVELLERS
+    transfers, slow = not plain and number % 2 == 1, not plain and number % 3 == 1
+    if transfers:
+        routine = move_to_another_line(town, rng, routine)
 
-    fixes, changes = [], []
+    fixes, parts = [], []
     for index in range(days):
         day = first_day + timedelta(index)
         midnight = int(datetime.combine(day, time(), ZoneInfo(ZONE)).timestamp())
         rng = np.random.default_rng([seed, number, day.toordinal()])
-        true_day, day_changes = _simulate_day(town, rng, routine, _plan_day(rng, routine, day, usual=index == 0))
+        plan = plan_day(rng, routine, day, usual=index == 0)
+        if not plain:
+            plan = add_errand(town, rng, routine, plan)
+        true_day, day_parts = _simulate_day(Trip(town, rng, routine.paces, 0, transfers, slow), routine, plan)
         fixes.append(record(rng, true_day, device, midnight))
-        changes += [(midnight + second, mode) for second, mode in day_changes]
+        parts += [part | {edge: midnight + part[edge] for edge in ("start", "end")} for part in day_parts]
 
-    trace = pd.concat(fixes, ignore_index=True)
-    truth = pd.DataFrame([(int(trace["t"].iloc[0]), STATIONARY), *changes], columns=["start", "mode"])
-    truth.insert(1, "end", np.r_[truth["start"].iloc[1:], int(trace["t"].iloc[-1]) + 1])
-    return Traveller(f"S{number:02d}", trace, truth, device)
-
-
-def _draw_routine(town: Town, rng: np.random.Generator, habits: tuple[str, str, str]) -> _Routine:
-    """Draw a home, a workplace and other destinations. Someone who rides transit lives and works near one line."""
-    kind = "train" if "train" in habits else "bus"
-    lines = [line for line in town.lines if line.kind == kind]
-    line = lines[rng.integers(len(lines))]
-    apart = rng.integers(2, 4) if kind == "train" else rng.integers(7, 15)
-    first = rng.integers(len(line.calls) - apart)
-    home_stop, work_stop = rng.permutation(line.points[line.calls[[first, first + apart]]])
-    home = _draw_place(town, rng, home_stop, (180, 500), parks_away=0)
-    work = _draw_place(town, rng, work_stop, (150, 450), parks_away=0.5)
-    return _Routine(
-        habits,
-        home,
-        work,
-        lunch=_draw_place(town, rng, work.point, (300, 600), parks_away=0),
-        destinations=[_draw_place(town, rng, home.point, _RANGE_M[habits[2]], parks_away=0.35) for _ in range(4)],
-        paces={mode: rng.lognormal(0, 0.17 if mode == "bike" else 0.1) for mode in DYNAMICS},
-        leaves_at=rng.uniform(6.5, 8.3) * _HOUR,
-    )
+    trace, legs = pd.concat(fixes, ignore_index=True), pd.DataFrame(parts)
+    legs["trip"] = legs["start"].ne(legs["end"].shift()).cumsum() - 1
+    trips = legs.groupby("trip").agg({"start": "first", "end": "last", "origin": "first", "destination": "first"})
+    if phone:
+        trace = record_on_phone(np.random.default_rng([seed, number, 1]), trace, _truth(trace, legs, trips), phone)
+    home, work = zip(*to_degrees(np.array([routine.home.point, routine.work.point])), strict=True)
+    legs = legs.drop(columns=["origin", "destination"])
+    return Traveller(f"S{number:02d}", trace, _truth(trace, legs, trips), device, legs, trips, home, work)
 
 
-def _draw_place(town: Town, rng: np.random.Generator, near: Floats, reach: tuple[int, int], parks_away: float) -> Place:
-    graph = town.graph
-    nodes = graph.blocks[:, 1]
-    beyond = np.abs(np.hypot(*(graph.points[nodes] - near).T) - np.mean(reach)) - np.ptp(reach) / 2
-    block = rng.choice(np.flatnonzero(beyond <= max(beyond.min(), 0)))
-    before, node, after = graph.blocks[block]
-    street = graph.points[after] - graph.points[before]
-    door = street[::-1] * [1, -1] / np.hypot(*street) * rng.choice([-1, 1]) * rng.uniform(18, 40)
-    return Place(graph.points[node] + door, node, after if rng.random() < parks_away else node)
+def _truth(fixes: pd.DataFrame, legs: pd.DataFrame, trips: pd.DataFrame) -> pd.DataFrame:
+    stays = pd.DataFrame({"start": np.append(int(fixes["t"].iloc[0]), trips["end"]), "mode": STATIONARY})
+    truth = pd.concat([stays, legs[["start", "mode"]]]).sort_values("start", ignore_index=True)
+    truth.insert(1, "end", np.r_[truth["start"].iloc[1:], int(fixes["t"].iloc[-1]) + 1])
+    return truth[truth["end"] > truth["start"]]
 
 
-def _plan_day(rng: np.random.Generator, routine: _Routine, day: date, usual: bool) -> list[tuple[float, Place, str]]:
-    """Return the day's trips: the time of leaving, the destination and the mode."""
-    commute, sometimes, evening = routine.habits
-    plan = []
-
-    def outing(hour: float, place: Place, back_to: Place, mode: str, minutes: tuple[int, int]) -> None:
-        leave = (hour + rng.uniform(0, 0.6)) * _HOUR
-        plan.extend([(leave, place, mode), (leave + 60 * rng.uniform(*minutes), back_to, mode)])
-
-    if usual or day.weekday() < 5:
-        mode = commute if usual or (day.weekday() != 1 and rng.random() < 0.8) else sometimes
-        plan.append((routine.leaves_at + rng.normal(0, 600), routine.work, mode))
-        if rng.random() < 0.55:
-            outing(11.5, routine.lunch, routine.work, "walk", (35, 60))
-        plan.append((routine.leaves_at + rng.normal(9.2 * _HOUR, 1200), routine.home, mode))
-    else:
-        outing(
-            rng.uniform(8, 14),
-            routine.destinations[rng.integers(len(routine.destinations))],
-            routine.home,
-            evening,
-            (60, 180),
-        )
-    if usual or rng.random() < 0.7:
-        outing(18.8, routine.destinations[rng.integers(len(routine.destinations))], routine.home, evening, (45, 100))
-    return plan
-
-
-def _simulate_day(
-    town: Town, rng: np.random.Generator, routine: _Routine, plan: list[tuple[float, Place, str]]
-) -> tuple[TrueDay, list[tuple[int, str]]]:
-    """Simulate the planned trips. Return the true positions, and the second and mode of each change of mode."""
+def _simulate_day(trip: Trip, routine: Routine, plan: list[PlannedTrip]) -> tuple[TrueDay, list[dict[str, Any]]]:
+    """Simulate the planned trips. Return the true positions, and a row for each leg and wait, timed from midnight."""
     here, clock = routine.home, 0
     movements: list[Movement] = []
-    seconds, changes, indoors = [], [], []
-    for planned, place, mode in plan:
-        leave = max(int(planned), clock + 900)
+    seconds, parts, indoors = [], [], []
+    for planned, place, mode, shortest_stay_s in plan:
+        leave = max(int(planned), clock + shortest_stay_s)
         indoors.append((clock, leave))
-        rush_hour = min(abs(leave / _HOUR - peak) for peak in (7.5, 17.2)) < 1
+        rush_hour = min(abs(leave / HOUR - peak) for peak in (7.5, 17.2)) < 1
         clock = leave
-        for movement in Trip(town, rng, routine.paces, 0.3 if rush_hour else 0.06).travel(here, place, mode):
+        for movement in replace(trip, congestion=0.3 if rush_hour else 0.06).travel(here, place, mode):
             movements.append(movement)
-            changes.append((clock, movement.mode))
             seconds.append(clock + np.arange(len(movement.speed), dtype=float))
+            parts.append(
+                {"start": clock, "end": clock + len(movement.speed), "mode": movement.mode, "wait_s": movement.wait_s}
+                | dict(zip(("line", "board_stop", "alight_stop"), movement.ride, strict=True))
+                | {"origin": here.kind, "destination": place.kind}
+            )
             clock += len(movement.speed)
-        changes.append((clock, STATIONARY))
         here = place
     true_day = TrueDay(
         np.concatenate(seconds),
@@ -186,4 +160,4 @@ def _simulate_day(
         np.concatenate([movement.speed for movement in movements]),
         np.array([*indoors, (clock, DAY_S)]),
     )
-    return true_day, changes
+    return true_day, parts

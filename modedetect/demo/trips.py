@@ -1,17 +1,21 @@
 """One trip from door to door, with the walks and waits that its mode brings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modedetect.arrays import Floats
+from modedetect.demo.itineraries import Ride, plan_rides
 from modedetect.demo.movement import Movement, Path, move
-from modedetect.demo.town import Line, Town
+from modedetect.demo.town import Town
 from modedetect.modes import STATIONARY
 
 _SIDE_STREET_COST = {"walk": 1.0, "bike": 0.95, "motorcycle": 1.3, "car": 2.2}
 _LONGEST_WAIT_IN_A_WALK = 300
 """Diaries count a short wait at a stop with the walk to it, and so does the truth here."""
+_SLOW_PACE = {"motorcycle": 0.8, "car": 0.72, "bus": 0.9}
+_PICK_UP_SHARE = 0.12
+"""In slow traffic a car is a shared taxi, which halts for a passenger at this share of the nodes that it passes."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Place:
     point: Floats
     node: int
     parking: int
+    kind: str
+    """Home, work, errand or other."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Trip:
     rng: np.random.Generator
     paces: dict[str, float]
     congestion: float
+    transfers: bool
+    slow_traffic: bool
 
     def travel(self, origin: Place, destination: Place, mode: str) -> list[Movement]:
         if mode in ("bus", "train"):
@@ -62,40 +70,56 @@ class Trip:
         points = np.vstack([part for part in (door, graph.points[nodes], goal) if part is not None])
         ends = (int(door is not None), int(goal is not None))
         is_main, has_light = np.pad(graph.is_main[nodes], ends), np.pad(graph.has_light[nodes], ends)
-        return self._move(Path(points, is_main, has_light, np.zeros(len(points))), mode)
+        dwell = np.zeros(len(points))
+        if self.slow_traffic and mode == "car":
+            dwell = self.rng.uniform(5, 25, len(points)) * (self.rng.random(len(points)) < _PICK_UP_SHARE)
+        return self._move(Path(points, is_main, has_light, dwell), mode)
 
     def _by_transit(self, origin: Place, destination: Place, kind: str) -> list[Movement]:
-        def nearest_call(line: Line, place: Place) -> tuple[float, int]:
-            distances = np.hypot(*(line.points[line.calls] - place.point).T)
-            return float(distances.min()), int(distances.argmin())
-
-        line = min(
-            (line for line in self.town.lines if line.kind == kind),
-            key=lambda line: nearest_call(line, origin)[0] + nearest_call(line, destination)[0],
-        )
-        on, off = nearest_call(line, origin)[1], nearest_call(line, destination)[1]
-        if on == off:
+        rides = plan_rides(self.town, origin.point, destination.point, kind, self.transfers)
+        if not rides:
             return self.travel(origin, destination, "walk")
-        ride = self._ride(line, line.calls[on], line.calls[off])
-        platforms = (ride.points[0], ride.points[-1]) if kind == "train" else (None, None)
-        walk = self._by_street("walk", origin.node, line.nodes[on], origin.point, platforms[0])
-        wait = int(20 + self.rng.gamma(1.6, 110))
-        if wait > _LONGEST_WAIT_IN_A_WALK:
-            before = [walk, Movement(STATIONARY, walk.points[-1:].repeat(wait, axis=0), np.zeros(wait))]
-        else:
-            before = [self._wait(walk, wait)]
-        after = self._by_street("walk", line.nodes[off], destination.node, platforms[1], destination.point)
-        return [*before, ride, after]
+        movements: list[Movement] = []
+        door: Floats | None = origin.point
+        node = origin.node
+        for ride in rides:
+            riding, on_rails = self._ride(ride), ride.line.kind == "train"
+            stop, platform = ride.line.nodes[ride.on], riding.points[0] if on_rails else None
+            if node == stop and door is None and platform is None:
+                movements.append(self._stand(riding.points[0], self._draw_wait(transfer=True)))
+            else:
+                walk = self._by_street("walk", node, stop, door, platform)
+                wait = self._draw_wait(transfer=bool(movements))
+                if wait > _LONGEST_WAIT_IN_A_WALK:
+                    movements += [walk, self._stand(walk.points[-1], wait)]
+                else:
+                    movements.append(replace(self._wait(walk, wait), wait_s=wait))
+            movements.append(riding)
+            node, door = ride.line.nodes[ride.off], riding.points[-1] if on_rails else None
+        return [*movements, self._by_street("walk", node, destination.node, door, destination.point)]
 
-    def _ride(self, line: Line, first: int, last: int) -> Movement:
-        step = 1 if last > first else -1
-        rows = np.arange(first, last + step, step)
+    def _draw_wait(self, transfer: bool) -> int:
+        """People time their walk to the first stop, but cannot time a transfer."""
+        return int(self.rng.uniform(60, 900) if transfer else 20 + self.rng.gamma(1.6, 110))
+
+    def _ride(self, ride: Ride) -> Movement:
+        line, step = ride.line, 1 if ride.off > ride.on else -1
+        rows = np.arange(line.calls[ride.on], line.calls[ride.off] + step, step)
         calls, draws = np.isin(rows, line.calls), self.rng.random((2, len(rows)))
         dwell = calls * (25 + 35 * draws[0] if line.kind == "train" else (6 + 24 * draws[0]) * (draws[1] < 0.8))
-        return self._move(Path(line.points[rows], np.ones(len(rows), bool), line.has_light[rows], dwell), line.kind)
+        path = Path(line.points[rows], np.ones(len(rows), bool), line.has_light[rows], dwell)
+        file = self.town.stops
+        number = file.lines["line"][file.lines["name"] == line.name].iloc[0]
+        names = file.stops["name"].to_numpy()[file.calls["stop"][file.calls["line"] == number]]
+        return replace(self._move(path, line.kind), ride=(line.name, names[ride.on], names[ride.off]))
 
     def _move(self, path: Path, mode: str) -> Movement:
-        return move(self.rng, path, mode, self.paces[mode] * self.rng.lognormal(0, 0.06), self.congestion)
+        pace = self.paces[mode] * self.rng.lognormal(0, 0.06) * (_SLOW_PACE.get(mode, 1) if self.slow_traffic else 1)
+        return move(self.rng, path, mode, pace, self.congestion)
+
+    @staticmethod
+    def _stand(point: Floats, seconds: int) -> Movement:
+        return Movement(STATIONARY, np.tile(point, (seconds, 1)), np.zeros(seconds), wait_s=seconds)
 
     @staticmethod
     def _wait(walk: Movement, seconds: int) -> Movement:

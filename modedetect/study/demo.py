@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from modedetect.demo.phones import PHONES
 from modedetect.demo.town import ZONE, build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
@@ -20,6 +21,9 @@ from modedetect.study.importing.stops import store_stops
 from modedetect.study.locking import data_lock
 from modedetect.study.settings import About, Streets, change_settings, read_settings
 from modedetect.timeline.days import date_at, day_start
+
+_PHONES = {9: PHONES["masts"], 10: PHONES["on the move"], 11: PHONES["strays"], 12: PHONES["duty-cycled"]}
+"""The travellers whose phones have faults, unless one spacing is asked for."""
 
 
 def build_demo(
@@ -51,7 +55,8 @@ def build_demo(
             change_settings(study, Audit, share=audit_share)
         for number in range(1, people + 1):
             progress(0.4 * number / people, "Simulating travellers")
-            traveller = simulate(town, number, days, spacing_s=spacing_s)
+            phone = None if spacing_s else _PHONES.get(number)
+            traveller = simulate(town, number, days, spacing_s=spacing_s, phone=phone)
             device = "Simulated logger" if traveller.device.sleeps_at_home else "Simulated phone"
             store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes, device)
             truth = traveller.truth.rename(columns={"mode": "wording"})

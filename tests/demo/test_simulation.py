@@ -4,6 +4,7 @@ import pytest
 import shapely
 from tzfpy import get_tz
 
+from modedetect.demo.phones import PHONES
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.formats.contents import FIX_COLUMNS
@@ -84,3 +85,45 @@ def test_vehicles_keep_to_the_ways_that_the_map_draws(town, dozen, mode, kinds):
 )
 def test_mean_speeds_are_those_of_a_town(dozen, mode, low, high):
     assert low < 3.6 * pd.concat(legs(dozen, mode))["logged_speed"].mean() < high
+
+
+def test_trips_join_up_from_door_to_door_with_transfers_and_errands(dozen):
+    for one in dozen:
+        assert list(one.trips["origin"]) == ["home", *one.trips["destination"].iloc[:-1]]
+        lasting = (one.legs["end"] - one.legs["start"]).groupby(one.legs["trip"]).sum()
+        assert list(lasting) == list(one.trips["end"] - one.trips["start"])
+    trips = pd.concat(one.trips.assign(stay_s=one.trips["start"].shift(-1) - one.trips["end"]) for one in dozen)
+    errands = trips["stay_s"][trips["destination"] == "errand"]
+    assert len(errands) >= 4
+    assert errands.between(180, 900).all()
+    assert sum((one.legs["line"].ne("").groupby(one.legs["trip"]).sum() == 2).sum() for one in dozen) >= 4
+
+
+def test_a_ride_begins_and_ends_at_the_stops_that_the_truth_names(town, dozen):
+    stops = town.stops.stops.set_index("name")
+    for one in dozen:
+        for ride in one.legs[one.legs["mode"].isin(["bus", "train"])].itertuples():
+            for name, t in ((ride.board_stop, ride.start), (ride.alight_stop, ride.end)):
+                off = [np.interp(t, one.fixes["t"], one.fixes[axis]) - stops[axis][name] for axis in ("lat", "lon")]
+                assert np.hypot(*off) < 150 * METRE
+
+
+@pytest.mark.parametrize("name", PHONES)
+def test_a_phone_changes_the_fixes_but_not_the_travel(town, name):
+    plain, spoilt = simulate(town, 3, days=2, spacing_s=5), simulate(town, 3, days=2, phone=PHONES[name])
+    pd.testing.assert_frame_equal(plain.legs, spoilt.legs)
+    assert list(spoilt.fixes) == FIX_COLUMNS
+    assert 100 < len(spoilt.fixes) < 2 * 86_400 / PHONES[name].spacing_s + 1
+    assert (np.diff(spoilt.fixes["t"]) > 0).all()
+
+
+def test_a_phone_in_a_train_gives_a_few_masts(town):
+    fixes = pd.concat(legs([simulate(town, 3, days=1, phone=PHONES["masts"])], "train"))
+    assert fixes["accuracy"].min() >= 700
+    assert len(fixes.drop_duplicates(["lat", "lon"])) < len(fixes) / 2
+
+
+def test_a_phone_that_logs_on_the_move_wakes_far_from_home(town):
+    one = simulate(town, 2, days=1, phone=PHONES["on the move"])
+    first = one.fixes[one.fixes["t"] > one.trips["start"].iloc[0]].iloc[0]
+    assert 250 * METRE < np.hypot(*(first[["lat", "lon"]].to_numpy() - one.home)) < 500 * METRE
