@@ -6,7 +6,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from modedetect.errors import Refusal
 
@@ -36,9 +36,37 @@ def atomic_write(path: Path, first_time: bool = False) -> Iterator[Path]:
             folder = os.open(path.parent, os.O_RDONLY)
             os.fsync(folder)
             os.close(folder)
+    except OSError as error:
+        if error.filename is not None and Path(error.filename) != draft:
+            raise
+        raise OSError(error.errno, error.strerror or str(error), path) from error  # The draft's name means nothing.
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuse a file that is there and cannot be written, as on Windows while Excel has it open."""
+    try:
+        if path.is_file():
+            path.open("r+b").close()
+    except PermissionError as error:
+        raise Refusal(
+            f"{path} is open in another program, or is read-only. Close it, or choose another name."
+        ) from error
+
+
+def extended_form(path: PurePath) -> str:
+    """Return an absolute path in the form in which Windows allows over 260 characters. Elsewhere it is unchanged."""
+    text = str(path)
+    if not path.drive or text.startswith("\\\\?\\"):
+        return text
+    return rf"\\?\UNC{text[1:]}" if text.startswith("\\\\") else rf"\\?\{text}"
+
+
+def sqlite_uri(path: PurePath) -> str:
+    """Return an absolute path as a URI for SQLite, which takes a network drive's server only as part of the path."""
+    return re.sub(r"^file://(?!/)", "file:////", path.as_uri())
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from modedetect.exports import typed_formats
 from modedetect.exports.codebook import build_codebook
 from modedetect.exports.delimited import write_csv
 from modedetect.exports.time_formats import with_iso_times, with_local_times, with_utc_and_local_times
-from modedetect.files import atomic_write
+from modedetect.files import atomic_write, require_replaceable
 
 _ISO, _UTC = "ISO 8601, with the local offset", "UTC"
 FORMATS = {
@@ -69,24 +69,22 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: TableSpec) -> 
     """
     ending = checked_ending(path)
     prepare, time_unit = _time_format(ending, spec.name)
+    written = [path] if ending == ".xlsx" else [path, path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")]
+    for target in written:
+        require_replaceable(target)
     with atomic_write(path) as draft:
         prepared = map(prepare, pieces)
         first = next(prepared)
         book = build_codebook(spec.name, first.columns, spec.modes, time_unit).assign(**spec.provenance)
         if ending == ".dta":
             book["column"] = book["column"].map(typed_formats.stata_name)
-        try:
-            draft.touch()  # A folder that cannot be written fails here, in the same words for every format.
-            draft.unlink()
-            _write(chain([first], prepared), draft, ending, book, spec)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror or str(error), path) from error  # The draft's name means nothing.
-        if ending == ".xlsx":
-            return [path]
-        codebook_path = path.with_name(f"{path.stem}-{ending[1:]}-codebook.csv")
-        with atomic_write(codebook_path) as book_draft:
-            write_csv([book], book_draft)
-    return [path, codebook_path]
+        draft.touch()  # A folder that cannot be written fails here, in the same words for every format.
+        draft.unlink()
+        _write(chain([first], prepared), draft, ending, book, spec)
+    for codebook_path in written[1:]:
+        with atomic_write(codebook_path) as draft:
+            write_csv([book], draft)
+    return written
 
 
 def _write(pieces: Iterator[pd.DataFrame], path: Path, ending: str, book: pd.DataFrame, spec: TableSpec) -> None:

@@ -7,11 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from modedetect.files import extended_form
 from modedetect.store.folder import Folder
 
 _OWN_NAME = re.compile(r"tmp[a-z0-9_]{8}")
 """What `mkdtemp` names a folder. Anything else in the scratch folder is somebody else's."""
 _DOWNLOAD = "download"
+
+
+def unlimited(path: Path) -> Path:
+    """Return a folder's path in a form below which names may be of any length, as an upload's are."""
+    return Path(extended_form(path.absolute()))
 
 
 def make_folder(folder: Folder) -> Path:
@@ -52,7 +58,7 @@ def clear(folder: Folder) -> None:
     """Delete every temporary folder that modedetect made."""
     for path in _own_folders(folder):
         with suppress(FileNotFoundError):  # Its owner has just deleted it.
-            shutil.rmtree(path)
+            shutil.rmtree(unlimited(path))
 
 
 def _own_folders(folder: Folder) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from modedetect.errors import Refusal
+from modedetect.files import sqlite_uri
 
 ENDINGS = (".mbtiles", ".tif", ".tiff")
 _MEDIA_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"RIFF": "image/webp"}
@@ -63,7 +64,7 @@ def _statistics(image: Any, bands: tuple[int, ...]) -> list[Any]:
 @contextmanager
 def _mbtiles(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as db:
+        with closing(sqlite3.connect(f"{sqlite_uri(path.resolve())}?immutable=1", uri=True)) as db:
             yield db
     except sqlite3.Error as error:
         raise Refusal(f"{path.name} cannot be read as MBTiles ({error}).") from error

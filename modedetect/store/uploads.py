@@ -20,7 +20,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 def _upload_dir(folder: Folder, upload: str) -> Path:
-    return folder.scratch_dir / Path(upload).name
+    return scratch.unlimited(folder.scratch_dir) / Path(upload).name
 
 
 def _safe_path_parts(name: str) -> list[str]:
@@ -35,7 +35,7 @@ def _safe_path_parts(name: str) -> list[str]:
 
 def receive(folder: Folder, files: Files, note: str) -> str:
     """Store files with their folders, and return the upload's name."""
-    upload_dir = scratch.make_folder(folder)
+    upload_dir = _upload_dir(folder, scratch.make_folder(folder).name)
     try:
         write_note(folder, upload_dir.name, note)
         for name, content in files:

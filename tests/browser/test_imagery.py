@@ -1,4 +1,5 @@
 import io
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -121,3 +122,35 @@ def test_imagery_is_off_until_one_click_and_then_lies_in_the_right_place(routine
     photo.unlink()
     review.page.locator(".review iframe").evaluate("(frame) => { frame.contentWindow.map.setZoom(11) }")
     expect(review.map.get_by_text("No imagery: photo.tif is no longer where it was")).to_be_visible()
+
+
+PROVIDER_TILES = {
+    "esri": r"https://server\.arcgisonline\.com/ArcGIS/rest/services/World_Imagery/MapServer/tile/Z/Y/X",
+    "pdok": r"https://service\.pdok\.nl/hwh/luchtfotorgb/wmts/v1_0/Actueel_orthoHR/EPSG:3857/Z/X/Y\.jpeg",
+    "osm": r"https://tile\.openstreetmap\.org/Z/X/Y\.png",
+}
+
+
+def test_each_provider_is_asked_for_the_tiles_in_view_and_told_nothing_else(routine, serve, visit):
+    """The browser's requests are answered here, and none leaves the machine."""
+    review, asked = Review.open(visit, serve(routine)), []
+
+    def answer(route):
+        asked.append((route.request.url, route.request.headers))
+        route.fulfill(content_type="image/png", body=png(GREEN))
+
+    review.page.route(lambda url: url.startswith("https://"), answer)
+    for provider, address in PROVIDER_TILES.items():
+        change_settings(routine, Imagery, provider=provider)
+        review.page.reload()
+        review.drawn()
+        review.page.locator(".review iframe").evaluate(
+            "(frame) => { frame.contentWindow.map.setView([52.09, 5.12], 15, { animate: false }) }"
+        )
+        expect(review.map.locator(".leaflet-tile-loaded[src*='/15/']").first).to_be_attached()
+        pattern = re.sub("/([XYZ])", r"/(?P<\1>\\d+)", address)
+        found = [tile for url, _ in asked if (tile := re.fullmatch(pattern, url))]
+        tiles = [(int(tile["Z"]), int(tile["X"]), int(tile["Y"])) for tile in found]
+        assert (15, 16850, 10810) in tiles  # Utrecht's centre, by the formula of XYZ tiles.
+    told = " ".join(value for _, headers in asked for name, value in headers.items() if name in ("referer", "cookie"))
+    assert not re.search(r"P1|key=|review", told)

@@ -175,7 +175,10 @@ def test_a_mode_column_becomes_labels_once(empty_study, tmp_path):
 
 def test_each_stretch_has_its_device_and_the_fuller_of_two_leads(empty_study, tmp_path):
     paths = [write(tmp_path / "a.csv", walk("08:00", 120, step=60), device="phone")]
-    paths += [write(tmp_path / "b.csv", walk("08:00", 60)[60:], device="logger"), write(tmp_path / "c.csv", walk("12:00"))]
+    paths += [
+        write(tmp_path / "b.csv", walk("08:00", 60)[60:], device="logger"),
+        write(tmp_path / "c.csv", walk("12:00")),
+    ]
     import_traces(empty_study, paths, "A")
     assert list(devices(empty_study, "A").itertuples(index=False, name=None)) == [
         (at("08:00"), at("08:10"), "phone"),
