@@ -43,7 +43,8 @@ FILLED_SHARE = (0.15, 0.6)
 STATION_M = 400
 """Stations are long, and a receiver takes a while to find itself above ground."""
 STATION_ODDS, UNDERGROUND_ODDS, SAME_VEHICLE_ODDS = 8, 4, 4
-DOUBT = 0.12
+DOUBT = 0.2
+"""The share of probability that is spread evenly over the possible modes."""
 
 
 def predict_unseen(silences: pd.DataFrame, path: pd.DataFrame, inputs: MethodInputs) -> tuple[pd.DataFrame, Floats]:
