@@ -1,0 +1,1 @@
+"""Learning from one participant's labels, for their other detections. docs/methods.md explains it."""
