@@ -29,6 +29,8 @@ class MethodInfo:
     """Whether it is fitted to the study's labels."""
     has_starter: bool = False
     """Whether it learns, and has a pretrained model for use until then."""
+    personal: bool = False
+    """Whether a participant's labels change their other detections at once."""
     settings: tuple[type[Section], ...] = ()
     """The sections that it reads with `MethodInputs.setting`. Changing one makes its results stale."""
     own_modes: tuple[str, ...] = ()
@@ -76,6 +78,7 @@ METHODS = {
         "cut into legs and classified in one step, by a classifier on motion and nearness to public transport whose"
         " output was smoothed over time",
         has_starter=True,
+        personal=True,
     ),
 }
 DEFAULT = "context"

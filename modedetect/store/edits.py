@@ -124,3 +124,10 @@ def last_edits(folder: Folder) -> dict[int, int]:
     """Return the sequence number of each participant's last edit."""
     rows = folder.rows("SELECT participant, max(seq) FROM edits WHERE at <= :as_of GROUP BY participant")
     return {row[0]: row[1] for row in rows}
+
+
+def last_edit(folder: Folder, participant: int) -> int | None:
+    """Return the sequence number of one participant's last edit, or None if they have none."""
+    query = "SELECT max(seq) FROM edits WHERE participant = :participant AND at <= :as_of"
+    last: int | None = folder.rows(query, participant=participant)[0][0]
+    return last

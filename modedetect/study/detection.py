@@ -113,6 +113,7 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         keys, habits = visible_participants(study), read_settings_of_each(study, Habits)
         mode_ids = pd.DataFrame(read_settings(study, Modes).ids.items(), columns=["name", "id"])
         shared = Shared((load_model(study, chosen_model(study)), read_method_inputs(study)))
+        method = pd.DataFrame({"name": [chosen_model(study).method]})
         slices = {id: trace_slices(study.folder, keys[id]) for id in stale}
         plans = {id: _plan_update(study.folder, keys[id], stale[id], slices[id]) for id in stale}
         edges = _deployment_edges(study)
@@ -126,7 +127,7 @@ def refresh_detections(study: Study, only: Collection[str] | None = None, progre
         ):
             covered = pd.DataFrame(slices[id], columns=Slice._fields)[_SLICE_KEY]
             tables = {"rows": rows, "path": found.path, _METHOD_ROWS: found.rows, "slices": covered}
-            tables |= {"modes": mode_ids, "inputs": pd.DataFrame([stale[id]])}
+            tables |= {"modes": mode_ids, "method": method, "inputs": pd.DataFrame([stale[id]])}
             cached_tables.write(study.folder, DETECTIONS, keys[id], cache_key(stale[id]), tables)
     return len(stale)
 
