@@ -150,3 +150,5 @@ class StopFile:
     warnings: list[str] = field(default_factory=list)
     repeats: int = 0
     """A stop that several kinds serve has a row for each. These are the rows after its first."""
+    streets: pd.DataFrame | None = None
+    """The street map, where the file has one: see `formats.transit.streets`."""

@@ -33,6 +33,9 @@ def find_data_faults(db: sqlite3.Connection, root: Path, progress: Progress) -> 
     for name, digest, *tables in db.execute("SELECT name, digest, stops, lines, calls FROM stop_sources"):
         if hashlib.sha256(b"".join(tables)).hexdigest() != digest:
             yield f"The stops from {name} are damaged. Restore a backup."
+    cells = db.execute("SELECT name, c.digest, data FROM street_cells c JOIN stop_sources ON key = source")
+    for name in {name for name, digest, data in cells if hashlib.sha256(data).hexdigest() != digest}:
+        yield f"The streets from {name} are damaged. Restore a backup."
     yield from _fix_file_faults(db, root / FIXES_DIR, progress)
 
 

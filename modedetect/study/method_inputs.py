@@ -1,29 +1,30 @@
 """Reading what the methods need from a study: its modes, thresholds and stops."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from modedetect.methods import registry
 from modedetect.methods.interface import MethodInputs
 from modedetect.modes import Modes
 from modedetect.settings import Section
-from modedetect.store import stops
+from modedetect.store import stops, streets
 from modedetect.store.folder import Folder
 from modedetect.study.access import Study, require_valid_link
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings
 from modedetect.traces.limits import TraceLimits
 from modedetect.transit.network import Network
+from modedetect.transit.ways import Ways
 
 
 def read_network(study: Study) -> Network:
-    """Return the stops and lines of all the study's sources."""
+    """Return the stops, lines and ways of all the study's sources."""
     require_valid_link(study)
     return _cached_network(study.folder, stops.fingerprint(study.folder))
 
 
 @lru_cache(maxsize=2)
 def _cached_network(folder: Folder, stamp: str) -> Network:
-    return Network.of(stops.read(folder))
+    return Network.of(stops.read(folder), Ways(streets.list_cells(folder), partial(streets.read_cell, folder)))
 
 
 def read_method_inputs(study: Study, participant: str | None = None) -> MethodInputs:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from modedetect.arrays import Floats, Ints
 from modedetect.formats.contents import StopFile
 from modedetect.traces.geometry import distance_m, to_xyz
+from modedetect.transit.ways import Ways
 
 BUS_KINDS = ("bus",)
 RAIL_KINDS = ("tram", "subway", "train")
@@ -27,10 +28,11 @@ class Network:
     stops: pd.DataFrame
     lines: pd.DataFrame
     calls: pd.DataFrame
+    ways: Ways = field(default_factory=Ways)
     indexes: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, stop_files: Iterable[StopFile] = ()) -> "Network":
+    def of(cls, stop_files: Iterable[StopFile] = (), ways: Ways | None = None) -> "Network":
         """Several files added up, with their stops and lines numbered on."""
         stops, lines, calls = [], [], []
         stop_count = line_count = 0
@@ -40,10 +42,12 @@ class Network:
             calls.append(file.calls.assign(line=file.calls["line"] + line_count, stop=file.calls["stop"] + stop_count))
             stop_count += len(file.stops)
             line_count += 1 + max(np.max(table["line"].to_numpy(int), initial=-1) for table in (file.lines, file.calls))
-        return cls(_concatenate(stops, _STOPS), _concatenate(lines, _LINES), _concatenate(calls, _CALLS))
+        return cls(
+            _concatenate(stops, _STOPS), _concatenate(lines, _LINES), _concatenate(calls, _CALLS), ways or Ways()
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.stops, self.lines, self.calls)
+        return Network, (self.stops, self.lines, self.calls, self.ways)
 
     def has(self, kinds: Collection[str]) -> bool:
         """Whether there is a stop of any of these kinds."""

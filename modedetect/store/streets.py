@@ -1,0 +1,64 @@
+"""The street map, stored in cells beside the source of stops that it came with."""
+
+import hashlib
+import sqlite3
+from collections.abc import Collection
+from typing import NamedTuple
+
+import pandas as pd
+
+from modedetect.formats.transit.map_grid import square_of
+from modedetect.formats.transit.streets import MAJOR_KINDS, split_into_cells, street_table
+from modedetect.store.folder import Folder
+from modedetect.store.tables import from_bytes, to_bytes
+
+LIVE_SOURCE = "at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of)"
+"""Selects the rows of `stop_sources` that are in the study."""
+
+
+class CellRow(NamedTuple):
+    """The major kinds of one cell, or all its others, as they are stored."""
+
+    cell: int
+    major: bool
+    square: int
+    ways: int
+    digest: str
+    data: bytes
+
+
+def pack_cells(streets: pd.DataFrame, squares: Collection[int] | None) -> list[CellRow]:
+    """Return the rows that store a street map: all of it, or the cells in some squares."""
+    rows = []
+    for cell, table in split_into_cells(streets):
+        if squares is None or square_of(cell) in squares:
+            for major, part in table.groupby(table["kind"].isin(MAJOR_KINDS)):
+                data = to_bytes(part)
+                rows.append(
+                    CellRow(cell, bool(major), square_of(cell), len(part), hashlib.sha256(data).hexdigest(), data)
+                )
+    return rows
+
+
+def add_cells(db: sqlite3.Connection, source: int, rows: list[CellRow]) -> None:
+    db.executemany("INSERT INTO street_cells VALUES (?, ?, ?, ?, ?, ?, ?)", ((source, *row) for row in rows))
+
+
+def list_cells(folder: Folder) -> list[int]:
+    """Return the cells that hold something."""
+    query = f"SELECT DISTINCT cell FROM street_cells WHERE source IN (SELECT key FROM stop_sources WHERE {LIVE_SOURCE})"
+    return [row["cell"] for row in folder.rows(query)]
+
+
+def read_cell(
+    folder: Folder, cell: int, sources: Collection[int] | None = None, major_only: bool = False
+) -> pd.DataFrame:
+    """Return a cell's streets, from all sources or some. Of a way that several hold, the newest is taken."""
+    rows = folder.rows(
+        f"""SELECT source, data FROM street_cells WHERE cell = :cell AND major >= :major
+            AND source IN (SELECT key FROM stop_sources WHERE {LIVE_SOURCE}) ORDER BY source""",
+        cell=cell,
+        major=major_only,
+    )
+    tables = [from_bytes(data) for source, data in rows if sources is None or source in sources]
+    return pd.concat(tables or [street_table()]).drop_duplicates(["id", "kind"], keep="last")
