@@ -56,6 +56,13 @@ class Mode(BaseModel):
     def first_name(self) -> str:
         return self.id.partition("#")[0]
 
+    @property
+    def family(self) -> str:
+        """The mode of TOP_KMH that is most like this one: bike for an e-bike, and train for a tram."""
+        usual = [mode for mode in DEFAULT_MODES if mode.name in _usual_modes(_normalise(self.first_name))]
+        alike = (mode.name for mode in usual if mode.name in TOP_KMH and mode.group == self.group)
+        return next(alike, _FAMILY_OF_GROUP[self.group])
+
     def is_named(self, name: str) -> bool:
         return _normalise(name) == _normalise(self.name)
 
@@ -72,6 +79,10 @@ DEFAULT_MODES = (
     Mode(name="bus", group="motorised", colour="#E6B800"),
     Mode(name="train", group="motorised", colour="#CC79A7"),
 )
+
+TOP_KMH = {"walk": 10, "bike": 45, "car": 180, "bus": 130, "train": 380, OTHER: 1224}
+"""No leg by a mode of each family is faster than this on average. `other` may be a flight."""
+_FAMILY_OF_GROUP = {"walk": "walk", "bike": "bike", "motorised": "car"}
 
 SPARE_COLOURS = ("#7B52C7", "#8FB339", "#A6304F", "#44CFC0", "#F49AC2", "#6B4F1D")
 """For modes that a study adds."""
@@ -138,6 +149,12 @@ class Modes(Section):
     def groups(self) -> dict[str, str]:
         """The group of each mode. The rules may name a default mode that the study has removed."""
         return {mode.name: mode.group for mode in (*DEFAULT_MODES, *self.removed, *self.modes)}
+
+    @property
+    def top_speeds(self) -> dict[str, float]:
+        """The highest mean speed in m/s that a leg of each mode can have, `other` included."""
+        families = {mode.name: mode.family for mode in (*DEFAULT_MODES, *self.removed, *self.modes)} | {OTHER: OTHER}
+        return {name: TOP_KMH[family] / 3.6 for name, family in families.items()}
 
     @property
     def colours(self) -> dict[str, str]:

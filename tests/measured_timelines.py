@@ -9,7 +9,7 @@ from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.modes import OTHER, Modes
 from modedetect.timeline.edits import Edit, Entry, Mark
-from modedetect.timeline.overlay import overlay
+from modedetect.timeline.measuring import overlay_on_path
 from modedetect.traces.geometry import METRES_PER_DEGREE
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
@@ -54,6 +54,5 @@ def log_entry(kind, start, end, value=""):
 def measured_timeline(start, parts, entries=(), zone="UTC", hour=3, modes=None, waves=(), spacing_s=5, **counting):
     rows, modes = rows_from(at(start), parts), modes or Modes()
     rules = ResultSettings(modes, TraceLimits(), Counting(**counting), hour, (*modes.names, OTHER))
-    return MeasuredTimeline(
-        overlay(rows, entries, modes), build_path(trace_of(rows, spacing_s)), entries, waves, zone, rules
-    )
+    path = build_path(trace_of(rows, spacing_s))
+    return MeasuredTimeline(*overlay_on_path(rows, path, entries, modes), entries, waves, zone, rules)

@@ -15,7 +15,7 @@ export class Day {
     this.answers = edits.filter((edit) => edit.author === "participant" && !edit.undone && touches(edit, asked));
     const labels = marksOf(this.answers, "label");
     const open = asked.rows.filter((row) => !isStaying(row.mode) && isOpen(row, labels, asked.left_over_s));
-    const rows = overlay(asked.detections, edits);
+    const rows = overlay(asked.detections, edits, asked.top_speeds);
     /** The legs of this day and of those beside it. */
     this.legsNear = rows.filter(isLeg);
     /** Where the study's owner has decided otherwise than the participant answered. */

@@ -33,7 +33,7 @@ export class Day {
     this.edits = applyAction(this.edits, action, this.#setup.author);
     this.#readEdits();
     const clip = (row) => ({ ...row, start: Math.max(row.start, this.start), end: Math.min(row.end, this.end) });
-    const rows = overlay(this.detections, this.edits).filter((row) => overlap(row, this));
+    const rows = overlay(this.detections, this.edits, this.modes.topSpeeds).filter((row) => overlap(row, this));
     this.rows = rows.map((row) => (isLeg(row) ? row : clip(row)));
     const purposes = marksOf(this.edits, "purpose");
     this.trips = groupIntoTrips(this.rows.filter(isLeg), this.#setup.stayS).map(({ start, end }) => {

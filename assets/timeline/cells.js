@@ -23,10 +23,10 @@ export class Cells {
     this.cuts = this.edges.map(() => NO_CUT);
     this.cells = this.edges.slice(1).map(() => ({ label: null, detection: NO_DETECTION, rank: -1, deliberate: false }));
     const positions = new Map(this.edges.map((t, i) => [t, i]));
-    detections.forEach((row, position) => {
-      const detection = { ...row, position };
-      for (const cell of this.cells.slice(positions.get(row.start), positions.get(row.end))) cell.detection = detection;
-    });
+    this.detections = detections.map((row, position) => ({ ...row, position }));
+    for (const row of this.detections) {
+      for (const cell of this.cells.slice(positions.get(row.start), positions.get(row.end))) cell.detection = row;
+    }
 
     for (const mark of applied) {
       const [first, after, { rank }] = [positions.get(mark.start), positions.get(mark.end), mark.edit];

@@ -5,6 +5,11 @@ export const overlap = (a, b) => a.start < b.end && b.start < a.end;
 export const middle = ({ start, end }) => Math.floor((start + end) / 2);
 export const seconds = ({ start, end }) => end - start;
 
+/** Return how many seconds of an interval lie in some others, which do not overlap. */
+export function sharedSeconds({ start, end }, others) {
+  return others.reduce((sum, other) => sum + Math.max(Math.min(end, other.end) - Math.max(start, other.start), 0), 0);
+}
+
 /** Return the parts of an interval that none of some others cover. */
 export function subtract(interval, others) {
   const cut = (part, other) =>

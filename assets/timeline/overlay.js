@@ -3,11 +3,12 @@
 
 import { Cells, NO_CUT, NO_DETECTION } from "./cells.js";
 import { marksOf } from "./edits.js";
-import { contains } from "./intervals.js";
-import { isChecked, isReviewed } from "./rows.js";
+import { contains, subtract } from "./intervals.js";
+import { isChecked, isLeg, isReviewed } from "./rows.js";
+import { reviseInferences, seenAndTimed } from "./unseen.js";
 
-/** Return the rows that some edits make of the detections. Edits that are `undone` are left out. */
-export function overlay(detections, edits) {
+/** Return the rows that some edits make of the detections. Edits that are `undone` are left out. Speeds are by mode. */
+export function overlay(detections, edits, topSpeeds) {
   const inForce = edits.filter((edit) => !edit.undone);
   const carrying = marksOf(edits, "not_carried");
   const timeline = new Cells(
@@ -16,6 +17,7 @@ export function overlay(detections, edits) {
     carrying.flatMap(({ start, end }) => [start, end]),
   );
   const { cells, cuts, edges } = timeline;
+  reviseInferences(timeline, notCarriedSpans(edits), topSpeeds);
   cells.forEach((cell, i) => {
     if (isCarried(carrying, edges[i])) return;
     Object.assign(cell, { label: null, detection: NO_DETECTION });
@@ -24,7 +26,18 @@ export function overlay(detections, edits) {
   const rows = timeline
     .runs()
     .map(([a, b]) => ({ ...columns(cells[a]), start: edges[a], end: edges[b], cut: cuts[a] !== NO_CUT }));
+  const judge = seenAndTimed(detections);
+  for (const row of rows) {
+    const { seen, timed } = isLeg(row) ? judge(row) : { seen: true, timed: true };
+    Object.assign(row, { seen, time_known: timed || isChecked(row) });
+  }
   return mergeReviewed(rows);
+}
+
+/** Return the intervals in which the logger was not carried. */
+export function notCarriedSpans(edits) {
+  const marks = marksOf(edits, "not_carried");
+  return marks.flatMap((mark, i) => (mark.value === "no" ? [] : subtract(mark, marks.slice(i + 1))));
 }
 
 /** Return whether the logger was carried at a time, given the `not_carried` marks. */
@@ -55,7 +68,7 @@ function mergeReviewed(rows) {
   const merged = [];
   for (const row of rows) {
     const last = merged.at(-1);
-    if (last?.mode !== row.mode || !isReviewed(last) || !isReviewed(row) || row.cut) {
+    if (last?.mode !== row.mode || !isReviewed(last) || !isReviewed(row) || row.cut || last.seen !== row.seen) {
       merged.push(row);
       continue;
     }

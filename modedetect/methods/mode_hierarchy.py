@@ -10,9 +10,6 @@ from modedetect.modes import GROUPS, Modes
 
 STARTER_MODES = ("walk", "bike", "car", "bus", "train")
 """Its `car` is any private motor vehicle: speed alone rarely tells a car from a motorcycle."""
-TOP_KMH = {"walk": 10, "bike": 45, "car": 180, "bus": 130, "train": 380}
-"""No leg by a mode of each family is faster than this on average."""
-_OF_GROUP = {"walk": "walk", "bike": "bike", "motorised": "car"}
 _USUAL = Modes()
 LESS_COMMON_MOTOR = 0.55
 ADDED_MODE = 0.15
@@ -21,17 +18,13 @@ ADDED_MODE = 0.15
 
 def families(modes: Modes) -> Ints:
     """Return for each mode the index of the starter's mode that is most like it: bike for an e-bike."""
-    usual = [_USUAL.meaning(mode.first_name) for mode in modes.modes]
-    closest = [
-        name if name in STARTER_MODES and _USUAL.groups[name] == mode.group else _OF_GROUP[mode.group]
-        for name, mode in zip(usual, modes.modes, strict=True)
-    ]
-    return np.array([STARTER_MODES.index(name) for name in closest])
+    return np.array([STARTER_MODES.index(mode.family) for mode in modes.modes])
 
 
 def top_speeds(modes: Modes) -> Floats:
     """Return for each mode the highest mean speed that a leg can have, in m/s."""
-    return np.asarray(np.array([TOP_KMH[name] for name in STARTER_MODES])[families(modes)] / 3.6)
+    speeds = modes.top_speeds
+    return np.array([speeds[name] for name in modes.names])
 
 
 def hierarchy(modes: Modes) -> tuple[Ints, Ints, Ints]:

@@ -30,10 +30,10 @@ def infer_silences(
     """Return a method's detections with each silence settled. Nothing is inferred across one of the sorted `edges`.
 
     Added columns: `seen`, which is false for an unseen trip; `time_known`, which is false where such a trip could
-    have been made at another time of its silence; and `silence_start` and `silence_end`, for an unseen trip and
-    for the stay that is inferred beside it.
+    have been made at another time of its silence; `silence_start` and `silence_end`, for an unseen trip and
+    for the stay that is inferred beside it; and `silence_m`, the straight distance of an unseen trip.
     """
-    rows = rows.assign(seen=True, time_known=True, silence_start=np.nan, silence_end=np.nan)
+    rows = rows.assign(seen=True, time_known=True, silence_start=np.nan, silence_end=np.nan, silence_m=np.nan)
     silences = _describe(rows, path, edges) if len(rows) else pd.DataFrame()
     if silences.empty:
         return rows
@@ -45,7 +45,7 @@ def infer_silences(
     reason = np.where(unsupported["kind"] == Step.IN_PLACE, _NO_EVIDENCE, REASONS[GAP])
     gaps = unsupported[["start", "end"]].assign(mode=GAP, reason=pd.array(reason, "str"), **plain)
     stays = moved[["start", "end"]].assign(mode=STATIONARY, reason=REASONS[STATIONARY], **plain, **bounds)
-    trips = _unseen_trips(moved, path, model, inputs).assign(**bounds)
+    trips = _unseen_trips(moved, path, model, inputs).assign(**bounds, silence_m=moved["metres"].astype(float))
     return _paint(rows, pd.concat([gaps, stays[moved["supports_stay"]], trips]))
 
 

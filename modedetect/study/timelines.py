@@ -12,8 +12,7 @@ from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labels_from_sources
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay
-
-_NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
+from modedetect.timeline.silent_steps import NO_PATH
 
 
 def read_log(study: Study, participant: str) -> list[Entry]:
@@ -34,7 +33,7 @@ def read_detections(study: Study, participant: str) -> pd.DataFrame:
 
 def read_path(study: Study, participant: str) -> pd.DataFrame:
     """Return the thinned line of the whole trace (`t`, `lat`, `lon`, `step_m`), as of the last detection."""
-    return _read_detection_tables(study, participant, "path").get("path", _NO_PATH)
+    return _read_detection_tables(study, participant, "path").get("path", NO_PATH)
 
 
 def read_edits(study: Study, participant: str) -> list[Entry]:

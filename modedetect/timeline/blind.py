@@ -8,6 +8,7 @@ import pandas as pd
 from modedetect.modes import GAP, STATIONARY, Modes
 from modedetect.timeline.edits import Entry, in_force
 from modedetect.timeline.overlay import overlay
+from modedetect.timeline.unseen import SILENCE_COLUMNS
 from modedetect.traces.runs import runs
 
 UNLABELLED = "not labelled?"
@@ -17,9 +18,10 @@ UNLABELLED = "not labelled?"
 def hide_modes(detections: pd.DataFrame) -> pd.DataFrame:
     """Return the detections as whole trips without a mode. Boundaries within a trip would be a hint."""
     mode = detections["mode"].where(detections["mode"].isin([STATIONARY, GAP]), UNLABELLED).to_numpy(dtype=object)
-    first, after = runs(mode)
+    first, after = runs(mode, np.asarray(detections.get("silence_start", pd.Series(0, detections.index)).fillna(0)))
     start, end = detections["start"].to_numpy()[first], detections["end"].to_numpy()[after - 1]
-    return pd.DataFrame({"start": start, "end": end, "mode": mode[first], "confidence": np.nan})
+    silences = detections.filter(SILENCE_COLUMNS).iloc[first].reset_index(drop=True)
+    return pd.DataFrame({"start": start, "end": end, "mode": mode[first], "confidence": np.nan}).join(silences)
 
 
 def blind_timeline(detections: pd.DataFrame, log: Sequence[Entry], author: str, modes: Modes) -> pd.DataFrame:

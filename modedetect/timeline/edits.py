@@ -12,7 +12,7 @@ TRUTH = (*REVIEWED, "imported")
 RETIRE = "retire"
 """The action that ends another edit for good, because its import was removed or replaced."""
 
-Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "not_carried"]
+Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "not_carried", "accept"]
 EXTENSIONS: tuple[Kind, ...] = ("extend_start", "extend_end")
 """A moved boundary: the mark's seconds go to the row after it, or to the row before it. `shown` is that row's mode."""
 

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from modedetect.intervals import containing_span, spans_of
-from modedetect.modes import GAP, OTHER, UNSURE, Modes
+from modedetect.modes import GAP, NOT_TRAVEL, OTHER, UNSURE, Modes
 from modedetect.timeline.cells import NONE, Cells
 from modedetect.timeline.edits import DETECTED, REVIEWED, TRUTH, Entry
 from modedetect.timeline.other_marks import not_carried_spans
+from modedetect.timeline.unseen import revise_inferences, seen_and_timed
 
 NO_DETECTIONS = pd.DataFrame(
     {
@@ -28,11 +29,12 @@ def overlay(detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes) ->
     """Return the timeline that some edits in force make of the detections.
 
     The rows fill the time, in order and without overlap. Reviewed neighbours of one mode are one row unless someone
-    split them, and time in which the logger was not carried is a gap.
+    split them or only one was seen, and time in which the logger was not carried is a gap.
 
     Columns: `start`, `end`, `mode`, `source`, `confidence`; `detection` (the row of `detections` that shows, or -1);
-    `cut` (whether a person split the trace at `start`); and of a label its `wording`, `shown`, `author`, `role`,
-    `order`, `present`, `rank` and `at`.
+    `cut` (whether a person split the trace at `start`); `seen` (false for a leg that mostly has no route);
+    `time_known` (false for such a leg if neither its silence nor a person says when it was); and of a label its
+    `wording`, `shown`, `author`, `role`, `order`, `present`, `rank` and `at`.
     """
     return _merge_reviewed(unmerged_rows(detections, entries, modes))
 
@@ -41,6 +43,7 @@ def unmerged_rows(detections: pd.DataFrame, entries: Sequence[Entry], modes: Mod
     """Return the rows of `overlay` before neighbours are merged, so that each label keeps its own author and time."""
     not_carried = not_carried_spans(entries)
     cells = Cells(detections, entries, np.concatenate(not_carried))
+    revise_inferences(cells, detections, not_carried, modes)
     hidden = np.flatnonzero(containing_span(not_carried, cells.edges[:-1]) >= 0)
     cells.label[hidden] = cells.detection[hidden] = cells.cut[hidden] = NONE
     first, after = cells.runs()
@@ -64,6 +67,8 @@ def unmerged_rows(detections: pd.DataFrame, entries: Sequence[Entry], modes: Mod
         "role": of_label([e.role for e, _ in labels], ""),
         "order": of_label([e.edit.circumstances.order for e, _ in labels], ""),
     }
+    seen, timed = seen_and_timed(detections, cells.edges[first], cells.edges[after])
+    is_pause = np.isin(texts["mode"], NOT_TRAVEL)
     return pd.DataFrame(
         {
             "start": cells.edges[first],
@@ -72,6 +77,8 @@ def unmerged_rows(detections: pd.DataFrame, entries: Sequence[Entry], modes: Mod
             "confidence": np.where(np.isin(source, TRUTH), 1.0, confidence),
             "detection": detection.clip(min=NONE),
             "cut": cells.cut[first] != NONE,
+            "seen": seen | is_pause,
+            "time_known": timed | is_pause | np.isin(source, TRUTH),
             "present": of_label([e.edit.circumstances.present for e, _ in labels], False, bool),
             "rank": of_label([e.rank for e, _ in labels], NONE, int),
             "at": of_label([e.at for e, _ in labels], np.nan, float),
@@ -88,6 +95,7 @@ def _merge_reviewed(rows: pd.DataFrame) -> pd.DataFrame:
     mode, reviewed = rows["mode"].to_numpy(dtype=object), rows["source"].isin(REVIEWED).to_numpy()
     continues = np.zeros(len(rows), bool)
     continues[1:] = (mode[1:] == mode[:-1]) & reviewed[1:] & reviewed[:-1] & ~rows["cut"].to_numpy()[1:]
+    continues[1:] &= ~np.diff(rows["seen"].to_numpy())
     if not continues.any():
         return rows
     first, shown = np.flatnonzero(~continues), rows["shown"].to_numpy(dtype=object)

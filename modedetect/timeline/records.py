@@ -7,11 +7,12 @@ import pandas as pd
 
 from modedetect.modes import OTHER, Modes
 from modedetect.timeline.edits import Entry
+from modedetect.timeline.unseen import SILENCE_COLUMNS
 
 
 def mode_records(modes: Modes) -> dict[str, Any]:
-    """Return the names, IDs and colours of the modes, as Review's script knows them."""
-    return {"modes": modes.names, "modeIds": modes.ids, "colours": modes.colours}
+    """Return the names, IDs, colours and top speeds of the modes, as Review's script knows them."""
+    return {"modes": modes.names, "modeIds": modes.ids, "colours": modes.colours, "topSpeeds": modes.top_speeds}
 
 
 def with_mode_ids(records: Sequence[dict[Any, Any]], modes: Modes) -> list[dict[str, Any]]:
@@ -27,7 +28,7 @@ def with_mode_ids(records: Sequence[dict[Any, Any]], modes: Modes) -> list[dict[
 
 
 def detection_records(detections: pd.DataFrame) -> list[dict[Any, Any]]:
-    return list(detections[["start", "end", "mode", "confidence"]].to_dict("records"))
+    return list(detections.filter(["start", "end", "mode", "confidence", *SILENCE_COLUMNS]).to_dict("records"))
 
 
 def edit_record(entry: Entry, modes: Modes, start: int, end: int) -> dict[str, Any]:

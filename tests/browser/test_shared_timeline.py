@@ -16,14 +16,15 @@ from tests.study.reviewing.test_one_timeline import DATE, edit_at_random, export
 from tests.timeline.random_edits import Editing, random_detections
 
 COLUMNS = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "present", "rank", "cut"]
+COLUMNS += ["seen", "time_known"]
 STAY_S = 180
-REPLAY = """async ({ detections, edits, steps, stayS }) => {
+REPLAY = """async ({ detections, edits, steps, stayS, topSpeeds }) => {
   const { applyAction } = await import("/timeline/edits.js");
   const { overlay } = await import("/timeline/overlay.js");
   const { groupIntoTrips, isLeg } = await import("/timeline/rows.js");
   return steps.map(([author, action]) => {
     edits = applyAction(edits, action, author);
-    const rows = overlay(detections, edits);
+    const rows = overlay(detections, edits, topSpeeds);
     return { rows, trips: groupIntoTrips(rows.filter(isLeg), stayS).map(({ start, end }) => [start, end]) };
   });
 }"""
@@ -76,6 +77,7 @@ def test_the_scripts_make_the_same_rows_and_trips_of_random_actions_as_python(sc
             steps.append(editing.act_at_random(random))
             expected.append(described(editing.timeline))
         case = {"detections": detection_records(editing.detections), "edits": saved, "steps": steps, "stayS": STAY_S}
+        case["topSpeeds"] = Modes().top_speeds
         assert scripts.evaluate(REPLAY, as_json(case)) == expected, f"seed {seed}"
 
 

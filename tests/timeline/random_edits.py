@@ -16,7 +16,14 @@ def random_detections(random):
     for _ in range(random.randint(3, 9)):
         edges.append(edges[-1] + random.choice([8, 25, 60, 200, 400, 900]))
     modes = [random.choice(["walk", "bus", "car", "stationary", "gap"]) for _ in edges[1:]]
-    return pd.DataFrame({"start": edges[:-1], "end": edges[1:], "mode": modes, "confidence": random.random()})
+    rows = pd.DataFrame({"start": edges[:-1], "end": edges[1:], "mode": modes, "confidence": random.random()})
+    rows = rows.assign(silence_start=float("nan"), silence_end=float("nan"), silence_m=float("nan"), time_known=True)
+    for trip in range(1, len(rows) - 1, 3):
+        if modes[trip] in ("bus", "car"):
+            first, last = (row if modes[row] in ("stationary", "gap") else trip for row in (trip - 1, trip + 1))
+            rows.loc[first:last, ["silence_start", "silence_end"]] = edges[first], edges[last + 1]
+            rows.loc[trip, ["silence_m", "time_known"]] = random.choice([101, 2001]), first == last
+    return rows
 
 
 def span_of(row, mode=""):

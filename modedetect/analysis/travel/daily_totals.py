@@ -41,6 +41,7 @@ def _sum_by_window(timeline: MeasuredTimeline, windows: Spans) -> tuple[dict[str
         seconds[prefix] = timeline.seconds_in(chosen, *windows)
         metres[prefix] = np.bincount(window, pieces["distance_m"].to_numpy() * chosen[row], count).astype(float)
     metres["travel"] = np.bincount(window, pieces["distance_m"], count).astype(float)
+    metres["unseen"] = np.bincount(window, pieces["distance_m"] * timeline.is_unseen[row], count).astype(float)
     for name in LEG_SECONDS:
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
     seconds["travel"] = timeline.seconds_in(timeline.is_leg, *windows)
@@ -56,7 +57,8 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     seconds, metres = _sum_by_window(timeline, (start, end))
     seconds[INDOOR] = timeline.seconds_in(timeline.is_in([INDOOR]), start, end)
     seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
-    rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"]
+    uncertain_s = timeline.seconds_in(~timeline.is_timed, start, end)
+    rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"] - uncertain_s
     left_behind = seconds["not_carried"] > np.where(accounted_s > 0, rule.not_carried_h * 3600, 0)
     too_short = accounted_s < max(rule.valid_day_h * 3600, 1)
     status = np.select([left_behind, seconds[GAP] == end - start, too_short], [NOT_CARRIED, NO_DATA, TOO_SHORT], VALID)
@@ -68,6 +70,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
         columns |= {f"{name}_min": seconds[name] / 60 * known, f"{name}_km": metres[name] / 1000 * known}
     columns |= {f"{name}_min": seconds[name] / 60 * known for name in ("active", "halt", "travel")}
     columns["travel_km"] = metres["travel"] / 1000 * known
+    columns |= {"unseen_min": seconds["unseen"] / 60 * known, "unseen_km": metres["unseen"] / 1000 * known}
     columns["trips"] = known * np.bincount(containing_span((start, end), timeline.trip_spans[0]), minlength=len(start))
     for name in ("stay", INDOOR, UNSURE, GAP, "not_carried", "day", "checked", "reviewed"):
         columns[f"{name}_min"] = seconds[name] / 60
@@ -99,7 +102,7 @@ def minute_tables(timeline: MeasuredTimeline) -> Iterator[pd.DataFrame]:
         edges = np.concatenate([start[:0], *(np.arange(start[day], end[day], 60) for day in some)])
         seconds, metres = _sum_by_window(timeline, (edges, edges + 60))
         known = np.where(seconds[GAP] < 60, 1, np.nan)
-        of_travel = [*map(column_prefix, timeline.rules.travel_modes), "active", "halt"]
+        of_travel = [*map(column_prefix, timeline.rules.travel_modes), "active", "halt", "unseen"]
         yield pd.DataFrame(
             {
                 "start": edges,
@@ -111,7 +114,7 @@ def minute_tables(timeline: MeasuredTimeline) -> Iterator[pd.DataFrame]:
         )
 
 
-AMOUNTS = ["trips", "minutes", "km", *(f"{name}_min" for name in LEG_SECONDS)]
+AMOUNTS = ["trips", "minutes", "km", "unseen_km", *(f"{name}_min" for name in LEG_SECONDS)]
 
 
 def amount_table(timeline: MeasuredTimeline) -> pd.DataFrame:
@@ -124,6 +127,7 @@ def amount_table(timeline: MeasuredTimeline) -> pd.DataFrame:
         "purpose": pd.array(timeline.purposes[timeline.trip_of_row[row]], dtype=str),
         "minutes": pieces["seconds"] / 60,
         "km": pieces["distance_m"] / 1000,
+        "unseen_km": pieces["distance_m"] / 1000 * timeline.is_unseen[row],
         **{f"{name}_min": pieces[f"{name}_s"] / 60 for name in LEG_SECONDS},
     }
     of_trips = trips[["date", "purpose"]].assign(mode=trips["main_mode"], trips=1.0)

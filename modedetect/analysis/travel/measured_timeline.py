@@ -19,8 +19,9 @@ from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
+from modedetect.traces.silences import Step
 
-LEG_SECONDS = ("active", "halt", "checked", "reviewed")
+LEG_SECONDS = ("active", "halt", "checked", "reviewed", "unseen")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class MeasuredTimeline:
 
     rows: pd.DataFrame
     path: pd.DataFrame
+    """These two are as `timeline.measuring.overlay_on_path` gives them."""
     entries: Sequence[Entry]
     """The edits in force."""
     waves: Sequence[tuple[int, int, str]]
@@ -86,7 +88,23 @@ class MeasuredTimeline:
 
     @cached_property
     def is_active(self) -> Bools:
-        return self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
+        """Which rows give active minutes: those of an active mode, unless their time is uncertain."""
+        in_active_mode = self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
+        return in_active_mode & self.is_timed
+
+    @cached_property
+    def is_timed(self) -> Bools:
+        return np.asarray(self.rows["time_known"])
+
+    @cached_property
+    def is_traced(self) -> Bools:
+        """Which rows have a fix or a distance. A label over a logger that lay silent has neither."""
+        start, end = self.spans
+        return (self.unobserved_s(start, end) < end - start) | (travelled_m(self.path, start, end) > 0)
+
+    @cached_property
+    def is_unseen(self) -> Bools:
+        return np.asarray(self.is_leg & ~(self.rows["seen"].to_numpy() & self.is_traced))
 
     def seconds_in(self, chosen: Bools, start: Ints, end: Ints) -> Ints:
         """Return how many seconds of each interval lie in the chosen rows."""
@@ -111,13 +129,14 @@ class MeasuredTimeline:
             "halt_s": halt_s,
             "checked_s": (end - start) * self.is_checked[row],
             "reviewed_s": (end - start) * self.is_reviewed[row],
+            "unseen_s": (end - start) * self.is_unseen[row],
         }
 
     def unobserved_s(self, start: Ints, end: Ints) -> Ints:
         """Return the seconds of each interval that lie in a gap between fixes, or outside the trace."""
         t = np.concatenate([[-FOREVER], self.path["t"].to_numpy(float), [FOREVER]])
-        silent = np.flatnonzero(np.diff(t) > self.silence_s)
-        return overlap_s((np.ceil(t[silent]).astype(np.int64), np.ceil(t[silent + 1]).astype(np.int64)), start, end)
+        silent = np.flatnonzero((np.diff(t) > self.silence_s) | np.append(self.path["step"] >= Step.ELSEWHERE, True))
+        return overlap_s((np.floor(t[silent]).astype(np.int64), np.floor(t[silent + 1]).astype(np.int64)), start, end)
 
     @cached_property
     def trip_of_row(self) -> Ints:

@@ -20,17 +20,18 @@ def leg_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     rows = np.flatnonzero(timeline.is_leg)
     start, end, trip = timeline.spans[0][rows], timeline.spans[1][rows], timeline.trip_of_row[rows]
     measures, unobserved_s = timeline.measure_legs(rows, start, end), timeline.unobserved_s(start, end)
-    traced = (unobserved_s < end - start) | (measures["distance_m"] > 0)
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
             **{name: timeline.rows[name].array.take(rows) for name in ("mode", "source", "confidence")},
             "duration_s": end - start,
-            "distance_m": np.where(traced, measures["distance_m"], np.nan),
+            "distance_m": np.where(timeline.is_traced[rows], measures["distance_m"], np.nan),
             "active_s": measures["active_s"],
             "halt_s": measures["halt_s"],
             "unobserved_s": unobserved_s,
+            "seen": ~timeline.is_unseen[rows],
+            "time_known": timeline.is_timed[rows],
             "leg": np.arange(1, len(rows) + 1),
             "trip": trip + 1,
             "purpose": pd.array(timeline.purposes[trip], dtype=str),
@@ -45,13 +46,23 @@ def trip_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     trip, mode = parts["trip"].to_numpy() - 1, parts["mode"].to_numpy(dtype=object)
 
     def total(name: str) -> Floats:
-        return np.bincount(trip, parts[name].fillna(0), len(start)).astype(float)
+        return np.bincount(trip, parts[name].astype(float).fillna(0), len(start)).astype(float)
 
     chains: list[list[str]] = [[] for _ in start]
     for number, name in zip(trip, mode, strict=True):
         if chains[number][-1:] != [name]:
             chains[number].append(name)
     traced = np.bincount(trip, parts["distance_m"].notna(), len(start)) > 0
+    parts = parts.assign(
+        unseen_s=parts["duration_s"] * ~parts["seen"],
+        unseen_m=parts["distance_m"] * ~parts["seen"],
+        uncertain=~parts["time_known"],
+    )
+    # A leg that has no distance is weighed by its time.
+    measured = np.bincount(trip, parts["distance_m"].isna(), len(start)) == 0
+    unseen, whole = (
+        np.where(measured, total(m), total(s)) for m, s in (("unseen_m", "unseen_s"), ("distance_m", "duration_s"))
+    )
     return pd.DataFrame(
         {
             "start": start,
@@ -64,6 +75,10 @@ def trip_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             "distance_m": np.where(traced, total("distance_m"), np.nan),
             "active_s": total("active_s").astype(np.int64),
             "checked_s": timeline.seconds_in(timeline.is_leg & timeline.is_checked, start, end),
+            "seen": 2 * unseen <= whole,
+            "time_known": total("uncertain") == 0,
+            "unseen_s": total("unseen_s").astype(np.int64),
+            "unseen_m": np.where(traced, total("unseen_m"), np.nan),
             "trip": np.arange(1, len(start) + 1),
             "purpose": pd.array(timeline.purposes, dtype=str),
             **timeline.date_and_wave(start),

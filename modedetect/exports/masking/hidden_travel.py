@@ -19,7 +19,7 @@ from modedetect.exports.masking.circles import SAME_PLACE_M, HiddenAreas
 from modedetect.intervals import DAY_S, Spans, containing_span, partition, spans_of
 from modedetect.timeline.legs import travelled_m
 from modedetect.traces.geometry import to_xyz
-from modedetect.traces.runs import true_runs
+from modedetect.traces.runs import mask_ranges, true_runs
 
 DETOUR = 1.1
 """A way through streets is this much longer than the straight line."""
@@ -67,7 +67,11 @@ def _hidden_points(timeline: MeasuredTimeline, areas: HiddenAreas) -> Bools:
     t, lat, lon = (timeline.path[name].to_numpy(float) for name in ("t", "lat", "lon"))
     stays = stay_table(timeline)
     hidden_stays = spans_of(stays[areas.hides(stays["lat"].to_numpy(), stays["lon"].to_numpy())])
-    return areas.hides(lat, lon) | (containing_span(hidden_stays, t) >= 0)
+    hidden = areas.hides(lat, lon) | (containing_span(hidden_stays, t) >= 0)
+    # A point on the straight line across a silence points at both its ends.
+    first, after = true_runs(timeline.path["interpolated"].to_numpy())
+    at_hidden_end = hidden[first - 1] | hidden[after]
+    return hidden | mask_ranges(first[at_hidden_end], after[at_hidden_end], len(t))
 
 
 def _hidden_spans(timeline: MeasuredTimeline, points: Bools) -> Spans:

@@ -13,6 +13,7 @@ from modedetect.exports.masking.hidden_travel import COARSE_S, HiddenTravel, sub
 from modedetect.intervals import clip_to_windows, containing_span, spans_of
 from modedetect.timeline.edits import Entry
 from modedetect.traces.path import STILL_SPACING_S
+from modedetect.traces.silences import Step
 
 SHORT_PAUSE_S = 30
 """The substitute for a pause that is too short to be a stay."""
@@ -144,7 +145,8 @@ def _masked_path(
     breaks = hidden.spans[0][hidden.spans[0] >= t[0]] + 0.5
     added = np.concatenate([edges[metres > 0].ravel(), breaks, *_observed_times(timeline, hidden, moved)])
     blank = pd.DataFrame({"t": np.setdiff1d(added, t[shown])})
-    masked = pd.concat([path.loc[shown, ["t", "lat", "lon"]], blank]).sort_values("t", ignore_index=True)
+    kept = path[["t", "lat", "lon"]].assign(step=path["step"].where(np.roll(shown, 1), Step.RECORDED))[shown]
+    masked = pd.concat([kept, blank.assign(step=Step.RECORDED)]).sort_values("t", ignore_index=True)
     odometer = np.interp(masked["t"], t, shown_m) + np.interp(masked["t"], edges.ravel(), hidden_m)
     return masked.assign(step_m=np.diff(odometer, prepend=odometer[:1]))
 

@@ -95,6 +95,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         "start": start,
         "end": end,
         "stay_s": read_settings(study, TraceLimits).stay_s,
+        "top_speeds": {modes.ids.get(name, name): speed for name, speed in modes.top_speeds.items()},
         "left_over_s": REMAINDER_S,
         **{name: with_mode_ids(values, modes) for name, values in records.items()},
         "path": _path_rows(read_path(study, participant_id), start, end),

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-import pandas as pd
-
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.methods.registry import method_info
@@ -15,10 +13,10 @@ from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.days import Calendar
-from modedetect.timeline.overlay import NO_DETECTIONS, overlay
+from modedetect.timeline.measuring import overlay_on_path
+from modedetect.timeline.overlay import NO_DETECTIONS
+from modedetect.timeline.silent_steps import NO_PATH
 from modedetect.traces.limits import TraceLimits
-
-_NO_PATH = pd.DataFrame(columns=["t", "lat", "lon", "step_m"], dtype=float)
 
 
 def read_result_settings(study: Study) -> ResultSettings:
@@ -47,12 +45,11 @@ class TimelineLoader:
     def of(self, participant: str | None, detected: bool = True) -> MeasuredTimeline:
         """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
         entries = [] if participant is None else read_edits(self.study, participant)
-        found, path = NO_DETECTIONS, _NO_PATH
+        found, path = NO_DETECTIONS, NO_PATH
         if participant is not None and detected:
             found, path = read_detections(self.study, participant), read_path(self.study, participant)
         return MeasuredTimeline(
-            overlay(found, entries, self.rules.modes),
-            path,
+            *overlay_on_path(found, path, entries, self.rules.modes),
             entries,
             self._waves.get(participant or "", []),
             self._zones.get(participant or "", "UTC"),

@@ -34,7 +34,20 @@ MARGIN_S = 2 * DAY_S
 MAX_FIXES = 200_000
 """A day with more is shown with one fix a second."""
 STOPS_WITHIN_M = 150
-_SHOWN = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "rank", "present"]
+_SHOWN = [
+    "start",
+    "end",
+    "mode",
+    "source",
+    "confidence",
+    "wording",
+    "shown",
+    "author",
+    "rank",
+    "present",
+    "seen",
+    "time_known",
+]
 
 
 def local_date(study: Study, participant: str, at: float) -> dt.date:
