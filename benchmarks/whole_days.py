@@ -21,7 +21,7 @@ from modedetect.study.access import open_study
 from modedetect.study.detection import detect
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.timelines import read_detections
+from modedetect.study.timelines import read_model_detections
 
 
 def scored_time(folder, without):
@@ -36,7 +36,7 @@ def scored_time(folder, without):
     return pd.concat(
         align_with_labels(
             rows,
-            {"detected": read_detections(study, id)},
+            {"detected": read_model_detections(study, id)},
             read_trace(study, id, 0, 2**32)["t"].to_numpy(),
             LONGEST_STEP_S,
         )

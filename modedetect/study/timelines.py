@@ -1,18 +1,25 @@
 """Read a participant's edit log, detections and timeline. None of this waits for a job."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
+from modedetect.intervals import Spans
+from modedetect.methods.personal.learner import Learner
+from modedetect.methods.registry import method_info
 from modedetect.methods.renaming import rename_detections
 from modedetect.modes import Modes
 from modedetect.store import cached_tables, edits
 from modedetect.study.access import Study, require_participant
-from modedetect.study.caching import DETECTIONS
+from modedetect.study.caching import DETECTIONS, cache_key
 from modedetect.study.settings import read_settings
 from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labels_from_sources
-from modedetect.timeline.overlay import NO_DETECTIONS, overlay
+from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
 from modedetect.timeline.silent_steps import NO_PATH
+
+_LEARNT = "learnt detections"
 
 
 def read_log(study: Study, participant: str) -> list[Entry]:
@@ -24,11 +31,59 @@ def _read_detection_tables(study: Study, participant: str, *parts: str) -> dict[
     return cached_tables.read(study.folder, DETECTIONS, require_participant(study, participant), parts)[1]
 
 
-def read_detections(study: Study, participant: str) -> pd.DataFrame:
-    """Return the stored detections under today's names. They may be stale or missing until detection has run again."""
+def read_model_detections(study: Study, participant: str) -> pd.DataFrame:
+    """Return what the model alone detected, under today's names. It may be stale or missing until detection runs."""
     tables = _read_detection_tables(study, participant, "rows", "modes")
     ids = dict(tables["modes"].to_numpy()) if "modes" in tables else {}
     return rename_detections(tables.get("rows", NO_DETECTIONS), read_settings(study, Modes).current_names(ids))
+
+
+def read_detections(study: Study, participant: str) -> pd.DataFrame:
+    """Return the detections of the timeline: the model's, as the participant's labels change them.
+
+    Never score these against those labels. `learn_without` and `read_model_detections` are for that.
+    """
+    folder, key = study.folder, require_participant(study, participant)
+    last_edit = edits.last_edit(folder, key)
+    if last_edit is None or not learns_from_labels(study, participant):
+        return read_model_detections(study, participant)
+    detected = cached_tables.read(folder, DETECTIONS, key, ["method"])[0]
+    inputs = cache_key(detected, last_edit, read_settings(study, Modes))
+    if (found := cached_tables.read_current(folder, _LEARNT, {key: inputs}).get(key)) is None:
+        found = read_learner(study, participant, read_model_detections(study, participant)).detections()
+        cached_tables.write(folder, _LEARNT, key, inputs, {"table": found})
+    return found
+
+
+def learns_from_labels(study: Study, participant: str) -> bool:
+    """Return whether the participant's stored detections are those of a method that learns from their labels."""
+    tables = _read_detection_tables(study, participant, "method")
+    return bool(tables) and method_info(tables["method"]["name"].iloc[0]).personal
+
+
+def read_learner(
+    study: Study, participant: str, detections: pd.DataFrame, log: Sequence[Entry] | None = None
+) -> Learner:
+    """Return what learns from the participant's labels in force, or those of a `log`, for a model's `detections`.
+
+    The model is one of the method in use. If that method stays as published, the learner changes nothing.
+    """
+    if not learns_from_labels(study, participant):
+        log = []
+    return learner_of(study, participant, detections, read_log(study, participant) if log is None else log)
+
+
+def learner_of(study: Study, participant: str, detections: pd.DataFrame, log: Sequence[Entry]) -> Learner:
+    """Return what learns from a log, whichever method is in use. Bulk and blind labels do not teach."""
+    modes = read_settings(study, Modes)
+    labels = unmerged_rows(NO_DETECTIONS, in_force(log), modes)
+    labels = labels.loc[labels["source"].isin(TRUTH), ["start", "end", "mode", "at"]]
+    return Learner(detections, read_path(study, participant) if len(labels) else NO_PATH, labels, modes)
+
+
+def learn_without(study: Study, participant: str, detections: pd.DataFrame, days: Spans) -> pd.DataFrame:
+    """Return a model's `detections` as they would be if the participant had no labels on some sorted days."""
+    return read_learner(study, participant, detections).detections(days)
 
 
 def read_path(study: Study, participant: str) -> pd.DataFrame:

@@ -155,10 +155,10 @@ class Learner:
         return _Learnt(legs, probabilities, mode, lesson, np.where(lesson > Lesson.HABIT, self._start[teacher], 0))
 
     def _family_total(self, values: Floats) -> Floats:
-        return values @ self._in_family @ self._in_family.T
+        return np.asarray(values @ self._in_family @ self._in_family.T)
 
     def _within_family(self, values: Floats) -> Floats:
-        return values / self._family_total(values).clip(min=1e-300)
+        return np.asarray(values / self._family_total(values).clip(min=1e-300))
 
     def _table(self, blocks: list[_Learnt]) -> pd.DataFrame:
         table = self._detections

@@ -16,7 +16,7 @@ from modedetect.study.fixes import read_trace
 from modedetect.study.method_inputs import read_network
 from modedetect.study.participants import timezone_of
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_detections, read_path
+from modedetect.study.timelines import read_detections, read_model_detections, read_path
 from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.blind import hide_modes
 from modedetect.timeline.days import Calendar, date_at, day_window
@@ -66,7 +66,7 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
     since, until = start - MARGIN_S, end + MARGIN_S
     log = edits.read_between(study.folder, require_participant(study, participant), since, until)
     log = [e for e in log if e.edit.circumstances.blind == blind and (not blind or e.author == author)]
-    entries, detected = in_force(log, blind), read_detections(study, participant)
+    entries, detected = in_force(log, blind), (read_model_detections if blind else read_detections)(study, participant)
     near = _overlapping(detected, since, until)
     if blind:
         near = hide_modes(near)

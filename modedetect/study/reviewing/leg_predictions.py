@@ -18,7 +18,7 @@ from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.method_inputs import method_settings, read_method_inputs, read_network
 from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.reviewing.day_view import MARGIN_S
-from modedetect.study.timelines import read_detections
+from modedetect.study.timelines import read_detections, read_model_detections
 
 _CACHE_NAME = "method disagreements"
 
@@ -75,7 +75,7 @@ def _predict_with_each_method(
 def _count_disagreeing_methods(
     study: Study, participant: str, choices: list[ModelChoice], *_settings: object
 ) -> pd.DataFrame:
-    detected, inputs = read_detections(study, participant), read_method_inputs(study, participant)
+    detected, inputs = read_model_detections(study, participant), read_method_inputs(study, participant)
     legs = detected.loc[~detected["mode"].isin(NOT_TRAVEL), ["start", "end", "mode"]].assign(disagreeing=0)
     for group, trace in traces_in_pieces(study, participant, legs):
         for choice in choices[1:]:

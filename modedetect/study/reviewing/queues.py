@@ -13,7 +13,7 @@ from modedetect.study.participants import recorded_days, timezones
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.reviewing.leg_predictions import method_disagreements
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_detections, read_log, read_timeline
+from modedetect.study.timelines import read_log, read_model_detections, read_timeline
 from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, date_at
 from modedetect.timeline.edits import TRUTH
@@ -94,7 +94,7 @@ def _audit(study: Study) -> pd.DataFrame:
 
 def _blind_days(study: Study, participant: str, author: str) -> pd.DataFrame:
     rows = blind_timeline(
-        read_detections(study, participant), read_log(study, participant), author, read_settings(study, Modes)
+        read_model_detections(study, participant), read_log(study, participant), author, read_settings(study, Modes)
     )
     days = recorded_days(study, participant)
     return days.join(review_status(days, rows, spans_from([])))
