@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar
+from modedetect.progress import progress_part
 
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. For others, put an HTTPS proxy in front.")]
@@ -24,7 +25,13 @@ def demo(
 ) -> None:
     """Build the simulated study if it is not there, and open it."""
     from modedetect.study.demo import build_demo
+    from modedetect.study.scoring.retraining import run_evaluation
+    from modedetect.study.scoring.speed_patterns import analyse
 
+    is_new = not any(study.glob("*.sqlite"))
     with progress_bar() as progress:
-        build_demo(study, audit_share=0.25, progress=progress)
+        built = build_demo(study, audit_share=0.25, progress=progress_part(progress, 0, 0.4))
+        if is_new:  # So that Compare and Speed patterns open on their figures.
+            run_evaluation(built, progress_part(progress, 0.4, 0.8))
+            analyse(built, progress_part(progress, 0.8, 1))
     open_(study, port, host, no_browser)

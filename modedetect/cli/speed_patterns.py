@@ -42,7 +42,7 @@ def speed_patterns(
 
     target, metrics = load_study(study), validate_metrics(metric or paper.FIGURE_2_METRICS)
     with progress_bar() as progress:
-        patterns = replace(analyse(target, progress), merged=merged, both_sides=not development_side)
+        patterns = replace(analyse(target, progress, merged), both_sides=not development_side)
         durations = summaries.duration_table(patterns.sequences, patterns.by_duration(metrics, progress))
     modes = read_settings(target, Modes)
     typer.echo(_as_json(patterns, metrics, durations) if as_json else _as_text(patterns, metrics, durations, modes))

@@ -34,15 +34,16 @@ class Neighbours:
         self._sizes = np.zeros((classes.max() + 1, people.max() + 1))
         np.add.at(self._sizes, (classes, people), 1)
 
-    def predict(self, queries: Floats, voters: Bools, k: int) -> Ints:
+    def predict(self, queries: Floats, voters: Bools, k: int) -> NDArray[np.int8]:
         """Return the predicted class of each query (rows) in each split (columns), or -1 without training points.
 
         `voters[person, split]` says whose points are training data. Of classes with equal votes, the first wins.
         """
         voting = np.ascontiguousarray(voters[: self._sizes.shape[1]], dtype=np.int32)
         sizes = np.maximum(self._sizes @ voting, 1)
-        winners = np.empty((len(queries), voters.shape[1]), dtype=np.int64)
-        unsettled, width = np.arange(len(queries)), 4 * k
+        winners = np.empty((len(queries), voters.shape[1]), dtype=np.int8)
+        # The more splits there are, the further the unluckiest must look for its voters.
+        unsettled, width = np.arange(len(queries)), int(k * (2 + 1.8 * np.log(max(voters.shape[1], 1))))
         while len(unsettled):
             width = min(width, self._tree.n)
             again = []
@@ -59,13 +60,13 @@ class Neighbours:
 @compiled(error_model="numpy")
 def _vote(
     distances: Floats, places: Ints, first_ballot: Ints, ballots: Ints, voting: NDArray[np.int32], sizes: Floats, k: int
-) -> tuple[Ints, Bools]:
+) -> tuple[NDArray[np.int8], Bools]:
     """Count each query's neighbours, nearest first, until every split has k votes.
 
     Return the winning classes, and for each query whether enough neighbours were given.
     """
     classes, splits = sizes.shape
-    winners = np.full((len(places), splits), -1)
+    winners = np.full((len(places), splits), -1, dtype=np.int8)
     settled = np.zeros(len(places), dtype=np.bool_)
     votes = np.empty((classes, splits), dtype=np.int32)
     cast, short = np.empty(splits, dtype=np.int32), np.empty(splits, dtype=np.int32)
@@ -90,6 +91,8 @@ def _vote(
                     tally[split] += added
                     cast[split] += added
         for candidate in range(classes):
+            if not votes[candidate].any():
+                continue
             for split in range(splits):
                 weight = votes[candidate, split] / sizes[candidate, split]
                 winners[query, split] = candidate if weight > best[split] else winners[query, split]

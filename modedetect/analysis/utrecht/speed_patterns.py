@@ -12,17 +12,20 @@ from modedetect.progress import Progress, progress_part, silent
 from modedetect.traces.sequences import validate_metrics
 
 
-def variant_tables(sequences: pd.DataFrame, modes: Modes, k: int, progress: Progress) -> dict[str, pd.DataFrame]:
-    """Return the analysis's tables by name, for all modes and for the motorised ones merged."""
-    merged = validation.merge_motorised(sequences, modes.groups)
-    merged_order = [*(mode.name for mode in modes.modes if mode.group != validation.MOTORISED), validation.MOTORISED]
-    every = _tables(sequences, modes.names, k, progress_part(progress, 0, 0.5))
-    fewer = _tables(merged, merged_order, k, lambda share, text: progress(0.5 + share / 2, f"Motorised merged. {text}"))
-    return {
-        "sequences": sequences.assign(merged_mode=merged["mode"]),
-        **every,
-        **{f"merged {name}": table for name, table in fewer.items()},
-    }
+def variant_tables(
+    sequences: pd.DataFrame, modes: Modes, k: int, merged: bool, progress: Progress
+) -> dict[str, pd.DataFrame]:
+    """Return the analysis's tables by name: for all modes, or with the motorised ones `merged`."""
+    if not merged:
+        return _tables(sequences, modes.names, k, progress)
+    order = [*(mode.name for mode in modes.modes if mode.group != validation.MOTORISED), validation.MOTORISED]
+    fewer = validation.merge_motorised(sequences, modes.groups)
+    tables = _tables(fewer, order, k, lambda share, text: progress(share, f"Motorised merged. {text}"))
+    return {f"merged {name}": table for name, table in tables.items()}
+
+
+def has_variant(tables: Mapping[str, pd.DataFrame], merged: bool) -> bool:
+    return ("merged sweep" if merged else "sweep") in tables
 
 
 def _tables(sequences: pd.DataFrame, order: Sequence[str], k: int, progress: Progress) -> dict[str, pd.DataFrame]:

@@ -14,6 +14,7 @@ import pandas as pd
 from modedetect.analysis.scoring.agreement import kappa, observed_agreement
 from modedetect.arrays import Bools, Ints
 from modedetect.progress import Progress, silent
+from modedetect.traces.runs import runs
 from modedetect.traces.sequences import METRICS
 from modedetect.workers import thread_pool
 
@@ -114,10 +115,11 @@ def confusions(plan: Design, metrics: Sequence[str], k: int, from_band: int = 0,
         rows, among = np.flatnonzero((person == one) & (bands >= from_band)), np.flatnonzero(held_out)
         if not len(rows) or not len(among):
             continue
+        rows = rows[np.lexsort((points[rows, 0], classes[rows], bands[rows]))]
         predicted = neighbours.predict(points[rows], ~plan.held_out[:, among], k)
-        cells = ((np.arange(len(among)) * len(BANDS) + bands[rows, None]) * count + classes[rows, None]) * count
-        tally = np.bincount((cells + predicted)[predicted >= 0], minlength=len(among) * len(BANDS) * count**2)
-        counts[among] += tally.reshape(len(among), *counts.shape[1:])
+        for first, after in zip(*runs(bands[rows], classes[rows]), strict=True):
+            tally = [(predicted[first:after] == mode).sum(axis=0, dtype=np.int32) for mode in range(count)]
+            counts[among, bands[rows[first]], classes[rows[first]]] += np.transpose(tally)
     return counts
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from modedetect.analysis.utrecht import summaries
-from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns, variant_tables
+from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns, has_variant, variant_tables
+from modedetect.analysis.utrecht.validation import merge_motorised
 from modedetect.errors import Cancelled, Refusal
 from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
@@ -27,35 +28,49 @@ _NAME = "speed patterns"
 _EXAMPLES_OF_A_MODE = 5
 
 
-def analyse(study: Study, progress: Progress = silent) -> SpeedPatterns:
-    """Return the Utrecht analysis: from the cache, unless the labels or settings have changed."""
-    last, current = last_analysis(study)
-    if last is not None and current:
-        return last
+def analyse(study: Study, progress: Progress = silent, merged: bool | None = None) -> SpeedPatterns:
+    """Return the Utrecht analysis: from the cache, unless the labels or settings have changed.
+
+    If `merged` is given, only the variant with (or without) the motorised modes merged is computed, in half the time.
+    """
     inputs, people = _analysis_key(study), visible_participants(study)
+    tables, current = cache_get(study, _NAME, inputs)
+    wanted = (False, True) if merged is None else (merged,)
+    missing = [variant for variant in wanted if not (current and has_variant(tables, variant))]
+    if not current:
+        tables = _measure(study, progress_part(progress, 0, 0.2)) | {"inputs": pd.DataFrame({"inputs": [inputs]})}
     modes, k = read_settings(study, Modes), read_settings(study, DiscriminantChoice).neighbours
-    found = sequences(study, progress_part(progress, 0, 0.1), singles=True)
+    for number, variant in enumerate(missing):
+        part = progress_part(progress, 0.2 + 0.8 * number / len(missing), 0.2 + 0.8 * (number + 1) / len(missing))
+        tables |= variant_tables(tables["sequences"].drop(columns="merged_mode"), modes, k, variant, part)
+    if missing:
+        with data_lock(study, progress):
+            if not set(people.values()) <= set(visible_participants(study).values()):
+                raise Cancelled("A participant was withdrawn meanwhile. Run the analysis again.")
+            cache_put(study, _NAME, inputs, tables)
+    return SpeedPatterns(tables, merged=bool(merged))
+
+
+def _measure(study: Study, progress: Progress) -> dict[str, pd.DataFrame]:
+    """Return the tables that all variants share: the `sequences`, the labelled `time`, and example `profiles`."""
+    modes = read_settings(study, Modes)
+    found = sequences(study, progress_part(progress, 0, 0.5), singles=True)
     if found["mean_kmh"].count() == 0:
         raise Refusal(
             "There is no labelled travel with moving fixes to analyse. Confirm or correct some legs in Review,"
             " or import labels."
         )
-    labels = observed_labels(study, progress_part(progress, 0.1, 0.15))
+    labels = observed_labels(study, progress_part(progress, 0.5, 0.75))
     # People who share a recording count as one, or a sequence would be named by its own copy.
-    linked = participant_groups(study, progress_part(progress, 0.15, 0.2))
+    linked = participant_groups(study, progress_part(progress, 0.75, 1))
     representative = {number: id for id, number in linked.items()}
     found["participant"] = found["participant"].map(linked).map(representative)
-    tables = {
-        "inputs": pd.DataFrame({"inputs": [inputs]}),
+    measured = found.dropna(subset="mean_kmh")
+    return {
+        "sequences": measured.assign(merged_mode=merge_motorised(measured, modes.groups)["mode"]),
         "time": summaries.time_table(labels, found, modes.names),
         "profiles": _profiles(study, labels[labels["mode"].isin(modes.names)]),
-        **variant_tables(found.dropna(subset="mean_kmh"), modes, k, progress_part(progress, 0.2, 1)),
     }
-    with data_lock(study, progress):
-        if not set(people.values()) <= set(visible_participants(study).values()):
-            raise Cancelled("A participant was withdrawn meanwhile. Run the analysis again.")
-        cache_put(study, _NAME, inputs, tables)
-    return SpeedPatterns(tables)
 
 
 def run_analysis(study: Study, progress: Progress) -> None:
@@ -64,9 +79,10 @@ def run_analysis(study: Study, progress: Progress) -> None:
 
 
 def last_analysis(study: Study) -> tuple[SpeedPatterns | None, bool]:
-    """Return the cached analysis, and whether the labels and settings are still the same."""
+    """Return the cached analysis if it has every variant, and whether the labels and settings are still the same."""
     tables, current = cache_get(study, _NAME, _analysis_key(study))
-    return (SpeedPatterns(tables) if tables else None), current
+    whole = has_variant(tables, merged=False) and has_variant(tables, merged=True)
+    return (SpeedPatterns(tables), current) if whole else (None, False)
 
 
 def has_labels(study: Study) -> bool:

@@ -67,7 +67,7 @@ def test_only_a_change_of_label_ends_a_sequence_and_bulk_labels_give_none(empty_
     log_speeds(empty_study, "A", [15] * 100)
     label(empty_study, "A", (0, 20, "bike"), (20, 40, "bike"), (40, 60, "car"))
     act(empty_study, "A", [Action(id="cut", action="split", at=T0 + 20, spans=[Span(start=T0, end=T0 + 40)])])
-    label(empty_study, "A", (60, 100, "bus"), action="area")
+    label(empty_study, "A", (60, 100, "bus"), action="route")
     assert sequences(empty_study)[["mode", "duration_s"]].to_numpy().tolist() == [["bike", 40], ["car", 20]]
 
 
@@ -189,3 +189,13 @@ def test_exported_sequences_hold_the_metrics_worked_by_hand(empty_study, command
     (row,) = pd.read_csv(tmp_path / "out.csv", dtype={"participant": str}).to_dict("records")
     assert (row["participant"], row["start"], row["duration_s"]) == ("007", "2023-11-14T23:13:21+01:00", 4)
     assert [row["sd_kmh"], row["rcm"], row["deceleration"]] == pytest.approx([(20 / 3) ** 0.5, 8**0.5, -2], abs=1e-4)
+
+
+def test_one_variant_is_computed_alone_and_the_other_is_added_later(commuters):
+    alone = analyse(commuters, merged=True)
+    assert "motorised" in alone.modes
+    assert last_analysis(commuters) == (None, False)
+    whole = analyse(commuters)
+    assert last_analysis(commuters)[1]
+    assert "motorised" not in whole.modes
+    assert replace(whole, merged=True).ranking.equals(alone.ranking)
