@@ -1,21 +1,22 @@
-"""How often the corrected 95% interval holds the true value, in repeated audits of a tenth of the days.
+"""How near the corrected results come to the truth, and how often their 95% interval holds it, in repeated audits.
 
-    python benchmarks/audit_coverage.py STUDY [--audits N] [--method M] [--untrained]
+    python benchmarks/audit_coverage.py STUDY [--audits N] [--share S] [--method M] [--fits N]
 
 STUDY is a labelled study, such as GeoLife after `modedetect import` and `modedetect stops`. Its labels are the
-truth, so only labelled time counts, and every day with labelled travel is a valid day. Each audit draws its days,
-forgets all other labels, fits the method without each fold of participants, and detects everyone's days with the
-model that did not see them. `--untrained` keeps the starter model instead, which allows thousands of audits.
+truth, so only labelled time counts, and every day with labelled travel is a valid day. Each audit draws its days and
+forgets all other labels. With `--fits`, that many audits also fit the method to their days, without each fold of
+participants, and the other audits reuse those detections in turn. Without it, the starter model detects.
 """
 
 import argparse
-from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
 
 from modedetect.analysis.scoring import splits
 from modedetect.analysis.travel import daily_totals
+from modedetect.analysis.travel.audit_sample import even_order, sample_size
 from modedetect.analysis.travel.difference_estimator import correct_estimate
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES, Measures, day_weights
 from modedetect.intervals import clip_to_windows, containing_span, spans_of
@@ -27,17 +28,15 @@ from modedetect.study.access import open_study, visible_participants
 from modedetect.study.detection import detect
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring import cross_validation
-from modedetect.study.timelines import read_detections, read_true_labels
-from modedetect.timeline.overlay import NO_DETECTIONS, overlay
-
-SHARE = 0.1
+from modedetect.study.timelines import read_detections, read_path, read_true_labels
+from modedetect.timeline.overlay import NO_DETECTIONS
 
 
 class Trial:
     def __init__(self, path, method):
         self.study, self.method = open_study(path, create=False), method
         detect(self.study, method)
-        loader = TimelineLoader(self.study)
+        loader = self.loader = TimelineLoader(self.study)
         self.measures = Measures.of(loader.rules.travel_modes)
         self.people, self.labelled = {}, {}
         for id in visible_participants(self.study):
@@ -54,7 +53,7 @@ class Trial:
         tables = []
         for id, person in self.people.items():
             within = clip_to_windows(rows[id][NO_DETECTIONS.columns], self.labelled[id])
-            person = replace(person, rows=overlay(within, [], person.rules.modes))
+            person = self.loader.measure(id, within, read_path(self.study, id), [])
             tables.append(daily_totals.amount_table(person).assign(participant=id))
         return pd.concat(tables)
 
@@ -77,19 +76,25 @@ class Trial:
         found = {id: cross_validation.held_out_detections(self.study, id, models) for id in self.people}
         return self.measures.by_day(self.days, self.amounts(found))
 
-    def draw(self, seed):
-        return np.random.default_rng(seed).random(len(self.days)) < SHARE
 
-    def outcome(self, audited, detected):
-        true = self.measures.values(day_weights(self.days) @ self.true)
-        result = correct_estimate(self.measures, self.days.assign(audited=audited), detected, self.true)
-        return self.measures.names.assign(
-            true=true,
-            uncorrected_error=np.abs(result.detected - true),
-            corrected_error=np.abs(result.estimate - true),
-            margin=result.audit_margin,
-            covered=np.abs(result.estimate - true) <= result.audit_margin,
-        )
+def draw(days, share, seed):
+    random, person = np.random.default_rng(seed), pd.factorize(days["participant"])[0]
+    order = even_order(days["participant"], random.random(len(days)), random.random(len(days))[person])
+    return np.isin(np.arange(len(days)), order[: sample_size(share, len(days))])
+
+
+def outcome(measures, days, audited, detected, true_rows):
+    true, labelled = measures.values(day_weights(days) @ true_rows), np.where(audited[:, None], true_rows, detected)
+    result = correct_estimate(measures, days.assign(audited=audited, drawable=True), detected, labelled)
+    low, high = result.interval(result.audit_margin)
+    return measures.names.assign(
+        true=true,
+        detector_error=np.abs(result.detected - true),
+        uncorrected_error=np.abs(result.uncorrected - true),
+        corrected_error=np.abs(result.estimate - true),
+        margin=result.audit_margin,
+        covered=(low <= true) & (true <= high),
+    )
 
 
 def summary(outcomes):
@@ -106,14 +111,18 @@ def summary(outcomes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("study")
-    parser.add_argument("--audits", type=int, default=40)
+    parser.add_argument("--audits", type=int, default=500)
+    parser.add_argument("--share", type=float, default=0.1)
     parser.add_argument("--method", default=registry.DEFAULT)
-    parser.add_argument("--untrained", action="store_true")
+    parser.add_argument("--fits", type=int, default=0)
     options = parser.parse_args()
     trial = Trial(options.study, options.method)
-    starter = trial.untrained() if options.untrained else None
-    samples = map(trial.draw, range(options.audits))
-    outcomes = [trial.outcome(days, trial.trained_on(days) if starter is None else starter) for days in samples]
+    samples = [draw(trial.days, options.share, seed) for seed in range(options.audits)]
+    detections = [trial.trained_on(audited) for audited in samples[: options.fits]] or [trial.untrained()]
+    outcomes = [
+        outcome(trial.measures, trial.days, audited, detected, trial.true)
+        for audited, detected in zip(samples, cycle(detections))
+    ]
     print(f"{len(trial.people)} people, {len(trial.days)} days, {options.audits} audits. Errors are mean absolute.\n")
     print(summary(outcomes))
 

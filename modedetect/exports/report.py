@@ -21,7 +21,7 @@ from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.exports.report_text import REFERENCES, ReportContents, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices
-from modedetect.figures.results_tables import corrected_table, estimates_table, removed_days
+from modedetect.figures.results_tables import audit_finding, corrected_table, estimates_table, removed_days
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
 
@@ -38,7 +38,7 @@ def render_report(contents: ReportContents) -> str:
         "Methods": methods_paragraphs(contents),
         "Data and quality": [_data(contents), "Which days count:", removed_days(contents.chosen.removed)],
         "Results": list(_results(contents)),
-        "Corrected for the detector's errors": list(_corrected(contents)),
+        "The detector's errors": list(_corrected(contents)),
         "The model and its accuracy": list(_accuracy(contents)),
         "Settings": [_settings(contents)],
         "Versions": [_versions()],
@@ -114,6 +114,7 @@ def _corrected(contents: ReportContents) -> Iterator[Block]:
         yield f"The results above are not corrected. {contents.corrections}"
         return
     table = contents.corrections.table
+    yield audit_finding(table)
     yield charts.by_mode(table, list(SHARES.values()), contents.modes.colours)
     yield corrected_table(table, CORRECTED, charts.used_modes(table))
 

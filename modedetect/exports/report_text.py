@@ -120,8 +120,12 @@ def _statistics(contents: ReportContents) -> str:
     )
     if isinstance(contents.corrections, str):
         return f"{text} They do not allow for the detector's errors."
+    audited, imported = contents.corrections.table[["audited", "imported"]].iloc[0]
     return (
-        f"{text} The corrected figures use a difference estimator [3]: the mean error on "
-        f"{contents.corrections.table['audited'].iloc[0]:,} randomly drawn, fully labelled days was added to what was "
-        "detected on all days by models that were not fitted to those days. Their intervals are from linearisation."
+        f"{text} The detector's errors were measured on {audited:,} randomly drawn, fully labelled days"
+        + f" ({imported:,} of them with imported labels, which were taken to be true)" * bool(imported)
+        + ", spread evenly over participants, with models that were not fitted to those days. A difference estimator "
+        "[3], with the errors pooled over participants by regression, gave a correction. It was shrunk towards zero, "
+        "and applied only where it stood out from its sampling error. The intervals after the audit are those of the "
+        "full correction, by linearisation."
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from modedetect.analysis.travel.measures import ALL
+from modedetect.analysis.travel.measures import ACTIVE_DAY, ALL, SHARES
 
 
 def format_number(value: float, signed: bool = False) -> str:
@@ -49,16 +49,36 @@ def estimates_table(
 
 
 def corrected_table(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
-    """Return one group's corrected results beside the uncorrected detections."""
+    """Return one group's corrected results beside the uncorrected ones."""
     rows = _wanted(rows, measures, modes)
     return pd.DataFrame(
         {
             "Measure": rows["measure"],
             "Mode": rows["mode"],
             "Detector alone": rows["detected"].map(format_number),
-            "Corrected, for people like these": _cells(rows, "estimate"),
-            "Corrected, for just these days": _cells(rows, "estimate", "audit_low", "audit_high"),
+            "With the labels": rows["uncorrected"].map(format_number),
+            "After the audit (95% interval)": _cells(rows, "estimate"),
         }
+    )
+
+
+def audit_finding(table: pd.DataFrame) -> str:
+    """Return what the audit found, and so which figures to publish, given the table of corrected results."""
+    names = {
+        SHARES["trips"]: "trips",
+        SHARES["minutes"]: "time",
+        SHARES["km"]: "distance",
+        ACTIVE_DAY: "active minutes",
+    }
+    moved = set(table.loc[table["applied"] > 0, "measure"])
+    if not (corrected := [name for measure, name in names.items() if measure in moved]):
+        return (
+            "The audit shows no error that stands out from chance, so the figures stay as they are. "
+            "Publish them with the intervals below, which also allow for the detector's errors."
+        )
+    return (
+        f"The audit shows errors in {', '.join(corrected)}, and corrects them as far as they stand out from chance. "
+        "Publish the figures after the audit."
     )
 
 

@@ -1,5 +1,6 @@
 """The simulated study."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -53,6 +54,7 @@ def build_demo(
         store_stops(study, "Simulated bus lines and railway", town.stops)
         if audit_share:
             change_settings(study, Audit, share=audit_share)
+        unlabelled = {}
         for number in range(1, people + 1):
             progress(0.4 * number / people, "Simulating travellers")
             phone = None if spacing_s else _PHONES.get(number)
@@ -62,11 +64,16 @@ def build_demo(
             truth = traveller.truth.rename(columns={"mode": "wording"})
             until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * DAY_S
             labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
-            if audit_share:
-                sample = audit_days(study)
-                sample = sample[sample["in_sample"] & sample["participant"].eq(traveller.id) & sample["end"].gt(until)]
-                labels = pd.concat([labels, clip_to_windows(truth, sample.sort_values("start"))])
             save_edits(study, traveller.id, list(imported_edits(labels)))
+            unlabelled[traveller.id] = truth[truth["end"] > until].assign(start=truth["start"].clip(lower=until))
         refresh_detections(study, progress=progress_part(progress, 0.4, 1))
+        if audit_share:
+            _label_audit_sample(study, unlabelled)
         change_settings(study, About, set_up=True)
     return study
+
+
+def _label_audit_sample(study: Study, unlabelled: Mapping[str, pd.DataFrame]) -> None:
+    for participant, days in audit_days(study).query("in_sample").groupby("participant"):
+        labels = clip_to_windows(unlabelled[participant], days.sort_values("start"))
+        save_edits(study, participant, list(imported_edits(labels)))

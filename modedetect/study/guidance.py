@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS
+from modedetect.analysis.travel.audit_sample import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.stops import stop_sources
 from modedetect.study.models import model_history
@@ -27,14 +27,14 @@ class Step(NamedTuple):
 def _audit_text(days: pd.DataFrame) -> str:
     sample = days[days["in_sample"]]
     if days.empty:
-        return "Days drawn at random and reviewed in full correct the results for errors."
+        return "Review some random days in full, to measure the detector's errors."
     if sample.empty:
-        return "None of these days was drawn. Draw more in Results, to correct for errors."
+        return "No day counts yet, so none can be drawn. Results says why."
     reviewed, checked = int(sample["reviewed"].sum()), int(sample["checked"].sum())
     state = f"{reviewed:,} of {len(sample):,} are reviewed{_and_imported(checked - reviewed)}."
     if len(sample) < FEWEST_DAYS:
-        return f"{state} Correcting for errors takes {FEWEST_DAYS}: draw more in Results."
-    return f"{state} They correct the results for errors."
+        return f"{state} The study needs {FEWEST_DAYS} valid days before its errors can be measured."
+    return f"{state} They show how far the results can be trusted."
 
 
 def _and_imported(count: int) -> str:

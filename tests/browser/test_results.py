@@ -29,9 +29,8 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
     expect(page.frame_locator("iframe").locator("path.leaflet-interactive").first).to_be_attached()
 
     page.get_by_role("tab", name="Corrected for errors").click()
-    page.get_by_role("button", name="Enlarge the audit sample to 10 days").click()
     expect(page.get_by_text("Corrected with 10 audited days.")).to_be_visible()
-    expect(page.get_by_text("The audit leaves up to")).to_be_visible()
+    expect(page.get_by_text("The audit shows no error that stands out")).to_be_visible()
 
     page.get_by_role("tab", name="Days and people").click()
     (tmp_path / "arms.csv").write_text("id,arm\nS01,<b>a</b>\nS02,<b>a</b>\nS03,b\nS04,b\n", encoding="utf-8")

@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, CorrectedEstimate, correct_estimate
+from modedetect.analysis.travel.audit_sample import FEWEST_DAYS
+from modedetect.analysis.travel.difference_estimator import CorrectedEstimate, correct_estimate
 from modedetect.analysis.travel.measures import CHECKED, REVIEWED
 from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
 
@@ -17,11 +18,12 @@ _BOUNDS = ("low", "high", "audit_low", "audit_high")
 @dataclass(frozen=True)
 class CorrectedResults:
     table: pd.DataFrame
-    """`group`, `measure`, `mode`, what was `detected`, the `estimate` and its interval (`low`, `high`).
+    """`group`, `measure`, `mode`, the `estimate` and its interval (`low`, `high`).
 
-    That interval is for people like these. `audit_low` and `audit_high` are for just these people's days, and
-    `audit_margin` is half their distance before they are bounded. Then `people`, `days`, the days `audited`
-    and the `filters`.
+    `detected` is what the detector alone says, and `uncorrected` what it says with the labels laid over it. `applied`
+    is the share of the correction that the audit supports, from 0 to 1. The interval is for people like these.
+    `audit_low` and `audit_high` are for just these people's days, and `audit_margin` is the doubt that the audit
+    leaves. Then `people`, `days`, the days `audited`, those of them that rest on `imported` labels, and the `filters`.
     """
     differences: pd.DataFrame
     """The same with `reference` and `difference`, for each two groups."""
@@ -39,19 +41,20 @@ def correct_results(chosen: SelectedDays, detected: pd.DataFrame, audit: pd.Data
 
     `detected` holds amounts from models that were not fitted to the person. `audit` has each day that could be drawn.
     """
-    measures, days = chosen.measures, chosen.days.assign(audited=is_audited(chosen.days, audit))
-    # A day without fixes cannot be drawn, and all that is known of it comes from people already.
-    drawable = is_audited(days, audit.assign(audited=True))
-    predicted = np.where(drawable[:, None], measures.by_day(days, detected), chosen.rows)
-    found, sizes, too_few, tables, differences = {}, {}, {}, [], []
+    drawable = is_audited(chosen.days, audit.assign(audited=True))
+    measures, days = chosen.measures, chosen.days.assign(audited=is_audited(chosen.days, audit), drawable=drawable)
+    predicted, found = measures.by_day(days, detected), dict[str, CorrectedEstimate]()
+    sizes, too_few, tables, differences = {}, {}, [], []
     for group in (EVERYONE, *chosen.groups):
         own = days.loc[chosen.only(group).days.index]
         if own["audited"].sum() < FEWEST_DAYS:
             too_few[group] = int(own["audited"].sum())
             continue
-        found[group] = correct_estimate(measures, own, predicted[own.index], chosen.rows[own.index])
+        applied = found[EVERYONE].applied if found else None
+        found[group] = correct_estimate(measures, own, predicted[own.index], chosen.rows[own.index], applied)
         sizes[group] = own["participant"].nunique()
         table = _table(chosen, found[group], sizes[group])
+        table.insert(len(table.columns) - 1, "imported", int((own["audited"] & ~own["reviewed"]).sum()))
         bounds = {name: measures.bounded(table[name].to_numpy()) for name in _BOUNDS}
         tables.append(table.assign(**bounds, group=group))
     for reference, group in combinations([name for name in found if name != EVERYONE], 2):
@@ -63,15 +66,17 @@ def correct_results(chosen: SelectedDays, detected: pd.DataFrame, audit: pd.Data
 
 
 def _table(chosen: SelectedDays, result: CorrectedEstimate, people: int) -> pd.DataFrame:
-    estimate, margin, audit_margin = result.estimate, result.margin(people), result.audit_margin
+    (low, high), (audit_low, audit_high) = result.interval(result.margin(people)), result.interval(result.audit_margin)
     return chosen.measures.names.assign(
         detected=result.detected,
-        estimate=estimate,
-        low=estimate - margin,
-        high=estimate + margin,
-        audit_low=estimate - audit_margin,
-        audit_high=estimate + audit_margin,
-        audit_margin=audit_margin,
+        uncorrected=result.uncorrected,
+        applied=np.where(chosen.measures.numerator > 0, result.applied[:, None], 0).max(axis=0),
+        estimate=result.estimate,
+        low=low,
+        high=high,
+        audit_low=audit_low,
+        audit_high=audit_high,
+        audit_margin=result.audit_margin,
         people=people,
         days=result.days,
         audited=result.audited,

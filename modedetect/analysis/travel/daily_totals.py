@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from modedetect.analysis.travel.counting import NO_DATA, NOT_CARRIED, TOO_SHORT, VALID
+from modedetect.analysis.travel.counting import NO_DATA, VALID
 from modedetect.analysis.travel.measured_timeline import LEG_SECONDS, MeasuredTimeline
 from modedetect.analysis.travel.timeline_tables import trip_table
+from modedetect.analysis.travel.valid_days import day_validity
 from modedetect.arrays import Floats, Ints
 from modedetect.intervals import Spans, clip_to_windows, containing_span, overlap_s, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING, UNSURE
@@ -57,12 +58,8 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     seconds, metres = _sum_by_window(timeline, (start, end))
     seconds[INDOOR] = timeline.seconds_in(timeline.is_in([INDOOR]), start, end)
     seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
-    uncertain_s = timeline.seconds_in(~timeline.is_timed, start, end)
-    rule, accounted_s = timeline.rules.counting, seconds["travel"] + seconds["stay"] - uncertain_s
-    left_behind = seconds["not_carried"] > np.where(accounted_s > 0, rule.not_carried_h * 3600, 0)
-    too_short = accounted_s < max(rule.valid_day_h * 3600, 1)
-    status = np.select([left_behind, seconds[GAP] == end - start, too_short], [NOT_CARRIED, NO_DATA, TOO_SHORT], VALID)
-    valid, wave = status == VALID, pd.factorize(timeline.days["wave"])[0]
+    status, counted = day_validity(timeline.days, timeline.rows, timeline.not_carried, timeline.rules.counting)
+    valid = status == VALID
     known: Floats = np.where(valid | (seconds["travel"] > 0), 1, np.nan)
 
     columns: dict[str, Floats] = {}
@@ -81,7 +78,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             **columns,
             "status": pd.array(status, dtype=str),
             "valid": valid,
-            "counted": valid & (np.bincount(wave, valid)[wave] >= rule.valid_days),
+            "counted": counted,
             "checked": review["checked"],
             "reviewed": review["reviewed"],
             "weekday": pd.to_datetime(timeline.days["date"], format="%Y-%m-%d").dt.day_of_week.astype(np.int64) + 1,

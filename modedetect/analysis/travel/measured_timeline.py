@@ -9,10 +9,10 @@ import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.halts import SHORTEST_S, find_halts
+from modedetect.analysis.travel.valid_days import Waves, calendar_days
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import FOREVER, Spans, overlap_s, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
-from modedetect.timeline.days import days_touching
 from modedetect.timeline.edits import REVIEWED, TRUTH, Entry, marks_of
 from modedetect.timeline.legs import travelled_m, trip_numbers
 from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
@@ -45,8 +45,7 @@ class MeasuredTimeline:
     """These two are as `timeline.measuring.overlay_on_path` gives them."""
     entries: Sequence[Entry]
     """The edits in force."""
-    waves: Sequence[tuple[int, int, str]]
-    """The start, end and name of each wave."""
+    waves: Waves
     zone: str
     rules: ResultSettings
 
@@ -160,15 +159,7 @@ class MeasuredTimeline:
     @cached_property
     def days(self) -> pd.DataFrame:
         """`date`, `start`, `end` and `wave` of every day from the first to the last."""
-        whole = [(self.spans[0][0], self.spans[1][-1] - 1)] if len(self.rows) else []
-        days = days_touching(whole, self.zone, self.rules.day_start_hour)
-        start, end = spans_of(days)
-        wave, most = np.full(len(days), "", object), np.zeros(len(days), np.int64)
-        for since, until, name in self.waves:
-            shared = np.minimum(end, until) - np.maximum(start, since)
-            wave[shared > most], most = name, np.maximum(shared, most)
-        days["wave"] = pd.array(wave, dtype=str)
-        return days
+        return calendar_days(self.rows, self.zone, self.rules.day_start_hour, self.waves)
 
     def date_and_wave(self, t: Ints) -> dict[str, pd.api.extensions.ExtensionArray]:
         """Return the `date` and `wave` of times within the timeline."""

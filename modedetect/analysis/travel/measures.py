@@ -74,6 +74,22 @@ class Measures:
         whole = [np.bincount(day, amounts[name], len(days)) for name in _WHOLE[:-1]]
         return np.column_stack([*by_mode, *whole, np.ones(len(days))])
 
+    @property
+    def same_kind(self) -> Floats:
+        """A matrix that gives each amount the sum of its kind, such as the minutes of all modes."""
+        kinds = np.array([*np.repeat(_BY_MODE, len(self.modes)), *_WHOLE])
+        return np.asarray(kinds[:, None] == kinds, float)
+
+    def minutes_by_mode(self, rows: Floats) -> Floats:
+        """Return the columns of rows of amounts that hold each mode's minutes."""
+        first = _BY_MODE.index("minutes") * len(self.modes)
+        return rows[..., first : first + len(self.modes)]
+
+    def share_unchecked(self, row: Floats) -> float:
+        """Return the share of a row's travel time that nobody has checked."""
+        minutes, checked = self.minutes_by_mode(row).sum(), row[_WHOLE.index("checked_min") - len(_WHOLE)]
+        return float(np.clip(1 - checked / minutes, 0, 1)) if minutes > 0 else 1.0
+
     def values(self, rows: Floats) -> Floats:
         """Return the measures of one row of amounts, or of each of several. They are missing where the divisor is 0."""
         denominator = rows @ self.denominator

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from modedetect.analysis.travel import daily_totals
+from modedetect.analysis.travel.audit_sample import FEWEST_DAYS
 from modedetect.analysis.travel.corrected_tables import CorrectedResults, correct_results, is_audited
-from modedetect.analysis.travel.difference_estimator import FEWEST_DAYS, audited_in_order
 from modedetect.analysis.travel.selection import SelectedDays, Selection, TravelTables, select_days
 from modedetect.errors import Refusal
 from modedetect.progress import Progress, progress_part, silent
@@ -26,9 +26,8 @@ from modedetect.study.scoring.cross_validation import (
     held_out_detections,
     uses_tuned_thresholds,
 )
-from modedetect.study.timelines import read_detections
+from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.study.training import training_key
-from modedetect.timeline.overlay import overlay
 
 _NAME = "amounts by unseen models"
 
@@ -39,12 +38,9 @@ class HeldOutAmounts(NamedTuple):
     """Whether the models were fitted to the latest labels. Older ones give valid but wider intervals."""
 
 
-def audit_status(study: Study, all_travel: TravelTables) -> pd.DataFrame:
+def audit_status(study: Study) -> pd.DataFrame:
     """Return the recorded days that count, with `in_sample`, `checked`, `reviewed` and `audited` (usable here)."""
-    counted = all_travel.days.loc[all_travel.days["counted"], ["participant", "date", "checked", "reviewed"]]
-    days = audit_days(study)[["participant", "date", "draw", "in_sample"]].astype({"date": str}).merge(counted)
-    usable = days["checked"] & days["in_sample"]
-    return days.assign(audited=audited_in_order(days["draw"].to_numpy(), usable.to_numpy()))
+    return audit_days(study).query("counted").astype({"date": str})
 
 
 def select_correctable_days(all_travel: TravelTables, selection: Selection) -> SelectedDays:
@@ -57,7 +53,7 @@ def corrected_results(
 ) -> CorrectedResults:
     """Estimate what the results would be if every day were reviewed, with intervals."""
     all_travel = load_travel(study, progress_part(progress, 0, 0.2))
-    days, sample = select_correctable_days(all_travel, selection or Selection()), audit_status(study, all_travel)
+    days, sample = select_correctable_days(all_travel, selection or Selection()), audit_status(study)
     if (count := is_audited(days.days, sample).sum()) < FEWEST_DAYS:
         raise Refusal(
             f"A correction needs {FEWEST_DAYS} fully reviewed days of the audit sample, and there are {count}."
@@ -114,7 +110,7 @@ def detect_held_out(study: Study, progress: Progress = silent) -> None:
 
 def _amounts(shared: Shared[tuple[TimelineLoader, FoldModels | None]], participant: str) -> pd.DataFrame:
     loader, unseen = shared.value
-    study, timeline = loader.study, loader.of(participant)
+    study = loader.study
     found = read_detections(study, participant) if unseen is None else held_out_detections(study, participant, unseen)
-    carrying = [entry for entry in timeline.entries if entry.edit.action == "not_carried"]
-    return daily_totals.amount_table(replace(timeline, rows=overlay(found, carrying, timeline.rules.modes)))
+    carrying = [entry for entry in read_edits(study, participant) if entry.edit.action == "not_carried"]
+    return daily_totals.amount_table(loader.measure(participant, found, read_path(study, participant), carrying))

@@ -1,18 +1,21 @@
 """Loading participants' measured timelines from their stored detections and paths. No fixes are read."""
 
-from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
 
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
 from modedetect.methods.registry import method_info
 from modedetect.modes import OTHER, Modes
-from modedetect.store.deployments import read_deployments
 from modedetect.study.access import Study
 from modedetect.study.models import chosen_model
+from modedetect.study.overview import waves_of_each
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.days import Calendar
+from modedetect.timeline.edits import Entry
 from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.overlay import NO_DETECTIONS
 from modedetect.timeline.silent_steps import NO_PATH
@@ -37,10 +40,7 @@ class TimelineLoader:
 
     def __init__(self, study: Study) -> None:
         self.study, self.rules, self._zones = study, read_result_settings(study), timezones(study)
-        self._waves = defaultdict(list)
-        for one in read_deployments(study.folder):
-            if one.wave:
-                self._waves[one.participant].append((one.start, one.end, one.wave))
+        self._waves = waves_of_each(study)
 
     def of(self, participant: str | None, detected: bool = True) -> MeasuredTimeline:
         """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
@@ -48,6 +48,12 @@ class TimelineLoader:
         found, path = NO_DETECTIONS, NO_PATH
         if participant is not None and detected:
             found, path = read_detections(self.study, participant), read_path(self.study, participant)
+        return self.measure(participant, found, path, entries)
+
+    def measure(
+        self, participant: str | None, found: pd.DataFrame, path: pd.DataFrame, entries: Sequence[Entry]
+    ) -> MeasuredTimeline:
+        """Return the timeline that some detections and edits give on a participant's path."""
         return MeasuredTimeline(
             *overlay_on_path(found, path, entries, self.rules.modes),
             entries,

@@ -37,7 +37,8 @@ def review_queue(study: Study, order: str, participant: str | None = None, mode:
         items = items[items["participant"] == participant]
     if mode is not None and order in (Order.DAY_BY_DAY, Order.AUDIT):
         legs = _legs(study, only)
-        items = items.merge(legs.loc[legs["mode"] == mode, ["participant", "date"]].drop_duplicates())
+        with_mode = legs.loc[legs["mode"] == mode, ["participant", "date"]].drop_duplicates()
+        items = items.astype({"date": str}).merge(with_mode.astype(str))
     elif mode is not None and order != Order.BLIND:  # There, it would give the detection away.
         items = items[(items["mode"] == mode) | (items["other_mode"] == mode)]
     return items.astype({"done": bool}).reset_index(drop=True)

@@ -1,13 +1,15 @@
 """The days of the audit sample whose labels can be scored as a random sample."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
 from modedetect.arrays import Bools
 from modedetect.intervals import clip_to_windows, overlap_s, spans_of
 from modedetect.progress import Progress
-from modedetect.study.access import Study, require_participant
-from modedetect.study.audit import Audit, draw_days
+from modedetect.study.access import Study
+from modedetect.study.audit import audit_days
 from modedetect.study.caching import compute_cached
 from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.participants import recorded_days
@@ -25,11 +27,12 @@ def on_audited_days(study: Study, legs: pd.DataFrame, progress: Progress) -> Boo
 
     Travel is here the time outside stays and gaps, and not a model's legs, so no model chooses what it is scored on.
     """
+    sample = audit_days(study).query("in_sample").sort_values("date")
     days = compute_cached(
         study,
         "audited days",
         _audited_days,
-        read_settings(study, Audit),
+        {id: list(dates) for id, dates in sample.groupby("participant")["date"]},
         depends="labels",
         progress=progress,
         reads_fixes=True,
@@ -40,9 +43,9 @@ def on_audited_days(study: Study, legs: pd.DataFrame, progress: Progress) -> Boo
     return np.asarray(legs.index.isin(within["index"]))
 
 
-def _audited_days(study: Study, participant: str, audit: Audit) -> pd.DataFrame:
+def _audited_days(study: Study, participant: str, sample: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     days, labels = recorded_days(study, participant), spans_of(read_true_labels(study, participant))
-    drawn = draw_days(audit, require_participant(study, participant), days["date"]) < audit.share
+    drawn = days["date"].isin(sample.get(participant, []))
     days = days.loc[drawn & (overlap_s(labels, *spans_of(days)) > 0), ["start", "end"]]
     audited = [days[:0]]
     for group, trace in traces_in_pieces(study, participant, days):

@@ -11,12 +11,13 @@ import pandas as pd
 
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.splits import Folds
+from modedetect.analysis.travel.counting import Counting
 from modedetect.methods import registry
 from modedetect.methods.predictions import FEWEST_LEGS
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.audit import Audit
+from modedetect.study.audit import Audit, undetected_participants
 from modedetect.study.caching import cache_get, cache_put, study_key
 from modedetect.study.method_inputs import method_settings
 from modedetect.study.scoring.audited_days import on_audited_days
@@ -108,7 +109,8 @@ def _only_methods(comparison: Comparison, methods: Sequence[str]) -> Comparison:
 def _comparison_key(study: Study) -> str:
     require_owner(study)
     settings = [method_settings(study, name) for name in registry.METHODS]
-    return study_key(study, "labels", settings, read_settings(study, Audit), is_tuned(study))
+    audit = read_settings(study, Audit), read_settings(study, Counting), undetected_participants(study)
+    return study_key(study, "labels", settings, audit, is_tuned(study))
 
 
 def _as_tables(comparison: Comparison) -> dict[str, pd.DataFrame]:

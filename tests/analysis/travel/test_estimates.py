@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from modedetect.analysis.travel.audit_sample import audited_in_order, even_order
 from modedetect.analysis.travel.corrected_tables import correct_results
 from modedetect.analysis.travel.counting import Counting
-from modedetect.analysis.travel.difference_estimator import audited_in_order, correct_estimate, extra_days_needed
+from modedetect.analysis.travel.difference_estimator import correct_estimate, extra_days_needed
 from modedetect.analysis.travel.estimates import estimate_measures, trips_by_hour, trips_by_length
 from modedetect.analysis.travel.flows import aggregate_flows
 from modedetect.analysis.travel.measures import ACTIVE_DAY, ACTIVE_WEEK, CHECKED, REACHING, SHARES
@@ -179,31 +180,54 @@ def test_trips_there_and_back_are_one_flow():
     assert found[["mode", "trips"]].to_numpy().tolist() == [["bus", 2], ["bike", 1]]
 
 
-def misdetected(seed=0):
-    """40 people over 10 days. The detector calls a third of all walking, on average, bus."""
+def misdetected(seed=0, wrong=1 / 3):
+    """40 people over 10 days. The detector calls a share of all walking, on average, bus."""
     random = np.random.default_rng(seed)
     true = [day(f"P{p}", n, random.gamma(2, 15), bus=random.gamma(2, 15)) for p in range(40) for n in range(1, 11)]
-    lost = [row["walk"] * (random.random() < 1 / 3) for row in true]
+    lost = [row["walk"] * (random.random() < wrong) for row in true]
     seen = [row | {"walk": row["walk"] - x, "bus": row["bus"] + x} for row, x in zip(true, lost, strict=True)]
     arms = {"arm": {f"P{p}": "ab"[p % 2] for p in range(40)}}
     share = 100 * sum(row["walk"] for row in true) / sum(row["walk"] + row["bus"] for row in true)
     return travel_of(true, arms), travel_of(seen).amounts, share
 
 
-def test_audits_of_a_tenth_of_the_days_remove_the_detectors_bias_and_cover_the_truth():
-    travel, seen, share = misdetected()
-    chosen = select_days(travel, Selection())
-    detected, place = chosen.measures.by_day(chosen.days, seen), list(chosen.measures.names["measure"]).index(TIME)
-    samples = np.random.default_rng(1).random((200, 400)) < 0.1
-    found = [
-        correct_estimate(chosen.measures, chosen.days.assign(audited=one), detected, chosen.rows) for one in samples
-    ]
-    errors = np.array([one.estimate[place] - share for one in found])
-    margins = np.array([one.audit_margin[place] for one in found])
-    assert found[0].detected[place] < share - 12
-    assert abs(errors.mean()) < 1
-    assert (np.abs(errors) <= margins).mean() >= 0.92
-    assert margins.mean() < 2.6 * errors.std()
+def audits(wrong, days, labelled_elsewhere=0.0, count=100):
+    """Return the share of walking by repeated audits, less the true share: uncorrected, corrected, low and high."""
+    travel, seen, share = misdetected(wrong=wrong)
+    chosen, random, found = select_days(travel, Selection()), np.random.default_rng(1), []
+    measures, true = chosen.measures, chosen.measures.by_day(chosen.days, travel.amounts.eval("checked_min = minutes"))
+    detected, place = measures.by_day(chosen.days, seen), list(measures.names["measure"]).index(TIME)
+    for _ in range(count):
+        drawn = even_order(chosen.days["participant"], random.random(400), random.random(40).repeat(10))[:days]
+        audited = np.isin(np.arange(400), drawn)
+        labelled = np.where((audited | (random.random(400) < labelled_elsewhere))[:, None], true, detected)
+        one = correct_estimate(measures, chosen.days.assign(audited=audited, drawable=True), detected, labelled)
+        found.append([values[place] for values in (one.uncorrected, one.estimate, *one.interval(one.audit_margin))])
+    return np.array(found).T - share
+
+
+@pytest.mark.parametrize("labelled_elsewhere", [0, 0.5])
+def test_an_audit_removes_most_of_a_large_bias_and_its_interval_holds_the_truth(labelled_elsewhere):
+    uncorrected, corrected, low, high = audits(1 / 2, 80, labelled_elsewhere)
+    assert np.abs(corrected).mean() < np.abs(uncorrected).mean() / 3
+    assert ((low < 0) & (high > 0)).mean() >= 0.92
+    assert (high - low).mean() < 7 * corrected.std()
+
+
+def test_a_small_audit_leaves_a_good_detectors_figures_alone():
+    uncorrected, corrected, low, high = audits(0.02, 12)
+    assert (corrected == uncorrected).mean() > 0.95
+    assert ((low < 0) & (high > 0)).all()
+
+
+def test_where_every_day_has_labels_there_is_nothing_to_correct():
+    assert np.abs(audits(1 / 2, 12, labelled_elsewhere=1, count=3)).max() < 1e-6
+
+
+def test_the_draw_takes_a_day_of_everyone_before_a_second_of_anyone():
+    people, random = pd.Series(list("A" * 50 + "B" * 3 + "C")), np.random.default_rng(0)
+    order = people[even_order(people, random.random(54), people.map({"A": 0.9, "B": 0.1, "C": 0.5}).to_numpy())]
+    assert "".join(order[:9]) == "BCABABAAA"
 
 
 def test_an_audit_of_every_day_gives_the_truth_and_leaves_only_the_doubt_about_people():
@@ -232,7 +256,7 @@ def test_a_group_with_few_audited_days_is_not_corrected():
 
 def test_days_reviewed_out_of_turn_do_not_enter_the_audit():
     reviewed = np.isin(np.arange(40), [*range(5), *range(6, 15), 25, 31])
-    assert list(np.flatnonzero(audited_in_order(np.arange(40) / 400, reviewed))) == [*range(5), *range(6, 15)]
+    assert list(np.flatnonzero(audited_in_order(reviewed))) == [*range(5), *range(6, 15)]
 
 
 def test_halving_the_margin_takes_about_four_times_the_days_unless_the_study_runs_out():

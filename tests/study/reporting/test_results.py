@@ -159,8 +159,7 @@ def test_study_results_and_exports_agree_on_what_is_reviewed_and_a_diary_is_not(
     def audit_step():
         return next(step for step in study_steps(study, audit_days(study)) if step.title == "Audit random days")
 
-    change_settings(study, Audit, share=0.01)
-    assert (audit_days(study)["in_sample"].sum(), audit_step().done) == (0, False)
+    assert not audit_step().done
     days = review_progress(study)
     assert days["checked"].any()
     assert (days["reviewed"].sum(), days["reviewed_s"].sum(), results(study).of(REVIEWED)["estimate"]) == (0, 0, 0)

@@ -77,7 +77,7 @@ def test_raters_get_the_same_blind_days_and_each_their_own_progress(routine):
     label_day(lan, participant, int(date[-2:]), blind=True)
     theirs = review_queue(lan, "blind")
     assert theirs[["participant", "date"]].equals(sample[["participant", "date"]])
-    assert (len(sample), theirs["done"].sum(), review_queue(routine, "blind")["done"].sum()) == (5, 1, 0)
+    assert (len(sample), theirs["done"].sum(), review_queue(routine, "blind")["done"].sum()) == (8, 1, 0)
 
 
 @pytest.mark.parametrize("order", Order)
