@@ -7,6 +7,7 @@ import { AnswerStore } from "./answers.js";
 import { BackButton } from "./back-button.js";
 import { Clock } from "./clock.js";
 import { Frame } from "./frame.js";
+import { rideName } from "./lines.js";
 import { showMenu } from "./menu.js";
 import { metres } from "./path.js";
 import { showNothingYet, showSummary } from "./summary.js";
@@ -184,7 +185,7 @@ export class App {
 
   /** As in "08:12 to 08:41, 6.2 km, bus". */
   describe({ start, end, parts }) {
-    const modes = parts.map((part) => this.modeName(part.mode)).join(this.text("then"));
+    const modes = parts.map((part) => rideName(this, part)).join(this.text("then"));
     const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.asked.path, parts);
     return [this.interval({ start, end }), far >= 5 && this.translations.distance(far), modes]
       .filter(Boolean)

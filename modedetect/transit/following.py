@@ -46,10 +46,7 @@ class _Index:
 
 def match_transit(network: Network, kinds: Collection[str], lat: Floats, lon: Floats, along: Floats) -> TransitMatch:
     """Match points to the stops and lines of these kinds. `along` is the distance so far; it leaps between outings."""
-    key = ("lines", frozenset(kinds))
-    if key not in network.indexes:
-        network.indexes[key] = _build_index(network, kinds)
-    index: _Index = network.indexes[key]
+    index = network.index("following", kinds, lambda: _build_index(network, kinds))
     first, after = index.area.around(lat, lon)
     served = after > first
     followed, line = _follow(*index.lines.around(lat, lon), index.lines.items, along, index.line_count)
@@ -66,16 +63,25 @@ def match_transit(network: Network, kinds: Collection[str], lat: Floats, lon: Fl
     return TransitMatch(served, served & (index.line_count > 0), followed, stop_m, call_m)
 
 
+def index_lines(network: Network, kinds: Collection[str]) -> Grid:
+    """Return the grid of the lines of these kinds, whose items are the lines' numbers."""
+
+    def build() -> Grid:
+        lines = network.lines.loc[network.lines["kind"].isin(kinds), ["lat", "lon", "line"]]
+        return Grid.of(*_densify(*(lines[name].to_numpy() for name in lines)), LINE_CELL_M)
+
+    return network.index("line grid", kinds, build)
+
+
 def _build_index(network: Network, kinds: Collection[str]) -> _Index:
-    lines = network.lines[network.lines["kind"].isin(kinds)]
-    line = lines["line"].to_numpy(np.int64)
+    lines = index_lines(network, kinds)
     stops = network.stops[network.stops["kind"].isin(kinds)]
     calls = stops[["lat", "lon"]].join(network.calls.drop_duplicates().set_index("stop")["line"]).fillna({"line": -2})
     lat, lon = (calls[name].to_numpy(float, copy=True) for name in ("lat", "lon"))
     return _Index(
         Grid.of(lat, lon, np.zeros(len(lat), np.int64), AREA_CELL_M),
-        Grid.of(*_densify(lines["lat"].to_numpy(float), lines["lon"].to_numpy(float), line), LINE_CELL_M),
-        int(line.max(initial=-1)) + 1,
+        lines,
+        int(lines.items.max(initial=-1)) + 1,
         Grid.of(lat, lon, np.arange(len(lat)), 2 * STOP_REACH_M),
         lat,
         lon,

@@ -1,8 +1,8 @@
 """A study's stops and lines, and distances to them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,8 @@ from modedetect.arrays import Floats, Ints
 from modedetect.formats.contents import StopFile
 from modedetect.traces.geometry import distance_m, to_xyz
 from modedetect.transit.ways import Ways
+
+T = TypeVar("T")
 
 BUS_KINDS = ("bus",)
 RAIL_KINDS = ("tram", "subway", "train")
@@ -49,6 +51,13 @@ class Network:
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, (self.stops, self.lines, self.calls, self.ways)
 
+    def index(self, name: str, kinds: Collection[str] | None, build: Callable[[], T]) -> T:
+        """Return the index of this name for some kinds, or for all. It is built on first use."""
+        key = (name, None if kinds is None else frozenset(kinds))
+        if key not in self.indexes:
+            self.indexes[key] = build()
+        return cast(T, self.indexes[key])
+
     def has(self, kinds: Collection[str]) -> bool:
         """Whether there is a stop of any of these kinds."""
         return bool(self.stops["kind"].isin(kinds).any())
@@ -57,7 +66,7 @@ class Network:
         """Metres to the nearest stop of these kinds, and its row; else inf and -1."""
         lat, lon = np.atleast_1d(np.asarray(lat, float)), np.atleast_1d(np.asarray(lon, float))
         distance, stop = np.full(len(lat), np.inf), np.full(len(lat), -1)
-        rows, tree = self._tree(kinds)
+        rows, tree = self.index("stops", kinds, lambda: self._build_tree(kinds))
         if len(rows):
             known = np.isfinite(lat + lon)
             stop[known] = rows[tree.query(to_xyz(lat[known], lon[known]))[1]]
@@ -74,13 +83,10 @@ class Network:
         stops = to_xyz(self.stops["lat"], self.stops["lon"])
         return self.stops[np.isfinite(_kd_tree(points).query(stops, distance_upper_bound=within_m)[0])]
 
-    def _tree(self, kinds: Collection[str] | None) -> Any:
-        key = ("stops", None if kinds is None else frozenset(kinds))
-        if key not in self.indexes:
-            rows = np.arange(len(self.stops)) if kinds is None else np.flatnonzero(self.stops["kind"].isin(kinds))
-            stops = self.stops.iloc[rows]
-            self.indexes[key] = rows, _kd_tree(to_xyz(stops["lat"], stops["lon"])) if len(rows) else None
-        return self.indexes[key]
+    def _build_tree(self, kinds: Collection[str] | None) -> Any:
+        rows = np.arange(len(self.stops)) if kinds is None else np.flatnonzero(self.stops["kind"].isin(kinds))
+        stops = self.stops.iloc[rows]
+        return rows, _kd_tree(to_xyz(stops["lat"], stops["lon"])) if len(rows) else None
 
 
 def _kd_tree(points: Floats) -> Any:

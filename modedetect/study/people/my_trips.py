@@ -12,11 +12,13 @@ from modedetect.study.access import Study, require_valid_link
 from modedetect.study.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.edits import outbox_name
 from modedetect.study.jobs import active_jobs, start_job
+from modedetect.study.lines import LineFinder
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.edits import Entry
+from modedetect.timeline.overlay import overlay
 from modedetect.timeline.records import detection_records, records_for_participant, with_mode_ids
 from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
 from modedetect.traces.limits import TraceLimits
@@ -71,7 +73,7 @@ def my_overview(study: Study) -> dict[str, Any]:
 
 
 def my_day(study: Study, date: str) -> dict[str, Any]:
-    """Return a day's questions (`rows`) and path, and the detections and edits from which the page builds its trips.
+    """Return a day's questions (`rows`), path and `lines`, and the detections and edits that make its trips.
 
     Modes are given by ID, so that a rename does not affect a page that stays open, or its unsent answers.
     """
@@ -85,10 +87,13 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
     end = int(asked["end"][asked["day"] <= number].to_numpy().max(initial=days["end"][number]))
     since, until = start - DAY_S, end + DAY_S
     detections, modes = read_detections(study, participant_id), read_settings(study, Modes)
+    near = detections[(detections["start"] < until) & (detections["end"] > since)]
+    rows, path = overlay(near, entries, modes), read_path(study, participant_id)
     records = {
         "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
-        "detections": detection_records(detections[(detections["start"] < until) & (detections["end"] > since)]),
+        "detections": detection_records(near),
         "edits": records_for_participant(entries, modes, since, until),
+        "lines": LineFinder(study).list_named(rows[(rows["start"] < end) & (rows["end"] > start)], path, entries),
     }
     return {
         "date": date,
@@ -98,7 +103,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         "top_speeds": {modes.ids.get(name, name): speed for name, speed in modes.top_speeds.items()},
         "left_over_s": REMAINDER_S,
         **{name: with_mode_ids(values, modes) for name, values in records.items()},
-        "path": _path_rows(read_path(study, participant_id), start, end),
+        "path": _path_rows(path, start, end),
     }
 
 

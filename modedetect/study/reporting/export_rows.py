@@ -16,7 +16,9 @@ from modedetect.modes import GAP
 from modedetect.progress import Progress, progress_part
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
+from modedetect.study.lines import LineFinder
 from modedetect.study.participants import recorded_days
+from modedetect.study.reporting.line_columns import add_line_columns
 from modedetect.study.reporting.masking import Mask, Masker
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.timeline.edits import DETECTED
@@ -105,11 +107,16 @@ def _row_source(study: Study, options: TableOptions, progress: Progress) -> _Row
     match options.what:
         case "fixes":
             return lambda id, timeline, mask: _fixes(study, id, timeline, mask)
+        case "legs":
+            finder = LineFinder(study)
+            return lambda id, timeline, mask: iter(
+                [add_line_columns(leg_table(timeline), finder, id or "", timeline, mask)]
+            )
         case "minutes":
             return lambda id, timeline, mask: minute_tables(timeline)
         case "sequences":
             return _sequence_source(study, options, progress)
-    whole = {"legs": leg_table, "trips": trip_table, "stays": stay_table, "days": day_table, "labels": _labels}
+    whole = {"trips": trip_table, "stays": stay_table, "days": day_table, "labels": _labels}
     return lambda id, timeline, mask: iter([whole[options.what](timeline)])
 
 
