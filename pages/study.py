@@ -7,6 +7,7 @@ from modedetect.study.participants import participants
 from modedetect.study.settings import About, read_settings
 from modedetect.views.answers import show_answers
 from modedetect.views.jobs import ensure_detected
+from modedetect.views.outlook import show_outlook
 from modedetect.views.shell import current_study, page_path
 from modedetect.views.study import participant_table, set_up_form, show_disagreements, show_steps, show_totals
 from modedetect.views.text import escape_markdown
@@ -28,6 +29,7 @@ ensure_detected(study)
 days = audit_days(study)
 if len(days):
     show_totals(days)
+outlook = st.container()
 if is_owner:
     show_steps(study, days)
 elif len(days):
@@ -40,3 +42,6 @@ if len(days):
     st.subheader("Participants")
     participant_table(days)
 show_answers(study)
+if len(days):
+    with outlook:  # Last, since a large study takes a while to weigh its legs for the first time.
+        show_outlook(study)

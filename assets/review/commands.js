@@ -6,7 +6,7 @@ import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
 import { count } from "./format.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
-import { previewRoute } from "./previews.js";
+import { confirmRepeats } from "./repeats.js";
 
 const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
 
@@ -135,8 +135,8 @@ function reshaping(app) {
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     route: [
       ["R"],
-      "Label trips on the same route",
-      () => previewRoute(app),
+      "Confirm repeated trips together",
+      () => confirmRepeats(app),
       { icon: "route", when: () => editor.trip && notBlind() },
     ],
     area: [["A"], "Draw an indoor area", () => toggle("area"), { icon: "pentagon", when: notBlind, tool: "area" }],
@@ -179,6 +179,12 @@ function others(app) {
       "The logger was not carried",
       () => edits.toggleCarried(),
       { icon: "location_off", when: () => !editor.blind },
+    ],
+    lessons: [
+      ["Shift+R"],
+      "Legs that the last labels changed",
+      () => app.lessons.list(),
+      { when: () => app.lessons.any },
     ],
     history: [["H"], "The day's history", () => showHistory(app), { icon: "history" }],
     keys: [["?"], "All keys", () => showKeys(app), { icon: "keyboard", anyDay: true }],

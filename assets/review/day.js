@@ -4,14 +4,18 @@ import { applyAction, marksOf } from "../timeline/edits.js";
 import { middle, overlap } from "../timeline/intervals.js";
 import { isCarried, overlay } from "../timeline/overlay.js";
 import { groupIntoTrips, isLeg } from "../timeline/rows.js";
+import { keepShown } from "./held-leg.js";
 
 /** It has the fields of `day_view` in modedetect/study/reviewing/day_view.py. */
 export class Day {
   #setup;
+  /** The detections as the study sent them. `detections` may hold a leg as it was shown before. */
+  latest;
 
   constructor(fields, setup) {
     Object.assign(this, fields);
     this.#setup = setup;
+    this.latest = this.detections;
     this.#readEdits();
   }
 
@@ -32,6 +36,22 @@ export class Day {
   apply(action) {
     this.edits = applyAction(this.edits, action, this.#setup.author);
     this.#readEdits();
+    this.#buildRows();
+  }
+
+  get holdsLeg() {
+    return this.detections !== this.latest;
+  }
+
+  /** Show the latest detections, except in a leg, which stays as it was among the `shown` ones. */
+  hold(row, shown) {
+    const detections = isLeg(row) ? keepShown(this.latest, shown, row) : this.latest;
+    if (detections === this.detections) return;
+    this.detections = detections;
+    this.#buildRows();
+  }
+
+  #buildRows() {
     const clip = (row) => ({ ...row, start: Math.max(row.start, this.start), end: Math.min(row.end, this.end) });
     const rows = overlay(this.detections, this.edits, this.modes.topSpeeds).filter((row) => overlap(row, this));
     this.rows = rows.map((row) => (isLeg(row) ? row : clip(row)));

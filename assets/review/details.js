@@ -18,7 +18,7 @@ const TOOLS = {
   mergeDown: "Merge down",
   purpose: "Purpose",
   notATrip: "Not a trip",
-  route: "Same route",
+  route: "Repeats",
   area: "Indoor area",
 };
 
@@ -26,6 +26,7 @@ export function details(app) {
   const { editor } = app;
   const body = element(".scroller.about");
   const answers = new Map();
+  const stale = new Set();
   let drawn = "";
   const subject = () => editor.stretch ?? editor.selected;
   const keyOf = ({ start, end }) => `${start} ${end}`;
@@ -46,6 +47,7 @@ export function details(app) {
       editor.trip,
       editor.day.participant,
       editor.day.notCarried,
+      editor.suggestedMode,
     ]);
     if (state === drawn) return;
     drawn = state;
@@ -66,8 +68,10 @@ export function details(app) {
 
   // One question at a time: a browser has few connections to a server, and edits must never wait for one.
   let asking = false;
+  const isKnown = (key) => answers.has(key) && (!stale.has(key) || isChecked(editor.selected));
   const fetchAnswer = afterPause(PAUSE_MS, async () => {
-    if (asking || !subject() || !travels() || answers.has(keyOf(subject()))) return;
+    if (asking || !subject() || !travels() || isKnown(keyOf(subject()))) return;
+    stale.delete(keyOf(subject()));
     asking = true;
     const [{ start, end }, { trace, blind, day }] = [subject(), editor];
     const answer = await request("leg", { participant: day.participant, start, end, blind }).catch(() => null);
@@ -78,6 +82,8 @@ export function details(app) {
   });
 
   editor.on("day", () => answers.clear());
+  // A label changes what the method in use says of other legs.
+  editor.outbox.addEventListener("saved", () => answers.forEach((_, key) => stale.add(key)), { signal: app.signal });
   editor.on("day rows selection", () => (draw(), fetchAnswer()));
   const tools = Object.entries(TOOLS).map(([name, label]) => button(app, name, label, { withKey: true }));
   return element("section.panel.details", { "aria-label": "The selection" }, body, element("footer", tools));
@@ -172,6 +178,8 @@ function opinion(editor, { method, in_use, mode, reason }) {
 }
 
 function hint(editor, row) {
+  const { suggestedMode } = editor;
+  if (row && suggestedMode) return element("p.hint", `The latest labels suggest ${suggestedMode} for this leg.`);
   if (!row || isLeg(row)) return null;
   if (editor.day.notCarried) return element("p.hint", "The logger was not carried, so this day counts as a gap.");
   const text =

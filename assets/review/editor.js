@@ -1,7 +1,7 @@
 // The state that the list, the map and the profile share: a day, its rows, and what is selected in it.
 
 import { contains, middle, overlap } from "../timeline/intervals.js";
-import { isChecked, isLeg } from "../timeline/rows.js";
+import { isChecked, isLabel, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { Day } from "./day.js";
 import { Order } from "./orders.js";
@@ -38,6 +38,8 @@ export class Editor extends EventTarget {
   #version = 0;
   #openings = 0;
   #relabelled = [];
+  /** Whether the last action was an undo or a redo. Its effect shows on the selected leg too. */
+  #stepped = false;
   #traces = new Map();
 
   constructor(setup, outbox) {
@@ -71,6 +73,13 @@ export class Editor extends EventTarget {
 
   get selected() {
     return this.rowAt(this.at);
+  }
+
+  /** The mode that the selected leg will show once it is left, if labels have changed it meanwhile. */
+  get suggestedMode() {
+    const { day, selected, at } = this;
+    const mode = day.holdsLeg && !isLabel(selected) && day.latest.find((one) => contains(one, at))?.mode;
+    return mode && mode !== selected.mode ? mode : null;
   }
 
   get cursor() {
@@ -125,6 +134,11 @@ export class Editor extends EventTarget {
   select(row, { reveal = true, pin = null } = {}) {
     Object.assign(this, { at: middle(row), stretch: null, pinned: pin });
     if (reveal) this.hovered = null;
+    this.#stepped = false;
+    if (this.day.holdsLeg) {
+      this.day.hold(row, this.day.detections);
+      this.emit("rows");
+    }
     this.emit("selection", reveal);
     this.emit("cursor");
   }
@@ -153,6 +167,7 @@ export class Editor extends EventTarget {
     const circumstances = { order: this.order, blind: this.blind, present: this.together };
     const action = this.outbox.add(this.day.participant, { ...circumstances, mode_ids: this.setup.modeIds, ...fields });
     this.#version++;
+    this.#stepped = Boolean(action.target);
     this.day.apply(action);
     this.emit("action");
     return action;
@@ -209,13 +224,17 @@ export class Editor extends EventTarget {
     this.#traces.clear();
   }
 
-  /** Read the open day again, with other people's edits. */
+  /** Read the open day again, with other people's edits and what labels have taught. The selected leg stays. */
   async refresh() {
     if (!this.rows.length || this.opening || this.outbox.unsaved().length) return;
     const version = ++this.#version;
     const day = await request("day", { ...this.place, blind: this.blind }).catch(() => null);
     if (!day || version !== this.#version) return;
+    const [selected, shown] = [this.selected, this.day];
     this.day = new Day(day, this.setup);
+    const sameModes = JSON.stringify(shown.modes.modes) === JSON.stringify(day.modes.modes);
+    if (sameModes && !this.#stepped) this.day.hold(selected, shown.detections);
+    this.#stepped = false;
     this.#followModes();
     this.emit("rows");
   }

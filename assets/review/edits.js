@@ -116,6 +116,12 @@ export class Edits {
       this.#showMessage("This day has no fixes to confirm. Mark it unsure, or as not carried.");
   }
 
+  /** Confirm those of some rows that are legs and not checked yet, as they are shown. */
+  confirmLegs(rows) {
+    const spans = rows.filter((row) => isLeg(row) && !isChecked(row)).map((row) => this.#labelSpan(row, row.mode));
+    if (spans.length) this.#label(spans, false);
+  }
+
   notATrip() {
     const { editor } = this;
     const rows = editor.rows.filter((row) => overlap(row, editor.trip) && row.mode !== "stationary");

@@ -71,7 +71,7 @@ export function describeEdit({ action, source, marks, area }, zone) {
     label: source === "confirmed" ? `Confirmed ${when} as ${modes}` : `Set ${when} to ${modes}${was}`,
     import: `Imported ${count(marks.length, "label")} for ${when}`,
     area: `Marked ${when} indoor, by an area`,
-    route: `Set ${when} to ${modes}, as on the same route`,
+    route: `Set ${when} to ${modes}, as on a repeated trip`,
     split: `Split at ${clock(first.start, zone, true)}`,
     merge: `Merged ${when}`,
     move: `Moved a boundary to ${clock(marks.at(-1)[first.kind === "extend_end" ? "end" : "start"], zone, true)}`,

@@ -10,6 +10,7 @@ import { details } from "./details.js";
 import { Editor } from "./editor.js";
 import { Edits } from "./edits.js";
 import { listenForKeys } from "./keys.js";
+import { Lessons } from "./lessons.js";
 import { legList } from "./list.js";
 import { mapPanel } from "./map.js";
 import { messages } from "./messages.js";
@@ -51,6 +52,7 @@ function build(parent, setup, notice = "") {
     root.remove();
     document.body.classList.remove("together");
   };
+  app.lessons = new Lessons(app);
   app.commands = commandsFor(app);
   editor.on("modes", () => {
     app.commands = commandsFor(app);
@@ -58,7 +60,7 @@ function build(parent, setup, notice = "") {
   });
   app.profile = new Profile(app);
   const map = mapPanel(app);
-  map.append(messages(editor));
+  map.append(messages(editor, app.lessons.element));
   parent.append(fill(root, toolbar(app), legList(app), map, details(app), palette(app), app.profile.element));
 
   // After a click on a button, Enter must confirm the leg, and not press that button again.

@@ -11,7 +11,7 @@ const TOOLS = {
   reshape: ["Drag a corner or a side. Right-click a corner to drop it.", { Save: "finish", Remove: "remove" }],
 };
 
-export function messages(editor) {
+export function messages(editor, lessons) {
   const [message, hint] = [element(".message", { "aria-live": "polite" }), element(".message")];
   const clear = afterPause(MESSAGE_MS, () => fill(message));
   editor.on("message", (text) => (fill(message, text), clear()));
@@ -25,7 +25,7 @@ export function messages(editor) {
     const blank = editor.day?.detected ? "There are no fixes on this day." : "The modes have not been detected yet.";
     fill(hint, editor.tool ? toolHint(editor) : editor.day && !editor.rows.length && blank);
   });
-  return element(".messages", message, hint);
+  return element(".messages", lessons, message, hint);
 }
 
 function toolHint(editor) {

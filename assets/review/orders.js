@@ -14,7 +14,7 @@ export const ORDERS = {
   [Order.MOST_DOUBTFUL]: {
     name: "Most doubtful first",
     unit: "leg",
-    about: "Legs with the most minutes that are likely to be wrong.",
+    about: "Legs whose label is likely to mend the most minutes, there and on other days.",
   },
   [Order.METHODS_DISAGREE]: {
     name: "Methods disagree",

@@ -66,6 +66,7 @@ export class Progress {
     const answer = await request("queue", { ...filters, order, only }).catch(() => ({}));
     if (!answer.counts) return;
     counts.set(only, answer.counts[0] ?? { done: 0, total: 0 });
+    if (counts === this.#counts) this.queue.reorder(only, answer.items);
     this.editor.emit("queue");
   }
 }

@@ -78,6 +78,18 @@ export class Queue {
     }
   }
 
+  /** Labels change what a participant's other legs are worth. Put their new `items` among those still to come. */
+  reorder(participant, items) {
+    if (this.order !== Order.MOST_DOUBTFUL || this.filters.status !== "open") return;
+    const passed = this.items.slice(0, this.items.indexOf(this.current) + 1);
+    const others = this.items.slice(passed.length).filter((item) => item.participant !== participant);
+    const isNew = (item) => !passed.some((one) => one.participant === participant && overlap(one, item));
+    const coming = [...others, ...items.filter(isNew)].sort((a, b) => b.mended_s - a.mended_s);
+    this.items = [...passed, ...coming].slice(0, this.items.length);
+    this.#updateProgress();
+    this.#preloadNext();
+  }
+
   #isOpen(item) {
     const { editor } = this;
     return editor.isAt(placeOf(item)) && editor.order === this.order && (!item.at || overlap(editor.selected, item));

@@ -12,15 +12,18 @@ from modedetect.errors import Refusal
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study, require_participant, require_team, visible_participants
 from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.reviewing.bulk import preview_action, preview_route
+from modedetect.study.participants import timezone_of
+from modedetect.study.reviewing.bulk import preview_action
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
 from modedetect.study.reviewing.leg_predictions import (
     compute_method_disagreements,
     leg_details,
     method_disagreements_are_cached,
 )
+from modedetect.study.reviewing.lessons import legs_changed_by
 from modedetect.study.reviewing.queues import first_day, participant_days, review_queue
-from modedetect.timeline.actions import Action, Time
+from modedetect.study.reviewing.repeats import count_repeats, preview_repeats
+from modedetect.timeline.actions import MAX_SPANS, Action, Span, Time
 from modedetect.timeline.review_orders import Order
 
 MAX_ITEMS = 500
@@ -59,8 +62,15 @@ class _PreviewQuery(_ParticipantQuery):
     action: Action
 
 
-class _TripQuery(_ParticipantQuery):
-    at: Time
+class _RepeatsQuery(_ParticipantQuery):
+    spans: list[Span] = Field(min_length=1, max_length=MAX_SPANS)
+    """The rows of one trip, as they are on the screen."""
+
+
+class _LessonsQuery(_ParticipantQuery):
+    edits: list[str] = Field(max_length=1000)
+    at: Time | None = None
+    """A time in the last label."""
 
 
 def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
@@ -140,9 +150,21 @@ def _preview(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     return preview_action(study, query.participant, query.action)
 
 
-def _route(study: Study, request: Request, body: bytes) -> list[dict[str, Any]]:
-    query = _TripQuery.model_validate(dict(request.query_params))
-    return preview_route(study, query.participant, query.at)
+def _repeats(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    query = _RepeatsQuery.model_validate_json(body)
+    if any(span.end <= span.start for span in query.spans):
+        raise Refusal("An interval must end after it starts.")
+    shown = pd.DataFrame([span.model_dump() for span in query.spans]).sort_values("start")
+    return preview_repeats(study, query.participant, shown)
+
+
+def _lessons(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    query = _LessonsQuery.model_validate_json(body)
+    return {
+        "legs": legs_changed_by(study, query.participant, set(query.edits)),
+        "repeats": 0 if query.at is None else count_repeats(study, query.participant, query.at),
+        "zone": timezone_of(study, query.participant),
+    }
 
 
 ROUTES = [
@@ -154,5 +176,6 @@ ROUTES = [
     endpoint("/api/review/days", _days),
     endpoint("/api/review/queue", _queue),
     endpoint("/api/review/preview", _preview, "POST"),
-    endpoint("/api/review/route", _route),
+    endpoint("/api/review/repeats", _repeats, "POST"),
+    endpoint("/api/review/lessons", _lessons, "POST"),
 ]

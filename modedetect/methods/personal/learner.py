@@ -95,7 +95,7 @@ class Learner:
 
     @cached_property
     def _possible(self) -> Bools:
-        possible = (self._likeness.speed[:, None] <= top_speeds(self._modes)) & (self._model > 0)
+        possible = (self._likeness.least_speed[:, None] <= top_speeds(self._modes)) & (self._model > 0)
         return np.asarray(possible | (np.arange(len(self._columns)) == self._mode[:, None]))
 
     def _learn(self, without: Spans | None, wanted: Bools) -> Iterator[_Learnt]:

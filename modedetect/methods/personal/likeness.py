@@ -28,12 +28,12 @@ class Likeness:
         t, odometer = path["t"].to_numpy(float), path["step_m"].to_numpy(float).cumsum()
         metres = np.interp(np.linspace(since, until, SPEED_PARTS + 1, axis=1), t, odometer)
         parts = np.sort(np.diff(metres), axis=1) * SPEED_PARTS / (self.end - self.start)[:, None]
-        self.speed = parts.mean(axis=1)
-        self._log_speeds = np.log(np.stack([self.speed, parts[:, -3]]) + 0.5)
+        self._log_speeds = np.log(np.stack([parts.mean(axis=1), parts[:, -3]]) + 0.5)
 
         xyz = to_xyz(path["lat"], path["lon"]).T
         self._ends = [np.stack([np.interp(at, t, axis) for axis in xyz]) for at in (since, until)]
         length = metres[:, -1] - metres[:, 0]
+        self.least_speed = length / (until - since)
         steps = np.clip(length / STEP_M, 2, MOST_STEPS).astype(np.int64)
         step, leg = expand_ranges(np.zeros_like(steps), steps)
         along = metres[leg, 0] + (step + 0.5) * (length / steps)[leg]

@@ -1,23 +1,19 @@
-"""Preview what changes many days at once: an area, the trips on one route, or the undoing of either."""
+"""Preview what changes many days at once: an area, or the undoing of any bulk labels."""
 
 from typing import Any
 
 import pandas as pd
 
-from modedetect.errors import Refusal
 from modedetect.intervals import clip_to_windows, overlap_s, spans_from, spans_of
-from modedetect.modes import GAP, INDOOR, NOT_TRAVEL, Modes
+from modedetect.modes import INDOOR, NOT_TRAVEL, Modes
 from modedetect.study.access import Study, require_team
 from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_detections, read_log, read_path, read_timeline
+from modedetect.study.timelines import read_detections, read_log, read_path
 from modedetect.timeline.actions import Action, action_to_edit
 from modedetect.timeline.areas import with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
-from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.overlay import overlay
-from modedetect.timeline.same_route import transfer_labels
-from modedetect.traces.limits import TraceLimits
 
 
 def preview_action(study: Study, participant: str, action: Action) -> dict[str, Any]:
@@ -50,26 +46,3 @@ def preview_action(study: Study, participant: str, action: Action) -> dict[str, 
         "days": pd.DataFrame(sums).groupby("date", as_index=False).sum().to_dict("records"),
         "checked_s": int(overlap_s(spans_of(after[after["source"].isin(TRUTH)]), *labels).sum()),
     }
-
-
-def preview_route(study: Study, participant: str, at: int) -> list[dict[str, Any]]:
-    """Return the unreviewed trips along the route of the trip at a time, with their modes `now` and new `spans`."""
-    require_team(study)
-    rows, path = read_timeline(study, participant), read_path(study, participant)
-    rows = rows[["start", "end", "mode"]].assign(
-        trip=trip_numbers(rows, read_settings(study, TraceLimits).stay_s),
-        checked=rows["source"].isin(TRUTH),
-        travel=~rows["mode"].isin(NOT_TRAVEL),
-    )
-    rows = rows[rows["trip"] >= 0]
-    own = rows[rows["trip"].isin(rows.loc[(rows["start"] <= at) & (rows["end"] > at), "trip"])]
-    if own.empty or (own["travel"] & ~own["checked"]).any():
-        raise Refusal("Confirm or correct each leg of this trip first. Its labels are what the other trips get.")
-    found = []
-    for _, trip in rows[~rows["trip"].isin(rows.loc[rows["checked"], "trip"])].groupby("trip"):
-        start, end = int(trip["start"].iloc[0]), int(trip["end"].iloc[-1])
-        spans = transfer_labels(own, path, start, end)
-        if spans is not None:
-            spans = spans[spans["mode"] != GAP].to_dict("records")
-            found.append({"start": start, "end": end, "now": list(trip["mode"][trip["travel"]]), "spans": spans})
-    return found

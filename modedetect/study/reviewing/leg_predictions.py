@@ -17,7 +17,9 @@ from modedetect.study.detection import refresh_detections
 from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.method_inputs import method_settings, read_method_inputs, read_network
 from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
+from modedetect.study.participants import timezone_of
 from modedetect.study.reviewing.day_view import MARGIN_S
+from modedetect.study.reviewing.lessons import describe_lesson
 from modedetect.study.timelines import read_detections, read_model_detections
 
 _CACHE_NAME = "method disagreements"
@@ -66,9 +68,11 @@ def _predict_with_each_method(
             ]
         except Refusal as refusal:
             prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
-        predictions.append(
-            {"method": choice.method, "in_use": number == 0, **prediction[["mode", "confidence", "reason"]]}
-        )
+        opinion = {"method": choice.method, "in_use": number == 0, **prediction[["mode", "confidence", "reason"]]}
+        if lesson := describe_lesson(prediction, timezone_of(study, participant)):
+            reason = prediction["reason"]
+            opinion["reason"] = f"{lesson} By the trace alone: {reason[:1].lower()}{reason[1:]}"
+        predictions.append(opinion)
     return predictions
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from modedetect.intervals import containing_span, spans_from, spans_of
-from modedetect.modes import NOT_TRAVEL, Modes
+from modedetect.intervals import spans_from
+from modedetect.modes import Modes
 from modedetect.study.access import Study, require_team, visible_participants
 from modedetect.study.audit import audit_days
 from modedetect.study.caching import compute_cached
@@ -12,18 +12,15 @@ from modedetect.study.overview import review_progress
 from modedetect.study.participants import recorded_days, timezones
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.reviewing.leg_predictions import method_disagreements
+from modedetect.study.reviewing.legs_to_review import legs_to_review, most_useful_first
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_log, read_model_detections, read_timeline
+from modedetect.study.timelines import read_log, read_model_detections
 from modedetect.timeline.blind import blind_timeline
 from modedetect.timeline.days import Calendar, date_at
-from modedetect.timeline.edits import TRUTH
 from modedetect.timeline.review_orders import Order
 from modedetect.timeline.review_status import review_status
 
-COLUMNS = ["participant", "date", "at", "start", "end", "mode", "other_mode", "seconds", "legs", "done"]
-_LEG_COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "confidence", "done"]
-DEFAULT_CONFIDENCE = 0.5
-"""Used where a method gives no confidence, so that its longest legs come first."""
+COLUMNS = ["participant", "date", "at", "start", "end", "mode", "other_mode", "seconds", "mended_s", "legs", "done"]
 MIN_BLIND_DAYS = 5
 _PARTICIPANTS_TRIED_FIRST = 5
 
@@ -36,7 +33,7 @@ def review_queue(study: Study, order: str, participant: str | None = None, mode:
     if participant is not None:
         items = items[items["participant"] == participant]
     if mode is not None and order in (Order.DAY_BY_DAY, Order.AUDIT):
-        legs = _legs(study, only)
+        legs = legs_to_review(study, only)
         with_mode = legs.loc[legs["mode"] == mode, ["participant", "date"]].drop_duplicates()
         items = items.astype({"date": str}).merge(with_mode.astype(str))
     elif mode is not None and order != Order.BLIND:  # There, it would give the detection away.
@@ -50,7 +47,7 @@ def _items(study: Study, order: Order, only: list[str] | None) -> pd.DataFrame:
         case Order.DAY_BY_DAY:
             return _as_items(review_progress(study, only=only))
         case Order.MOST_DOUBTFUL:
-            return _most_doubtful(study, only)
+            return most_useful_first(legs_to_review(study, only))
         case Order.METHODS_DISAGREE:
             return _methods_disagree(study, only)
         case Order.AUDIT:
@@ -113,28 +110,8 @@ def _blind(study: Study) -> pd.DataFrame:
     return _as_items(sample.merge(own))
 
 
-def _participant_legs(study: Study, participant: str) -> pd.DataFrame:
-    rows, days = read_timeline(study, participant), recorded_days(study, participant)
-    legs = rows[~rows["mode"].isin(NOT_TRAVEL)]
-    legs = legs.assign(at=(legs["start"] + legs["end"]) // 2, seconds=legs["end"] - legs["start"])
-    day = containing_span(spans_of(days), legs["at"].to_numpy())
-    legs = legs[day >= 0].assign(date=days["date"].to_numpy()[day[day >= 0]])
-    return legs.assign(done=legs["source"].isin(TRUTH))[_LEG_COLUMNS].reset_index(drop=True)
-
-
-def _legs(study: Study, only: list[str] | None) -> pd.DataFrame:
-    legs = compute_cached(study, "legs to review", _participant_legs, depends="timeline", only=only)
-    return legs.reindex(columns=["participant", *_LEG_COLUMNS])
-
-
-def _most_doubtful(study: Study, only: list[str] | None) -> pd.DataFrame:
-    legs = _legs(study, only)
-    wrong_s = legs["seconds"] * (1 - legs["confidence"].fillna(DEFAULT_CONFIDENCE))
-    return legs.iloc[np.argsort(-wrong_s.to_numpy(), kind="stable")]
-
-
 def _methods_disagree(study: Study, only: list[str] | None) -> pd.DataFrame:
-    legs = _legs(study, only)
+    legs = legs_to_review(study, only)
     if legs.empty:
         return legs
     detected = method_disagreements(study, only=only).rename(columns={"start": "at", "end": "detected_end"})

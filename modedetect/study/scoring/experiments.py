@@ -15,6 +15,7 @@ from modedetect.methods import registry
 from modedetect.modes import STATIONARY
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study
+from modedetect.study.scoring import later_days
 from modedetect.study.scoring.comparison import cached_comparison, compare, fit_methods, last_comparison
 from modedetect.study.scoring.cross_validation import (
     FoldModels,
@@ -146,5 +147,6 @@ def run_experiment(study: Study, kind: str, *arguments: str | float, progress: P
         "curve": learning_curve,
         "corrections": before_and_after,
         "model": score_model,
+        later_days.KIND: later_days.score_later_days,
     }
     experiments[kind](study, *arguments, progress=progress)

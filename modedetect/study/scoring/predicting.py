@@ -24,15 +24,15 @@ _BATCH_FIXES = 300_000
 
 def predict_legs(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
     """Return the legs with a column of predicted modes for each run."""
-    return _map_participants(study, _predict_participant, legs, runs, progress, "Classifying the held-out legs")
+    return map_participants(study, _predict_participant, legs, runs, progress, "Classifying the held-out legs")
 
 
 def detect_and_align(study: Study, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress) -> pd.DataFrame:
     """Return the labelled legs and stays, aligned with each run's detections in the raw traces."""
-    return _map_participants(study, _detect_participant, legs, runs, progress, "Detecting in unseen traces")
+    return map_participants(study, _detect_participant, legs, runs, progress, "Detecting in unseen traces")
 
 
-def _map_participants(
+def map_participants(
     study: Study, work: _ParticipantWork, legs: pd.DataFrame, runs: ModelsByColumn, progress: Progress, text: str
 ) -> pd.DataFrame:
     """Run `work` for each participant in parallel batches. Models are large, so a batch gets only those it needs."""

@@ -39,13 +39,15 @@ def test_without_confidences_the_longest_legs_are_the_most_doubtful(routine):
     assert legs["at"][0] == pytest.approx(at("03:00", 5), abs=30)
 
 
-def test_the_queue_puts_the_most_expected_wrong_minutes_first(study):
+def test_the_queue_puts_first_the_legs_whose_label_mends_most(study):
     legs = review_queue(study, "queue", "S01").query("not done")
     rows = read_timeline(study, "S01")
     found = [rows[(rows["start"] <= t) & (rows["end"] > t)].iloc[0] for t in legs["at"]]
     wrong_s = [(row["end"] - row["start"]) * (1 - row["confidence"]) for row in found]
     assert len(wrong_s) > 2
-    assert wrong_s == sorted(wrong_s, reverse=True)
+    assert legs["mended_s"].is_monotonic_decreasing
+    assert (legs["mended_s"] >= wrong_s).all()
+    assert legs["mended_s"].iloc[-1] == min(wrong_s)
 
 
 def test_a_mode_filter_keeps_the_days_that_have_it(routine):

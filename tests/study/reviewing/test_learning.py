@@ -1,0 +1,143 @@
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from modedetect.api import table
+from modedetect.demo.town import build_town
+from modedetect.demo.travellers import simulate
+from modedetect.intervals import clip_to_windows, containing_span, spans_of
+from modedetect.modes import DEFAULT_MODES, NOT_TRAVEL, Mode, Modes
+from modedetect.study.detection import detect
+from modedetect.study.edits import save_edits
+from modedetect.study.importing.imports import store_fixes
+from modedetect.study.importing.labels import imported_edits
+from modedetect.study.importing.stops import store_stops
+from modedetect.study.people.my_trips import my_day
+from modedetect.study.reviewing.day_view import day_view
+from modedetect.study.reviewing.leg_predictions import leg_details
+from modedetect.study.reviewing.legs_to_review import review_outlook
+from modedetect.study.reviewing.lessons import legs_changed_by
+from modedetect.study.scoring.later_days import score_later_days
+from modedetect.study.settings import change_settings
+from modedetect.study.timelines import read_detections, read_model_detections, read_timeline
+from tests.commuter import at
+from tests.people import action, apply_actions, study_as
+
+RIDES = [at(clock, day) for day in (2, 3, 4) for clock in ("08:17", "17:17")]
+
+
+@pytest.fixture
+def commuters(routine):
+    detect(routine, "context")
+    return routine
+
+
+def rides(study, participant="P1"):
+    rows = read_timeline(study, participant)
+    return rows.iloc[containing_span(spans_of(rows), np.array(RIDES))]
+
+
+def correction(study, kind="label", **fields):
+    """An action that gives the first ride another mode than it has."""
+    ride = rides(study).iloc[0]
+    return action(kind, ride["start"], ride["end"], mode="car" if ride["mode"] == "bus" else "bus", **fields)
+
+
+def test_a_correction_reaches_every_page_and_export_until_it_is_undone(commuters):
+    before, label = rides(commuters), correction(commuters)
+    mode, tuesday = label["spans"][0]["mode"], before.iloc[2]
+    apply_actions(commuters, "P1", label)
+
+    assert rides(commuters)[["mode", "source"]][1:].values.tolist() == [[mode, "detected"]] * 5
+    assert list(rides(commuters, "P2")["mode"]) == list(before["mode"])
+    exported = table(commuters, "legs").query("participant == 'P1' and mode == @mode")
+    assert (exported["source"] == "detected").sum() >= 5
+    assert not {"lesson", "teacher", "reason"} & set(exported)
+    asked = my_day(study_as(commuters, "participant", "P1"), "2025-06-03")
+    for rows in day_view(commuters, "P1", dt.date(2025, 6, 3))["rows"], asked["rows"], asked["detections"]:
+        assert [row["mode"] for row in rows if row["start"] == tuesday["start"]] == [mode]
+    reason = leg_details(commuters, "P1", tuesday["start"], tuesday["end"])["opinions"][0]["reason"]
+    assert reason.startswith("Like the trip of Monday 2 June, 08:")
+    changed = {leg["start"]: (leg["was"], leg["mode"]) for leg in legs_changed_by(commuters, "P1", [label["id"]])}
+    assert [changed[start] for start in before["start"][1:]] == [(was, mode) for was in before["mode"][1:]]
+
+    apply_actions(commuters, "P1", undo := action("undo", target=label["id"]))
+    pd.testing.assert_frame_equal(rides(commuters), before)
+    assert {leg["start"] for leg in legs_changed_by(commuters, "P1", [undo["id"]])} == set(changed)
+
+
+def test_bulk_and_blind_labels_teach_nothing_and_a_participants_answer_does(commuters):
+    model, answer = read_model_detections(commuters, "P1"), correction(commuters)
+    apply_actions(commuters, "P1", correction(commuters, blind=True), correction(commuters, "route"))
+    pd.testing.assert_frame_equal(read_detections(commuters, "P1"), model)
+    blind = day_view(commuters, "P1", dt.date(2025, 6, 3), blind=True)["detections"]
+
+    apply_actions(study_as(commuters, "participant", "P1"), "P1", answer)
+    assert set(rides(commuters)["mode"]) == {answer["spans"][0]["mode"]}
+    assert str(day_view(commuters, "P1", dt.date(2025, 6, 3), blind=True)["detections"]) == str(blind)
+
+
+def test_the_papers_methods_do_not_learn_and_give_no_outlook(routine):
+    before = rides(routine)
+    apply_actions(routine, "P1", correction(routine))
+    assert list(rides(routine)["mode"][1:]) == list(before["mode"][1:])
+    assert review_outlook(routine) is None
+
+
+def test_the_outlook_rises_with_labels_and_is_complete_with_the_last(commuters):
+    first = review_outlook(commuters)
+    assert first.right + first.gain == pytest.approx(1)
+    for participant in ("P1", "P2"):
+        assert review_outlook(commuters).right >= first.right
+        legs = read_timeline(commuters, participant).loc[lambda rows: ~rows["mode"].isin(NOT_TRAVEL)]
+        labels = legs[["start", "end"]].assign(wording=legs["mode"])
+        save_edits(commuters, participant, list(imported_edits(labels)))
+    assert review_outlook(commuters) == (1, 0, 0)
+
+
+def add_traveller(study, number, days):
+    town = build_town()
+    traveller = simulate(town, number, days, spacing_s=10)
+    store_stops(study, "lines", town.stops)
+    store_fixes(study, traveller.id, traveller.id, traveller.fixes)
+    detect(study, "context")
+    return traveller
+
+
+def share_named(study, participant, true_legs, modes):
+    """Of the time in the true legs that is detected as one of the modes, the share of the first mode."""
+    rows = clip_to_windows(read_timeline(study, participant), true_legs).query("mode in @modes")
+    return np.average(rows["mode"] == modes[0], weights=rows["end"] - rows["start"])
+
+
+@pytest.mark.parametrize(
+    ("number", "simulated", "habit", "rival", "common"),
+    [
+        (1, "motorcycle", "motorcycle", "car", "car"),
+        (4, "car", "car", "motorcycle", "motorcycle"),
+        (5, "bike", "e-bike", "bike", "car"),
+    ],
+)
+def test_two_labels_settle_a_simulated_travellers_vehicle(empty_study, number, simulated, habit, rival, common):
+    modes = (*DEFAULT_MODES, Mode(name="e-bike", group="bike", colour="#7B52C7"))
+    change_settings(empty_study, Modes, modes=modes, common_motor=common)
+    traveller = add_traveller(empty_study, number, days=5)
+    own = traveller.truth.query("mode == @simulated")
+    assert share_named(empty_study, traveller.id, own[2:], [habit, rival]) < 0.2
+
+    save_edits(empty_study, traveller.id, list(imported_edits(own[:2][["start", "end"]].assign(wording=habit))))
+    assert share_named(empty_study, traveller.id, own[2:], [habit, rival]) > 0.95
+
+
+def test_later_days_are_scored_without_their_own_labels(commuters):
+    legs = rides(commuters)[["start", "end", "mode"]]
+    taught = "car" if legs["mode"].iloc[0] == "bus" else "bus"
+    labels = legs.assign(wording=[taught] * 4 + ["train"] * 2).drop(columns="mode")
+    for participant in ("P1", "P2"):
+        save_edits(commuters, participant, list(imported_edits(labels)))
+    later = score_later_days(commuters).rows
+    assert set(later["start"]) == set(legs["start"][4:])
+    assert (set(later["mode"]), set(later["after"])) == ({"train"}, {taught})
+    assert set(later["before"]) == set(legs["mode"][4:])
