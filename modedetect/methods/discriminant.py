@@ -1,5 +1,8 @@
 """The Utrecht discriminant as a method: classify each sequence, and give a leg the mode of most of its time."""
 
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +13,9 @@ from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, prediction_table, select_training_examples, to_study_modes
 from modedetect.methods.settings import DiscriminantChoice
 from modedetect.traces.sequences import METRICS, SequenceLimits, find_sequences
+
+if TYPE_CHECKING:
+    from modedetect.methods.neighbours import Neighbours
 
 
 def untrained(inputs: MethodInputs) -> None:
@@ -50,13 +56,11 @@ def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFr
 
 def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Predict each leg's mode. A mode's probability is its share of the time in the leg's classified sequences."""
-    from modedetect.methods.neighbours import Neighbours
-
-    points, classes = _training_points(model)
+    classifier = _classifier(model)
     found = find_sequences(trace, legs, inputs.setting(SequenceLimits), inputs.limits).dropna(subset=model.features)
     # Each class stands in as a person, so that a mode which the participant never uses casts no vote.
     voters = np.array([[inputs.modes.meaning(mode) not in inputs.never] for mode in model.modes])
-    winners = Neighbours(points, classes, classes).predict(
+    winners = classifier.predict(
         found[list(model.features)].to_numpy(float), voters | ~voters.any(), model.details["neighbours"]
     )
     seconds = np.zeros((len(legs), len(model.modes)))
@@ -72,6 +76,15 @@ def caveats(inputs: MethodInputs) -> list[str]:
     if inputs.setting(DiscriminantChoice).metrics == DiscriminantChoice().metrics:
         return []
     return ["The discriminant's metrics are not the paper's. If they were picked on these labels, that flatters it."]
+
+
+@lru_cache(maxsize=1)
+def _classifier(model: Model) -> "Neighbours":
+    """Return the model's search tree, which is slow to build and serves one participant after another."""
+    from modedetect.methods.neighbours import Neighbours
+
+    points, classes = _training_points(model)
+    return Neighbours(points, classes, classes)
 
 
 def _training_points(model: Model) -> tuple[Floats, Ints]:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from modedetect.arrays import Floats
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.mode_hierarchy import STARTER_MODES, families, starter_shares, top_speeds
-from modedetect.methods.predictions import allowed_modes, match_modes, prediction_table
+from modedetect.methods.predictions import allowed_modes, prediction_table
 from modedetect.modes import NOT_TRAVEL, OTHER
-from modedetect.transit.network import RAIL_KINDS
+from modedetect.traces.rhythm import Silences
+from modedetect.transit.network import RAIL_KINDS, Network
 
 
 class _Usual(NamedTuple):
@@ -34,6 +35,7 @@ _USUAL = {
     "train": _Usual(0.1, 14, 1.3, 4.5, 0.4, 40, 120),
     "flight": _Usual(0.004, 1000, 0.8, 200, 0, 200, 1800),
 }
+_WALK, _TRAIN = STARTER_MODES.index("walk"), STARTER_MODES.index("train")
 FASTEST = 340
 """A silence whose ends are further apart than this many m/s allow stays a gap."""
 TIME_SPREAD = 0.4
@@ -47,43 +49,45 @@ DOUBT = 0.2
 """The share of probability that is spread evenly over the possible modes."""
 
 
-def predict_unseen(silences: pd.DataFrame, path: pd.DataFrame, inputs: MethodInputs) -> tuple[pd.DataFrame, Floats]:
+def predict_unseen(silences: Silences, path: pd.DataFrame, inputs: MethodInputs) -> tuple[pd.DataFrame, Floats]:
     """Return the predictions for the trips in some silences, and the seconds that each usually takes by its mode."""
-    modes, metres = inputs.modes, silences["metres"].to_numpy(float).clip(min=1)
-    seconds = (silences["end"] - silences["start"]).to_numpy(float)
-    amid_travel = (~silences[["before", "after"]].isin(NOT_TRAVEL)).all(axis=1).to_numpy()
-    odds, usual_s = _odds_of_families(metres, seconds, amid_travel)
-    ends = [path.iloc[silences["row"].to_numpy() + shift] for shift in (-1, 0)]
-    (from_m, boards), (to_m, alights) = (inputs.network.nearest(end["lat"], end["lon"], RAIL_KINDS) for end in ends)
-    by_rail = (np.maximum(from_m, to_m) <= STATION_M) & (boards != alights)
+    modes, metres, seconds = inputs.modes, silences.metres.clip(min=1), (silences.end - silences.start).astype(float)
+    sides, family = np.array([silences.before, silences.after], str), families(modes)
+    odds, usual_s = _odds_of_families(metres, seconds, amid_travel=np.asarray(~np.isin(sides, NOT_TRAVEL).any(axis=0)))
+    stations = _stations_at_ends(silences, path, inputs.network)
+    odds[list(stations), _TRAIN] *= STATION_ODDS
     # Little but a railway takes the signal away between two walks.
-    on_foot = silences[["before", "after"]].isin([mode.name for mode in modes.modes if mode.group == "walk"])
-    odds[by_rail, STARTER_MODES.index("train")] *= STATION_ODDS
-    odds[on_foot.all(axis=1), STARTER_MODES.index("train")] *= UNDERGROUND_ODDS
+    odds[np.isin(sides, np.array(modes.names)[family == _WALK]).all(axis=0), _TRAIN] *= UNDERGROUND_ODDS
 
-    family, possible = families(modes), (metres / seconds)[:, None] <= top_speeds(modes)
     of_modes = odds[:, :-1] @ starter_shares(modes, inputs.never)
-    for side in ("before", "after"):
-        same = silences[side].to_numpy(object)[:, None] == np.array(modes.names, object)
-        of_modes *= np.where(same & (family > 0), SAME_VEHICLE_ODDS, 1)
-    reasons = [
-        f"Not seen: no fixes for {s / 60:.0f} min and {m / 1000:.1f} km" for s, m in zip(seconds, metres, strict=True)
-    ]
-    for row in np.flatnonzero(by_rail):
-        first, last = (inputs.network.stops.iloc[stops[row]] for stops in (boards, alights))
-        reasons[row] += f", from {first['name'] or 'one station'} to {last['name'] or 'another'}"
-        _give_family_to(of_modes[row], modes.standing_for(first["kind"]), inputs)
+    for side in sides:
+        of_modes *= np.where((side[:, None] == np.array(modes.names)) & (family != _WALK), SAME_VEHICLE_ODDS, 1)
+    reasons = [f"No fixes for {s / 60:.0f} min and {m / 1000:.1f} km" for s, m in zip(seconds, metres, strict=True)]
+    for row, (boards, alights, kind) in stations.items():
+        reasons[row] += f", from {boards or 'one station'} to {alights or 'another'}"
+        if (name := modes.standing_for(kind)) in modes.names:
+            _prefer_in_family(of_modes[row], modes.names.index(name), family)
 
-    possible &= allowed_modes(modes, inputs.never)
+    possible = ((metres / seconds)[:, None] <= top_speeds(modes)) & allowed_modes(modes, inputs.never)
     weights = np.column_stack([of_modes * possible, odds[:, -1] + 1e-300])
     even = np.column_stack([possible, np.ones(len(possible))])
     probabilities = (1 - DOUBT) * _normalise(weights) + DOUBT * _normalise(even)
-    table = prediction_table(probabilities, (*modes.names, OTHER)).drop(columns=f"p_{OTHER}").set_axis(silences.index)
-    table["reason"] = pd.array([f"{words}. " for words in reasons], "str") + table["reason"]
+    table = prediction_table(probabilities, (*modes.names, OTHER))
+    table["reason"] = [f"Not seen. {words}. {chances}" for words, chances in zip(reasons, table["reason"], strict=True)]
     return table, usual_s[np.arange(len(table)), np.append(family, -1)[probabilities.argmax(axis=1)]]
 
 
-def _odds_of_families(metres: Floats, seconds: Floats, amid_travel: np.ndarray) -> tuple[Floats, Floats]:
+def _stations_at_ends(silences: Silences, path: pd.DataFrame, network: Network) -> dict[int, tuple[str, str, str]]:
+    """Return the names of both stations and the kind of the first, for each silence from one station to another."""
+    ends = np.append(silences.row - 1, silences.row)
+    nearest = network.nearest(path["lat"].to_numpy()[ends], path["lon"].to_numpy()[ends], RAIL_KINDS)
+    metres, (first, last) = (values.reshape(2, -1) for values in nearest)
+    name, kind = network.stops["name"].array, network.stops["kind"].array
+    rows = np.flatnonzero((metres.max(axis=0) <= STATION_M) & (first != last)).tolist()
+    return {row: (name[first[row]], name[last[row]], kind[first[row]]) for row in rows}
+
+
+def _odds_of_families(metres: Floats, seconds: Floats, amid_travel: Bools) -> tuple[Floats, Floats]:
     """Return how well each of _USUAL (columns) explains each silence (rows), and how long it would take."""
     share, median_km, spread, speed, power, cruise, waiting_s = np.array(list(_USUAL.values())).T
     km = metres[:, None] / 1000
@@ -96,12 +100,10 @@ def _odds_of_families(metres: Floats, seconds: Floats, amid_travel: np.ndarray) 
     return share * of_distance * of_time, usual_s
 
 
-def _give_family_to(odds: Floats, name: str | None, inputs: MethodInputs) -> None:
-    """Swap the odds of a mode with the highest of its family: a ride between subway stations is by subway."""
-    for mode in np.flatnonzero(match_modes([name or ""], inputs.modes)[0] & (odds > 0)):
-        family = families(inputs.modes)
-        best = (odds * (family == family[mode])).argmax()
-        odds[[mode, best]] = odds[[best, mode]]
+def _prefer_in_family(odds: Floats, mode: int, family: Ints) -> None:
+    """Swap a possible mode's odds with the highest of its family: a ride between subway stations is by subway."""
+    best = (odds * (family == family[mode])).argmax() if odds[mode] else mode
+    odds[[mode, best]] = odds[[best, mode]]
 
 
 def _normalise(weights: Floats) -> Floats:

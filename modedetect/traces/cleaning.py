@@ -12,7 +12,7 @@ from modedetect.traces.devices import NOT_FOLLOWED
 from modedetect.traces.geometry import Points, shift_degrees, to_plane
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
-from modedetect.traces.silences import Silences, Step, classify_steps
+from modedetect.traces.silences import ClassifiedSteps, Step, classify_steps
 from modedetect.traces.strays import find_breaks, find_stale, find_strays, implied_error
 
 FAULTS = ("", "poor accuracy", "repeated time", "second device", "impossible jump")
@@ -110,7 +110,7 @@ def _find_doubles(t: Floats, accuracy: Floats, device: Ints) -> NDArray[np.int8]
     return codes
 
 
-def _bridge(columns: dict[str, np.ndarray], points: Points, silences: Silences) -> pd.DataFrame:
+def _bridge(columns: dict[str, np.ndarray], points: Points, silences: ClassifiedSteps) -> pd.DataFrame:
     """Return the trace with its `step`, and with a row at each time of leaving or arriving within a silence."""
     steps, parted, at, leaves = silences
     t, speed = columns["t"], columns["speed"]

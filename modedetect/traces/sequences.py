@@ -130,7 +130,8 @@ def _metrics(t: Floats, speed: Floats, number: Ints, fixes: Ints) -> dict[str, F
 
 def _percentiles(values: Floats, owner: Ints, count: int, *percents: int) -> list[Floats]:
     """Each owner's percentiles as Stata has them (numpy's `averaged_inverted_cdf`); NaN without values."""
-    ordered = np.append(values[np.lexsort((values, owner))], np.nan)
+    # Complex numbers sort by their real part first, several times faster than lexsort.
+    ordered = np.append(np.sort(owner + 1j * values, kind="stable").imag, np.nan)
     sizes = np.bincount(owner, minlength=count)
     first = np.cumsum(sizes) - sizes
     found = []

@@ -26,7 +26,7 @@ class Step(IntEnum):
     """Nothing may be inferred across it: it is too long, the device changes, or nobody could make it."""
 
 
-class Silences(NamedTuple):
+class ClassifiedSteps(NamedTuple):
     """The kind of each step, and the silences that are partly travel and partly time at one end."""
 
     steps: Steps
@@ -51,7 +51,7 @@ MOVING_SPEED, WALKING_SPEED, RIDING_SPEED = 0.6, 1.2, 4
 DETOUR, SETTING_OFF_S = 1.25, 20
 
 
-def classify_steps(t: Floats, points: Points, device: Ints, breaks: Bools, limits: TraceLimits) -> Silences:
+def classify_steps(t: Floats, points: Points, device: Ints, breaks: Bools, limits: TraceLimits) -> ClassifiedSteps:
     """Return the kind of each step of a trace, given those that are impossible (`breaks`)."""
     steps = np.where(breaks, Step.BROKEN, Step.RECORDED).astype(np.int8)
     rows = np.flatnonzero(np.diff(t) > limits.gap_s)
@@ -79,7 +79,7 @@ def classify_steps(t: Floats, points: Points, device: Ints, breaks: Bools, limit
 
     parted = bridged & (travel_s < seconds)
     at = np.rint(np.where(moves, t[rows + 1] - travel_s, t[rows] + travel_s))
-    return Silences(steps, rows[parted], at[parted], moves[parted])
+    return ClassifiedSteps(steps, rows[parted], at[parted], moves[parted])
 
 
 def is_regular(start: Floats, end: Floats) -> Bools:
