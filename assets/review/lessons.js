@@ -103,11 +103,11 @@ export class Lessons {
       element(
         "button",
         { type: "button", onclick: () => open(leg) },
-        swatch(editor, leg.mode, false),
+        element(".line", swatch(editor, leg.mode, false)),
         element(
           "span",
           `${moment(leg.start, zone)}, ${duration(seconds(leg))}`,
-          element("small", `Was ${leg.was}. ${leg.why}`),
+          element("small", { style: "white-space: normal" }, `Was ${leg.was}. ${leg.why}`),
         ),
         element("b", leg.mode),
       );

@@ -6,7 +6,7 @@ import { request } from "./api.js";
 import { openDialog } from "./dialogs.js";
 import { count, duration, moment } from "./format.js";
 import { Order } from "./orders.js";
-import { BULK, whenSaved } from "./previews.js";
+import { whenSaved } from "./previews.js";
 import { swatch } from "./swatch.js";
 
 /** Offer the unreviewed trips along the selected one's route. That one is confirmed as it is shown, the rest in bulk. */
@@ -43,7 +43,8 @@ export async function confirmRepeats(app) {
     );
   };
   const content = [
-    element("p", `This trip and ${count(trips.length, "unreviewed trip")} go the same way, there or back. ${BULK}`),
+    element("p", `This trip and ${count(trips.length, "unreviewed trip")} go the same way, there or back.`),
+    element("small", "This one is confirmed. The others get bulk labels, which never teach, train or score."),
     element(".repeats", map.frame, element(".entries", trips.map(line))),
     element("footer", element("button.primary", { autofocus: true }, "Confirm these trips")),
   ];

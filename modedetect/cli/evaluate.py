@@ -51,20 +51,26 @@ def evaluate(
         int | None,
         typer.Option(metavar="MODEL", help="Add the scores before and after the labels given since (0: the starter)."),
     ] = None,
+    later_days: Annotated[
+        bool, typer.Option("--later-days", help="Add how right people's later days are, once two are labelled.")
+    ] = False,
     fit_thresholds: Annotated[
         bool, typer.Option("--fit-thresholds", help="Add fitted thresholds for the rules, scored on unseen people.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score the methods on labels that they were not fitted to."""
-    if model and (method or test != "unseen" or curve or since is not None or fit_thresholds):
-        raise Refusal("--model cannot be combined with --method, --test, --curve, --since or --fit-thresholds.")
+    if model and (method or test != "unseen" or curve or since is not None or later_days or fit_thresholds):
+        raise Refusal(
+            "--model cannot be combined with --method, --test, --curve, --since, --later-days or --fit-thresholds."
+        )
     if test == "speed-patterns":
         speed_patterns(study, merged=groups, as_json=as_json)
         return
     from modedetect.analysis.scoring import findings
     from modedetect.study.scoring import experiments, retraining
     from modedetect.study.scoring.fixed_models import score_model
+    from modedetect.study.scoring.later_days import later_days_table, score_later_days
 
     target, methods = load_study(study), method or ()
     then = None if since is None else retraining.labels_time(target, since)
@@ -83,6 +89,8 @@ def evaluate(
         if then is not None:
             change = experiments.before_and_after(target, retraining.learning_method(target), then, progress)
             tables["before_and_after"] = change.scores().table().rename(columns={"method": "labels"})
+        if later_days:
+            tables["later_days"] = later_days_table(score_later_days(target, progress))
         if fit_thresholds:
             tables |= _thresholds(target, unseen)
     comparison = whole.only(labels)

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
@@ -35,10 +35,13 @@ def endpoint(path: str, handler: Handler, method: str = "GET", participants: boo
 
     async def respond(request: Request) -> Response:
         body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return _error_response(f"A request holds at most {MAX_BODY_BYTES >> 20} MB.", 413)
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    return _error_response(f"A request holds at most {MAX_BODY_BYTES >> 20} MB.", 413)
+        except ClientDisconnect:  # The page was left or reloaded meanwhile.
+            return _error_response("The request was cut short.", 400)
         study = await run_in_threadpool(_identify, request)
         if study is None:
             return _error_response(INVALID_LINK, 401)

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from modedetect.study.detection import detect
+from modedetect.study.reviewing.queues import review_queue
 from tests.browser.reviewing import Review, labels
 
 
@@ -49,3 +50,11 @@ def test_a_correction_teaches_the_other_legs_but_never_the_selected_one(routine,
 
     page.goto(server.address)
     expect(page.get_by_text("of the travel time probably has the right mode")).to_be_visible()
+
+    review = Review.open(visit, server, "order=queue&only=P2")
+    expect(review.page.locator(".progress")).to_contain_text("0 of")
+    review.press(key)
+    expect(review.page.locator(".progress")).to_contain_text("1 of")
+    for leg in review_queue(routine, "queue", "P2").query("not done").head(6).itertuples():
+        review.press("n")
+        expect(review.selected).to_have_attribute("data-start", str(leg.start))

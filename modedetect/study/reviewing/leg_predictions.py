@@ -70,8 +70,7 @@ def _predict_with_each_method(
             prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
         opinion = {"method": choice.method, "in_use": number == 0, **prediction[["mode", "confidence", "reason"]]}
         if lesson := describe_lesson(prediction, timezone_of(study, participant)):
-            reason = prediction["reason"]
-            opinion["reason"] = f"{lesson} By the trace alone: {reason[:1].lower()}{reason[1:]}"
+            opinion["reason"] = f"{lesson} Before labels: “{prediction['reason']}”"
         predictions.append(opinion)
     return predictions
 

@@ -25,6 +25,8 @@ COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "wrong_s", "mended_s
 DEFAULT_CONFIDENCE = 0.5
 """Used where a method gives no confidence, so that its longest legs come first."""
 NEXT_LEGS = 100
+EDGE_SHARE = 0.03
+"""Of a rightly named leg that nobody checked, about this share belongs to its neighbours."""
 
 
 class Outlook(NamedTuple):
@@ -54,6 +56,12 @@ def review_outlook(study: Study) -> Outlook | None:
     require_team(study)
     if not method_info(chosen_model(study).method).personal or (legs := legs_to_review(study)).empty:
         return None
+    return outlook_of(legs)
+
+
+def outlook_of(legs: pd.DataFrame) -> Outlook:
+    """Return the outlook of some `legs_to_review`."""
+    legs = legs.assign(wrong_s=legs["wrong_s"] + EDGE_SHARE * (legs["seconds"] - legs["wrong_s"]) * ~legs["done"])
     upcoming, total_s = most_useful_first(legs[~legs["done"]]).head(NEXT_LEGS), legs["seconds"].sum()
     return Outlook(1 - legs["wrong_s"].sum() / total_s, upcoming["wrong_s"].sum() / total_s, len(upcoming))
 

@@ -38,6 +38,12 @@ def score_later_days(study: Study, progress: Progress = silent) -> Comparison:
     return cached_comparison(study, KIND, _score, (), progress)
 
 
+def later_days_table(later: Comparison) -> pd.DataFrame:
+    """Return the scores by time, without the participant's own `labels` and with those of their first days."""
+    table = later.scores(minutes=True).table().rename(columns={"method": "labels"})
+    return table.replace({"labels": {"before": "none of their own", "after": "their first two days"}})
+
+
 def _score(study: Study, methods: Sequence[str], progress: Progress) -> Comparison:
     base = compare(study, [METHOD], progress_part(progress, 0, 0.1))
     legs = base.rows.drop(columns=list(registry.METHODS), errors="ignore")

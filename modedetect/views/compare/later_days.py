@@ -6,7 +6,7 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.study.access import Study
 from modedetect.study.scoring.comparison import last_comparison
-from modedetect.study.scoring.later_days import KIND
+from modedetect.study.scoring.later_days import KIND, later_days_table
 from modedetect.views import downloads
 from modedetect.views.compare import running
 
@@ -14,18 +14,16 @@ _BASIS = (
     "The context method, fitted to other people, on each participant's labelled time after their first two labelled"
     " days. Only the labels of those two days teach it."
 )
-_LABELS = {"before": "none of their own", "after": "their first two days"}
 
 
 def show(study: Study, unseen: Comparison) -> None:
     st.caption(_BASIS)
     if later := running.experiment(study, last_comparison(study, KIND), "Score the later days", KIND):
-        table, people = later.scores(minutes=True).table(), later.rows["participant"].nunique()
+        table, people = later_days_table(later), later.rows["participant"].nunique()
         before, after = table["accuracy"]
         st.markdown(
             f"**Once two days are labelled, {after:.1%} of the later travel time has the right mode, against"
             f" {before:.1%} without.** That is on {later.rows['seconds'].sum() / 3600:,.1f} hours of"
             f" {people:,} {'participant' if people == 1 else 'participants'}."
         )
-        table = table.replace({"method": _LABELS}).rename(columns={"method": "labels"})
         downloads.table(table, "later-days", format_scores(table), _BASIS)

@@ -48,13 +48,18 @@ def correction(study, kind="label", **fields):
 def test_a_correction_reaches_every_page_and_export_until_it_is_undone(commuters):
     before, label = rides(commuters), correction(commuters)
     mode, tuesday = label["spans"][0]["mode"], before.iloc[2]
+    unlabelled, earlier = table(commuters, "legs"), dt.datetime.now(dt.UTC)
     apply_actions(commuters, "P1", label)
 
     assert rides(commuters)[["mode", "source"]][1:].values.tolist() == [[mode, "detected"]] * 5
     assert list(rides(commuters, "P2")["mode"]) == list(before["mode"])
     exported = table(commuters, "legs").query("participant == 'P1' and mode == @mode")
     assert (exported["source"] == "detected").sum() >= 5
-    assert not {"lesson", "teacher", "reason"} & set(exported)
+    shared = table(commuters, "legs", share=True)
+    assert ((shared["mode"] == mode) & (shared["source"] == "detected")).sum() >= 5
+    assert not {"lesson", "teacher", "reason"} & {*exported, *shared}
+    assert not shared.astype(str).map(lambda text: "trip of" in str(text)).any(axis=None)
+    pd.testing.assert_frame_equal(table(commuters, "legs", as_of=earlier), unlabelled)
     asked = my_day(study_as(commuters, "participant", "P1"), "2025-06-03")
     for rows in day_view(commuters, "P1", dt.date(2025, 6, 3))["rows"], asked["rows"], asked["detections"]:
         assert [row["mode"] for row in rows if row["start"] == tuesday["start"]] == [mode]
@@ -129,6 +134,17 @@ def test_two_labels_settle_a_simulated_travellers_vehicle(empty_study, number, s
 
     save_edits(empty_study, traveller.id, list(imported_edits(own[:2][["start", "end"]].assign(wording=habit))))
     assert share_named(empty_study, traveller.id, own[2:], [habit, rival]) > 0.95
+
+
+def test_most_trips_of_the_third_day_need_only_a_yes_once_two_days_are_answered(empty_study):
+    traveller = add_traveller(empty_study, 1, days=3)
+    own, legs = study_as(empty_study, "participant", traveller.id), traveller.legs
+    tuesday_ends = dt.datetime.fromisoformat("2025-03-05T03:00+07:00").timestamp()
+    answers = legs.loc[legs["end"] < tuesday_ends, ["start", "end", "mode"]].to_numpy()
+    apply_actions(own, traveller.id, *(action("label", start, end, mode=mode) for start, end, mode in answers))
+    asked = pd.DataFrame(my_day(own, "2025-03-05")["rows"])
+    true = legs.iloc[containing_span(spans_of(legs), (asked["start"] + asked["end"]).to_numpy() // 2)]
+    assert (true["mode"] == asked["mode"].to_numpy()).groupby(true["trip"]).all().mean() > 0.5
 
 
 def test_later_days_are_scored_without_their_own_labels(commuters):
