@@ -42,7 +42,11 @@ export function editPlace(app, place, stay) {
       "footer",
       stay &&
         place.visits > 1 &&
-        element("button", { type: "button", onclick: () => regroup("parting", { at: editor.at }) }, "Part this stay off"),
+        element(
+          "button",
+          { type: "button", onclick: () => regroup("parting", { at: editor.at }) },
+          "Part this stay off",
+        ),
       element("button.primary", "Save"),
     ),
   ];

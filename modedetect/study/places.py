@@ -40,7 +40,7 @@ def read_itinerary(
 
 
 def plan_parting(study: Study, participant: str, at: int) -> list[PlaceChange]:
-    """Return the changes that make a place of its own of the stay at a time. Each stay goes to the nearer of the two."""
+    """Return the changes that make a place of its own of the stay at a time. Each stay goes to the nearer one."""
     require_team(study)
     rows, itinerary = read_itinerary(study, participant)
     row = containing_span(spans_of(rows), np.array([at]))[0]

@@ -1,8 +1,8 @@
 """A participant's timeline as door-to-door trips between places."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -49,14 +49,13 @@ class Itinerary:
     """For each place, the kind that was given, or else the proposed one."""
     proposed_waits: list[Wait]
 
-    def of_rows(self, kept: Ints, is_leg: Bools) -> Self:
+    def of_rows(self, kept: Ints, is_leg: Bools) -> "Itinerary":
         """Return the itinerary of some of the rows, of which `is_leg` gives the legs. A trip without legs is gone."""
         trip, number = self.trip[kept], np.full(len(kept), -1)
         legs = np.flatnonzero(is_leg)
         for count, own in enumerate(np.split(legs, np.flatnonzero(np.diff(trip[legs])) + 1) if len(legs) else []):
             number[own[0] : own[-1] + 1] = count
-        ends = {"origin": self.origin[kept], "destination": self.destination[kept]}
-        return replace(self, trip=number, place=self.place[kept], proposed_waits=[], **ends)
+        return Itinerary(number, self.place[kept], self.origin[kept], self.destination[kept], self.places, self.kinds, [])
 
     def trip_rows(self) -> tuple[Ints, Ints]:
         """Return the first and the last row of each trip."""
@@ -67,13 +66,17 @@ class Itinerary:
         """Return how often each place was visited, and the seconds of its stays. A trip lies between two visits."""
         count, at, (first, last) = len(self.places), self.place >= 0, self.trip_rows()
         place = np.concatenate([self.place[at], self.origin[first], self.destination[last]])
-        trips_before = np.concatenate([np.searchsorted(last, np.flatnonzero(at)), self.trip[first], self.trip[last] + 1])
+        trips_before = np.concatenate(
+            [np.searchsorted(last, np.flatnonzero(at)), self.trip[first], self.trip[last] + 1]
+        )
         visits = np.unique((trips_before * count + place)[place >= 0]) % max(count, 1)
         seconds = np.bincount(self.place[at], (rows[1] - rows[0])[at], count)
         return np.bincount(visits, minlength=count), seconds.astype(np.int64)
 
 
-def build_itinerary(rows: pd.DataFrame, path: pd.DataFrame, entries: Sequence[Entry], around: Surroundings) -> Itinerary:
+def build_itinerary(
+    rows: pd.DataFrame, path: pd.DataFrame, entries: Sequence[Entry], around: Surroundings
+) -> Itinerary:
     """Join the legs of a whole timeline into trips, and find the places between them."""
     mode, (start, end) = rows["mode"].to_numpy(object), spans_of(rows)
     is_stay = np.array([name in STAYING for name in mode], bool)
@@ -131,7 +134,8 @@ def _find_visits(
     point = np.rint(np.interp(ends, t, np.arange(len(t)))).astype(int)
     located = np.where(np.abs(t[point] - ends) <= ADJOINS_S, 1, np.nan)
     both = Visits(
-        *(np.append(edge[known], ends) for edge in (start, end)),
+        np.append(start[known], ends),
+        np.append(end[known], ends),
         np.append(lat[known], north[point] * located),
         np.append(lon[known], east[point] * located),
     )

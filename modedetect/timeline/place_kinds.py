@@ -16,7 +16,7 @@ HOME, WORK, OTHER_PLACE, UNKNOWN = "home", "work", "other", "unknown"
 WORKING = (WORK, "education")
 
 NIGHT_H, MORNING_H, EVENING_H = 3, 10, 16
-"""Hours of the local clock. Data that resumes before MORNING_H, or ends with an arrival after EVENING_H, has a night."""
+"""Local hours. Data that resumes before MORNING_H, or ends with an arrival after EVENING_H, has a night."""
 LEAST_HOME_H = 5
 UNRECORDED_H = 6
 """What the unrecorded half of a night counts for."""

@@ -22,7 +22,7 @@ TO_DOOR_M, TO_PLATFORM_M = 150, 400
 FROM_VEHICLE_M = 500
 SHORTEST_RIDE_M = 200
 AT_STOP_M, AT_STATION_M, FAR_FROM_STOP_M, STOPS_KNOWN_M = 60, 250, 150, 1000
-"""A pause that is far from every stop is no wait for a bus, where a bus stop within STOPS_KNOWN_M shows they are known."""
+"""A pause that is far from every stop is no wait for a bus, if any bus stop is known within STOPS_KNOWN_M."""
 TURNING_BACK = 0.4
 """A person turns back if they end this near to where they came from, as a share of the shorter of the two ways."""
 
@@ -102,7 +102,9 @@ def propose_waits(rows: pd.DataFrame, path: pd.DataFrame, pauses: Pauses, modes:
     walked_to_stop = (to_stop_m <= AT_STOP_M) & (on_foot_m > TO_DOOR_M) & ~_has_car(pauses, motorised & ~public, metres)
     waits = likely & in_reach & in_time & (boards | changes | walked_to_stop)
     waits &= ~_turns_back(path, pauses, start, end) & ~_is_inferred(rows, path, pauses)
-    return [Wait(a, b, True) for a, b in zip(end[before[waits]].tolist(), start[before[waits] + 1].tolist(), strict=True)]
+    return [
+        Wait(a, b, True) for a, b in zip(end[before[waits]].tolist(), start[before[waits] + 1].tolist(), strict=True)
+    ]
 
 
 def _is_among(modes: np.ndarray, names: Sequence[str]) -> Bools:

@@ -10,7 +10,7 @@ def place_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each place at which the participant did something, numbered from 1."""
     itinerary = timeline.itinerary
     visits, seconds = itinerary.count_visits(timeline.spans)
-    lat, lon = np.array([(place.points or place.corners or ())[0] for place in itinerary.places]).reshape(-1, 2).T
+    lat, lon = np.array([place.points[0] for place in itinerary.places if place.points]).reshape(-1, 2).T
     return pd.DataFrame(
         {
             "place": np.arange(1, len(visits) + 1),

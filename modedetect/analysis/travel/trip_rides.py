@@ -12,7 +12,7 @@ def describe_rides(timeline: MeasuredTimeline, metres: Floats) -> dict[str, Ints
     """Return each trip's `main_mode`, `transfers`, `access_mode` and `egress_mode`, given the distance of each leg."""
     rows, rules, count = np.flatnonzero(timeline.is_leg), timeline.rules, len(timeline.trip_spans[0])
     trip, seconds = timeline.trip_of_row[rows], (timeline.spans[1] - timeline.spans[0])[rows]
-    code, names = timeline.mode_codes[0][rows], np.array([*timeline.mode_codes[1], ""], object)
+    code, names = timeline.mode_codes[0][rows], np.array([*timeline.mode_codes[1], ""], dtype=object)
 
     def longest(chosen: Bools, rank: Ints) -> pd.api.extensions.ExtensionArray:
         """Return each trip's mode among the chosen legs: of the highest rank, then distance, then time."""
