@@ -12,7 +12,7 @@ from modedetect.study.access import Study, open_study
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
 from modedetect.study.detection import detect
-from modedetect.study.edits import set_label
+from modedetect.study.edits import set_label, set_purpose, set_wait
 from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
@@ -28,6 +28,7 @@ from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants
 from modedetect.study.people.links import assign, make_link, site_address
 from modedetect.study.people.withdrawal import readmit, withdraw
+from modedetect.study.places import merge_places, part_place, set_place
 from modedetect.study.reporting.attributes import import_attributes
 from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.exports import export, table
@@ -83,8 +84,10 @@ __all__ = [
     "learning_curve",
     "list_recordings",
     "make_link",
+    "merge_places",
     "move_recordings",
     "open_study",
+    "part_place",
     "participants",
     "read_settings",
     "readmit",
@@ -96,6 +99,9 @@ __all__ = [
     "sequences",
     "set_label",
     "set_modes",
+    "set_place",
+    "set_purpose",
+    "set_wait",
     "shift_recordings",
     "site_address",
     "table",

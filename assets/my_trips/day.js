@@ -1,9 +1,10 @@
 // A day as the participant sees it: the study's timeline as trips, and which of them they have answered.
 
 import { SLIVER_S } from "../timeline/cells.js";
-import { marksOf } from "../timeline/edits.js";
+import { marksOf, waitsOf } from "../timeline/edits.js";
 import { overlap, seconds, subtract } from "../timeline/intervals.js";
 import { overlay } from "../timeline/overlay.js";
+import { hasUse, namePlaces, placeAt } from "../timeline/places.js";
 import { RANKS, groupIntoTrips, isLabel, isStaying } from "../timeline/rows.js";
 
 export class Day {
@@ -20,8 +21,11 @@ export class Day {
     this.legsNear = rows.filter(isLeg);
     /** Where the study's owner has decided otherwise than the participant answered. */
     this.overruled = overruled(rows, this.answers).filter((row) => overlap(row, asked));
-    this.trips = groupIntoTrips(this.#parts(rows, labels), asked.stay_s).map((trip) => ({
+    const places = namePlaces(asked.places, edits);
+    this.trips = groupIntoTrips(this.#parts(rows, labels), asked.stay_s, waitsOf(asked.waits, edits)).map((trip) => ({
       ...trip,
+      from: placeAt(places, asked.visits, trip.start),
+      to: placeAt(places, asked.visits, trip.end),
       answered: !trip.parts.some((part) => !part.own && open.some((row) => overlap(row, part))),
     }));
   }
@@ -46,6 +50,12 @@ export class Day {
   get answered() {
     if (!this.trips.length && !this.asked.rows.length) return null;
     return !this.asksAboutRest && this.trips.every((trip) => trip.answered);
+  }
+
+  /** A destination of this day to which the participant has come before, and of which nobody has said anything. */
+  get newPlace() {
+    const isNew = (place) => place?.visits > 1 && place.name === null && place.proposed && !hasUse(place);
+    return this.trips.map((trip) => trip.to).find(isNew);
   }
 
   tripAt(time) {

@@ -1,8 +1,9 @@
 // One day as the study sent it, and as the edits that are not saved yet change it.
 
-import { applyAction, marksOf } from "../timeline/edits.js";
-import { middle, overlap } from "../timeline/intervals.js";
+import { applyAction, marksOf, waitsOf } from "../timeline/edits.js";
+import { contains, middle, overlap } from "../timeline/intervals.js";
 import { isCarried, overlay } from "../timeline/overlay.js";
+import { namePlaces, placeAt } from "../timeline/places.js";
 import { groupIntoTrips, isLeg } from "../timeline/rows.js";
 import { keepShown } from "./held-leg.js";
 
@@ -24,12 +25,12 @@ export class Day {
     return { start: this.rows[0]?.start ?? this.start, end: this.rows.at(-1)?.end ?? this.end };
   }
 
-  /** The edits of this day and those of areas, oldest first, with the undone ones. */
+  /** The edits of this day and those of places, oldest first, with the undone ones. */
   get history() {
     const { extent } = this;
     return this.edits
       .map((edit) => ({ ...edit, marks: edit.marks.filter((mark) => overlap(mark, extent)) }))
-      .filter((edit) => edit.area || edit.marks.length);
+      .filter((edit) => edit.places.length || edit.marks.length);
   }
 
   /** Show an action's effect. The study's own rows replace these once it is saved. */
@@ -53,19 +54,39 @@ export class Day {
 
   #buildRows() {
     const clip = (row) => ({ ...row, start: Math.max(row.start, this.start), end: Math.min(row.end, this.end) });
-    const rows = overlay(this.detections, this.edits, this.modes.topSpeeds).filter((row) => overlap(row, this));
-    this.rows = rows.map((row) => (isLeg(row) ? row : clip(row)));
+    const rows = overlay(this.detections, this.edits, this.modes.topSpeeds);
+    this.rows = rows.filter((row) => overlap(row, this)).map((row) => (isLeg(row) ? row : clip(row)));
     const purposes = marksOf(this.edits, "purpose");
-    this.trips = groupIntoTrips(this.rows.filter(isLeg), this.#setup.stayS).map(({ start, end }) => {
-      const purpose = purposes.findLast((mark) => overlap(mark, { start, end }))?.value ?? "";
-      return { start, end, purpose };
-    });
+    const trips = groupIntoTrips(rows.filter(isLeg), this.#setup.stayS, waitsOf(this.waits, this.edits));
+    this.trips = trips
+      .filter((trip) => overlap(trip, this))
+      .map(({ start, end }) => {
+        const purpose = purposes.findLast((mark) => overlap(mark, { start, end }))?.value ?? "";
+        return { start, end, purpose };
+      });
+  }
+
+  tripAt(t) {
+    return this.trips.find((trip) => contains(trip, t));
+  }
+
+  placeAt(t) {
+    return placeAt(this.places, this.visits, t);
+  }
+
+  /** Return the time between two legs that holds a row, or if that is a leg the next such time. */
+  pauseFrom(row) {
+    const legs = overlay(this.detections, this.edits, this.modes.topSpeeds).filter(isLeg);
+    const pauses = legs.slice(1).map((leg, i) => ({ start: legs[i].end, end: leg.start }));
+    return pauses.find((pause) => pause.end > Math.max(pause.start, row.start) && (isLeg(row) || overlap(pause, row)));
   }
 
   #readEdits() {
+    this.places = namePlaces(this.places, this.edits);
     this.notes = marksOf(this.edits, "note");
     this.notCarried = !isCarried(marksOf(this.edits, "not_carried"), middle(this));
-    const newest = new Map(this.edits.filter((edit) => edit.area && !edit.undone).map(({ area }) => [area.id, area]));
+    const drawn = this.edits.flatMap((edit) => (edit.undone ? [] : edit.places)).filter((place) => place.corners);
+    const newest = new Map(drawn.map((area) => [area.id, area]));
     this.areas = [...newest.values()].filter((area) => area.corners.length);
   }
 }

@@ -18,14 +18,33 @@ export function marksOf(edits, kind) {
     .flatMap(({ marks, author }) => marks.filter((mark) => mark.kind === kind).map((mark) => ({ ...mark, author })));
 }
 
+/** Return the `proposed` waits and then those that people decided, as `groupIntoTrips` takes them. */
+export function waitsOf(proposed, edits) {
+  const decided = marksOf(edits, "wait").map(({ start, end, value }) => ({ start, end, is_wait: value !== "no" }));
+  return [...proposed, ...decided];
+}
+
 export function actionToEdit(action, author) {
-  const { id, spans, present = false, ruling = false, area = null } = action;
+  const { id, spans, present = false, ruling = false, area } = action;
   const isBulk = action.action === "area" || action.action === "route";
   const unchanged = action.action === "label" && spans.every((span) => span.mode === span.shown);
   const source = isBulk ? "bulk" : unchanged ? "confirmed" : "corrected";
   const rank = RANKS[isBulk ? "bulk" : ruling ? "ruling" : author === "participant" ? "participant" : "reviewer"];
+  const places = area ? [area] : (action.places ?? []);
   const at = Date.now() / 1000;
-  return { id, action: action.action, source, rank, author, at, present, ruling, marks: marksOfAction(action), area };
+  return {
+    id,
+    action: action.action,
+    source,
+    rank,
+    author,
+    at,
+    present,
+    ruling,
+    marks: marksOfAction(action),
+    places,
+    area,
+  };
 }
 
 function marksOfAction({ action, spans, at, text = "" }) {
@@ -33,6 +52,7 @@ function marksOfAction({ action, spans, at, text = "" }) {
     case "label":
     case "route":
       return spans.map((span) => label(span, span.mode, span.shown));
+    case "place":
     case "area":
       return []; // The study finds an area's labels.
     case "split":

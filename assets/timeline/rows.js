@@ -1,5 +1,7 @@
 // What kind of row of a timeline something is. The names are those of modedetect/modes.py and timeline/edits.py.
 
+import { contains, middle, seconds } from "./intervals.js";
+
 export const RANKS = { bulk: 0, imported: 1, reviewer: 2, participant: 3, ruling: 4 };
 
 export const isStaying = (mode) => mode === "stationary" || mode === "indoor";
@@ -10,11 +12,14 @@ export const isReviewed = (row) => row.source === "confirmed" || row.source === 
 export const isChecked = (row) => isReviewed(row) || row.source === "imported";
 export const isLabel = (row) => row.source !== "detected";
 
-/** Group legs into trips, each with its `parts`. A pause shorter than `stayS` is in the trip. */
-export function groupIntoTrips(legs, stayS) {
+/** Group legs into trips, each with its `parts`, by the rule of `trip_numbers` in modedetect/timeline/legs.py. */
+export function groupIntoTrips(legs, stayS, waits) {
+  const goesOn = (pause) =>
+    !seconds(pause) || (waits.findLast((wait) => contains(wait, middle(pause)))?.is_wait ?? seconds(pause) < stayS);
   const trips = [];
   for (const leg of legs) {
-    if (!trips.length || leg.start - trips.at(-1).end >= stayS) trips.push({ start: leg.start, parts: [] });
+    if (!trips.length || !goesOn({ start: trips.at(-1).end, end: leg.start }))
+      trips.push({ start: leg.start, parts: [] });
     trips.at(-1).parts.push(leg);
     trips.at(-1).end = leg.end;
   }

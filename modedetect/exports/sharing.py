@@ -35,7 +35,12 @@ def code_of(study_secret: str, key: int) -> str:
 
 
 def without_words(table: pd.DataFrame) -> pd.DataFrame:
-    """Replace free text and reviewers' names, which may say who someone is. The listed purposes stay."""
+    """Replace free text and reviewers' names, which may say who someone is. The listed purposes stay.
+
+    A place loses its name, and its position even where no circle hides it.
+    """
+    if "place" in table and "name" in table:
+        table = table.assign(name="", **{axis: float("nan") for axis in ("lat", "lon") if axis in table})
     if "purpose" in table:
         table = table.assign(purpose=table["purpose"].where(table["purpose"].isin(["", *PURPOSES]), "other"))
     if "author" in table:

@@ -13,6 +13,7 @@ from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study, require_participant, require_team, visible_participants
 from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import timezone_of
+from modedetect.study.places import plan_merging, plan_parting
 from modedetect.study.reviewing.bulk import preview_action
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
 from modedetect.study.reviewing.leg_predictions import (
@@ -23,7 +24,7 @@ from modedetect.study.reviewing.leg_predictions import (
 from modedetect.study.reviewing.lessons import legs_changed_by
 from modedetect.study.reviewing.queues import first_day, participant_days, review_queue
 from modedetect.study.reviewing.repeats import count_repeats, preview_repeats
-from modedetect.timeline.actions import MAX_SPANS, Action, Span, Time
+from modedetect.timeline.actions import MAX_SPANS, Action, PlaceChange, Span, Time
 from modedetect.timeline.review_orders import Order
 
 MAX_ITEMS = 500
@@ -71,6 +72,15 @@ class _LessonsQuery(_ParticipantQuery):
     edits: list[str] = Field(max_length=1000)
     at: Time | None = None
     """A time in the last label."""
+
+
+class _StayQuery(_ParticipantQuery):
+    at: Time
+
+
+class _PlacesQuery(_ParticipantQuery):
+    place: str
+    other: str
 
 
 def _map(study: Study, request: Request, body: bytes) -> HTMLResponse:
@@ -167,6 +177,16 @@ def _lessons(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     }
 
 
+def _merging(study: Study, request: Request, body: bytes) -> list[PlaceChange]:
+    query = _PlacesQuery.model_validate(dict(request.query_params))
+    return plan_merging(study, query.participant, [query.place, query.other])
+
+
+def _parting(study: Study, request: Request, body: bytes) -> list[PlaceChange]:
+    query = _StayQuery.model_validate(dict(request.query_params))
+    return plan_parting(study, query.participant, query.at)
+
+
 ROUTES = [
     endpoint("/api/review/map", _map),
     endpoint("/api/review/participants", _participants),
@@ -178,4 +198,6 @@ ROUTES = [
     endpoint("/api/review/preview", _preview, "POST"),
     endpoint("/api/review/repeats", _repeats, "POST"),
     endpoint("/api/review/lessons", _lessons, "POST"),
+    endpoint("/api/review/merging", _merging),
+    endpoint("/api/review/parting", _parting),
 ]

@@ -6,24 +6,27 @@ import time
 from collections.abc import Iterable
 from functools import cache
 
+from pydantic import TypeAdapter
+
 from modedetect.modes import Modes
 from modedetect.store import settings
 from modedetect.store.edit_copies import IN_LOG
 from modedetect.store.folder import Folder
-from modedetect.timeline.edits import Area, Circumstances, Edit, Entry, Mark
+from modedetect.timeline.edits import Circumstances, Edit, Entry, Mark, Place
 
+_PLACES = TypeAdapter(tuple[Place, ...], config={"defer_build": True})
 _EDITS = """SELECT e.*, coalesce(r.name, e.role) AS author, coalesce(e.original_seq, e.seq) AS made_seq,
                    coalesce(e.original_at, e.at) AS made_at FROM edits e LEFT JOIN reviewers r ON r.key = e.reviewer"""
 
 
 def append(db: sqlite3.Connection, participant: int, edit: Edit, role: str, reviewer: int | None) -> bool:
     """Add an edit to a participant's log. Return False, and change nothing, if its ID is there already."""
-    how, area = edit.circumstances, edit.area and json.dumps(edit.area._asdict())
+    how, places = edit.circumstances, json.dumps([place._asdict() for place in edit.places]) if edit.places else None
     row = db.execute(
         """INSERT INTO edits (id, participant, role, reviewer, at, action, source, target,
-                              review_order, blind, present, ruling, area)
+                              review_order, blind, present, ruling, places)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING seq""",
-        (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how, area),
+        (edit.id, participant, role, reviewer, time.time(), edit.action, edit.source, edit.target, *how, places),
     ).fetchone()
     if row:
         _insert_marks(db, row["seq"], edit.marks)
@@ -80,7 +83,7 @@ def read(folder: Folder, participant: int) -> list[Entry]:
 
 
 def read_between(folder: Folder, participant: int, start: int, end: int) -> list[Entry]:
-    """Return the marks that touch an interval with their edits, all edits of areas, and those that target either."""
+    """Return the marks that touch an interval with their edits, all edits of places, and those that target either."""
     touching = """FROM edits e JOIN marks m ON m.edit = e.seq
                   WHERE participant = :participant AND m.end >= :start AND m.start <= :end"""
     values = {"participant": participant, "start": start, "end": end, "as_of": folder.as_of}
@@ -88,7 +91,7 @@ def read_between(folder: Folder, participant: int, start: int, end: int) -> list
         edits = db.execute(
             f"""{_EDITS} WHERE participant = :participant AND {IN_LOG}
                 AND coalesce(e.target, e.id) IN (SELECT e.id {touching} UNION SELECT id FROM edits
-                                                 WHERE participant = :participant AND area IS NOT NULL)
+                                                 WHERE participant = :participant AND places IS NOT NULL)
                 ORDER BY made_seq, seq""",
             values,
         ).fetchall()
@@ -109,15 +112,12 @@ def _entries(folder: Folder, edits: list[sqlite3.Row], marks: Iterable[sqlite3.R
 
 def _entry(row: sqlite3.Row, marks: list[Mark]) -> Entry:
     how = Circumstances(row["review_order"], bool(row["blind"]), bool(row["present"]), bool(row["ruling"]))
-    edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how, _area(row["area"]))
+    edit = Edit(row["id"], row["action"], row["source"], tuple(marks), row["target"], how, _places(row["places"]))
     return Entry(edit, row["made_seq"], row["author"], row["role"], row["made_at"])
 
 
-def _area(stored: str | None) -> Area | None:
-    if stored is None:
-        return None
-    fields = json.loads(stored)
-    return Area(fields["id"], fields["kind"], tuple(map(tuple, fields["corners"])))
+def _places(stored: str | None) -> tuple[Place, ...]:
+    return () if stored is None else _PLACES.validate_json(stored)
 
 
 def last_edits(folder: Folder) -> dict[int, int]:

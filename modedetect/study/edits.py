@@ -28,11 +28,31 @@ def outbox_name(study: Study) -> str:
 
 def set_label(study: Study, participant: str, start: str | pd.Timestamp, end: str | pd.Timestamp, mode: str) -> None:
     """Label an interval, as a correction. Times carry an offset, as in `2025-03-03T08:00+07:00`."""
-    edges = [pd.Timestamp(edge) for edge in (start, end)]
-    if any(edge.tzinfo is None for edge in edges):
-        raise Refusal("Give each time with its offset from UTC, as in 2025-03-03T08:00+07:00.")
-    span = Span(start=int(edges[0].timestamp()), end=int(edges[1].timestamp()), mode=mode)
+    span = Span(start=to_seconds(start), end=to_seconds(end), mode=mode)
     act(study, participant, [Action(id=uuid.uuid4().hex, action="label", spans=[span])])
+
+
+def set_purpose(
+    study: Study, participant: str, start: str | pd.Timestamp, end: str | pd.Timestamp, purpose: str
+) -> None:
+    """Give a purpose to the trips in an interval. With an empty text they take it from their destinations again."""
+    span = Span(start=to_seconds(start), end=to_seconds(end))
+    act(study, participant, [Action(id=uuid.uuid4().hex, action="purpose", spans=[span], text=purpose.strip())])
+
+
+def set_wait(
+    study: Study, participant: str, start: str | pd.Timestamp, end: str | pd.Timestamp, is_wait: bool = True
+) -> None:
+    """Say that the stay in an interval is a wait within a trip, or that it ends the trip."""
+    span = Span(start=to_seconds(start), end=to_seconds(end))
+    act(study, participant, [Action(id=uuid.uuid4().hex, action="wait", spans=[span], text="" if is_wait else "no")])
+
+
+def to_seconds(time: str | pd.Timestamp) -> int:
+    """Return a time in seconds since 1970. Raise `Refusal` if it has no offset."""
+    if (moment := pd.Timestamp(time)).tzinfo is None:
+        raise Refusal("Give each time with its offset from UTC, as in 2025-03-03T08:00+07:00.")
+    return int(moment.timestamp())
 
 
 def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:

@@ -59,7 +59,7 @@ def plan_parting(study: Study, participant: str, at: int) -> list[PlaceChange]:
         kept, parted = centres[[metres.argmax()]], here
         if metres.max() < APART_M:
             raise Refusal(f"The stays at this place lie within {APART_M} m of this one, so they cannot be told apart.")
-    return [PlaceChange(id=place.id, points=kept.tolist()), PlaceChange(id=uuid.uuid4().hex, points=[parted.tolist()])]
+    return [PlaceChange(id=place.id, points=kept.tolist()), PlaceChange(id=uuid.uuid4().hex, points=(parted.tolist(),))]
 
 
 def plan_merging(study: Study, participant: str, ids: Sequence[str]) -> list[PlaceChange]:

@@ -9,13 +9,15 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from modedetect.errors import Refusal
-from modedetect.modes import GAP, INDOOR, MAX_MODES, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
-from modedetect.timeline.edits import Area, Circumstances, Edit, Mark, Source
+from modedetect.modes import GAP, MAX_MODES, NOT_MODES, NOT_TRAVEL, UNSURE, Modes
+from modedetect.timeline.edits import Circumstances, Edit, Mark, Place, Source
+from modedetect.timeline.other_marks import PLACE_KINDS
 
 Time = Annotated[int, Field(ge=0, lt=2**33)]
 Name = Annotated[str, Field(max_length=64)]
 Corner = tuple[Annotated[float, Field(ge=-90, le=90)], Annotated[float, Field(allow_inf_nan=False)]]
 MAX_SPANS, MAX_TEXT, MAX_CORNERS = 20_000, 2000, 500
+MAX_PLACE_NAME = 60
 
 
 class Span(BaseModel):
@@ -36,11 +38,22 @@ class DrawnArea(BaseModel):
     corners: list[Corner] = Field(max_length=MAX_CORNERS)
 
 
+class PlaceChange(BaseModel):
+    """The fields of `Place` that the action `place` can set."""
+
+    id: str = Field(min_length=1, max_length=64)
+    name: str | None = Field(default=None, max_length=MAX_PLACE_NAME)
+    kind: Name | None = None
+    points: tuple[Corner, ...] | None = Field(default=None, max_length=MAX_CORNERS)
+
+
 class Action(BaseModel):
     """
     - `label`: each span gets its `mode`. That confirms it, if it was shown so.
     - `route`: as `label`, for time that nobody looked at, so the labels are `bulk`.
     - `area`: the `area` is drawn or reshaped, or with no corners removed.
+    - `place`: one of the `places` is named, or two are merged or parted.
+    - `wait`: the pause in the span is a wait; with the text `no`, it ends the trip.
     - `split`: cut at `at`.
     - `merge`: two neighbouring spans, the selected one first, become one.
     - `move`: the first span, with its `shown` mode, grows until its edge is at `at`. Only the seconds moved change.
@@ -51,11 +64,24 @@ class Action(BaseModel):
 
     id: str = Field(min_length=1, max_length=64)
     action: Literal[
-        "label", "area", "route", "split", "merge", "move", "note", "purpose", "not_carried", "undo", "redo"
+        "label",
+        "area",
+        "place",
+        "route",
+        "split",
+        "merge",
+        "move",
+        "note",
+        "purpose",
+        "wait",
+        "not_carried",
+        "undo",
+        "redo",
     ]
     spans: list[Span] = Field(default=[], max_length=MAX_SPANS)
     at: Time | None = None
     area: DrawnArea | None = None
+    places: list[PlaceChange] = Field(default=[], max_length=2)
     text: str = Field(default="", max_length=MAX_TEXT)
     target: str | None = Field(default=None, max_length=1000)  # An ID grows each time that its edit is moved.
     order: Name = ""
@@ -76,8 +102,10 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
     if action.action == "area":
         if action.area is None or len(action.area.corners) in (1, 2):
             raise Refusal("An area needs three corners or more.")
-        area = Area(action.area.id, INDOOR, tuple(action.area.corners))
-        return Edit(action.id, action.action, "bulk", circumstances=circumstances, area=area)
+        area = Place(action.area.id, corners=tuple(action.area.corners))
+        return Edit(action.id, action.action, "bulk", circumstances=circumstances, places=(area,))
+    if action.action == "place":
+        return Edit(action.id, action.action, "corrected", circumstances=circumstances, places=_places(action))
     action = _with_current_names(action, modes)
     # An answer given before its mode was removed is kept, as that mode's other labels are.
     known = (*modes.names, *NOT_MODES, *(mode.name for mode in modes.removed if mode.id in action.mode_ids.values()))
@@ -92,6 +120,14 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
     unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
     return Edit(action.id, action.action, source, tuple(marks), None, circumstances)
+
+
+def _places(action: Action) -> tuple[Place, ...]:
+    if not action.places:
+        raise Refusal("This does not say which place it is about.")
+    if wrong := [one.kind for one in action.places if one.kind and one.kind not in PLACE_KINDS]:
+        raise Refusal(f"{wrong[0]} is not a kind of place. Choose from {', '.join(PLACE_KINDS)}.")
+    return tuple(Place(one.id, one.name and " ".join(one.name.split()), one.kind, one.points) for one in action.places)
 
 
 def _with_current_names(action: Action, modes: Modes) -> Action:
@@ -117,7 +153,7 @@ def _marks(action: Action) -> list[Mark]:
             return [_merge(selected, other)]
         case "move", [growing, *_], int(at):
             return [_extend(growing, at)]
-        case ("note" | "purpose" | "not_carried") as kind, [span], _:
+        case ("note" | "purpose" | "wait" | "not_carried") as kind, [span], _:
             return [Mark(kind, span.start, span.end, action.text)]
     raise Refusal(f"This {action.action} does not say where it applies.")
 

@@ -1,4 +1,4 @@
-"""A participant's areas, and the indoor labels that follow from them.
+"""The indoor areas of a participant's places, and the labels that follow from them.
 
 Only the outlines are stored. Their labels are computed whenever the timeline is read, so they cover later days too.
 """
@@ -11,8 +11,8 @@ import pandas as pd
 from modedetect.arrays import Bools, Ints
 from modedetect.intervals import Spans, clip_to_windows, spans_from, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING
-from modedetect.timeline.edits import TRUTH, Area, Entry, Mark, marks_of
-from modedetect.traces.geometry import wrap_degrees
+from modedetect.timeline.edits import TRUTH, Entry, Mark, Position, marks_of
+from modedetect.timeline.places import is_inside
 from modedetect.traces.runs import true_runs
 
 MIN_VISIT_S = 60
@@ -23,18 +23,19 @@ SNAP_S = 30
 """A visit that starts or ends this close to a boundary is moved onto it, so that it leaves no sliver."""
 
 
-def current_areas(entries: Sequence[Entry]) -> list[tuple[Entry, Area]]:
+def current_areas(entries: Sequence[Entry]) -> list[tuple[Entry, tuple[Position, ...]]]:
     """Return the newest outline of each area that was not removed, with the edit that drew it."""
-    newest = {entry.edit.area.id: (entry, entry.edit.area) for entry in entries if entry.edit.area}
-    return [(entry, area) for entry, area in newest.values() if area.corners]
+    newest = {p.id: (entry, p.corners) for entry in entries for p in entry.edit.places if p.corners is not None}
+    return [(entry, corners) for entry, corners in newest.values() if corners]
 
 
 def with_area_labels(entries: Sequence[Entry], detections: pd.DataFrame, path: pd.DataFrame) -> list[Entry]:
     """Return the edits in force, with a label for each visit to an indoor area as the marks of the area's edit."""
-    areas = [(entry, area) for entry, area in current_areas(entries) if area.kind == INDOOR]
+    areas = current_areas(entries)
     if not areas or detections.empty:
         return list(entries)
-    t, inside = path["t"].to_numpy(float), np.array([_is_inside(path, area) for _, area in areas])
+    t, lat, lon = (path[name].to_numpy(float) for name in ("t", "lat", "lon"))
+    inside = np.array([is_inside(corners, lat, lon) for _, corners in areas])
     spans = _time_inside(detections, t, np.logical_or.reduce(inside))
     checked = marks_of([entry for entry in entries if entry.edit.source in TRUTH], "label")
     for boundaries in (spans_of(detections), spans_from(mark[1:3] for _, mark in checked)):
@@ -48,17 +49,6 @@ def with_area_labels(entries: Sequence[Entry], detections: pd.DataFrame, path: p
         for n, (entry, _) in enumerate(areas)
     }
     return [e._replace(edit=e.edit._replace(marks=labels[e.seq])) if e.seq in labels else e for e in entries]
-
-
-def _is_inside(path: pd.DataFrame, area: Area) -> Bools:
-    """Return whether each point of the path lies inside the area."""
-    import shapely
-
-    lat, lon = np.array(area.corners).T
-    polygon = shapely.make_valid(shapely.Polygon(np.column_stack([wrap_degrees(lon - lon[0]), lat])))
-    shapely.prepare(polygon)
-    east = wrap_degrees(path["lon"].to_numpy(float) - lon[0])
-    return np.asarray(shapely.contains_xy(polygon, east, path["lat"].to_numpy(float)))
 
 
 def _time_inside(detections: pd.DataFrame, t: np.ndarray, inside: Bools) -> Spans:

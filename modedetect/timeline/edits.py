@@ -12,7 +12,7 @@ TRUTH = (*REVIEWED, "imported")
 RETIRE = "retire"
 """The action that ends another edit for good, because its import was removed or replaced."""
 
-Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "not_carried", "accept"]
+Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "wait", "not_carried", "accept"]
 EXTENSIONS: tuple[Kind, ...] = ("extend_start", "extend_end")
 """A moved boundary: the mark's seconds go to the row after it, or to the row before it. `shown` is that row's mode."""
 
@@ -31,14 +31,21 @@ class Mark(NamedTuple):
     """A label as it was given, if its mode has been renamed since."""
 
 
-class Area(NamedTuple):
-    """An outline that someone drew for a participant. A later one with the same ID replaces it."""
+Position = tuple[float, float]
+"""A latitude and a longitude."""
+
+
+class Place(NamedTuple):
+    """What someone said about one of a participant's places. A field that is None stays as it was."""
 
     id: str
-    kind: str
-    """What time inside it counts as. So far only `indoor`."""
-    corners: tuple[tuple[float, float], ...]
-    """Latitudes and longitudes. Without any, the area is removed."""
+    name: str | None = None
+    kind: str | None = None
+    """One of the purposes, or `other`. If it is empty, one is proposed."""
+    points: tuple[Position, ...] | None = None
+    """The stays near any of these are at this place. A merged place has several."""
+    corners: tuple[Position, ...] | None = None
+    """Its indoor area: the stays inside are at this place, and all time inside is `indoor`."""
 
 
 class Circumstances(NamedTuple):
@@ -61,7 +68,7 @@ class Edit(NamedTuple):
     target: str | None = None
     """For the actions `undo`, `redo` and `retire`: the ID of the edit that they switch off or on."""
     circumstances: Circumstances = Circumstances()
-    area: Area | None = None
+    places: tuple[Place, ...] = ()
 
 
 class Entry(NamedTuple):

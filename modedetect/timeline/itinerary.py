@@ -55,7 +55,9 @@ class Itinerary:
         legs = np.flatnonzero(is_leg)
         for count, own in enumerate(np.split(legs, np.flatnonzero(np.diff(trip[legs])) + 1) if len(legs) else []):
             number[own[0] : own[-1] + 1] = count
-        return Itinerary(number, self.place[kept], self.origin[kept], self.destination[kept], self.places, self.kinds, [])
+        return Itinerary(
+            number, self.place[kept], self.origin[kept], self.destination[kept], self.places, self.kinds, []
+        )
 
     def trip_rows(self) -> tuple[Ints, Ints]:
         """Return the first and the last row of each trip."""

@@ -1,23 +1,48 @@
 """Legs, trips and labels, read from the timeline."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Ints
+from modedetect.intervals import Spans, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.timeline.edits import DETECTED, Entry
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
 
 
-def trip_numbers(timeline: pd.DataFrame, stay_s: float) -> np.ndarray:
-    """Return each row's trip, counted from 0, or -1 between trips. A pause shorter than `stay_s` is in the trip."""
+class Wait(NamedTuple):
+    """A statement that the pause whose middle lies in an interval is a wait, or is none."""
+
+    start: int
+    end: int
+    is_wait: bool
+
+
+def trip_numbers(timeline: pd.DataFrame, stay_s: float, waits: Sequence[Wait] = ()) -> Ints:
+    """Return each row's trip, counted from 0, or -1 between trips.
+
+    The last of the `waits` that is about a pause decides whether it is in the trip. Without one, a pause is in the
+    trip if it is shorter than `stay_s`. assets/timeline/rows.js does the same in the browser.
+    """
     legs = np.flatnonzero(~timeline["mode"].isin(NOT_TRAVEL).to_numpy())
-    pauses = timeline["start"].to_numpy()[legs[1:]] - timeline["end"].to_numpy()[legs[:-1]]
-    trips = np.full(len(timeline), -1)
-    for number, trip in enumerate(np.split(legs, np.flatnonzero(pauses >= stay_s) + 1) if len(legs) else []):
-        trips[trip[0] : trip[-1] + 1] = number
-    return trips
+    return number_trips(spans_of(timeline), legs, stay_s, waits)
+
+
+def number_trips(rows: Spans, legs: Ints, stay_s: float, waits: Sequence[Wait]) -> Ints:
+    """Return the same, from the spans of the rows and the positions of the legs among them."""
+    start, end = rows[1][legs[:-1]], rows[0][legs[1:]]
+    goes_on = end - start < stay_s
+    about = np.searchsorted((start + end) // 2, [wait[:2] for wait in waits])
+    for (first, after), wait in zip(about.tolist(), waits, strict=True):
+        goes_on[first:after] = wait.is_wait
+    ends = ~goes_on & (end > start)
+    edges = np.zeros((2, len(rows[0]) + 1), np.int64)
+    edges[0, np.append(legs[:1], legs[1:][ends])] = edges[1, np.append(legs[:-1][ends], legs[-1:]) + 1] = 1
+    begun, ended = np.cumsum(edges[:, :-1], axis=1)
+    return np.where(begun > ended, ended, -1)
 
 
 def travelled_m(path: pd.DataFrame, start: np.ndarray | pd.Series, end: np.ndarray | pd.Series) -> np.ndarray:

@@ -46,12 +46,13 @@ def edit_record(entry: Entry, modes: Modes, start: int, end: int) -> dict[str, A
         "present": edit.circumstances.present,
         "ruling": edit.circumstances.ruling,
         "marks": [mark | {"mode": meaning[mark["value"]]} if mark["kind"] == "label" else mark for mark in marks],
-        "area": edit.area and edit.area._asdict(),
+        "places": [place._asdict() for place in edit.places],
+        "area": edit.places[0]._asdict() if edit.action == "area" else None,
     }
 
 
 def records_for_participant(entries: Sequence[Entry], modes: Modes, start: int, end: int) -> list[dict[str, Any]]:
-    """Return the edits that touch an interval. Those of other people are without their names, words and areas."""
+    """Return the edits that touch an interval. Those of other people are without their names, words and places."""
     records = [edit_record(entry, modes, start, end) for entry in entries]
     records = [
         one if entry.role == "participant" else _anonymous(one) for entry, one in zip(entries, records, strict=True)
@@ -62,7 +63,7 @@ def records_for_participant(entries: Sequence[Entry], modes: Modes, start: int, 
 def _anonymous(record: dict[str, Any]) -> dict[str, Any]:
     marks = [
         {name: mark[name] for name in ("kind", "start", "end", "mode") if name in mark}
-        | {"value": "no" if (mark["kind"], mark["value"]) == ("not_carried", "no") else ""}
+        | {"value": "no" if mark["kind"] in ("not_carried", "wait") and mark["value"] == "no" else ""}
         for mark in record["marks"]
         if mark["kind"] not in ("note", "purpose")
     ]

@@ -9,7 +9,7 @@ from modedetect.intervals import clip_to_windows, partition, spans_from, spans_o
 from modedetect.modes import GAP, OTHER, STAYING, UNSURE, Modes
 from modedetect.timeline.cells import SLIVER_S
 from modedetect.timeline.edits import DETECTED, Entry, marks_of
-from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.legs import Wait, trip_numbers
 from modedetect.timeline.overlay import overlay
 
 REMAINDER_S = 60
@@ -24,7 +24,12 @@ def participant_entries(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def build_questions(
-    detections: pd.DataFrame, entries: Sequence[Entry], modes: Modes, days: pd.DataFrame, stay_s: float
+    detections: pd.DataFrame,
+    entries: Sequence[Entry],
+    modes: Modes,
+    days: pd.DataFrame,
+    stay_s: float,
+    waits: Sequence[Wait] = (),
 ) -> pd.DataFrame:
     """Return the legs of each trip, and the stays of each day without a trip, ignoring the participant's edits.
 
@@ -36,7 +41,7 @@ def build_questions(
     sliver = (rows["mode"] == UNSURE) & (rows["end"] - rows["start"] < SLIVER_S)
     legs = rows[~rows["mode"].isin((*STAYING, GAP)) & ~sliver]
     # Legs labelled unsure count as travel here, so that the participant is asked about them.
-    legs = legs.assign(trip=trip_numbers(legs.assign(mode=OTHER), stay_s))
+    legs = legs.assign(trip=trip_numbers(legs.assign(mode=OTHER), stay_s, waits))
     departure = legs.groupby("trip")["start"].transform("min")
     day = np.searchsorted(days["end"], departure, "right")
     legs = legs.assign(day=day)[np.append(days["start"], np.inf)[day] <= departure]

@@ -8,7 +8,7 @@ from modedetect.study.edits import outbox_name
 from modedetect.study.participants import participants
 from modedetect.study.settings import read_settings
 from modedetect.timeline.blind import UNLABELLED
-from modedetect.timeline.other_marks import PURPOSES
+from modedetect.timeline.other_marks import PLACE_KINDS, PURPOSES
 from modedetect.timeline.records import mode_records
 from modedetect.traces.limits import TraceLimits
 
@@ -31,6 +31,7 @@ def show_editor(study: Study) -> None:
         "notModes": NOT_MODES,
         "unlabelled": UNLABELLED,
         "purposes": PURPOSES,
+        "placeKinds": PLACE_KINDS,
         "gapS": limits.gap_s,
         "stayS": limits.stay_s,
     }

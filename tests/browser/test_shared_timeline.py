@@ -10,22 +10,25 @@ from modedetect.locations import ASSETS
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.people.my_trips import my_day
 from modedetect.timeline.edits import in_force
-from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.legs import Wait, trip_numbers
 from modedetect.timeline.records import detection_records, edit_record
+from modedetect.timeline.waits import decided_waits
 from tests.study.reviewing.test_one_timeline import DATE, edit_at_random, exported
 from tests.timeline.random_edits import Editing, random_detections
 
 COLUMNS = ["start", "end", "mode", "source", "confidence", "wording", "shown", "author", "present", "rank", "cut"]
 COLUMNS += ["seen", "time_known"]
 STAY_S = 180
-REPLAY = """async ({ detections, edits, steps, stayS, topSpeeds }) => {
-  const { applyAction } = await import("/timeline/edits.js");
+PROPOSED = [Wait(1500, 2200, True)]
+REPLAY = """async ({ detections, edits, steps, stayS, topSpeeds, proposed }) => {
+  const { applyAction, waitsOf } = await import("/timeline/edits.js");
   const { overlay } = await import("/timeline/overlay.js");
   const { groupIntoTrips, isLeg } = await import("/timeline/rows.js");
   return steps.map(([author, action]) => {
     edits = applyAction(edits, action, author);
     const rows = overlay(detections, edits, topSpeeds);
-    return { rows, trips: groupIntoTrips(rows.filter(isLeg), stayS).map(({ start, end }) => [start, end]) };
+    const trips = groupIntoTrips(rows.filter(isLeg), stayS, waitsOf(proposed, edits));
+    return { rows, trips: trips.map(({ start, end }) => [start, end]) };
   });
 }"""
 MY_TRIPS = """async (asked) => {
@@ -53,8 +56,8 @@ def as_json(value):
     return json.loads(to_json(value, inf_nan_mode="null"))
 
 
-def described(timeline):
-    number = trip_numbers(timeline, STAY_S)
+def described(timeline, log):
+    number = trip_numbers(timeline, STAY_S, [*PROPOSED, *decided_waits(in_force(log))])
     trips = [timeline[number == trip] for trip in range(number.max() + 1)]
     edges = [[int(trip["start"].min()), int(trip["end"].max())] for trip in trips]
     return {"rows": as_json(timeline[COLUMNS].to_dict("records")), "trips": edges}
@@ -75,9 +78,10 @@ def test_the_scripts_make_the_same_rows_and_trips_of_random_actions_as_python(sc
         steps, expected = [], []
         for _ in range(12):
             steps.append(editing.act_at_random(random))
-            expected.append(described(editing.timeline))
+            expected.append(described(editing.timeline, editing.log))
         case = {"detections": detection_records(editing.detections), "edits": saved, "steps": steps, "stayS": STAY_S}
         case["topSpeeds"] = Modes().top_speeds
+        case["proposed"] = [wait._asdict() for wait in PROPOSED]
         assert scripts.evaluate(REPLAY, as_json(case)) == expected, f"seed {seed}"
 
 

@@ -47,7 +47,7 @@ def random_action(random, timeline, author, earlier):
     number = random.randrange(len(rows))
     row, mode = rows[number], random.choice(MODES)
     kind = random.choice(
-        ["label"] * 4 + ["stretch", "move"] * 3 + ["split", "merge", "undo"] * 2 + ["route", "carried"]
+        ["label"] * 4 + ["stretch", "move"] * 3 + ["split", "merge", "undo", "wait"] * 2 + ["route", "carried"]
     )
     fields = None
     if kind in ("stretch", "route", "carried"):
@@ -56,6 +56,8 @@ def random_action(random, timeline, author, earlier):
         fields = {"action": "route" if kind == "route" and author != "participant" else "label", "spans": [span]}
         if kind == "carried":
             fields |= {"action": "not_carried", "text": random.choice(["", "no"])}
+    elif kind == "wait":
+        fields = {"action": "wait", "spans": [span_of(row)], "text": random.choice(["", "no"])}
     elif kind == "move":
         fields = random_move(random, rows)
     elif kind == "split":

@@ -41,3 +41,10 @@ class Counting(Section):
         title="Ranking of modes for a trip's main mode",
         description="The first of these that a trip uses is its main mode. Otherwise the longest distance decides.",
     )
+    rail_percent: float = Field(
+        25,
+        ge=0,
+        le=100,
+        title="Rail is the main mode above (% of distance)",
+        description="A trip by train and bus is a train trip, as in most surveys. At 100 only the distance decides.",
+    )

@@ -12,10 +12,11 @@ from modedetect.analysis.travel.valid_days import day_validity
 from modedetect.arrays import Floats, Ints
 from modedetect.intervals import Spans, clip_to_windows, containing_span, overlap_s, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING, UNSURE
+from modedetect.timeline.place_kinds import HOME, WORKING
 from modedetect.timeline.review_status import review_status
 
 DAYS_AT_ONCE = 100
-_RESERVED_PREFIXES = {*LEG_SECONDS, "travel", "stay", "not_carried", "day", "participant"}
+_RESERVED_PREFIXES = {*LEG_SECONDS, "travel", "stay", "wait", "home", "work", "not_carried", "day", "participant"}
 
 
 def column_prefix(mode: str) -> str:
@@ -47,6 +48,7 @@ def _sum_by_window(timeline: MeasuredTimeline, windows: Spans) -> tuple[dict[str
         seconds[name] = np.bincount(window, pieces[f"{name}_s"], count).astype(np.int64)
     seconds["travel"] = timeline.seconds_in(timeline.is_leg, *windows)
     seconds["stay"] = timeline.seconds_in(timeline.is_in(STAYING), *windows)
+    seconds["wait"] = timeline.seconds_in(timeline.is_wait, *windows)
     seconds[UNSURE] = timeline.seconds_in(timeline.is_in([UNSURE]), *windows)
     seconds[GAP] = windows[1] - windows[0] - seconds["travel"] - seconds["stay"] - seconds[UNSURE]
     return seconds, metres
@@ -56,6 +58,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each day. On a day that is not valid and has no travel, the travel columns are missing."""
     start, end = spans_of(timeline.days)
     seconds, metres = _sum_by_window(timeline, (start, end))
+    seconds[HOME], seconds["work"] = (timeline.seconds_in(timeline.is_at(k), start, end) for k in ([HOME], WORKING))
     seconds[INDOOR] = timeline.seconds_in(timeline.is_in([INDOOR]), start, end)
     seconds |= {"not_carried": overlap_s(timeline.not_carried, start, end), "day": end - start}
     status, counted = day_validity(timeline.days, timeline.rows, timeline.not_carried, timeline.rules.counting)
@@ -69,7 +72,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     columns["travel_km"] = metres["travel"] / 1000 * known
     columns |= {"unseen_min": seconds["unseen"] / 60 * known, "unseen_km": metres["unseen"] / 1000 * known}
     columns["trips"] = known * np.bincount(containing_span((start, end), timeline.trip_spans[0]), minlength=len(start))
-    for name in ("stay", INDOOR, UNSURE, GAP, "not_carried", "day", "checked", "reviewed"):
+    for name in ("stay", "wait", HOME, "work", INDOOR, UNSURE, GAP, "not_carried", "day", "checked", "reviewed"):
         columns[f"{name}_min"] = seconds[name] / 60
     review = review_status(timeline.days, timeline.rows, timeline.not_carried)
     table = pd.DataFrame(
@@ -104,7 +107,7 @@ def minute_tables(timeline: MeasuredTimeline) -> Iterator[pd.DataFrame]:
             {
                 "start": edges,
                 **{f"{name}_s": seconds[name] * known for name in of_travel},
-                **{f"{name}_s": seconds[name] for name in ("stay", UNSURE, GAP, "checked")},
+                **{f"{name}_s": seconds[name] for name in ("stay", "wait", UNSURE, GAP, "checked")},
                 "distance_m": metres["travel"] * known,
                 **timeline.date_and_wave(edges),
             }

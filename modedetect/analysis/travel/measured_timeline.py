@@ -1,7 +1,7 @@
 """One participant's timeline with their path, from which every table of results takes its times and distances."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,17 @@ from modedetect.analysis.travel.halts import SHORTEST_S, find_halts
 from modedetect.analysis.travel.valid_days import Waves, calendar_days
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import FOREVER, Spans, overlap_s, spans_of
-from modedetect.modes import NOT_TRAVEL, Modes
-from modedetect.timeline.edits import REVIEWED, TRUTH, Entry, marks_of
-from modedetect.timeline.legs import travelled_m, trip_numbers
+from modedetect.modes import NOT_TRAVEL, STAYING, Modes
+from modedetect.timeline.edits import REVIEWED, TRUTH, Entry
+from modedetect.timeline.itinerary import Itinerary, Surroundings, build_itinerary
+from modedetect.timeline.legs import travelled_m
 from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
+from modedetect.timeline.place_kinds import UNKNOWN
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S
 from modedetect.traces.silences import Step
+from modedetect.transit.network import Network
 
 LEG_SECONDS = ("active", "halt", "checked", "reviewed", "unseen")
 
@@ -48,6 +51,9 @@ class MeasuredTimeline:
     waves: Waves
     zone: str
     rules: ResultSettings
+    network: Network = field(default_factory=Network.of)
+    true_itinerary: Itinerary | None = None
+    """Of a masked timeline, whose own rows and path cannot tell its trips and places."""
 
     @property
     def silence_s(self) -> int:
@@ -64,13 +70,14 @@ class MeasuredTimeline:
         return spans_of(self.rows)
 
     @cached_property
-    def _modes(self) -> tuple[Ints, list[str]]:
+    def mode_codes(self) -> tuple[Ints, list[str]]:
+        """A number for each row's mode, and the modes that they stand for."""
         codes, names = pd.factorize(self.rows["mode"].array)
         return codes, list(names)
 
     def is_in(self, modes: Sequence[str]) -> Bools:
         """Return which rows have one of these modes."""
-        codes, names = self._modes
+        codes, names = self.mode_codes
         return np.array([name in modes for name in names], bool)[codes]
 
     @cached_property
@@ -138,23 +145,34 @@ class MeasuredTimeline:
         return overlap_s((np.floor(t[silent]).astype(np.int64), np.floor(t[silent + 1]).astype(np.int64)), start, end)
 
     @cached_property
+    def itinerary(self) -> Itinerary:
+        around = Surroundings(self.rules.modes, self.rules.limits.stay_s, self.network, self.zone)
+        return self.true_itinerary or build_itinerary(self.rows, self.path, self.entries, around)
+
+    @property
     def trip_of_row(self) -> Ints:
         """Each row's trip, counted from 0, or -1 between trips."""
-        return trip_numbers(self.rows, self.rules.limits.stay_s)
+        return self.itinerary.trip
 
     @cached_property
     def trip_spans(self) -> Spans:
-        rows = np.flatnonzero(self.trip_of_row >= 0)
-        trip = self.trip_of_row[rows]
-        return self.spans[0][rows[np.diff(trip, prepend=-1) > 0]], self.spans[1][rows[np.diff(trip, append=-1) != 0]]
+        first, last = self.itinerary.trip_rows()
+        return self.spans[0][first], self.spans[1][last]
+
+    @cached_property
+    def is_wait(self) -> Bools:
+        return self.is_in(STAYING) & (self.trip_of_row >= 0)
+
+    def is_at(self, kinds: Sequence[str]) -> Bools:
+        """Return which rows are stays at a place of one of these kinds."""
+        return np.array([*(kind in kinds for kind in self.itinerary.kinds), False])[self.itinerary.place]
 
     @cached_property
     def purposes(self) -> np.ndarray:
-        """The purpose of each trip, or an empty text."""
-        if not marks_of(self.entries, "purpose"):
-            return np.full(len(self.trip_spans[0]), "", object)
-        trips = pd.DataFrame({"start": self.trip_spans[0], "end": self.trip_spans[1]})
-        return np.array(trip_purposes(self.entries, trips), object)
+        """The purpose that was given to each trip, or else the kind of its destination, or else an empty text."""
+        kinds = np.array([*("" if kind == UNKNOWN else kind for kind in self.itinerary.kinds), ""], object)
+        given = np.array(trip_purposes(self.entries, self.trip_spans), object)
+        return np.where(given != "", given, kinds[self.itinerary.destination[self.itinerary.trip_rows()[1]]])
 
     @cached_property
     def days(self) -> pd.DataFrame:

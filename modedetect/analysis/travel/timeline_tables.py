@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.analysis.travel.trip_rides import describe_rides
 from modedetect.arrays import Floats, Ints
-from modedetect.intervals import containing_span
 from modedetect.modes import STAYING
-from modedetect.traces.geometry import distance_m, wrap_degrees
+from modedetect.timeline.places import stay_centres
+from modedetect.traces.geometry import distance_m
 from modedetect.traces.runs import runs
 
 ELSEWHERE_WIDTHS = 3
 """Two rows whose centres are this many widths of a stay apart are at different places."""
-_SAMPLES = 101
+WAIT = "wait"
 
 
 def leg_table(timeline: MeasuredTimeline) -> pd.DataFrame:
@@ -63,11 +64,12 @@ def trip_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     unseen, whole = (
         np.where(measured, total(m), total(s)) for m, s in (("unseen_m", "unseen_s"), ("distance_m", "duration_s"))
     )
+    rides, first = describe_rides(timeline, np.nan_to_num(parts["distance_m"])), timeline.itinerary.trip_rows()[0]
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
-            "main_mode": pd.array(_main_modes(parts, timeline.rules.counting.ranking), dtype=str),
+            "main_mode": rides.pop("main_mode"),
             "modes": pd.array([" > ".join(chain) for chain in chains], dtype=str),
             "legs": np.bincount(trip, minlength=len(start)),
             "duration_s": end - start,
@@ -81,60 +83,46 @@ def trip_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             "unseen_m": np.where(traced, total("unseen_m"), np.nan),
             "trip": np.arange(1, len(start) + 1),
             "purpose": pd.array(timeline.purposes, dtype=str),
+            **rides,
+            "wait_s": timeline.seconds_in(timeline.is_wait, start, end),
+            "from_place": _from_one(timeline.itinerary.origin[first]),
+            "to_place": _from_one(timeline.itinerary.destination[first]),
             **timeline.date_and_wave(start),
         }
     )
 
 
-def _main_modes(parts: pd.DataFrame, ranking: tuple[str, ...]) -> np.ndarray:
-    """Return each trip's main mode: the first in the ranking, else the longest distance, else the longest time."""
-    codes, names = pd.factorize(parts["mode"])
-    if not len(names):
-        return np.empty(0, object)
-    pairs, pair = np.unique((parts["trip"].to_numpy() - 1) * len(names) + codes, return_inverse=True)
-    trip, mode = np.divmod(pairs, len(names))
-    rank = np.array([-ranking.index(name) if name in ranking else -len(ranking) for name in names])[mode]
-    metres, seconds = (np.bincount(pair, parts[name].fillna(0)) for name in ("distance_m", "duration_s"))
-    order = np.lexsort((seconds, metres, rank, trip))
-    return np.asarray(names.to_numpy(dtype=object)[mode[order][np.diff(trip[order], append=-1) != 0]])
+def _from_one(numbers: Ints) -> pd.arrays.IntegerArray:
+    """Return numbers that count from 0 as counting from 1, and -1 as missing."""
+    return pd.arrays.IntegerArray(numbers + 1, numbers < 0)
 
 
 def stay_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     """Return a row for each stay. Neighbouring rows are one stay if they are of one kind and at one place."""
     rows = np.flatnonzero(timeline.is_in(STAYING))
-    start, end, kind = timeline.spans[0][rows], timeline.spans[1][rows], timeline.rows["mode"].array.take(rows)
-    lat, lon = _centres(timeline.path, start, end)
+    start, end, place = timeline.spans[0][rows], timeline.spans[1][rows], timeline.itinerary.place[rows]
+    kind = np.where(timeline.is_wait, WAIT, timeline.rows["mode"].to_numpy(object))[rows]
+    lat, lon = stay_centres(timeline.path, start, end)
     moved = distance_m(lat[:-1], lon[:-1], lat[1:], lon[1:]) > ELSEWHERE_WIDTHS * timeline.rules.limits.stay_m
-    first, after = runs(np.asarray(kind), np.cumsum(np.append(0, moved | (np.diff(rows) > 1)))[: len(rows)])
+    first, after = runs(kind, place, np.cumsum(np.append(0, moved | (np.diff(rows) > 1)))[: len(rows)])
     start, end = start[first], end[after - 1]
-    trip = containing_span(timeline.trip_spans, start)
-    lat, lon = _centres(timeline.path, start, end)
+    lat, lon = stay_centres(timeline.path, start, end)
     return pd.DataFrame(
         {
             "start": start,
             "end": end,
-            "kind": kind.take(first),
+            "kind": pd.array(kind[first], dtype=str),
             "duration_s": end - start,
             "checked_s": timeline.seconds_in(timeline.is_checked, start, end),
             "unobserved_s": timeline.unobserved_s(start, end),
             "stay": np.arange(1, len(start) + 1),
-            "trip": pd.arrays.IntegerArray(trip + 1, trip < 0),
+            "trip": _from_one(timeline.trip_of_row[rows[first]]),
+            "place": _from_one(place[first]),
             **timeline.date_and_wave(start),
             "lat": lat,
             "lon": lon,
         }
     )
-
-
-def _centres(path: pd.DataFrame, start: Ints, end: Ints) -> tuple[Floats, Floats]:
-    """Return the median latitude and longitude of the path in each interval, by time: halts have few points."""
-    t, lat, lon = (path[name].to_numpy(float) for name in ("t", "lat", "lon"))
-    centres = np.full((2, len(start)), np.nan)
-    for number, (a, b) in enumerate(zip(np.searchsorted(t, start), np.searchsorted(t, end + 1), strict=True)):
-        if b > a:
-            points = np.rint(np.interp(np.linspace(t[a], t[b - 1], _SAMPLES), t[a:b], np.arange(a, b))).astype(int)
-            centres[:, number] = np.median(lat[points]), lon[a] + np.median(wrap_degrees(lon[points] - lon[a]))
-    return centres[0], wrap_degrees(centres[1])
 
 
 def add_end_coordinates(timeline: MeasuredTimeline, table: pd.DataFrame) -> pd.DataFrame:

@@ -9,18 +9,16 @@ import pandas as pd
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.analysis.travel.timeline_tables import stay_table
 from modedetect.arrays import Bools, Floats
+from modedetect.timeline.edits import Position
 from modedetect.traces.geometry import METRES_PER_DEGREE, to_xyz, wrap_degrees
 
 SAME_PLACE_M = 150
 LONG_S = 3600
-"""One stay this long, or one such silence of the logger, makes a place frequent, as a second visit does."""
+"""One stay this long, or one such silence of the logger, makes a place frequent, as a second visit or a name does."""
 OFFSETS_M = (250, 500, 1000, 2000, 4000, 8000)
 """How far the centre of a circle of each size may lie from its place. Stored circles depend on these."""
 _COVERED_M = OFFSETS_M[0] + SAME_PLACE_M
 """A place this near the centre of a smallest circle is hidden by it, and gets none of its own."""
-
-Position = tuple[float, float]
-"""A latitude and a longitude."""
 
 
 class HiddenPlace(NamedTuple):
@@ -47,7 +45,9 @@ def _visits(timeline: MeasuredTimeline) -> pd.DataFrame:
     around = np.maximum(silence[:-1], silence[1:])
     switches = timeline.path.assign(long=around >= LONG_S, duration_s=0)[around > timeline.silence_s]
     stays = stay_table(timeline).dropna(subset="lat")
-    stays = stays.assign(t=stays["start"], long=stays["duration_s"] >= LONG_S)
+    described = [n + 1 for n, place in enumerate(timeline.itinerary.places) if place.name or place.kind]
+    long = (stays["duration_s"] >= LONG_S) | stays["place"].isin(described).to_numpy(bool)
+    stays = stays.assign(t=stays["start"], long=long)
     visits = pd.concat([table[["t", "lat", "lon", "long", "duration_s"]] for table in (stays, switches)])
     return visits.sort_values("duration_s", ascending=False, kind="stable", ignore_index=True)
 

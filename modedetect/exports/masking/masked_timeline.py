@@ -34,9 +34,12 @@ def mask_timeline(
     mark_edges = [t for entry in timeline.entries for mark in entry.edit.marks for t in (mark.start, mark.end)]
     times = np.unique(np.concatenate([*timeline.spans, *hidden.spans, np.array(mark_edges, np.int64)]))
     moved = dict(zip(times.tolist(), _move_times(times, parts).tolist(), strict=True))
+    rows = _move_rows(timeline.rows.assign(row=np.arange(len(timeline.rows))), moved)
+    kept = rows.pop("row").to_numpy()
     return replace(
         timeline,
-        rows=_move_rows(timeline.rows, moved),
+        rows=rows,
+        true_itinerary=timeline.itinerary.of_rows(kept, timeline.is_leg[kept]),
         path=_masked_path(timeline, hidden, parts, moved),
         entries=list(_move_marks(timeline.entries, moved)),
     )

@@ -19,7 +19,7 @@ def invited_participants(study: Study) -> list[str]:
 
 
 def _days(study: Study, participant: str) -> pd.DataFrame:
-    days, asked, _ = load_questions(study, participant)
+    days, asked, *_ = load_questions(study, participant)
     return days.join(answered_days(asked), how="inner")[_COLUMNS].reset_index(drop=True)
 
 

@@ -1,12 +1,12 @@
 """The data of My trips: a participant's own days and answers, without anyone else's notes or name."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from modedetect.errors import Forbidden, Refusal
-from modedetect.intervals import DAY_S
+from modedetect.intervals import DAY_S, spans_of
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_valid_link
 from modedetect.study.detection import has_new_fixes, refresh_for_pages
@@ -15,12 +15,16 @@ from modedetect.study.jobs import active_jobs, start_job
 from modedetect.study.lines import LineFinder
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
+from modedetect.study.places import read_itinerary
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.edits import Entry
+from modedetect.timeline.itinerary import Itinerary
+from modedetect.timeline.itinerary_records import itinerary_records
 from modedetect.timeline.overlay import overlay
 from modedetect.timeline.records import detection_records, records_for_participant, with_mode_ids
 from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
+from modedetect.timeline.waits import decided_waits
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60
@@ -35,11 +39,25 @@ def acting_participant(study: Study) -> str:
     return study.actor.name
 
 
-def load_questions(study: Study, participant: str) -> tuple[pd.DataFrame, pd.DataFrame, list[Entry]]:
-    """Return a participant's recorded days, the rows that they are asked about, and the edits in force."""
+class Questions(NamedTuple):
+    """A participant's recorded `days`, the rows that they are `asked` about, and what those were made from."""
+
+    days: pd.DataFrame
+    asked: pd.DataFrame
+    entries: list[Entry]
+    detections: pd.DataFrame
+    rows: pd.DataFrame
+    itinerary: Itinerary
+
+
+def load_questions(study: Study, participant: str) -> Questions:
     days, entries = recorded_days(study, participant), read_edits(study, participant)
     modes, stay_s = read_settings(study, Modes), read_settings(study, TraceLimits).stay_s
-    return (days, build_questions(read_detections(study, participant), entries, modes, days, stay_s), entries)
+    detections = read_detections(study, participant)
+    rows, itinerary = read_itinerary(study, participant, detections, entries)
+    waits = [*itinerary.proposed_waits, *decided_waits(entries)]
+    asked = build_questions(detections, entries, modes, days, stay_s, waits)
+    return Questions(days, asked, entries, detections, rows, itinerary)
 
 
 def detect_my_new_fixes(study: Study) -> None:
@@ -55,7 +73,7 @@ def my_overview(study: Study) -> dict[str, Any]:
     """
     participant_id, about, modes = acting_participant(study), read_settings(study, About), read_settings(study, Modes)
     busy = bool(active_jobs(study))  # Read first: when it is false, the days below are complete.
-    days, asked, _ = load_questions(study, participant_id)
+    days, asked, *_ = load_questions(study, participant_id)
     listed = days[["date"]].join(answered_days(asked)).fillna({"trips": 0})
     listed["answered"] = listed["answered"].astype(object).where(listed["answered"].notna(), None)
     return {
@@ -78,7 +96,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
     Modes are given by ID, so that a rename does not affect a page that stays open, or its unsent answers.
     """
     participant_id = acting_participant(study)
-    days, asked, entries = load_questions(study, participant_id)
+    days, asked, entries, detections, rows, itinerary = load_questions(study, participant_id)
     if date not in days["date"].tolist():
         raise Refusal("Nothing was recorded on that day.")
     number = days["date"].tolist().index(date)
@@ -86,7 +104,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
     start = int(asked["end"][asked["day"] < number].to_numpy().max(initial=days["start"][number]))
     end = int(asked["end"][asked["day"] <= number].to_numpy().max(initial=days["end"][number]))
     since, until = start - DAY_S, end + DAY_S
-    detections, modes = read_detections(study, participant_id), read_settings(study, Modes)
+    modes = read_settings(study, Modes)
     near = detections[(detections["start"] < until) & (detections["end"] > since)]
     rows, path = overlay(near, entries, modes), read_path(study, participant_id)
     records = {
@@ -103,6 +121,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         "top_speeds": {modes.ids.get(name, name): speed for name, speed in modes.top_speeds.items()},
         "left_over_s": REMAINDER_S,
         **{name: with_mode_ids(values, modes) for name, values in records.items()},
+        **itinerary_records(itinerary, spans_of(rows), since, until),
         "path": _path_rows(path, start, end),
     }
 

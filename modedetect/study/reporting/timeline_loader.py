@@ -9,6 +9,7 @@ from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Resul
 from modedetect.methods.registry import method_info
 from modedetect.modes import OTHER, Modes
 from modedetect.study.access import Study
+from modedetect.study.method_inputs import read_network
 from modedetect.study.models import chosen_model
 from modedetect.study.overview import waves_of_each
 from modedetect.study.participants import timezones
@@ -36,11 +37,11 @@ def read_result_settings(study: Study) -> ResultSettings:
 
 
 class TimelineLoader:
-    """Loads one participant at a time. The settings, zones and waves are read only once."""
+    """Loads one participant at a time. The settings, stops, zones and waves are read only once."""
 
     def __init__(self, study: Study) -> None:
         self.study, self.rules, self._zones = study, read_result_settings(study), timezones(study)
-        self._waves = waves_of_each(study)
+        self._network, self._waves = read_network(study), waves_of_each(study)
 
     def of(self, participant: str | None, detected: bool = True) -> MeasuredTimeline:
         """Load a participant's timeline: an empty one for None, and only their edits unless `detected`."""
@@ -60,4 +61,5 @@ class TimelineLoader:
             self._waves.get(participant or "", []),
             self._zones.get(participant or "", "UTC"),
             self.rules,
+            self._network,
         )

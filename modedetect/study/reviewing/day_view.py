@@ -1,4 +1,4 @@
-"""One participant's day, as Review shows it. Only data near that day is read, whatever the study's size."""
+"""One participant's day, as Review shows it. Only the fixes near that day are read, whatever the study's size."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Ints
 from modedetect.errors import Refusal
-from modedetect.intervals import DAY_S
+from modedetect.intervals import DAY_S, spans_of
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.fixes import read_trace
 from modedetect.study.method_inputs import read_network
 from modedetect.study.participants import timezone_of
+from modedetect.study.places import read_itinerary
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_model_detections, read_path
 from modedetect.timeline.areas import current_areas, with_area_labels
@@ -22,6 +24,7 @@ from modedetect.timeline.blind import hide_modes
 from modedetect.timeline.days import Calendar, date_at, day_window
 from modedetect.timeline.disagreements import open_disagreements
 from modedetect.timeline.edits import Entry, in_force, undo_stacks
+from modedetect.timeline.itinerary_records import itinerary_records
 from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.other_marks import trip_purposes
 from modedetect.timeline.overlay import overlay
@@ -73,6 +76,12 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
     elif current_areas(entries):
         entries = with_area_labels(entries, near, read_path(study, participant))
     rows = overlay(near, entries, modes)
+    if blind:  # A wait or a place would be a hint.
+        whole, trip = rows, trip_numbers(rows, read_settings(study, TraceLimits).stay_s)
+        itinerary: dict[str, Any] = {"waits": [], "visits": [], "places": []}
+    else:
+        whole, found = read_itinerary(study, participant, detected)
+        trip, itinerary = found.trip, itinerary_records(found, spans_of(whole), since, until)
     rows = _rows_of_day(rows if len(detected) else rows[:0], start, end)
     first, last = min([start, *rows["start"][:1]]), max([end, *rows["end"][-1:]])
     undo, redo = undo_stacks(_history(log, first, last), author, blind)
@@ -85,7 +94,8 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
         "end": end,
         "detected": len(detected) > 0,
         "rows": rows[_SHOWN].to_dict("records"),
-        "trips": _trips(rows, entries, read_settings(study, TraceLimits).stay_s),
+        "trips": _trips(whole, trip, entries, start, end),
+        **itinerary,
         "disagreements": _overlapping(open_disagreements(entries, modes), first, last).to_dict("records"),
         "detections": detection_records(near),
         "edits": [
@@ -110,15 +120,16 @@ def _rows_of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
     return rows.assign(start=np.maximum(rows["start"], start - margin), end=np.minimum(rows["end"], end + margin))
 
 
-def _trips(rows: pd.DataFrame, entries: Sequence[Entry], stay_s: float) -> list[dict[str, Any]]:
-    number = trip_numbers(rows, stay_s)
-    trips = rows[number >= 0].groupby(number[number >= 0]).agg(start=("start", "min"), end=("end", "max"))
-    return list(trips.assign(purpose=trip_purposes(entries, trips)).to_dict("records"))
+def _trips(rows: pd.DataFrame, trip: Ints, entries: Sequence[Entry], start: int, end: int) -> list[dict[Any, Any]]:
+    """Return the trips that overlap an interval, whole, each with the purpose that a person gave it."""
+    trips = rows[trip >= 0].groupby(trip[trip >= 0]).agg(start=("start", "min"), end=("end", "max"))
+    trips = trips.assign(purpose=trip_purposes(entries, spans_of(trips)))
+    return list(_overlapping(trips, start, end).to_dict("records"))
 
 
 def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
-    """Return the edits about an interval and those about areas, which hold on every day, with their undos and redos."""
-    here = {e.edit.id for e in log if e.edit.area or any(m.start < end and m.end > start for m in e.edit.marks)}
+    """Return the edits about an interval and about places, which hold on every day, with their undos and redos."""
+    here = {e.edit.id for e in log if e.edit.places or any(m.start < end and m.end > start for m in e.edit.marks)}
     return [entry for entry in log if (entry.edit.target or entry.edit.id) in here]
 
 
