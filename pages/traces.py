@@ -3,12 +3,14 @@
 import streamlit as st
 
 from modedetect.study.importing.uploads import open_uploads
+from modedetect.study.sensors import list_series
 from modedetect.views.jobs import ensure_detected, show_job
 from modedetect.views.shell import current_study
 from modedetect.views.traces.coverage import coverage
 from modedetect.views.traces.deployments import deployments
 from modedetect.views.traces.files import files
 from modedetect.views.traces.labels import labels, unknown_names
+from modedetect.views.traces.sensors import sensors
 from modedetect.views.traces.stops import stops
 from modedetect.views.traces.upload_questions import questions, remembered_answers
 from modedetect.views.traces.uploading import drop_traces, show_last_import, show_running_upload
@@ -31,9 +33,10 @@ with st.container():
     show_last_import(job)
     unknown_names(study)
 
+sections = TABS | ({"Sensors": sensors} if list_series(study) else {})
 asked = st.query_params.get("tab")
-tabs = st.tabs(list(TABS), default=asked if asked in TABS else None, key="traces tab", on_change="rerun")
-for tab, show in zip(tabs, TABS.values(), strict=True):
+tabs = st.tabs(list(sections), default=asked if asked in sections else None, key="traces tab", on_change="rerun")
+for tab, show in zip(tabs, sections.values(), strict=True):
     if tab.open:
         with tab:
             show(study, busy or bool(waiting))

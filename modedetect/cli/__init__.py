@@ -15,6 +15,7 @@ from modedetect.cli import (
     modelling,
     people,
     recordings,
+    sensors,
     serving,
     speed_patterns,
     upkeep,
@@ -35,6 +36,7 @@ app.command("import")(importing.import_)
 app.command("stops")(importing.stops)
 app.command("labels")(importing.labels)
 app.command("deployments")(importing.deployments)
+app.command("sensors")(sensors.sensors)
 app.command("recordings")(recordings.recordings)
 app.command("train")(modelling.train)
 app.command("detect")(modelling.detect)

@@ -38,7 +38,7 @@ TraceTimezone = Annotated[
 _NAMED_EACH = 3
 
 
-def _open_study(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
+def open_for_import(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
     """Open or create the study, and apply `--readmit` and `--mode`."""
     from modedetect.study.importing.labels import map_modes
     from modedetect.study.people.withdrawal import readmit
@@ -53,7 +53,7 @@ def _open_study(path: Path, readmitted: list[str] | None, meanings: list[str] | 
     return study
 
 
-def _report(study: "Study", outcomes: "list[Outcome]") -> None:
+def report_outcomes(study: "Study", outcomes: "list[Outcome]") -> None:
     """Print the summary to standard output and remarks to standard error, and refuse if any file was refused."""
     from modedetect.study.importing.labels import unknown_modes
     from modedetect.study.importing.outcomes import join_names, summarise
@@ -99,7 +99,7 @@ def import_(
 
     answers = answers_from(None, date_order, column, speed_unit, start_time, rollover, encoding)
     answers = dataclasses.replace(answers, timezone=timezone and parse_trace_zone(timezone))
-    target = _open_study(study, readmit, mode)
+    target = open_for_import(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_traces(
             target, paths, participant, answers, progress, id_from=id_from, same_person=same_person
@@ -107,7 +107,7 @@ def import_(
     if any(outcome.fixes for outcome in outcomes):
         for key, warning in far_off_sources(target).items():
             warn(f"{stop_sources(target).set_index('key')['name'][key]}: {warning}")
-    _report(target, outcomes)
+    report_outcomes(target, outcomes)
 
 
 def stops(
@@ -124,7 +124,7 @@ def stops(
     for key in remove or ():
         remove_stops(target, key)
     if paths:
-        _report(target, import_stops(target, paths, answers))
+        report_outcomes(target, import_stops(target, paths, answers))
     else:
         sources = stop_sources(target).rename(columns={"key": "number"}).drop(columns="at")
         typer.echo(sources.to_string(index=False) if len(sources) else "This study has no stops.")
@@ -150,10 +150,10 @@ def labels(
         answers_from(timezone, date_order, column, encoding=encoding),
         DiaryOptions(participant, shift_hours, replace),
     )
-    target = _open_study(study, readmit, mode)
+    target = open_for_import(study, readmit, mode)
     with progress_bar() as progress:
         outcomes = import_labels(target, file, answers, options, progress)
-    _report(target, outcomes)
+    report_outcomes(target, outcomes)
 
 
 def deployments(
@@ -173,13 +173,13 @@ def deployments(
 
     if file and remove:
         raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")
-    target = _open_study(study, readmit) if file else load_study(study)
+    target = open_for_import(study, readmit) if file else load_study(study)
     if file:
         with progress_bar() as progress:
             outcomes = table.import_deployments(
                 target, file, answers_from(timezone, date_order, column, encoding=encoding), replace, progress
             )
-        _report(target, outcomes)
+        report_outcomes(target, outcomes)
     elif remove:
         typer.echo(" ".join(["The deployments are removed.", *table.remove_deployments(target).in_words]))
     elif len(rows := table.deployments(target)):

@@ -1,6 +1,7 @@
 """`modedetect inspect`: what a file holds."""
 
 import json
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,10 +13,11 @@ from modedetect.errors import Refusal
 
 if TYPE_CHECKING:
     from modedetect.formats.contents import LabelFile, StopFile, TraceFile
+    from modedetect.formats.sensors.series_table import SeriesFile
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(help="A trace, stops or labels; or a folder or zip of them.")],
+    file: Annotated[Path, typer.Argument(help="A trace, stops, labels or readings; or a folder or zip of them.")],
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
@@ -55,8 +57,9 @@ def _iso(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _facts(contents: "TraceFile | StopFile | LabelFile") -> dict[str, Any]:
+def _facts(contents: "TraceFile | StopFile | LabelFile | SeriesFile") -> dict[str, Any]:
     from modedetect.formats.contents import StopFile, TraceFile
+    from modedetect.formats.sensors.series_table import SeriesFile
 
     facts: dict[str, Any]
     if isinstance(contents, TraceFile):
@@ -72,6 +75,18 @@ def _facts(contents: "TraceFile | StopFile | LabelFile") -> dict[str, Any]:
             "first_lon": float(first["lon"]),
             "median_speed_ms": float(speeds.median()) if len(speeds) else None,
             "labels": 0 if contents.labels is None else len(contents.labels),
+        } | ({"other_columns": contents.other_columns} if contents.other_columns else {})
+    elif isinstance(contents, SeriesFile):
+        table, series = contents.owners.dropna(axis=1), Counter[str]()
+        for part in contents.parts:
+            series[part.heading.name] += len(part.t)
+        facts = {
+            "kind": "readings",
+            "format": contents.format,
+            "count": series.total(),
+            "first_utc": _iso(min(part.t[0] for part in contents.parts)),
+            "last_utc": _iso(max(part.t[-1] for part in contents.parts)),
+            "series": dict(series),
         }
     elif isinstance(contents, StopFile):
         table = contents.stops
@@ -109,10 +124,12 @@ def _in_words(facts: dict[str, Any]) -> str:
         "Participants": ", ".join(facts.get("participants", ())),
         "Devices": ", ".join(facts.get("devices", ())),
         "Labels": facts.get("labels") or counted("modes"),
+        "Series": counted("series", "of "),
+        "Other numbers": ", ".join(facts.get("other_columns", ())),
         "Kinds": counted("kinds"),
         "Lines": facts.get("lines"),
         "Left out": counted("dropped", "with "),
     }
-    one, many = {"trace": ("fix", "fixes"), "stops": ("stop", "stops"), "labels": ("label", "labels")}[facts["kind"]]
+    one, many = ("fix", "fixes") if facts["kind"] == "trace" else (facts["kind"].removesuffix("s"), facts["kind"])
     title = f"{facts['file']}: {facts['count']:,} {one if facts['count'] == 1 else many} ({facts['format']})"
     return "\n".join([title, *(f"  {name:<16}{value}" for name, value in details.items() if value)])

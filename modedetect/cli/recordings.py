@@ -17,7 +17,7 @@ _UNIT_S = {"w": 604_800, "d": DAY_S, "h": 3600, "m": 60, "s": 1}
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 
 
-def _seconds(amount: str) -> float:
+def parse_shift(amount: str) -> float:
     """Return the seconds of an amount of time, such as 1024w or -1h30m."""
     if not re.fullmatch(rf"[+-]?({_AMOUNT})+", amount):
         raise Refusal(f"--shift takes weeks, days, hours, minutes or seconds, such as 1024w or -1h30m, not '{amount}'.")
@@ -54,6 +54,8 @@ def recordings(
     with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
 ) -> None:
     """List the imported files; or remove some, move them, or correct their times."""
+    import pandas as pd
+
     from modedetect.study.importing.outcomes import counted, describe_dropped
     from modedetect.study.importing.recordings import (
         correct_zone,
@@ -66,7 +68,8 @@ def recordings(
     owner, changes = load_study(study), remove + sum(option is not None for option in (move_to, timezone, shift))
     if changes > 1 or (changes and not which):
         raise Refusal("Name the recordings, and give one of --remove, --move-to, --timezone and --shift.")
-    rows = list_recordings(owner)
+    rows, readings = list_recordings(owner), list_recordings(owner, readings=True)
+    rows = pd.concat([rows, readings], ignore_index=True) if len(readings) else rows
     if rows.empty:
         raise Refusal("This study has no traces yet. Add some with `modedetect import`.")
     rows = _chosen(rows, which) if which else rows
@@ -79,6 +82,7 @@ def recordings(
         columns = [
             "recording",
             "name",
+            *["series"] * ("series" in rows),
             "participant",
             "device",
             "zone",
@@ -96,7 +100,7 @@ def recordings(
         elif timezone is not None:
             done, labels = "Corrected", correct_zone(owner, keys, timezone, with_diaries, progress)
         elif shift is not None:
-            done, labels = "Shifted", shift_recordings(owner, keys, _seconds(shift), with_diaries, progress)
+            done, labels = "Shifted", shift_recordings(owner, keys, parse_shift(shift), with_diaries, progress)
         else:
             done, labels = "Removed", remove_recordings(owner, keys, progress, with_diaries)
     typer.echo(" ".join([f"{done} {files}.", *labels.in_words]))

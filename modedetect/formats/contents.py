@@ -29,6 +29,8 @@ class Answers:
     """Whether dates of some twenty years ago are 1,024 weeks early, through the rollover of the GPS week number."""
     encoding: str | None = None
     """The encoding of text that is neither UTF-8 nor UTF-16."""
+    series: str | None = None
+    """The columns to take as a sensor's readings, one on each line, or "none"."""
 
     def over(self, earlier: "Answers | None") -> "Answers":
         """Return these answers, with those that are missing filled in from `earlier`."""
@@ -42,6 +44,7 @@ class Answers:
             self.start_time,  # It belongs to one recording, never to a layout.
             self.rollover or earlier.rollover,
             self.encoding or earlier.encoding,
+            self.series or earlier.series,
         )
 
 
@@ -70,7 +73,7 @@ class Question(Refusal):
 
 
 class OtherKind(Refusal):
-    """A file holds another kind of data than was asked for. `holds` is "traces", "stops" or "labels", if known."""
+    """A file holds another kind of data than was asked for. `holds` is such as "traces" or "labels", if known."""
 
     def __init__(self, message: str, holds: str = "", hint: str = "") -> None:
         super().__init__(message, hint=hint)
@@ -122,6 +125,8 @@ class TraceFile:
     assumed_zone: str | None = None
     """The answer that was used, where the file's times carry no zone."""
     layout: str = ""
+    other_columns: list[str] = field(default_factory=list)
+    """The names of a table's further columns of numbers, which may be a sensor's readings."""
 
 
 @dataclass

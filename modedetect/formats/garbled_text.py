@@ -42,7 +42,7 @@ def encoding_question(source: Source, texts: Iterable[object], layout: str) -> Q
 
 
 def _tables(contents: object) -> Iterator[pd.DataFrame]:
-    tables = (contents, getattr(contents, "fixes", None), getattr(contents, "labels", None))
+    tables = (contents, *(getattr(contents, name, None) for name in ("fixes", "labels", "owners")))
     return (table for table in tables if isinstance(table, pd.DataFrame))
 
 

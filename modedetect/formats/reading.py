@@ -24,6 +24,7 @@ from modedetect.formats.contents import (
 from modedetect.formats.garbled_text import check_decoded, encoding_question
 from modedetect.formats.gis.features import Layer
 from modedetect.formats.recognise import head_text, recognise
+from modedetect.formats.sensors.series_table import LocalZone, SeriesFile, holds_readings, read_series_table
 from modedetect.formats.sources import archives, file_names
 from modedetect.formats.sources.decoding import with_encoding
 from modedetect.formats.sources.finding import Source
@@ -44,6 +45,7 @@ _READERS = {
     "CSV": "tables.delimited.read_delimited",
     "Excel": "tables.excel.read_excel",
     "Excel 97": "tables.excel.read_old_excel",
+    "ActiGraph": "sensors.actigraph.read_actigraph",
     "GnssLogger": "tracks.gnss_logger.read_gnss_logger",
     "Parquet": "tables.parquet.read_parquet",
     "JSON": "tables.json_table.read_json_table",
@@ -196,6 +198,8 @@ def read_trace(source: Source, answers: Answers) -> TraceFile:
                 raise file.other_kind("labels", "labels")
             if _is_stop_list(table, source):
                 raise file.other_kind("stops", "stops")
+        if table and holds_readings(table, answers):
+            raise file.other_kind("readings", "sensors")
         return _trace(file, parsed, answers)
 
     return _read_or_refuse(source, answers, read)
@@ -206,7 +210,7 @@ def may_hold_fixes(source: Source) -> bool:
 
     def read(file: _File) -> bool:
         if file.format not in ("CSV", "Excel", "Excel 97"):
-            return file.format not in _STOPS_ONLY
+            return file.format not in (*_STOPS_ONLY, "ActiGraph")
         table = file.table()
         return any(table.find(role) is not None for role in ("lat", "y", "position")) and _holds_fixes(table)
 
@@ -272,10 +276,23 @@ def read_participants(source: Source, encoding: str | None = None) -> pd.DataFra
     )
 
 
-def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile:
-    """Read a file as what it holds: a trace (points with times), stops (points without) or labels (intervals)."""
+def read_series(source: Source, answers: Answers, local_zone: LocalZone | None = None, ask: bool = False) -> SeriesFile:
+    """Return the readings in a sensor's table, or in a GPS table's other columns. `ask` which, or take them all."""
 
-    def read(file: _File) -> TraceFile | StopFile | LabelFile:
+    def read(file: _File) -> SeriesFile:
+        parsed = None if file.format in _STOPS_ONLY else file.parsed()
+        table = parsed if isinstance(parsed, Table) else parsed and _table_in(parsed)
+        if not isinstance(table, Table):
+            raise (Refusal if source.given_directly else NotData)(f"It is {file.format}, and not a table of readings.")
+        return read_series_table(table, answers, local_zone, ask, source.given_directly)
+
+    return _read_or_refuse(source, answers, read)
+
+
+def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFile | SeriesFile:
+    """Read a file as what it holds: a trace (points with times), stops (points without), labels or readings."""
+
+    def read(file: _File) -> TraceFile | StopFile | LabelFile | SeriesFile:
         parsed = file.parsed()
         if isinstance(parsed, StopFile):
             return parsed
@@ -285,6 +302,8 @@ def read_any(source: Source, answers: Answers) -> TraceFile | StopFile | LabelFi
             table.chosen = answers.columns
             if is_diary(table):
                 return _labels(file, table, answers, None)
+            if holds_readings(table, answers):
+                return read_series_table(table, answers)
             if not _holds_fixes(table):
                 return _stops(file, parsed, answers)
         return _trace(file, parsed, answers)

@@ -70,6 +70,8 @@ def recognise(source: Source) -> str:
         return "OwnTracks"
     if re.match(r"\d{4}-[^{\n]*\{", text) and re.search(_OVERLAND, text):
         return "Overland"
+    if re.match(r"[^\n]*File Created By ActiGraph", text, re.I):
+        return "ActiGraph"
     if "# Fix,Provider," in text:
         return "GnssLogger"
     if re.search(r"\$[A-Z]{2}(RMC|GGA|GLL|GSV|GSA),", text):

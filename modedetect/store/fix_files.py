@@ -1,8 +1,11 @@
-"""Fix files: immutable Parquet files. Each row group, called a block, holds one recording's fixes of one UTC day."""
+"""Fix files: immutable Parquet files. Each row group, called a block, holds one recording's fixes of one UTC day.
+
+A sensor's readings are kept in the same way, in files whose blocks have a time and a value.
+"""
 
 import re
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +23,7 @@ from modedetect.intervals import DAY_S
 from modedetect.store.folder import Folder
 
 FIX_FILE_NAME = r"[0-9a-f]{32}\.parquet"
-_SCHEMA = pa.schema([(name, pa.float64()) for name in FIX_COLUMNS])
+_SCHEMAS = {len(names): pa.schema((name, pa.float64()) for name in names) for names in (FIX_COLUMNS, ["t", "value"])}
 
 
 class Slice(NamedTuple):
@@ -42,23 +45,27 @@ class Slice(NamedTuple):
 def split_by_day(fixes: pd.DataFrame) -> list[np.ndarray]:
     """Split fixes in time order into one block a day: an array with a row for each of `FIX_COLUMNS`."""
     plain = fixes if fixes.columns.tolist() == FIX_COLUMNS else fixes[FIX_COLUMNS]  # Selecting is slow.
-    columns = np.ascontiguousarray(plain.to_numpy(dtype=float).T)
+    return split_at_midnight(np.ascontiguousarray(plain.to_numpy(dtype=float).T))
+
+
+def split_at_midnight(columns: np.ndarray) -> list[np.ndarray]:
+    """Split an array whose first row is of times in order into one block a day."""
     t = columns[0]
     midnights = np.arange(t[0] // DAY_S + 1, t[-1] // DAY_S + 1) * DAY_S
     return np.split(columns, np.unique(np.searchsorted(t, midnights)), axis=1)
 
 
-def write_fix_file(fixes_dir: Path, blocks: Iterable[np.ndarray]) -> str:
+def write_fix_file(fixes_dir: Path, blocks: Collection[np.ndarray]) -> str:
     """Write a new fix file with a row group for each block, and return its name."""
-    name = f"{uuid.uuid4().hex}.parquet"
+    name, schema = f"{uuid.uuid4().hex}.parquet", _SCHEMAS[len(next(iter(blocks)))]
     with (
         atomic_write(fixes_dir / name, first_time=True) as draft,
         pq.ParquetWriter(
-            draft, _SCHEMA, compression="lz4", use_dictionary=False, write_statistics=False, write_page_checksum=True
+            draft, schema, compression="lz4", use_dictionary=False, write_statistics=False, write_page_checksum=True
         ) as writer,
     ):
         for block in blocks:
-            writer.write_table(pa.Table.from_arrays(list(block), schema=_SCHEMA), row_group_size=block.shape[1])
+            writer.write_table(pa.Table.from_arrays(list(block), schema=schema), row_group_size=block.shape[1])
     return name
 
 
@@ -74,7 +81,7 @@ def _is_fix_file(path: Path) -> bool:
     if not re.fullmatch(f"({DRAFT_PREFIX})?{FIX_FILE_NAME}", path.name) or not path.is_file():
         return False
     try:
-        return bool(pq.read_schema(path).equals(_SCHEMA, check_metadata=False))  # Other programs use such names too.
+        return pq.read_schema(path) in _SCHEMAS.values()  # Other programs use such names too.
     except (OSError, pa.ArrowException):
         return True  # It was cut off, or is damaged.
 

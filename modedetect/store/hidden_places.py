@@ -31,6 +31,7 @@ def erase(db: Transaction, participant: int) -> None:
         """DELETE FROM hidden_places AS place WHERE participant = :key OR EXISTS (
                SELECT 1 FROM ownerships misfiled
                JOIN ownerships own ON own.recording = misfiled.recording AND own.participant = :key
+               JOIN recordings r ON r.key = own.recording AND r.series IS NULL
                JOIN blocks ON blocks.recording = own.recording
                WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
                AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1

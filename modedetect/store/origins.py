@@ -17,7 +17,7 @@ def read_origins(folder: Folder, participant: int) -> dict[int, Origin]:
     """Return the origin of each recording that was ever in a participant's trace."""
     rows = folder.rows(
         """SELECT key, name, format, device FROM recordings
-           WHERE key IN (SELECT recording FROM ownerships WHERE participant = :participant)""",
+           WHERE series IS NULL AND key IN (SELECT recording FROM ownerships WHERE participant = :participant)""",
         participant=participant,
     )
     return {key: Origin(*origin) for key, *origin in rows}

@@ -1,4 +1,7 @@
-"""The index of the fixes: the recordings, the files that hold their blocks, and whom they belong to."""
+"""The index of the fixes: the recordings, the files that hold their blocks, and whom they belong to.
+
+A recording that has a `series` holds readings in place of fixes. Unless it says otherwise, a query leaves those out.
+"""
 
 import json
 import sqlite3
@@ -13,8 +16,11 @@ from modedetect.store.folder import Folder
 from modedetect.store.participants import find_or_add
 
 LIVE = "h.at <= :as_of AND (h.removed_at IS NULL OR h.removed_at > :as_of)"
-OWNED_BLOCKS = f"""ownerships h JOIN blocks b ON b.recording = h.recording
-                  AND b.last >= h.start AND b.first < h.end AND {LIVE}"""
+_SERIES = "(SELECT series FROM recordings WHERE key = h.recording)"
+OF_FIXES = f"{_SERIES} IS NULL"
+_ALL_OWNED_BLOCKS = f"""ownerships h JOIN blocks b ON b.recording = h.recording
+                       AND b.last >= h.start AND b.first < h.end AND {LIVE}"""
+OWNED_BLOCKS = f"{_ALL_OWNED_BLOCKS} AND {OF_FIXES}"
 
 
 class Block(NamedTuple):
@@ -44,7 +50,7 @@ class Ownership(NamedTuple):
 
 @dataclass
 class Recording:
-    """The fixes that one file holds of one device and person."""
+    """The fixes, or the readings of one series, that one file holds of one device and person."""
 
     name: str
     digest: str
@@ -54,6 +60,7 @@ class Recording:
     format: str
     assumed_zone: str | None
     report: dict[str, Any]
+    series: int | None = None
     blocks: list[Block] = field(default_factory=list)
     ownerships: list[Ownership] = field(default_factory=list)
     history: list[Ownership] = field(default_factory=list)
@@ -76,11 +83,11 @@ def participants_by_digest(folder: Folder) -> dict[str, set[str]]:
 
 def add(db: sqlite3.Connection, new: Recording, now: float) -> int:
     """Store a recording with its blocks and ownerships, and return its key."""
-    filed_as = new.filed_as and find_or_add(db, new.filed_as)
+    filed_as, report = new.filed_as and find_or_add(db, new.filed_as), json.dumps(new.report)
     key = db.execute(
-        """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, at)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING key""",
-        (new.name, new.digest, filed_as, new.device, new.format, new.assumed_zone, json.dumps(new.report), now),
+        """INSERT INTO recordings (name, digest, filed_as, device, format, assumed_zone, report, series, at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING key""",
+        (new.name, new.digest, filed_as, new.device, new.format, new.assumed_zone, report, new.series, now),
     ).fetchone()["key"]
     db.executemany(
         "INSERT INTO blocks (recording, fix_file, row_group, first, last, count, zone) VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -100,16 +107,16 @@ def set_ownerships(db: sqlite3.Connection, recording: int, ownerships: Sequence[
     )
 
 
-def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recording]:
-    """Return the recordings that are in the study now, or those among `keys`, by key."""
+def read(folder: Folder, keys: Collection[int] | None = None, readings: bool = False) -> dict[int, Recording]:
+    """Return the recordings that are in the study now, or those among `keys`, by key. `readings` adds those."""
     values = {"keys": None if keys is None else json.dumps([int(key) for key in keys])}
-    wanted = """(SELECT recording FROM ownerships WHERE removed_at IS NULL
+    wanted = f"""(SELECT recording FROM ownerships h WHERE removed_at IS NULL AND ({int(readings)} OR {OF_FIXES})
                  AND (:keys IS NULL OR recording IN (SELECT value FROM json_each(:keys))))"""
     with folder.reading() as db:
         found = {
-            key: Recording(name, digest, filed_as, device, format, zone, json.loads(report))
-            for key, name, digest, filed_as, device, format, zone, report in db.execute(
-                f"""SELECT r.key, name, digest, p.id, device, format, assumed_zone, report FROM recordings r
+            key: Recording(name, digest, filed_as, device, format, zone, json.loads(report), series)
+            for key, name, digest, filed_as, device, format, zone, report, series in db.execute(
+                f"""SELECT r.key, name, digest, p.id, device, format, assumed_zone, report, series FROM recordings r
                     LEFT JOIN participants p ON p.key = r.filed_as WHERE r.key IN {wanted} ORDER BY r.key""",
                 values,
             )
@@ -131,15 +138,16 @@ def read(folder: Folder, keys: Collection[int] | None = None) -> dict[int, Recor
     return found
 
 
-def list_rows(folder: Folder) -> list[sqlite3.Row]:
-    """Return a row for each recording and each participant who has a part of it, newest import first."""
+def list_rows(folder: Folder, readings: bool = False) -> list[sqlite3.Row]:
+    """Return a row for each recording of fixes, or of `readings`, and each participant who has a part of it."""
+    owned = f"{_ALL_OWNED_BLOCKS} AND NOT {OF_FIXES}" if readings else OWNED_BLOCKS
     return folder.rows(
         f"""SELECT r.key AS recording, r.name, p.id AS participant, r.device, r.format, r.report, r.at,
                    coalesce(zone, r.assumed_zone) AS zone, offset_s,
-                   sum(fixes) AS fixes, min(first) AS first, max(last) AS last
+                   sum(fixes) AS fixes, min(first) AS first, max(last) AS last, r.series
             FROM (SELECT h.recording, h.participant, h.zone, h.offset_s, h.fixes,
                          max(min(b.first), h.start) + h.shift_s AS first,
-                         min(max(b.last), h.end) + h.shift_s AS last FROM {OWNED_BLOCKS} GROUP BY h.key) held
+                         min(max(b.last), h.end) + h.shift_s AS last FROM {owned} GROUP BY h.key) held
             JOIN recordings r ON r.key = held.recording LEFT JOIN participants p ON p.key = held.participant
             GROUP BY r.key, held.participant ORDER BY r.at DESC, r.key, first"""
     )
@@ -149,7 +157,7 @@ def names(folder: Folder, participant: int) -> dict[int, str]:
     """Return the file name of each recording that was ever in a participant's trace."""
     rows = folder.rows(
         """SELECT key, name FROM recordings
-           WHERE key IN (SELECT recording FROM ownerships WHERE participant = :participant)""",
+           WHERE series IS NULL AND key IN (SELECT recording FROM ownerships WHERE participant = :participant)""",
         participant=participant,
     )
     return {row[0]: row[1] for row in rows}
@@ -158,8 +166,8 @@ def names(folder: Folder, participant: int) -> dict[int, str]:
 def change_times(folder: Folder, participant: int) -> list[float]:
     """Return, in order, the times at which a participant's fixes changed, or a setting that may affect them."""
     rows = folder.rows(
-        """SELECT at FROM ownerships WHERE participant = :participant
-           UNION SELECT removed_at FROM ownerships WHERE participant = :participant AND removed_at IS NOT NULL
+        f"""WITH own AS (SELECT * FROM ownerships h WHERE participant = :participant AND {OF_FIXES})
+           SELECT at FROM own UNION SELECT removed_at FROM own WHERE removed_at IS NOT NULL
            UNION SELECT at FROM settings WHERE participant IS NULL OR participant = :participant ORDER BY 1""",
         participant=participant,
     )
@@ -184,13 +192,32 @@ def find_same_file(folder: Folder, removed: int) -> tuple[int, str | None] | Non
     return (rows[0][0], rows[0][1]) if rows else None
 
 
-def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER) -> list[Slice]:
-    """Return the parts of blocks that make up a participant's trace within an interval, in time order."""
+def find_fixes_beside(folder: Folder, readings: Recording) -> list[int]:
+    """Return the keys of the recordings of fixes that have the file, participant and device of some readings."""
+    rows = folder.rows(
+        f"""SELECT DISTINCT r.key FROM {OWNED_BLOCKS} JOIN recordings r ON r.key = h.recording
+            JOIN participants p ON p.key = r.filed_as
+            WHERE (r.name = :name OR substr(r.name, -length(:name) - 1) = '/' || :name) AND p.id = :id
+            AND r.device IS :device AND b.first <= :last AND b.last >= :first ORDER BY 1""",
+        name=readings.name,
+        id=readings.filed_as,
+        device=readings.device,
+        first=readings.blocks[0].first,
+        last=readings.blocks[-1].last,
+    )
+    return [row[0] for row in rows]
+
+
+def slices(
+    folder: Folder, participant: int, start: float = -FOREVER, end: float = FOREVER, series: int | None = None
+) -> list[Slice]:
+    """Return the parts of blocks that make up a participant's trace, or series, within an interval, in time order."""
     rows = folder.rows(
         f"""SELECT b.key, b.recording, b.fix_file, b.row_group, max(b.first, h.start) + h.shift_s AS since,
                    min(b.last, h.end - 0.0005) + h.shift_s AS until, h.shift_s, b.count
-            FROM {OWNED_BLOCKS} WHERE h.participant = :participant AND until >= :start AND since < :end
-            ORDER BY since, b.key""",
+            FROM {_ALL_OWNED_BLOCKS} AND {_SERIES} IS :series
+            WHERE h.participant = :participant AND until >= :start AND since < :end ORDER BY since, b.key""",
+        series=series,
         participant=participant,
         start=float(start),
         end=float(end),
@@ -198,11 +225,11 @@ def slices(folder: Folder, participant: int, start: float = -FOREVER, end: float
     return [Slice(*row) for row in rows]
 
 
-def trace_versions(folder: Folder) -> dict[int, str]:
-    """Return, for each participant with fixes, a text that changes whenever their trace does."""
+def trace_versions(folder: Folder, readings: bool = False) -> dict[int, str]:
+    """Return, for each participant with fixes, or with `readings`, a text that changes whenever those do."""
     rows = folder.rows(
         f"""SELECT participant, count(*) || ':' || max(key) || ':' || sum(key) FROM ownerships h
-            WHERE {LIVE} AND participant IS NOT NULL GROUP BY participant"""
+            WHERE {LIVE} AND participant IS NOT NULL AND ({OF_FIXES}) != {int(readings)} GROUP BY participant"""
     )
     return {row[0]: row[1] for row in rows}
 
@@ -230,7 +257,7 @@ def participants_sharing_files(folder: Folder) -> list[set[int]]:
     """Return the sets of participants under whom the same file was imported."""
     rows = folder.rows(
         f"""SELECT DISTINCT r.digest, h.start, h.end, h.participant FROM recordings r
-            JOIN ownerships h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL"""
+            JOIN ownerships h ON h.recording = r.key WHERE {LIVE} AND h.participant IS NOT NULL AND series IS NULL"""
     )
     holders = defaultdict(set)
     for *stretch, participant in rows:

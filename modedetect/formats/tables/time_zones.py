@@ -13,6 +13,8 @@ from modedetect.arrays import Floats
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Question, ReadReport
 
+LOCAL = "local"
+"""The answer on the time zone that lets the positions of the file, or of its participant, decide."""
 _OFFSET = re.compile(r"(?:utc|gmt)?\s*([+-])(\d\d?)(?::?([0-5]\d))?", re.I)
 _BLOCK = 200_000
 """Local times converted at once. The conversion makes about ten copies of them."""

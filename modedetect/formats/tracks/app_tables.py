@@ -21,7 +21,7 @@ def other_sensor(app: str, source: Source) -> Refusal:
     return (Refusal if source.given_directly else NotData)(f"It is a file of {app} that holds no positions.")
 
 
-def _app_of(table: Table) -> str | None:
+def app_of(table: Table) -> str | None:
     keys = set(table.keys)
     if table.keys[:2] == ["timestamp", "utctime"]:
         return "Beiwe"
@@ -56,7 +56,7 @@ def _unpack_data(table: Table) -> Table:
 
 def as_app_table(table: Table, source: Source, chosen: dict[str, str]) -> tuple[Table, dict[str, str]]:
     """Return a study app's table, and its columns by role with the user's choices on top. Other tables pass as is."""
-    if (app := _app_of(table)) is None:
+    if (app := app_of(table)) is None:
         return table, chosen
     table = replace(_unpack_data(table) if table.has_rows else table, format=app)
     if not table.has_rows or (table.find("lat") is None and "lat" not in chosen):

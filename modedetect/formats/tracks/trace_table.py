@@ -10,6 +10,7 @@ from pandas.api.types import union_categoricals
 
 from modedetect.arrays import Floats
 from modedetect.formats.contents import Answers, Question, ReadReport, TraceFile
+from modedetect.formats.sensors.series_columns import is_blank, is_numeric, series_columns
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables import cells
 from modedetect.formats.tables.cells import Column
@@ -71,7 +72,9 @@ def participant_column(table: Table) -> int | None:
 
 
 def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFile:
+    plain_format = table.format
     table, chosen = as_app_table(table, source, answers.columns)
+    is_app = table.format != plain_format or table.format == "GnssLogger"
     with table.asking(replace(answers, columns=chosen)):
         keys = set(table.keys)
         unit = next((unit for marks, unit in _LOGGERS if marks <= keys), None)
@@ -88,7 +91,11 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
             roles["provider"] = roles["source"]
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
+        # A study app's further columns are about the phone. Of the others, those that start empty may fill later.
+        others = [n for n in series_columns(table) if n not in roles.values() and not is_app]
+        roles |= {str(n): n for n in others if is_blank(table.head[n])}
         records, columns, zone = _records(table, roles, clock, source, answers)
+        numeric = [table.names[n] for n in others if is_numeric(columns.get(str(n), table.head[n]))]
         if (n := roles["speed"]) is not None:
             records.speed_unit = _speed_unit(table.names[n], table.head[n]) or unit
         if (n := roles["valid"]) is not None:
@@ -97,7 +104,7 @@ def read_trace_table(table: Table, source: Source, answers: Answers) -> TraceFil
         records.modes = _modes(columns, chosen="mode" in table.chosen)
         _ask_about_id_column(records, columns, table)
         trace = build_trace(table.format, records, answers, table.report)
-    return replace(trace, assumed_zone=zone, layout=table.layout)
+    return replace(trace, assumed_zone=zone, layout=table.layout, other_columns=numeric)
 
 
 def _records(

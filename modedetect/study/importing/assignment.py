@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
@@ -17,6 +17,8 @@ NAME, START, FOLDER = "/name", "/start", "/folder"
 COLUMN, EACH_FILE = "/column", "/each"
 """Answers that let the file's own column decide after all, and that ask about a folder's files one by one."""
 LOOSE_FILES = "/"
+IsData = Callable[[Source], bool]
+"""Tells the files that are somebody's from those that only come with them."""
 
 
 @dataclass(frozen=True)
@@ -78,14 +80,17 @@ def is_id(answer: str) -> bool:
     return answer not in (NAME, START, FOLDER, COLUMN, EACH_FILE) and not re.fullmatch(r"/\d+", answer)
 
 
-def assign_files(sources: Sequence[Source], assignment: Assignment, enrolled: Iterable[str]) -> list[AssignedFile]:
+def assign_files(
+    sources: Sequence[Source], assignment: Assignment, enrolled: Iterable[str], is_data: IsData = may_hold_fixes
+) -> list[AssignedFile]:
     """Return whose each source is, in their order. `enrolled` are the IDs that the study has."""
     known = {id.casefold() for id in enrolled}
     files = [AssignedFile(source) for source in sources]
     if assignment.id_from:
         files = [_apply_answer(file, assignment.id_from) for file in files]
     elif not assignment.participant or assignment.reassigned:
-        files = _mark_doubtful_names(_use_higher_folders(files, known), known, assignment.whose is not None)
+        files = _use_higher_folders(files, known, is_data)
+        files = _mark_doubtful_names(files, known, assignment.whose is not None, is_data)
     return [_apply_answers(file, assignment) for file in files]
 
 
@@ -142,7 +147,7 @@ def _way_to_id(source: Source) -> dict[int, str]:
     return {level: name for level, name in names.items() if name} | {source.id_level: source.participant}
 
 
-def _use_higher_folders(files: Sequence[AssignedFile], known: Collection[str]) -> list[AssignedFile]:
+def _use_higher_folders(files: Sequence[AssignedFile], known: Collection[str], is_data: IsData) -> list[AssignedFile]:
     """Where one ID would cover traces under different higher folders, take the highest level that differs."""
     ways: dict[str, dict[tuple[str, ...], list[Source]]] = defaultdict(lambda: defaultdict(list))
     for source in (file.source for file in files if not file.source.has_assigned_id):
@@ -150,7 +155,7 @@ def _use_higher_folders(files: Sequence[AssignedFile], known: Collection[str]) -
     personal: set[tuple[str, ...]] = set()
     shared: set[str] = set()
     for id, groups in ways.items():
-        with_traces = [way for way, group in groups.items() if len(groups) > 1 and any(map(may_hold_fixes, group))]
+        with_traces = [way for way, group in groups.items() if len(groups) > 1 and any(map(is_data, group))]
         depths = (depth for depth, names in enumerate(zip(*with_traces, strict=False), 1) if len(set(names)) > 1)
         if depth := next(depths, 0):
             shared.add(id)
@@ -173,13 +178,15 @@ def _use_personal_folder(
     return file
 
 
-def _mark_doubtful_names(files: Sequence[AssignedFile], known: Collection[str], asks: bool) -> list[AssignedFile]:
+def _mark_doubtful_names(
+    files: Sequence[AssignedFile], known: Collection[str], asks: bool, is_data: IsData
+) -> list[AssignedFile]:
     """Mark the files whose name would become an ID, but is generic or is one of a series, as R1_day1 is."""
     series: dict[str, dict[str, Source]] = defaultdict(dict)
     for source in (file.source for file in files if file.by_name):
         if (start := start_of(source.participant)) is not None:
             series[start.casefold()][source.participant.casefold()] = source
-    starts = {start for start, named in series.items() if len(named) > 1 and _has_two_traces(named.values())}
+    starts = {start for start, named in series.items() if len(named) > 1 and _has_two(named.values(), is_data)}
     starts |= {*known, *filter(None, map(start_of, known)), *(file.source.participant.casefold() for file in files)}
 
     def mark(file: AssignedFile) -> AssignedFile:
@@ -191,5 +198,5 @@ def _mark_doubtful_names(files: Sequence[AssignedFile], known: Collection[str], 
     return [mark(file) if file.by_name else file for file in files]
 
 
-def _has_two_traces(sources: Iterable[Source]) -> bool:
-    return len(list(islice(filter(may_hold_fixes, sources), 2))) == 2
+def _has_two(sources: Iterable[Source], is_data: IsData) -> bool:
+    return len(list(islice(filter(is_data, sources), 2))) == 2

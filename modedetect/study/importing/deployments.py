@@ -39,16 +39,17 @@ _TYPES = {"device": str, "participant": str, "wave": str, "start": "int64", "end
 
 
 def deployments(study: Study) -> pd.DataFrame:
-    """Return each deployment's `device`, `participant`, `wave`, `start`, `end` and number of `fixes`."""
+    """Return each deployment's `device`, `participant`, `wave`, `start`, `end`, `fixes`, and `readings` if any."""
     require_owner(study)
     rows = store.read_deployments(study.folder)
-    fixes, devices = dict.fromkeys(rows, 0), by_device(rows)
-    for recording in recordings.read(study.folder).values() if rows else ():
+    fixes, readings, devices = dict.fromkeys(rows, 0), dict.fromkeys(rows, 0), by_device(rows)
+    for recording in recordings.read(study.folder, readings=True).values() if rows else ():
         for deployment in deployments_of(recording, devices):
-            fixes[deployment] += sum(
+            (fixes if recording.series is None else readings)[deployment] += sum(
                 h.fixes for h in recording.ownerships if deployment.start <= h.start + h.shift_s < deployment.end
             )
-    return _table(rows).assign(fixes=list(fixes.values()))
+    table = _table(rows).assign(fixes=list(fixes.values()))
+    return table.assign(readings=list(readings.values())) if any(readings.values()) else table
 
 
 def waves(study: Study) -> pd.DataFrame:
@@ -147,7 +148,7 @@ def _clash(deployment: Deployment, devices: DeploymentsByDevice) -> Iterable[boo
 
 def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) -> MovedLabels:
     before, after, changes = by_device(old), by_device(new), {}
-    for key, recording in recordings.read(study.folder).items():
+    for key, recording in recordings.read(study.folder, readings=True).items():
         deployed = deployments_of(recording, after)
         if set(deployed) != set(deployments_of(recording, before)):
             owner, clock = own_participant(recording), corrected_clock(recording)
@@ -158,7 +159,7 @@ def _divide(study: Study, old: Sequence[Deployment], new: Sequence[Deployment]) 
 def _remarks(study: Study, devices: Collection[str], replaced: int, moved: MovedLabels) -> list[str]:
     table = deployments(study)
     table = table[table["device"].map(normalise_id).isin(devices)]
-    empty = table[table["fixes"] == 0]
+    empty = table[table["fixes"] + table.get("readings", 0) == 0]
     outside = sum(row["fixes"] for row in recordings.list_rows(study.folder) if row["participant"] is None)
     remarks = [
         replaced and f"It takes the place of {counted(replaced, 'earlier deployment')}.",

@@ -18,7 +18,7 @@ from modedetect.store.own_sources import without_study_files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.assignment import AssignedFile, Assignment, assign_files, parse_id_from
 from modedetect.study.importing.outcomes import Outcome
-from modedetect.study.importing.parallel_reading import ParsedFile, read_batches, split_recordings
+from modedetect.study.importing.parallel_reading import ParsedFile, read_batches, read_trace_file, split_recordings
 from modedetect.study.importing.questions import KnownAnswers, known_answers
 from modedetect.study.importing.restoring_labels import restore_labels
 from modedetect.study.importing.storing import TraceImporter
@@ -80,7 +80,7 @@ def store_traces(
         try:
             progress(0, "Reading files")
             importer = TraceImporter(study, {source.participant for source in sources})
-            with closing(read_batches(sources, answering)) as batches:
+            with closing(read_batches(sources, answering, read_trace_file)) as batches:
                 for batch in batches:
                     read = len(outcomes) + len(held) + len(batch)
                     held += zip(files[read - len(batch) : read], batch, strict=True)

@@ -9,11 +9,9 @@ import pandas as pd
 from modedetect.formats.contents import Answers, TraceFile
 from modedetect.formats.reading import read_trace
 from modedetect.formats.sources.finding import Source
-from modedetect.formats.tables.time_zones import zone_named
+from modedetect.formats.tables.time_zones import LOCAL, zone_named
 from modedetect.traces.time_zones import zone_at
 
-LOCAL = "local"
-"""The answer on the time zone that lets each file's positions decide."""
 _FIXES_LOOKED_AT = 50
 
 

@@ -45,7 +45,7 @@ class Outcome:
     status: Status
     cause: str = ""
     holds: str = "traces"
-    """Or `stops`, `labels` or `deployments`."""
+    """Or `stops`, `labels`, `deployments` or `readings`."""
     participants: list[str] = field(default_factory=list)
     fixes: int = 0
     outside: int = 0
@@ -54,6 +54,11 @@ class Outcome:
     stops: int = 0
     lines: int = 0
     deployments: int = 0
+    readings: int = 0
+    series: list[str] = field(default_factory=list)
+    """The names of the series that it holds."""
+    other_columns: list[str] = field(default_factory=list)
+    """The columns of a GPS file that may be a sensor's readings."""
     dropped: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     question: OpenQuestion | None = None
@@ -127,8 +132,13 @@ def join_names(names: Sequence[object], most: int = 5) -> str:
 def describe_contents(outcomes: Sequence[Outcome]) -> str:
     """Describe what was imported, as in "1,200 fixes and 4 labels"."""
     kinds = {"fixes": "fix", "labels": "label", "stops": "stop", "lines": "line", "deployments": "deployment"}
+    kinds["readings"] = "reading"
     totals = {many: sum(getattr(outcome, many) for outcome in outcomes) for many in kinds}
     return join_names([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
+
+
+def describe_other_columns(names: Sequence[str]) -> str:
+    return f"It has other columns of numbers, which were not imported: {join_names(names, 12)}."
 
 
 def describe_dropped(dropped: dict[str, int]) -> str:

@@ -126,7 +126,8 @@ def reassign(
     """
     changes = {key: (recording, new) for key, (recording, new) in changes.items() if new != recording.ownerships}
     # Whoever had a recording before may still have labels of it, set aside.
-    ids = {id for old, _ in changes.values() for id in (old.filed_as, *(one.participant for one in old.history))}
+    of_fixes = [old for old, _ in changes.values() if old.series is None]
+    ids = {id for old in of_fixes for id in (old.filed_as, *(one.participant for one in old.history))}
     people = {key: id for key, id in participants.ids(study.folder).items() if id in ids}
     placers = {key: LabelPlacer(study, id, key, changes) for key, id in people.items()}
     with study.folder.reading() as db:  # Placing may read fixes. That is done first, so that no edit waits for it.

@@ -1,12 +1,12 @@
 """Read the files of an import in parallel. Nothing here reads from the study or writes to it."""
 
 import hashlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from io import BufferedReader
 from itertools import groupby
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,8 @@ from modedetect.study.importing.outcomes import Outcome, outcome_of_refusal
 from modedetect.study.importing.questions import KnownAnswers
 from modedetect.traces.clocks import local_readings
 from modedetect.workers import Pool, process_pool, thread_pool
+
+File = TypeVar("File")
 
 _MB = 2**20
 _BATCH_BYTES, _SMALL_BATCH_BYTES, _BATCH_FILES = 32 * _MB, _MB, 500
@@ -55,14 +57,16 @@ class ParsedFile:
     labels: pd.DataFrame | None = None
 
 
-def read_batches(sources: Sequence[Source], answering: KnownAnswers) -> Generator[list[ParsedFile], None, None]:
-    """Yield the files in order, in batches, reading a few batches ahead of the caller."""
+def read_batches(
+    sources: Sequence[Source], answering: KnownAnswers, read: Callable[[Source, KnownAnswers], File]
+) -> Generator[list[File], None, None]:
+    """Yield what `read` makes of the files, in order and in batches, a few batches ahead of the caller."""
     with _pool_for([source for source in sources if not _is_large(source)]) as pool:
         for large, batches in groupby(_batches(sources), key=lambda batch: any(map(_is_large, batch))):
             if large:  # Read alone and here, so that nothing else is in memory and its fixes are not copied.
-                yield from (_read_batch(batch, answering) for batch in batches)
+                yield from (_read_batch(batch, answering, read) for batch in batches)
             else:
-                yield from pool.map(_read_batch, ((batch, answering) for batch in batches))
+                yield from pool.map(_read_batch, ((batch, answering, read) for batch in batches))
 
 
 def _is_large(source: Source) -> bool:
@@ -93,14 +97,17 @@ def _pool_for(sources: Sequence[Source]) -> AbstractContextManager[Pool]:
     return thread_pool(_MOST_THREADS) if in_python < _WORTH_PROCESSES_BYTES else process_pool()
 
 
-def _read_batch(sources: Sequence[Source], answering: KnownAnswers) -> list[ParsedFile]:
-    files = []
-    for source in sources:
-        try:
-            files.append(_read(source, answering))
-        except Refusal as refusal:
-            files.append(ParsedFile(outcome_of_refusal(source.name, refusal)))
-    return files
+def _read_batch(
+    sources: Sequence[Source], answering: KnownAnswers, read: Callable[[Source, KnownAnswers], File]
+) -> list[File]:
+    return [read(source, answering) for source in sources]
+
+
+def read_trace_file(source: Source, answering: KnownAnswers) -> ParsedFile:
+    try:
+        return _read(source, answering)
+    except Refusal as refusal:
+        return ParsedFile(outcome_of_refusal(source.name, refusal))
 
 
 def _read(source: Source, answering: KnownAnswers) -> ParsedFile:
@@ -125,6 +132,7 @@ def digest_of(source: Source) -> str:
 def split_recordings(name: str, traces: Sequence[TraceFile], file_digest: str = "") -> ParsedFile:
     """Split a file's traces, one for each time zone, into one recording for each participant and device."""
     outcome = Outcome(name, "imported", dropped=traces[0].dropped, warnings=list(traces[0].warnings))
+    outcome.other_columns = traces[0].other_columns
     labels = [trace.labels for trace in traces if trace.labels is not None]
     file = ParsedFile(outcome, labels=pd.concat(labels, ignore_index=True) if labels else None)
     owned = ((trace, named, fixes) for trace in traces for named, fixes in _by_owner(trace.fixes))
@@ -135,7 +143,9 @@ def split_recordings(name: str, traces: Sequence[TraceFile], file_digest: str = 
         if file_digest:  # Under another zone, the hour that clocks skip can change which fixes there are.
             report["bytes"] = hashlib.sha256(repr((file_digest, named)).encode()).hexdigest()[:32]
         who = named.get("participant"), named.get("device")
-        recording = Recording(name, _digest(days, trace.assumed_zone), *who, trace.format, trace.assumed_zone, report)
+        recording = Recording(
+            name, digest_of_days(days, trace.assumed_zone), *who, trace.format, trace.assumed_zone, report
+        )
         file.parts.append(ParsedRecording(recording, days))
     return file
 
@@ -148,13 +158,13 @@ def _by_owner(fixes: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFram
         yield {owner: str(name) for owner in owners if (name := theirs[owner].iloc[0])}, theirs
 
 
-def _digest(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
-    """Hash the positions and the times as the file writes them, so that the zone chosen does not change the hash."""
+def digest_of_days(days: Sequence[np.ndarray], assumed_zone: str | None) -> str:
+    """Hash the positions or values, and the times as the file writes them, so that the zone does not change it."""
     digest = hashlib.sha256()
     for day in days:
         t = np.round(local_readings(day[0], zone_named(assumed_zone)), 3) if assumed_zone else day[0]
         digest.update(t.data)
-    for row in (1, 2):
+    for row in (1, 2)[: len(days[0]) - 1]:
         for day in days:
             digest.update(day[row])
     return digest.hexdigest()[:32]

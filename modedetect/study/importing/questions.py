@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from modedetect.formats.contents import Answers, Question
 from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.table import NONE
+from modedetect.formats.tables.time_zones import LOCAL
 from modedetect.settings import Section
 from modedetect.study.access import Study
-from modedetect.study.importing.local_time import LOCAL
 from modedetect.study.settings import change_settings, read_settings
 
 Contents = TypeVar("Contents")
@@ -92,6 +92,7 @@ def describe_answers(answers: Answers) -> str:
         answers.timezone and f"times are in {'local time' if answers.timezone == LOCAL else answers.timezone}",
         answers.date_order and f"dates run {ORDERS[answers.date_order]}",
         answers.speed_unit and f"the unit of speed is '{answers.speed_unit}'",
+        answers.series and f"the columns of readings are {', '.join(answers.series.splitlines())}",
         *(f"the column for {role} is '{name}'" for role, name in answers.columns.items()),
     ]
     return "; ".join(filter(None, parts))

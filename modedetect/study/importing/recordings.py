@@ -15,6 +15,7 @@ from modedetect.progress import Progress, silent
 from modedetect.store import recordings
 from modedetect.store.fix_files import read_blocks
 from modedetect.store.origins import read_origins
+from modedetect.store.readings import from_same_files
 from modedetect.store.recordings import Ownership, Recording
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.devices import trace_slices
@@ -32,6 +33,7 @@ from modedetect.study.importing.ownership import (
 from modedetect.study.importing.restoring_labels import restore_labels
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import validate_id
+from modedetect.study.sensors import find_series, format_missing, list_series
 from modedetect.traces.devices import NOT_FOLLOWED
 from modedetect.traces.runs import runs
 
@@ -48,26 +50,40 @@ _COLUMNS = [
     "fixes",
     "first",
     "last",
+    "series",
 ]
 _SAMPLED_DAYS = 120
 
 
-def list_recordings(study: Study) -> pd.DataFrame:
+def list_recordings(study: Study, readings: bool = False) -> pd.DataFrame:
     """A row for each `recording` (a file's fixes of one device and person) and each `participant` who holds some.
 
     The participant is missing for fixes outside every deployment. Other columns: the file's `name`, `device`,
     `format`, the `zone` that was given for it, the seconds that it was shifted by (`offset_s`), the number of
     `fixes`, the `first` and `last` of them, when it was imported
     (`at`), and on a file's first row what was `dropped` from it, by reason, and its `warnings`.
+
+    With `readings`, the rows are of sensors' files instead. Each has its `series`, and `fixes` counts readings.
     """
     require_owner(study)
-    rows = pd.DataFrame(map(tuple, recordings.list_rows(study.folder)), columns=_COLUMNS)
+    rows = pd.DataFrame(map(tuple, recordings.list_rows(study.folder, readings)), columns=_COLUMNS)
+    series = rows.pop("series")
+    if readings:
+        rows.insert(2, "series", series.map({one.id: one.name for one in list_series(study)}))
     reports = [json.loads(report) for report in rows.pop("report")]
     rows["at"] = [report.get("import", at) for report, at in zip(reports, rows["at"], strict=True)]
     reports = [{} if again else report for report, again in zip(reports, rows["recording"].duplicated(), strict=True)]
     rows["dropped"] = [report.get("dropped", {}) for report in reports]
     rows["warnings"] = [report.get("warnings", []) for report in reports]
     return rows.sort_values(["at", "recording", "first"], ascending=[False, True, True], ignore_index=True)
+
+
+def series_table(study: Study) -> pd.DataFrame:
+    """Return a row for each `series`: `unit`, `kind`, `missing`, and its number of `participants` and `readings`."""
+    files = list_recordings(study, readings=True).groupby("series")
+    counts = files.agg(participants=("participant", "nunique"), readings=("fixes", "sum"))
+    rows = [(one.name, one.unit, one.kind, format_missing(one.missing)) for one in list_series(study)]
+    return pd.DataFrame(rows, columns=["series", "unit", "kind", "missing"], dtype=str).join(counts, on="series")
 
 
 def sample_fixes(study: Study, keys: Collection[int], most: int = 6000) -> list[np.ndarray]:
@@ -158,6 +174,13 @@ def shift_recordings(
     return _correct_clocks(study, keys, shifted, with_diaries, progress)
 
 
+def shift_series(study: Study, series: str, seconds: float, progress: Progress = silent) -> MovedLabels:
+    """Add seconds to the times of all readings that a series has now. `shift_recordings` shifts single files."""
+    rows = list_recordings(study, readings=True)
+    keys = rows["recording"][rows["series"] == find_series(study, series).name]
+    return shift_recordings(study, set(keys), seconds, progress=progress)
+
+
 def _correct_clocks(
     study: Study, keys: Collection[int], clock_of: Callable[[Recording], Clock], with_diaries: bool, progress: Progress
 ) -> MovedLabels:
@@ -182,7 +205,7 @@ def _change(
 ) -> MovedLabels:
     require_owner(study)
     with data_lock(study, progress):
-        chosen = recordings.read(study.folder, keys)
+        chosen = recordings.read(study.folder, {*keys, *from_same_files(study.folder, keys)}, readings=True)
         if missing := set(keys) - set(chosen):
             raise Refusal(f"This study has no recording {min(missing)}. It may have been removed.")
         return reassign(study, {key: (one, ownerships_of(one)) for key, one in chosen.items()}, with_diaries)

@@ -13,7 +13,13 @@ from modedetect.store.recordings import Block, Recording
 from modedetect.study.access import Study
 from modedetect.study.importing.assignment import AssignedFile
 from modedetect.study.importing.labels import add_labels, imported_edits
-from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, join_names, outcome_of_refusal
+from modedetect.study.importing.outcomes import (
+    ALREADY_HERE,
+    Outcome,
+    describe_other_columns,
+    join_names,
+    outcome_of_refusal,
+)
 from modedetect.study.importing.overlaps import StoredTraces
 from modedetect.study.importing.owner_questions import ask_about_two_places, ask_whose, warn_of_merging
 from modedetect.study.importing.ownership import (
@@ -75,7 +81,7 @@ class TraceImporter:
     def _write(self, accepted: Sequence[_Accepted]) -> list[Outcome]:
         parts = [part for file in accepted for part in file.parts]
         if parts:
-            fix_file = write_fix_file(self._study.folder.fixes_dir, (day for part in parts for day in part.days))
+            fix_file = write_fix_file(self._study.folder.fixes_dir, [day for part in parts for day in part.days])
             groups = iter(range(sum(len(part.days) for part in parts)))
             for recording in (part.recording for part in parts):
                 recording.blocks = [
@@ -136,6 +142,8 @@ class TraceImporter:
             )
         if not self._own:
             warn_of_merging(assigned, file, stored)
+            if outcome.other_columns:
+                outcome.warn(describe_other_columns(outcome.other_columns), hint="Add them with `modedetect sensors`.")
 
     def _is_accounted_for(self, file: ParsedFile, name: str) -> bool:
         """Return whether deployments say whose a file is, or the study has it, so that its name does not matter."""

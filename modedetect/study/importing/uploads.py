@@ -30,13 +30,16 @@ from modedetect.study.importing.local_time import parse_trace_zone
 from modedetect.study.importing.outcomes import OpenQuestion, Outcome
 from modedetect.study.importing.quality import measure_quality
 from modedetect.study.importing.questions import NOT_REMEMBERED, KnownAnswers, Layout, answer_on, remember, remembered
+from modedetect.study.importing.sensor_files import assign_sensor_files
+from modedetect.study.importing.sensors import store_readings
 from modedetect.study.importing.stops import store_stop_file
+from modedetect.study.importing.uploaded_readings import add_readings
 from modedetect.study.jobs import start_job
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import participants, validate_id
 from modedetect.study.people.withdrawal import readmit
 
-Kind = Literal["traces", "labels", "stops", "deployments"]
+Kind = Literal["traces", "labels", "stops", "deployments", "readings"]
 SAME_PERSON = "/same"
 """The answer that files are a participant's although they put them in two places at once."""
 KEEP_BOTH = "/both"
@@ -79,7 +82,7 @@ class Upload(BaseModel):
 def start_upload(study: Study, files: Files, kind: Kind = "traces", participant: str | None = None) -> int:
     """Import files, named with their folders, in a job of kind `import`. Its result is their outcomes.
 
-    Stops and labels that come as traces are taken for what they are.
+    Stops, labels and readings that come as traces are taken for what they are.
     """
     require_owner(study)
     upload = Upload(kind=kind, participant=participant and validate_id(study, participant))
@@ -114,7 +117,8 @@ def answer(study: Study, name: str, answers: Sequence[tuple[OpenQuestion, str | 
     declined = {(question.topic, question.subject) for question, value in answers if value is None}
     for outcome in upload.outcomes:
         if outcome.question and (outcome.question.topic, outcome.question.subject) in declined:
-            outcome.status, outcome.cause, outcome.question = "skipped", "You left it out.", None
+            outcome.status = "skipped" if outcome.status in ("refused", "skipped") else outcome.status
+            outcome.cause, outcome.question = "You left it out.", None
     upload.state, upload.at = "waiting", time.time()
     uploads.write_note(study.folder, name, upload.model_dump_json())
     return start_job(study, "import", "Importing", import_upload, name)
@@ -152,10 +156,11 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
         earlier: list[Outcome | None] = [*upload.outcomes[len(refused) :]] or [None] * len(sources)
         assigned = zip(_assign(study, upload, sources), earlier, strict=True)
         waiting = [file for file, old in assigned if old is None or old.question]
+        asked = [old for old in earlier if old is None or old.question]
         owners = [_owner(file) if upload.kind == "traces" else None for file in waiting]
         note = Upload(state="importing", owners=list(filter(None, owners)))
         uploads.write_note(study.folder, name, note.model_dump_json())
-        outcomes = _import(study, upload, waiting, progress_part(progress, 0, 0.4))
+        outcomes = _import(study, upload, waiting, asked, progress_part(progress, 0, 0.4))
         upload.owners = [
             (owner[0], "" if outcome.question.topic in ("whose", "two_places") else owner[1])
             for owner, outcome in zip(owners, outcomes, strict=True)
@@ -172,10 +177,14 @@ def import_upload(study: Study, name: str, progress: Progress = silent) -> list[
 
 
 def _assign(study: Study, upload: Upload, sources: Sequence[Source]) -> list[AssignedFile]:
-    if upload.kind != "traces":
+    if upload.kind not in ("traces", "readings"):
         return [AssignedFile(source) for source in sources]
-    assignment = Assignment(upload.participant, None, upload.whose, upload.reassigned, upload.same_person)
-    return assign_files(sources, assignment, participants(study))
+    assign = assign_sensor_files if upload.kind == "readings" else assign_files
+    return assign(sources, _assignment(upload), participants(study))
+
+
+def _assignment(upload: Upload) -> Assignment:
+    return Assignment(upload.participant, None, upload.whose, upload.reassigned, upload.same_person)
 
 
 def _owner(file: AssignedFile) -> tuple[str, str] | None:
@@ -186,7 +195,9 @@ def _owner(file: AssignedFile) -> tuple[str, str] | None:
     return source.path_to(), "" if file.doubt else source.participant
 
 
-def _import(study: Study, upload: Upload, files: Sequence[AssignedFile], progress: Progress) -> list[Outcome]:
+def _import(
+    study: Study, upload: Upload, files: Sequence[AssignedFile], earlier: Sequence[Outcome | None], progress: Progress
+) -> list[Outcome]:
     sources = [file.source for file in files]
     given = {subject: layout.answers for subject, layout in upload.given.items()}
     answering = KnownAnswers(Answers(), given, {key: layout.answers for key, layout in remembered(study).items()})
@@ -200,15 +211,20 @@ def _import(study: Study, upload: Upload, files: Sequence[AssignedFile], progres
         "labels": lambda source: store_diary(study, source, answering, options(source), progress),
         "deployments": lambda source: store_deployments(study, source, answering),
     }
+    if upload.kind == "readings":
+        return store_readings(study, files, answering, progress)
     if upload.kind != "traces":
         return [store[upload.kind](source) for source in sources]
-    outcomes = store_traces(study, files, answering, progress)
+    done = {number: old for number, old in enumerate(earlier) if old and old.holds == "readings"}
+    read = iter(store_traces(study, [file for n, file in enumerate(files) if n not in done], answering, progress))
+    outcomes = [done.get(number) or next(read) for number in range(len(files))]
+    outcomes = add_readings(study, files, outcomes, _assignment(upload), answering, progress)
     for source, outcome in zip(sources, outcomes, strict=True):
         if "deployment" in source.file_name and outcome.status in ("skipped", "refused") and not _is_timed(outcome):
             outcome.holds, outcome.question = "deployments", None
     traces_wait = any(outcome.question for outcome in outcomes)
     for number, (source, outcome) in enumerate(zip(sources, outcomes, strict=True)):
-        if outcome.holds == "traces" or outcome.status in ("imported", "unchanged") or outcome.question:
+        if outcome.holds in ("traces", "readings") or outcome.status in ("imported", "unchanged") or outcome.question:
             continue
         # A folder may hold a draft beside the real diary. And a diary's local times need the traces first.
         chosen = source.name in upload.wanted or source.given_directly
@@ -226,7 +242,8 @@ def _is_timed(outcome: Outcome) -> bool:
 
 def _remember_answers(study: Study, upload: Upload, before: Sequence[Outcome | None], after: Sequence[Outcome]) -> None:
     """Remember the answers with which a file was imported, where they fit other files of its layout."""
-    asked = (old.question for old, new in zip(before, after, strict=True) if old and new.status == "imported")
+    pairs = zip(before, after, strict=True)
+    asked = (old.question for old, new in pairs if old and (new.status == "imported" or old.other_columns))
     lasting = (question for question in asked if question and question.topic not in NOT_REMEMBERED)
     for subject in {question.subject for question in lasting}:
         if subject in upload.given:

@@ -28,8 +28,9 @@ def deployments(study: Study, busy: bool) -> None:
     shown = {name.title(): rows[name] for name in ("device", "participant", "wave")}
     shown["From"] = local_times(rows, "start", local)
     shown["To"] = local_times(rows, "end", local).where(rows["end"] < LATEST, "still out")
-    columns = {"Fixes": st.column_config.NumberColumn(format="localized")}
-    downloads.table(pd.DataFrame(shown | {"Fixes": rows["fixes"]}), "deployments", column_config=columns)
+    counts = {name.title(): rows[name] for name in ("fixes", "readings") if name in rows}
+    columns = dict.fromkeys(counts, st.column_config.NumberColumn(format="localized"))
+    downloads.table(pd.DataFrame(shown | counts), "deployments", column_config=columns)
     files = list_recordings(study)
     outside = counted(files["fixes"][files["participant"].isna()].sum(), "fix", "fixes")
     with st.container(horizontal=True, vertical_alignment="center"):

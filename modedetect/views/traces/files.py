@@ -45,7 +45,7 @@ def files(study: Study, busy: bool) -> None:
     if rows.empty:
         st.info("No file matches these filters.")
         return
-    shown = _shown(rows, local)
+    shown = file_table(rows, local)
     actions = st.container(horizontal=True, vertical_alignment="center")
     table, side = st.columns([3, 2])
     with table:
@@ -57,20 +57,29 @@ def files(study: Study, busy: bool) -> None:
     with side:
         show_map(traces_map(sample_fixes(study, keys)), "files map")
     with actions:
-        st.markdown(f"{'Ticked' if len(ticked) else 'All listed'}: {_in_words(chosen)}", width="stretch")
-        if st.button("Correct time zone", icon=":material/schedule:", disabled=busy):
-            _correct(study, chosen, local)
-        if st.button("Shift in time", icon=":material/more_time:", disabled=busy):
-            _shift(study, chosen, local)
-        if st.button("Move", icon=":material/person:", disabled=busy):
-            _move(study, chosen)
-        if st.button("Remove", icon=":material/delete:", disabled=busy):
-            _remove(study, chosen)
+        show_actions(study, chosen, len(ticked) > 0, local, busy)
         downloads.csv_button(shown, "files")
     if len(ticked) == 1:
         dropped = [f"Left out: {describe_dropped(counts)}." for counts in chosen["dropped"] if counts]
         for remark in [*dropped, *(text for texts in chosen["warnings"] for text in texts)]:
             st.caption(escape_markdown(remark))
+
+
+def show_actions(study: Study, chosen: pd.DataFrame, are_ticked: bool, local: dict[str, str], busy: bool) -> None:
+    """Show the buttons that change some recordings, of fixes or of readings."""
+    st.markdown(f"{'Ticked' if are_ticked else 'All listed'}: {_in_words(chosen)}", width="stretch")
+    if st.button("Correct time zone", icon=":material/schedule:", disabled=busy):
+        _correct(study, chosen, local)
+    if st.button("Shift in time", icon=":material/more_time:", disabled=busy):
+        _shift(study, chosen, local)
+    if st.button("Move", icon=":material/person:", disabled=busy):
+        _move(study, chosen)
+    if st.button("Remove", icon=":material/delete:", disabled=busy):
+        _remove(study, chosen)
+
+
+def _nouns(rows: pd.DataFrame | pd.Series) -> tuple[str, str]:
+    return ("reading", "readings") if "series" in rows else ("fix", "fixes")
 
 
 def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
@@ -87,11 +96,12 @@ def _filtered(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[named & (at is None or rows["at"] == at) & (holder is None or holders == holder)]
 
 
-def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
+def file_table(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
     shown = {
         "Participant": rows["participant"].fillna(_NOBODY),
         "File": rows["name"].str.rpartition("/").get(2),
-        "Fixes": rows["fixes"],
+        "Series": rows.get("series"),
+        _nouns(rows)[1].title(): rows["fixes"],
         "From": local_times(rows, "first", local),
         "To": local_times(rows, "last", local),
         "Zone given": rows["zone"],
@@ -110,11 +120,13 @@ def _shown(rows: pd.DataFrame, local: dict[str, str]) -> pd.DataFrame:
 
 def _in_words(rows: pd.DataFrame) -> str:
     people = sorted(rows["participant"].dropna().unique())
-    files, fixes = counted(len(rows.groupby(["at", "name"])), "file"), counted(rows["fixes"].sum(), "fix", "fixes")
+    files, fixes = counted(len(rows.groupby(["at", "name"])), "file"), counted(rows["fixes"].sum(), *_nouns(rows))
     return f"**{files}**, {fixes}" + f" of {escape_markdown(join_names(people, 2))}" * bool(people)
 
 
-def _with_diaries() -> bool:
+def _with_diaries(rows: pd.DataFrame) -> bool:
+    if "series" in rows:
+        return False
     st.caption("What people labelled on these fixes in Review goes along, as do labels that came with the files.")
     return st.checkbox("Take labels from diaries along too", help="A diary says itself whose it is and when.")
 
@@ -134,7 +146,7 @@ def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
             st.error(escape_markdown(refusal))
             return
         _show_new_time(first, shift, local)
-    with_diaries = _with_diaries()
+    with_diaries = _with_diaries(rows)
     if st.button("Correct", type="primary", disabled=not zone):
         with saving(toast=False):
             start_change(study, "Correcting the time zone", correct_zone, set(rows["recording"]), zone, with_diaries)
@@ -149,10 +161,10 @@ def _shift(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
         seconds = amount * _UNIT_S[st.selectbox("Unit", list(_UNIT_S), 2)]
     possible = rows["first"].min() + seconds >= EARLIEST and rows["last"].max() + seconds < LATEST
     if not possible:
-        st.error("That would move fixes outside the years 1980 to 2099.")
+        st.error("That would move them outside the years 1980 to 2099.")
     elif seconds:
         _show_new_time(rows.iloc[0], seconds, local)
-    with_diaries = _with_diaries()
+    with_diaries = _with_diaries(rows)
     if st.button("Shift them", type="primary", disabled=not (seconds and possible)):
         with saving(toast=False):
             start_change(study, "Shifting", shift_recordings, set(rows["recording"]), seconds, with_diaries)
@@ -161,14 +173,14 @@ def _shift(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
 def _show_new_time(row: pd.Series, shift_s: float, local: dict[str, str]) -> None:
     clock = ZoneInfo(local.get(row["participant"], "UTC"))
     old, new = (f"{datetime.fromtimestamp(row['first'] + added, clock):{CLOCK}:%S}" for added in (0, shift_s))
-    st.info(f"The first fix moves from {old} to **{new}** ({escape_markdown(clock.key)}).")
+    st.info(f"The first {_nouns(row)[0]} moves from {old} to **{new}** ({escape_markdown(clock.key)}).")
 
 
 @st.dialog("Move to another participant")
 def _move(study: Study, rows: pd.DataFrame) -> None:
     st.markdown(f"{_in_words(rows)}.")
     participant = participant_field(study, "They belong to", "move to", "Choose an ID, or type a new one")
-    with_diaries = _with_diaries()
+    with_diaries = _with_diaries(rows)
     if st.button("Move them", type="primary", disabled=not participant):
         with saving(toast=False):
             start_change(study, "Moving", move_recordings, set(rows["recording"]), participant, with_diaries)
@@ -181,7 +193,7 @@ def _remove(study: Study, rows: pd.DataFrame) -> None:
         "They leave every map, model and result from now on. If you import them again, their labels return. "
         "To erase a person's data from the disk, withdraw them in Settings."
     )
-    remove = partial(remove_recordings, with_diaries=_with_diaries())
+    remove = partial(remove_recordings, with_diaries=_with_diaries(rows))
     if st.button("Remove them", type="primary"):
         with saving(toast=False):
             start_change(study, "Removing", remove, set(rows["recording"]))

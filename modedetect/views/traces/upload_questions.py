@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
+from modedetect.formats.tables.table import NONE
+from modedetect.formats.tables.time_zones import LOCAL
 from modedetect.study.access import Study
 from modedetect.study.importing.assignment import COLUMN, EACH_FILE, NAME, START
-from modedetect.study.importing.local_time import LOCAL
 from modedetect.study.importing.outcomes import OpenQuestion, Outcome, counted, join_names
 from modedetect.study.importing.questions import ORDERS, describe_answers, forget, remembered
 from modedetect.study.importing.uploads import KEEP_BOTH, SAME_PERSON, Upload, answer
@@ -30,6 +31,7 @@ _TITLES = {
     "whose": "Whose is this?",
     "two_places": "Is this someone else's?",
     "replace": "Does this replace an earlier diary?",
+    "series": "Which of these columns should come in as a sensor's readings?",
     "encoding": "Which of these reads right?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
 }
@@ -77,7 +79,7 @@ def _question(study: Study, question: OpenQuestion, files: Sequence[Outcome], ke
         if question.preview:
             st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
         value = _choice(study, question, files, key)
-        if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns"):
+        if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns", "series"):
             st.caption("The answer serves all files of this layout, and is remembered.")
     if right:
         from modedetect.figures.preview_maps import points_map
@@ -93,6 +95,8 @@ def _local_time(study: Study, files: Sequence[Outcome]) -> dict[str, str]:
         zones = sorted({file.question.zone for file in files if file.question and file.question.zone})
         return {LOCAL: f"Local time ({join_names(zones, 3) or 'where it was recorded'})"}
     zone = usual_zone(timezones(study))
+    if zone != "UTC" and all(file.holds == "readings" for file in files):
+        return {LOCAL: f"Local time ({join_names(sorted(set(timezones(study).values())), 3)})"}
     return {zone: f"Local time ({zone})"} if zone != "UTC" else {}
 
 
@@ -133,6 +137,9 @@ def _options(study: Study, question: OpenQuestion, files: Sequence[Outcome]) -> 
 def _choice(study: Study, question: OpenQuestion, files: Sequence[Outcome], key: str) -> str | None:
     if question.topic == "encoding":
         return encoding_field([*map(bytes.fromhex, question.undecoded)], f"answer {key}", {_LEAVE_OUT: "Leave out"})
+    if question.topic == "series":
+        chosen = st.multiselect("Columns", question.choices, question.choices, key=f"answer {key}", placeholder="None")
+        return "\n".join(chosen) or NONE
     options = _options(study, question, files) | {_LEAVE_OUT: "Leave out"}
     if len(options) > 9 and _OTHER not in options:
         return st.selectbox("Answer", options, None, options.__getitem__, f"answer {key}")

@@ -1,0 +1,1 @@
+"""Sensors' series, and what they read in each leg, stay and day."""
