@@ -5,6 +5,7 @@ import { listAreas } from "./areas.js";
 import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
 import { count } from "./format.js";
+import { askLine } from "./lines.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
 import { confirmRepeats } from "./repeats.js";
 
@@ -133,6 +134,7 @@ function reshaping(app) {
     end: [["E"], "End at the cursor", move("end"), { when: has(1) }],
     note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
+    line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
     route: [
       ["R"],
       "Confirm repeated trips together",

@@ -6,6 +6,7 @@ import { RANKS, isChecked, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { button } from "./commands.js";
 import { distance, duration, kmh, percent, period, person } from "./format.js";
+import { choiceFor, lineEvidence, shownLine } from "./lines.js";
 import { modeText, swatch } from "./swatch.js";
 import { afterPaint, afterPause } from "./timing.js";
 
@@ -31,8 +32,13 @@ export function details(app) {
   const subject = () => editor.stretch ?? editor.selected;
   const keyOf = ({ start, end }) => `${start} ${end}`;
   const travels = () => editor.stretch || isLeg(editor.selected) || editor.selected.mode === "unsure";
+  const chooseLine = button(app, "line", "Choose", { withKey: true });
+  app.selectedLines = () => subject() && !editor.stretch && isLeg(subject()) && answers.get(keyOf(subject()))?.lines;
 
   const draw = afterPaint(() => {
+    const lines = app.selectedLines();
+    const line = shownLine(editor.day, subject(), lines);
+    if (line !== editor.line) editor.emit("line", (editor.line = line));
     body.hidden = !subject();
     if (body.hidden) return;
     const answer = travels() ? answers.get(keyOf(subject())) : null;
@@ -42,6 +48,7 @@ export function details(app) {
     const state = JSON.stringify([
       subject(),
       answer,
+      lines && choiceFor(editor.day, row),
       allNotes,
       disagreements,
       editor.trip,
@@ -56,6 +63,7 @@ export function details(app) {
       heading(editor, row),
       row && editor.disagreementsOn(row).map((one) => disagreement(app, one)),
       figures(editor, subject(), travels(), answer),
+      lineEvidence(editor, row, lines, chooseLine),
       notes(editor, subject()),
       answer?.opinions.length > 0 &&
         element(

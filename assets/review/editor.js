@@ -18,6 +18,8 @@ export class Editor extends EventTarget {
   day = null;
   trace = null;
   stops = [];
+  /** The line that the selected leg follows, which the event `line` draws. */
+  line = undefined;
   /** A moment in the selected row. Rows come and go, and times stay. */
   at = 0;
   /** An interval that is selected in place of a row. */

@@ -191,6 +191,10 @@ export class Edits {
     this.#act({ action: "purpose", spans: [{ start, end }], text });
   }
 
+  line(leg, name) {
+    this.#act({ action: "line", spans: [this.#span(leg)], text: name });
+  }
+
   toggleCarried() {
     const { start, end, notCarried } = this.editor.day;
     this.#act({ action: "not_carried", spans: [{ start, end }], text: notCarried ? "no" : "" });

@@ -77,6 +77,7 @@ export function describeEdit({ action, source, marks, area }, zone) {
     move: `Moved a boundary to ${clock(marks.at(-1)[first.kind === "extend_end" ? "end" : "start"], zone, true)}`,
     note: `Note on ${when}: ${first.value}`,
     purpose: `Purpose of ${when}: ${first.value || "none"}`,
+    line: `Line of ${when}: ${first.value || "none"}`,
     not_carried: first.value === "no" ? "The logger was carried" : "The logger was not carried",
   }[action];
 }

@@ -7,6 +7,7 @@ import { describeFix } from "./format.js";
 import { listenForKeys } from "./keys.js";
 import { drawNewArea } from "./map-area-drawing.js";
 import { drawAreas } from "./map-areas.js";
+import { drawLine } from "./map-line.js";
 import { drawMarks } from "./map-marks.js";
 import { drawRows } from "./map-rows.js";
 import { afterPaint } from "./timing.js";
@@ -25,6 +26,7 @@ export function mapPanel(app) {
     const view = { ...app, L, map };
     for (const part of [
       followSelection,
+      drawLine,
       drawRows,
       drawMarks,
       drawAreas,

@@ -23,6 +23,8 @@ def check_edit_quota(folder: Folder, db: Transaction, participant: int, new: Seq
         raise Refusal(f"An answer holds at most {MARKS_A_DAY} legs.")
     if any(edit.circumstances != Circumstances() for edit in new):
         raise Forbidden("Only the study's researchers can label in a review order.")
+    if any(edit.action == "line" for edit in new):
+        raise Forbidden("Only the study's researchers can choose a line.")
     if marks_sent := [mark for edit in new for mark in edit.marks]:
         longest_s, slices = LONGEST_DAYS * DAY_S, recordings.slices(folder, participant)
         first = min((one.first for one in slices), default=math.inf) - longest_s

@@ -58,6 +58,7 @@ class Action(BaseModel):
     - `merge`: two neighbouring spans, the selected one first, become one.
     - `move`: the first span, with its `shown` mode, grows until its edge is at `at`. Only the seconds moved change.
     - `note`, `purpose`: `text` is about the span.
+    - `line`: the span, a ride of its `shown` mode, was on the line named `text`, or with no text on none.
     - `not_carried`: the logger lay elsewhere during the span; with the text `no`, it did not.
     - `undo`, `redo`: of the edit with the ID `target`.
     """
@@ -74,6 +75,7 @@ class Action(BaseModel):
         "note",
         "purpose",
         "wait",
+        "line",
         "not_carried",
         "undo",
         "redo",
@@ -155,6 +157,8 @@ def _marks(action: Action) -> list[Mark]:
             return [_extend(growing, at)]
         case ("note" | "purpose" | "wait" | "not_carried") as kind, [span], _:
             return [Mark(kind, span.start, span.end, action.text)]
+        case "line", [span], _:
+            return [Mark("line", span.start, span.end, action.text, span.shown)]
     raise Refusal(f"This {action.action} does not say where it applies.")
 
 

@@ -16,7 +16,7 @@ def chosen_lines(entries: Sequence[Entry], legs: pd.DataFrame) -> list[str | Non
     """
     (start, end), mode = spans_of(legs), legs["mode"].to_numpy(object)
     chosen = np.full(len(legs), None)
-    for _, mark in marks_of(entries, "line"):  # type: ignore[arg-type]
+    for _, mark in marks_of(entries, "line"):
         covered_s = np.minimum(end, mark.end) - np.maximum(start, mark.start)
         chosen[(2 * covered_s > end - start) & (mode == mark.shown)] = mark.value
     return list(chosen)

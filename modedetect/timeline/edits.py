@@ -12,7 +12,9 @@ TRUTH = (*REVIEWED, "imported")
 RETIRE = "retire"
 """The action that ends another edit for good, because its import was removed or replaced."""
 
-Kind = Literal["label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "wait", "not_carried", "accept"]
+Kind = Literal[
+    "label", "cut", "join", "extend_start", "extend_end", "note", "purpose", "wait", "line", "not_carried", "accept"
+]
 EXTENSIONS: tuple[Kind, ...] = ("extend_start", "extend_end")
 """A moved boundary: the mark's seconds go to the row after it, or to the row before it. `shown` is that row's mode."""
 
@@ -24,7 +26,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     value: str = ""
-    """A label's mode, or an imported name that the study's modes give a meaning; a note; a purpose."""
+    """A label's mode, or an imported name that the study's modes give a meaning; a note; a purpose; a line."""
     shown: str = ""
     """The mode that the person saw there."""
     wording: str = ""

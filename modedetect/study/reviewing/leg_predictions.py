@@ -15,6 +15,7 @@ from modedetect.study.access import Study, require_team
 from modedetect.study.caching import compute_cached, is_cached
 from modedetect.study.detection import refresh_detections
 from modedetect.study.fixes import read_trace, traces_in_pieces
+from modedetect.study.lines import LineFinder
 from modedetect.study.method_inputs import method_settings, read_method_inputs, read_network
 from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.participants import timezone_of
@@ -33,14 +34,15 @@ def usable_models(study: Study) -> list[ModelChoice]:
 
 
 def leg_details(study: Study, participant: str, start: int, end: int, blind: bool = False) -> dict[str, Any]:
-    """Return an interval's `speeds` in m/s, the `stops` nearest to its ends, and unless blind the `opinions`."""
+    """Return an interval's `speeds` in m/s, the `stops` nearest its ends, and unless blind `opinions` and `lines`."""
     require_team(study)
     if not 0 < end - start <= 3 * MARGIN_S:
         raise Refusal(f"A leg lasts at most {3 * MARGIN_S // DAY_S} days.")
     trace = read_trace(study, participant, start, end)
     fixes = trace[(trace["t"] >= start) & (trace["t"] < end)]
+    lines = None if blind else LineFinder(study).describe_leg(participant, start, end)
     if fixes.empty:
-        return {"speeds": None, "stops": [], "opinions": []}
+        return {"speeds": None, "stops": [], "opinions": [], "lines": lines}
     transit = read_network(study)
     metres, rows = transit.nearest(fixes["lat"].iloc[[0, -1]], fixes["lon"].iloc[[0, -1]])
     stops = transit.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
@@ -49,6 +51,7 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
         "speeds": {"median": fixes["speed"].median(), "p95": fixes["speed"].quantile(0.95)},
         "stops": stops.to_dict("records"),
         "opinions": [] if blind else _predict_with_each_method(study, participant, trace, start, end),
+        "lines": lines,
     }
 
 
