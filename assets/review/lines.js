@@ -11,9 +11,7 @@ const OTHERS_NAMED = 4;
 /** Return the mark of the line that someone chose for a leg, by the rule of modedetect/timeline/chosen_lines.py. */
 export function choiceFor(day, leg) {
   const covered = (mark) => Math.min(mark.end, leg.end) - Math.max(mark.start, leg.start);
-  return marksOf(day.edits, "line").findLast(
-    (mark) => (mark.shown ?? leg.mode) === leg.mode && 2 * covered(mark) > seconds(leg),
-  );
+  return marksOf(day.edits, "line").findLast((mark) => mark.shown === leg.mode && 2 * covered(mark) > seconds(leg));
 }
 
 /** Return the candidates of the leg's own mode. A leg of a mode without lines has all that fit, as evidence. */

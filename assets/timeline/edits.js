@@ -61,6 +61,8 @@ function marksOfAction({ action, spans, at, text = "" }) {
       return [merge(...spans)];
     case "move":
       return [extend(spans[0], at)];
+    case "line":
+      return [{ kind: action, start: spans[0].start, end: spans[0].end, value: text, shown: spans[0].shown }];
     default:
       return [{ kind: action, start: spans[0].start, end: spans[0].end, value: text }];
   }

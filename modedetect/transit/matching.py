@@ -26,6 +26,8 @@ OFF_LINE_M = 200
 """Travelling this far off the line costs 1."""
 END_COST, DETOUR_COST, BACKWARDS_COST, HALT_COST = 1.5, 6, 2, 0.7
 FEWEST_STEPS = 3
+LOOSE_END = 0.05
+"""A long ride fits a line even if it begins and ends this share of its length from the stops."""
 WINDING = 1.1
 """A line is this much longer than the straight steps between its stops."""
 MOST_DETOUR = 0.5
@@ -150,12 +152,13 @@ def _choose_calls(
     cost += END_COST * (np.log1p((board_m / reach.usual_end) ** 2) + np.log1p((alight_m / reach.usual_end) ** 2))
     board_is_near, alight_is_near = board_m <= reach.furthest_end, alight_m <= reach.furthest_end
     at_stops = board_is_near & alight_is_near
+    meets_a_stop = np.minimum(board_m, alight_m) <= np.maximum(reach.furthest_end, LOOSE_END * rides.length_m[ride])
     possible = np.flatnonzero((line_m > 0) & (~backwards | calls.two_way[line]) & (is_seen | at_stops))
     columns: dict[str, np.ndarray] = {
         **{"ride": ride, "line": line, "share": np.where(is_seen, share, np.nan), "cost": cost},
         **{"board": board, "alight": alight, "backwards": backwards},
         **{"board_is_near": board_is_near, "alight_is_near": alight_is_near},
-        "fits": (detour <= MOST_DETOUR) & ((share >= FITTING_SHARE) | ~is_seen) & (board_is_near | alight_is_near),
+        "fits": (detour <= MOST_DETOUR) & ((share >= FITTING_SHARE) | ~is_seen) & meets_a_stop,
     }
     best = possible[_cheapest(pair[possible], cost[possible])]
     return {name: values[best] for name, values in columns.items()}

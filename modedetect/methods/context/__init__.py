@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from modedetect.arrays import Singles
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS
 from modedetect.methods import stay_width
+from modedetect.methods.along_ways import adjust_by_ways
 from modedetect.methods.context.decoder import decode
 from modedetect.methods.context.features import FEATURES
 from modedetect.methods.context.probabilities import leg_probabilities, tick_probabilities
-from modedetect.methods.context.signals import measure_ticks, number_outings
+from modedetect.methods.context.signals import TickSignals, measure_ticks, number_outings
 from modedetect.methods.context.top_speeds import enforce_top_speeds
 from modedetect.methods.context.training import fine_tune, sample_ticks
 from modedetect.methods.interface import MethodInputs
@@ -63,7 +65,7 @@ def detect(model: Model, trace: pd.DataFrame, scene: MethodInputs) -> pd.DataFra
         legs = travel[["start", "end"]].join(prediction_table(np.zeros((0, len(scene.modes.names))), scene.modes.names))
     else:
         measured = measure_ticks(trace, travel, scene.network)
-        probabilities = tick_probabilities(model, measured, scene)
+        probabilities = _probabilities(model, trace, measured, scene)
         modes = decode(probabilities, measured, scene.modes)
         first, after = runs(measured.ticks.owner, modes)
         edges = pd.DataFrame({"start": measured.ticks.start[first], "end": measured.ticks.end[after - 1]})
@@ -87,15 +89,19 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Metho
         first, after = measured.ticks.within(legs)
         moving = after > first
         probabilities[moving] = leg_probabilities(
-            tick_probabilities(model, measured, scene), first[moving], after[moving], model, scene
+            _probabilities(model, trace, measured, scene), first[moving], after[moving], model, scene
         )
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
         measured = measure_ticks(trace, legs[still], scene.network)
         probabilities[still] = leg_probabilities(
-            tick_probabilities(model, measured, scene), *runs(measured.ticks.owner), model, scene
+            _probabilities(model, trace, measured, scene), *runs(measured.ticks.owner), model, scene
         )
     return prediction_table(probabilities, scene.modes.names, known).set_axis(legs.index)
+
+
+def _probabilities(model: Model, trace: pd.DataFrame, measured: TickSignals, scene: MethodInputs) -> Singles:
+    return adjust_by_ways(tick_probabilities(model, measured, scene), trace, measured.ticks, scene)
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:
