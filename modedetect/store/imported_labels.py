@@ -14,7 +14,7 @@ _NOT_RETIRED = f"""NOT EXISTS (SELECT 1 FROM edits r
     WHERE r.action = '{RETIRE}' AND r.participant = e.participant AND r.target = e.id AND r.at <= :as_of)"""
 STANDING = f"e.target IS NULL AND {IN_LOG} AND {_NOT_RETIRED}"
 """SQL for whether the edit `e` says something itself, is in the log at the time `:as_of`, and is not retired."""
-_IMPORTS = f"edits e JOIN marks m ON m.edit = e.seq WHERE e.action = 'import' AND {STANDING}"
+_IMPORTS = f"edits e JOIN marks m ON m.edit = e.seq WHERE e.action = 'import' AND m.kind = 'label' AND {STANDING}"
 
 
 class LabelSource(NamedTuple):

@@ -1,5 +1,6 @@
 """Read the marks that are not about modes: purposes, and time in which the logger was not carried."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,13 @@ PURPOSES = ("home", "work", "education", "shopping", "leisure", "visit", "escort
 PLACE_KINDS = (*PURPOSES, "other")
 _EDGE_S = 120
 """A diary's times may be this far from the detected ones."""
+_CHANGING = re.compile(r"transfer|wait(ing)?|change( of)?( \w+)? (mode|vehicle)s?|mode change|overstap(pen)?|umsteigen")
+
+
+def imported_purpose(text: str) -> str:
+    """Return the purpose that a diary's text gives. A change of vehicle is none: the trip goes on."""
+    word = text.casefold()
+    return "" if _CHANGING.fullmatch(word) else word if word in PLACE_KINDS else text
 
 
 def _newest_values(entries: Sequence[Entry], kind: Kind) -> tuple[Spans, list[str]]:

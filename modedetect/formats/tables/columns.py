@@ -73,6 +73,10 @@ _NAMES = {
         r"mode(name|label)?",
         r"label|transport(ation)?|modality|vervoer(middel|wijze)|verkehrsmittel|phuongtien",
     ),
+    "purpose": (
+        r"(trip|travel|journey|destination)?purpose(of(the)?(trip|travel))?",
+        r"(reis)?(motief|doel)|(wege?)?zweck|motif|mucdich(chuyendi)?",
+    ),
     "source": (r"(label|mode)?source",),
     "name": (r"(stop|station|halte|busstop)(name|naam)", r"name|naam|nom|nome|nombre|ten|stop|station|halte|title"),
     "kind": (r"kind|(route|vehicle|stop|transport)type", r"type|mode|fclass|category"),

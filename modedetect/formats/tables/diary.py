@@ -22,7 +22,7 @@ def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelF
     with table.asking(answers):
         roles = interval_roles(table)
         roles |= {"mode": table.required("mode"), "participant": participant_column(table), "line": LINE}
-        roles["source"] = table.find("source")
+        roles |= {"source": table.find("source"), "purpose": table.find("purpose")}
         if roles["participant"] is None and "participant" not in table.chosen:
             roles["id"] = table.find("id")
         columns = table.columns(roles)
@@ -44,6 +44,8 @@ def read_diary(table: Table, answers: Answers, zone_of: ZoneOf | None) -> LabelF
         "no mode": labels["wording"] == "",
         "no participant": people == "",
     }
+    if "purpose" in columns:
+        labels["purpose"] = cells.mode_names(columns["purpose"])
     if "source" in columns:
         labels["source"] = cells.texts(columns["source"], lambda cell: cells.plain_text(cell).lower())
         faults["a mode that a model detected, which is no label"] = labels["source"] == "detected"

@@ -89,7 +89,7 @@ def _overruled(study: Study, participant: str, rows: pd.DataFrame, modes: Modes)
 
 def fit_of_labels(study: Study, participant: str, edits: Sequence[str]) -> Fit:
     """Check the `edits` of a row of `label_imports` against the trace as it is now."""
-    marks = [mark[1:4] for edit in imports_in_force(study, participant, edits) for mark in edit.marks]
+    marks = [m[1:4] for edit in imports_in_force(study, participant, edits) for m in edit.marks if m.kind == "label"]
     rows = pd.DataFrame(marks, columns=["start", "end", "wording"])
     return _fit(study, participant, rows, read_settings(study, Modes))
 

@@ -18,14 +18,15 @@ from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.importing.moving_labels import RecordedSpan, destinations, move_edit, place_marks
 from modedetect.study.importing.outcomes import join_names
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.timeline.edits import RETIRE, Edit, Mark, Source, in_force
+from modedetect.timeline.edits import RETIRE, Edit, Kind, Mark, Source, in_force
 from modedetect.timeline.move_labels import MoveMap
+from modedetect.timeline.other_marks import imported_purpose
 
 MOST_HOURS = 26
 
 
 def imported_edits(labels: pd.DataFrame) -> Iterator[Edit]:
-    """Turn one person's labels (`start`, `end`, `wording`, perhaps `source`) into edits.
+    """Turn one person's labels (`start`, `end`, `wording`, perhaps `source` and `purpose`) into edits.
 
     An edit's ID is a hash of its content, by which the same labels are recognised later. Where rows
     overlap, the one that starts later wins, so a short label shows within a long one.
@@ -33,11 +34,17 @@ def imported_edits(labels: pd.DataFrame) -> Iterator[Edit]:
     bulk = labels["source"].eq("bulk") if "source" in labels else pd.Series(False, labels.index)
     source: Source
     for source, rows in (("imported", labels[~bulk]), ("bulk", labels[bulk])):
-        spans = zip(rows["start"].tolist(), rows["end"].tolist(), rows["wording"].tolist(), strict=True)
-        marks = tuple(Mark("label", *span) for span in sorted(spans, key=lambda span: (span[0], -span[1])))
+        marks = _marks(rows, "label", rows["wording"].tolist())
+        if "purpose" in rows:
+            marks += tuple(m for m in _marks(rows, "purpose", list(map(imported_purpose, rows["purpose"]))) if m.value)
         if marks:
             content = repr([source, *(mark[1:4] for mark in marks)])
             yield Edit(hashlib.sha256(content.encode()).hexdigest()[:32], "import", source, marks)
+
+
+def _marks(rows: pd.DataFrame, kind: Kind, values: list[str]) -> tuple[Mark, ...]:
+    spans = zip(rows["start"].tolist(), rows["end"].tolist(), values, strict=True)
+    return tuple(Mark(kind, *span) for span in sorted(spans, key=lambda span: (span[0], -span[1])))
 
 
 def add_labels(
@@ -67,7 +74,7 @@ def add_labels(
         ]
         stored = read_movable(db, key)[-1]
         move_edit(db, stored, participant, place_marks(stored, MoveMap(moves)), stored.stored_at)
-    return len(edit.marks)
+    return sum(mark.kind == "label" for mark in edit.marks)
 
 
 def label_imports(study: Study) -> pd.DataFrame:
