@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from modedetect.arrays import Floats, Ints
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import DAY_S
 from modedetect.timeline.edits import Place
 from modedetect.timeline.places import Visits
@@ -18,6 +18,8 @@ WORKING = (WORK, "education")
 NIGHT_H, MORNING_H, EVENING_H = 3, 10, 16
 """Local hours. Data that resumes before MORNING_H, or ends with an arrival after EVENING_H, has a night."""
 LEAST_HOME_H = 5
+DAY_SLEEPER_H = 11
+"""A place without nights can be the home if it has this many hours a day."""
 UNRECORDED_H = 6
 """What the unrecorded half of a night counts for."""
 SHIFT_H, LONE_SHIFT_H, LONGEST_SHIFT_H = 3, 5, 14
@@ -42,7 +44,7 @@ def place_kinds(places: Sequence[Place], visits: Visits, place: Ints, left_at: I
         if HOME not in kinds:
             _propose(kinds, HOME, _home_hours(start, end, place, len(places)))
         if not set(WORKING) & set(kinds):
-            _propose(kinds, WORK, _work_hours(start, end, place, len(places)))
+            _propose(kinds, WORK, _work_hours(start, end, place, np.array(kinds) == HOME))
     return [kind or (OTHER_PLACE if HOME in kinds else UNKNOWN) for kind in kinds]
 
 
@@ -77,19 +79,21 @@ def _home_hours(start: Ints, end: Ints, place: Ints, count: int) -> Floats:
     halves = evening.astype(int) + morning
     nights = np.bincount(place, _night(end) - _night(start) + halves / 2, count)
     hours = np.bincount(place, (end - start) / 3600 + UNRECORDED_H * halves, count)
-    return np.where((nights >= 1) & (hours >= LEAST_HOME_H) & (nights >= nights.max() / 4), hours, 0)
+    sleeps_by_day = (nights.max() >= 2) & (hours >= DAY_SLEEPER_H * (_night(end[-1]) - _night(start[0]) + 1))
+    return np.where((hours >= LEAST_HOME_H) & ((nights >= max(nights.max() / 4, 1)) | sleeps_by_day), hours, 0)
 
 
-def _work_hours(start: Ints, end: Ints, place: Ints, count: int) -> Floats:
+def _work_hours(start: Ints, end: Ints, place: Ints, is_home: Bools) -> Floats:
     """Return the hours of the working days at each place that has enough of them, and 0 for the others.
 
-    A stay overnight is no working day: more often it is a partner's home or a hotel than a night shift.
+    A stay overnight is more often a partner's home or a hotel. It is a shift only if a day at home follows it.
     """
     first = np.flatnonzero(np.append(True, (place[1:] != place[:-1]) | (start[1:] > end[:-1])))
     start, end, place = start[first], np.maximum.reduceat(end, first), place[first]
-    by_day = _night(end) == _night(start)
+    rests = is_home[place] & (end - start >= LEAST_HOME_H * 3600) & (start % DAY_S <= MORNING_H * 3600)
+    is_shift, count = (_night(end) == _night(start)) | np.append(rests[1:], False), len(is_home)
     pairs, pair = np.unique(_night(start) * count + place, return_inverse=True)
-    hours, (day, place) = np.bincount(pair, (end - start) * by_day) / 3600, np.divmod(pairs, count)
+    hours, (day, place) = np.bincount(pair, (end - start) * is_shift) / 3600, np.divmod(pairs, count)
     works, is_weekday = (hours >= SHIFT_H) & (hours <= LONGEST_SHIFT_H), (day + 3) % 7 < 5  # 1970 began on a Thursday.
     days, weekdays = np.bincount(place, works, count), np.bincount(place, works & is_weekday, count)
     total = np.bincount(place, hours * works, count)

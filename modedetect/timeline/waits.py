@@ -21,6 +21,7 @@ TO_DOOR_M, TO_PLATFORM_M = 150, 400
 """The longest walk from a wait to the vehicle: anywhere, and in a station."""
 FROM_VEHICLE_M = 500
 SHORTEST_RIDE_M = 200
+"""In a straight line. Less is drift, unless it is a label without any fixes."""
 AT_STOP_M, AT_STATION_M, FAR_FROM_STOP_M, STOPS_KNOWN_M = 60, 250, 150, 1000
 """A pause that is far from every stop is no wait for a bus, if any bus stop is known within STOPS_KNOWN_M."""
 TURNING_BACK = 0.4
@@ -75,7 +76,8 @@ def propose_waits(rows: pd.DataFrame, path: pd.DataFrame, pauses: Pauses, modes:
     on_foot = _is_among(mode, [name for name, group in modes.groups.items() if group == "walk"])
 
     # The rides on either side of each pause, or -1, and the walks between them and the pause.
-    rides = np.flatnonzero(~on_foot & ((metres >= SHORTEST_RIDE_M) | (metres == 0)))
+    leaves, arrives = _positions(path, start), _positions(path, end)
+    rides = np.flatnonzero(~on_foot & ((distance_m(*leaves.T, *arrives.T) >= SHORTEST_RIDE_M) | (metres == 0)))
     following = np.searchsorted(rides, before + 1)
     boarded, alighted = np.append(rides, -1)[following], np.append(rides, -1)[following - 1]
     odometer, first = np.append(0, np.cumsum(metres)), np.append(0, before[:-1] + 1)
@@ -101,7 +103,7 @@ def propose_waits(rows: pd.DataFrame, path: pd.DataFrame, pauses: Pauses, modes:
     changes = came_riding & public[alighted] & (on_foot_m <= FROM_VEHICLE_M) & ~no_stop_here
     walked_to_stop = (to_stop_m <= AT_STOP_M) & (on_foot_m > TO_DOOR_M) & ~_has_car(pauses, motorised & ~public, metres)
     waits = likely & in_reach & in_time & (boards | changes | walked_to_stop)
-    waits &= ~_turns_back(path, pauses, start, end) & ~_is_inferred(rows, path, pauses)
+    waits &= ~_turns_back(pauses, leaves, arrives) & ~_is_inferred(rows, path, pauses)
     return [
         Wait(a, b, True) for a, b in zip(end[before[waits]].tolist(), start[before[waits] + 1].tolist(), strict=True)
     ]
@@ -119,14 +121,17 @@ def _has_car(pauses: Pauses, private: Bools, metres: Floats) -> Bools:
     return np.asarray((last > np.append(-1, pauses.before[:-1])) & (since_m <= FROM_VEHICLE_M))
 
 
-def _turns_back(path: pd.DataFrame, pauses: Pauses, start: Ints, end: Ints) -> Bools:
-    """Return whether the travel after each pause ends near to where the travel before it began, as after an errand."""
+def _positions(path: pd.DataFrame, times: Ints) -> Floats:
+    """Return the latitude and longitude of the path's first point from each time on."""
     if path.empty:
-        return np.zeros(len(pauses.before), bool)
-    times = start[np.append(0, pauses.before[:-1] + 1)], end[np.append(pauses.before[1:], -1)]
-    t, lat, lon = (path[name].to_numpy() for name in ("t", "lat", "lon"))
-    points = (np.searchsorted(t, at).clip(max=len(t) - 1) for at in times)
-    came_from, went_to = ((lat[point], lon[point]) for point in points)
+        return np.full((len(times), 2), np.nan)
+    point = np.searchsorted(path["t"].to_numpy(), times).clip(max=len(path) - 1)
+    return np.column_stack([path[axis].to_numpy()[point] for axis in ("lat", "lon")])
+
+
+def _turns_back(pauses: Pauses, leaves: Floats, arrives: Floats) -> Bools:
+    """Return whether the travel after each pause ends near to where the travel before it began, as after an errand."""
+    came_from, went_to = leaves[np.append(0, pauses.before[:-1] + 1)].T, arrives[np.append(pauses.before[1:], -1)].T
     shorter_m = np.minimum(*(distance_m(pauses.lat, pauses.lon, *other) for other in (came_from, went_to)))
     return np.asarray(distance_m(*came_from, *went_to) < TURNING_BACK * shorter_m)
 

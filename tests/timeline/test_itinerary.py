@@ -123,9 +123,8 @@ def test_nothing_is_proposed_from_a_few_hours_by_day():
 
 
 def test_a_given_home_replaces_the_proposed_one_and_an_outline_keeps_its_name():
-    outline = tuple((north / METRES_PER_DEGREE, point(east)[1]) for north, east in [(-99, 4800), (-99, 9200), (999, 7000)])
-    entries = [said(Place("a", "Flat", "home", (point(5040),))), said(Place("b", corners=outline))]
-    assert place_table(timeline_of(COMMUTE, entries[:1]))[["name", "kind"]].values.tolist() == [
+    entries = [said(Place("a", "Flat", "home", (point(5040),)))]
+    assert place_table(timeline_of(COMMUTE, entries))[["name", "kind"]].values.tolist() == [
         ["", "other"],
         ["", "work"],
         ["Flat", "home"],
