@@ -8,7 +8,7 @@ import typer
 from modedetect.cli.answers import Encoding
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar, warn
 
-_WHAT = "legs, trips, stays, days, minutes, fixes, labels, sequences, codes, model or report."
+_WHAT = "legs, trips, stays, places, days, minutes, fixes, labels, sequences, codes, model or report."
 _OUT = "The file to write. Its ending chooses the format: .csv, .xlsx, .dta, .parquet, .gpkg or .geojson; .html."
 
 

@@ -84,8 +84,8 @@ def test_a_places_name_reaches_its_participant_but_no_shared_table_blind_rater_o
     assert NAME.encode() in to_json(day_view(routine, "P1", date(2025, 6, 5)))
     blind = day_view(routine, "P1", date(2025, 6, 5), blind=True)
     assert (blind["places"], blind["visits"], blind["waits"], blind["edits"]) == ([], [], [], [])
-    reviewer = study_as(routine, "reviewer", "Lan")
     api.assign(routine, "Lan", ["P2"])
+    reviewer = study_as(routine, "reviewer", "Lan")
     for forbidden in (lambda: plan_merging(reviewer, "P1", ["a", "b"]), lambda: api.set_place(reviewer, "P1", 1, "x")):
         with pytest.raises(Forbidden):
             forbidden()

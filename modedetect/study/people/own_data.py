@@ -24,16 +24,17 @@ from modedetect.timeline.trip_questions import participant_entries
 _TABLES = {
     "fixes": ["time", "lat", "lon", "mode", "logged_speed_ms", "accuracy_m", "timezone"],
     "legs": ["start", "end", "mode", "source", "duration_s", "distance_m", "timezone"],
+    "places": ["place", "name", "kind", "proposed", "visits", "stay_min", "lat", "lon", "timezone"],
 }
 
 
 def zip_own_data(study: Study) -> bytes:
-    """Return a zip of the acting participant's fixes, legs, and own answers and notes, as CSV."""
+    """Return a zip of the acting participant's fixes, legs, places, and own answers and notes, as CSV."""
     participant = acting_participant(study)
     packed = io.BytesIO()
     with temporary_folder(study.folder) as folder:
         for name, columns in _TABLES.items():
-            pieces = (piece[columns] for piece in table_batches(study, TableOptions(name), silent))
+            pieces = (piece[columns] for piece in table_batches(study, TableOptions(name, coordinates=True), silent))
             spec = TableSpec(name, read_result_settings(study).travel_modes, "", provenance(study, as_of_text(study)))
             write_table(pieces, folder / f"{name}.csv", spec)
         write_csv([_answers(study, participant)], folder / "answers.csv")

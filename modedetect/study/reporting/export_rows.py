@@ -8,6 +8,7 @@ import pandas as pd
 
 from modedetect.analysis.travel.daily_totals import day_table, minute_tables
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
+from modedetect.analysis.travel.place_table import place_table
 from modedetect.analysis.travel.timeline_tables import add_end_coordinates, leg_table, stay_table, trip_table
 from modedetect.exports.sharing import code_of, without_words
 from modedetect.exports.time_formats import to_utc
@@ -105,6 +106,8 @@ _RowSource = Callable[[str | None, MeasuredTimeline, Mask | None], Iterator[pd.D
 def _row_source(study: Study, options: TableOptions, progress: Progress) -> _RowSource:
     """Return a function that yields one participant's rows."""
     match options.what:
+        case "places":
+            return lambda id, timeline, mask: iter([place_table(timeline)])
         case "fixes":
             return lambda id, timeline, mask: _fixes(study, id, timeline, mask)
         case "legs":
@@ -147,7 +150,7 @@ def _set_coordinates(piece: pd.DataFrame, timeline: MeasuredTimeline, options: T
         lat, lon = timeline.position(piece["start"].to_numpy() + 30)
         known = piece["gap_s"] < 60
         piece = piece.assign(lat=np.where(known, lat, np.nan), lon=np.where(known, lon, np.nan))
-    elif options.what == "stays" and not (options.coordinates or options.geometry):
+    elif options.what in ("stays", "places") and not (options.coordinates or options.geometry):
         piece = piece.drop(columns=["lat", "lon"])
     return piece
 

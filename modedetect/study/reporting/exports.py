@@ -28,8 +28,9 @@ from modedetect.timeline.days import Calendar
 
 TABLES = {
     "legs": "A row for each part of a trip in one mode",
-    "trips": "A row for each journey between two stays",
+    "trips": "A row for each journey from one activity to the next",
     "stays": "A row for each time spent at one place",
+    "places": "A row for each of a person's places, with its name and kind",
     "days": "A row for each person and day, with minutes and kilometres by mode",
     "minutes": "A row for each person and minute, with seconds in each mode",
     "fixes": "Every fix, with its mode",
@@ -37,9 +38,9 @@ TABLES = {
     "sequences": "Runs of non-zero speed in labelled travel, with the Utrecht metrics",
     "codes": "Which participant has which code in the tables made for sharing",
 }
-SHAPES = {"legs": "LineString", "trips": "LineString", "stays": "Point", "fixes": "Point"}
+SHAPES = {"legs": "LineString", "trips": "LineString", "stays": "Point", "places": "Point", "fixes": "Point"}
 """The tables that can be maps."""
-WITH_COORDINATES = ("legs", "trips", "stays", "minutes", "fixes")
+WITH_COORDINATES = ("legs", "trips", "stays", "places", "minutes", "fixes")
 
 When = str | datetime | None
 
