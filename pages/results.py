@@ -19,6 +19,7 @@ with st.container():
         figures.show_headline(view)
     else:
         counting.show_no_days(view)
+    figures.show_caveats(view)
 
 of_days = {
     "Mode share": figures.show_shares,

@@ -1,5 +1,7 @@
 // Each answer, as the actions that Review sends too. See timeline/actions.py.
 
+import { retimedSpans } from "../timeline/retiming.js";
+
 function span(part, mode) {
   return { start: part.start, end: part.end, mode, shown: part.mode, labelled: part.labelled };
 }
@@ -21,6 +23,10 @@ export function setMode(parts, mode) {
 export function changeVehicle(part, at, before, after) {
   const labels = label([span({ ...part, end: at }, before), span({ ...part, start: at }, after)]);
   return before === after ? [{ action: "split", at }, ...labels] : labels;
+}
+
+export function retime(leg, interval, mode) {
+  return label(retimedSpans(leg, interval, mode));
 }
 
 export function addTrip(start, end, mode) {

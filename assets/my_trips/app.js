@@ -1,11 +1,11 @@
 // The order of the screens: the newest unanswered day first, one trip at a time, and then the day's summary.
 
+import { Clock } from "../clock.js";
 import { element } from "../dom.js";
 import { actionToEdit } from "../timeline/edits.js";
 import { undo } from "./actions.js";
 import { AnswerStore } from "./answers.js";
 import { BackButton } from "./back-button.js";
-import { Clock } from "./clock.js";
 import { Frame } from "./frame.js";
 import { rideName } from "./lines.js";
 import { showMenu } from "./menu.js";
@@ -186,7 +186,7 @@ export class App {
   /** As in "08:12 to 08:41, 6.2 km, bus". */
   describe({ start, end, parts }) {
     const modes = parts.map((part) => rideName(this, part)).join(this.text("then"));
-    const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.asked.path, parts);
+    const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.path, parts);
     return [this.interval({ start, end }), far >= 5 && this.translations.distance(far), modes]
       .filter(Boolean)
       .join(", ");

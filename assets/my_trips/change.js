@@ -13,7 +13,7 @@ export function askForChange(app, trip) {
   const scale = element("div.row", {}, "A", slider, "B");
   app.show([heading(app.text("where")), hint, time, scale, next], { trips: [trip], onBack: app.back });
 
-  const movePointer = app.map.pointer(app.day.asked.path, choose);
+  const movePointer = app.map.pointer(app.day.path, choose);
   function choose(at) {
     slider.value = Math.round(at);
     time.value = slider.ariaValueText = app.clock.format(at);

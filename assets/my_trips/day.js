@@ -6,6 +6,8 @@ import { overlap, seconds, subtract } from "../timeline/intervals.js";
 import { overlay } from "../timeline/overlay.js";
 import { hasUse, namePlaces, placeAt } from "../timeline/places.js";
 import { RANKS, groupIntoTrips, isLabel, isStaying } from "../timeline/rows.js";
+import { pathClock } from "../timeline/silent-steps.js";
+import { fitPath } from "./path.js";
 
 export class Day {
   /** `asked` is the server's day. `edits` are everyone's edits near it, with those that are not saved yet. */
@@ -17,6 +19,7 @@ export class Day {
     const labels = marksOf(this.answers, "label");
     const open = asked.rows.filter((row) => !isStaying(row.mode) && isOpen(row, labels, asked.left_over_s));
     const rows = overlay(asked.detections, edits, asked.top_speeds);
+    this.path = fitPath(asked.path, rows, pathClock(asked.silences, rows, asked.top_speeds));
     /** The legs of this day and of those beside it. */
     this.legsNear = rows.filter(isLeg);
     /** Where the study's owner has decided otherwise than the participant answered. */

@@ -22,7 +22,7 @@ export class TripMap {
 
   /** Draw trips, or where the day was spent if there are none. */
   show(day, trips, colours) {
-    const { path } = day.asked;
+    const { path } = day;
     this.#drawn.clearLayers();
     this.#map.off("click");
     this.#points = trips.length ? trips.flatMap((trip) => pointsOf(path, trip)) : pointsOf(path, day.asked);
@@ -30,7 +30,7 @@ export class TripMap {
     this.#fit();
     if (!trips.length) this.#line(this.#points, colours.stationary);
     const parts = trips.flatMap((trip) => trip.parts);
-    for (const part of parts) this.#line(pointsOf(path, part), colours[part.mode]);
+    for (const part of parts) this.#line(pointsOf(path, part), colours[part.mode], part.seen);
     if (trips.length !== 1) return;
     for (const part of parts) this.#pin(pointAt(path, (part.start + part.end) / 2), modeIcon(part.mode, colours));
     this.#pin(this.#points[0], element("span.end", {}, "A"), 500);
@@ -53,10 +53,10 @@ export class TripMap {
     this.#map.invalidateSize({ animate: false }).fitBounds(this.#points.map(place), FIT);
   }
 
-  #line(points, color) {
+  #line(points, color, seen = true) {
     for (const style of [
       { color: "#fff", weight: 9 },
-      { color, weight: 5, className: "leg" },
+      { color, weight: 5, className: "leg", dashArray: seen ? null : "4 12" },
     ]) {
       this.#L.polyline(points.map(place), { ...style, interactive: false }).addTo(this.#drawn);
     }

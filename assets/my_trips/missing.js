@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { overlap } from "../timeline/intervals.js";
+import { isLabel } from "../timeline/rows.js";
 import { addTrip } from "./actions.js";
 import { modeButtons } from "./modes.js";
 import { button, heading } from "./widgets.js";
@@ -68,7 +69,8 @@ function dated(app, interval) {
 function fit(app, { start, end }) {
   if (start > Date.now() / 1000) return { problem: app.text("in_future") };
   // Times are shown in minutes, so a trip may start in the minute in which another ends.
-  const { legsNear } = app.day;
+  // An unseen trip is only a guess, which this one may replace.
+  const legsNear = app.day.legsNear.filter((leg) => leg.seen || isLabel(leg));
   const from = Math.max(start, ...legsNear.map((leg) => leg.end).filter((edge) => edge < start + 60));
   const other = legsNear.find((leg) => overlap(leg, { start: from, end }));
   return other ? { problem: app.text("overlaps", { interval: app.interval(other) }) } : { start: from, end };

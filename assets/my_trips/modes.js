@@ -2,6 +2,7 @@
 
 import { element } from "../dom.js";
 import { setMode } from "./actions.js";
+import { askForTime, movableLeg } from "./unseen.js";
 import { button, heading, modeIcon } from "./widgets.js";
 
 /** A button for each of the study's modes, and for any `extra` ones. */
@@ -26,7 +27,9 @@ export function askForAnotherMode(app, trip) {
 
 export function askForModeOf(app, trip, parts) {
   const interval = { start: parts[0].start, end: parts.at(-1).end };
-  const choose = (mode) => app.answer(setMode(parts, mode), trip.start);
+  const needsTime = parts.length === 1 && !parts[0].time_known && movableLeg(app, { parts });
+  const choose = (mode) =>
+    needsTime && mode !== "stationary" ? askForTime(app, parts[0], mode) : app.answer(setMode(parts, mode), trip.start);
   const extra = parts.length < trip.parts.length ? ["stationary"] : [];
   app.show([heading(`${app.interval(interval)}. ${app.text("how")}`), modeButtons(app, choose, extra)], {
     trips: [{ ...interval, parts }],

@@ -8,6 +8,13 @@ export function pointAt(path, time) {
   return before.map((value, column) => value + share * (after[column] - value));
 }
 
+/** Return the path with a point at each edge of a row within a silence, where `pathTime` puts the traveller then. */
+export function fitPath(path, rows, pathTime) {
+  const edges = new Set(rows.flatMap(({ start, end }) => [start, end]).filter((time) => pathTime(time) !== time));
+  const added = path.length ? [...edges].map((time) => [time, ...pointAt(path, pathTime(time)).slice(1)]) : [];
+  return [...path, ...added].sort(([a], [b]) => a - b);
+}
+
 export function pointsOf(path, { start, end }) {
   if (!path.length) return [];
   return [pointAt(path, start), ...path.filter(([at]) => start < at && at < end), pointAt(path, end)];

@@ -7,6 +7,7 @@ import { askForChange } from "./change.js";
 import { stepper } from "./frame.js";
 import { askForMissingTrip } from "./missing.js";
 import { askForAnotherMode, askForModeOf } from "./modes.js";
+import { askForTime, movableLeg, unseenNotes } from "./unseen.js";
 import { button, heading } from "./widgets.js";
 
 const MAX_NOTE = 2000;
@@ -23,7 +24,15 @@ export function showTrip(app, trip) {
   const notes = app.day.notes(trip).map((mark) => element("p.note", {}, icon("sticky_note_2"), mark.value));
   const rulings = app.day.overruled.filter((row) => overlap(row, trip)).map((row) => rulingNote(app, row));
   app.show(
-    [stepper(app.translations, place, earlier, later), title, ...rulings, ...notes, answer, otherAnswers(app, trip)],
+    [
+      stepper(app.translations, place, earlier, later),
+      title,
+      ...unseenNotes(app, trip),
+      ...rulings,
+      ...notes,
+      answer,
+      otherAnswers(app, trip),
+    ],
     {
       trips: [trip],
       onEarlier: earlier,
@@ -45,15 +54,18 @@ function mainQuestion(app, trip, later) {
     return [app.text("how"), button("main", "commute", app.text("choose_mode"), choose)];
   }
   const agree = () => app.answer(confirm(trip.parts), trip.start);
-  return [app.text("is_that_right"), button("main", "check", app.text("yes"), agree)];
+  const question = trip.parts.every((part) => part.seen) ? "is_that_right" : "did_you_make_it";
+  return [app.text(question), button("main", "check", app.text("yes"), agree)];
 }
 
 function otherAnswers(app, trip) {
   const label = (mode) => () => app.answer(setMode(trip.parts, mode), trip.start);
+  const movable = movableLeg(app, trip);
   return element(
     "div.tiles",
     {},
     button("tile", "commute", app.text("another_mode"), () => askForAnotherMode(app, trip)),
+    movable && button("tile", "schedule", app.text("another_time"), () => askForTime(app, movable)),
     button("tile", "swap_horiz", app.text("changed"), () => askForChange(app, trip)),
     button("tile", "home", app.text("no_travel"), label("stationary")),
     button("tile", "question_mark", app.text("forgot"), label("unsure")),

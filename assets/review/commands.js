@@ -1,9 +1,12 @@
 // Everything that a key or a button does, in one table. The sheet of keys is made from it.
 
 import { element, icon } from "../dom.js";
+import { silenceOf } from "../timeline/retiming.js";
 import { listAreas } from "./areas.js";
 import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
+import { askTime } from "./doubts.js";
+import { IMPLAUSIBLE_ADVICE } from "./edits.js";
 import { count } from "./format.js";
 import { askLine } from "./lines.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
@@ -72,12 +75,20 @@ function labelling(app) {
   const { modes, notModes } = editor.setup;
   const keyOf = (mode, place) => (place < 9 ? [`${place + 1}`] : []);
   const setting = (mode, keys) => [`mode ${mode}`, [keys, mode, () => edits.setMode(mode), { mode }]];
+  const accept = () => {
+    const leadsOn = queue.isOnItem;
+    edits.accept();
+    if (leadsOn) return queue.continueItem();
+  };
   const confirm = () => {
     const leadsOn = queue.isOnItem;
     if (!edits.confirm()) return;
     if (leadsOn) return queue.continueItem();
     if (step(editor, 1)) return;
-    const open = `${count(editor.openLegs.length, "leg")} above still to check. Shift+Enter confirms the rest.`;
+    const advice = editor.openLegs.some((leg) => leg.implausible)
+      ? IMPLAUSIBLE_ADVICE
+      : "Shift+Enter confirms the rest.";
+    const open = `${count(editor.openLegs.length, "leg")} still to check. ${advice}`;
     editor.showMessage(editor.finished ? "This day is done. N opens the next." : open);
   };
   return {
@@ -85,6 +96,12 @@ function labelling(app) {
     ...Object.fromEntries(notModes.map((mode) => setting(mode, [NOT_MODE_KEYS[mode]]))),
     confirm: [["Enter"], "Confirm and move on", confirm, { icon: "check" }],
     confirmRest: [["Shift+Enter"], "Confirm the rest of the day", () => edits.confirmRest(), { icon: "done_all" }],
+    accept: [
+      ["K"],
+      "An implausible leg is right after all",
+      accept,
+      { icon: "check", when: () => editor.selected.implausible },
+    ],
     notATrip: [
       ["X"],
       "The whole trip was a stay",
@@ -132,6 +149,15 @@ function reshaping(app) {
     ],
     begin: [["B"], "Begin at the cursor", move("start"), { when: has(-1) }],
     end: [["E"], "End at the cursor", move("end"), { when: has(1) }],
+    retime: [
+      ["C"],
+      "Set the time of an unseen trip",
+      () => askTime(app),
+      {
+        icon: "schedule",
+        when: () => editor.selected.mode !== editor.setup.unlabelled && silenceOf(editor.selected, editor.day.silences),
+      },
+    ],
     note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],

@@ -5,6 +5,7 @@ import { contains, middle, overlap } from "../timeline/intervals.js";
 import { isCarried, overlay } from "../timeline/overlay.js";
 import { namePlaces, placeAt } from "../timeline/places.js";
 import { groupIntoTrips, isLeg } from "../timeline/rows.js";
+import { pathClock } from "../timeline/silent-steps.js";
 import { keepShown } from "./held-leg.js";
 
 /** It has the fields of `day_view` in modedetect/study/reviewing/day_view.py. */
@@ -18,6 +19,7 @@ export class Day {
     this.#setup = setup;
     this.latest = this.detections;
     this.#readEdits();
+    this.#overlay();
   }
 
   /** From the start of the first row to the end of the last. A leg may reach into the day before or after. */
@@ -36,6 +38,8 @@ export class Day {
   /** Show an action's effect. The study's own rows replace these once it is saved. */
   apply(action) {
     this.edits = applyAction(this.edits, action, this.#setup.author);
+    if (action.action === "accept")
+      for (const row of this.rows) if (overlap(row, action.spans[0])) row.implausible = "";
     this.#readEdits();
     this.#buildRows();
   }
@@ -54,7 +58,10 @@ export class Day {
 
   #buildRows() {
     const clip = (row) => ({ ...row, start: Math.max(row.start, this.start), end: Math.min(row.end, this.end) });
-    const rows = overlay(this.detections, this.edits, this.modes.topSpeeds);
+    const rows = this.#overlay();
+    // Only the study judges what is implausible. Until it answers, a leg that is unchanged stays as it was judged.
+    const same = (row, old) => ["start", "end", "mode"].every((key) => old[key] === row[key]);
+    for (const row of rows) row.implausible = this.rows.find((old) => same(row, old))?.implausible ?? "";
     this.rows = rows.filter((row) => overlap(row, this)).map((row) => (isLeg(row) ? row : clip(row)));
     const purposes = marksOf(this.edits, "purpose");
     const trips = groupIntoTrips(rows.filter(isLeg), this.#setup.stayS, waitsOf(this.waits, this.edits));
@@ -79,6 +86,13 @@ export class Day {
     const legs = overlay(this.detections, this.edits, this.modes.topSpeeds).filter(isLeg);
     const pauses = legs.slice(1).map((leg, i) => ({ start: legs[i].end, end: leg.start }));
     return pauses.find((pause) => pause.end > Math.max(pause.start, row.start) && (isLeg(row) || overlap(pause, row)));
+  }
+
+  /** Return the rows near the day, and set `pathTime`, which gives the moment of the path that a time stands for. */
+  #overlay() {
+    const rows = overlay(this.detections, this.edits, this.modes.topSpeeds);
+    this.pathTime = pathClock(this.silences, rows, this.modes.topSpeeds);
+    return rows;
   }
 
   #readEdits() {

@@ -2,9 +2,11 @@
 
 import { element, fill, icon } from "../dom.js";
 import { overlap, seconds } from "../timeline/intervals.js";
+import { silenceOf } from "../timeline/retiming.js";
 import { RANKS, isChecked, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { button } from "./commands.js";
+import { implausibleText, unseenText } from "./doubts.js";
 import { distance, duration, kmh, percent, period, person } from "./format.js";
 import { choiceFor, lineEvidence, shownLine } from "./lines.js";
 import { modeText, swatch } from "./swatch.js";
@@ -26,6 +28,8 @@ const TOOLS = {
 export function details(app) {
   const { editor } = app;
   const body = element(".scroller.about");
+  const accept = button(app, "accept", "It is right after all", { withKey: true });
+  const retime = button(app, "retime", "Set its time", { withKey: true });
   const answers = new Map();
   const stale = new Set();
   let drawn = "";
@@ -62,6 +66,8 @@ export function details(app) {
       body,
       heading(editor, row),
       row && editor.disagreementsOn(row).map((one) => disagreement(app, one)),
+      row?.implausible && doubt(`Implausible: ${row.implausible}`, implausibleText(editor, row), accept),
+      row && !row.seen && doubt("Unseen trip", unseenText(editor, row), silenceOf(row, editor.day.silences) && retime),
       figures(editor, subject(), travels(), answer),
       lineEvidence(editor, row, lines, chooseLine),
       notes(editor, subject()),
@@ -95,6 +101,10 @@ export function details(app) {
   editor.on("day rows selection", () => (draw(), fetchAnswer()));
   const tools = Object.entries(TOOLS).map(([name, label]) => button(app, name, label, { withKey: true }));
   return element("section.panel.details", { "aria-label": "The selection" }, body, element("footer", tools));
+}
+
+function doubt(title, text, answer) {
+  return element(".disagreement", element("b", title), element("span", text), answer);
 }
 
 function origin({ setup, blind }, row) {
@@ -141,8 +151,10 @@ function figures(editor, interval, travels, answer) {
     "dl",
     line("Time", `${period(interval, day.zone, true)}, ${duration(seconds(interval))}`),
     travels && line("Length", `${distance(metres)} at ${kmh(metres / seconds(interval))} km/h`),
-    jump && line("Across", `${distance(jump)}, as if at ${kmh(jump / seconds(interval))} km/h`),
-    speeds && line("Speed", `median ${kmh(speeds.median)}, 95th percentile ${kmh(speeds.p95)} km/h`, ".technical"),
+    jump >= 1 && line("Across", `${distance(jump)}, as if at ${kmh(jump / seconds(interval))} km/h`),
+    speeds &&
+      interval.seen !== false &&
+      line("Speed", `median ${kmh(speeds.median)}, 95th percentile ${kmh(speeds.p95)} km/h`, ".technical"),
     stops.map((one, end) => line(end ? "Ends" : "Starts", stop(one), ".technical")),
     trip?.purpose && line("Purpose", trip.purpose),
   );

@@ -97,7 +97,7 @@ export class Editor extends EventTarget {
   }
 
   get openLegs() {
-    return this.rows.filter((row) => isLeg(row) && !isChecked(row));
+    return this.rows.filter((row) => isLeg(row) && (!isChecked(row) || row.implausible));
   }
 
   get finished() {
@@ -186,6 +186,7 @@ export class Editor extends EventTarget {
       this.#version++;
       this.#relabelled = [];
       Object.assign(this, trace, { day, order, stretch: null, pinned: null, hovered: null });
+      this.trace.pathTime = (t) => this.day.pathTime(t);
       const asked = place.at && contains(this.extent, place.at) && this.rowAt(place.at);
       this.at = middle(asked || this.#firstToReview() || day);
       this.openedAtRow = Boolean(asked);

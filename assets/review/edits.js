@@ -1,9 +1,12 @@
 // What the person can do to a day, each as one action for the outbox.
 
 import { contains, middle, overlap, seconds } from "../timeline/intervals.js";
+import { retimedSpans } from "../timeline/retiming.js";
 import { RANKS, isChecked, isLabel, isLeg, isReviewed } from "../timeline/rows.js";
 import { period } from "./format.js";
 import { Order } from "./orders.js";
+
+export const IMPLAUSIBLE_ADVICE = "Correct an implausible leg, or press K on it if it is right after all.";
 
 export class Edits {
   /** The span that was just given a mode, if that joined it to a neighbour. Another mode changes only this span. */
@@ -93,11 +96,29 @@ export class Edits {
       this.#showMessage("Give it a mode first: press its number.");
       return false;
     }
+    if (order === Order.IMPLAUSIBLE && selected.implausible) {
+      this.#showMessage(IMPLAUSIBLE_ADVICE);
+      return false;
+    }
     const ruling = order === Order.PEOPLE_DISAGREE && setup.owner && this.editor.disagreementsOn(selected).length > 0;
     if (ruling || (!isReviewed(selected) && this.#hasMode(selected))) {
       this.#label([this.#labelSpan(selected, selected.mode)], ruling);
     }
     return true;
+  }
+
+  accept() {
+    const { selected } = this.editor;
+    this.#act({
+      action: "accept",
+      spans: [{ ...this.#span(selected), mode: selected.mode, labelled: isChecked(selected) }],
+    });
+  }
+
+  retime(leg, interval) {
+    const ruling = this.#isRuling(leg);
+    if (!ruling) this.#warnIfOutranked([leg]);
+    this.#act({ action: "label", spans: retimedSpans(leg, interval, leg.mode), ruling }, middle(interval));
   }
 
   /** Stays are left as detected, so that an area can still mark them. A day without legs has only them to confirm. */
@@ -111,6 +132,7 @@ export class Edits {
         rows.map((row) => this.#labelSpan(row, row.mode)),
         false,
       );
+    else if (editor.openLegs.some((leg) => leg.implausible)) this.#showMessage(IMPLAUSIBLE_ADVICE);
     else if (editor.openLegs.length) this.#showMessage("Give each trip a mode first: press its number.");
     else if (!editor.finished)
       this.#showMessage("This day has no fixes to confirm. Mark it unsure, or as not carried.");

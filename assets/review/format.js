@@ -55,7 +55,7 @@ export function person(author, me) {
 /** What a fix, or a moment without one, says: its time, speed and accuracy. */
 export function describeFix(trace, t, zone) {
   const i = trace.nearest(t);
-  if (trace.t[i] !== t) return `${clock(t, zone, true)} · no fix`;
+  if (trace.t[i] !== t || trace.inferred[i]) return `${clock(t, zone, true)} · no fix`;
   const accuracy = trace.accuracy[i] === null ? "" : ` · ±${trace.accuracy[i]} m`;
   return `${clock(t, zone, true)} · ${kmh(trace.speed[i])} km/h${accuracy}`;
 }
@@ -75,6 +75,7 @@ export function describeEdit({ action, source, marks, area }, zone) {
     split: `Split at ${clock(first.start, zone, true)}`,
     merge: `Merged ${when}`,
     move: `Moved a boundary to ${clock(marks.at(-1)[first.kind === "extend_end" ? "end" : "start"], zone, true)}`,
+    accept: `Accepted ${when} as ${first.shown}, though implausible`,
     note: `Note on ${when}: ${first.value}`,
     purpose: `Purpose of ${when}: ${first.value || "none"}`,
     line: `Line of ${when}: ${first.value || "none"}`,

@@ -4,6 +4,7 @@ import { element, fill, icon, reconcile } from "../dom.js";
 import { middle, overlap, seconds } from "../timeline/intervals.js";
 import { isChecked, isLabel, isLeg } from "../timeline/rows.js";
 import { button } from "./commands.js";
+import { doubtWords } from "./doubts.js";
 import { clock, count, distance, duration, percent } from "./format.js";
 import { modeText, swatch } from "./swatch.js";
 
@@ -34,7 +35,17 @@ export function legList(app) {
     const { day, rows, finished, openLegs } = editor;
     const lines = rows.map((row) => ({ row, flags: flags(editor, row) }));
     const signature = ({ row, flags }) =>
-      [day.participant, row.start, row.end, row.mode, row.source, row.confidence, flags].join();
+      [
+        day.participant,
+        row.start,
+        row.end,
+        row.mode,
+        row.source,
+        row.confidence,
+        flags,
+        doubtWords(row),
+        Math.round(editor.trace.distance(row)),
+      ].join();
     reconcile(box, lines, signature, ({ row, flags }) => line(editor, row, flags));
     mark();
     const legs = rows.filter(isLeg);
@@ -72,6 +83,8 @@ function flags(editor, row) {
 }
 
 function status(row) {
+  if (row.implausible)
+    return element("span.flag", { title: "Implausible", "aria-label": "implausible" }, icon("warning"));
   if (isChecked(row)) return element("span.done", { title: row.source, "aria-label": row.source }, icon("check"));
   if (isLabel(row)) return element("small", "bulk");
   const kind = row.confidence < DOUBTFUL ? ".doubtful" : "";
@@ -84,7 +97,8 @@ function status(row) {
 function line(editor, row, flags) {
   const leg = isLeg(row);
   const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.straightDistance(row);
-  const length = [duration(seconds(row)), metres && distance(metres)].filter(Boolean).join(" · ");
+  const length = [duration(seconds(row)), metres >= 1 && distance(metres)].filter(Boolean).join(" · ");
+  const doubts = doubtWords(row).join(", ");
   const here = () => editor.rowAt(middle(row));
   return element(
     leg ? ".row" : ".row.pause",
@@ -98,7 +112,13 @@ function line(editor, row, flags) {
     element("time", clock(row.start, editor.day.zone)),
     " ",
     swatch(editor, row.mode, isChecked(row)),
-    element("span.what", element("b", modeText(editor, row)), " ", element("small", length)),
+    element(
+      "span.what",
+      element("b", modeText(editor, row)),
+      " ",
+      element("small", length),
+      doubts && element("small", ` ${doubts}`),
+    ),
     " ",
     flags.map((name) =>
       element(`span.flag.${name}`, { title: name === "forum" ? "People disagree" : "Has a note" }, icon(name)),

@@ -3,7 +3,7 @@
 import { element } from "../dom.js";
 import { middle } from "../timeline/intervals.js";
 import { isLeg } from "../timeline/rows.js";
-import { modeText, modeStyle } from "./swatch.js";
+import { legText, modeStyle } from "./swatch.js";
 import { afterPaint } from "./timing.js";
 import { nearestLongitude } from "./trace.js";
 
@@ -31,7 +31,7 @@ export function drawMarks(view) {
     const legs = rows.filter(isLeg);
     const edges = rows.map((row) => [row.start, row.end, isLeg(row)]);
     const shapes = [day.participant, map.getBounds().toBBoxString(), edges].join();
-    const modes = legs.map((row) => modeText(editor, row)).join();
+    const modes = legs.map((row) => legText(editor, row)).join();
     if (shapes === drawn.shapes && modes === drawn.modes) return;
     const taken = [];
     tags.clearLayers();
@@ -59,8 +59,9 @@ function paint(view, canvas, rows) {
   context.scale(devicePixelRatio, devicePixelRatio);
   for (const row of rows.toReversed()) {
     const [points, leg] = [pointsInView(view, row), isLeg(row)];
+    const fixes = points.filter(({ i }) => !view.editor.trace.inferred[i]);
     if (map.getZoom() >= FIXES_FROM_ZOOM || (leg && areApart(points)))
-      drawFixes(context, points, leg || row === rows[0]);
+      drawFixes(context, fixes, leg || row === rows[0]);
     if (leg) drawArrows(context, points);
   }
 }
@@ -136,7 +137,7 @@ function marker(L, place, className, content, more) {
 }
 
 function tag({ editor, L, map }, row, taken) {
-  const [place, words] = [editor.trace.position(middle(row)), modeText(editor, row)];
+  const [place, words] = [editor.trace.position(middle(row)), legText(editor, row)];
   const pixels = (t) => map.latLngToContainerPoint(editor.trace.position(t));
   const size = Math.max(...[row.start, row.end].map((t) => pixelDistance(pixels(t), pixels(middle(row)))));
   if (size < 24 || !map.getBounds().contains(place) || !reserveRoom(map, place, words, taken)) return null;

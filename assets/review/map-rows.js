@@ -1,4 +1,4 @@
-// The rows on the map: a label is a solid line, a detection a hollow one, a gap is dashed and a stay is a dot.
+// The rows on the map: a label is a solid line, a detection a hollow one, an unseen way is dashed and a stay is a dot.
 
 import { middle } from "../timeline/intervals.js";
 import { isChecked, isStaying } from "../timeline/rows.js";
@@ -9,7 +9,7 @@ export function drawRows({ editor, L, map }) {
   const isStay = (row) => isStaying(row.mode);
   /** The layers of each interval. A change of mode only restyles them. */
   const drawn = new Map();
-  const keyOf = (row) => `${row.start} ${row.end} ${isStay(row)}`;
+  const keyOf = (row) => [row.start, row.end, isStay(row), ...[row.start, row.end].map(editor.trace.pathTime)].join();
   const stretch = line([], "stretch").addTo(map);
 
   let lastOrder = "";

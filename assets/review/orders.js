@@ -4,6 +4,7 @@ export const Order = {
   DAY_BY_DAY: "days",
   MOST_DOUBTFUL: "queue",
   METHODS_DISAGREE: "disagree",
+  IMPLAUSIBLE: "implausible",
   AUDIT: "audit",
   PEOPLE_DISAGREE: "disputes",
   BLIND: "blind",
@@ -20,6 +21,11 @@ export const ORDERS = {
     name: "Methods disagree",
     unit: "leg",
     about: "Legs to which the methods give different modes.",
+  },
+  [Order.IMPLAUSIBLE]: {
+    name: "Implausible legs",
+    unit: "implausible leg",
+    about: "Legs and labels that are too fast, too slow or too long for their mode.",
   },
   [Order.AUDIT]: { name: "Random audit", unit: "day", about: "A seeded sample of days, which gives unbiased scores." },
   [Order.PEOPLE_DISAGREE]: {

@@ -90,7 +90,7 @@ export function chooseOrder(app) {
       "button",
       { type: "button", onclick: () => ((chosen = item), start.form.requestSubmit()) },
       element("span", `${item.participant} · ${dayName(item.date)}`),
-      element("small", `${what}, ${duration(item.seconds)}`),
+      element("small", [what, duration(item.seconds), item.implausible].filter(Boolean).join(", ")),
       tick(item.done),
     );
   };

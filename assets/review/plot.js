@@ -25,23 +25,24 @@ export function loadPlotly() {
 function points(trace, axis, [left, right], pixels) {
   const [first, after] = trace.range({ start: axis.t(left), end: axis.t(right) });
   const [from, to] = [Math.max(first - 1, 0), Math.min(after + 1, trace.length)];
-  const [x, y] = [[], []];
+  const [x, y, size] = [[], [], []];
   const add = (i) => {
     x.push(axis.x(trace.t[i]));
     y.push(trace.speed[i] * 3.6);
+    size.push(trace.inferred[i] ? 0 : 4);
   };
   for (let i = from; i < to; ) {
-    if (trace.gapBefore(i)) [x, y].forEach((column) => column.push(null));
+    if (!trace.isJoined(i)) [x, y, size].forEach((column) => column.push(null));
     const edge = axis.t(axis.x(trace.t[i]) + (right - left) / pixels);
     let [low, high] = [i, i];
-    for (i++; i < to && trace.t[i] < edge && !trace.gapBefore(i); i++) {
+    for (i++; i < to && trace.t[i] < edge && trace.isJoined(i); i++) {
       if (trace.speed[i] < trace.speed[low]) low = i;
       if (trace.speed[i] > trace.speed[high]) high = i;
     }
     add(Math.min(low, high));
     if (low !== high) add(Math.max(low, high));
   }
-  return { x, y, few: (to - from) * EVERY_FIX_PX <= pixels };
+  return { x, y, size, few: (to - from) * EVERY_FIX_PX <= pixels };
 }
 
 /** Return the top of the scale in km/h. It fits the selection, but a stay leaves it to any whole legs in view. */
@@ -66,9 +67,15 @@ export function plot(Plotly, element, { trace, axis, view, zone, topKmh }) {
   const [width, height] = [element.clientWidth, element.clientHeight];
   const pixels = width - MARGIN.l - MARGIN.r;
   if (pixels < 10 || height < 60) return;
-  const { x, y, few } = points(trace, axis, view, pixels);
+  const { x, y, size, few } = points(trace, axis, view, pixels);
   const ticks = axis.ticks(view, pixels, zone);
-  const line = { x, y, mode: few ? "lines+markers" : "lines", line: { width: 1.2 }, marker: { size: 4 } };
+  const line = {
+    x,
+    y,
+    mode: few ? "lines+markers" : "lines",
+    line: { width: 1.2 },
+    marker: { size, opacity: 1, line: { width: 0 } },
+  };
   const layout = {
     width,
     height,

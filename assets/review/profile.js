@@ -135,12 +135,17 @@ export class Profile {
   #drawRows() {
     const { editor } = this;
     const band = (row) => {
-      const kind = `.band${isChecked(row) ? ".solid" : ""}${isLeg(row) ? "" : ".pause"}`;
+      const kind = `.band${isChecked(row) ? ".solid" : ""}${isLeg(row) ? "" : ".pause"}${row.seen ? "" : ".unseen"}`;
       const lasts = duration(seconds(row) < 3600 ? seconds(row) : Math.round(seconds(row) / 3600) * 3600);
       const heading = isLeg(row)
         ? [modeIcon(editor, row.mode), element("b", modeText(editor, row))]
         : element("b", lasts);
-      return element(kind, { style: modeStyle(editor, row.mode) }, element(".heading", heading));
+      return element(
+        kind,
+        { style: modeStyle(editor, row.mode) },
+        element(".heading", heading),
+        !row.seen && element("small", "unseen"),
+      );
     };
     const bands = reconcile(this.#bands, editor.rows, (row) => [row.start, row.end, row.mode, row.source].join(), band);
     editor.rows.forEach((row, i) => this.#place(bands[i], row));

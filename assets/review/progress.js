@@ -44,6 +44,8 @@ export class Progress {
   #isDone(item) {
     const { editor } = this;
     if (this.queue.order === Order.PEOPLE_DISAGREE) return !editor.disagreementsOn(item).length;
+    if (this.queue.order === Order.IMPLAUSIBLE)
+      return !editor.rows.some((row) => row.implausible && overlap(row, item));
     return item.at ? !editor.openLegs.some((leg) => overlap(leg, item)) : editor.finished;
   }
 

@@ -1,6 +1,7 @@
 // Going from one thing to review to the next, in an order across the study or day by day.
 
 import { overlap } from "../timeline/intervals.js";
+import { isChecked } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { NO_FILTERS, Order } from "./orders.js";
 import { Progress } from "./progress.js";
@@ -127,7 +128,11 @@ export class Queue {
 
   #selectOpenPart(item) {
     const { editor } = this;
-    const part = item.at && this.order !== Order.PEOPLE_DISAGREE && editor.openLegs.find((leg) => overlap(leg, item));
+    const isAsked = (leg) => (this.order === Order.IMPLAUSIBLE ? leg.implausible : !isChecked(leg));
+    const part =
+      item.at &&
+      this.order !== Order.PEOPLE_DISAGREE &&
+      editor.openLegs.find((leg) => isAsked(leg) && overlap(leg, item));
     if (part && part !== editor.selected) editor.select(part);
     return Boolean(part);
   }

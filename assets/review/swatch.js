@@ -29,6 +29,11 @@ export function swatch(editor, mode, solid = true) {
   );
 }
 
+/** The same as `modeText`, for where nothing else says that a leg was not seen. */
+export function legText(editor, row) {
+  return `${modeText(editor, row)}${row.seen ? "" : " unseen"}`;
+}
+
 /** A row's mode in words. What nobody has checked is a question. */
 export function modeText(editor, row) {
   if (row.mode === editor.setup.unlabelled) return "which mode?";

@@ -26,8 +26,11 @@ export function nearestLongitude(lon, other) {
 }
 
 export class Trace {
-  constructor({ t, lat, lon, speed, accuracy, metres }, gapS) {
-    Object.assign(this, { t, lat, lon, speed, accuracy, metres, gapS, length: t.length });
+  /** Within a silence, gives the time at which the line has the traveller's position. The open day sets it. */
+  pathTime = (t) => t;
+
+  constructor({ t, lat, lon, speed, accuracy, metres, joined, inferred }, gapS) {
+    Object.assign(this, { t, lat, lon, speed, accuracy, metres, joined, inferred, gapS, length: t.length });
     for (let i = 1; i < lon.length; i++) lon[i] = nearestLongitude(lon[i], lon[i - 1]);
     // Web Mercator, on which the world is 1 wide: a pixel of the map is this, scaled and shifted.
     this.x = Float64Array.from(lon, (east) => east / 360 + 0.5);
@@ -49,6 +52,11 @@ export class Trace {
     return !(this.t[i] - this.t[i - 1] <= this.gapS);
   }
 
+  /** Whether the way to a fix from the one before it is known: it was recorded, or is part of the leg around it. */
+  isJoined(i) {
+    return i > 0 && Boolean(this.joined[i]);
+  }
+
   /** The time of the nearest fix. Well inside a gap, any whole second will do. */
   snap(t) {
     const near = this.t[this.nearest(t)];
@@ -56,11 +64,12 @@ export class Trace {
   }
 
   position(t) {
-    return [interpolate(this.t, this.lat, t), interpolate(this.t, this.lon, t)];
+    return [this.lat, this.lon].map((column) => interpolate(this.t, column, this.pathTime(t)));
   }
 
   distance({ start, end }) {
-    return this.length ? interpolate(this.t, this.metres, end) - interpolate(this.t, this.metres, start) : 0;
+    const odometer = (t) => interpolate(this.t, this.metres, this.pathTime(t));
+    return this.length ? odometer(end) - odometer(start) : 0;
   }
 
   /** The straight distance from where an interval starts to where it ends, or null if an end is not known. */
@@ -80,14 +89,14 @@ export class Trace {
     );
   }
 
-  /** An interval's line in parts: `solid` where there are fixes, and `dashed` across gaps. */
+  /** An interval's line in parts: `solid` where the way is known, and `dashed` elsewhere. */
   lines(interval) {
     const [first, after] = this.range(interval);
     const parts = { solid: [], dashed: [] };
     let [from, kind] = [this.position(interval.start), null];
     for (let i = first; i <= after; i++) {
       const to = i < after ? [this.lat[i], this.lon[i]] : this.position(interval.end);
-      const now = this.gapBefore(i) ? "dashed" : "solid";
+      const now = this.isJoined(i) ? "solid" : "dashed";
       if (now !== kind) parts[now].push([from]);
       parts[now].at(-1).push(to);
       [from, kind] = [to, now];
@@ -98,15 +107,18 @@ export class Trace {
   /** The moment of an interval at which its line is nearest to a point in Web Mercator, and how `far` that is. */
   closest(x, y, interval) {
     const [first, after] = this.range(interval);
-    let [least, t] = [Infinity, interval.start];
+    const [from, to] = [interval.start, interval.end].map(this.pathTime);
+    let [least, t] = [Infinity, from];
     for (let i = Math.max(first, 1); i <= Math.min(after, this.length - 1); i++) {
       const [x0, y0, t0, lasts] = [this.x[i - 1], this.y[i - 1], this.t[i - 1], this.t[i] - this.t[i - 1]];
       const [dx, dy] = [this.x[i] - x0, this.y[i] - y0];
       const free = ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy) || 0;
-      const share = Math.min(Math.max(free, 0, (interval.start - t0) / lasts), 1, (interval.end - t0) / lasts);
+      const share = Math.min(Math.max(free, 0, (from - t0) / lasts), 1, (to - t0) / lasts);
       const squared = (x0 + share * dx - x) ** 2 + (y0 + share * dy - y) ** 2;
       if (squared < least) [least, t] = [squared, t0 + share * lasts];
     }
+    // An unseen leg covers its silence's line in less time than the silence lasts.
+    if (after - first < 2) t = interval.start + ((t - from) / (to - from) || 0) * (interval.end - interval.start);
     return { t: this.snap(t), far: Math.sqrt(least) };
   }
 }

@@ -27,7 +27,7 @@ export function waitsOf(proposed, edits) {
 export function actionToEdit(action, author) {
   const { id, spans, present = false, ruling = false, area } = action;
   const isBulk = action.action === "area" || action.action === "route";
-  const unchanged = action.action === "label" && spans.every((span) => span.mode === span.shown);
+  const unchanged = ["label", "accept"].includes(action.action) && spans.every((span) => span.mode === span.shown);
   const source = isBulk ? "bulk" : unchanged ? "confirmed" : "corrected";
   const rank = RANKS[isBulk ? "bulk" : ruling ? "ruling" : author === "participant" ? "participant" : "reviewer"];
   const places = area ? [area] : (action.places ?? []);
@@ -52,6 +52,8 @@ function marksOfAction({ action, spans, at, text = "" }) {
     case "label":
     case "route":
       return spans.map((span) => label(span, span.mode, span.shown));
+    case "accept":
+      return accept(spans[0]);
     case "place":
     case "area":
       return []; // The study finds an area's labels.
@@ -70,6 +72,11 @@ function marksOfAction({ action, spans, at, text = "" }) {
 
 function label({ start, end }, mode, shown = "") {
   return { kind: "label", start, end, value: mode, mode, shown };
+}
+
+function accept(span) {
+  const { start, end, mode, shown, labelled } = span;
+  return [...(labelled ? [] : [label(span, mode, shown)]), { kind: "accept", start, end, shown }];
 }
 
 function merge(selected, other) {

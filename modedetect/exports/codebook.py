@@ -28,6 +28,8 @@ _MEANINGS = {
     "trips.seen": "0 if most of the distance is in unseen legs",
     "time_known": "0 if the leg is unseen, could have been at another time of its silence, and nobody has checked it",
     "trips.time_known": "0 if the time of one of its legs is not known",
+    "implausible": "too fast, too slow or too long for its mode, until it is corrected or accepted; otherwise empty",
+    "implausible_legs": "Legs that began on this day and are implausible; the day is not checked while it has one",
     "unseen_m": "The part of the distance that is in unseen legs, measured straight",
     "unseen_km": "The part of the distance that is in unseen legs, measured straight",
     "leg": "The number of the participant's leg, from 1",
@@ -83,7 +85,7 @@ _MEANINGS = {
     "deceleration": "5th percentile of the changes of speed",
 }
 _TIMES = {
-    "active": "Time in active modes, less halts of a minute or more, and without legs of uncertain time",
+    "active": "Time in active modes, less halts of a minute or more, implausible legs and those of uncertain time",
     "unseen": "The part of the travel that is in unseen legs",
     "halt": "Halts of a minute or more in active modes",
     "travel": "Time in legs",

@@ -8,6 +8,7 @@ import pandas as pd
 from modedetect import __version__
 from modedetect.analysis.bootstrap import RESAMPLES
 from modedetect.analysis.scoring.comparison import Comparison
+from modedetect.analysis.travel.caveats import implausible_note, unseen_note
 from modedetect.analysis.travel.corrected_tables import CorrectedResults
 from modedetect.analysis.travel.estimates import Estimates
 from modedetect.analysis.travel.measured_timeline import ResultSettings
@@ -64,7 +65,11 @@ class ReportContents:
 
 
 def methods_paragraphs(contents: ReportContents) -> list[str]:
-    return [f"{_detection(contents)} {_accuracy(contents)}", f"{_counting(contents)} {_statistics(contents)}"]
+    return [
+        f"{_detection(contents)} {_accuracy(contents)}",
+        _silences(contents),
+        f"{_counting(contents)} {_statistics(contents)}",
+    ]
 
 
 def _detection(contents: ReportContents) -> str:
@@ -73,10 +78,26 @@ def _detection(contents: ReportContents) -> str:
         f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {people:,} participants "
         f"({contents.quality['fixes'].sum():,.0f} fixes, {days:,} days with data) were processed with "
         f"modedetect {__version__}. "
-        f"Impossible jumps, and fixes with a logged accuracy worse than {limits.accuracy_m:g} m, were left out. "
+        f"Stray positions were left out. Fixes with an accuracy worse than {limits.accuracy_m:g} m were used only "
+        "where there were no better ones. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
         f"The trips between stays were {method_info(contents.method).report_text}, {contents.origin}."
     )
+
+
+def _silences(contents: ReportContents) -> str:
+    limits, count = contents.rules.limits, int(contents.chosen.days["implausible_legs"].sum())
+    sentences = [
+        f"More than {limits.gap_s / 60:g} minutes without a fix was a silence. One that continued the travel beside "
+        "it was part of that leg. Any other that ended elsewhere held an unseen trip, with its straight distance, "
+        "its likeliest mode and a duration that fitted both. The rest of a silence was a stay where the device's "
+        "rhythm supported that, and otherwise missing. Nothing was inferred across a change of device or "
+        f"deployment, time not carried, or more than {limits.sleep_h:g} hours. An unseen trip of uncertain time "
+        "gave no active minutes and no valid hours unless a person confirmed it.",
+        unseen_note(contents.chosen),
+        implausible_note(count) if count else "",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _accuracy(contents: ReportContents) -> str:

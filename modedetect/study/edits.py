@@ -61,7 +61,7 @@ def save_edits(study: Study, participant: str, new: Sequence[Edit]) -> int:
     for edit in new:
         if edit.circumstances.ruling:
             require_owner(study)
-        if edit.source not in REVIEWED or edit.circumstances.blind:
+        if edit.source not in REVIEWED or edit.circumstances.blind or edit.action == "accept":
             require_team(study)
     author = actor.role, actor.key if actor.role == "reviewer" else None
     added = 0

@@ -15,7 +15,7 @@ from modedetect.study.access import Study
 from modedetect.study.caching import compute_cached
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_log, read_timeline
+from modedetect.study.timelines import read_judged_timeline, read_log
 from modedetect.timeline.days import Calendar
 from modedetect.timeline.edits import TRUTH, Entry, in_force, marks_of
 from modedetect.timeline.other_marks import not_carried_spans
@@ -49,7 +49,7 @@ def waves_of_each(study: Study) -> dict[str, Waves]:
 
 def _days(study: Study, participant: str, rule: Counting, waves: Mapping[str, Waves]) -> pd.DataFrame:
     days, entries = recorded_days(study, participant), in_force(read_log(study, participant))
-    rows, not_carried = read_timeline(study, participant), not_carried_spans(entries)
+    rows, not_carried = read_judged_timeline(study, participant), not_carried_spans(entries)
     zone, hour = timezone_of(study, participant), read_settings(study, Calendar).day_start_hour
     calendar = calendar_days(rows, zone, hour, waves.get(participant, []))
     counted = np.isin(days["start"], calendar["start"][day_validity(calendar, rows, not_carried, rule)[1]])

@@ -16,6 +16,7 @@ from modedetect.study.settings import read_settings
 from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.legs import labels_from_sources
+from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
 from modedetect.timeline.silent_steps import NO_PATH
 
@@ -102,6 +103,12 @@ def read_edits(study: Study, participant: str) -> list[Entry]:
 def read_timeline(study: Study, participant: str) -> pd.DataFrame:
     """Return the participant's edits laid over their detections. `timeline.overlay` describes the columns."""
     return overlay(read_detections(study, participant), read_edits(study, participant), read_settings(study, Modes))
+
+
+def read_judged_timeline(study: Study, participant: str) -> pd.DataFrame:
+    """Return the same with what is `implausible` about each row. That takes reading the path too."""
+    detections, path = read_detections(study, participant), read_path(study, participant)
+    return overlay_on_path(detections, path, read_edits(study, participant), read_settings(study, Modes))[0]
 
 
 def read_true_labels(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:

@@ -1,12 +1,14 @@
 """Fitting a method to the study's labels."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from modedetect.errors import Refusal
+from modedetect.intervals import FOREVER, overlap_s, spans_of
 from modedetect.methods import registry
 from modedetect.methods.model import Origin
 from modedetect.modes import Modes
@@ -21,6 +23,8 @@ from modedetect.study.method_inputs import method_settings, read_method_inputs
 from modedetect.study.models import ModelChoice, use_model
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_true_labels
+from modedetect.timeline.edits import REVIEWED
+from modedetect.traces.silences import Step
 
 
 def true_legs(study: Study, participant: str, until: float | None = None) -> pd.DataFrame:
@@ -29,16 +33,35 @@ def true_legs(study: Study, participant: str, until: float | None = None) -> pd.
     return labels[labels["mode"].isin(read_settings(study, Modes).names)].reset_index(drop=True)
 
 
+def seen_legs_in_pieces(
+    study: Study, participant: str, legs: pd.DataFrame
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Yield the groups of `traces_in_pieces`, without the unseen trips that people confirmed or corrected.
+
+    The few fixes at the ends of such a trip are no example of its mode.
+    """
+    for group, trace in traces_in_pieces(study, participant, legs):
+        # A silence may reach beyond the piece.
+        t = np.concatenate([[-FOREVER], trace["t"], [FOREVER]]).astype(np.int64)
+        silent = np.append(trace["step"] >= Step.ELSEWHERE, True)
+        silent[0] = True
+        start, end = spans_of(group)
+        unseen = 2 * overlap_s((t[:-1][silent], t[1:][silent]), start, end) > end - start
+        if len(seen := group[~(unseen & group["source"].isin(REVIEWED))]):
+            yield seen, trace
+
+
 def _examples(study: Study, participant: str, method: str, until: float | None, *settings: object) -> pd.DataFrame:
-    inputs, legs = (
+    inputs, legs, columns = (
         read_method_inputs(study, participant),
-        true_legs(study, participant, until)[["start", "end", "mode"]],
+        true_legs(study, participant, until),
+        ["start", "end", "mode"],
     )
     parts = [
-        registry.get_method(method).examples(trace, group.reset_index(drop=True), inputs)
-        for group, trace in traces_in_pieces(study, participant, legs)
+        registry.get_method(method).examples(trace, group[columns].reset_index(drop=True), inputs)
+        for group, trace in seen_legs_in_pieces(study, participant, legs)
     ]
-    return pd.concat(parts, ignore_index=True) if parts else legs
+    return pd.concat(parts, ignore_index=True) if parts else legs[columns][:0]
 
 
 def examples(study: Study, method: str, progress: Progress = silent, until: float | None = None) -> pd.DataFrame:

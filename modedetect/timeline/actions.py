@@ -60,6 +60,7 @@ class Action(BaseModel):
     - `note`, `purpose`: `text` is about the span.
     - `line`: the span, a ride of its `shown` mode, was on the line named `text`, or with no text on none.
     - `not_carried`: the logger lay elsewhere during the span; with the text `no`, it did not.
+    - `accept`: the span is right as `shown`, though implausible. Unless it is `labelled`, that also confirms it.
     - `undo`, `redo`: of the edit with the ID `target`.
     """
 
@@ -77,6 +78,7 @@ class Action(BaseModel):
         "wait",
         "line",
         "not_carried",
+        "accept",
         "undo",
         "redo",
     ]
@@ -119,7 +121,7 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
             raise Refusal(f"{mark.value} is not one of this study's modes.")
     if action.action == "route":
         return Edit(action.id, action.action, "bulk", tuple(marks), None, circumstances)
-    unchanged = action.action == "label" and all(s.mode == s.shown for s in action.spans)
+    unchanged = action.action in ("label", "accept") and all(s.mode == s.shown for s in action.spans)
     source: Source = "confirmed" if unchanged else "corrected"
     return Edit(action.id, action.action, source, tuple(marks), None, circumstances)
 
@@ -149,6 +151,9 @@ def _marks(action: Action) -> list[Mark]:
     match action.action, action.spans, action.at:
         case "label" | "route", [_, *_] as spans, _:
             return [Mark("label", span.start, span.end, span.mode, span.shown) for span in spans]
+        case "accept", [span], _:
+            label = Mark("label", span.start, span.end, span.mode, span.shown)
+            return [label] * (not span.labelled) + [Mark("accept", span.start, span.end, shown=span.shown)]
         case "split", _, int(at):
             return [Mark("cut", at, at)]
         case "merge", [selected, other], _:

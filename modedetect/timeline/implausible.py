@@ -38,7 +38,7 @@ def find_implausible(rows: pd.DataFrame, path: pd.DataFrame, entries: Sequence[E
         TOO_SLOW: (followed_s >= SLOW_FROM_S) & (metres < least * followed_s),
         TOO_LONG: seconds > most_s,
     }
-    is_open = ~mode.isin(NOT_TRAVEL).to_numpy() & (_accepted_s(rows, entries, modes) < ACCEPTED_SHARE * seconds)
+    is_open = ~mode.isin(NOT_TRAVEL).to_numpy() & (_accepted_s(rows, entries) < ACCEPTED_SHARE * seconds)
     return list(np.select([holds & is_open for holds in faults.values()], list(faults), "").tolist())
 
 
@@ -51,12 +51,11 @@ def _followed_s(path: pd.DataFrame, rows: pd.DataFrame) -> np.ndarray:
     return np.asarray(np.interp(rows["end"], t, clock) - np.interp(rows["start"], t, clock))
 
 
-def _accepted_s(rows: pd.DataFrame, entries: Sequence[Entry], modes: Modes) -> np.ndarray:
+def _accepted_s(rows: pd.DataFrame, entries: Sequence[Entry]) -> np.ndarray:
     """Return the seconds of each row that a person accepted in the mode that it has now."""
     marks, seconds = [mark for _, mark in marks_of(entries, "accept")], np.zeros(len(rows))
-    for mode in {modes.meaning(mark.value) or OTHER for mark in marks}:
-        own = spans_from(mark[1:3] for mark in marks if (modes.meaning(mark.value) or OTHER) == mode)
-        edges, (covering,) = partition(own)
+    for mode in {mark.shown for mark in marks}:
+        edges, (covering,) = partition(spans_from(mark[1:3] for mark in marks if mark.shown == mode))
         spans = edges[:-1][covering >= 0], edges[1:][covering >= 0]
         seconds += overlap_s(spans, *spans_of(rows)) * (rows["mode"] == mode).to_numpy()
     return seconds

@@ -7,6 +7,8 @@ import pandas as pd
 
 from modedetect.modes import OTHER, Modes
 from modedetect.timeline.edits import Entry
+from modedetect.timeline.other_marks import not_carried_spans
+from modedetect.timeline.silent_steps import silent_steps
 from modedetect.timeline.unseen import SILENCE_COLUMNS
 
 
@@ -29,6 +31,14 @@ def with_mode_ids(records: Sequence[dict[Any, Any]], modes: Modes) -> list[dict[
 
 def detection_records(detections: pd.DataFrame) -> list[dict[Any, Any]]:
     return list(detections.filter(["start", "end", "mode", "confidence", *SILENCE_COLUMNS]).to_dict("records"))
+
+
+def silence_records(
+    path: pd.DataFrame, detections: pd.DataFrame, entries: Sequence[Entry], start: int, end: int
+) -> list[dict[Any, Any]]:
+    """Return the silences of a path that overlap an interval."""
+    silences = silent_steps(path, detections, not_carried_spans(entries)).drop(columns="point")
+    return list(silences[(silences["start"] < end) & (silences["end"] > start)].to_dict("records"))
 
 
 def edit_record(entry: Entry, modes: Modes, start: int, end: int) -> dict[str, Any]:

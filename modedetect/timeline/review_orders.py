@@ -7,6 +7,7 @@ class Order(StrEnum):
     DAY_BY_DAY = "days"
     MOST_DOUBTFUL = "queue"
     METHODS_DISAGREE = "disagree"
+    IMPLAUSIBLE = "implausible"
     AUDIT = "audit"
     PEOPLE_DISAGREE = "disputes"
     BLIND = "blind"

@@ -5,7 +5,7 @@ import pandas as pd
 
 from modedetect.intervals import Spans, clip_to_windows, overlap_s, spans_of
 from modedetect.modes import NOT_TRAVEL
-from modedetect.timeline.edits import REVIEWED, TRUTH
+from modedetect.timeline.edits import DETECTED, REVIEWED, TRUTH
 
 COLUMNS = ["legs", "open_legs", "reviewed_legs", "travel_s", "checked_s", "reviewed_s", "checked", "reviewed"]
 
@@ -15,8 +15,12 @@ def review_status(days: pd.DataFrame, timeline: pd.DataFrame, not_carried: Spans
 
     A row is *reviewed* if a person confirmed or corrected it here, and *checked* if it is reviewed or has an imported
     label, as from a diary. A day is so if all its legs are, and at least one row. It is also so if the logger was
-    marked as not carried all day. The `open_legs` are those that are not checked, and the seconds are of travel.
+    marked as not carried all day. A row that is `implausible` is neither.
+
+    The `open_legs` are those that are not checked, and the seconds are of travel.
     """
+    if "implausible" in timeline:
+        timeline = timeline.assign(source=timeline["source"].where(timeline["implausible"] == "", DETECTED))
     rows, (start, end) = clip_to_windows(timeline[["start", "end", "mode", "source"]], days), spans_of(days)
     is_leg, seconds = ~rows["mode"].isin(NOT_TRAVEL).to_numpy(), (rows["end"] - rows["start"]).to_numpy()
     left_behind = overlap_s(not_carried, start, end) == end - start

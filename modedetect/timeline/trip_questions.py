@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from modedetect.intervals import clip_to_windows, partition, spans_from, spans_of
+from modedetect.intervals import clip_to_windows, overlap_s, partition, spans_from, spans_of
 from modedetect.modes import GAP, OTHER, STAYING, UNSURE, Modes
 from modedetect.timeline.cells import SLIVER_S
 from modedetect.timeline.edits import DETECTED, Entry, marks_of
@@ -33,11 +33,11 @@ def build_questions(
 ) -> pd.DataFrame:
     """Return the legs of each trip, and the stays of each day without a trip, ignoring the participant's edits.
 
-    Columns: `start`, `end`, `mode`, `labelled`; `day`, the position in `days` of the day on which the trip
+    Columns: `start`, `end`, `mode`, `seen`, `labelled`; `day`, the position in `days` of the day on which the trip
     starts; `trip`, which is -1 for a stay; `open`, if it still needs an answer; and `answered_at`.
     """
     rows = overlay(detections, [entry for entry in entries if entry.role != "participant"], modes)
-    rows = rows[["start", "end", "mode"]].assign(labelled=rows["source"] != DETECTED)
+    rows = rows[["start", "end", "mode", "seen"]].assign(labelled=rows["source"] != DETECTED)
     sliver = (rows["mode"] == UNSURE) & (rows["end"] - rows["start"] < SLIVER_S)
     legs = rows[~rows["mode"].isin((*STAYING, GAP)) & ~sliver]
     # Legs labelled unsure count as travel here, so that the participant is asked about them.
@@ -49,7 +49,14 @@ def build_questions(
     stays = clip_to_windows(rows[rows["mode"].isin(STAYING)], days).rename(columns={"window": "day"}).assign(trip=-1)
     rest_s = (stays["end"] - stays["start"]).groupby(stays["day"]).transform("sum")
     asked = pd.concat([legs, stays[(rest_s >= MIN_REST_S) & ~stays["day"].isin(legs["day"])]])
-    return _with_answers(asked.sort_values("start", ignore_index=True), participant_entries(entries))
+    asked = _with_answers(asked.sort_values("start", ignore_index=True), participant_entries(entries))
+    inferred = ~asked["seen"] & ~asked["labelled"] & asked["open"]
+    if inferred.any() and participant_entries(entries):
+        # An answer that puts an unseen trip at another time has replaced it.
+        final = overlay(detections, entries, modes)
+        remaining = final[~final["seen"] & (final["source"] == DETECTED)]
+        asked["open"] &= ~inferred | (overlap_s(spans_of(remaining), *spans_of(asked)) > 0)
+    return asked
 
 
 def _with_answers(asked: pd.DataFrame, answers: Sequence[Entry]) -> pd.DataFrame:

@@ -102,6 +102,8 @@ def _observed(
     """For each fix in an interval: its row, the interval, until when it holds, and if a gap precedes it."""
     times, end = trace["t"].to_numpy(float), intervals["end"].to_numpy(float)
     rows, owner = expand_ranges(np.searchsorted(times, intervals["start"].to_numpy(float)), np.searchsorted(times, end))
+    is_fix = ~trace["inferred"].to_numpy()[rows]
+    rows, owner = rows[is_fix], owner[is_fix]
     t = times[rows]
     step = np.where(np.diff(owner, append=-1) == 0, np.diff(t, append=0), np.inf)
     brief = step <= cleaning.gap_s

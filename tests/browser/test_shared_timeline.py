@@ -3,16 +3,22 @@
 import json
 from random import Random
 
+import numpy as np
+import pandas as pd
 import pytest
 from pydantic_core import to_json
 
+from modedetect.intervals import containing_span, spans_of
 from modedetect.locations import ASSETS
 from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.study.people.my_trips import my_day
 from modedetect.timeline.edits import in_force
-from modedetect.timeline.legs import Wait, trip_numbers
-from modedetect.timeline.records import detection_records, edit_record
+from modedetect.timeline.legs import Wait, travelled_m, trip_numbers
+from modedetect.timeline.measuring import overlay_on_path
+from modedetect.timeline.records import detection_records, edit_record, silence_records
+from modedetect.timeline.unseen import unseen_silences
 from modedetect.timeline.waits import decided_waits
+from modedetect.traces.silences import Step
 from tests.study.reviewing.test_one_timeline import DATE, edit_at_random, exported
 from tests.timeline.random_edits import Editing, random_detections
 
@@ -30,6 +36,10 @@ REPLAY = """async ({ detections, edits, steps, stayS, topSpeeds, proposed }) => 
     const trips = groupIntoTrips(rows.filter(isLeg), stayS, waitsOf(proposed, edits));
     return { rows, trips: trips.map(({ start, end }) => [start, end]) };
   });
+}"""
+PATH_TIMES = """async ({ silences, legs, topSpeeds }) => {
+  const pathTime = (await import("/timeline/silent-steps.js")).pathClock(silences, legs, topSpeeds);
+  return legs.map(({ start, end }) => [pathTime(start), pathTime(end)]);
 }"""
 MY_TRIPS = """async (asked) => {
   const { Day } = await import("/my_trips/day.js");
@@ -83,6 +93,33 @@ def test_the_scripts_make_the_same_rows_and_trips_of_random_actions_as_python(sc
         case["topSpeeds"] = Modes().top_speeds
         case["proposed"] = [wait._asdict() for wait in PROPOSED]
         assert scripts.evaluate(REPLAY, as_json(case)) == expected, f"seed {seed}"
+
+
+def test_the_scripts_give_each_leg_in_a_silence_the_distance_that_python_does(scripts):
+    for seed in range(60):
+        random = Random(seed)
+        editing = Editing(random_detections(random))
+        for _ in range(random.randrange(6)):
+            editing.act_at_random(random)
+        t = np.unique(spans_of(editing.detections))
+        start, end = spans_of(unseen_silences(editing.detections))
+        t = t[containing_span((start + 1, end), t) < 0]
+        steps = [random.choice(list(Step)) for _ in t]
+        path = pd.DataFrame(
+            {"t": t, "lat": 0.0, "lon": 0.0, "step": steps, "step_m": random.choices([51, 3001], k=len(t))}
+        ).astype({"t": float, "step_m": float})
+        entries = in_force(editing.log)
+        rows, fitted = overlay_on_path(editing.detections, path, entries, Modes())
+        legs = rows[~rows["mode"].isin(NOT_TRAVEL)]
+        case = {
+            "silences": silence_records(path, editing.detections, entries, 0, 10**6),
+            "topSpeeds": Modes().top_speeds,
+        }
+        times = scripts.evaluate(
+            PATH_TIMES, as_json(case | {"legs": legs[["start", "end", "mode", "seen"]].to_dict("records")})
+        )
+        expected = travelled_m(fitted, legs["start"], legs["end"])
+        assert travelled_m(path, *np.reshape(times, (-1, 2)).T) == pytest.approx(expected, abs=0.01), f"seed {seed}"
 
 
 @pytest.mark.parametrize("seed", range(3, 5))

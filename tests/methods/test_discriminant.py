@@ -22,7 +22,7 @@ SCENE = MethodInputs(Modes(), Network.of([]), TraceLimits())
 def steady(*runs):
     """A trace of (km/h, seconds) runs with a halt after each."""
     speed = np.concatenate([[kmh / 3.6] * seconds + [0] for kmh, seconds in runs])
-    return pd.DataFrame({"t": np.arange(len(speed), dtype=float), "speed": speed, "logged": True})
+    return pd.DataFrame({"t": np.arange(len(speed), dtype=float), "speed": speed, "logged": True, "inferred": False})
 
 
 def legs(*edges):

@@ -12,7 +12,8 @@ T0 = 1_700_000_000
 
 def trace(speeds_kmh, seconds=None, logged=True):
     seconds = np.arange(len(speeds_kmh)) if seconds is None else np.array(seconds)
-    return pd.DataFrame({"t": T0 + seconds.astype(float), "speed": np.array(speeds_kmh) / 3.6, "logged": logged})
+    columns = {"t": T0 + seconds.astype(float), "speed": np.array(speeds_kmh) / 3.6}
+    return pd.DataFrame({**columns, "logged": logged, "inferred": False})
 
 
 def intervals(*edges):

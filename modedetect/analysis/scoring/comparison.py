@@ -23,7 +23,7 @@ SUBSETS = {
 }
 ONE_MODEL = "model"
 """The kind, and the only method, of a comparison that scores one model as it is."""
-HARD_ORDERS = (Order.MOST_DOUBTFUL, Order.METHODS_DISAGREE)
+HARD_ORDERS = (Order.MOST_DOUBTFUL, Order.METHODS_DISAGREE, Order.IMPLAUSIBLE)
 SPACINGS = {"up to 2 s": 2.5, "3 to 5 s": 5.5, "6 to 15 s": 15.5, "16 to 60 s": 60.5, "over 60 s": np.inf}
 
 

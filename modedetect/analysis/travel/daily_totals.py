@@ -74,6 +74,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
     columns["trips"] = known * np.bincount(containing_span((start, end), timeline.trip_spans[0]), minlength=len(start))
     for name in ("stay", "wait", HOME, "work", INDOOR, UNSURE, GAP, "not_carried", "day", "checked", "reviewed"):
         columns[f"{name}_min"] = seconds[name] / 60
+    implausible = timeline.spans[0][~timeline.is_plausible]
     review = review_status(timeline.days, timeline.rows, timeline.not_carried)
     table = pd.DataFrame(
         {
@@ -84,6 +85,7 @@ def day_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             "counted": counted,
             "checked": review["checked"],
             "reviewed": review["reviewed"],
+            "implausible_legs": np.bincount(containing_span((start, end), implausible), minlength=len(start)),
             "weekday": pd.to_datetime(timeline.days["date"], format="%Y-%m-%d").dt.day_of_week.astype(np.int64) + 1,
             "wave": timeline.days["wave"],
             "start": start,

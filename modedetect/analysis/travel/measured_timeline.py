@@ -94,9 +94,13 @@ class MeasuredTimeline:
 
     @cached_property
     def is_active(self) -> Bools:
-        """Which rows give active minutes: those of an active mode, unless their time is uncertain."""
+        """Which rows give active minutes: those of an active mode, unless they are implausible or of uncertain time."""
         in_active_mode = self.is_in([mode.name for mode in self.rules.modes.modes if mode.active])
-        return in_active_mode & self.is_timed
+        return in_active_mode & self.is_timed & self.is_plausible
+
+    @cached_property
+    def is_plausible(self) -> Bools:
+        return np.asarray(self.rows["implausible"] == "")
 
     @cached_property
     def is_timed(self) -> Bools:

@@ -23,7 +23,7 @@ class TravelTables:
     """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
 
     days: pd.DataFrame
-    """`weekday`, `wave`, `status`, `counted`, `checked`, `reviewed` and the `minutes` of travel."""
+    """`weekday`, `wave`, `status`, `counted`, `checked`, `reviewed`, `implausible_legs` and the `minutes` of travel."""
     amounts: pd.DataFrame
     """See `daily_totals.amount_table`."""
     trips: pd.DataFrame

@@ -33,6 +33,7 @@ def leg_table(timeline: MeasuredTimeline) -> pd.DataFrame:
             "unobserved_s": unobserved_s,
             "seen": ~timeline.is_unseen[rows],
             "time_known": timeline.is_timed[rows],
+            "implausible": timeline.rows["implausible"].array.take(rows),
             "leg": np.arange(1, len(rows) + 1),
             "trip": trip + 1,
             "purpose": pd.array(timeline.purposes[trip], dtype=str),

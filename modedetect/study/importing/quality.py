@@ -10,6 +10,7 @@ from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.quality import MEASURES, quality_of_days
+from modedetect.traces.recording_styles import FEW_FIXES
 
 _NAME = "quality"
 
@@ -24,8 +25,8 @@ def _days(study: Study, participant: str) -> pd.DataFrame:
 def quality(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """A row for each `participant` and local day (`date`, `start`, `end`) that has fixes.
 
-    Its `fixes`, `recorded_s`, median `spacing_s`, `gaps` and `longest_gap_s`, and the fixes that cleaning leaves
-    out as `outliers` or as `doubles`. See `traces.quality`.
+    Its `style`, `fixes`, `recorded_s`, median `spacing_s`, `gaps` and `longest_gap_s`, and the fixes that cleaning
+    leaves out as `outliers` or as `doubles`. See `traces.quality`.
     """
     table = compute_cached(
         study, _NAME, _days, depends="fixes", progress=progress, reads_fixes=True, text="Measuring quality"
@@ -44,10 +45,13 @@ def is_measured(study: Study) -> bool:
 
 
 def by_participant(days: pd.DataFrame) -> pd.DataFrame:
-    """Sum up `quality` by participant: `days`, the `first` and `last`, and medians, totals and maxima."""
+    """Sum up `quality` by participant: `days`, the `first` and `last`, the usual `style`, and figures over the days."""
     how = {"days": ("date", "size"), "first": ("date", "min"), "last": ("date", "max"), "fixes": ("fixes", "sum")}
     how |= {name: (name, "median") for name in ("recorded_s", "spacing_s")}
     how |= {name: (name, "sum") for name in ("gaps", "outliers", "doubles")} | {
         "longest_gap_s": ("longest_gap_s", "max")
     }
-    return days.groupby("participant", as_index=False).agg(**how)
+    # A day of few fixes says little about the device.
+    votes = (days["style"] != FEW_FIXES).groupby([days["participant"], days["style"]]).sum().sort_values(kind="stable")
+    people = days.groupby("participant", as_index=False).agg(**how)
+    return people.assign(style=people["participant"].map(dict(votes.index.tolist())))

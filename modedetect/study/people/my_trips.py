@@ -21,8 +21,7 @@ from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.edits import Entry
 from modedetect.timeline.itinerary import Itinerary
 from modedetect.timeline.itinerary_records import itinerary_records
-from modedetect.timeline.overlay import overlay
-from modedetect.timeline.records import detection_records, records_for_participant, with_mode_ids
+from modedetect.timeline.records import detection_records, records_for_participant, silence_records, with_mode_ids
 from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
 from modedetect.timeline.waits import decided_waits
 from modedetect.traces.limits import TraceLimits
@@ -106,7 +105,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
     since, until = start - DAY_S, end + DAY_S
     modes = read_settings(study, Modes)
     near = detections[(detections["start"] < until) & (detections["end"] > since)]
-    rows, path = overlay(near, entries, modes), read_path(study, participant_id)
+    path = read_path(study, participant_id)
     records = {
         "rows": asked.loc[asked["day"] == number, ["start", "end", "mode", "labelled"]].to_dict("records"),
         "detections": detection_records(near),
@@ -123,6 +122,7 @@ def my_day(study: Study, date: str) -> dict[str, Any]:
         **{name: with_mode_ids(values, modes) for name, values in records.items()},
         **itinerary_records(itinerary, spans_of(rows), since, until),
         "path": _path_rows(path, start, end),
+        "silences": silence_records(path, near, entries, start, end),
     }
 
 
@@ -131,5 +131,5 @@ def _path_rows(path: pd.DataFrame, start: int, end: int) -> list[list[float]]:
     first, last = np.searchsorted(path["t"], [start, end])
     points = path.iloc[max(first - 1, 0) : last + 1]
     kept = (points["step_m"] > 0) | (points["step_m"].shift(-1) != 0) | ((points["t"] // _AT_REST_S).diff() != 0)
-    line = points.assign(step_m=points["step_m"].astype(float).cumsum())[kept]
-    return list(line[["t", "lat", "lon", "step_m"]].round({"t": 0, "lat": 6, "lon": 6, "step_m": 0}).values.tolist())
+    line = points.assign(step_m=points["step_m"].astype(float).cumsum(), t=np.floor(points["t"]))[kept]
+    return list(line[["t", "lat", "lon", "step_m"]].round({"lat": 6, "lon": 6, "step_m": 0}).values.tolist())

@@ -23,7 +23,14 @@ _NAME = "travel"
 _ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
 _FLAGS = ["counted", "checked", "reviewed"]
 _PARTS = {
-    "days": {"weekday": int, "wave": str, "status": str, **dict.fromkeys(_FLAGS, bool), "minutes": float},
+    "days": {
+        "weekday": int,
+        "wave": str,
+        "status": str,
+        **dict.fromkeys(_FLAGS, bool),
+        "minutes": float,
+        "implausible_legs": int,
+    },
     "amounts": {"mode": str, "purpose": str, **dict.fromkeys(AMOUNTS, float)},
     "trips": {"mode": str, "purpose": str, **dict.fromkeys(["km", "hour", *_ENDS], float)},
 }

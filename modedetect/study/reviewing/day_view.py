@@ -26,11 +26,12 @@ from modedetect.timeline.disagreements import open_disagreements
 from modedetect.timeline.edits import Entry, in_force, undo_stacks
 from modedetect.timeline.itinerary_records import itinerary_records
 from modedetect.timeline.legs import trip_numbers
+from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.other_marks import trip_purposes
-from modedetect.timeline.overlay import overlay
-from modedetect.timeline.records import detection_records, edit_record, mode_records
+from modedetect.timeline.records import detection_records, edit_record, mode_records, silence_records
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
+from modedetect.traces.silences import Step
 
 MARGIN_S = 2 * DAY_S
 """How far into the days before and after a leg is followed."""
@@ -50,6 +51,7 @@ _SHOWN = [
     "present",
     "seen",
     "time_known",
+    "implausible",
 ]
 
 
@@ -71,12 +73,14 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
     log = [e for e in log if e.edit.circumstances.blind == blind and (not blind or e.author == author)]
     entries, detected = in_force(log, blind), (read_model_detections if blind else read_detections)(study, participant)
     near = _overlapping(detected, since, until)
+    path = _reaching_over(read_path(study, participant), since, until)
     if blind:
         near = hide_modes(near)
     elif current_areas(entries):
-        entries = with_area_labels(entries, near, read_path(study, participant))
-    rows = overlay(near, entries, modes)
+        entries = with_area_labels(entries, near, path)
+    rows = overlay_on_path(near, path, entries, modes)[0]
     if blind:  # A wait or a place would be a hint.
+        rows = rows.assign(implausible="")
         whole, trip = rows, trip_numbers(rows, read_settings(study, TraceLimits).stay_s)
         itinerary: dict[str, Any] = {"waits": [], "visits": [], "places": []}
     else:
@@ -98,6 +102,7 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
         **itinerary,
         "disagreements": _overlapping(open_disagreements(entries, modes), first, last).to_dict("records"),
         "detections": detection_records(near),
+        "silences": silence_records(path, near, entries, first, last),
         "edits": [
             edit_record(current.get(entry.seq, entry), modes, since, until) | {"undone": entry.seq not in current}
             for entry in log
@@ -111,6 +116,12 @@ def day_view(study: Study, participant: str, date: dt.date, blind: bool = False)
 
 def _overlapping(intervals: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
     return intervals[(intervals["start"] < end) & (intervals["end"] > start)]
+
+
+def _reaching_over(points: pd.DataFrame, start: float, end: float) -> pd.DataFrame:
+    """Return the points of an interval and one beyond each end, so that a line reaches the edges."""
+    first, after = np.searchsorted(points["t"], [start, end])
+    return points.iloc[max(first - 1, 0) : after + 1]
 
 
 def _rows_of_day(rows: pd.DataFrame, start: int, end: int) -> pd.DataFrame:
@@ -134,19 +145,24 @@ def _history(log: Sequence[Entry], start: int, end: int) -> list[Entry]:
 
 
 def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str, Any]:
-    """Return an interval's cleaned `fixes` as columns, with the `metres` travelled so far, and the `stops` nearby."""
+    """Return an interval's cleaned `fixes` as columns, with the `metres` travelled so far, and the `stops` nearby.
+
+    A row is `joined` to the one before if the way between them is known, and `inferred` if it is no fix.
+    """
     require_team(study)
     if not 0 < end - start <= 3 * MARGIN_S:
         raise Refusal(f"Review shows at most {3 * MARGIN_S // DAY_S} days at once.")
-    trace = read_trace(study, participant, start, end)
+    # A silence over an edge is read to its other end: a night without fixes has a place, and an unseen trip a line.
+    t = _reaching_over(read_path(study, participant), start, end)["t"].to_numpy()
+    t = t[(t > start - MARGIN_S) & (t < end + MARGIN_S)]
+    trace = read_trace(study, participant, t.min(initial=start), t.max(initial=end))
     line = build_path(trace)
-    # A fix beyond each end, so that a line reaches the edge and a night without fixes has a place.
-    first, after = np.searchsorted(trace["t"], [start, end])
-    trace = trace.iloc[max(first - 1, 0) : after + 1]
+    trace = _reaching_over(trace, start, end)
     if len(trace) > MAX_FIXES:
         trace = trace[np.diff(np.floor(trace["t"]), prepend=-1) > 0]
     metres = np.interp(trace["t"], line["t"], line["step_m"].cumsum()) if len(line) else []
-    fixes = trace[["t", "lat", "lon", "speed", "accuracy"]].assign(metres=metres)
+    fixes = trace[["t", "lat", "lon", "speed", "accuracy", "inferred"]].assign(metres=metres)
+    fixes = fixes.assign(joined=trace["step"] <= Step.BRIDGED)
     fixes = fixes.round({"t": 3, "lat": 6, "lon": 6, "speed": 2, "accuracy": 0, "metres": 1})
     stops = read_network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
     return {"fixes": {name: fixes[name].tolist() for name in fixes}, "stops": stops.fillna("").to_dict("records")}

@@ -39,7 +39,7 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
     if not 0 < end - start <= 3 * MARGIN_S:
         raise Refusal(f"A leg lasts at most {3 * MARGIN_S // DAY_S} days.")
     trace = read_trace(study, participant, start, end)
-    fixes = trace[(trace["t"] >= start) & (trace["t"] < end)]
+    fixes = trace[(trace["t"] >= start) & (trace["t"] < end) & ~trace["inferred"]]
     lines = None if blind else LineFinder(study).describe_leg(participant, start, end)
     if fixes.empty:
         return {"speeds": None, "stops": [], "opinions": [], "lines": lines}

@@ -19,9 +19,9 @@ from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import learns_from_labels, read_detections, read_edits, read_path
 from modedetect.timeline.edits import TRUTH
-from modedetect.timeline.overlay import overlay
+from modedetect.timeline.measuring import overlay_on_path
 
-COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "wrong_s", "mended_s", "done"]
+COLUMNS = ["date", "at", "start", "end", "mode", "seconds", "wrong_s", "mended_s", "implausible", "done"]
 DEFAULT_CONFIDENCE = 0.5
 """Used where a method gives no confidence, so that its longest legs come first."""
 NEXT_LEGS = 100
@@ -68,7 +68,8 @@ def outlook_of(legs: pd.DataFrame) -> Outlook:
 
 def _legs(study: Study, participant: str) -> pd.DataFrame:
     detections, days = read_detections(study, participant), recorded_days(study, participant)
-    rows = overlay(detections, read_edits(study, participant), read_settings(study, Modes))
+    path = read_path(study, participant)
+    rows = overlay_on_path(detections, path, read_edits(study, participant), read_settings(study, Modes))[0]
     legs = rows[~rows["mode"].isin(NOT_TRAVEL)]
     legs = legs.assign(at=(legs["start"] + legs["end"]) // 2, seconds=legs["end"] - legs["start"])
     day = containing_span(spans_of(days), legs["at"].to_numpy())
@@ -77,8 +78,9 @@ def _legs(study: Study, participant: str) -> pd.DataFrame:
     mended_s, detected = wrong_s.copy(), legs["detection"].to_numpy() >= 0
     if detected.any() and learns_from_labels(study, participant):
         shown = detections.iloc[legs["detection"][detected]]
-        mended_s[detected] = seconds_mended(shown, read_path(study, participant), wrong_s[detected])
-    legs = legs.assign(wrong_s=wrong_s, mended_s=mended_s, done=legs["source"].isin(TRUTH))
+        mended_s[detected] = seconds_mended(shown, path, wrong_s[detected])
+    done = legs["source"].isin(TRUTH) & (legs["implausible"] == "")
+    legs = legs.assign(wrong_s=wrong_s, mended_s=mended_s, done=done)
     return legs[COLUMNS].reset_index(drop=True)
 
 

@@ -21,6 +21,7 @@ from modedetect.timeline.review_orders import Order
 from modedetect.timeline.review_status import review_status
 
 COLUMNS = ["participant", "date", "at", "start", "end", "mode", "other_mode", "seconds", "mended_s", "legs", "done"]
+COLUMNS += ["implausible"]
 MIN_BLIND_DAYS = 5
 _PARTICIPANTS_TRIED_FIRST = 5
 
@@ -50,6 +51,9 @@ def _items(study: Study, order: Order, only: list[str] | None) -> pd.DataFrame:
             return most_useful_first(legs_to_review(study, only))
         case Order.METHODS_DISAGREE:
             return _methods_disagree(study, only)
+        case Order.IMPLAUSIBLE:
+            legs = legs_to_review(study, only)
+            return legs[legs["implausible"] != ""].sort_values("seconds", ascending=False, kind="stable")
         case Order.AUDIT:
             return _audit(study)
         case Order.PEOPLE_DISAGREE:

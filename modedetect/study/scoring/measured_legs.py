@@ -10,12 +10,11 @@ from modedetect.modes import STAYING, UNSURE, Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.caching import compute_cached
-from modedetect.study.fixes import traces_in_pieces
 from modedetect.study.importing.recordings import devices
 from modedetect.study.method_inputs import read_method_inputs
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_true_labels
-from modedetect.study.training import true_legs
+from modedetect.study.training import seen_legs_in_pieces, true_legs
 
 _LABEL = ["start", "end", "mode", "source", "order"]
 _SPEEDS = ["p95_speed", "median_speed", "near_stops"]
@@ -67,7 +66,7 @@ def legs_with_fixes(study: Study, progress: Progress = silent) -> pd.DataFrame:
 
 def _measure_legs(study: Study, participant: str, limits: RuleLimits) -> pd.DataFrame:
     inputs, parts = read_method_inputs(study).with_setting(limits), []
-    for group, trace in traces_in_pieces(study, participant, true_legs(study, participant)[_LABEL]):
+    for group, trace in seen_legs_in_pieces(study, participant, true_legs(study, participant)[_LABEL]):
         legs = group.join(leg_features(trace, group, inputs)[_SPEEDS]).dropna(subset=_SPEEDS)
         t, start, end = trace["t"].to_numpy(float), legs["start"].to_numpy(), legs["end"].to_numpy()
         spans = zip(np.searchsorted(t, start), np.searchsorted(t, end), strict=True)

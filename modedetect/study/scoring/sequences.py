@@ -64,7 +64,7 @@ def speed_profile(study: Study, participant: str, start: int, end: int) -> pd.Da
     trace = read_trace(study, participant, start, end)
     speed = cutting.speeds_kmh(trace, read_settings(study, SequenceLimits))
     profile = pd.DataFrame({"minutes": (trace["t"] - start) / 60, "speed_kmh": speed})
-    return profile[trace["t"].between(start, end, inclusive="left")]
+    return profile[trace["t"].between(start, end, inclusive="left") & ~trace["inferred"]]
 
 
 def _labels(study: Study, participant: str) -> pd.DataFrame:
@@ -91,7 +91,8 @@ def _cut_labels(study: Study, participant: str, labels: pd.DataFrame, limits: Se
 def _observed(study: Study, participant: str, limits: SequenceLimits) -> pd.DataFrame:
     labels, parts = _labels(study, participant), []
     for group, trace in traces_in_pieces(study, participant, labels):
-        fixes = trace["t"].searchsorted(group["end"]) - trace["t"].searchsorted(group["start"])
+        t = trace["t"][~trace["inferred"]]
+        fixes = t.searchsorted(group["end"]) - t.searchsorted(group["start"])
         seconds = cutting.observed_seconds(trace, group, limits, read_settings(study, TraceLimits))
         parts.append(group.assign(fixes=fixes, observed_s=seconds))
     return pd.concat(parts, ignore_index=True) if parts else labels

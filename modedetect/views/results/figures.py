@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit_folium import st_folium
 
 from modedetect.analysis.travel import flows
+from modedetect.analysis.travel.caveats import implausible_note, unseen_note
 from modedetect.analysis.travel.estimates import trips_by_hour, trips_by_length
 from modedetect.analysis.travel.measures import (
     ACTIVE,
@@ -23,8 +24,10 @@ from modedetect.analysis.travel.measures import (
 from modedetect.figures import results as charts
 from modedetect.figures.flows import flow_map, legend
 from modedetect.figures.results_tables import estimates_table, format_number
+from modedetect.timeline.review_orders import Order
 from modedetect.views import downloads
 from modedetect.views.results.filters import View, ask_group
+from modedetect.views.shell import page_path
 from modedetect.views.text import escape_markdown
 
 _UNLIKE_STUDY = "Here each person counts once, with the days that count. Study adds up all recorded days."
@@ -43,6 +46,15 @@ def show_headline(view: View) -> None:
         value = format_number(row["estimate"]) + unit * pd.notna(row["estimate"])
         explanation = f"{charts.checked_note(row)} {_UNLIKE_STUDY}" if measure == REVIEWED else None
         column.metric(title, value, _under_headline(row), "off", delta_arrow="off", border=True, help=explanation)
+
+
+def show_caveats(view: View) -> None:
+    """Say how much of the travel was not seen, and link to the implausible legs of all days."""
+    if note := unseen_note(view.chosen):
+        st.caption(note)
+    if count := int(view.travel.days["implausible_legs"].sum()):
+        order = {"order": Order.IMPLAUSIBLE}
+        st.page_link(page_path("review"), label=implausible_note(count), icon=":material/warning:", query_params=order)
 
 
 def _under_headline(row: pd.Series) -> str:
@@ -88,7 +100,7 @@ def show_active_travel(view: View) -> None:
         if has_weeks
         else "The filters leave out some days of the week, so there are no weekly figures."
     )
-    st.caption(f"Time in active modes, less halts of a minute or more. {week}")
+    st.caption(f"Time in active modes, less halts of a minute or more and legs that are in doubt. {week}")
     show_estimates(found.table, found.differences, ACTIVE if has_weeks else (ACTIVE_DAY, HALTS), "active-minutes")
 
 

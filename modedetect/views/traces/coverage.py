@@ -21,6 +21,16 @@ Drop your GPS files above, as the devices saved them. Modes are then detected by
 - **Whose they are:** give each participant a folder, or name each file after them, or have a participant column.
 - **Many files** go quickest as one zip. Diaries and stops can come in the same drop.
 """
+_STYLES = """How the device records. For a person, on most days.
+
+- **continuous:** a fix every minute or more often
+- **sparse:** single fixes, minutes apart
+- **duty-cycled:** short bursts at regular times
+- **on the move:** only while it moves
+- **masts:** mostly coarse positions
+- **intermittent:** long silences without a pattern
+- **few fixes:** too few to tell
+"""
 _NUMBER = st.column_config.NumberColumn
 _COLUMNS = {
     "participant": "Participant",
@@ -28,10 +38,13 @@ _COLUMNS = {
     "days": "Days",
     "first": "First",
     "last": "Last",
-    "hours": _NUMBER("Hours a day", format="%.1f", help="Time between fixes, gaps aside. For a person, the median."),
+    "style": st.column_config.TextColumn("Records", help=_STYLES),
+    "hours": _NUMBER(
+        "Hours a day", format="%.1f", help="Time that fixes cover at the device's own rhythm. For a person, the median."
+    ),
     "fixes": _NUMBER("Fixes", format="localized"),
     "spacing_s": _NUMBER("Spacing (s)", format="%.1f", help="The median time from one fix to the next."),
-    "gaps": _NUMBER("Gaps", help="Stretches without fixes, between a day's first fix and its last."),
+    "gaps": _NUMBER("Gaps", help="Silences outside its rhythm, between a day's first fix and its last."),
     "longest": _NUMBER("Longest gap (min)", format="%.0f"),
     "outliers": _NUMBER("Outliers", format="localized", help="Poor accuracy and impossible jumps. They are not used."),
     "doubles": _NUMBER("Doubles", format="localized", help="From overlapping files or a second device. Not used."),

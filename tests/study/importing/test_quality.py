@@ -15,6 +15,7 @@ def test_each_local_day_has_its_hours_spacing_gaps_outliers_and_doubles(empty_st
     assert is_measured(empty_study)
     assert days.drop(columns=["participant", "start", "end"]).to_dict("list") == {
         "date": ["2024-06-04", "2024-06-05"],
+        "style": ["on the move", "continuous"],
         "fixes": [120, 67],
         "recorded_s": [2 * 590, 1770],
         "spacing_s": [10, 30],

@@ -17,8 +17,11 @@ def label_day(study, participant, day, mode="walk", **how):
 
 def test_review_begins_with_a_day_of_travel_and_goes_on_to_days_at_home(routine):
     assert first_day(routine) == ("P1", "2025-06-02")
+    label_day(routine, "P1", 2, "walk")
+    assert first_day(routine) == ("P1", "2025-06-02")
+    assert list(review_queue(routine, "implausible")["date"]) == ["2025-06-02"]
     for day in (2, 3, 4, 5):
-        label_day(routine, "P1", day)
+        label_day(routine, "P1", day, "other")
     assert first_day(routine) == ("P2", "2025-06-02")
     assert first_day(routine, "P1") == ("P1", "2025-06-06")
     label_day(routine, "P1", 6, "stationary")
@@ -89,5 +92,5 @@ def test_every_order_holds_only_a_reviewers_own_participants(routine, order):
     assign(routine, "Minh", [])
     found = set(review_queue(study_as(routine, "reviewer", "Lan"), order, mode=None)["participant"])
     assert found <= {"P2"}
-    assert found or order in ("disputes", "disagree")
+    assert found or order in ("disputes", "disagree", "implausible")
     assert review_queue(study_as(routine, "reviewer", "Minh"), order, mode="walk").empty
