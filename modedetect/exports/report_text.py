@@ -74,6 +74,7 @@ def methods_paragraphs(contents: ReportContents) -> list[str]:
 
 def _detection(contents: ReportContents) -> str:
     (people, days), limits = contents.with_data, contents.rules.limits
+    method = method_info(contents.method)
     return (
         f"{'Simulated GPS' if contents.simulated else 'GPS'} traces of {people:,} participants "
         f"({contents.quality['fixes'].sum():,.0f} fixes, {days:,} days with data) were processed with "
@@ -81,7 +82,8 @@ def _detection(contents: ReportContents) -> str:
         f"Stray positions were left out. Fixes with an accuracy worse than {limits.accuracy_m:g} m were used only "
         "where there were no better ones. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
-        f"The trips between stays were {method_info(contents.method).report_text}, {contents.origin}."
+        f"The trips between stays were {method.report_text}, {contents.origin}."
+        + (" Each participant's own labels then adjusted the modes of their other legs." if method.personal else "")
     )
 
 

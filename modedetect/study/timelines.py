@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from modedetect.intervals import Spans
 from modedetect.methods.personal.learner import Learner
 from modedetect.methods.registry import method_info
 from modedetect.methods.renaming import rename_detections
@@ -15,6 +14,7 @@ from modedetect.study.caching import DETECTIONS, cache_key
 from modedetect.study.settings import read_settings
 from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
+from modedetect.timeline.implausible import find_implausible
 from modedetect.timeline.legs import labels_from_sources
 from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
@@ -42,7 +42,7 @@ def read_model_detections(study: Study, participant: str) -> pd.DataFrame:
 def read_detections(study: Study, participant: str) -> pd.DataFrame:
     """Return the detections of the timeline: the model's, as the participant's labels change them.
 
-    Never score these against those labels. `learn_without` and `read_model_detections` are for that.
+    Never score these against those labels. `read_model_detections` is for that.
     """
     folder, key = study.folder, require_participant(study, participant)
     last_edit = edits.last_edit(folder, key)
@@ -75,16 +75,16 @@ def read_learner(
 
 
 def learner_of(study: Study, participant: str, detections: pd.DataFrame, log: Sequence[Entry]) -> Learner:
-    """Return what learns from a log, whichever method is in use. Bulk and blind labels do not teach."""
-    modes = read_settings(study, Modes)
-    labels = unmerged_rows(NO_DETECTIONS, in_force(log), modes)
-    labels = labels.loc[labels["source"].isin(TRUTH), ["start", "end", "mode", "at"]]
-    return Learner(detections, read_path(study, participant) if len(labels) else NO_PATH, labels, modes)
-
-
-def learn_without(study: Study, participant: str, detections: pd.DataFrame, days: Spans) -> pd.DataFrame:
-    """Return a model's `detections` as they would be if the participant had no labels on some sorted days."""
-    return read_learner(study, participant, detections).detections(days)
+    """Return what learns from a log, whichever method is in use. Bulk, blind and implausible labels do not teach."""
+    modes, entries = read_settings(study, Modes), in_force(log)
+    labels = unmerged_rows(NO_DETECTIONS, entries, modes)
+    labels = labels.loc[labels["source"].isin(TRUTH), ["start", "end", "mode", "at"]].assign(seen=True)
+    if labels.empty:
+        return Learner(detections, NO_PATH, labels, modes)
+    path = read_path(study, participant)
+    return Learner(
+        detections, path, labels[[not fault for fault in find_implausible(labels, path, entries, modes)]], modes
+    )
 
 
 def read_path(study: Study, participant: str) -> pd.DataFrame:

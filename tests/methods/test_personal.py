@@ -92,14 +92,13 @@ def test_a_leg_that_changes_joins_its_neighbour_of_that_mode():
 
 @given(st.dictionaries(st.integers(0, 9), st.sampled_from(MODES.names)), st.integers(0, 4))
 def test_a_held_out_day_is_as_if_it_had_no_labels(labels, day):
-    days, today = spans_from((n * DAY_S, (n + 1) * DAY_S) for n in range(5)), slice(2 * day, 2 * day + 2)
+    today = slice(2 * day, 2 * day + 2)
     chances = [f"p_{name}" for name in MODES.names]
     expected = learner(WEEK, {i: mode for i, mode in labels.items() if i // 2 != day}).detections()[today]
-    taught = learner(WEEK, labels)
-    for rows in taught.held_out(days), taught.detections(without=spans_from([(day * DAY_S, (day + 1) * DAY_S)])):
-        assert list(rows["mode"][today]) == list(expected["mode"])
-        np.testing.assert_allclose(rows[chances][today], expected[chances])
-        np.testing.assert_allclose(rows[chances].sum(axis=1), 1)
+    rows = learner(WEEK, labels).detections(without=spans_from([(day * DAY_S, (day + 1) * DAY_S)]))
+    assert list(rows["mode"][today]) == list(expected["mode"])
+    np.testing.assert_allclose(rows[chances][today], expected[chances])
+    np.testing.assert_allclose(rows[chances].sum(axis=1), 1)
 
 
 def test_one_trip_of_a_repeated_route_comes_before_a_more_doubtful_single_trip():

@@ -76,18 +76,7 @@ class Learner:
         Legs that lie wholly under those labels stay as the model gave them. If any leg teaches, `lesson` (a `Lesson`)
         and `teacher` (the start of the labelled leg behind it) are added.
         """
-        return self._table(list(self._learn(without, np.ones(len(self._rows), bool))))
-
-    def held_out(self, days: Spans) -> pd.DataFrame:
-        """Return the detections with the legs of each of the sorted days learnt without that day's labels.
-
-        A leg that touches several of the days goes without the labels of them all.
-        """
-        first, after = np.searchsorted(days[1], self._start, "right"), np.searchsorted(days[0], self._end)
-        learnt = list(self._learn(None, after <= first))
-        for a, b in np.unique(np.column_stack([first, after])[after > first], axis=0):
-            learnt += self._learn((days[0][a:b], days[1][a:b]), (first == a) & (after == b))
-        return self._table(learnt)
+        return self._table(list(self._learn(without)))
 
     @cached_property
     def _likeness(self) -> Likeness:
@@ -98,14 +87,14 @@ class Learner:
         possible = (self._likeness.least_speed[:, None] <= top_speeds(self._modes)) & (self._model > 0)
         return np.asarray(possible | (np.arange(len(self._columns)) == self._mode[:, None]))
 
-    def _learn(self, without: Spans | None, wanted: Bools) -> Iterator[_Learnt]:
+    def _learn(self, without: Spans | None) -> Iterator[_Learnt]:
         labels = self._labels
         if without is not None:
             labels = labels[overlap_s(without, *spans_of(labels)) == 0]
         if labels.empty or self._path.empty:
             return
         unlabelled_s = self._end - self._start - overlap_s(spans_of(labels), self._start, self._end)
-        legs = np.flatnonzero(wanted & (unlabelled_s >= np.minimum(SLIVER_S, self._end - self._start)))
+        legs = np.flatnonzero(unlabelled_s >= np.minimum(SLIVER_S, self._end - self._start))
         if not len(legs):
             return
         teachers, shares = self._find_teachers(labels)

@@ -26,7 +26,7 @@ from modedetect.study.scoring.cross_validation import (
     held_out_detections,
     uses_tuned_thresholds,
 )
-from modedetect.study.timelines import read_detections, read_edits, read_path
+from modedetect.study.timelines import read_edits, read_model_detections, read_path
 from modedetect.study.training import training_key
 
 _NAME = "amounts by unseen models"
@@ -111,6 +111,8 @@ def detect_held_out(study: Study, progress: Progress = silent) -> None:
 def _amounts(shared: Shared[tuple[TimelineLoader, FoldModels | None]], participant: str) -> pd.DataFrame:
     loader, unseen = shared.value
     study = loader.study
-    found = read_detections(study, participant) if unseen is None else held_out_detections(study, participant, unseen)
+    found = (
+        read_model_detections(study, participant) if unseen is None else held_out_detections(study, participant, unseen)
+    )
     carrying = [entry for entry in read_edits(study, participant) if entry.edit.action == "not_carried"]
     return daily_totals.amount_table(loader.measure(participant, found, read_path(study, participant), carrying))

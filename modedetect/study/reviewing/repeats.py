@@ -8,12 +8,10 @@ import pandas as pd
 
 from modedetect.modes import GAP, NOT_TRAVEL
 from modedetect.study.access import Study, require_team
-from modedetect.study.settings import read_settings
-from modedetect.study.timelines import read_path, read_timeline
+from modedetect.study.places import read_itinerary
+from modedetect.study.timelines import read_path
 from modedetect.timeline.edits import DETECTED, TRUTH
-from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.same_route import sample_trip, transfer_labels
-from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
 
 _POINTS_A_LEG = 100
@@ -52,8 +50,8 @@ def count_repeats(study: Study, participant: str, at: int) -> int:
 
 
 def _trip_rows(study: Study, participant: str) -> pd.DataFrame:
-    rows = read_timeline(study, participant)
-    trip = trip_numbers(rows, read_settings(study, TraceLimits).stay_s)
+    rows, itinerary = read_itinerary(study, participant)
+    trip = itinerary.trip
     return rows[["start", "end", "mode", "source"]].assign(trip=trip)[trip >= 0]
 
 

@@ -15,6 +15,7 @@ from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
 from modedetect.study.people.my_trips import my_day
+from modedetect.study.reporting.error_correction import cached_held_out_amounts, detect_held_out
 from modedetect.study.reviewing.day_view import day_view
 from modedetect.study.reviewing.leg_predictions import leg_details
 from modedetect.study.reviewing.legs_to_review import review_outlook
@@ -82,6 +83,19 @@ def test_bulk_and_blind_labels_teach_nothing_and_a_participants_answer_does(comm
     apply_actions(study_as(commuters, "participant", "P1"), "P1", answer)
     assert set(rides(commuters)["mode"]) == {answer["spans"][0]["mode"]}
     assert str(day_view(commuters, "P1", dt.date(2025, 6, 3), blind=True)["detections"]) == str(blind)
+
+
+def test_a_ride_that_a_diary_lets_last_all_day_teaches_nothing(commuters):
+    mode, before = correction(commuters)["spans"][0]["mode"], rides(commuters)
+    apply_actions(commuters, "P1", action("label", at("07:00", 2), at("23:00", 2), mode=mode))
+    assert list(rides(commuters)["confidence"][2:]) == list(before["confidence"][2:])
+
+
+def test_the_audit_measures_errors_with_detections_that_no_label_has_changed(commuters):
+    apply_actions(commuters, "P1", correction(commuters))
+    detect_held_out(commuters)
+    amounts = cached_held_out_amounts(commuters).amounts.set_index("participant")
+    pd.testing.assert_frame_equal(*(amounts.loc[id].reset_index(drop=True) for id in ("P1", "P2")))
 
 
 def test_the_papers_methods_do_not_learn_and_give_no_outlook(routine):
