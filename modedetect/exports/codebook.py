@@ -1,9 +1,11 @@
 """What each exported column means, and its unit."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import pandas as pd
 
+from modedetect.analysis.exposure.series import Series
 from modedetect.analysis.travel.daily_totals import column_prefix
 
 _MEANINGS = {
@@ -111,7 +113,9 @@ _UNITS = {
 }
 
 
-def build_codebook(what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str) -> pd.DataFrame:
+def build_codebook(
+    what: str, columns: Iterable[str], modes: Sequence[str], time_unit: str, series: Sequence[Series]
+) -> pd.DataFrame:
     """Return the `column`, `unit` and `meaning` of each column. `time_unit` says how the format holds times."""
     times = _TIMES | {column_prefix(mode): f"Time in {mode} legs" for mode in modes}
     meanings = {f"{name}_{unit}": meaning for name, meaning in times.items() for unit in ("s", "min")}
@@ -120,10 +124,19 @@ def build_codebook(what: str, columns: Iterable[str], modes: Sequence[str], time
     }
     meanings |= _MEANINGS
     units = _UNITS | dict.fromkeys(("start", "end", "time", "saved"), time_unit)
-    rows = []
+    rows, of_series = [], dict(chain.from_iterable(map(_series_columns, series)))
     for column in columns:
         name = column.removesuffix("_local").removesuffix("_utc")
-        rows.append(
-            (column, units.get(column.rpartition("_")[2], ""), meanings.get(f"{what}.{name}") or meanings[name])
-        )
+        unit = units.get(column.rpartition("_")[2], "")
+        rows.append((column, *(of_series.get(column) or (unit, meanings.get(f"{what}.{name}") or meanings[name]))))
     return pd.DataFrame(rows, columns=["column", "unit", "meaning"])
+
+
+def _series_columns(series: Series) -> list[tuple[str, tuple[str, str]]]:
+    """Return the name of each of a series' columns, with its unit and meaning."""
+    value = f"Sum of {series.name}" if series.kind == "count" else f"Mean of {series.name}, weighted by time"
+    shared = "in a table made for sharing, only outside the hidden circles"
+    return [
+        (series.value_column, (series.unit, f"{value}; missing without readings; {shared}")),
+        (series.covered_column, ("seconds", f"Time that readings of {series.name} cover")),
+    ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from modedetect.analysis.exposure.series import Series
 from modedetect.errors import Refusal
 from modedetect.exports import typed_formats
 from modedetect.exports.codebook import build_codebook
@@ -36,6 +37,7 @@ class TableSpec(NamedTuple):
     """Its kind of geometry, in the map formats."""
     provenance: Mapping[str, str]
     """Further columns for the codebook, which say where the table came from."""
+    series: Sequence[Series] = ()
 
 
 def checked_ending(path: Path) -> str:
@@ -75,7 +77,7 @@ def write_table(pieces: Iterable[pd.DataFrame], path: Path, spec: TableSpec) -> 
     with atomic_write(path) as draft:
         prepared = map(prepare, pieces)
         first = next(prepared)
-        book = build_codebook(spec.name, first.columns, spec.modes, time_unit).assign(**spec.provenance)
+        book = build_codebook(spec.name, first.columns, spec.modes, time_unit, spec.series).assign(**spec.provenance)
         if ending == ".dta":
             book["column"] = book["column"].map(typed_formats.stata_name)
         draft.touch()  # A folder that cannot be written fails here, in the same words for every format.

@@ -22,7 +22,7 @@ from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits
 
-Depends = Literal["fixes", "labels", "timeline"]
+Depends = Literal["fixes", "labels", "timeline", "readings"]
 """Each includes the one before. `fixes` also covers stops, modes, trace limits, the calendar and habits."""
 
 DETECTIONS = "detections"
@@ -46,8 +46,10 @@ def input_keys(study: Study, depends: Depends) -> dict[str, str]:
     parts: list[Mapping[int, object]] = [recordings.trace_versions(study.folder)]
     if depends != "fixes":
         parts.append(edits.last_edits(study.folder))
-    if depends == "timeline":
+    if depends in ("timeline", "readings"):
         parts.append(cached_tables.read_keys(study.folder, DETECTIONS))
+    if depends == "readings":
+        parts.append(recordings.trace_versions(study.folder, readings=True))
     common = cache_key(settings_key(study), read_settings(study, Calendar))
     habits = read_settings_of_each(study, Habits)
     return {

@@ -1,6 +1,6 @@
 """How long each reading holds, and so a series' mean or sum in any interval."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -88,12 +88,12 @@ def outside_spans(held: HeldReadings, hidden: Spans) -> HeldReadings:
     return held.only(~touches & ~is_total)
 
 
-def add_series_columns(table: pd.DataFrame, readings: Mapping[Series, HeldReadings]) -> pd.DataFrame:
+def add_series_columns(table: pd.DataFrame, readings: Iterable[tuple[Series, HeldReadings]]) -> pd.DataFrame:
     """Add each series' mean or sum, and the seconds that it covers, to intervals. Rows without an end are minutes."""
     start = table["start"].to_numpy(np.int64)
     end = table["end"].to_numpy(np.int64) if "end" in table else start + 60
     columns = {}
-    for series, held in readings.items():
+    for series, held in readings:
         amount, covered_s = held.totals(start, end)
         value = amount / np.where(covered_s > 0, 1 if series.kind == "count" else covered_s, np.nan)
         # Sums of many readings end in noise. Very small values would be lost by rounding, and keep it.

@@ -43,6 +43,7 @@ from modedetect.formats.tracks.wrong_dates import correct_rollover
 LocalZone = Callable[[str | None], str]
 """Gives the time zone of a participant in a file's column, or for None that of the file's own participant."""
 _OWNERS = ("participant", "device")
+_MOST_CLASHING = 0.25
 
 
 class Readings(NamedTuple):
@@ -112,13 +113,12 @@ def read_series_table(
             t, zone = _to_utc(t, str(zone), table)
         rows, t = _usable_rows(rows, t, named, table.report)
         for n, heading in headings.items():
-            values = columns.values[n][rows]
-            kept = np.isfinite(values)
+            kept, own_t = _distinct_times(rows, t, columns.values[n], table.report)
+            values = columns.values[n][kept]
             if columns.invalid is not None:
-                values = np.where(columns.invalid[rows] == 1, np.nan, values)
-            if kept.any():
-                own = (t, values) if kept.all() else (t[kept], values[kept])
-                parts.append(Readings(heading, named.get("participant"), named.get("device"), *own, zone))
+                values[columns.invalid[kept] == 1] = np.nan
+            if len(kept):
+                parts.append(Readings(heading, named.get("participant"), named.get("device"), own_t, values, zone))
     if not parts:
         raise table.report.nothing_usable("reading", "it has no rows with a time and a number")
     return SeriesFile(table.format, parts, has_positions(table), table.report.dropped, table.report.warnings)
@@ -238,20 +238,26 @@ def _to_utc(clock_times: Floats, zone: str, table: Table) -> tuple[Floats, str]:
 
 
 def _usable_rows(rows: Ints, t: Floats, named: dict[str, str], report: ReadReport) -> tuple[Ints, Floats]:
-    """Return the rows that have an owner and a time, in order, and their times. Of a repeated time the first stays."""
+    """Return the rows that have an owner and a time, and their times."""
     if named.get("participant") == "":
         report.drop("no participant", len(rows))
         return rows[:0], t[:0]
     usable = (t >= EARLIEST) & (t <= LATEST)
     report.drop("no readable time", int((~usable).sum()))
-    rows, t = rows[usable], np.round(t[usable], 3)
+    return rows[usable], np.round(t[usable], 3)
+
+
+def _distinct_times(rows: Ints, t: Floats, values: Floats, report: ReadReport) -> tuple[Ints, Floats]:
+    """Return the rows that have a value, in time order, and their times. Of a repeated time the first stays."""
+    if not (filled := np.isfinite(values[rows])).all():
+        rows, t = rows[filled], t[filled]
     if (np.diff(t) > 0).all():
         return rows, t
-    t, first = np.unique(t, return_index=True)
-    report.drop("a repeated time", len(rows) - len(t))
-    if len(t) < 0.75 * len(rows):
-        report.warn(
-            "Many readings share a time, and only the first was kept. Either the times have lost their seconds, "
-            "or the file holds several people, devices or series in one column."
+    t, first, which = np.unique(t, return_index=True, return_inverse=True)
+    if (values[rows] != values[rows[first]][which]).sum() > max(len(rows) * _MOST_CLASHING, 1):
+        raise Refusal(
+            "Many of its readings share a time but not a value. Either the times have lost their seconds, or it holds "
+            "several people or devices without a column that names them, or several series in one column."
         )
+    report.drop("a repeated time", len(rows) - len(t))
     return rows[first], t

@@ -97,6 +97,8 @@ def _second_pass(early: Floats, late: Floats, first: int, last: int, report: Rea
         return int(steps.argmin()) + 1
     since_before = early[first] - early[first - 1] if first else np.inf
     until_after = late[last + 1] - late[last] if last + 1 < len(late) else np.inf
+    if steps.tolist() == [0] and min(since_before, until_after) >= 900:  # Hourly times do not step back, but repeat.
+        return 1
     if (since_before < 900) == (until_after < 900):
         report.warn("Some times fall in the hour that comes twice when clocks go back, and could be either.")
     return 0 if until_after < since_before else last - first + 1

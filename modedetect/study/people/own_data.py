@@ -2,9 +2,13 @@
 
 import io
 import zipfile
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
+from modedetect.analysis.exposure.held_readings import Recorded
+from modedetect.analysis.exposure.series import Series
 from modedetect.exports.delimited import write_csv
 from modedetect.exports.time_formats import to_utc
 from modedetect.exports.writing import TableSpec, write_table
@@ -16,6 +20,7 @@ from modedetect.study.people.my_trips import acting_participant
 from modedetect.study.reporting.export_rows import TableOptions, table_batches
 from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
+from modedetect.study.sensors import list_series, read_recorded
 from modedetect.study.timelines import read_log
 from modedetect.timeline.edits import in_force
 from modedetect.timeline.trip_questions import participant_entries
@@ -29,7 +34,7 @@ _TABLES = {
 
 
 def zip_own_data(study: Study) -> bytes:
-    """Return a zip of the acting participant's fixes, legs, places, and own answers and notes, as CSV."""
+    """Return a zip of the acting participant's fixes, readings, legs, places, and own answers and notes, as CSV."""
     participant = acting_participant(study)
     packed = io.BytesIO()
     with temporary_folder(study.folder) as folder:
@@ -37,11 +42,23 @@ def zip_own_data(study: Study) -> bytes:
             pieces = (piece[columns] for piece in table_batches(study, TableOptions(name, coordinates=True), silent))
             spec = TableSpec(name, read_result_settings(study).travel_modes, "", provenance(study, as_of_text(study)))
             write_table(pieces, folder / f"{name}.csv", spec)
+        for series in list_series(study):
+            if recorded := read_recorded(study, participant, series):
+                write_csv(
+                    _readings(recorded, series, timezone_of(study, participant)), folder / f"readings-{series.name}.csv"
+                )
         write_csv([_answers(study, participant)], folder / "answers.csv")
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(folder.iterdir()):
                 archive.write(file, file.name)
     return packed.getvalue()
+
+
+def _readings(recorded: Sequence[Recorded], series: Series, zone: str) -> Iterator[pd.DataFrame]:
+    heading = series.name + f" ({series.unit})" * bool(series.unit)
+    for t, values, _ in recorded:
+        known = np.where(np.isin(values, series.missing), np.nan, values)
+        yield pd.DataFrame({"time": to_utc(pd.Series(t)), heading: known, "timezone": zone})
 
 
 def _answers(study: Study, participant: str) -> pd.DataFrame:

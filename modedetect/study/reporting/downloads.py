@@ -4,9 +4,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from modedetect.analysis.exposure.series import Sensors
 from modedetect.exports.sharing import Sharing
 from modedetect.progress import Progress, silent
-from modedetect.store import scratch
+from modedetect.store import recordings, scratch
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
 from modedetect.study.caching import cache_key
@@ -39,8 +40,9 @@ class Download(BaseModel):
 
 
 def _inputs(study: Study) -> str:
-    settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits)]
-    return cache_key(travel_key(study), chosen_model(study, ModelChoice), settings)
+    settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits, Sensors)]
+    readings = recordings.trace_versions(study.folder, readings=True)
+    return cache_key(travel_key(study), chosen_model(study, ModelChoice), readings, settings)
 
 
 def prepare_download(study: Study, order: DownloadRequest, progress: Progress = silent) -> Download:

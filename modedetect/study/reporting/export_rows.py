@@ -21,6 +21,7 @@ from modedetect.study.lines import LineFinder
 from modedetect.study.participants import recorded_days
 from modedetect.study.reporting.line_columns import add_line_columns
 from modedetect.study.reporting.masking import Mask, Masker
+from modedetect.study.reporting.series_columns import series_of_table, with_readings
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.timeline.edits import DETECTED
 from modedetect.timeline.legs import labels_in_force
@@ -89,12 +90,13 @@ def _pieces(study: Study, options: TableOptions, progress: Progress) -> Iterator
     names = participant_codes(study) if masker else {id: id for id in visible_participants(study)}
     rows_of = _row_source(study, options, progress_part(progress, 0, 0.5))
     detected = options.what not in ("labels", "sequences")
+    series = series_of_table(study, options.what)
     # Shared rows are in the order of their codes. A study without people still has columns.
     for number, id in enumerate(sorted(names, key=names.__getitem__) or [None]):
         timeline, mask = masker.load(id) if masker else (loader.of(id, detected), None)
         for piece in rows_of(id, timeline, mask):
             progress(number / max(len(names), 1), f"Writing {options.what} ({number + 1} of {len(names)})")
-            piece = _set_coordinates(piece, timeline, options)
+            piece = _set_coordinates(with_readings(study, id, piece, series, mask), timeline, options)
             yield _Piece(
                 mask.areas.remove_coordinates(piece) if mask else piece, names.get(id or "", ""), timeline.zone
             )

@@ -21,6 +21,7 @@ from modedetect.study.reporting.export_rows import TableOptions, participant_cod
 from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
+from modedetect.study.sensors import list_series
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_path
 from modedetect.study.upkeep import writing_output
@@ -102,7 +103,8 @@ def _write_table(study: Study, options: TableOptions, path: Path, as_of: str, pr
     geometry, shape = checked_ending(path) in MAP_ENDINGS, SHAPES.get(options.what, "")
     multipart = geometry and shape == "LineString" and (options.masker is not None or _crosses_antimeridian(study))
     modes = read_result_settings(study).travel_modes
-    spec = TableSpec(options.what, modes, f"Multi{shape}" if multipart else shape, provenance(study, as_of))
+    shape = f"Multi{shape}" if multipart else shape
+    spec = TableSpec(options.what, modes, shape, provenance(study, as_of), list_series(study))
     return write_table(_batches(study, options._replace(geometry=geometry, multipart=multipart), progress), path, spec)
 
 

@@ -59,6 +59,14 @@ def test_commas_between_thousands_are_no_decimals(source):
     assert read_series(file, Answers()).parts[0].values.tolist() == [1250, 980]
 
 
+def test_two_series_in_one_column_are_refused_but_on_alternate_rows_they_are_read(source):
+    times = [f"2024-06-04T08:0{minute}Z" for minute in range(3)]
+    with pytest.raises(Refusal, match="share a time"):
+        read_series(source("time,what,value", *(f"{t},{row}" for t in times for row in ("pm,1", "no,2"))), Answers())
+    found = read_series(source("time,pm,no2", *(f"{t},{row}" for t in times for row in ("1,", ",2"))), Answers())
+    assert [part.values.tolist() for part in found.parts] == [[1, 1, 1], [2, 2, 2]]
+
+
 def test_local_times_are_asked_about_and_the_hour_that_comes_twice_is_told_apart(source):
     file = source(
         "time,pm25", *(f"2024-10-27 {clock},1" for clock in ("01:30", "02:00", "02:30", "02:00", "02:30", "03:00"))
