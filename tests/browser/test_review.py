@@ -238,19 +238,19 @@ def test_false_trips_gaps_areas_routes_and_days_at_home_are_labelled_by_key(rout
 
     review.press("d")
     page.keyboard.type("5 Jun\n")
-    review.expect_modes("bike?")
-    review.press("Shift+ArrowDown", "Shift+ArrowDown", "6", "]")
+    expect(review.options.last).to_contain_text("unseen")
+    review.press("ArrowDown", "5", "]")
     expect(page).to_have_url(re.compile("day=2025-06-06"))
     page.get_by_role("button", name="Confirm: no travel").click()
     expect(page.locator(".summary")).to_contain_text("Reviewed")
     review.saved()
     gap, home = labels(routine)[-2:]
-    assert (*gap[2:], *home[2:]) == ("train", "corrected", "stationary", "confirmed")
+    assert (*gap[2:], *home[2:]) == ("bus", "corrected", "stationary", "confirmed")
     assert [*gap[:2], home[0]] == pytest.approx([at("12:00", 5), at("12:20", 5), at("03:00", 6)], abs=1)
 
     review.press("Control+z", "Control+z")
     expect(page).to_have_url(re.compile("day=2025-06-05"))
-    expect(review.selected).to_contain_text("gap")
+    expect(review.selected).to_contain_text("unseen")
 
 
 def test_names_and_notes_show_as_typed(empty_study, serve, visit):

@@ -50,5 +50,7 @@ def _starts_ride(timeline: MeasuredTimeline) -> Bools:
     this, last = rows[1:], rows[:-1]
     waited = timeline.seconds_in(timeline.is_wait, end[last], start[this]) >= timeline.rules.limits.stay_s
     apart = timeline.rows["cut"].to_numpy(bool)[this] | (timeline.is_checked[this] & timeline.is_checked[last])
+    # The seen and the unseen part of one ride stay two legs.
+    apart &= timeline.rows["cut"].to_numpy(bool)[this] | (timeline.is_unseen[this] == timeline.is_unseen[last])
     motorised[this[(code[this] == code[last]) & (trip[this] == trip[last]) & ~waited & ~apart]] = False
     return motorised

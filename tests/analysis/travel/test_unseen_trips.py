@@ -73,6 +73,12 @@ def test_labels_share_the_distance_by_how_far_each_could_go():
     assert walk[3] + train[3] == 20_000
 
 
+def test_the_seen_and_the_unseen_part_of_a_confirmed_ride_are_two_legs_without_a_transfer():
+    timeline = timeline_with(label(SILENT - 600, SILENT, "bus"), label(SILENT, SILENT + 1800, "bus"))
+    assert leg_table(timeline)["seen"].tolist() == [True, False]
+    assert trip_table(timeline)["transfers"].tolist() == [0]
+
+
 def test_a_label_that_cannot_be_the_trip_leaves_it_in_place():
     assert [leg[2] for leg in legs_of(timeline_with(label(SILENT + 600, SILENT + 1200, "walk")))] == ["walk", "bike"]
     morning, trip = legs_of(timeline_with(label(SILENT - 1800, SILENT + 600, "car")))
