@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from modedetect.views.results import corrected, counting, exporting, figures, filters
+from modedetect.study.sensors import list_series
+from modedetect.views.results import corrected, counting, exporting, exposure, figures, filters
 from modedetect.views.shell import current_study
 
 study = current_study()
@@ -26,6 +27,7 @@ of_days = {
     "Active travel": figures.show_active_travel,
     "Trips": figures.show_trips,
     "Flows": figures.show_flows,
+    **({"Exposure": exposure.show} if list_series(study) else {}),
     "Corrected for errors": corrected.show,
 }
 sections = (of_days if has_days else {}) | {"Days and people": counting.show, "Export": exporting.show}

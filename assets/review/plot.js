@@ -1,9 +1,11 @@
-// The speed line and its axes, drawn by plotly.
+// The speed line, a sensor's series under it, and their axes, drawn by plotly.
 
 import { overlap, seconds } from "../timeline/intervals.js";
 import { isLeg } from "../timeline/rows.js";
 
 export const MARGIN = { l: 40, r: 10, t: 24, b: 22 };
+/** The share of the height that a series takes. profile.css puts its menu there. */
+const SERIES_SHARE = 0.38;
 const EVERY_FIX_PX = 4;
 const [LOWEST_TOP_KMH, HIGHEST_TOP_KMH] = [12, 400];
 /** A shorter leg is often no more than a jump of the position. */
@@ -63,7 +65,7 @@ export function scaleTop({ trace, rows, selected, stretch }, shown) {
 }
 
 /** Colours come from the stylesheet, so that they follow the theme. */
-export function plot(Plotly, element, { trace, axis, view, zone, topKmh }) {
+export function plot(Plotly, element, { trace, axis, view, zone, topKmh }, series) {
   const [width, height] = [element.clientWidth, element.clientHeight];
   const pixels = width - MARGIN.l - MARGIN.r;
   if (pixels < 10 || height < 60) return;
@@ -99,5 +101,13 @@ export function plot(Plotly, element, { trace, axis, view, zone, topKmh }) {
       zeroline: false,
     },
   };
-  Plotly.react(element, [line], layout, { staticPlot: true });
+  const readings = series.line(axis, view, pixels);
+  if (readings) {
+    layout.showlegend = false;
+    layout.xaxis.anchor = "y2";
+    layout.yaxis.domain = [SERIES_SHARE + 0.05, 1];
+    layout.yaxis2 = { domain: [0, SERIES_SHARE], range: readings.range, nticks: 4, zeroline: false };
+  }
+  const under = readings ? [{ x: readings.x, y: readings.y, yaxis: "y2", mode: "lines", line: { width: 1.5 } }] : [];
+  Plotly.react(element, [line, ...under], layout, { staticPlot: true });
 }

@@ -6,6 +6,7 @@ import { isChecked, isLeg } from "../timeline/rows.js";
 import { Axis, findFolds } from "./axis.js";
 import { duration, describeFix } from "./format.js";
 import { MARGIN, loadPlotly, plot, scaleTop } from "./plot.js";
+import { SeriesPanel } from "./series.js";
 import { modeIcon, modeText, modeStyle } from "./swatch.js";
 import { afterPaint, afterPause } from "./timing.js";
 
@@ -21,6 +22,7 @@ export class Profile {
   #folding = true;
   #Plotly = null;
   #topKmh = null;
+  #series;
   #line = element(".speed");
   #bands = element(".bands");
   #folds = element(".folds");
@@ -34,7 +36,9 @@ export class Profile {
     const { editor } = Object.assign(this, { app, editor: app.editor });
     const inset = `--left:${MARGIN.l}px;--right:${MARGIN.r}px;--top:${MARGIN.t}px;--bottom:${MARGIN.b}px`;
     const layers = [this.#bands, this.#folds, this.#line, element("small.unit", "km/h"), this.#field];
-    this.element = element("section.panel.profile", { style: inset, "aria-label": "Speed profile" }, layers);
+    this.#series = new SeriesPanel(editor, () => this.axis && this.#plotSoon());
+    const properties = { style: inset, "aria-label": "Speed profile" };
+    this.element = element("section.panel.profile", properties, layers, this.#series.element);
     this.#listen();
     editor.on("day", () => this.#refold(editor.extent));
     editor.on("rows", () => this.#rowsChanged());
@@ -114,7 +118,8 @@ export class Profile {
     const { trace, day } = this.editor;
     this.#topKmh = scaleTop(this.editor, this.#shown());
     const view = { trace, axis: this.axis, view: this.#view, zone: day.zone, topKmh: this.#topKmh };
-    if (this.#Plotly) plot(this.#Plotly, this.#line, view);
+    this.element.classList.toggle("with-series", Boolean(this.#series.chosen));
+    if (this.#Plotly) plot(this.#Plotly, this.#line, view, this.#series);
   }
 
   #rescale() {
@@ -171,7 +176,7 @@ export class Profile {
     if (cursor === null) return;
     this.#cursor.style.left = `${this.#share(cursor) * 100}%`;
     this.#cursor.classList.toggle("flipped", this.#share(cursor) > 0.8);
-    fill(this.#cursor, element("span", describeFix(trace, cursor, day.zone)));
+    fill(this.#cursor, element("span", describeFix(trace, cursor, day.zone), this.#series.describe(cursor)));
   }
 
   #positionAt({ clientX }) {

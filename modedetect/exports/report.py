@@ -21,6 +21,7 @@ from modedetect.analysis.travel.selection import EVERYONE
 from modedetect.exports.report_text import REFERENCES, ReportContents, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices
+from modedetect.figures.exposure import EXPLANATION, HOLDING_RULE, exposure_figure, exposure_table
 from modedetect.figures.results_tables import audit_finding, corrected_table, estimates_table, removed_days
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
@@ -38,6 +39,7 @@ def render_report(contents: ReportContents) -> str:
         "Methods": methods_paragraphs(contents),
         "Data and quality": [_data(contents), "Which days count:", removed_days(contents.chosen.removed)],
         "Results": list(_results(contents)),
+        **({"Exposure": list(_exposure(contents))} if contents.exposure else {}),
         "The detector's errors": list(_corrected(contents)),
         "The model and its accuracy": list(_accuracy(contents)),
         "Settings": [_settings(contents)],
@@ -107,6 +109,16 @@ def _results(contents: ReportContents) -> Iterator[Block]:
         first = differences[differences["reference"].isin(differences["reference"][:1])]
         yield "By wave:"
         yield estimates_table(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
+
+
+def _exposure(contents: ReportContents) -> Iterator[Block]:
+    if isinstance(contents.exposure, str):
+        yield contents.exposure
+        return
+    yield f"{HOLDING_RULE} {EXPLANATION}"
+    for found in contents.exposure:
+        yield exposure_figure(found, contents.modes.colours)
+        yield exposure_table(found)
 
 
 def _corrected(contents: ReportContents) -> Iterator[Block]:

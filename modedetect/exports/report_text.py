@@ -7,6 +7,7 @@ import pandas as pd
 
 from modedetect import __version__
 from modedetect.analysis.bootstrap import RESAMPLES
+from modedetect.analysis.exposure.exposure_estimates import Exposure
 from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.travel.caveats import implausible_note, unseen_note
 from modedetect.analysis.travel.corrected_tables import CorrectedResults
@@ -52,6 +53,8 @@ class ReportContents:
     chosen: SelectedDays
     estimates: Estimates | None
     by_wave: Estimates | None
+    exposure: Sequence[Exposure] | str = ()
+    """One for each series with readings, or a sentence on why they are left out."""
 
     @property
     def modes(self) -> Modes:

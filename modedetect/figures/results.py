@@ -35,7 +35,7 @@ def checked_note(row: pd.Series) -> str:
     return f"Of the mean person's travel time, {reviewed:g}% was reviewed{of_diaries}."
 
 
-def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
+def with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
     """Style a figure and put the note above it, inside the figure so that it is saved too."""
     lines = [escape_text(line) for part in note.splitlines() for line in textwrap.wrap(part, _NOTE_WIDTH)]
     title = {"text": "<br>".join(lines), "font": {"size": 12, "color": MUTED, "weight": 400}, "x": 0.005}
@@ -47,7 +47,7 @@ def _with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout
     )
 
 
-def _whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
+def whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
     above, below = rows["high"] - rows["estimate"], rows["estimate"] - rows["low"]
     return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5, "width": 3}
 
@@ -71,11 +71,11 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
             if groups:
                 colour, y = _GROUP_COLOURS[number % 6], place + 0.7 * ((number + 0.5) / len(groups) - 0.5)
                 marker = {"color": colour, "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9}
-                common |= {"legendgroup": str(number), "showlegend": panel == 1, "error_x": _whiskers(rows, colour)}
+                common |= {"legendgroup": str(number), "showlegend": panel == 1, "error_x": whiskers(rows, colour)}
                 figure.add_scatter(y=y, mode="markers", marker=marker, **common, row=1, col=panel)
                 continue
             fill = [colours[mode] for mode in modes]
-            common |= {"orientation": "h", "showlegend": False, "error_x": _whiskers(rows), "marker_color": fill}
+            common |= {"orientation": "h", "showlegend": False, "error_x": whiskers(rows), "marker_color": fill}
             figure.add_bar(y=place, **common, row=1, col=panel)
             at, text = rows["high"].fillna(rows["estimate"]), [f"  {value:.1f}" for value in rows["estimate"].fillna(0)]
             labels = {"mode": "text", "textposition": "middle right", "hoverinfo": "skip", "showlegend": False}
@@ -87,7 +87,7 @@ def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> g
     figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
     figure.update_annotations(font_size=14)
     height = 100 + 40 * bool(groups) + len(modes) * max(34, 14 * len(groups) + 10)
-    return _with_note(figure, sample_note(table.iloc[0]), height, bool(groups))
+    return with_note(figure, sample_note(table.iloc[0]), height, bool(groups))
 
 
 def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
@@ -105,8 +105,8 @@ def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
         figure.add_scatter(x=minutes, y=y, mode="markers", marker=dots, name="A person", showlegend=place == 0)
     mean = {"color": ACCENT, "size": 13, "symbol": "diamond"}
     place_of_mean, name = np.arange(len(shown)) - 0.22, "Mean, with its 95% interval"
-    whiskers = _whiskers(shown, ACCENT)
-    figure.add_scatter(x=shown["estimate"], y=place_of_mean, mode="markers", marker=mean, error_x=whiskers, name=name)
+    error_x = whiskers(shown, ACCENT)
+    figure.add_scatter(x=shown["estimate"], y=place_of_mean, mode="markers", marker=mean, error_x=error_x, name=name)
     figure.update_traces(hovertemplate="%{x:.0f} minutes<extra></extra>")
     if is_week:
         line = {"dash": "dash", "color": MUTED}
@@ -114,7 +114,7 @@ def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
     figure.update_xaxes(title_text=rows["measure"].iloc[0], rangemode="tozero", showgrid=True, fixedrange=True)
     figure.update_yaxes(tickvals=list(range(len(shown))), ticktext=[escape_text(group) for group in shown["group"]])
     figure.update_yaxes(range=[len(shown) - 0.5, -0.6], showgrid=False, zeroline=False, fixedrange=True)
-    return _with_note(figure, sample_note(rows.iloc[0]), 200 + 70 * len(shown), True)
+    return with_note(figure, sample_note(rows.iloc[0]), 200 + 70 * len(shown), True)
 
 
 def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -> go.Figure:
@@ -128,4 +128,4 @@ def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -
         )
     figure.update_xaxes(title_text=axis, fixedrange=True)
     figure.update_yaxes(title_text="Trips a day", fixedrange=True)
-    return _with_note(figure, note, 380, True, barmode="stack", bargap=0.12)
+    return with_note(figure, note, 380, True, barmode="stack", bargap=0.12)

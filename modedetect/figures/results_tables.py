@@ -7,15 +7,13 @@ import pandas as pd
 from modedetect.analysis.travel.measures import ACTIVE_DAY, ALL, SHARES
 
 
-def format_number(value: float, signed: bool = False) -> str:
-    return "–" if pd.isna(value) else f"{value:{'+' * signed}z,.1f}".replace("-", "−")
+def format_number(value: float, signed: bool = False, decimals: int = 1) -> str:
+    return "–" if pd.isna(value) else f"{value:{'+' * signed}z,.{decimals}f}".replace("-", "−")
 
 
-def with_interval(value: float, low: float, high: float, signed: bool = False) -> str:
-    known = pd.notna(low) and pd.notna(value)
-    return format_number(value, signed) + (
-        f" ({format_number(low, signed)} to {format_number(high, signed)})" if known else ""
-    )
+def with_interval(value: float, low: float, high: float, signed: bool = False, decimals: int = 1) -> str:
+    shown = [format_number(number, signed, decimals) for number in (value, low, high)]
+    return "{} ({} to {})".format(*shown) if pd.notna(low) and pd.notna(value) else shown[0]
 
 
 def _wanted(table: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:

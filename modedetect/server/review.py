@@ -15,6 +15,7 @@ from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import timezone_of
 from modedetect.study.places import plan_merging, plan_parting
 from modedetect.study.reviewing.bulk import preview_action
+from modedetect.study.reviewing.day_series import day_series
 from modedetect.study.reviewing.day_view import day_trace, day_view, local_date
 from modedetect.study.reviewing.leg_predictions import (
     compute_method_disagreements,
@@ -39,6 +40,10 @@ class _ParticipantQuery(BaseModel):
 class _IntervalQuery(_ParticipantQuery):
     start: Time
     end: Time
+
+
+class _SeriesQuery(_IntervalQuery):
+    name: str
 
 
 class _DayQuery(BaseModel):
@@ -111,6 +116,11 @@ def _day(study: Study, request: Request, body: bytes) -> dict[str, Any]:
 def _trace(study: Study, request: Request, body: bytes) -> dict[str, Any]:
     query = _IntervalQuery.model_validate(dict(request.query_params))
     return day_trace(study, query.participant, query.start, query.end)
+
+
+def _series(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    query = _SeriesQuery.model_validate(dict(request.query_params))
+    return day_series(study, query.participant, query.name, query.start, query.end)
 
 
 def _leg(study: Study, request: Request, body: bytes) -> dict[str, Any]:
@@ -192,6 +202,7 @@ ROUTES = [
     endpoint("/api/review/participants", _participants),
     endpoint("/api/review/day", _day),
     endpoint("/api/review/trace", _trace),
+    endpoint("/api/review/series", _series),
     endpoint("/api/review/leg", _leg),
     endpoint("/api/review/days", _days),
     endpoint("/api/review/queue", _queue),

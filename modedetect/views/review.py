@@ -6,6 +6,7 @@ from modedetect.modes import NOT_MODES, Modes
 from modedetect.study.access import Study
 from modedetect.study.edits import outbox_name
 from modedetect.study.participants import participants
+from modedetect.study.sensors import list_series
 from modedetect.study.settings import read_settings
 from modedetect.timeline.blind import UNLABELLED
 from modedetect.timeline.other_marks import PLACE_KINDS, PURPOSES
@@ -32,6 +33,7 @@ def show_editor(study: Study) -> None:
         "unlabelled": UNLABELLED,
         "purposes": PURPOSES,
         "placeKinds": PLACE_KINDS,
+        "series": [{"name": series.name, "unit": series.level_unit} for series in list_series(study)],
         "gapS": limits.gap_s,
         "stayS": limits.stay_s,
     }

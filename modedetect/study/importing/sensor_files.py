@@ -12,6 +12,7 @@ from modedetect.analysis.exposure.held_readings import usual_spacing_s
 from modedetect.errors import Refusal
 from modedetect.formats.reading import read_series
 from modedetect.formats.sensors.series_columns import Heading
+from modedetect.formats.sensors.series_table import SeriesFile
 from modedetect.formats.sources.file_names import is_companion, start_of
 from modedetect.formats.sources.finding import Source
 from modedetect.store.fix_files import split_at_midnight
@@ -69,15 +70,21 @@ def read_sensor_file(source: Source, answering: KnownAnswers, zones: Mapping[str
         found, notes = answering.read(source, reader)
     except Refusal as refusal:
         return SensorFile(outcome_of_refusal(source.name, refusal, "readings"))
-    outcome = Outcome(source.name, "imported", "", "readings", dropped=found.dropped, warnings=found.warnings + notes)
+    found.warnings += notes
+    return split_series(source.name, found)
+
+
+def split_series(name: str, found: SeriesFile) -> SensorFile:
+    """Turn a file's readings into recordings. `found` is emptied, to save memory."""
+    outcome = Outcome(name, "imported", "", "readings", dropped=found.dropped, warnings=list(found.warnings))
     file = SensorFile(outcome, has_fixes=found.has_fixes)
-    while found.parts:  # Each is copied into blocks, and let go.
+    while found.parts:
         heading, participant, device, t, values, zone = found.parts.pop(0)
         days = split_at_midnight(np.stack([t, values]))
         report = {} if file.parts else {"dropped": found.dropped, "warnings": found.warnings}
         digest = digest_of_days(days, zone)
         recording = Recording(
-            source.name, digest, participant, device, found.format, zone, report | {"spacing_s": usual_spacing_s(t)}
+            name, digest, participant, device, found.format, zone, report | {"spacing_s": usual_spacing_s(t)}
         )
         file.parts.append((heading, ParsedRecording(recording, days)))
     return file

@@ -100,9 +100,14 @@ class ReadingImporter:
         read = [part.recording for _, part in file.parts]
         if assigned.doubt == "ask" and not all(r.filed_as or deployments_of(r, self._fleet, person) for r in read):
             return replace(ask_whose(assigned, ParsedFile(outcome)), holds="readings")
+        return self.store_as(person, file, assigned.by)
+
+    def store_as(self, person: str, file: SensorFile, by: str = "user") -> Outcome:
+        """Store a file under a participant, who was found `by` one of the ways of `AssignedFile`."""
+        outcome, read = file.outcome, [part.recording for _, part in file.parts]
         known = list(read_settings(self._study, Sensors).series)
         try:
-            self._settle_owners(assigned, read, outcome)
+            self._settle_owners(person, by, read, outcome)
             for heading, part in file.parts:
                 part.recording.series = _find_or_add_series(known, heading, outcome).id
                 part.recording.digest = f"{part.recording.series}:{part.recording.digest}"
@@ -122,15 +127,14 @@ class ReadingImporter:
         self._write(new, Sensors(series=tuple(known)))
         return outcome
 
-    def _settle_owners(self, assigned: AssignedFile, read: Sequence[Recording], outcome: Outcome) -> None:
-        person = assigned.source.participant
-        written = [person if assigned.by == "user" else recording.filed_as or person for recording in read]
+    def _settle_owners(self, person: str, by: str, read: Sequence[Recording], outcome: Outcome) -> None:
+        written = [person if by == "user" else recording.filed_as or person for recording in read]
         deployed = [one.participant for of_device in self._fleet.values() for one in of_device]
         ids = match_ids(self._study, set(written), [*self._enrolled, *deployed], outcome)
-        if assigned.by == "user" and len(in_column := {recording.filed_as for recording in read}) > 1:
+        if by == "user" and len(in_column := {recording.filed_as for recording in read}) > 1:
             outcome.warn(f"Its participant column names {len(in_column):,} people, but all went to {person}.")
         for recording, text in zip(read, written, strict=True):
-            if recording.filed_as or assigned.by in ("user", "answer"):
+            if recording.filed_as or by in ("user", "answer"):
                 recording.report["named"] = True
             recording.filed_as, recording.report["import"] = ids[text], self._began
 

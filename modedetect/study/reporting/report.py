@@ -21,12 +21,14 @@ from modedetect.study.importing.quality import quality
 from modedetect.study.method_inputs import method_settings, read_network
 from modedetect.study.models import chosen_model, model_history
 from modedetect.study.reporting.error_correction import corrected_results
+from modedetect.study.reporting.exposure import estimate_each
 from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.results import load_travel, masked_travel
 from modedetect.study.reporting.timeline_loader import read_result_settings
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.cross_validation import uses_tuned_thresholds
 from modedetect.study.scoring.tuning import by_thresholds, tuning_split
+from modedetect.study.sensors import list_series
 from modedetect.study.settings import About, read_settings
 from modedetect.timeline.days import Calendar
 
@@ -35,6 +37,7 @@ _MASKED = (
     "Made for sharing. Near each person's frequent places, durations and distances are estimates, so these results "
     "differ a little from the study's own."
 )
+_NO_EXPOSURE = "A report for sharing leaves exposure out, since most of it falls within the hidden circles."
 _NOT_SHARED = "A report for sharing leaves the correction out, since it rests on the true amounts."
 
 
@@ -62,6 +65,10 @@ def _collect_contents(
         if masker
         else _result_or_refusal(lambda: corrected_results(study, progress=progress_part(progress, 0.7, 1)))
     )
+    series = list_series(study)
+    exposure = (
+        _NO_EXPOSURE if masker and series else estimate_each(study, days, series, (), progress_part(progress, 1, 1))
+    )
     return ReportContents(
         name=about.name,
         simulated=about.simulated,
@@ -77,6 +84,7 @@ def _collect_contents(
         comparison=comparison,
         corrections=corrections,
         chosen=days,
+        exposure=exposure,
         estimates=estimate_measures(days) if len(days.days) else None,
         by_wave=estimate_measures(waves) if not isinstance(waves, str) and len(waves.groups) > 1 else None,
     )

@@ -74,13 +74,13 @@ def _travel(study: Study, tables: dict[str, pd.DataFrame]) -> TravelTables:
     return TravelTables(**tables, attributes=read_attributes(study), modes=rules.travel_modes, counting=rules.counting)
 
 
-def _settings(study: Study, rules: ResultSettings) -> str:
+def result_settings_key(study: Study, rules: ResultSettings) -> str:
     return cache_key(rules.counting, rules.travel_modes, waves(study).to_numpy().tolist())
 
 
 def travel_key(study: Study) -> str:
     """Return a cache key for all that the results and the exported tables depend on."""
-    return study_key(study, "timeline", _settings(study, read_result_settings(study)))
+    return study_key(study, "timeline", result_settings_key(study, read_result_settings(study)))
 
 
 def compute_travel(study: Study, progress: Progress = silent) -> None:
@@ -93,7 +93,7 @@ def compute_travel(study: Study, progress: Progress = silent) -> None:
         study,
         "travel of each",
         lambda _, participant, settings: _rows(loader.of(participant)),
-        _settings(study, loader.rules),
+        result_settings_key(study, loader.rules),
         depends="timeline",
         progress=progress,
         text="Adding up the days",

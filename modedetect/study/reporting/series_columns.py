@@ -21,7 +21,7 @@ def series_of_table(study: Study, what: str) -> list[Series]:
 def with_readings(
     study: Study, participant: str | None, rows: pd.DataFrame, series: Sequence[Series], mask: Mask | None
 ) -> pd.DataFrame:
-    """Add the columns of each series. Shared rows get no readings from hidden time: they show when it was spent where."""
+    """Add the columns of each series. Shared rows get no readings from hidden time, which would show its true times."""
 
     def each() -> Iterator[tuple[Series, HeldReadings]]:
         for one in series:

@@ -21,7 +21,7 @@ from modedetect.views.jobs import ensure_detected, show_job
 from modedetect.views.shell import empty_page
 from modedetect.views.text import escape_markdown
 
-_MOST_PEOPLE_WITHOUT_JOB = 30
+MOST_PEOPLE_WITHOUT_JOB = 30
 """More people than this are added up in a job, which shows its progress."""
 
 
@@ -51,7 +51,7 @@ def wait_for_travel(study: Study) -> TravelTables:
     if not ensure_detected(study):
         st.stop()
     travel = results.cached_travel(study)
-    if travel is None and people > _MOST_PEOPLE_WITHOUT_JOB:
+    if travel is None and people > MOST_PEOPLE_WITHOUT_JOB:
         run_once(study, "results", results.travel_key(study), "Adding up the results", results.compute_travel)
         st.stop()
     return travel or results.load_travel(study)

@@ -27,6 +27,7 @@ from modedetect.study.sensors import change_series
 from tests.measured_timelines import at, measured_timeline
 from tests.study import walks
 
+MODES = ["walk", "bus", "stationary", "indoor"]
 LEVEL, COUNT = Series(id=1, name="x", missing=(-999,)), Series(id=2, name="n", kind="count", missing=(-999,))
 
 
@@ -47,9 +48,9 @@ def test_a_worked_case_with_irregular_spacing_a_silence_and_a_missing_value():
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from(["walk", "bus", "stationary", "indoor"]), st.integers(30, 9000)), min_size=1, max_size=8),
+    st.lists(st.tuples(st.sampled_from(MODES), st.integers(30, 9000)), min_size=1, max_size=8),
     st.lists(st.tuples(st.sampled_from([0.5, 7, 60, 60, 61, 170, 900]), st.integers(0, 99)), min_size=2, max_size=150),
-)  # fmt: skip
+)
 def test_the_tables_agree_with_each_other(parts, readings):
     start = "2025-03-30T00:20Z"  # The clocks change, and then the day.
     timeline = measured_timeline(start, [("stationary", 600), *parts], zone="Europe/Amsterdam", hour=4, spacing_s=20)
@@ -84,7 +85,8 @@ def test_the_day_on_which_clocks_go_back_has_25_hours_of_readings(empty_study, t
     assert codebook.loc[["pm25_mean", "pm25_covered_s"], "unit"].tolist() == ["µg/m³", "seconds"]
 
     own = Study(empty_study.folder, Actor("participant", "A", require_participant(empty_study, "A")))
-    download = pd.read_csv(zipfile.ZipFile(io.BytesIO(zip_own_data(own))).open("readings-pm25.csv"))
+    with zipfile.ZipFile(io.BytesIO(zip_own_data(own))) as archive:
+        download = pd.read_csv(archive.open("readings-pm25.csv"))
     assert download["pm25 (µg/m³)"].tolist() == list(range(26))
 
 
