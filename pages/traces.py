@@ -11,7 +11,7 @@ from modedetect.views.traces.deployments import deployments
 from modedetect.views.traces.files import files
 from modedetect.views.traces.labels import labels, unknown_names
 from modedetect.views.traces.sensors import sensors
-from modedetect.views.traces.stops import stops
+from modedetect.views.traces.stops import show_area_warning, stops
 from modedetect.views.traces.upload_questions import questions, remembered_answers
 from modedetect.views.traces.uploading import drop_traces, show_last_import, show_running_upload
 
@@ -29,7 +29,8 @@ with st.container():
         show_running_upload(study)
     else:
         drop_traces(study)
-        ensure_detected(study)
+        if ensure_detected(study):
+            show_area_warning(study)
     show_last_import(job)
     unknown_names(study)
 

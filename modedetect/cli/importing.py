@@ -1,6 +1,7 @@
 """`modedetect import`, `stops`, `labels` and `deployments`."""
 
 import dataclasses
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -96,6 +97,7 @@ def import_(
     from modedetect.study.importing.imports import import_traces
     from modedetect.study.importing.local_time import parse_trace_zone
     from modedetect.study.importing.stops import far_off_sources, stop_sources
+    from modedetect.study.streets.area import area_warning
 
     answers = answers_from(None, date_order, column, speed_unit, start_time, rollover, encoding)
     answers = dataclasses.replace(answers, timezone=timezone and parse_trace_zone(timezone))
@@ -107,6 +109,8 @@ def import_(
     if any(outcome.fixes for outcome in outcomes):
         for key, warning in far_off_sources(target).items():
             warn(f"{stop_sources(target).set_index('key')['name'][key]}: {warning}")
+        if outside := area_warning(target):
+            warn(outside)
     report_outcomes(target, outcomes)
 
 
@@ -116,18 +120,47 @@ def stops(
     column: Column = None,
     encoding: Encoding = None,
     remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the source of this number.")] = None,
+    download: Annotated[
+        bool, typer.Option("--download", help="Get them from OpenStreetMap, around the traces.")
+    ] = False,
+    overpass: Annotated[
+        str | None, typer.Option(metavar="URL", help="The server to download from. It is kept.")
+    ] = None,
 ) -> None:
-    """Store stops, and lines where the file has them. Sources add up."""
+    """Store stops, and lines and streets where the file has them. Sources add up."""
     from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
+    from modedetect.study.streets.download import set_overpass_address
 
+    if paths and download:
+        raise Refusal("Give files or --download, not both.")
     target, answers = load_study(study, create=bool(paths)), answers_from(column=column, encoding=encoding)
+    if overpass is not None:
+        set_overpass_address(target, overpass)
     for key in remove or ():
         remove_stops(target, key)
-    if paths:
-        report_outcomes(target, import_stops(target, paths, answers))
+    if download:
+        _download(target)
+    elif paths:
+        with progress_bar() as progress:
+            outcomes = import_stops(target, paths, answers, progress)
+        report_outcomes(target, outcomes)
     else:
         sources = stop_sources(target).rename(columns={"key": "number"}).drop(columns="at")
         typer.echo(sources.to_string(index=False) if len(sources) else "This study has no stops.")
+
+
+def _download(study: "Study") -> None:
+    """Say who will learn what, and in a terminal ask whether to go on."""
+    from modedetect.study.streets.download import download_map, plan_download
+
+    plan = plan_download(study)
+    if plan.squares:
+        warn(plan.disclosure)
+        if sys.stdin.isatty() and not typer.confirm("Download?", err=True):
+            raise Refusal("Nothing was downloaded.")
+    with progress_bar() as progress:
+        outcomes = download_map(study, plan, progress)
+    report_outcomes(study, outcomes)
 
 
 def labels(

@@ -3,15 +3,17 @@
 The town is laid out in metres east and north of its centre, and given in degrees at the edges.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from modedetect.arrays import Bools, Floats, Ints
-from modedetect.demo.streets import COLUMNS, Streets, lake_shore, lay_streets, river_row, warp
+from modedetect.demo.street_map import town_features
+from modedetect.demo.streets import COLUMNS, Streets, lay_streets, warp
 from modedetect.formats.contents import StopFile
+from modedetect.formats.transit.streets import street_table
 from modedetect.traces.geometry import METRES_PER_DEGREE
 
 ZONE = "Asia/Ho_Chi_Minh"
@@ -67,8 +69,6 @@ class Line:
 @dataclass(frozen=True)
 class Town:
     stops: StopFile
-    streets: dict[str, Any]
-    """A GeoJSON FeatureCollection. `kind` is water (polygons), or street, main or rail (lines)."""
     graph: Streets
     lines: tuple[Line, ...]
 
@@ -77,7 +77,7 @@ def build_town(seed: int = 0) -> Town:
     """The same town for the same seed."""
     graph = lay_streets(np.random.default_rng(seed))
     lines = (*(_bus_line(graph, number) for number in range(len(_BUS_ROUTES))), _railway(graph))
-    return Town(_stop_file(lines), _drawing(graph, lines[-1]), graph, lines)
+    return Town(replace(_stop_file(lines), streets=_street_map(graph, lines[-1])), graph, lines)
 
 
 def to_degrees(points: Floats) -> tuple[Floats, Floats]:
@@ -124,27 +124,9 @@ def _stop_file(lines: tuple[Line, ...]) -> StopFile:
     )
 
 
-def _drawing(graph: Streets, railway: Line) -> dict[str, Any]:
-    columns = np.arange(-8, 4 * COLUMNS + 5) / 4
-    banks = [warp(columns, river_row(columns) + side) for side in (-0.3, 0.3)]
-    river = np.vstack([banks[0], banks[1][::-1], banks[0][:1]])
-    shapes: list[tuple[str, str, Any]] = [
-        ("water", "Polygon", [river]),
-        ("water", "Polygon", [lake_shore()]),
-        ("street", "MultiLineString", graph.points[graph.blocks[~graph.is_main[graph.blocks[:, 1]]]]),
-        ("main", "MultiLineString", graph.points[graph.blocks[graph.is_main[graph.blocks[:, 1]]]]),
-        ("rail", "MultiLineString", [railway.points]),
-    ]
-    features = [
-        {
-            "type": "Feature",
-            "properties": {"kind": kind},
-            "geometry": {"type": geometry, "coordinates": [_coordinates(part) for part in parts]},
-        }
-        for kind, geometry, parts in shapes
-    ]
-    return {"type": "FeatureCollection", "features": features}
-
-
-def _coordinates(points: Floats) -> Any:
-    return np.column_stack(to_degrees(points)[::-1]).round(5).tolist()
+def _street_map(graph: Streets, railway: Line) -> pd.DataFrame:
+    kinds, names, points = zip(*town_features(graph, railway.points), strict=True)
+    makers = {"water": shapely.Polygon, "village": shapely.Point}
+    shapes = [makers.get(kind, shapely.LineString)(metres) for kind, metres in zip(kinds, points, strict=True)]
+    in_degrees = shapely.transform(shapes, lambda metres: np.column_stack(to_degrees(metres)[::-1]))
+    return street_table(np.arange(len(kinds)), kinds, names, in_degrees)

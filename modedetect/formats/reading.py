@@ -36,6 +36,7 @@ from modedetect.formats.tables.table_times import find_time_columns
 from modedetect.formats.tables.time_parts import with_whole_time
 from modedetect.formats.tracks.fixes import Records, build_trace
 from modedetect.formats.tracks.trace_table import read_trace_table
+from modedetect.formats.transit.map_grid import Selection
 from modedetect.formats.transit.stop_table import read_stop_layer
 
 Result = TypeVar("Result")
@@ -72,7 +73,8 @@ _READERS = {
     "OpenStreetMap XML": "transit.osm.read_osm_xml",
     "Overpass JSON": "transit.osm.read_overpass",
 }
-_STOPS_ONLY = ("GTFS", "OpenStreetMap PBF", "OpenStreetMap XML", "Overpass JSON")
+_OPENSTREETMAP = ("OpenStreetMap PBF", "OpenStreetMap XML", "Overpass JSON")
+_STOPS_ONLY = ("GTFS", *_OPENSTREETMAP)
 
 
 @dataclass
@@ -86,10 +88,11 @@ class _File:
     """The names of its columns, if it is a table."""
     layout: str = ""
 
-    def parsed(self) -> Records | Table | Layer | StopFile:
+    def parsed(self, select: Callable[[], Selection] = Selection) -> Records | Table | Layer | StopFile:
         module, _, reader = _READERS[self.format].rpartition(".")
         read = getattr(import_module(f"modedetect.formats.{module}"), reader)
-        parsed: Records | Table | Layer | StopFile = read(self.source, self.report)
+        selection = [select()] if self.format in _OPENSTREETMAP else []
+        parsed: Records | Table | Layer | StopFile = read(self.source, self.report, *selection)
         self.names, self.layout = (parsed.names, parsed.layout) if isinstance(parsed, Table) else ([], self.format)
         return with_whole_time(parsed) if isinstance(parsed, Table) else parsed
 
@@ -220,11 +223,14 @@ def may_hold_fixes(source: Source) -> bool:
         return isinstance(refusal, Question)
 
 
-def read_stops(source: Source, answers: Answers) -> StopFile:
-    """Return the stops and lines of a file in any format. A trace is refused: each fix would become a stop."""
+def read_stops(source: Source, answers: Answers, select: Callable[[], Selection] = Selection) -> StopFile:
+    """Return the stops and lines of a file in any format. A trace is refused: each fix would become a stop.
+
+    If it is OpenStreetMap's, `select` is called, and says which part to read.
+    """
 
     def read(file: _File) -> StopFile:
-        parsed = file.parsed()
+        parsed = file.parsed(select)
         if (table := _table_in(parsed)) and not answers.columns:
             if is_diary(table):
                 raise file.other_kind("labels", "labels")

@@ -1,4 +1,4 @@
-"""The routes for the imagery under the maps."""
+"""The routes for the streets and the imagery under the maps."""
 
 from typing import Any
 
@@ -24,8 +24,15 @@ def _tile(study: Study, request: Request, body: bytes) -> Response:
     return Response(found[0], media_type=found[1]) if found else Response(status_code=204)
 
 
+def _streets(study: Study, request: Request, body: bytes) -> dict[str, Any]:
+    from modedetect.study.streets.tiles import read_street_tile
+
+    return read_street_tile(study, **request.path_params)
+
+
 ROUTES = [
     endpoint("/api/imagery", _backdrop, participants=True),
     endpoint("/api/imagery/on", _turn_on, "POST"),
     endpoint("/api/tiles/{z:int}/{x:int}/{y:int}", _tile, participants=True),
+    endpoint("/api/streets/{z:int}/{x:int}/{y:int}", _streets, participants=True),
 ]

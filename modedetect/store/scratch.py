@@ -44,11 +44,15 @@ def temporary_file(folder: Folder, name: str, data: bytes) -> Iterator[Path]:
         yield path
 
 
+def folders_holding(folder: Folder, name: str) -> Iterator[Path]:
+    """Yield the temporary folders that hold a folder of this name, which says what they are for."""
+    return (path for path in _own_folders(folder) if (path / name).is_dir())
+
+
 def replace_download_folder(folder: Folder) -> Path:
     """Delete the files that were last prepared for a browser, and return an empty folder for the next."""
-    for old in _own_folders(folder):
-        if (old / _DOWNLOAD).is_dir():
-            shutil.rmtree(old, ignore_errors=True)
+    for old in folders_holding(folder, _DOWNLOAD):
+        shutil.rmtree(old, ignore_errors=True)
     path = make_folder(folder) / _DOWNLOAD
     path.mkdir()
     return path

@@ -27,17 +27,20 @@ def pack(file: StopFile) -> tuple[str, int, int, bytes, bytes, bytes]:
     return digest, len(file.stops) - file.repeats, int(file.lines["line"].nunique()), stops, lines, calls
 
 
+def map_digest(cell_digests: list[str], kept_squares: Collection[int]) -> str:
+    return hashlib.sha256(repr((cell_digests, sorted(kept_squares))).encode()).hexdigest()
+
+
 def add(folder: Folder, name: str, file: StopFile, kept_for: KeptFor | None = None) -> bool:
     """Store a file that was kept whole, or only in some squares. Return False if the study has the same already."""
     packed = pack(file)
     cells = [] if file.streets is None else streets.pack_cells(file.streets, kept_for)
     has_map = bool(cells or kept_for)
-    contents = [cell.digest for cell in cells], sorted(kept_for or ())
-    map_digest = hashlib.sha256(repr(contents).encode()).hexdigest() if has_map else None
+    digest = map_digest([cell.digest for cell in cells], kept_for or ()) if has_map else None
     with folder.writing() as db:
         same = db.execute(
             f"SELECT key FROM {_SOURCES} WHERE stops_digest = ? AND digest IS ? AND removed_at IS NULL",
-            (packed[0], map_digest),
+            (packed[0], digest),
         ).fetchone()
         [key] = (
             same
@@ -52,7 +55,7 @@ def add(folder: Folder, name: str, file: StopFile, kept_for: KeptFor | None = No
             [(key, square, participant) for square, people in (kept_for or {}).items() for participant in people],
         )
         if has_map and not same:
-            db.execute("INSERT INTO street_sources VALUES (?, ?, ?)", (key, map_digest, kept_for is not None))
+            db.execute("INSERT INTO street_sources VALUES (?, ?, ?)", (key, digest, kept_for is not None))
             streets.add_cells(db, key, cells)
             _remove_superseded(db, key)
     return not same

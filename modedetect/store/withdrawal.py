@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.store import hidden_places, scratch
+from modedetect.store import hidden_places, kept_squares, scratch
 from modedetect.store.cached_tables import WHOLE_STUDY
 from modedetect.store.database import DERIVED_DB, STUDY_DB, connect
 from modedetect.store.edit_copies import erase_originals
@@ -128,5 +128,6 @@ def _erase_rows(db: sqlite3.Connection, key: int, participant: str) -> None:
     erase_mentions(db, key, participant)
     db.execute("DELETE FROM recordings WHERE key NOT IN (SELECT recording FROM blocks)")
     erase_originals(db, key)
+    kept_squares.erase(db, key)
     db.execute("DELETE FROM participants WHERE key = ?", (key,))
     db.execute("UPDATE withdrawals SET pending = NULL WHERE pending = ?", (key,))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from modedetect.demo.phones import PHONES
-from modedetect.demo.town import ZONE, build_town
+from modedetect.demo.town import ZONE, Town, build_town
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.intervals import DAY_S, clip_to_windows
@@ -16,13 +16,16 @@ from modedetect.study.access import Study, open_study, visible_participants
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import save_edits
+from modedetect.study.imagery import Imagery
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import imported_edits
-from modedetect.study.importing.stops import store_stops
+from modedetect.study.importing.stops import stop_sources, store_stops
 from modedetect.study.locking import data_lock
-from modedetect.study.settings import About, Streets, change_settings, read_settings
+from modedetect.study.settings import About, change_settings, read_settings
+from modedetect.study.streets.area import visible_sources
 from modedetect.timeline.days import date_at, day_start
 
+_TOWN = "Simulated bus lines and railway"
 _PHONES = {9: PHONES["masts"], 10: PHONES["on the move"], 11: PHONES["strays"], 12: PHONES["duty-cycled"]}
 """The travellers whose phones have faults, unless one spacing is asked for."""
 
@@ -46,12 +49,13 @@ def build_demo(
         if not about.simulated and (about.set_up or visible_participants(study)):
             raise Refusal(f"{path} is a real study, and simulated people must not enter it. Name a new folder.")
         if about.set_up:
+            if stop_sources(study)["name"].eq(_TOWN).any() and not visible_sources(study):
+                _add_town(study, build_town())  # An earlier version's demo has only its stops.
             return study
         town = build_town()
         change_settings(study, About, name="Demo town", simulated=True)
         change_settings(study, Modes, common_motor="motorcycle")
-        change_settings(study, Streets, geojson=town.streets)
-        store_stops(study, "Simulated bus lines and railway", town.stops)
+        _add_town(study, town)
         if audit_share:
             change_settings(study, Audit, share=audit_share)
         unlabelled = {}
@@ -71,6 +75,12 @@ def build_demo(
             _label_audit_sample(study, unlabelled)
         change_settings(study, About, set_up=True)
     return study
+
+
+def _add_town(study: Study, town: Town) -> None:
+    store_stops(study, _TOWN, town.stops)
+    if read_settings(study, Imagery).provider == "none":
+        change_settings(study, Imagery, provider="simulated")
 
 
 def _label_audit_sample(study: Study, unlabelled: Mapping[str, pd.DataFrame]) -> None:

@@ -62,7 +62,9 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
         ),
         Step(
             "Add stops",
-            f"{stops:,} stops are in." if stops else "Optional. They help to tell a bus from a car.",
+            f"{stops:,} stops are in."
+            if stops
+            else "OpenStreetMap tells buses from cars, names their lines, and puts streets on the map.",
             "traces",
             stops > 0 or checked > 0,
             {"tab": "Stops"},

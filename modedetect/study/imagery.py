@@ -11,16 +11,17 @@ from pydantic import Field, model_validator
 from modedetect.settings import Section
 from modedetect.store import imagery_files, tiles
 from modedetect.study.access import Study, require_owner
-from modedetect.study.settings import Streets, change_settings, read_settings
+from modedetect.study.settings import About, change_settings, read_settings
+from modedetect.study.streets.area import visible_sources
 
-Provider = Literal["none", "esri", "pdok", "osm", "xyz", "wms", "file"]
+Provider = Literal["none", "esri", "pdok", "osm", "xyz", "wms", "file", "simulated"]
 # Leaflet sets these itself, and an address copied from a GIS often holds them.
 _WMS_OWN = {"service", "request", "layers", "styles", "format", "bbox", "width", "height", "srs", "crs", "version"}
 
 
 @dataclass(frozen=True)
 class TileLayer:
-    """A tile layer, as assets/backdrop.js draws it."""
+    """A tile layer, as assets/imagery.js draws it."""
 
     address: str
     credit: str
@@ -51,6 +52,8 @@ PROVIDERS = {
         "https://www.openstreetmap.org/copyright",
     ),
 }
+_OWN_TILES = "/api/tiles/{z}/{x}/{y}"
+_SIMULATED = TileLayer(_OWN_TILES, "Simulated aerial picture", None, 11, 19, [[10.97, 106.27], [11.13, 106.43]])
 
 
 class Imagery(Section):
@@ -79,9 +82,13 @@ class Imagery(Section):
 
 
 def map_backdrop(study: Study) -> dict[str, Any]:
-    """Return what the maps draw under the traces: `tiles`, or the simulated `streets`."""
-    layer = _tile_layer(read_settings(study, Imagery))
-    streets = None if layer else read_settings(study, Streets).geojson
+    """Return what the maps can draw under the traces: the imagery's `tiles`, and the credit for the `streets`."""
+    layer, osm = _tile_layer(read_settings(study, Imagery)), PROVIDERS["osm"]
+    if layer is _SIMULATED and study.actor.role == "participant":
+        layer = None  # My trips cannot switch, and looks as it would in a real study.
+    is_simulated = read_settings(study, About).simulated
+    credit = {"credit": "Simulated town"} if is_simulated else {"credit": osm.credit, "credit_link": osm.credit_link}
+    streets = credit if visible_sources(study) else None
     return {"tiles": layer, "streets": streets, "may_turn_on": study.actor.role == "owner"}
 
 
@@ -94,9 +101,9 @@ def _tile_layer(imagery: Imagery) -> TileLayer | None:
             query = urlencode([pair for pair in parse_qsl(parts.query) if pair[0].lower() not in _WMS_OWN])
             return TileLayer(parts._replace(query=query).geturl(), imagery.credit, max_zoom=21, layers=imagery.layers)
         case "file":
-            return TileLayer(
-                "/api/tiles/{z}/{x}/{y}", imagery.credit, None, imagery.min_zoom, imagery.max_zoom, imagery.bounds
-            )
+            return TileLayer(_OWN_TILES, imagery.credit, None, imagery.min_zoom, imagery.max_zoom, imagery.bounds)
+        case "simulated":
+            return _SIMULATED
     return PROVIDERS.get(imagery.provider)
 
 
@@ -125,10 +132,17 @@ def upload_imagery(study: Study, name: str, content: BinaryIO, credit: str = "")
 
 
 def read_tile(study: Study, z: int, x: int, y: int) -> tuple[bytes, str] | None:
-    """Return a tile of the study's imagery file with its media type, or None where there is none."""
+    """Return a tile of the study's own imagery with its media type, or None where there is none."""
     imagery = read_settings(study, Imagery)
-    if imagery.provider != "file" or not imagery.min_zoom <= z <= imagery.max_zoom or max(x, y) >= 2**z:
+    layer = _tile_layer(imagery)
+    if not layer or imagery.provider not in ("file", "simulated"):
         return None
+    if not layer.min_zoom <= z <= layer.max_zoom or max(x, y) >= 2**z:
+        return None
+    if layer is _SIMULATED:
+        from modedetect.demo.aerial import draw_tile
+
+        return draw_tile(z, x, y), "image/jpeg"
     tile = tiles.read_tile(imagery_files.locate(study.folder, imagery.file), z, x, y)
     kind = tile and tiles.media_type(tile)
     return (tile, kind) if tile and kind else None

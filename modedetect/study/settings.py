@@ -29,14 +29,6 @@ class About(Section):
     simulated: bool = False
 
 
-class Streets(Section):
-    """GeoJSON that the maps draw under the traces. The simulated town has it, so that it works offline."""
-
-    key: ClassVar[str] = "streets"
-
-    geojson: dict[str, Any] | None = None
-
-
 def read_settings(study: Study, section: type[S], participant: str | None = None) -> S:
     """Return a section of the study's settings, or of one participant's."""
     require_valid_link(study)

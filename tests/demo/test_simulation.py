@@ -30,8 +30,8 @@ def legs(travellers, mode):
 
 
 def drawn(town, *kinds):
-    features = [each for each in town.streets["features"] if each["properties"]["kind"] in kinds]
-    return shapely.GeometryCollection([shapely.geometry.shape(each["geometry"]) for each in features])
+    streets = town.stops.streets
+    return shapely.GeometryCollection(list(shapely.from_wkb(streets["shape"][streets["kind"].isin(kinds)])))
 
 
 def test_the_town_lies_in_its_time_zone(town):

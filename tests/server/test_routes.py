@@ -24,7 +24,7 @@ CALLS = [
     for method in route.methods - {"HEAD"}
 ]
 # A route that joins these lists must hold nothing of other people's.
-FOR_ANYONE = {"/api/imagery", "/api/tiles/1/1/1", "/api/session", "/api/sign-out"}
+FOR_ANYONE = {"/api/imagery", "/api/tiles/1/1/1", "/api/streets/1/1/1", "/api/session", "/api/sign-out"}
 FOR_PARTICIPANTS = {f"/api/my-trips{end}" for end in ("", "/day", "/data", "/leaving", "/upload")}
 FOR_REVIEWERS = {"/api/review/map", "/api/review/queue", "/api/review/participants"}
 

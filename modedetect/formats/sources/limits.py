@@ -17,6 +17,8 @@ SMALL_BYTES = 20_000_000
 """Files up to this size are exempt from `PACKING_RATIO`."""
 RECORDS = 50_000_000
 """Rows or points in one file."""
+MAP_POINTS = 18_000_000
+"""Points of streets that are kept of one OpenStreetMap file, which then needs under 2 GB of memory."""
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000
 JSON_DEPTH = 100
@@ -44,6 +46,14 @@ def check_unpacked(size: int, packed: int) -> None:
 def check_records(count: int) -> None:
     if count > RECORDS:
         raise PastLimit(f"It holds more than the limit of {RECORDS:,} records for one file. Split it.")
+
+
+def check_map_points(count: int) -> None:
+    if count > MAP_POINTS:
+        raise PastLimit(
+            f"Its map is past the limit of {MAP_POINTS:,} points. Of a PBF file only what lies near the traces counts, "
+            "so add the traces first and take the PBF. If they cover the whole country, add its regions one by one."
+        )
 
 
 def check_record_size(size: int) -> None:

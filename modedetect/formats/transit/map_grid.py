@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from modedetect.arrays import Ints
+from modedetect.arrays import Bools, Ints
+from modedetect.errors import Refusal
+from modedetect.progress import Progress, silent
 
 Box = tuple[float, float, float, float]
 """West, south, east and north, as shapely orders them."""
@@ -57,3 +59,22 @@ CELLS = MapGrid(20)
 def square_of(cell: int) -> int:
     west, south, east, north = CELLS.box(cell)
     return int(SQUARES.at((south + north) / 2, (west + east) / 2))
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The part of an OpenStreetMap file that is to be read, and where its reader reports progress."""
+
+    squares: frozenset[int] | None = None
+    """None selects the whole file."""
+    progress: Progress = silent
+
+    def holds(self, lat: ArrayLike, lon: ArrayLike) -> Bools:
+        if self.squares is None:
+            return np.ones(np.shape(lat), bool)
+        lat, lon = (np.nan_to_num(np.asarray(degrees, float)).clip(-180, 180) for degrees in (lat, lon))
+        return np.isin(SQUARES.at(lat, lon), list(self.squares), kind="table" if self.squares else None)
+
+
+class NothingSelected(Refusal):
+    """A file holds nothing in the selected squares."""

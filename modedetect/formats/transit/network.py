@@ -58,7 +58,14 @@ def kinds_mask(kinds: Sequence[Collection[str]]) -> Bools:
     return np.array(rows, dtype=bool).reshape(-1, len(KINDS))
 
 
-def build_network(format: str, stops: pd.DataFrame, served: Bools, lines: list[Line], report: ReadReport) -> StopFile:
+def build_network(
+    format: str,
+    stops: pd.DataFrame,
+    served: Bools,
+    lines: list[Line],
+    report: ReadReport,
+    streets: pd.DataFrame | None = None,
+) -> StopFile:
     """Return the stops and lines as tables, without those that have no valid position.
 
     `served` is a mask of the stops by KINDS. A stop gets a row for each kind that serves it.
@@ -68,7 +75,7 @@ def build_network(format: str, stops: pd.DataFrame, served: Bools, lines: list[L
     served = served & placed[:, None]
     row_of = np.where(served, np.cumsum(served).reshape(served.shape) - 1, -1)
     drawn = [(line, known) for line in lines if (known := is_valid_position(line.lat, line.lon)).sum() > 1]
-    if not served.any() and not drawn:
+    if not served.any() and not drawn and streets is None:
         raise report.nothing_usable("stop", "it has no stops and no lines")
 
     def stacked(parts: list[Any], dtype: type) -> tuple[Any, Any]:
@@ -90,4 +97,4 @@ def build_network(format: str, stops: pd.DataFrame, served: Bools, lines: list[L
     kept = stops[["name", "lat", "lon"]].iloc[row].assign(kind=np.array(KINDS)[kind]).reset_index(drop=True)
     kept = kept.astype({"name": "str", "lat": float, "lon": float, "kind": "str"})
     repeats = len(row) - int(served.any(axis=1).sum())
-    return StopFile(format, kept, pd.DataFrame(points), calls, report.dropped, report.warnings, repeats)
+    return StopFile(format, kept, pd.DataFrame(points), calls, report.dropped, report.warnings, repeats, streets)

@@ -1,4 +1,4 @@
-"""Interpret OpenStreetMap's public transport tags."""
+"""Interpret OpenStreetMap's tags of public transport, streets and water."""
 
 from collections.abc import Mapping
 
@@ -11,6 +11,36 @@ _RAILS = {
     "rail": "train", "narrow_gauge": "train", "subway": "subway", "monorail": "subway",
     "tram": "tram", "light_rail": "tram", "funicular": "tram",
 }  # fmt: skip
+_ROUTES = (*_VEHICLES, "coach", "funicular")
+_HIGHWAYS = {
+    "motorway": "motorway motorway_link trunk trunk_link",
+    "main": "primary primary_link secondary secondary_link tertiary tertiary_link",
+    "street": "residential unclassified living_street road busway bus_guideway",
+    "service": "service track",
+    "cycleway": "cycleway",
+    "footway": "footway pedestrian path steps bridleway",
+}
+_HIGHWAY_KINDS = {value: kind for kind, values in _HIGHWAYS.items() for value in values.split()}
+_PLACE_KINDS = dict.fromkeys(("city", "town"), "town") | dict.fromkeys(("village", "suburb", "quarter"), "village")
+_WATERWAYS = {"river": "river", "canal": "river", "riverbank": "water"}
+_NATURAL = {"water": "water", "coastline": "shore"}
+
+# What is worth reading or downloading: the functions below find nothing in any other element.
+NODE_TAGS = {
+    "highway": ("bus_stop",),
+    "public_transport": ("platform", "station", "stop_position"),
+    "railway": ("station", "halt", "tram_stop", "stop"),
+    "amenity": tuple(_AMENITIES),
+    "place": tuple(_PLACE_KINDS),
+}
+WAY_KEYS = ("highway", "railway", "public_transport")
+WAY_TAGS = {
+    "route": ("ferry",),
+    "amenity": tuple(_AMENITIES),
+    "waterway": tuple(_WATERWAYS),
+    "natural": tuple(_NATURAL),
+}
+RELATION_TAGS = {"route": _ROUTES, "natural": ("water",)}
 
 
 def is_station(tags: Mapping[str, str]) -> bool:
@@ -56,4 +86,14 @@ def way_kind(tags: Mapping[str, str]) -> str | None:
 def route_kind(tags: Mapping[str, str]) -> str | None:
     """Return the kind of a public transport route, or None for any other relation."""
     route = tags.get("route", "")
-    return kind_named(route) if route in (*_VEHICLES, "coach", "funicular") else None
+    return kind_named(route) if route in _ROUTES else None
+
+
+def street_kind(tags: Mapping[str, str]) -> str | None:
+    """Return what the street map shows an element as (see `streets.STREET_KINDS`), or None."""
+    if kind := _HIGHWAY_KINDS.get(tags.get("highway", "")):
+        return "cycleway" if kind == "footway" and tags.get("bicycle") == "designated" else kind
+    if kind := _RAILS.get(tags.get("railway", "")):
+        return "rail" if kind == "train" else kind
+    water = _NATURAL.get(tags.get("natural", "")) or _WATERWAYS.get(tags.get("waterway", ""))
+    return water or _PLACE_KINDS.get(tags.get("place", ""))

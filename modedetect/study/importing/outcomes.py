@@ -53,6 +53,7 @@ class Outcome:
     labels: int = 0
     stops: int = 0
     lines: int = 0
+    streets: int = 0
     deployments: int = 0
     readings: int = 0
     series: list[str] = field(default_factory=list)
@@ -131,8 +132,15 @@ def join_names(names: Sequence[object], most: int = 5) -> str:
 
 def describe_contents(outcomes: Sequence[Outcome]) -> str:
     """Describe what was imported, as in "1,200 fixes and 4 labels"."""
-    kinds = {"fixes": "fix", "labels": "label", "stops": "stop", "lines": "line", "deployments": "deployment"}
-    kinds["readings"] = "reading"
+    kinds = {
+        "fixes": "fix",
+        "labels": "label",
+        "stops": "stop",
+        "lines": "line",
+        "streets": "street",
+        "deployments": "deployment",
+        "readings": "reading",
+    }
     totals = {many: sum(getattr(outcome, many) for outcome in outcomes) for many in kinds}
     return join_names([counted(total, kinds[many], many) for many, total in totals.items() if total]) or "nothing new"
 

@@ -207,7 +207,7 @@ def _import(
         return DiaryOptions(whose, replaces=None if replaces == KEEP_BOTH else replaces, ask=replaces is None)
 
     store: dict[str, Callable[[Source], Outcome]] = {
-        "stops": lambda source: store_stop_file(study, source, answering),
+        "stops": lambda source: store_stop_file(study, source, answering, progress),
         "labels": lambda source: store_diary(study, source, answering, options(source), progress),
         "deployments": lambda source: store_deployments(study, source, answering),
     }

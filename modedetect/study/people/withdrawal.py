@@ -1,10 +1,14 @@
 """A participant's withdrawal."""
 
+from contextlib import suppress
+
+from modedetect.errors import Refusal
 from modedetect.progress import Progress, silent
 from modedetect.store import backups, participants, withdrawal
 from modedetect.store.mentions import redact_file_name
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.locking import data_lock
+from modedetect.study.streets.area import keep_common_squares
 
 
 def backups_holding(study: Study, participant: str) -> list[tuple[str, float]]:
@@ -25,6 +29,8 @@ def withdraw(study: Study, participant: str, progress: Progress = silent) -> lis
             earlier = []  # A rerun, which only has to finish.
         else:
             earlier = backups_holding(study, participant)
+            with suppress(Refusal):  # Somebody's damaged file must not stand in the way.
+                keep_common_squares(study)
             withdrawal.begin(study.folder, require_participant(study, participant), participant)
         withdrawal.finish(study.folder)
     return earlier

@@ -7,13 +7,14 @@ from modedetect.errors import Refusal
 from modedetect.figures.maps import base_map
 from modedetect.study.access import Study
 from modedetect.study.imagery import Imagery, Provider, upload_imagery, use_imagery_file
-from modedetect.study.settings import change_settings, read_settings
+from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown
 
 _UPLOAD_BOX, _PATH = "imagery upload", "imagery path"
 _CHOICES: dict[Provider, tuple[str, str]] = {
-    "none": ("None", "Nothing leaves this machine."),
+    "none": ("None", "The maps show the study's own streets. Nothing leaves this machine."),
+    "simulated": ("The simulated town", "An aerial picture that the simulator draws."),
     "file": ("My own GeoTIFF or MBTiles file", "Served by this app. Nothing leaves this machine."),
     "esri": ("Esri World Imagery", "Aerial and satellite photographs of the world, under Esri's terms."),
     "pdok": ("PDOK aerial photographs", "The Netherlands, at 8 cm."),
@@ -25,18 +26,19 @@ _CHOICES: dict[Provider, tuple[str, str]] = {
 
 def imagery_form(study: Study) -> None:
     imagery = read_settings(study, Imagery)
+    choices = [choice for choice in _CHOICES if choice != "simulated" or read_settings(study, About).simulated]
     left, right = st.columns([2, 3])
     with left.container(border=True):
         st.subheader("Imagery")
         provider = st.radio(
             "Under every map of this study",
-            list(_CHOICES),
-            list(_CHOICES).index(imagery.provider),
+            choices,
+            choices.index(imagery.provider),
             format_func=lambda choice: _CHOICES[choice][0],
-            captions=[caption for _, caption in _CHOICES.values()],
+            captions=[_CHOICES[choice][1] for choice in choices],
         )
     with right:
-        if provider not in ("none", "file"):
+        if provider not in ("none", "file", "simulated"):
             st.warning(
                 "Each browser that shows a map, a participant's too, asks this provider for the places on it. "
                 "The provider can so learn where participants live and go.",
@@ -49,7 +51,7 @@ def imagery_form(study: Study) -> None:
             if st.button("Save imagery", type="primary"):
                 with saving():
                     change_settings(study, Imagery, provider=provider, **fields)
-        if provider == imagery.provider != "none":
+        if provider == imagery.provider not in ("none", "simulated"):
             # The whole world, or the own file: a preview must not tell a provider where the study is.
             bounds = (
                 imagery.bounds if provider == "file" else [[50.7, 3.3], [53.6, 7.3]] if provider == "pdok" else None

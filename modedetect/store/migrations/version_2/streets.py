@@ -1,6 +1,6 @@
 """A source of stops may bring a street map, and may have been kept only near the traces."""
 
-# `kept_squares` says for whose trace each square was kept.
+# `kept_squares` says for whose trace each square was kept. The demo's streets were a setting.
 CHANGES = [
     """
 CREATE TABLE street_sources (
@@ -15,5 +15,6 @@ CREATE TABLE kept_squares (
     source INTEGER NOT NULL REFERENCES stop_sources, square INTEGER NOT NULL,
     participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE, PRIMARY KEY (source, square, participant)
 );
+DELETE FROM settings WHERE key = 'streets';
 """
 ]
