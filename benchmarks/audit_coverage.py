@@ -28,7 +28,7 @@ from modedetect.study.access import open_study, visible_participants
 from modedetect.study.detection import detect
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring import cross_validation
-from modedetect.study.timelines import read_detections, read_path, read_true_labels
+from modedetect.study.timelines import read_model_detections, read_path, read_true_labels
 from modedetect.timeline.overlay import NO_DETECTIONS
 
 
@@ -59,7 +59,7 @@ class Trial:
 
     def untrained(self):
         return self.measures.by_day(
-            self.days, self.amounts({id: read_detections(self.study, id) for id in self.people})
+            self.days, self.amounts({id: read_model_detections(self.study, id) for id in self.people})
         )
 
     def trained_on(self, audited):

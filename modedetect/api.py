@@ -24,6 +24,7 @@ from modedetect.study.importing.recordings import (
     shift_recordings,
 )
 from modedetect.study.importing.stops import import_stops
+from modedetect.study.importing.zones import import_zones
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants
 from modedetect.study.people.links import assign, make_link, site_address
@@ -33,6 +34,7 @@ from modedetect.study.reporting.attributes import import_attributes
 from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results
+from modedetect.study.reporting.zone_results import zone_results
 from modedetect.study.reviewing.disagreements import disagreements
 from modedetect.study.reviewing.queues import review_queue
 from modedetect.study.scoring.comparison import compare
@@ -81,6 +83,7 @@ __all__ = [
     "import_labels",
     "import_stops",
     "import_traces",
+    "import_zones",
     "learning_curve",
     "list_recordings",
     "make_link",
@@ -108,4 +111,5 @@ __all__ = [
     "train",
     "who_leads",
     "withdraw",
+    "zone_results",
 ]

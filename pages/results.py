@@ -3,17 +3,18 @@
 import streamlit as st
 
 from modedetect.study.sensors import list_series
-from modedetect.views.results import corrected, counting, exporting, exposure, figures, filters
+from modedetect.views.results import corrected, counting, exporting, exposure, figures, filters, places
 from modedetect.views.shell import current_study
 
 study = current_study()
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Results")
+summary = heading.container(width="content")
 
 with st.container():
     travel = filters.wait_for_travel(study)
-view = filters.show_filters(study, travel)
-heading.caption(counting.counted_summary(view), width="content")
+view = filters.show_filters(study, travel, heading)
+summary.caption(counting.counted_summary(view), width="content")
 has_days = len(view.chosen.days) > 0
 with st.container():
     if has_days:
@@ -26,7 +27,7 @@ of_days = {
     "Mode share": figures.show_shares,
     "Active travel": figures.show_active_travel,
     "Trips": figures.show_trips,
-    "Flows": figures.show_flows,
+    "Places": places.show,
     **({"Exposure": exposure.show} if list_series(study) else {}),
     "Corrected for errors": corrected.show,
 }

@@ -14,8 +14,16 @@ from modedetect.views.traces.sensors import sensors
 from modedetect.views.traces.stops import show_area_warning, stops
 from modedetect.views.traces.upload_questions import questions, remembered_answers
 from modedetect.views.traces.uploading import drop_traces, show_last_import, show_running_upload
+from modedetect.views.traces.zones import zones
 
-TABS = {"Coverage": coverage, "Files": files, "Labels": labels, "Stops": stops, "Deployments": deployments}
+TABS = {
+    "Coverage": coverage,
+    "Files": files,
+    "Labels": labels,
+    "Stops": stops,
+    "Zones": zones,
+    "Deployments": deployments,
+}
 
 study = current_study()
 st.title("Traces")

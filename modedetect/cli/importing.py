@@ -1,4 +1,4 @@
-"""`modedetect import`, `stops`, `labels` and `deployments`."""
+"""`modedetect import`, `stops`, `zones`, `labels` and `deployments`."""
 
 import dataclasses
 import sys
@@ -147,6 +147,26 @@ def stops(
     else:
         sources = stop_sources(target).rename(columns={"key": "number"}).drop(columns="at")
         typer.echo(sources.to_string(index=False) if len(sources) else "This study has no stops.")
+
+
+def zones(
+    study: StudyPath,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="With none, list the files.")] = None,
+    column: Column = None,
+    encoding: Encoding = None,
+    remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the file of this number.")] = None,
+) -> None:
+    """Store polygons, such as districts or parks, named by their `name`."""
+    from modedetect.study.importing.zones import import_zones, remove_zones, zone_sources
+
+    target = load_study(study, create=bool(paths))
+    for key in remove or ():
+        remove_zones(target, key)
+    if paths:
+        report_outcomes(target, import_zones(target, paths, answers_from(column=column, encoding=encoding)))
+    else:
+        sources = zone_sources(target).rename(columns={"key": "number"})
+        typer.echo(sources.to_string(index=False) if len(sources) else "This study has no zones.")
 
 
 def _download(study: "Study") -> None:

@@ -45,6 +45,8 @@ _MEANINGS = {
     "place": "The number of the participant's place, from 1; missing for a wait",
     "from_place": "The number of the place at which the trip starts",
     "to_place": "The number of the place at which the trip ends",
+    "from_zone": "The smallest zone in which the trip begins; empty if there is none, or it is hidden",
+    "to_zone": "The smallest zone in which the trip ends; empty if there is none, or it is hidden",
     "name": "The name that a person gave to the place; empty in a table made for sharing",
     "places.kind": "home, work or another of the purposes; other; or unknown while no home is known",
     "proposed": "1 if nobody has given the place its kind",

@@ -15,20 +15,32 @@ from plotly.offline import get_plotlyjs
 from modedetect import __version__
 from modedetect.analysis.scoring.findings import describe_split
 from modedetect.analysis.scoring.formatting import format_scores
-from modedetect.analysis.travel.estimates import trips_by_hour, trips_by_length
-from modedetect.analysis.travel.measures import ACTIVE, ACTIVE_WEEK, CHECKED, CORRECTED, DAILY, SHARES
+from modedetect.analysis.travel.estimates import trips_by_hour, trips_by_length, trips_by_purpose
+from modedetect.analysis.travel.measures import ACTIVE, CHECKED, CORRECTED, DAILY, SHARES, TIME_USE
 from modedetect.analysis.travel.selection import EVERYONE
+from modedetect.analysis.travel.zone_tables import ZoneResults
 from modedetect.exports.report_text import REFERENCES, ReportContents, methods_paragraphs
 from modedetect.figures import results as charts
 from modedetect.figures.confusion import matrices
 from modedetect.figures.exposure import EXPLANATION, HOLDING_RULE, exposure_figure, exposure_table
-from modedetect.figures.results_tables import audit_finding, corrected_table, estimates_table, removed_days
+from modedetect.figures.results_tables import (
+    SUPPRESSED,
+    audit_finding,
+    corrected_table,
+    estimates_table,
+    purposes_table,
+    removed_days,
+    zone_minutes_table,
+    zone_trips_table,
+)
 from modedetect.locations import ASSETS
 from modedetect.settings import Section
+from modedetect.timeline.other_marks import PURPOSES
 
 Block: TypeAlias = str | pd.DataFrame | go.Figure
 _WIDTH = 700
 _BAND_MIN = 50
+_MOST_ZONE_ROWS = 100
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "numba", "pyarrow", "plotly")
 _SIMULATED = "Simulated data. These figures describe no real people."
 
@@ -39,6 +51,7 @@ def render_report(contents: ReportContents) -> str:
         "Methods": methods_paragraphs(contents),
         "Data and quality": [_data(contents), "Which days count:", removed_days(contents.chosen.removed)],
         "Results": list(_results(contents)),
+        **({"Zones": list(_zones(contents.zones, contents.rules.travel_modes))} if contents.zones else {}),
         **({"Exposure": list(_exposure(contents))} if contents.exposure else {}),
         "The detector's errors": list(_corrected(contents)),
         "The model and its accuracy": list(_accuracy(contents)),
@@ -95,13 +108,17 @@ def _results(contents: ReportContents) -> Iterator[Block]:
         return
     modes, note = charts.used_modes(found.table), charts.sample_note(found.of(CHECKED))
     yield "Labels stand where people gave them, and detections elsewhere. Brackets and whiskers are 95% intervals."
+    if not isinstance(contents.corrections, str) and contents.corrections.table["applied"].gt(0).any():
+        yield "The audit found errors in these figures. The corrected ones are under “The detector's errors”."
     yield charts.by_mode(found.table, list(SHARES.values()), colours)
-    for measures in (SHARES.values(), DAILY.values(), ACTIVE):
+    for measures in (SHARES.values(), DAILY.values(), ACTIVE, TIME_USE):
         yield estimates_table(found.table, found.differences, list(measures), modes)
     # One person's exact minutes, less those on a shared map, would give the way from a circle's rim to their door.
-    people = found.weekly.assign(active_min=(found.weekly["active_min"] // _BAND_MIN + 0.5) * _BAND_MIN)
-    yield charts.active_minutes(people, found.table[found.table["measure"] == ACTIVE_WEEK])
-    yield f"Each person is drawn in the middle of their band of {_BAND_MIN} minutes."
+    banded = (found.weekly["active_min"] // _BAND_MIN + 0.5) * _BAND_MIN
+    yield charts.active_minutes(found.weekly.assign(active_min=banded, active_min_a_day=banded / 7), found.table)
+    yield f"Each person is drawn in the middle of their band of {_BAND_MIN} minutes a week."
+    yield "Main modes by purpose:"
+    yield purposes_table(trips_by_purpose(contents.chosen, PURPOSES)).round(1)
     yield charts.stacked_trips(trips_by_length(contents.chosen), "Length of the trip (km)", colours, note)
     yield charts.stacked_trips(trips_by_hour(contents.chosen), "Hour of departure", colours, note)
     if contents.by_wave:
@@ -109,6 +126,16 @@ def _results(contents: ReportContents) -> Iterator[Block]:
         first = differences[differences["reference"].isin(differences["reference"][:1])]
         yield "By wave:"
         yield estimates_table(table[table["group"] != EVERYONE], first, [*ACTIVE, *SHARES.values()], modes)
+
+
+def _zones(found: ZoneResults, modes: Sequence[str]) -> Iterator[Block]:
+    yield SUPPRESSED
+    if len(found.trips):
+        yield f"Trips between zones, by main mode. At most the {_MOST_ZONE_ROWS} commonest pairs are shown."
+        yield zone_trips_table(found.trips, modes).head(_MOST_ZONE_ROWS).astype("string").fillna("–")
+    if len(found.minutes):
+        yield f"The average person's minutes a day in at most {_MOST_ZONE_ROWS} zones, which may overlap."
+        yield zone_minutes_table(found.minutes, modes).head(_MOST_ZONE_ROWS)
 
 
 def _exposure(contents: ReportContents) -> Iterator[Block]:

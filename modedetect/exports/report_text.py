@@ -15,6 +15,7 @@ from modedetect.analysis.travel.estimates import Estimates
 from modedetect.analysis.travel.measured_timeline import ResultSettings
 from modedetect.analysis.travel.measures import CHECKED
 from modedetect.analysis.travel.selection import SelectedDays
+from modedetect.analysis.travel.zone_tables import ZoneResults
 from modedetect.analysis.utrecht import paper
 from modedetect.figures.results import checked_note
 from modedetect.methods.registry import method_info
@@ -53,6 +54,7 @@ class ReportContents:
     chosen: SelectedDays
     estimates: Estimates | None
     by_wave: Estimates | None
+    zones: ZoneResults | None
     exposure: Sequence[Exposure] | str = ()
     """One for each series with readings, or a sentence on why they are left out."""
 
@@ -134,7 +136,8 @@ def _counting(contents: ReportContents) -> str:
         + f"This left {left['days_left']:,} of the {days:,} days, from {left['people_left']:,} of "
         f"the {people:,} participants. A trip's main mode was {main}that of its longest distance. "
         f"Active minutes were the time in {active} legs, less halts of a minute or more. Seven times a participant's "
-        "daily mean was compared with the recommended 150 minutes a week [4]."
+        "daily mean was compared with the recommended 150 minutes a week [4], "
+        f"if they had at least {rule.week_days} valid days."
     )
 
 

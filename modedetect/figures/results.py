@@ -8,9 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from modedetect.analysis.travel.measures import ACTIVE_WEEK, ALL, WHO_MINUTES
+from modedetect.analysis.travel.measures import ACTIVE_DAY, ACTIVE_WEEK, ALL, SHARES, TIME_USE, WHO_MINUTES
 from modedetect.analysis.travel.selection import EVERYONE
-from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text
+from modedetect.figures.style import ACCENT, MUTED, apply_style, escape_text, translucent
 
 Colours = Mapping[str, str]
 _NOTE_WIDTH = 85
@@ -25,14 +25,14 @@ def sample_note(row: pd.Series) -> str:
     people, days = row["people"], row["days"]
     size = f"{people:,} {'person' if people == 1 else 'people'}, {days:,} valid {'day' if days == 1 else 'days'}"
     size += f" ({row['group']})" * (row["group"] != EVERYONE) + (f": {row['filters']}." if row["filters"] else ".")
-    return f"{size}\n" + (f"Corrected with {row['audited']:,} audited days." if "audited" in row else checked_note(row))
+    return f"{size}\n" + (f"After an audit of {row['audited']:,} days." if "audited" in row else checked_note(row))
 
 
 def checked_note(row: pd.Series) -> str:
     """Return a sentence on how much travel time was reviewed, and how much has imported labels."""
     reviewed, imported = np.nan_to_num([row["reviewed"], row["checked"] - row["reviewed"]]).round(1)
     of_diaries = f", and {imported:g}% has imported labels" if imported else ""
-    return f"Of the mean person's travel time, {reviewed:g}% was reviewed{of_diaries}."
+    return f"Of the average person's travel time, {reviewed:g}% was reviewed{of_diaries}."
 
 
 def with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout: object) -> go.Figure:
@@ -49,7 +49,7 @@ def with_note(figure: go.Figure, note: str, height: int, legend: bool, **layout:
 
 def whiskers(rows: pd.DataFrame, colour: str = MUTED) -> dict[str, object]:
     above, below = rows["high"] - rows["estimate"], rows["estimate"] - rows["low"]
-    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5, "width": 3}
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 2, "width": 4}
 
 
 def used_modes(table: pd.DataFrame) -> list[str]:
@@ -59,50 +59,89 @@ def used_modes(table: pd.DataFrame) -> list[str]:
 
 
 def by_mode(table: pd.DataFrame, measures: Sequence[str], colours: Colours) -> go.Figure:
-    """Draw a panel for each measure: bars for everyone, or a mark for each group. Whiskers are 95% intervals."""
-    modes, groups = used_modes(table), [group for group in table["group"].unique() if group != EVERYONE]
-    figure = make_subplots(1, len(measures), shared_yaxes=True, subplot_titles=measures, horizontal_spacing=0.04)
-    place = np.arange(len(modes))
-    for panel, measure in enumerate(measures, 1):
+    """Draw a panel for each measure, with a row for each mode. Panels of shares have one scale."""
+    modes = used_modes(table)
+    panels = {name: table[(table["measure"] == name) & table["mode"].isin(modes)] for name in measures}
+    return _panels(panels, "mode", {mode: colours[mode] for mode in modes}, set(measures) <= set(SHARES.values()))
+
+
+def time_use(table: pd.DataFrame) -> go.Figure:
+    """Draw the hours a day at home, at work or school, elsewhere, travelling and without data."""
+    rows = table[table["measure"].isin(TIME_USE)]
+    rows = rows.assign(use=rows["measure"].str.removeprefix("Hours a day "))
+    return _panels({"Hours a day": rows}, "use", dict.fromkeys(rows["use"], ACCENT), True)
+
+
+def _panels(panels: Mapping[str, pd.DataFrame], key: str, colours: Colours, one_scale: bool) -> go.Figure:
+    """Draw estimates by `key`: bars for everyone, or a mark for each group. Whiskers are 95% intervals."""
+    first, names = next(iter(panels.values())), list(colours)
+    groups = [group for group in first["group"].unique() if group != EVERYONE]
+    figure = make_subplots(1, len(panels), shared_yaxes=True, subplot_titles=list(panels), horizontal_spacing=0.04)
+    reach = [np.nan_to_num(rows["high"].fillna(rows["estimate"]).max()) for rows in panels.values()]
+    for panel, table in enumerate(panels.values(), 1):
         for number, group in enumerate(groups or [EVERYONE]):
-            rows = table[(table["measure"] == measure) & (table["group"] == group)].set_index("mode").loc[modes]
-            hover = [f"{escape_text(m)}: {r.estimate:.1f} ({r.low:.1f} to {r.high:.1f})" for m, r in rows.iterrows()]
-            common = {"x": rows["estimate"], "hovertext": hover, "hoverinfo": "text", "name": escape_text(group)}
-            if groups:
-                colour, y = _GROUP_COLOURS[number % 6], place + 0.7 * ((number + 0.5) / len(groups) - 0.5)
-                marker = {"color": colour, "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9}
-                common |= {"legendgroup": str(number), "showlegend": panel == 1, "error_x": whiskers(rows, colour)}
-                figure.add_scatter(y=y, mode="markers", marker=marker, **common, row=1, col=panel)
-                continue
-            fill = [colours[mode] for mode in modes]
-            common |= {"orientation": "h", "showlegend": False, "error_x": whiskers(rows), "marker_color": fill}
-            figure.add_bar(y=place, **common, row=1, col=panel)
-            at, text = rows["high"].fillna(rows["estimate"]), [f"  {value:.1f}" for value in rows["estimate"].fillna(0)]
-            labels = {"mode": "text", "textposition": "middle right", "hoverinfo": "skip", "showlegend": False}
-            # By the bar and above the whisker: at the whisker's end the number would pass for its value.
-            figure.add_scatter(x=rows["estimate"].fillna(0), y=place - 0.25, text=text, **labels, row=1, col=panel)
-            figure.update_xaxes(range=[0, np.nan_to_num(at.max()) * 1.25 + 0.01], row=1, col=panel)
-    figure.update_xaxes(rangemode="tozero", showgrid=True, fixedrange=True)
-    figure.update_yaxes(tickvals=place, ticktext=[escape_text(mode) for mode in modes], range=[len(modes) - 0.5, -0.5])
-    figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
+            rows = table[table["group"] == group].set_index(key).loc[names]
+            traces = [_marks(rows, number, len(groups), panel == 1)] if groups else _bars(rows, colours)
+            figure.add_traces(traces, rows=1, cols=panel)
+        widest = max(reach) if one_scale else reach[panel - 1]
+        figure.update_xaxes(range=[0, widest * 1.15 + 0.01], row=1, col=panel)
+    figure.update_xaxes(showgrid=True, fixedrange=True)
+    figure.update_yaxes(tickvals=list(range(len(names))), ticktext=[escape_text(name) for name in names])
+    figure.update_yaxes(range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False, fixedrange=True)
     figure.update_annotations(font_size=14)
-    height = 100 + 40 * bool(groups) + len(modes) * max(34, 14 * len(groups) + 10)
-    return with_note(figure, sample_note(table.iloc[0]), height, bool(groups))
+    height = 100 + 40 * bool(groups) + len(names) * max(38, 14 * len(groups) + 10)
+    return with_note(figure, sample_note(first.iloc[0]) if len(first) else "", height, bool(groups))
 
 
-def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
+def _hover(rows: pd.DataFrame) -> dict[str, object]:
+    texts = [f"{escape_text(name)}: {r.estimate:.1f} ({r.low:.1f} to {r.high:.1f})" for name, r in rows.iterrows()]
+    return {"hovertext": texts, "hoverinfo": "text"}
+
+
+def _marks(rows: pd.DataFrame, number: int, groups: int, in_legend: bool) -> go.Scatter:
+    colour = _GROUP_COLOURS[number % len(_GROUP_COLOURS)]
+    return go.Scatter(
+        x=rows["estimate"],
+        y=np.arange(len(rows)) + 0.7 * ((number + 0.5) / groups - 0.5),
+        mode="markers",
+        marker={"color": colour, "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9},
+        error_x=whiskers(rows, colour),
+        name=escape_text(rows["group"].iloc[0]),
+        legendgroup=str(number),
+        showlegend=in_legend,
+        **_hover(rows),
+    )
+
+
+def _bars(rows: pd.DataFrame, colours: Colours) -> list[go.Bar | go.Scatter]:
+    """Return pale bars with whiskers in their full colour, which show on a light page and on a dark one."""
+    bars = []
+    for place, colour in enumerate(colours.values()):
+        row, marker = rows.iloc[[place]], {"color": translucent(colour, 0.35), "line": {"color": colour, "width": 1}}
+        style = {"marker": marker, "error_x": whiskers(row, colour), "orientation": "h", "showlegend": False}
+        bars.append(go.Bar(x=row["estimate"], y=[place], width=0.8, offset=-0.4, **style, **_hover(row)))
+    values = rows["estimate"].fillna(0)
+    labels = {"mode": "text", "textposition": "middle right", "hoverinfo": "skip", "showlegend": False}
+    # By the bar and above the whisker: at the whisker's end the number would pass for its value.
+    return [*bars, go.Scatter(x=values, y=np.arange(len(rows)) - 0.28, text=values.map("  {:.1f}".format), **labels)]
+
+
+def active_minutes(people: pd.DataFrame, table: pd.DataFrame) -> go.Figure:
     """Draw a dot for each person of `Estimates.weekly`, and each group's mean with its interval.
 
-    `rows` are the means, a week or a day. Only a week gets the WHO's line.
+    It shows a week, with the WHO's line, if anyone has enough days for that, and otherwise a day.
     """
-    is_week = rows["measure"].iloc[0] == ACTIVE_WEEK
+    is_week = people["enough_days"].any()
+    rows = table[table["measure"] == (ACTIVE_WEEK if is_week else ACTIVE_DAY)]
     figure, shown = go.Figure(), rows[rows["group"] != EVERYONE] if len(rows) > 1 else rows
-    for place, group in enumerate(shown["group"]):
-        minutes = people.loc[people["group"] == group, "active_min" if is_week else "active_min_a_day"].sort_values()
-        # The golden ratio spreads neighbours evenly, and the same way each time.
-        y = place + 0.12 + 0.3 * (np.arange(len(minutes)) * 0.618 % 1 - 0.5)
-        dots = {"color": MUTED, "size": 8 if len(minutes) < 60 else 5, "opacity": 0.7}
-        figure.add_scatter(x=minutes, y=y, mode="markers", marker=dots, name="A person", showlegend=place == 0)
+    people = people.assign(minutes=people["active_min" if is_week else "active_min_a_day"]).sort_values("minutes")
+    people = people.merge(pd.DataFrame({"group": shown["group"], "place": range(len(shown))}))
+    # The golden ratio spreads neighbours evenly, and the same way each time.
+    people["y"] = people["place"] + 0.12 + 0.3 * (people.groupby("group").cumcount() * 0.618 % 1 - 0.5)
+    for too_few, own in people.groupby(~people["enough_days"] & is_week):
+        dots = {"color": MUTED, "size": 8 if len(people) < 60 else 5, "symbol": "circle-open" if too_few else "circle"}
+        name = "A person with too few days to judge a week" if too_few else "A person"
+        figure.add_scatter(x=own["minutes"], y=own["y"], mode="markers", marker=dots, opacity=0.7, name=name)
     mean = {"color": ACCENT, "size": 13, "symbol": "diamond"}
     place_of_mean, name = np.arange(len(shown)) - 0.22, "Mean, with its 95% interval"
     error_x = whiskers(shown, ACCENT)
@@ -119,13 +158,11 @@ def active_minutes(people: pd.DataFrame, rows: pd.DataFrame) -> go.Figure:
 
 def stacked_trips(table: pd.DataFrame, axis: str, colours: Colours, note: str) -> go.Figure:
     """Draw trips a day in each band (a row of the table), stacked by main mode (its columns)."""
-    figure = go.Figure()
+    figure, bands = go.Figure(), [escape_text(band) for band in table.index]
     for mode, trips in table.items():
         pattern = {"shape": _PATTERNS[list(colours).index(mode) % len(_PATTERNS) - 5], "fillmode": "overlay", "size": 6}
         marker = {"color": colours[mode], "pattern": pattern | {"fgcolor": "white", "fgopacity": 0.5}}
-        figure.add_bar(
-            x=table.index, y=trips, name=escape_text(mode), marker=marker, hovertemplate="%{x}: %{y:.2f} a day"
-        )
-    figure.update_xaxes(title_text=axis, fixedrange=True)
+        figure.add_bar(x=bands, y=trips, name=escape_text(mode), marker=marker, hovertemplate="%{x}: %{y:.2f} a day")
+    figure.update_xaxes(title_text=axis, type="category", fixedrange=True)
     figure.update_yaxes(title_text="Trips a day", fixedrange=True)
     return with_note(figure, note, 380, True, barmode="stack", bargap=0.12)

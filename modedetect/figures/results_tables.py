@@ -1,10 +1,19 @@
 """Tables of results as a paper prints them: each estimate with its interval."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from modedetect.analysis.travel.measures import ACTIVE_DAY, ALL, SHARES
+from modedetect.analysis.travel.measures import ACTIVE_BY_MODE, ACTIVE_DAY, ALL, SHARES
+from modedetect.analysis.travel.small_cells import FEWEST_PEOPLE
+from modedetect.analysis.travel.zone_tables import ALL_TIME
+from modedetect.analysis.travel.zones import STAYS
+
+_MEDIAN = "median (quartiles)"
+SUPPRESSED = (
+    f"Figures that rest on under {FEWEST_PEOPLE} people are left out, and so are others from which they could be "
+    "worked out. A dash is such a figure, or zero."
+)
 
 
 def format_number(value: float, signed: bool = False, decimals: int = 1) -> str:
@@ -18,6 +27,9 @@ def with_interval(value: float, low: float, high: float, signed: bool = False, d
 
 def _wanted(table: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
     rows = table[table["measure"].isin(measures) & table["mode"].isin([*modes, ALL])]
+    if "estimate" in rows:
+        is_active = rows["estimate"].gt(0).groupby([rows["measure"], rows["mode"]]).transform("any")
+        rows = rows[(rows["measure"] != ACTIVE_BY_MODE) | is_active]
     return rows.sort_values("measure", key=lambda names: names.map(list(measures).index), kind="stable")
 
 
@@ -30,20 +42,51 @@ def estimates_table(
 ) -> pd.DataFrame:
     """Return a row for each measure and mode, with a column for each group and for each difference.
 
-    Without groups, measures that are by mode stand side by side instead.
+    Without groups, measures that are by mode stand side by side instead. Amounts have their median and quartiles too.
     """
     rows, columns = _wanted(table, measures, modes), {}
-    if rows["group"].nunique() == 1 and (rows["mode"] != ALL).any():
-        cells = rows.assign(cell=_cells(rows, "estimate")).pivot(index="mode", columns="measure", values="cell")
-        cells = cells.reindex(index=rows["mode"].unique(), columns=measures).fillna("")
-        return cells.rename_axis(index="Mode", columns=None).reset_index()
+    has_medians, is_grouped = "median" in rows and rows["median"].notna().any(), rows["group"].nunique() > 1
+    if not is_grouped and rows["measure"].value_counts().min() > 1:
+        for measure, own in rows.groupby("measure", sort=False):
+            columns[measure] = pd.Series(_cells(own, "estimate"), own["mode"])
+            if has_medians:
+                columns[f"{measure.split()[0]}: {_MEDIAN}"] = pd.Series(_cells(own, "median", "q1", "q3"), own["mode"])
+        return pd.DataFrame(columns).rename_axis(index="Mode").reset_index()
     for group, own in rows.groupby("group", sort=False):
-        columns[f"{group} (n = {own['people'].iloc[0]:,})"] = _cells(own, "estimate")
-    for (group, reference), own in _wanted(differences, measures, modes).groupby(["group", "reference"], sort=False):
-        columns[f"{group} minus {reference}"] = _cells(own, "difference")
-    names = rows[["measure", "mode"]].drop_duplicates(ignore_index=True).rename(columns=str.capitalize)
-    names = names.drop(columns="Mode") if (names["Mode"] == ALL).all() else names
-    return pd.concat([names, pd.DataFrame(columns)], axis=1)
+        columns[f"{group} (n = {own['people'].max():,})"] = _cells(own, "estimate")
+        if has_medians:
+            columns[f"{group}: {_MEDIAN}" if is_grouped else _MEDIAN.capitalize()] = _cells(own, "median", "q1", "q3")
+    names = rows[["measure", "mode"]].drop_duplicates(ignore_index=True)
+    for (group, reference), own in differences.groupby(["group", "reference"], sort=False):
+        columns[f"{group} minus {reference}"] = _cells(names.merge(own), "difference")
+    names = names.drop(columns="mode") if (names["mode"] == ALL).all() else names
+    return pd.concat([names.rename(columns=str.capitalize), pd.DataFrame(columns)], axis=1)
+
+
+def purposes_table(trips: pd.DataFrame) -> pd.DataFrame:
+    """Return each purpose's trips a day and the modes' shares of them, given `estimates.trips_by_purpose`."""
+    total = trips.sum(axis=1)
+    shares = {f"{mode} (%)": 100 * trips[mode] / total for mode in trips}
+    return pd.DataFrame({"Trips a day": total, **shares}).rename_axis(index="Purpose").reset_index()
+
+
+def _modes_side_by_side(
+    cells: pd.DataFrame, keys: Mapping[str, str], amount: str, order: Sequence[str]
+) -> pd.DataFrame:
+    table = cells.pivot(index=list(keys), columns="mode", values=amount)
+    table = table[[mode for mode in order if mode in table]].sort_values(order[0], ascending=False, kind="stable")
+    return table.rename_axis(index=list(keys.values()), columns=None).reset_index()
+
+
+def zone_trips_table(trips: pd.DataFrame, modes: Sequence[str]) -> pd.DataFrame:
+    """Return a row for each origin and destination of `ZoneResults.trips`, with a column for each mode."""
+    keys = {"from_zone": "From zone", "to_zone": "To zone"}
+    return _modes_side_by_side(trips.astype({"trips": "Int64"}), keys, "trips", [ALL, *modes])
+
+
+def zone_minutes_table(minutes: pd.DataFrame, modes: Sequence[str]) -> pd.DataFrame:
+    """Return a row for each zone of `ZoneResults.minutes`, with a column for stays and for each mode."""
+    return _modes_side_by_side(minutes.round(1), {"zone": "Name of the zone"}, "minutes", [ALL_TIME, STAYS, *modes])
 
 
 def corrected_table(rows: pd.DataFrame, measures: Sequence[str], modes: Sequence[str]) -> pd.DataFrame:
@@ -71,7 +114,7 @@ def audit_finding(table: pd.DataFrame) -> str:
     moved = set(table.loc[table["applied"] > 0, "measure"])
     if not (corrected := [name for measure, name in names.items() if measure in moved]):
         return (
-            "The audit shows no error that stands out from chance, so the figures stay as they are. "
+            "The audit shows no remaining error that stands out from chance, so the figures stay as they are. "
             "Publish them with the intervals below, which also allow for the detector's errors."
         )
     return (

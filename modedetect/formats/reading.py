@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
@@ -38,6 +38,9 @@ from modedetect.formats.tracks.fixes import Records, build_trace
 from modedetect.formats.tracks.trace_table import read_trace_table
 from modedetect.formats.transit.map_grid import Selection
 from modedetect.formats.transit.stop_table import read_stop_layer
+
+if TYPE_CHECKING:
+    from modedetect.formats.gis.polygons import ZoneFile
 
 Result = TypeVar("Result")
 
@@ -237,6 +240,21 @@ def read_stops(source: Source, answers: Answers, select: Callable[[], Selection]
             if table.find("name") is None and _holds_fixes(table):
                 raise file.other_kind("traces", "import")
         return _stops(file, parsed, answers)
+
+    return _read_or_refuse(source, answers, read)
+
+
+def read_zones(source: Source, answers: Answers) -> "ZoneFile":
+    """Return the named polygons of a GeoJSON file, a GeoPackage or a shapefile."""
+    from modedetect.formats.gis.polygons import FORMATS, read_polygons
+
+    def read(file: _File) -> "ZoneFile":
+        refusal = Refusal if source.given_directly else NotData
+        if file.format not in FORMATS:
+            raise refusal(f"It is {file.format}. Zones can be GeoJSON, a GeoPackage or a shapefile.")
+        if (zones := read_polygons(file.source, file.format, answers, file.report)) is None:
+            raise refusal(" ".join(["It has no polygons.", *file.report.warnings]))
+        return zones
 
     return _read_or_refuse(source, answers, read)
 

@@ -36,6 +36,9 @@ def find_data_faults(db: sqlite3.Connection, root: Path, progress: Progress) -> 
     cells = db.execute("SELECT name, c.digest, data FROM street_cells c JOIN stop_sources ON key = source")
     for name in {name for name, digest, data in cells if hashlib.sha256(data).hexdigest() != digest}:
         yield f"The streets from {name} are damaged. Restore a backup."
+    for name, digest, data in db.execute("SELECT name, digest, zones FROM zone_sources"):
+        if hashlib.sha256(data).hexdigest() != digest:
+            yield f"The zones from {name} are damaged. Restore a backup."
     yield from _fix_file_faults(db, root / FIXES_DIR, progress)
 
 

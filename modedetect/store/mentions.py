@@ -5,7 +5,7 @@ import re
 import sqlite3
 import unicodedata
 
-_FILE_NAMES = {"backups": "path", "stop_sources": "name", "label_imports": "name"}
+_FILE_NAMES = {"backups": "path", "stop_sources": "name", "zone_sources": "name", "label_imports": "name"}
 """The columns, by table, that hold the name of a file of the user's."""
 _DISTINCTIVE_LENGTH = 3
 

@@ -8,6 +8,7 @@ import pandas as pd
 from modedetect.demo.phones import PHONES
 from modedetect.demo.town import ZONE, Town, build_town
 from modedetect.demo.travellers import simulate
+from modedetect.demo.zones import town_zones
 from modedetect.errors import Refusal
 from modedetect.intervals import DAY_S, clip_to_windows
 from modedetect.modes import Modes
@@ -20,6 +21,7 @@ from modedetect.study.imagery import Imagery
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import stop_sources, store_stops
+from modedetect.study.importing.zones import store_zones
 from modedetect.study.locking import data_lock
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.study.streets.area import visible_sources
@@ -56,6 +58,7 @@ def build_demo(
         change_settings(study, About, name="Demo town", simulated=True)
         change_settings(study, Modes, common_motor="motorcycle")
         _add_town(study, town)
+        store_zones(study, "Simulated districts and park", "simulated", town_zones())
         if audit_share:
             change_settings(study, Audit, share=audit_share)
         unlabelled = {}

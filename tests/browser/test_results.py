@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
@@ -19,26 +20,36 @@ NOT_LOGGED = {"logged_speed": np.nan, "accuracy": np.nan}
 def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit, tmp_path):
     study = build_demo(tmp_path / "study", people=4, days=3, labelled_days=3, spacing_s=15)
     change_settings(study, Audit, share=0.01)
+    change_settings(study, Counting, week_days=3)
     page = visit(serve(study).owner_link)
     page.get_by_role("link", name="Results").first.click()
     active = page.get_by_test_id("stMetric").filter(has_text="Active minutes a day")
     expect(active).to_contain_text(f"{results(study).of(ACTIVE_DAY)['estimate']:.1f}")
     expect(page.get_by_text("0% was reviewed, and 100% has imported labels.")).to_be_visible()
 
-    page.get_by_role("tab", name="Flows").click()
+    page.get_by_role("tab", name="Places").click()
+    expect(page.get_by_text("No figure here rests on 5 people or more.")).to_be_visible()
+    page.get_by_text("Show small cells").click()
     expect(page.frame_locator("iframe").locator("path.leaflet-interactive").first).to_be_attached()
+    between = pd.read_csv(download(page, page.locator(".st-key-csv-trips-between-zones button").first))
+    assert (
+        between.loc[between["mode"] == "all modes", "trips"].sum()
+        == table(study, "days").query("counted")["trips"].sum()
+    )
 
     page.get_by_role("tab", name="Corrected for errors").click()
     expect(page.get_by_text("Corrected with 10 audited days.")).to_be_visible()
-    expect(page.get_by_text("The audit shows no error that stands out")).to_be_visible()
+    expect(page.get_by_text("The audit shows no remaining error that stands out")).to_be_visible()
 
     page.get_by_role("tab", name="Days and people").click()
     (tmp_path / "arms.csv").write_text("id,arm\nS01,<b>a</b>\nS02,<b>a</b>\nS03,b\nS04,b\n", encoding="utf-8")
     page.locator("input[type=file]").set_input_files(tmp_path / "arms.csv")
     expect(page.get_by_text("Stored arm for 4 participants.")).to_be_visible()
+    page.get_by_role("button", name="Filter and group").click()
     page.get_by_role("combobox", name="Group by").click()
     page.get_by_role("option", name="arm").click()
     expect(page.get_by_text("No value for arm")).to_be_attached()
+    page.get_by_role("heading", name="Results").click()
     page.get_by_role("tab", name="Mode share").click()
     expect(page.locator(".legendtext").first).to_have_text("<b>a</b>")
     differences = pd.read_csv(download(page, page.get_by_role("button", name="The differences as CSV")))
@@ -46,10 +57,11 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
 
     page.get_by_role("tab", name="Active travel").click()
     expect(page.get_by_text("WHO: 150")).to_be_visible()
+    page.get_by_role("button", name="Filter and group").click()
     page.get_by_role("combobox", name="Weekdays").click()
     page.get_by_role("option", name="Tue").click()
-    page.keyboard.press("Escape")
-    expect(page.get_by_text("4 people, 4 valid days: Tue only; by arm.")).to_be_visible()
+    page.get_by_role("heading", name="Results").click()
+    expect(page.get_by_text("4 people, 4 valid days: Tue only; by arm.").first).to_be_visible()
     saved = download(page, page.get_by_role("button", name="Download active-minutes as SVG")).read_text("utf-8")
     assert ("Tue only; by arm" in saved, "WHO" in saved, "a week" in saved) == (True, False, False)
     differences = pd.read_csv(download(page, page.get_by_role("button", name="The differences as CSV")))
@@ -71,7 +83,7 @@ def test_the_report_draws_its_figures_without_a_network(study, browser, tmp_path
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.goto(export(study, "report", tmp_path / "report.html").files[0].as_uri())
     expect(page.get_by_text("Share of distance (%)").first).to_be_visible()
-    expect(page.get_by_text("Labelled as").first).to_be_visible()
+    expect(page.get_by_text("True", exact=True).first).to_be_visible()
     context.close()
     assert not faults
 

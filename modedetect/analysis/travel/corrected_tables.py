@@ -8,7 +8,7 @@ import pandas as pd
 
 from modedetect.analysis.travel.audit_sample import FEWEST_DAYS
 from modedetect.analysis.travel.difference_estimator import CorrectedEstimate, correct_estimate
-from modedetect.analysis.travel.measures import CHECKED, REVIEWED
+from modedetect.analysis.travel.measures import CHECKED, REVIEWED, TIME_USE
 from modedetect.analysis.travel.selection import EVERYONE, SelectedDays
 
 _KEY = ["participant", "date"]
@@ -86,6 +86,5 @@ def _table(chosen: SelectedDays, result: CorrectedEstimate, people: int) -> pd.D
 
 def _joined(tables: list[pd.DataFrame], first: list[str]) -> pd.DataFrame:
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=[*first, "measure", "mode"])
-    return table.loc[~table["measure"].isin([CHECKED, REVIEWED]), [*first, *table.columns.drop(first)]].reset_index(
-        drop=True
-    )
+    of_travel = ~table["measure"].isin([CHECKED, REVIEWED, *TIME_USE])
+    return table.loc[of_travel, [*first, *table.columns.drop(first)]].reset_index(drop=True)

@@ -36,6 +36,13 @@ class Counting(Section):
         title="Valid days that a person needs",
         description="In each wave, if there are waves. Studies of physical activity often ask for 4.",
     )
+    week_days: int = Field(
+        4,
+        ge=1,
+        le=7,
+        title="Valid days that stand for a week",
+        description="Only people with this many are compared with the WHO's 150 active minutes a week.",
+    )
     ranking: tuple[str, ...] = Field(
         (),
         title="Ranking of modes for a trip's main mode",

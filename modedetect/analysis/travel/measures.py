@@ -13,23 +13,31 @@ ALL = "all modes"
 SHARES = {"trips": "Share of trips (%)", "minutes": "Share of time (%)", "km": "Share of distance (%)"}
 DAILY = {"trips": "Trips a day", "minutes": "Minutes a day", "km": "Kilometres a day"}
 ACTIVE_DAY, ACTIVE_WEEK = "Active minutes a day", "Active minutes a week"
+ACTIVE_BY_MODE = "Active minutes a day, by mode"
 HALTS = "Minutes of halts a day"
 CHECKED, REVIEWED = "Travel time checked by people (%)", "Travel time reviewed (%)"
 """Checked time is reviewed or has an imported label."""
 REACHING = "People with 150 active minutes a week (%)"
 WHO_MINUTES = 150
-ACTIVE = (ACTIVE_DAY, ACTIVE_WEEK, REACHING, HALTS)
+ACTIVE = (ACTIVE_DAY, ACTIVE_BY_MODE, ACTIVE_WEEK, REACHING, HALTS)
 CORRECTED = (ACTIVE_DAY, ACTIVE_WEEK, *SHARES.values())
+TIME_USE = tuple(
+    f"Hours a day {how}" for how in ("at home", "at work or school", "elsewhere", "travelling", "without data")
+)
+"""They add up to the day. Waits are elsewhere, and unsure time is without data."""
+OF_DAYS = ("home_min", "work_min", "stay_min", "travel_min", "day_min")
+"""The amounts that are columns of the table of days, and so take no notice of a filter on purposes."""
 
-_BY_MODE = tuple(DAILY)
-_WHOLE = ("active_min", "halt_min", "checked_min", "reviewed_min", "day")
+_BY_MODE = (*DAILY, "active_min")
+_OF_LEGS = ("halt_min", "checked_min", "reviewed_min")
+_WHOLE = (*_OF_LEGS, *OF_DAYS, "day")
 
 
 @dataclass(frozen=True)
 class Measures:
     """Turns rows of daily amounts into measures, by matrix products.
 
-    A row has trips, minutes and kilometres for each mode, and then the amounts of `_WHOLE`.
+    A row has trips, minutes, kilometres and active minutes for each mode, and then the amounts of `_WHOLE`.
     """
 
     modes: Sequence[str]
@@ -46,7 +54,9 @@ class Measures:
         days_a_week = 7 if has_weeks else np.nan
         unit = np.eye(len(_BY_MODE) * len(modes) + len(_WHOLE))
         by_mode = dict(zip(_BY_MODE, np.split(unit[: -len(_WHOLE)], len(_BY_MODE)), strict=True))
-        active, halts, checked, reviewed, day = unit[-len(_WHOLE) :]
+        halts, checked, reviewed, home, work, stays, travel, length, day = unit[-len(_WHOLE) :]
+        of_modes = by_mode.pop("active_min")
+        active, uses = of_modes.sum(axis=0), (home, work, stays - home - work, travel, length - stays - travel)
         rows = []
         for amount, parts in by_mode.items():
             whole = parts.sum(axis=0)
@@ -56,6 +66,8 @@ class Measures:
         rows += [
             (ACTIVE_DAY, ALL, active, day, minutes),
             (ACTIVE_WEEK, ALL, days_a_week * active, day, days_a_week * minutes),
+            *((ACTIVE_BY_MODE, mode, part, day, minutes) for mode, part in zip(modes, of_modes, strict=True)),
+            *((name, ALL, use / 60, day, length / 60) for name, use in zip(TIME_USE, uses, strict=True)),
             (HALTS, ALL, halts, day, minutes),
             (CHECKED, ALL, 100 * checked, minutes, 100 * minutes),
             (REVIEWED, ALL, 100 * reviewed, minutes, 100 * minutes),
@@ -71,8 +83,8 @@ class Measures:
         day, amounts = day[day >= 0], amounts[day >= 0]
         cell = day * count + pd.Index(self.modes).get_indexer(amounts["mode"]) % count
         by_mode = [np.bincount(cell, amounts[name], len(days) * count).reshape(-1, count) for name in _BY_MODE]
-        whole = [np.bincount(day, amounts[name], len(days)) for name in _WHOLE[:-1]]
-        return np.column_stack([*by_mode, *whole, np.ones(len(days))])
+        whole = [np.bincount(day, amounts[name], len(days)) for name in _OF_LEGS]
+        return np.column_stack([*by_mode, *whole, days.reindex(columns=OF_DAYS).fillna(0), np.ones(len(days))])
 
     @property
     def same_kind(self) -> Floats:

@@ -23,11 +23,11 @@ class TravelTables:
     """The days, amounts and trips of all participants. Each table has `participant` and `date`."""
 
     days: pd.DataFrame
-    """`weekday`, `wave`, `status`, `counted`, `checked`, `reviewed`, `implausible_legs` and the `minutes` of travel."""
+    """`weekday`, `wave`, `status`, `counted`, `checked`, `reviewed`, `implausible_legs` and `OF_DAYS`."""
     amounts: pd.DataFrame
     """See `daily_totals.amount_table`."""
     trips: pd.DataFrame
-    """The main `mode`, `purpose`, `km`, the local `hour` of departure, and the coordinates of both ends."""
+    """The number of the `trip`, its main `mode`, `purpose`, `km`, and the local `hour` of departure."""
     attributes: pd.DataFrame
     """The table of participants, as text."""
     modes: Sequence[str]
@@ -39,7 +39,7 @@ class TravelTables:
 
     def days_at_home(self) -> pd.DataFrame:
         """Return the counted days without travel that nobody has checked. The logger may have been left behind."""
-        return self.days[self.days["counted"] & ~self.days["checked"] & (self.days["minutes"] == 0)]
+        return self.days[self.days["counted"] & ~self.days["checked"] & (self.days["travel_min"] == 0)]
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class SelectedDays:
     """The selection in words."""
     has_weeks: bool
     """Whether the filters leave all seven days of the week, so that a mean day can stand for a week."""
+    week_days: int
+    """The days that a person needs for that."""
 
     @cached_property
     def rows(self) -> Floats:
@@ -145,6 +147,7 @@ def select_days(travel: TravelTables, selection: Selection) -> SelectedDays:
         removed,
         selection.describe(),
         has_weeks,
+        rule.week_days,
     )
 
 

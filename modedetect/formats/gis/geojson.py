@@ -61,12 +61,17 @@ def _times(properties: Feature, positions: list[Any]) -> list[Any] | None:
     return None
 
 
-def read_geojson(source: Source, report: ReadReport) -> Layer:
+def read_features(source: Source, report: ReadReport) -> tuple[Iterator[Feature], str | None]:
+    """Return a stream of the features, and the coordinate system if the file names one."""
     head = head_text(source)
     path = "item" if head.startswith("[") else "features.item" if '"features"' in head else ""
     path = "locations.item" if not path and re.search(r'"locations"\s*:\s*\[', head) else path
     declared = re.search(r'"crs"\s*:\s*\{.{0,100}?"((?:urn:ogc|EPSG:)[\w:.]+)"', head, re.S)
-    system = declared[1] if declared else None
+    return items(source, path, report), declared[1] if declared else None
+
+
+def read_geojson(source: Source, report: ReadReport) -> Layer:
+    features, system = read_features(source, report)
 
     def degrees(xy: Any) -> tuple[Floats, Floats]:
         x, y = np.array(xy, dtype=float).reshape(-1, 2).T
@@ -77,7 +82,7 @@ def read_geojson(source: Source, report: ReadReport) -> Layer:
     lines: list[tuple[Feature, int, int]] = []
 
     def points() -> Iterator[Feature]:
-        for feature in items(source, path, report):
+        for feature in features:
             properties, parts = feature.get("properties") or {}, list(_parts(feature.get("geometry")))
             positions = [p for kind, part in parts for p in (part or () if kind == "LineString" else [part])]
             if len(positions) > 1 and (times := _times(properties, positions)):

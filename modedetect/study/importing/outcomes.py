@@ -45,7 +45,7 @@ class Outcome:
     status: Status
     cause: str = ""
     holds: str = "traces"
-    """Or `stops`, `labels`, `deployments` or `readings`."""
+    """Or `stops`, `labels`, `zones`, `deployments` or `readings`."""
     participants: list[str] = field(default_factory=list)
     fixes: int = 0
     outside: int = 0
@@ -53,6 +53,7 @@ class Outcome:
     labels: int = 0
     stops: int = 0
     lines: int = 0
+    zones: int = 0
     streets: int = 0
     deployments: int = 0
     readings: int = 0
@@ -138,6 +139,7 @@ def describe_contents(outcomes: Sequence[Outcome]) -> str:
         "stops": "stop",
         "lines": "line",
         "streets": "street",
+        "zones": "zone",
         "deployments": "deployment",
         "readings": "reading",
     }

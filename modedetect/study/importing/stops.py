@@ -95,7 +95,11 @@ def far_off_sources(study: Study) -> dict[int, str]:
 
 
 def _far_off(study: Study, file: StopFile) -> str | None:
-    points = file.stops if len(file.stops) else file.lines
+    return far_off_warning(study, file.stops if len(file.stops) else file.lines, "stops")
+
+
+def far_off_warning(study: Study, points: pd.DataFrame, what: str) -> str | None:
+    """Return a warning if all points (`lat`, `lon`) lie far from the study's traces. `what` names them."""
     if points.empty:
         return None
     lat, lon = np.unique(points[["lat", "lon"]].to_numpy(float).round(2), axis=0).T
@@ -108,7 +112,7 @@ def _far_off(study: Study, file: StopFile) -> str | None:
     if np.isinf(nearest):
         return None
     hint = "Latitude and longitude seem to be swapped." if nearest_swapped <= NEAR_M else "Is it the right file?"
-    return f"These stops lie nowhere near the traces: about {float(f'{nearest / 1000:.2g}'):,.0f} km away. {hint}"
+    return f"These {what} lie nowhere near the traces: about {float(f'{nearest / 1000:.2g}'):,.0f} km away. {hint}"
 
 
 def _apart_m(some: np.ndarray, others: np.ndarray) -> float:

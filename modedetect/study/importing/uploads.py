@@ -34,12 +34,13 @@ from modedetect.study.importing.sensor_files import assign_sensor_files
 from modedetect.study.importing.sensors import store_readings
 from modedetect.study.importing.stops import store_stop_file
 from modedetect.study.importing.uploaded_readings import add_readings
+from modedetect.study.importing.zones import store_zone_file
 from modedetect.study.jobs import start_job
 from modedetect.study.locking import data_lock
 from modedetect.study.participants import participants, validate_id
 from modedetect.study.people.withdrawal import readmit
 
-Kind = Literal["traces", "labels", "stops", "deployments", "readings"]
+Kind = Literal["traces", "labels", "stops", "zones", "deployments", "readings"]
 SAME_PERSON = "/same"
 """The answer that files are a participant's although they put them in two places at once."""
 KEEP_BOTH = "/both"
@@ -208,6 +209,7 @@ def _import(
 
     store: dict[str, Callable[[Source], Outcome]] = {
         "stops": lambda source: store_stop_file(study, source, answering, progress),
+        "zones": lambda source: store_zone_file(study, source, Answers()),
         "labels": lambda source: store_diary(study, source, answering, options(source), progress),
         "deployments": lambda source: store_deployments(study, source, answering),
     }

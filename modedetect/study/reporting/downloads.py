@@ -14,7 +14,7 @@ from modedetect.study.caching import cache_key
 from modedetect.study.detection import refresh_detections
 from modedetect.study.models import ModelChoice, chosen_model
 from modedetect.study.reporting.exports import When, export
-from modedetect.study.reporting.results import travel_key
+from modedetect.study.reporting.zone_results import zones_key
 from modedetect.study.settings import About, read_settings
 from modedetect.traces.sequences import SequenceLimits
 
@@ -42,7 +42,7 @@ class Download(BaseModel):
 def _inputs(study: Study) -> str:
     settings = [read_settings(study, section) for section in (About, Audit, Sharing, SequenceLimits, Sensors)]
     readings = recordings.trace_versions(study.folder, readings=True)
-    return cache_key(travel_key(study), chosen_model(study, ModelChoice), readings, settings)
+    return cache_key(zones_key(study), chosen_model(study, ModelChoice), readings, settings)
 
 
 def prepare_download(study: Study, order: DownloadRequest, progress: Progress = silent) -> Download:

@@ -17,12 +17,14 @@ from modedetect.modes import GAP
 from modedetect.progress import Progress, progress_part
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
+from modedetect.study.importing.zones import load_zones
 from modedetect.study.lines import LineFinder
 from modedetect.study.participants import recorded_days
 from modedetect.study.reporting.line_columns import add_line_columns
 from modedetect.study.reporting.masking import Mask, Masker
 from modedetect.study.reporting.series_columns import series_of_table, with_readings
 from modedetect.study.reporting.timeline_loader import TimelineLoader
+from modedetect.study.reporting.trip_zones import with_zones
 from modedetect.timeline.edits import DETECTED
 from modedetect.timeline.legs import labels_in_force
 from modedetect.traces.cleaning import find_faults
@@ -117,11 +119,14 @@ def _row_source(study: Study, options: TableOptions, progress: Progress) -> _Row
             return lambda id, timeline, mask: iter(
                 [add_line_columns(leg_table(timeline), finder, id or "", timeline, mask)]
             )
+        case "trips":
+            zones = load_zones(study)
+            return lambda id, timeline, mask: iter([with_zones(trip_table(timeline), timeline, zones, mask)])
         case "minutes":
             return lambda id, timeline, mask: minute_tables(timeline)
         case "sequences":
             return _sequence_source(study, options, progress)
-    whole = {"trips": trip_table, "stays": stay_table, "days": day_table, "labels": _labels}
+    whole = {"stays": stay_table, "days": day_table, "labels": _labels}
     return lambda id, timeline, mask: iter([whole[options.what](timeline)])
 
 

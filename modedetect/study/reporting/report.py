@@ -18,6 +18,7 @@ from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit
 from modedetect.study.importing.quality import quality
+from modedetect.study.importing.zones import zone_sources
 from modedetect.study.method_inputs import method_settings, read_network
 from modedetect.study.models import chosen_model, model_history
 from modedetect.study.reporting.error_correction import corrected_results
@@ -25,6 +26,7 @@ from modedetect.study.reporting.exposure import estimate_each
 from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.results import load_travel, masked_travel
 from modedetect.study.reporting.timeline_loader import read_result_settings
+from modedetect.study.reporting.zone_results import zone_results
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.cross_validation import uses_tuned_thresholds
 from modedetect.study.scoring.tuning import by_thresholds, tuning_split
@@ -65,6 +67,7 @@ def _collect_contents(
         if masker
         else _result_or_refusal(lambda: corrected_results(study, progress=progress_part(progress, 0.7, 1)))
     )
+    has_zones = len(zone_sources(study)) > 0
     series = list_series(study)
     exposure = (
         _NO_EXPOSURE if masker and series else estimate_each(study, days, series, (), progress_part(progress, 1, 1))
@@ -87,6 +90,8 @@ def _collect_contents(
         exposure=exposure,
         estimates=estimate_measures(days) if len(days.days) else None,
         by_wave=estimate_measures(waves) if not isinstance(waves, str) and len(waves.groups) > 1 else None,
+        # Beside the shared tables, the true figures could tell what those hide.
+        zones=zone_results(study, progress=progress_part(progress, 1, 1)) if has_zones and not masker else None,
     )
 
 

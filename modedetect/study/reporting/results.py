@@ -1,13 +1,16 @@
 """How much people travelled, by which mode."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from modedetect.analysis.travel.daily_totals import AMOUNTS, amount_table, day_table
 from modedetect.analysis.travel.estimates import Estimates, estimate_measures
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, ResultSettings
+from modedetect.analysis.travel.measures import OF_DAYS
 from modedetect.analysis.travel.selection import Selection, TravelTables, select_days
-from modedetect.analysis.travel.timeline_tables import add_end_coordinates, trip_table
+from modedetect.analysis.travel.timeline_tables import trip_table
 from modedetect.errors import Refusal
 from modedetect.exports.time_formats import to_utc
 from modedetect.progress import Progress, progress_part, silent
@@ -20,19 +23,19 @@ from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.timeline_loader import TimelineLoader, read_result_settings
 
 _NAME = "travel"
-_ENDS = ["start_lat", "start_lon", "end_lat", "end_lon"]
 _FLAGS = ["counted", "checked", "reviewed"]
 _PARTS = {
     "days": {
+        "date": str,
         "weekday": int,
         "wave": str,
         "status": str,
         **dict.fromkeys(_FLAGS, bool),
-        "minutes": float,
+        **dict.fromkeys(OF_DAYS, float),
         "implausible_legs": int,
     },
-    "amounts": {"mode": str, "purpose": str, **dict.fromkeys(AMOUNTS, float)},
-    "trips": {"mode": str, "purpose": str, **dict.fromkeys(["km", "hour", *_ENDS], float)},
+    "amounts": {"date": str, "mode": str, "purpose": str, **dict.fromkeys(AMOUNTS, float)},
+    "trips": {"date": str, "trip": int, "mode": str, "purpose": str, "km": float, "hour": float},
 }
 
 
@@ -64,7 +67,7 @@ def masked_travel(study: Study, masker: Masker, progress: Progress) -> TravelTab
     for number, id in enumerate(people):
         progress(number / len(people), "Adding up the days")
         rows.append(_rows(masker.load(id)[0]).assign(participant=id))
-    return _travel(study, _split_parts(pd.concat(rows, ignore_index=True) if rows else pd.DataFrame()))
+    return _travel(study, split_parts(pd.concat(rows, ignore_index=True) if rows else pd.DataFrame(), _PARTS))
 
 
 def _travel(study: Study, tables: dict[str, pd.DataFrame]) -> TravelTables:
@@ -98,24 +101,30 @@ def compute_travel(study: Study, progress: Progress = silent) -> None:
         progress=progress,
         text="Adding up the days",
     )
-    cache_put(study, _NAME, inputs, _split_parts(rows))
+    cache_put(study, _NAME, inputs, split_parts(rows, _PARTS))
 
 
-def _split_parts(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def join_parts(tables: Mapping[str, pd.DataFrame], parts: Mapping[str, Mapping[str, type]]) -> pd.DataFrame:
+    """Return one participant's tables as one, told apart by the column `part`. `parts` has the columns of each."""
+    return pd.concat([table[list(parts[name])].assign(part=name) for name, table in tables.items()])
+
+
+def split_parts(rows: pd.DataFrame, parts: Mapping[str, Mapping[str, type]]) -> dict[str, pd.DataFrame]:
+    """Part what `join_parts` joined, with `participant` and the given types of columns."""
     tables = {}
-    for name, types in _PARTS.items():
+    for name, types in parts.items():
         own = rows[rows["part"] == name] if len(rows) else rows
-        tables[name] = own.reindex(columns=["participant", "date", *types]).astype({"date": str, **types})
+        tables[name] = own.reindex(columns=["participant", *types]).astype({"participant": str, **types})
     return tables
 
 
 def _rows(timeline: MeasuredTimeline) -> pd.DataFrame:
-    """Return a participant's days, amounts and trips in one table, told apart by the column `part`."""
-    days, trips = day_table(timeline), add_end_coordinates(timeline, trip_table(timeline))
+    """Return a participant's days, amounts and trips in one table."""
+    days, trips = day_table(timeline), trip_table(timeline)
     hour = to_utc(trips["start"]).tz_convert(timeline.zone).hour.to_numpy()
     parts = {
-        "days": days.assign(minutes=days["travel_min"]).astype(dict.fromkeys(_FLAGS, np.int8)),
+        "days": days.astype(dict.fromkeys(_FLAGS, np.int8)),
         "amounts": amount_table(timeline),
         "trips": trips.assign(mode=trips["main_mode"], km=trips["distance_m"] / 1000, hour=hour),
     }
-    return pd.concat([table[["date", *_PARTS[name]]].assign(part=name) for name, table in parts.items()])
+    return join_parts(parts, _PARTS)

@@ -83,8 +83,9 @@ def _show_figures(view: View, found: CorrectedResults) -> None:
     if table["group"].nunique() > 1:
         show_estimates(table, found.differences, CORRECTED, "corrected-results")
     else:
-        shown = corrected_table(table, CORRECTED, charts.used_modes(table))
-        downloads.table(table, "corrected-results", shown, height="content")
+        with st.expander("The numbers"):
+            shown = corrected_table(table, CORRECTED, charts.used_modes(table))
+            downloads.table(table, "corrected-results", shown, height="content")
     st.caption(
         "Whiskers and brackets are 95% intervals. They allow for the detector's errors, and for studying only some "
         "people. The CSV also has narrower ones, for these people's days alone."

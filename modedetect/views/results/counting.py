@@ -1,4 +1,4 @@
-"""The tab on which days and people count, with the rules and the table of participants."""
+"""The tab with a row for each person, the days that count, and the table of participants."""
 
 from urllib.parse import urlencode
 
@@ -14,7 +14,8 @@ from modedetect.study.settings import change_settings
 from modedetect.views import downloads
 from modedetect.views.encodings import encoding_field
 from modedetect.views.results.filters import View
-from modedetect.views.settings.forms import saving, section_form
+from modedetect.views.settings.forms import saving
+from modedetect.views.shell import page_path
 from modedetect.views.text import escape_markdown
 
 _MOST_NAMED = 20
@@ -23,8 +24,10 @@ _MOST_NAMED = 20
 def counted_summary(view: View) -> str:
     with_data, left = view.chosen.removed.iloc[1], view.chosen.removed.iloc[-1]
     return (
-        f"Counted: {left['people_left']:,} of {with_data['people_left']:,} people, and {left['days_left']:,} of "
-        f"{with_data['days_left']:,} days with data. **Days and people** says why."
+        f"{left['people_left']:,} of {with_data['people_left']:,} people and {left['days_left']:,} of "
+        f"{with_data['days_left']:,} days count"
+        + f" (**{escape_markdown(view.chosen.filters)}**)"
+        * bool(view.chosen.filters)
     )
 
 
@@ -39,18 +42,26 @@ def show_no_days(view: View) -> None:
 
 
 def show(view: View) -> None:
+    if len(view.chosen.days):
+        _show_people(view)
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("What each rule removed")
+        st.subheader("Which days count")
         removed = view.chosen.removed
         downloads.table(removed.assign(filters=view.chosen.filters), "days-removed", removed_days(removed))
-        st.caption("A day that does not count is missing, never zero. A person is removed with their last day.")
+        st.caption("Days that do not count are left out of the means. So is a person who has no day left.")
+        st.page_link(page_path("settings"), label="Change the rules in Settings", icon=":material/tune:")
         _show_days_at_home(view)
     with right:
         st.subheader("Table of participants")
         _show_participants(view)
-    section_form(view.study, Counting, "Rules", only=["valid_day_h", "not_carried_h", "valid_days"])
-    _show_ranking(view)
+
+
+def _show_people(view: View) -> None:
+    st.subheader("Each person's average day")
+    people = view.estimates.people.drop(columns=[] if view.chosen.groups else ["group"])
+    shown = people.round(1).rename(columns={name: name.capitalize() for name in ("group", "participant", "days")})
+    downloads.table(people, "people", shown, view.chosen.filters, column_config={"Participant": {"pinned": True}})
 
 
 def _show_days_at_home(view: View) -> None:
@@ -97,15 +108,3 @@ def _store_table(view: View, upload: UploadedFile) -> None:
     for text, ids in {"Not in the study": matched.unknown, "Not in the table": matched.missing}.items():
         if ids:
             st.warning(f"{text} ({len(ids):,}): {escape_markdown(', '.join(ids[:_MOST_NAMED]))}")
-
-
-def _show_ranking(view: View) -> None:
-    field, modes = Counting.model_fields["ranking"], view.travel.modes
-    with st.form("ranking"):
-        st.subheader("Main mode of a trip")
-        current = [mode for mode in view.travel.counting.ranking if mode in modes]
-        ranking = st.multiselect(str(field.title), modes, current, placeholder="None: the longest distance decides")
-        st.caption(field.description)
-        if st.form_submit_button("Save", type="primary", key="save ranking"):
-            with saving():
-                change_settings(view.study, Counting, ranking=ranking)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from modedetect.analysis.travel.estimates import Estimates, estimate_measures
 from modedetect.analysis.travel.selection import EVERYONE, WEEKDAYS, SelectedDays, Selection, TravelTables, select_days
@@ -45,16 +46,24 @@ class View:
 
 def wait_for_travel(study: Study) -> TravelTables:
     """Return the travel of all participants. While that is being computed, show progress and stop the page."""
-    people = len(participants(study))
-    if not people:
+    if not participants(study):
         empty_page("Mode shares, trips and active minutes appear here once there are traces.", "traces", "Add traces")
     if not ensure_detected(study):
         st.stop()
-    travel = results.cached_travel(study)
-    if travel is None and people > MOST_PEOPLE_WITHOUT_JOB:
-        run_once(study, "results", results.travel_key(study), "Adding up the results", results.compute_travel)
+    if (travel := results.cached_travel(study)) is None:
+        compute_or_start(study, "results", results.travel_key(study), "Adding up the results", results.compute_travel)
+        travel = results.cached_travel(study)
+    if travel is None:
         st.stop()
-    return travel or results.load_travel(study)
+    return travel
+
+
+def compute_or_start(study: Study, kind: str, inputs: str, title: str, work: Callable[[Study], None]) -> None:
+    """Do some work now in a small study, and in a large one start it as a job."""
+    if len(participants(study)) > MOST_PEOPLE_WITHOUT_JOB:
+        run_once(study, kind, inputs, title, work)
+    else:
+        work(study)
 
 
 def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[Study], None]) -> None:
@@ -66,9 +75,10 @@ def run_once(study: Study, kind: str, inputs: str, title: str, work: Callable[[S
     show_job(study, kind)
 
 
-def show_filters(study: Study, travel: TravelTables) -> View:
-    """Show the filters, and return the days that they choose."""
-    selection = _filters(travel)
+def show_filters(study: Study, travel: TravelTables, place: DeltaGenerator) -> View:
+    """Put a button that opens the filters in a place, and return the days that they choose."""
+    with place.popover("Filter and group", icon=":material/filter_list:"):
+        selection = _filters(travel)
     try:
         return View(study, travel, selection, select_days(travel, selection))
     except Refusal as refusal:
@@ -78,16 +88,15 @@ def show_filters(study: Study, travel: TravelTables) -> View:
 
 
 def _filters(travel: TravelTables) -> Selection:
-    dates, weekdays, purposes, reviewed, grouping = st.columns([5, 5, 4, 4, 4])
     known = travel.days["date"]
     first, last = (dt.date.fromisoformat(day) for day in (known.min(), known.max())) if len(known) else (None, None)
     whole: list[Any] = [day for day in (first, last) if day]
-    span = dates.date_input("Dates", whole, first, last, format="YYYY-MM-DD")
-    names = weekdays.multiselect("Weekdays", WEEKDAYS, placeholder="All")
+    span = st.date_input("Dates", whole, first, last, format="YYYY-MM-DD")
+    names = st.multiselect("Weekdays", WEEKDAYS, placeholder="All")
     given = sorted(set(travel.trips["purpose"].unique()) - {""})
-    wanted = purposes.multiselect("Purposes", given, placeholder="All" if given else "None given", disabled=not given)
-    which = reviewed.selectbox("Days", ["All valid days", "Fully reviewed only"])
-    group_by = grouping.selectbox(
+    wanted = st.multiselect("Purposes", given, placeholder="All" if given else "None known yet", disabled=not given)
+    which = st.selectbox("Days", ["All valid days", "Fully reviewed only"])
+    group_by = st.selectbox(
         "Group by",
         travel.groupings(),
         None,

@@ -7,9 +7,16 @@ from modedetect.analysis.travel.audit_sample import audited_in_order, even_order
 from modedetect.analysis.travel.corrected_tables import correct_results
 from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.difference_estimator import correct_estimate, extra_days_needed
-from modedetect.analysis.travel.estimates import estimate_measures, trips_by_hour, trips_by_length
-from modedetect.analysis.travel.flows import aggregate_flows
-from modedetect.analysis.travel.measures import ACTIVE_DAY, ACTIVE_WEEK, CHECKED, REACHING, SHARES
+from modedetect.analysis.travel.estimates import estimate_measures, trips_by_hour, trips_by_length, trips_by_purpose
+from modedetect.analysis.travel.measures import (
+    ACTIVE_BY_MODE,
+    ACTIVE_DAY,
+    ACTIVE_WEEK,
+    CHECKED,
+    REACHING,
+    SHARES,
+    TIME_USE,
+)
 from modedetect.analysis.travel.selection import Selection, TravelTables, select_days
 from modedetect.errors import Refusal
 
@@ -28,7 +35,7 @@ def travel_of(rows, attributes=None, **counting):
     amounts = amounts[amounts["minutes"] > 0].assign(trips=1, km=lambda a: a["minutes"] / 10, halt_min=0, hour=8)
     amounts["active_min"] = amounts["minutes"] * (amounts["mode"] == "walk")
     amounts["checked_min"] = amounts["reviewed_min"] = amounts["minutes"] * amounts["reviewed"]
-    days = days.assign(minutes=days["walk"] + days["bus"], checked=days["reviewed"])
+    days = days.assign(travel_min=days["walk"] + days["bus"], checked=days["reviewed"])
     return TravelTables(
         days, amounts, amounts, pd.DataFrame(attributes, dtype=str), ("walk", "bus"), Counting(**counting)
     )
@@ -39,7 +46,7 @@ def day(participant, number, walk, **others):
 
 
 def results(rows, attributes=None, **selection):
-    return estimate_measures(select_days(travel_of(rows, attributes), Selection(**selection)))
+    return estimate_measures(select_days(travel_of(rows, attributes, week_days=1), Selection(**selection)))
 
 
 def test_someone_with_many_days_counts_no_more_than_someone_with_one():
@@ -172,12 +179,32 @@ def test_trips_by_length_and_hour_are_those_of_the_average_person():
     assert trips_by_hour(chosen).loc[8].tolist() == [0.75, 0.5]
 
 
-def test_trips_there_and_back_are_one_flow():
-    ends = {"start_lat": [0.001, 0.101, 0.001], "end_lat": [0.101, 0.003, 0.101], "start_lon": 0.001, "end_lon": 0.001}
-    found = aggregate_flows(
-        pd.DataFrame({"participant": "A", "mode": ["bus", "bus", "bike"], "weight": 1.0, **ends}), 1000
+def test_only_people_with_four_days_are_compared_with_the_whos_week():
+    few = [day("B", 1, 90), day("C", 1, 90)]
+    found = estimate_measures(select_days(travel_of([*(day("A", n, 10) for n in range(1, 5)), *few]), Selection()))
+    assert found.of(REACHING)[["estimate", "people"]].tolist() == [0, 1]
+    assert np.isnan(estimate_measures(select_days(travel_of(few), Selection())).of(REACHING)["estimate"])
+
+
+def test_amounts_have_the_median_and_quartiles_of_people_who_each_have_a_row():
+    found = results(
+        [day("A", 2, 20), *(day(id, 1, x, bus=5) for id, x in zip("ABCDE", [0, 20, 30, 40, 400], strict=True))]
     )
-    assert found[["mode", "trips"]].to_numpy().tolist() == [["bus", 2], ["bike", 1]]
+    assert found.of(ACTIVE_DAY)[["estimate", "q1", "median", "q3"]].tolist() == [100, 20, 30, 40]
+    assert [found.of(ACTIVE_BY_MODE, mode)["estimate"] for mode in ("walk", "bus")] == [100, 0]
+    row = found.people.set_index("participant").loc["A"]
+    assert row[["days", "Active minutes a day: walk", "Minutes a day: bus"]].tolist() == [2, 10, 2.5]
+
+
+def test_the_hours_at_home_at_work_elsewhere_travelling_and_without_data_make_a_day():
+    found = results([day("A", 1, 30, bus=30, home_min=720, work_min=420, stay_min=1260, day_min=1440)])
+    assert [found.of(use)["estimate"] for use in TIME_USE] == pytest.approx([12, 7, 2, 1, 2])
+
+
+def test_modes_by_purpose_add_up_to_all_trips_and_can_leave_out_typed_purposes():
+    rows = [day("A", 1, 5, bus=9, purpose="work"), day("A", 2, 5, purpose="to Anna"), day("B", 1, 5)]
+    found = trips_by_purpose(select_days(travel_of(rows), Selection()), ["work"])
+    assert found.T.to_dict("list") == {"work": [0.25, 0.25], "not known": [0.5, 0], "other": [0.25, 0]}
 
 
 def misdetected(seed=0, wrong=1 / 3):

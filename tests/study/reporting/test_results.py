@@ -3,9 +3,8 @@ import re
 import numpy as np
 import pytest
 
-from modedetect.analysis.travel.flows import aggregate_flows
 from modedetect.analysis.travel.measures import ACTIVE_DAY, DAILY, REVIEWED, SHARES
-from modedetect.analysis.travel.selection import Selection, select_days
+from modedetect.analysis.travel.selection import Selection
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.methods.settings import RuleLimits
@@ -194,7 +193,6 @@ def test_a_study_in_which_nobody_left_home_has_zeros_and_offers_those_days_for_r
     found, everyone = results(empty_study), load_travel(empty_study)
     assert (found.of(ACTIVE_DAY)["estimate"], np.isnan(found.of(SHARES["km"], "walk")["estimate"])) == (0, True)
     assert everyone.days_at_home()["date"].tolist() == ["2025-03-03"]
-    assert aggregate_flows(select_days(everyone, Selection()).weighted_trips(), 500).empty
     assert "1 person, 1 valid day" in export(empty_study, "report", tmp_path / "r.html").files[0].read_text(
         encoding="utf-8"
     )
