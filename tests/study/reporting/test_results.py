@@ -163,15 +163,15 @@ def test_study_results_and_exports_agree_on_what_is_reviewed_and_a_diary_is_not(
     assert days["checked"].any()
     assert (days["reviewed"].sum(), days["reviewed_s"].sum(), results(study).of(REVIEWED)["estimate"]) == (0, 0, 0)
 
-    left, walked = (day for day in days[~days["checked"]].iloc[:2].itertuples())
-    for day, action, mode in ((left, "not_carried", {}), (walked, "label", {"mode": "walk"})):
+    left, travelled = (day for day in days[~days["checked"]].iloc[:2].itertuples())
+    for day, action, mode in ((left, "not_carried", {}), (travelled, "label", {"mode": "other"})):
         act(
             study,
             day.participant,
             [Action(id=action, action=action, spans=[Span(start=day.start, end=day.end, **mode)])],
         )
     both = review_progress(study).merge(table(study, "days"), on=["participant", "date"])
-    assert both.loc[both["reviewed_x"], "date"].tolist() == [left.date, walked.date]
+    assert both.loc[both["reviewed_x"], "date"].tolist() == [left.date, travelled.date]
     assert (
         both[["checked_x", "reviewed_x"]].to_numpy().tolist() == both[["checked_y", "reviewed_y"]].to_numpy().tolist()
     )
