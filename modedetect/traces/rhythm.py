@@ -8,13 +8,15 @@ import pandas as pd
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import FOREVER, containing_span, spans_of
 from modedetect.modes import GAP, NOT_TRAVEL
-from modedetect.traces.silences import LONGEST_REGULAR_S, Step, is_regular
+from modedetect.traces.silences import Step, is_regular
 
 LONG_S = 1200
 """A longer silence is a sleep. A device has resumed if it records travel within this time after one."""
 MISSED_M = 1000
 """A sleep that ends further away has missed a trip."""
 FEWEST_RESUMPTIONS = 2
+SHORT_SLEEP_S = 9000
+"""A silence at one place is a stay if it is no longer. A dozing phone gives a fix every hour or two."""
 SHORTEST_RECORDING_S = 600
 MOST_SILENCE = 4
 """A device that does not resume on moving vouches for a silence this many times as long as the recordings around it."""
@@ -68,7 +70,7 @@ def find_silences(path: pd.DataFrame, detections: pd.DataFrame, edges: Ints) -> 
 
 def _is_amid_recordings(t: Floats, start: Ints, end: Ints, kind: Ints) -> Bools:
     """Return a mask of the silences that are short, or short beside the recordings on both sides."""
-    is_long: Bools = (end - start > LONGEST_REGULAR_S) | (kind == Step.BROKEN)
+    is_long: Bools = (end - start > SHORT_SLEEP_S) | (kind == Step.BROKEN)
     recorded = np.append(start[is_long], t[-1]) - np.append(t[0], end[is_long])
     before, after, amid = recorded[:-1], recorded[1:], ~is_long
     enough = np.minimum(before, after) >= SHORTEST_RECORDING_S

@@ -27,6 +27,8 @@ WANDER_WIDTHS = (0.4, 0.6, 1.6)
 WANDER_S = 1800
 SHORTEST_ROUND_TRIP_S = 130
 """Away from a stay and back within this time is a stray fix or two, however far off."""
+SHORTEST_TRIP_S = 50
+"""From one stay to another close by within this time is a position that shifts."""
 LONGEST_JAM_S = 1200
 RIDE_S, RIDE_M = 90, 180
 
@@ -156,4 +158,6 @@ def _is_wander(t: Floats, points: Points, still: Bools, gap: Bools, limits: Trac
     is_wander &= t[last] - t[first] <= WANDER_S
     returns = (beside_stays == 2) & (np.abs(points[last] - points[first]) <= limits.stay_m * WANDER_WIDTHS[2])
     is_wander |= returns & (t[last] - t[first] <= SHORTEST_ROUND_TRIP_S)
+    shifts = (beside_stays == 2) & (np.abs(points[last] - points[first]) <= limits.sleep_m)
+    is_wander |= shifts & (t[last] - t[first] <= SHORTEST_TRIP_S)
     return mask_ranges(first[is_wander], last[is_wander], len(gap))

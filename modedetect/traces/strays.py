@@ -75,8 +75,10 @@ def find_stale(t: Floats, points: Points) -> Bools:
     for last in np.flatnonzero(_is_abrupt(step, spacing, JUMP_M, STALE_SPEED)):
         first = np.searchsorted(t, t[last + 1] - typical_trip_s(step[last]))
         elsewhere = np.flatnonzero(np.abs(points[first:last] - points[last]) > NOISE_M)
-        # The first of the still fixes is when the position was new.
-        stale[first + (elsewhere[-1] + 2 if len(elsewhere) else 1) : last + 1] = True
+        first += elsewhere[-1] + 1 if len(elsewhere) else 0
+        # The first of the still fixes is when the position was new, unless it was old already as the receiver woke.
+        reach_m = STALE_SPEED * (t[last + 1] - t[[first, max(first - 1, 0)]])
+        stale[min(first, last) + (not reach_m[0] < step[last] < reach_m[1]) : last + 1] = True
     return stale
 
 

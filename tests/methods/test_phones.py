@@ -164,3 +164,16 @@ def test_three_fixes_are_no_day_at_home_unless_the_device_resumes_on_moving():
     earlier = journey(WALK, sleep, (600, -1.4), sleep, WALK, sleep, (600, -1.4))
     rows = detected(pd.concat([earlier, three]))
     assert set(rows.loc[rows["end"] > T0 + 30 * HOUR, "mode"]) == {"stationary"}
+
+
+def test_an_old_position_given_on_waking_leaves_the_trip_to_the_silence():
+    rows = detected(journey(REST, (900, 0, "silent"), (30, 0), (5, 600), REST, jitter_m=1))
+    assert kinds(rows) == ["stationary", "unseen", "stationary"]
+
+
+def test_a_position_that_shifts_indoors_is_no_trip():
+    assert kinds(detected(journey(REST, (20, 7), REST, jitter_m=1))) == ["stationary"]
+
+
+def test_a_phone_that_dozes_through_the_night_is_at_home():
+    assert kinds(detected(journey(*[(30, 0), (2 * HOUR, 0, "silent")] * 4, (30, 0)))) == ["stationary"]
