@@ -30,7 +30,7 @@ def demo(
 
     is_new = not any(study.glob("*.sqlite"))
     with progress_bar() as progress:
-        built = build_demo(study, audit_share=0.25, progress=progress_part(progress, 0, 0.4))
+        built = build_demo(study, audit_share=0.25, monitors=True, progress=progress_part(progress, 0, 0.4))
         if is_new:  # So that Compare and Speed patterns open on their figures.
             run_evaluation(built, progress_part(progress, 0.4, 0.8))
             analyse(built, progress_part(progress, 0.8, 1))

@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from modedetect.demo.monitor import record_on_monitor
 from modedetect.demo.phones import PHONES
 from modedetect.demo.town import ZONE, Town, build_town
-from modedetect.demo.travellers import simulate
+from modedetect.demo.travellers import Traveller, simulate
 from modedetect.demo.zones import town_zones
 from modedetect.errors import Refusal
+from modedetect.formats.sensors.series_columns import Heading
+from modedetect.formats.sensors.series_table import Readings, SeriesFile
 from modedetect.intervals import DAY_S, clip_to_windows
 from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
@@ -20,6 +24,8 @@ from modedetect.study.edits import save_edits
 from modedetect.study.imagery import Imagery
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.labels import imported_edits
+from modedetect.study.importing.sensor_files import split_series
+from modedetect.study.importing.sensors import ReadingImporter
 from modedetect.study.importing.stops import stop_sources, store_stops
 from modedetect.study.importing.zones import store_zones
 from modedetect.study.locking import data_lock
@@ -30,6 +36,7 @@ from modedetect.timeline.days import date_at, day_start
 _TOWN = "Simulated bus lines and railway"
 _PHONES = {9: PHONES["masts"], 10: PHONES["on the move"], 11: PHONES["strays"], 12: PHONES["duty-cycled"]}
 """The travellers whose phones have faults, unless one spacing is asked for."""
+_MONITORED = Heading("pm25", "µg/m³"), Heading("steps", "steps", is_count=True)
 
 
 def build_demo(
@@ -40,10 +47,12 @@ def build_demo(
     audit_share: float | None = None,
     spacing_s: int | None = None,
     progress: Progress = silent,
+    monitors: bool = False,
 ) -> Study:
     """Make a simulated motorcycle town's study, unless it is there.
 
     Each traveller's first days are labelled, and with `audit_share` also an audit sample of that size.
+    With `monitors`, each wears one that reads fine particles and counts steps.
     """
     study = open_study(path)
     with data_lock(study, progress):
@@ -68,6 +77,8 @@ def build_demo(
             traveller = simulate(town, number, days, spacing_s=spacing_s, phone=phone)
             device = "Simulated logger" if traveller.device.sleeps_at_home else "Simulated phone"
             store_fixes(study, traveller.id, f"{traveller.id} (simulated)", traveller.fixes, device)
+            if monitors:
+                _store_monitor(study, traveller, number)
             truth = traveller.truth.rename(columns={"mode": "wording"})
             until = day_start(date_at(truth["start"].min(), ZONE, 0), ZONE, 0) + labelled_days * DAY_S
             labels = truth[truth["start"] < until].assign(end=lambda rows, until=until: rows["end"].clip(upper=until))
@@ -84,6 +95,13 @@ def _add_town(study: Study, town: Town) -> None:
     store_stops(study, _TOWN, town.stops)
     if read_settings(study, Imagery).provider == "none":
         change_settings(study, Imagery, provider="simulated")
+
+
+def _store_monitor(study: Study, traveller: Traveller, number: int) -> None:
+    rows = record_on_monitor(np.random.default_rng(number), traveller)
+    parts = [Readings(one, None, None, rows["t"].to_numpy(), rows[one.name].to_numpy(), None) for one in _MONITORED]
+    file = split_series(f"{traveller.id} (simulated monitor)", SeriesFile("table", parts))
+    ReadingImporter(study).store_as(traveller.id, file)
 
 
 def _label_audit_sample(study: Study, unlabelled: Mapping[str, pd.DataFrame]) -> None:
