@@ -36,7 +36,7 @@ export class Profile {
     const { editor } = Object.assign(this, { app, editor: app.editor });
     const inset = `--left:${MARGIN.l}px;--right:${MARGIN.r}px;--top:${MARGIN.t}px;--bottom:${MARGIN.b}px`;
     const layers = [this.#bands, this.#folds, this.#line, element("small.unit", "km/h"), this.#field];
-    this.#series = new SeriesPanel(editor, () => this.axis && this.#plotSoon());
+    this.#series = new SeriesPanel(app, () => this.axis && this.#plotSoon());
     const properties = { style: inset, "aria-label": "Speed profile" };
     this.element = element("section.panel.profile", properties, layers, this.#series.element);
     this.#listen();

@@ -1,7 +1,8 @@
 // A sensor's series under the speed profile: choosing one, loading its readings, and the line that they make.
 
-import { element } from "../dom.js";
+import { element, fill, icon } from "../dom.js";
 import { request } from "./api.js";
+import { openDialog } from "./dialogs.js";
 import { bisect } from "./trace.js";
 
 const CHOICE_KEY = "modedetect review series";
@@ -16,24 +17,34 @@ export class SeriesPanel {
   #requests = 0;
 
   /** `onChange` is called whenever there is something else to draw. */
-  constructor(editor, onChange) {
-    Object.assign(this, { editor, onChange });
-    const { series } = editor.setup;
+  constructor(app, onChange) {
+    Object.assign(this, { app, editor: app.editor, onChange });
+    const { series } = app.editor.setup;
     const remembered = localStorage.getItem(CHOICE_KEY);
-    this.chosen = remembered === "" ? undefined : (series.find(({ name }) => name === remembered) ?? series[0]);
-    const option = (text, value) => element("option", { value, selected: value === (this.chosen?.name ?? "") }, text);
-    const options = series.map(({ name, unit }) => option(unit ? `${name} (${unit})` : name, name));
-    const properties = { "aria-label": "Series", onchange: () => this.#choose() };
-    this.element = series.length > 0 && element("select.series", properties, options, option("No series", ""));
-    editor.on("day", () => this.chosen && this.#load());
+    const properties = { type: "button", title: "Choose a series", onclick: () => this.#ask() };
+    this.element = series.length > 0 && element("button.series", properties);
+    if (!series.length) return;
+    this.#choose(remembered === "" ? undefined : (series.find(({ name }) => name === remembered) ?? series[0]));
+    app.editor.on("day", () => this.#load());
   }
 
-  #choose() {
-    const { value } = this.element;
-    localStorage.setItem(CHOICE_KEY, value);
-    this.chosen = this.editor.setup.series.find(({ name }) => name === value);
-    this.element.blur(); // Or it would take the keys that set modes.
-    this.#load();
+  #ask() {
+    const entry = (series) => {
+      const onclick = () => {
+        close();
+        localStorage.setItem(CHOICE_KEY, series?.name ?? "");
+        this.#choose(series);
+        this.#load();
+      };
+      const properties = { type: "button", "aria-current": series === this.chosen && "true", onclick };
+      return element("button", properties, element("span", seriesTitle(series)));
+    };
+    const close = openDialog(this.app, "Series", element(".entries", this.editor.setup.series.map(entry), entry()));
+  }
+
+  #choose(series) {
+    this.chosen = series;
+    fill(this.element, seriesTitle(series), icon("expand_more"));
   }
 
   async #load() {
@@ -81,6 +92,11 @@ export class SeriesPanel {
     }
     return { x, y, range: scale(y) };
   }
+}
+
+function seriesTitle(series) {
+  if (!series) return "No series";
+  return series.unit ? `${series.name} (${series.unit})` : series.name;
 }
 
 function scale(values) {

@@ -26,7 +26,8 @@ def test_a_dropped_monitor_shows_on_traces_in_review_and_in_results(serve, visit
     expect(page.locator(".speed .xy2 .js-line").first).to_be_attached()
     page.mouse.move(*review.on_profile(0.5))
     expect(page.locator(".field .cursor")).to_contain_text("fine 12.5 <b>*x*")
-    page.get_by_role("combobox", name="Series").select_option("")
+    page.get_by_title("Choose a series").click()
+    page.get_by_role("button", name="No series").click()
     expect(page.locator(".speed .xy2")).to_have_count(0)
 
     page.goto(f"{server.address}/results")
