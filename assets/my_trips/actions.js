@@ -14,9 +14,10 @@ export function confirm(parts) {
   return label(parts.filter((part) => !part.own).map((part) => span(part, part.mode)));
 }
 
-/** One mode for all the parts, and for the pauses between them. */
-export function setMode(parts, mode) {
-  const unbroken = parts.map((part, index) => ({ ...part, end: parts[index + 1]?.start ?? part.end }));
+/** One mode for all the parts, and for the pauses between them that are shorter than `stayS`. Waits stay waits. */
+export function setMode(parts, mode, stayS) {
+  const reach = (part, next) => (next && next.start - part.end < stayS ? next.start : part.end);
+  const unbroken = parts.map((part, index) => ({ ...part, end: reach(part, parts[index + 1]) }));
   return label(unbroken.filter((part) => !part.own || part.mode !== mode).map((part) => span(part, mode)));
 }
 
@@ -31,6 +32,10 @@ export function retime(leg, interval, mode) {
 
 export function addTrip(start, end, mode) {
   return label([{ start, end, mode }]);
+}
+
+export function setWait({ start, end }, isWait) {
+  return [{ action: "wait", spans: [{ start, end }], text: isWait ? "" : "no" }];
 }
 
 export function note({ start, end }, text) {

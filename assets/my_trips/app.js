@@ -29,6 +29,8 @@ export class App {
   #latest = null;
   #origin = null;
   #waiting;
+  /** Set while a `trip` or the summary shows, and no question or menu. */
+  #opened = null;
 
   constructor(root, translations, trying) {
     this.translations = translations;
@@ -85,8 +87,21 @@ export class App {
   }
 
   #followOutbox() {
-    this.store.outbox.addEventListener("change", () => this.#showStatus());
+    this.store.outbox.addEventListener("change", () => {
+      this.#showStatus();
+      if (this.day && !this.store.outbox.unsaved().length) this.#followStudy();
+    });
     this.store.outbox.addEventListener("refused", () => this.day && this.openDay(this.day.date));
+  }
+
+  /** Fetch the day again, since a saved answer can change which stays the study takes for waits, and the places. */
+  async #followStudy() {
+    const shown = this.day;
+    const day = await this.store.load(shown.date).catch(() => shown);
+    const outline = ({ trips }) => JSON.stringify(trips.map(({ start, end, from, to }) => [start, end, from, to]));
+    if (this.day !== shown || !this.#opened || outline(day) === outline(shown)) return;
+    this.day = day;
+    this.#open(this.#opened.trip && (day.tripAt(this.#opened.trip.start) ?? day.openTrip()));
   }
 
   /** Whether a request succeeded. If not, the screen says why and offers to try again. */
@@ -123,6 +138,7 @@ export class App {
     this.back = () => this.#open(trip);
     if (trip) showTrip(this, trip);
     else showSummary(this);
+    this.#opened = { trip };
     // The summary of a day with trips has nothing of its own to undo.
     const interval = trip ?? (this.day.trips.length ? null : this.day.asked);
     const answers = this.#latest?.answers ?? (interval ? this.day.lastAnswer(interval) : []);
@@ -139,7 +155,7 @@ export class App {
 
   #undo(answers) {
     this.#send(undo(answers));
-    this.browse(this.day.tripAt(answers[0].marks[0].start) ?? this.day.openTrip());
+    this.browse(this.day.tripAt(answers[0].marks[0]?.start) ?? this.day.openTrip());
   }
 
   #send(actions) {
@@ -148,10 +164,10 @@ export class App {
     return sent;
   }
 
-  /** Show a screen. With `trips` it has the map, and with `onBack` a way back. `onEarlier` is one without a button. */
-  show(content, { trips, onBack, onEarlier } = {}) {
+  /** Show a screen. With `trips` it has the map, which points out any `place`, and with `onBack` a way back. `onEarlier` is one without a button. */
+  show(content, { trips, place, onBack, onEarlier } = {}) {
     clearTimeout(this.#waiting);
-    this.#waiting = null;
+    this.#waiting = this.#opened = null;
     const notices = [this.overview?.simulated && "simulated", this.#trying && "trying"].filter(Boolean);
     const title = trips ? this.translations.date(this.day.date) : this.text("title");
     this.#frame.showHeader(title, notices, this.overview && (() => showMenu(this)));
@@ -160,6 +176,7 @@ export class App {
     this.#frame.showUndo(null);
     this.#showStatus();
     if (trips) this.map.show(this.day, trips, this.overview.colours);
+    if (place) this.map.pointOut(place);
   }
 
   #backToOrigin() {

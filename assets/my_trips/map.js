@@ -37,6 +37,10 @@ export class TripMap {
     this.#pin(this.#points.at(-1), element("span.end", {}, "B"), 500);
   }
 
+  pointOut({ points: [[lat, lon]] }) {
+    this.#pin([0, lat, lon], element("span.pointer", {}, icon("question_mark")), 1000);
+  }
+
   /** Let a tap on the map choose a time. Returns a function that moves the pointer to a time. */
   pointer(path, onTap) {
     if (!this.#points.length) return () => {};

@@ -3,18 +3,23 @@
 import { element } from "../dom.js";
 import { confirm } from "./actions.js";
 import { askForMissingTrip } from "./missing.js";
+import { describeEnds, placeQuestion } from "./places.js";
 import { rulingNote } from "./trip.js";
 import { showUpload } from "./upload.js";
 import { button, heading } from "./widgets.js";
 
 export function showSummary(app) {
   const { day } = app;
+  const words = (trip) => [describeEnds(app, trip), app.describe(trip)].filter(Boolean).join(": ");
   const tripButton = (trip) =>
-    button("line", trip.answered ? "check_circle" : "help", app.describe(trip), () => app.browse(trip));
+    button("line", trip.answered ? "check_circle" : "help", words(trip), () => app.browse(trip));
   const missing = button("line", "add_location_alt", app.text("missing"), () => askForMissingTrip(app));
   const rulings = day.overruled.map((row) => rulingNote(app, row));
   const onEarlier = day.trips.length ? () => app.browse(day.trips.at(-1)) : null;
-  app.show([...whatNext(app), missing, ...day.trips.map(tripButton), ...rulings], { trips: day.trips, onEarlier });
+  const place = day.answered && day.newPlace;
+  const question = place && element("section.question", placeQuestion(app, place, "new_place"));
+  const [state, ...next] = whatNext(app);
+  app.show([state, question, next, missing, day.trips.map(tripButton), rulings], { trips: day.trips, place, onEarlier });
 }
 
 function whatNext(app) {

@@ -8,7 +8,8 @@ import { stepper } from "./frame.js";
 import { askForMissingTrip } from "./missing.js";
 import { askForAnotherMode, askForModeOf } from "./modes.js";
 import { askForTime, movableLeg, unseenNotes } from "./unseen.js";
-import { button, heading } from "./widgets.js";
+import { endsLine, pauseLines } from "./places.js";
+import { button, heading, typedText } from "./widgets.js";
 
 const MAX_NOTE = 2000;
 
@@ -59,7 +60,7 @@ function mainQuestion(app, trip, later) {
 }
 
 function otherAnswers(app, trip) {
-  const label = (mode) => () => app.answer(setMode(trip.parts, mode), trip.start);
+  const label = (mode) => () => app.answer(setMode(trip.parts, mode, app.day.asked.stay_s), trip.start);
   const movable = movableLeg(app, trip);
   return element(
     "div.tiles",
@@ -81,8 +82,7 @@ function askForNote(app, trip) {
   text.value = sessionStorage.getItem(draft) ?? "";
   text.oninput = () => sessionStorage.setItem(draft, text.value);
   const save = () => {
-    // A text cut off in the middle of an emoji is not valid JSON text for the server.
-    const typed = new TextDecoder().decode(new TextEncoder().encode(text.value.trim()));
+    const typed = typedText(text);
     app.answer(typed ? note(trip, typed) : [], trip.start, { stay: true });
     sessionStorage.removeItem(draft);
   };

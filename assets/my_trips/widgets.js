@@ -20,6 +20,11 @@ export function iconButton(name, ariaLabel, onclick, disabled = false) {
   return element("button.plain", { type: "button", ariaLabel, onclick, disabled }, icon(name));
 }
 
+/** What was typed in a field. A text cut off in the middle of an emoji is not valid JSON text for the server. */
+export function typedText(field) {
+  return new TextDecoder().decode(new TextEncoder().encode(field.value.trim()));
+}
+
 export function heading(text) {
   return element("h2", { tabIndex: -1 }, text);
 }

@@ -1,4 +1,4 @@
-// Saving, listing and removing a participant's indoor areas. Each change shows its effect on all days first.
+// Saving and removing a participant's indoor areas. Each change shows its effect on all days first.
 
 import { element } from "../dom.js";
 import { openDialog } from "./dialogs.js";
@@ -24,7 +24,7 @@ export async function proposeArea(app, area) {
   ];
   const submit = () => {
     editor.change({ tool: null });
-    edits.bulk(action);
+    edits.send(action);
   };
   openDialog(app, title, content, { submit });
 }
@@ -47,19 +47,4 @@ function dayLine({ date, indoor_s, travel_s, outdoor_s }) {
     travel_s > 0 && element("small", `${duration(travel_s)} now travel`),
     element("b", changes.filter(Boolean).join(" ")),
   );
-}
-
-/** List the areas, so that one can be reached by keyboard, or when it lies far from the open day. */
-export function listAreas(app) {
-  const { editor } = app;
-  const remove = ({ id }) => proposeArea(app, { id, corners: [] }).catch((error) => editor.showMessage(error.message));
-  const choice = (text, run) => element("button", { type: "button", onclick: () => (close(), run()) }, text);
-  const line = (area, i) =>
-    element(
-      ".entry",
-      element("span", `Indoor area ${i + 1}`),
-      choice("Show and edit", () => editor.emit("reshape", area)),
-      choice("Remove", () => remove(area)),
-    );
-  const close = openDialog(app, "Indoor areas", element(".entries", editor.day.areas.map(line)));
 }

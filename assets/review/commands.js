@@ -2,7 +2,7 @@
 
 import { element, icon } from "../dom.js";
 import { silenceOf } from "../timeline/retiming.js";
-import { listAreas } from "./areas.js";
+import { isLeg } from "../timeline/rows.js";
 import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
 import { askTime } from "./doubts.js";
@@ -161,18 +161,20 @@ function reshaping(app) {
     note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
+    wait: [["C"], "A wait, or the end of a trip", () => edits.toggleWait(), { icon: "hourglass", when: notBlind }],
+    place: [["K"], "Name, merge or part the place", () => editPlace(app, editor.visited), { icon: "place", when: () => editor.visited }],
     route: [
       ["R"],
       "Confirm repeated trips together",
       () => confirmRepeats(app),
-      { icon: "route", when: () => editor.trip && notBlind() },
+      { icon: "route", when: () => isLeg(editor.selected) && notBlind() },
     ],
     area: [["A"], "Draw an indoor area", () => toggle("area"), { icon: "pentagon", when: notBlind, tool: "area" }],
-    areas: [
+    places: [
       ["Shift+A"],
-      "Edit or remove indoor areas",
-      () => listAreas(app),
-      { icon: "home", when: () => editor.day.areas.length },
+      "All places and indoor areas",
+      () => listPlaces(app),
+      { icon: "home", when: () => editor.day.areas.length || editor.day.places.length },
     ],
     escape: [["Escape"], "Drop the stretch or the tool", () => escape(editor)],
   };

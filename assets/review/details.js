@@ -3,11 +3,12 @@
 import { element, fill, icon } from "../dom.js";
 import { overlap, seconds } from "../timeline/intervals.js";
 import { silenceOf } from "../timeline/retiming.js";
+import { hasUse } from "../timeline/places.js";
 import { RANKS, isChecked, isLeg } from "../timeline/rows.js";
 import { request } from "./api.js";
 import { button } from "./commands.js";
 import { implausibleText, unseenText } from "./doubts.js";
-import { distance, duration, kmh, percent, period, person } from "./format.js";
+import { distance, duration, kmh, percent, period, person, placeName } from "./format.js";
 import { choiceFor, lineEvidence, shownLine } from "./lines.js";
 import { modeText, swatch } from "./swatch.js";
 import { afterPaint, afterPause } from "./timing.js";
@@ -20,6 +21,8 @@ const TOOLS = {
   mergeUp: "Merge up",
   mergeDown: "Merge down",
   purpose: "Purpose",
+  wait: "Wait",
+  place: "Place",
   notATrip: "Not a trip",
   route: "Repeats",
   area: "Indoor area",
@@ -56,6 +59,7 @@ export function details(app) {
       allNotes,
       disagreements,
       editor.trip,
+      editor.visited,
       editor.day.participant,
       editor.day.notCarried,
       editor.suggestedMode,
@@ -138,7 +142,8 @@ function heading(editor, row) {
 }
 
 function figures(editor, interval, travels, answer) {
-  const { trace, day, trip } = editor;
+  const { trace, day, trip, visited } = editor;
+  const purpose = trip && (trip.purpose || (visited && hasUse(visited) && `${visited.kind}, from its destination`));
   const line = (name, value, kind = "") => [element(`dt${kind}`, name), element(`dd${kind}`, value)];
   const metres = trace.distance(interval);
   const { speeds, stops = [] } = answer ?? {};
@@ -156,7 +161,8 @@ function figures(editor, interval, travels, answer) {
       interval.seen !== false &&
       line("Speed", `median ${kmh(speeds.median)}, 95th percentile ${kmh(speeds.p95)} km/h`, ".technical"),
     stops.map((one, end) => line(end ? "Ends" : "Starts", stop(one), ".technical")),
-    trip?.purpose && line("Purpose", trip.purpose),
+    !trip && visited && line("Place", placeName(visited)),
+    purpose && line("Purpose", purpose),
   );
 }
 

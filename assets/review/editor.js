@@ -12,7 +12,8 @@ const TRACES_KEPT = 4;
 /**
  * Events: `day` (another one is open), `action` (one was sent), `rows`, `selection` and `cursor` (the detail says whether to bring it
  * into view), `state` (the tool, the desk or playing changed), `message` (a text to show), and `show`
- * (an interval to zoom to). The queue adds `queue`. For an area there are `reshape`, `finish` and `remove`.
+ * (an interval to zoom to). The queue adds `queue`. For an area there are `reshape`, `finish` and `remove`, and `place`
+ * asks the map to show a place.
  */
 export class Editor extends EventTarget {
   day = null;
@@ -93,7 +94,17 @@ export class Editor extends EventTarget {
   }
 
   get trip() {
-    return this.day.trips.find((trip) => contains(trip, this.at));
+    return this.day.tripAt(this.at);
+  }
+
+  /** The place of the selected stay, or the destination of the selected trip. */
+  get visited() {
+    return this.day.placeAt(this.trip?.end ?? this.at);
+  }
+
+  /** Whether the selected row is a stay at a place. */
+  isStayingAt(place) {
+    return !this.trip && this.visited?.id === place.id;
   }
 
   get openLegs() {

@@ -222,8 +222,18 @@ export class Edits {
     this.#act({ action: "not_carried", spans: [{ start, end }], text: notCarried ? "no" : "" });
   }
 
-  /** Send an `area` or `route` action, after its preview. */
-  bulk(action) {
+  /** Make the selected stay a wait, or the end of a trip. With a leg selected, it is the next stay. */
+  toggleWait() {
+    const { day, selected } = this.editor;
+    const pause = day.pauseFrom(selected);
+    if (!pause) return this.#showMessage("A wait lies between two legs.");
+    const wasWait = Boolean(day.tripAt(middle(pause)));
+    this.#act({ action: "wait", spans: [pause], text: wasWait ? "no" : "" });
+    this.#showMessage(`${period(pause, day.zone)} ${wasWait ? "now ends the trip" : "is now a wait within one trip"}.`);
+  }
+
+  /** Send an action that a dialog has put together: `area`, `route` or `place`. */
+  send(action) {
     this.#act(action);
   }
 }

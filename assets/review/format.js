@@ -1,5 +1,7 @@
 // Formatting times (on the participant's clock), lengths and edits as text.
 
+import { hasUse } from "../timeline/places.js";
+
 const formats = new Map();
 
 function format(options, t) {
@@ -60,16 +62,27 @@ export function describeFix(trace, t, zone) {
   return `${clock(t, zone, true)} · ${kmh(trace.speed[i])} km/h${accuracy}`;
 }
 
+export function placeName(place) {
+  if (!place) return "?";
+  return place.name || (hasUse(place) ? place.kind[0].toUpperCase() + place.kind.slice(1) : `Place ${place.number}`);
+}
+
+function describePlaceEdit({ name, kind }, other) {
+  if (other) return other.points.length ? "Parted a place" : "Merged two places";
+  return `Described a place: ${[name, kind].filter(Boolean).join(", ") || "no name"}`;
+}
+
 /** An edit of the day's history, in a few words. */
-export function describeEdit({ action, source, marks, area }, zone) {
-  if (area) return area.corners.length ? "Drew an indoor area" : "Removed an indoor area";
+export function describeEdit({ action, source, marks, places }, zone) {
+  if (action === "area") return places[0].corners.length ? "Drew an indoor area" : "Removed an indoor area";
+  if (action === "place") return describePlaceEdit(...places);
   const [first] = marks;
   const when = period({ start: first.start, end: marks.at(-1).end }, zone);
   const modes = [...new Set(marks.map((mark) => mark.value))].join(", ");
   const was = marks.length === 1 && first.shown && first.shown !== first.value ? `, was ${first.shown}` : "";
   return {
     label: source === "confirmed" ? `Confirmed ${when} as ${modes}` : `Set ${when} to ${modes}${was}`,
-    import: `Imported ${count(marks.length, "label")} for ${when}`,
+    import: `Imported ${count(marks.filter((mark) => mark.kind === "label").length, "label")} for ${when}`,
     area: `Marked ${when} indoor, by an area`,
     route: `Set ${when} to ${modes}, as on a repeated trip`,
     split: `Split at ${clock(first.start, zone, true)}`,
@@ -79,6 +92,7 @@ export function describeEdit({ action, source, marks, area }, zone) {
     note: `Note on ${when}: ${first.value}`,
     purpose: `Purpose of ${when}: ${first.value || "none"}`,
     line: `Line of ${when}: ${first.value || "none"}`,
+    wait: first.value === "no" ? `Ended a trip at ${when}` : `Made ${when} a wait`,
     not_carried: first.value === "no" ? "The logger was carried" : "The logger was not carried",
   }[action];
 }

@@ -1,11 +1,12 @@
-// The day's legs as a listbox. Stays and gaps stand between them, and join the options once they are selected.
+// The day's legs as a listbox, under a heading for each trip. Stays and gaps stand between them, and join the options
+// once they are selected.
 
 import { element, fill, icon, reconcile } from "../dom.js";
 import { middle, overlap, seconds } from "../timeline/intervals.js";
 import { isChecked, isLabel, isLeg } from "../timeline/rows.js";
 import { button } from "./commands.js";
 import { doubtWords } from "./doubts.js";
-import { clock, count, distance, duration, percent } from "./format.js";
+import { clock, count, distance, duration, percent, placeName } from "./format.js";
 import { modeText, swatch } from "./swatch.js";
 
 const DOUBTFUL = 0.7;
@@ -21,32 +22,21 @@ export function legList(app) {
 
   const mark = () => {
     const { rows, selected } = editor;
+    const nodes = box.querySelectorAll(".row");
     rows.forEach((row, i) => {
-      const [node, listed] = [box.children[i], editor.isListed(row)];
+      const [node, listed] = [nodes[i], editor.isListed(row)];
       node.role = listed ? "option" : "presentation";
       node.ariaSelected = listed ? String(row === selected) : null;
     });
-    const current = box.children[rows.indexOf(selected)];
+    const current = nodes[rows.indexOf(selected)];
     if (current) box.setAttribute("aria-activedescendant", current.id);
     return current;
   };
 
   const draw = () => {
     const { day, rows, finished, openLegs } = editor;
-    const lines = rows.map((row) => ({ row, flags: flags(editor, row) }));
-    const signature = ({ row, flags }) =>
-      [
-        day.participant,
-        row.start,
-        row.end,
-        row.mode,
-        row.source,
-        row.confidence,
-        flags,
-        doubtWords(row),
-        Math.round(editor.trace.distance(row)),
-      ].join();
-    reconcile(box, lines, signature, ({ row, flags }) => line(editor, row, flags));
+    const lines = rows.flatMap((row, i) => linesOf(editor, row, rows[i - 1]));
+    reconcile(box, lines, ({ signature }) => JSON.stringify([day.participant, signature]), ({ build }) => build());
     mark();
     const legs = rows.filter(isLeg);
     const metres = legs.reduce((sum, leg) => sum + editor.trace.distance(leg), 0);
@@ -77,6 +67,20 @@ export function legList(app) {
   return element("section.panel.list", summary, holder, element("footer", rest, next, carried));
 }
 
+/** Return a row's line, after its trip's heading if it is the first of the day in that trip. */
+function linesOf(editor, row, previous) {
+  const { day } = editor;
+  const trip = day.tripAt(middle(row));
+  const place = !trip && row.mode !== "gap" && day.placeAt(middle(row));
+  const about = { flags: flags(editor, row), inTrip: Boolean(trip), place: place && placeName(place) };
+  const own = { signature: [row, about], build: () => line(editor, row, about) };
+  if (!trip || (previous && overlap(previous, trip))) return [own];
+  const [from, to] = [trip.start, trip.end].map((t) => day.placeAt(t));
+  const words = `${from || to ? `${placeName(from)} to ${placeName(to)}` : "Trip"}, ${duration(seconds(trip))}`;
+  const build = () => element(".trip", { role: "presentation", title: words }, words);
+  return [{ signature: [trip.start, words], build }, own];
+}
+
 function flags(editor, row) {
   const noted = editor.day.notes.some((note) => overlap(note, row));
   return [editor.disagreementsOn(row).length > 0 && "forum", noted && "sticky_note_2"].filter(Boolean);
@@ -94,14 +98,14 @@ function status(row) {
   );
 }
 
-function line(editor, row, flags) {
+function line(editor, row, { flags, inTrip, place }) {
   const leg = isLeg(row);
   const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.straightDistance(row);
   const length = [duration(seconds(row)), metres >= 1 && distance(metres)].filter(Boolean).join(" · ");
   const doubts = doubtWords(row).join(", ");
   const here = () => editor.rowAt(middle(row));
   return element(
-    leg ? ".row" : ".row.pause",
+    `.row${leg ? "" : ".pause"}${inTrip ? ".in-trip" : ""}`,
     {
       id: `row-${row.start}`,
       "data-start": row.start,

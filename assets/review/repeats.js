@@ -52,7 +52,7 @@ export async function confirmRepeats(app) {
     const chosen = trips.filter((trip, i) => boxes[i].checked);
     edits.confirmLegs(own);
     if (!chosen.length) return;
-    edits.bulk({ action: "route", spans: chosen.flatMap((trip) => trip.spans) });
+    edits.send({ action: "route", spans: chosen.flatMap((trip) => trip.spans) });
     editor.showMessage(`Labelled ${count(chosen.length, "trip")} in bulk. Ctrl+Z undoes them all.`);
   };
   const close = openDialog(app, "Repeated trips", content, { submit, kind: ".wide" });

@@ -2,7 +2,8 @@
 
 import { element, icon } from "../dom.js";
 import { iconOfMode } from "../mode-icons.js";
-import { isChecked, isLeg } from "../timeline/rows.js";
+import { middle } from "../timeline/intervals.js";
+import { isChecked, isLeg, isStaying } from "../timeline/rows.js";
 
 /** Black or white, whichever reads better on a colour. */
 function textColourOn(colour) {
@@ -37,5 +38,6 @@ export function legText(editor, row) {
 /** A row's mode in words. What nobody has checked is a question. */
 export function modeText(editor, row) {
   if (row.mode === editor.setup.unlabelled) return "which mode?";
+  if (isStaying(row.mode) && editor.day.tripAt(middle(row))) return `${row.mode}, a wait`;
   return isLeg(row) && !isChecked(row) ? `${row.mode}?` : row.mode;
 }

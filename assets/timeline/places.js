@@ -20,6 +20,6 @@ export function placeAt(places, visits, t) {
 export const hasUse = (place) => place.kind !== "other" && place.kind !== "unknown";
 
 /** Return the action that gives a place a `name` or a `kind`. */
-export function describePlace({ id, points }, fields) {
-  return { action: "place", places: [{ id, points, ...fields }] };
+export function describePlace({ id, points, visited_at }, fields) {
+  return { action: "place", places: [{ id, points, visited_at, ...fields }] };
 }

@@ -7,6 +7,15 @@ from collections.abc import Iterable
 from modedetect.exports.masking.circles import HiddenPlace
 from modedetect.store.folder import Folder, Transaction
 
+_WAS_MISFILED = """EXISTS (
+    SELECT 1 FROM ownerships misfiled
+    JOIN ownerships own ON own.recording = misfiled.recording AND own.participant = :key
+    JOIN blocks ON blocks.recording = own.recording
+    WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
+    AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1
+                                                AND min(own.end, misfiled.end, blocks.last))"""
+"""SQL for whether the visit to a `place` is in fixes that turned out to be those of the participant `:key`."""
+
 
 def read_all(folder: Folder) -> dict[int, list[HiddenPlace]]:
     """Return each participant's places, in the order in which they were added."""

@@ -59,7 +59,7 @@ def plan_parting(study: Study, participant: str, at: int) -> list[PlaceChange]:
         kept, parted = centres[[metres.argmax()]], here
         if metres.max() < APART_M:
             raise Refusal(f"The stays at this place lie within {APART_M} m of this one, so they cannot be told apart.")
-    return [PlaceChange(id=place.id, points=kept.tolist()), PlaceChange(id=uuid.uuid4().hex, points=(parted.tolist(),))]
+    return [_change(place, points=kept.tolist()), _change(Place(uuid.uuid4().hex, visited_at=at), points=[parted.tolist()])]
 
 
 def plan_merging(study: Study, participant: str, ids: Sequence[str]) -> list[PlaceChange]:
@@ -71,8 +71,8 @@ def plan_merging(study: Study, participant: str, ids: Sequence[str]) -> list[Pla
     first, second = (places[id] for id in ids)
     points = (*(first.points or ()), *(second.points or ()))
     return [
-        PlaceChange(id=first.id, name=first.name or second.name, kind=first.kind or second.kind, points=points),
-        PlaceChange(id=second.id, name="", kind="", points=()),
+        _change(first, name=first.name or second.name, kind=first.kind or second.kind, points=points),
+        _change(second, name="", kind="", points=()),
     ]
 
 
@@ -81,7 +81,7 @@ def set_place(study: Study, participant: str, place: int, name: str | None = Non
     if name and len(name) > MAX_PLACE_NAME:
         raise Refusal(f"The name of a place has at most {MAX_PLACE_NAME} characters.")
     [found] = _numbered(study, participant, place)
-    _save(study, participant, [PlaceChange(id=found.id, name=name, kind=kind, points=found.points)])
+    _save(study, participant, [_change(found, name=name, kind=kind, points=found.points)])
 
 
 def merge_places(study: Study, participant: str, place: int, other: int) -> None:
@@ -93,6 +93,10 @@ def merge_places(study: Study, participant: str, place: int, other: int) -> None
 def part_place(study: Study, participant: str, at: str | pd.Timestamp) -> None:
     """Make a place of its own of the stay at a time, with the stays that are nearer to it than to their place."""
     _save(study, participant, plan_parting(study, participant, to_seconds(at)))
+
+
+def _change(place: Place, **fields: object) -> PlaceChange:
+    return PlaceChange.model_validate({"id": place.id, "visited_at": place.visited_at, **fields})
 
 
 def _numbered(study: Study, participant: str, *numbers: int) -> list[Place]:

@@ -45,13 +45,14 @@ class PlaceChange(BaseModel):
     name: str | None = Field(default=None, max_length=MAX_PLACE_NAME)
     kind: Name | None = None
     points: tuple[Corner, ...] | None = Field(default=None, max_length=MAX_CORNERS)
+    visited_at: Time | None = None
 
 
 class Action(BaseModel):
     """
     - `label`: each span gets its `mode`. That confirms it, if it was shown so.
     - `route`: as `label`, for time that nobody looked at, so the labels are `bulk`.
-    - `area`: the `area` is drawn or reshaped, or with no corners removed.
+    - `area`: the `area` is drawn or reshaped, or with no corners removed. `at` is the time that was on the screen.
     - `place`: one of the `places` is named, or two are merged or parted.
     - `wait`: the pause in the span is a wait; with the text `no`, it ends the trip.
     - `split`: cut at `at`.
@@ -106,7 +107,7 @@ def action_to_edit(action: Action, modes: Modes) -> Edit:
     if action.action == "area":
         if action.area is None or len(action.area.corners) in (1, 2):
             raise Refusal("An area needs three corners or more.")
-        area = Place(action.area.id, corners=tuple(action.area.corners))
+        area = Place(action.area.id, corners=tuple(action.area.corners), visited_at=action.at)
         return Edit(action.id, action.action, "bulk", circumstances=circumstances, places=(area,))
     if action.action == "place":
         return Edit(action.id, action.action, "corrected", circumstances=circumstances, places=_places(action))
@@ -131,7 +132,7 @@ def _places(action: Action) -> tuple[Place, ...]:
         raise Refusal("This does not say which place it is about.")
     if wrong := [one.kind for one in action.places if one.kind and one.kind not in PLACE_KINDS]:
         raise Refusal(f"{wrong[0]} is not a kind of place. Choose from {', '.join(PLACE_KINDS)}.")
-    return tuple(Place(one.id, one.name and " ".join(one.name.split()), one.kind, one.points) for one in action.places)
+    return tuple(Place(**one.model_dump() | {"name": one.name and " ".join(one.name.split())}) for one in action.places)
 
 
 def _with_current_names(action: Action, modes: Modes) -> Action:

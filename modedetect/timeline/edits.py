@@ -48,6 +48,8 @@ class Place(NamedTuple):
     """The stays near any of these are at this place. A merged place has several."""
     corners: tuple[Position, ...] | None = None
     """Its indoor area: the stays inside are at this place, and all time inside is `indoor`."""
+    visited_at: int | None = None
+    """A time of a visit. If the trace was misfiled then, it tells whose place this really is."""
 
 
 class Circumstances(NamedTuple):

@@ -32,6 +32,7 @@ def itinerary_records(itinerary: Itinerary, rows: Spans, since: int, until: int)
                 "kind": itinerary.kinds[n],
                 "proposed": not one.kind,
                 "points": one.points,
+                "visited_at": one.visited_at,
                 "visits": counts[n],
                 "seconds": seconds[n],
             }

@@ -124,5 +124,5 @@ def cluster_visits(visits: Visits, stored: Sequence[Place]) -> tuple[list[Place]
         if known[number] and clusters.metres[number] > reach_m[number]:
             point = position_of(visits, number)
             if seconds[number] or (clusters.metres_from(point) <= PLACE_M).sum() >= FEWEST_ENDS:
-                clusters.add(Place(f"{point[0]} {point[1]}", points=(point,)))
+                clusters.add(Place(f"{point[0]} {point[1]}", points=(point,), visited_at=int(visits.start[number])))
     return clusters.places, np.where(clusters.metres <= reach_m, clusters.place, -1)

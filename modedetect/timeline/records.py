@@ -57,7 +57,6 @@ def edit_record(entry: Entry, modes: Modes, start: int, end: int) -> dict[str, A
         "ruling": edit.circumstances.ruling,
         "marks": [mark | {"mode": meaning[mark["value"]]} if mark["kind"] == "label" else mark for mark in marks],
         "places": [place._asdict() for place in edit.places],
-        "area": edit.places[0]._asdict() if edit.action == "area" else None,
     }
 
 

@@ -97,3 +97,12 @@ def test_a_places_name_reaches_its_participant_but_no_shared_table_blind_rater_o
 
     api.withdraw(routine, "P1")
     assert not any(b"Aunt Mai" in file.read_bytes() for file in routine.folder.path.rglob("*") if file.is_file())
+
+
+def test_a_withdrawal_erases_a_place_that_was_named_while_the_trace_was_misfiled(routine):
+    api.set_place(routine, "P1", 1, name=NAME)
+    api.set_place(routine, "P2", 1, name="Own flat")
+    api.move_recordings(routine, api.list_recordings(routine).query("participant == 'P1'")["recording"], "P3")
+    api.withdraw(routine, "P3")
+    assert not any(b"Aunt Mai" in file.read_bytes() for file in routine.folder.path.rglob("*") if file.is_file())
+    assert api.table(routine, "places")["name"].tolist() == ["Own flat", "", ""]
