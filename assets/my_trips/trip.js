@@ -27,11 +27,13 @@ export function showTrip(app, trip) {
   app.show(
     [
       stepper(app.translations, place, earlier, later),
+      endsLine(app, trip),
       title,
       ...unseenNotes(app, trip),
       ...rulings,
       ...notes,
       answer,
+      pauseLines(app, trip),
       otherAnswers(app, trip),
     ],
     {

@@ -8,7 +8,7 @@ import { BULK, previewAction, whenSaved } from "./previews.js";
 /** Preview an area that is new or reshaped, or has no corners and so is removed, and save it if the person agrees. */
 export async function proposeArea(app, area) {
   const { editor, edits } = app;
-  const action = { action: "area", area };
+  const action = { action: "area", area, at: editor.at };
   const { days, checked_s } = await whenSaved(editor, () => previewAction(editor.day.participant, action));
   const isKnown = editor.day.areas.some(({ id }) => id === area.id);
   const [title, verb] = !area.corners.length

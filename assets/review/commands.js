@@ -2,7 +2,6 @@
 
 import { element, icon } from "../dom.js";
 import { silenceOf } from "../timeline/retiming.js";
-import { isLeg } from "../timeline/rows.js";
 import { stepCursor } from "./cursor.js";
 import { askNote, askPurpose, showHistory, showKeys } from "./dialogs.js";
 import { askTime } from "./doubts.js";
@@ -10,6 +9,7 @@ import { IMPLAUSIBLE_ADVICE } from "./edits.js";
 import { count } from "./format.js";
 import { askLine } from "./lines.js";
 import { chooseDay, chooseOrder, chooseParticipant } from "./pickers.js";
+import { editPlace, listPlaces } from "./places.js";
 import { confirmRepeats } from "./repeats.js";
 
 const NOT_MODE_KEYS = { stationary: "0", indoor: "I", unsure: "U", other: "O" };
@@ -167,7 +167,7 @@ function reshaping(app) {
       ["R"],
       "Confirm repeated trips together",
       () => confirmRepeats(app),
-      { icon: "route", when: () => isLeg(editor.selected) && notBlind() },
+      { icon: "route", when: () => editor.trip && notBlind() },
     ],
     area: [["A"], "Draw an indoor area", () => toggle("area"), { icon: "pentagon", when: notBlind, tool: "area" }],
     places: [

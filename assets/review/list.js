@@ -101,7 +101,7 @@ function status(row) {
 function line(editor, row, { flags, inTrip, place }) {
   const leg = isLeg(row);
   const metres = leg ? editor.trace.distance(row) : row.mode === "gap" && editor.trace.straightDistance(row);
-  const length = [duration(seconds(row)), metres >= 1 && distance(metres)].filter(Boolean).join(" · ");
+  const length = [duration(seconds(row)), metres >= 1 && distance(metres), place].filter(Boolean).join(" · ");
   const doubts = doubtWords(row).join(", ");
   const here = () => editor.rowAt(middle(row));
   return element(

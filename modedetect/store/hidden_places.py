@@ -10,6 +10,7 @@ from modedetect.store.folder import Folder, Transaction
 _WAS_MISFILED = """EXISTS (
     SELECT 1 FROM ownerships misfiled
     JOIN ownerships own ON own.recording = misfiled.recording AND own.participant = :key
+    JOIN recordings r ON r.key = own.recording AND r.series IS NULL
     JOIN blocks ON blocks.recording = own.recording
     WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
     AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1
@@ -35,15 +36,12 @@ def add(folder: Folder, participant: int, places: Iterable[HiddenPlace]) -> None
 
 
 def erase(db: Transaction, participant: int) -> None:
-    """Delete a participant's places, also those that were stored for someone under whom their trace was misfiled."""
+    """Delete a participant's circles, and the circles and places of anyone under whom their trace was misfiled."""
+    db.execute(f"DELETE FROM hidden_places AS place WHERE participant = :key OR {_WAS_MISFILED}", {"key": participant})
     db.execute(
-        """DELETE FROM hidden_places AS place WHERE participant = :key OR EXISTS (
-               SELECT 1 FROM ownerships misfiled
-               JOIN ownerships own ON own.recording = misfiled.recording AND own.participant = :key
-               JOIN recordings r ON r.key = own.recording AND r.series IS NULL
-               JOIN blocks ON blocks.recording = own.recording
-               WHERE misfiled.participant = place.participant AND misfiled.removed_at < coalesce(own.removed_at, 1e18)
-               AND place.visited_at - misfiled.shift_s BETWEEN max(own.start, misfiled.start, blocks.first) - 1
-                                                           AND min(own.end, misfiled.end, blocks.last))""",
+        f"""UPDATE edits SET places = NULL WHERE seq IN (
+                SELECT seq FROM (SELECT seq, participant, json_extract(value, '$.visited_at') AS visited_at
+                                 FROM edits, json_each(places) WHERE places IS NOT NULL) place
+                WHERE {_WAS_MISFILED})""",
         {"key": participant},
     )
