@@ -29,7 +29,9 @@ export function askForModeOf(app, trip, parts) {
   const interval = { start: parts[0].start, end: parts.at(-1).end };
   const needsTime = parts.length === 1 && !parts[0].time_known && movableLeg(app, { parts });
   const choose = (mode) =>
-    needsTime && mode !== "stationary" ? askForTime(app, parts[0], mode) : app.answer(setMode(parts, mode, app.day.asked.stay_s), trip.start);
+    needsTime && mode !== "stationary"
+      ? askForTime(app, parts[0], mode)
+      : app.answer(setMode(parts, mode, app.day.asked.stay_s), trip.start);
   const extra = parts.length < trip.parts.length ? ["stationary"] : [];
   app.show([heading(`${app.interval(interval)}. ${app.text("how")}`), modeButtons(app, choose, extra)], {
     trips: [{ ...interval, parts }],

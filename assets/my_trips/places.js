@@ -70,5 +70,10 @@ export function placeQuestion(app, place, title, time) {
     button("tile", symbol, app.text(`place_${kind}`), save(kind)),
   );
   const keep = button("line", "check", app.text(title === "new_place" ? "rather_not" : "save_name"), save());
-  return [title === "new_place" ? element("h3", app.text(title)) : heading(app.text(title)), name, element("div.tiles", tiles), keep];
+  return [
+    title === "new_place" ? element("h3", app.text(title)) : heading(app.text(title)),
+    name,
+    element("div.tiles", tiles),
+    keep,
+  ];
 }

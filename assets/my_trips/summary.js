@@ -19,7 +19,11 @@ export function showSummary(app) {
   const place = day.answered && day.newPlace;
   const question = place && element("section.question", placeQuestion(app, place, "new_place"));
   const [state, ...next] = whatNext(app);
-  app.show([state, question, next, missing, day.trips.map(tripButton), rulings], { trips: day.trips, place, onEarlier });
+  app.show([state, question, next, missing, day.trips.map(tripButton), rulings], {
+    trips: day.trips,
+    place,
+    onEarlier,
+  });
 }
 
 function whatNext(app) {

@@ -162,7 +162,12 @@ function reshaping(app) {
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
     wait: [["C"], "A wait, or the end of a trip", () => edits.toggleWait(), { icon: "hourglass", when: notBlind }],
-    place: [["K"], "Name, merge or part the place", () => editPlace(app, editor.visited), { icon: "place", when: () => editor.visited }],
+    place: [
+      ["K"],
+      "Name, merge or part the place",
+      () => editPlace(app, editor.visited),
+      { icon: "place", when: () => editor.visited },
+    ],
     route: [
       ["R"],
       "Confirm repeated trips together",

@@ -36,7 +36,12 @@ export function legList(app) {
   const draw = () => {
     const { day, rows, finished, openLegs } = editor;
     const lines = rows.flatMap((row, i) => linesOf(editor, row, rows[i - 1]));
-    reconcile(box, lines, ({ signature }) => JSON.stringify([day.participant, signature]), ({ build }) => build());
+    reconcile(
+      box,
+      lines,
+      ({ signature }) => JSON.stringify([day.participant, signature]),
+      ({ build }) => build(),
+    );
     mark();
     const legs = rows.filter(isLeg);
     const metres = legs.reduce((sum, leg) => sum + editor.trace.distance(leg), 0);

@@ -59,7 +59,10 @@ def plan_parting(study: Study, participant: str, at: int) -> list[PlaceChange]:
         kept, parted = centres[[metres.argmax()]], here
         if metres.max() < APART_M:
             raise Refusal(f"The stays at this place lie within {APART_M} m of this one, so they cannot be told apart.")
-    return [_change(place, points=kept.tolist()), _change(Place(uuid.uuid4().hex, visited_at=at), points=[parted.tolist()])]
+    return [
+        _change(place, points=kept.tolist()),
+        _change(Place(uuid.uuid4().hex, visited_at=at), points=[parted.tolist()]),
+    ]
 
 
 def plan_merging(study: Study, participant: str, ids: Sequence[str]) -> list[PlaceChange]:
