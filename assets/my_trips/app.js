@@ -164,7 +164,10 @@ export class App {
     return sent;
   }
 
-  /** Show a screen. With `trips` it has the map, which points out any `place`, and with `onBack` a way back. `onEarlier` is one without a button. */
+  /**
+   * Show a screen. With `trips` it has the map, which points out any `place`. With `onBack` it has a way back, and
+   * `onEarlier` is one without a button.
+   */
   show(content, { trips, place, onBack, onEarlier } = {}) {
     clearTimeout(this.#waiting);
     this.#waiting = this.#opened = null;

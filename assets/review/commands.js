@@ -161,9 +161,9 @@ function reshaping(app) {
     note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
     line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
-    wait: [["C"], "A wait, or the end of a trip", () => edits.toggleWait(), { icon: "hourglass", when: notBlind }],
+    wait: [["Y"], "A wait, or the end of a trip", () => edits.toggleWait(), { icon: "hourglass", when: notBlind }],
     place: [
-      ["K"],
+      ["Shift+P"],
       "Name, merge or part the place",
       () => editPlace(app, editor.visited),
       { icon: "place", when: () => editor.visited },

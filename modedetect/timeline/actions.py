@@ -132,7 +132,9 @@ def _places(action: Action) -> tuple[Place, ...]:
         raise Refusal("This does not say which place it is about.")
     if wrong := [one.kind for one in action.places if one.kind and one.kind not in PLACE_KINDS]:
         raise Refusal(f"{wrong[0]} is not a kind of place. Choose from {', '.join(PLACE_KINDS)}.")
-    return tuple(Place(**one.model_dump())._replace(name=one.name and " ".join(one.name.split())) for one in action.places)
+    return tuple(
+        Place(**one.model_dump())._replace(name=one.name and " ".join(one.name.split())) for one in action.places
+    )
 
 
 def _with_current_names(action: Action, modes: Modes) -> Action:

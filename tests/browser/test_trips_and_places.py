@@ -35,9 +35,11 @@ def test_a_researcher_and_a_participant_change_waits_and_name_places(empty_study
     server = serve(study)
     review = Review.open(visit, server, "participant=P1&day=2025-06-02")
     trips, dialog = review.page.locator(".legs .trip"), review.page.get_by_role("dialog")
-    expect(trips).to_have_text([re.compile(r"Home to Work, 3\d min"), re.compile("Work to Place 3"), re.compile("Home")])
+    expect(trips).to_have_text(
+        [re.compile(r"Home to Work, 3\d min"), re.compile("Work to Place 3"), re.compile("Home")]
+    )
     expect(review.options).to_have_count(4)
-    review.press("c")
+    review.press("y")
     expect(trips).to_have_count(4)
     review.press("Control+z")
     expect(trips).to_have_count(3)
@@ -45,7 +47,7 @@ def test_a_researcher_and_a_participant_change_waits_and_name_places(empty_study
     dialog.get_by_label("Name").fill("<b>Depot</b>")
     review.press("Enter")
     expect(trips.first).to_contain_text("Home to <b>Depot</b>")
-    review.press("k")
+    review.press("Shift+P")
     dialog.get_by_role("button", name="Merge").click()
     expect(trips.nth(1)).to_contain_text("<b>Depot</b> to <b>Depot</b>")
     review.press("Control+z")
