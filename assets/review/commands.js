@@ -175,7 +175,7 @@ function reshaping(app) {
       { icon: "route", when: () => editor.trip && notBlind() },
     ],
     area: [["A"], "Draw an indoor area", () => toggle("area"), { icon: "pentagon", when: notBlind, tool: "area" }],
-    places: [
+    areas: [
       ["Shift+A"],
       "All places and indoor areas",
       () => listPlaces(app),

@@ -1,7 +1,8 @@
-// The participant's indoor areas on the map, and reshaping one by its corners.
+// The participant's places and their indoor areas on the map, and reshaping an area by its corners.
 
 import { element } from "../dom.js";
 import { proposeArea } from "./areas.js";
+import { drawPlaces } from "./map-places.js";
 import { nearestLongitude } from "./trace.js";
 
 const NAMES_FROM_ZOOM = 15;
@@ -13,6 +14,7 @@ export function drawAreas(view) {
   const layers = L.layerGroup().addTo(map);
   const reshaping = new Reshaping(view);
   let drawn = "";
+  drawPlaces(view);
 
   const draw = () => {
     const areas = editor.day.areas.filter(({ id }) => id !== reshaping.id);
