@@ -14,12 +14,14 @@ import numpy as np
 import pandas as pd
 from starter_trips import trip
 
+from modedetect.demo.phones import PHONES
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.methods import context
-from modedetect.methods.context.features import FEATURES
+from modedetect.methods.context.features import FEATURES, LEVELS
+from modedetect.methods.context.novelty import find_typical
 from modedetect.methods.context.perceptron import Perceptron, train_network
-from modedetect.methods.context.training import LEVELS, batch_sampler
+from modedetect.methods.context.training import batch_sampler
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.mode_hierarchy import STARTER_MODES
 from modedetect.methods.model import Model
@@ -28,11 +30,15 @@ from modedetect.traces.cleaning import clean
 from modedetect.traces.limits import TraceLimits
 from modedetect.transit.network import Network
 
-TRIPS = 2000
+TRIPS = 3000
 TOWN_SEED = 1
 """Not the demo's, so the starter has never seen the demo's streets or travellers."""
-SHARES = {"mobilitynet": 0.35, "town": 0.1, "trips": 0.55}
-HIDDEN, ROUNDS, RATE, PENALTY = (48, 32), 120, 0.002, 1.0
+SHARES = {"mobilitynet": 0.25, "town": 0.15, "trips": 0.6}
+BIKE_WEIGHT = 3
+"""Cycling is the only mode of its group, and slow traffic would crowd it out."""
+SPARSE_MOBILITYNET_WEIGHT = 0.5
+"""Over half of it is sparse, and most of that is of the same few trains."""
+HIDDEN, ROUNDS, RATE, PENALTY = (48, 32), 160, 0.002, 2.5
 STARTER_NAMES = {"ebike": "bike", "motorcycle": "car", "subway": "train", "light_rail": "train"}
 
 
@@ -61,6 +67,7 @@ def mobilitynet_recordings(path):
 def all_examples(mobilitynet):
     town = build_town(TOWN_SEED)
     travellers = [simulate(town, number, days=4, seed=TOWN_SEED) for number in range(1, 34)]
+    travellers += [simulate(town, 34 + n, 4, TOWN_SEED, phone=phone) for n, phone in enumerate(PHONES.values())]
     sources = {
         # Its stationary labels are all waits for a vehicle, which count with the walk to it.
         "mobilitynet": [
@@ -73,14 +80,17 @@ def all_examples(mobilitynet):
     return {name: pd.concat(tables, ignore_index=True) for name, tables in sources.items()}
 
 
+def weigh(name, table):
+    weight = table["weight"].copy()
+    if name == "trips":
+        weight[table["mode"] == "bike"] *= BIKE_WEIGHT
+    if name == "mobilitynet":
+        weight[table["long_silence@8min"] > 0.2 * LEVELS] *= SPARSE_MOBILITYNET_WEIGHT
+    return table.assign(weight=weight / weight.sum() * SHARES[name], person=0)
+
+
 def starter(sources):
-    examples = pd.concat(
-        [
-            table.assign(weight=table["weight"] / table["weight"].sum() * SHARES[name], person=0)
-            for name, table in sources.items()
-        ],
-        ignore_index=True,
-    )
+    examples = pd.concat([weigh(name, table) for name, table in sources.items()], ignore_index=True)
     table = examples[list(FEATURES)].to_numpy(np.float32) / LEVELS
     centre, scale = (
         table.mean(axis=0, dtype=float).astype(np.float32),
@@ -90,6 +100,7 @@ def starter(sources):
     examples = examples.sort_values(["start", "end", "mode"], kind="stable")
     network = train_network(start, batch_sampler(examples, STARTER_MODES, centre, scale), ROUNDS, RATE, PENALTY)
     arrays = network.rescale(-centre / scale, 1 / scale).arrays("starter") | {"centre": centre, "scale": scale}
+    arrays["typical"] = find_typical(examples, pd.Index(STARTER_MODES).get_indexer(examples["mode"]))
     details = {"starter": "Fitted to simulated travel and to MobilityNet (BSD-3-Clause, copyright 2019 e-mission)."}
     return Model("context", STARTER_MODES, FEATURES, details, arrays)
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from held_out import FOLDS, examples, load, models, outcome, scores
 
+from modedetect.analysis.scoring.boundaries import align_with_labels, leg_scores
 from modedetect.methods import context, registry
 from modedetect.modes import NOT_TRAVEL
 from modedetect.traces.cleaning import thin
@@ -29,8 +30,8 @@ def only(table, legs):
     return table.merge(legs[["person", "start"]])
 
 
-def some_legs(table, count, seed, mode=None):
-    legs = legs_of(table if mode is None else table[table["mode"] == mode])
+def some_legs(table, count, seed):
+    legs = legs_of(table)
     return only(table, legs.sample(min(count, len(legs)), random_state=seed))
 
 
@@ -59,7 +60,7 @@ def spacing(people, inputs, table):
         f"a fix in {s} s": scores(
             outcome(fitted, people, inputs, partial(thin, spacing_s=s, limits=inputs.limits))[0], inputs
         )
-        for s in (1, 5, 15, 30, 60)
+        for s in (15, 60, 300)
     }
 
 
@@ -81,14 +82,31 @@ def rare_bus(people, inputs, table):
 
 def learning(people, inputs, table):
     results = {"0 legs": scores(outcome([context.untrained(inputs)] * FOLDS, people, inputs)[0], inputs)}
-    cases = [(count, None) for count in (20, 50, 200, 1000)] + [(200, mode) for mode in ("walk", "bus", "car")]
-    for count, mode in cases:
+    for count in (50, 200, 1000):
         drawn = []
-        for seed in range(1 if mode else DRAWS):
-            fitted = models("context", table, inputs, partial(some_legs, count=count, seed=seed, mode=mode))
+        for seed in range(DRAWS):
+            fitted = models("context", table, inputs, partial(some_legs, count=count, seed=seed))
             drawn.append(scores(outcome(fitted, people, inputs)[0], inputs))
-        results[f"{count} {mode or 'mixed'} legs"] = pd.DataFrame(drawn).mean()
+        results[f"{count} legs"] = pd.DataFrame(drawn).mean()
     return results
+
+
+def changes(people, scene, table):
+    """Score the changes of mode as Compare does: on all recorded and labelled time, moving or not."""
+    runs = {
+        "rules": [registry.get_method("rules").untrained(scene)] * FOLDS,
+        "context, no labels": [context.untrained(scene)] * FOLDS,
+        "context": models("context", table, scene),
+    }
+    tables = []
+    for one in people:
+        found = {
+            name: registry.get_method(fitted[one.fold].method).detect(fitted[one.fold], one.scored, scene)
+            for name, fitted in runs.items()
+        }
+        aligned = align_with_labels(one.legs, found, one.scored["t"].to_numpy(), scene.limits.gap_s)
+        tables.append(aligned.assign(participant=one.id))
+    return {name: leg_scores(pd.concat(tables), name) for name in runs}
 
 
 def confidence(people, inputs, table):
@@ -118,7 +136,7 @@ def retraining(people, inputs, table):
     return {"1,000 legs": {"fit_s": fit_s, "measure_s": (time.perf_counter() - started) * 1000 / len(legs_of(table))}}
 
 
-PARTS = {part.__name__: part for part in (methods, spacing, rare_bus, learning, confidence, retraining)}
+PARTS = {part.__name__: part for part in (methods, spacing, rare_bus, learning, changes, confidence, retraining)}
 
 
 def main():

@@ -10,22 +10,31 @@ import numpy as np
 import pandas as pd
 
 from modedetect.demo.movement import DYNAMICS, Path, drift, move
+from modedetect.demo.phones import Phone, record_on_phone
 from modedetect.demo.town import to_degrees
 from modedetect.formats.contents import StopFile
 
 # Each kind of leg: its mode, how often it is drawn, and the ranges of its length, cruising speed and the
 # distance between its calls at stops.
 KINDS = {
-    "stroll": ("walk", 0.10, (300, 2500), (0.8, 1.7), None),
-    "cycle": ("bike", 0.20, (600, 10_000), (2.8, 8.0), None),
-    "town drive": ("car", 0.14, (1200, 12_000), (8, 19), None),
+    "stroll": ("walk", 0.08, (300, 2500), (0.8, 1.7), None),
+    "cycle": ("bike", 0.17, (600, 10_000), (2.8, 6.0), None),
+    "fast cycle": ("bike", 0.06, (1500, 12_000), (5.5, 8.0), None),
+    "town drive": ("car", 0.10, (1200, 12_000), (8, 19), None),
+    "shared taxi": ("car", 0.05, (1200, 10_000), (7, 11), (300, 1500)),
     "motorcycle": ("motorcycle", 0.05, (1200, 8000), (7.5, 14), None),
-    "motorway": ("car", 0.13, (4000, 90_000), (15, 35), None),
-    "town bus": ("bus", 0.22, (1200, 12_000), (7, 14), (300, 1000)),
+    "motorway": ("car", 0.12, (4000, 90_000), (15, 35), None),
+    "town bus": ("bus", 0.15, (1200, 12_000), (7, 14), (300, 1000)),
+    "slow bus": ("bus", 0.06, (1200, 10_000), (6.5, 10), (300, 900)),
     "tram": ("train", 0.02, (2000, 9000), (12, 17), (500, 900)),
     "metro": ("train", 0.07, (2500, 22_000), (15, 25), (900, 3000)),
-    "railway": ("train", 0.07, (15_000, 200_000), (20, 55), (5000, 70_000)),
+    "railway": ("train", 0.07, (15_000, 200_000), (17, 50), (8000, 100_000)),
 }
+_JAMMED = ("town drive", "motorcycle", "town bus")
+"""The other kinds meet few jams. Slow buses and shared taxis are slow all the way."""
+PHONE_SHARE = 0.2
+STAY_S = 1800
+"""A trip that a phone records has a stay of this length on either side, since a sparse trace is read by its stays."""
 
 
 def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[StopFile]]:
@@ -41,7 +50,7 @@ def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[Sto
         mode, _, lengths, cruise, apart = KINDS.get(kind, ("walk", 0, (60, 900), (1.0, 1.6), None))
         cruise = rng.uniform(*cruise)
         path = _path(rng, kind, mode, points[-1][-1], _log_uniform(rng, *lengths), apart)
-        congestion = rng.choice([0, 0.1, 0.4]) * (0.15 if kind == "motorway" else 0.3 if mode == "bike" else 1)
+        congestion = rng.choice([0, 0.1, 0.4]) * (1 if kind in _JAMMED else 0.25)
         # Like a train, a car on a clear motorway has no cause to halt.
         clear = kind == "motorway" and rng.random() < 0.7
         movement = move(rng, path, "train" if clear else mode, 1, congestion, _dynamics(rng, kind, mode, cruise))
@@ -56,10 +65,12 @@ def trip(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame, list[Sto
         points.append(movement.points)
         speeds.append(movement.speed)
         legs.append((clock, clock := clock + len(movement.speed), mode))
-    fixes = _recorded(rng, np.vstack(points), np.concatenate(speeds))
+    legs = pd.DataFrame(legs, columns=["start", "end", "mode"])
+    true = np.vstack(points), np.concatenate(speeds)
+    fixes = _recorded_by_phone(rng, *true, legs) if rng.random() < PHONE_SHARE else _recorded_by_logger(rng, *true)
     for start, end in tunnels:
         fixes = fixes[~fixes["t"].between(start, end)]
-    return fixes, pd.DataFrame(legs, columns=["start", "end", "mode"]), [_stop_file(rng, lines)] if lines else []
+    return fixes, legs, [_stop_file(rng, lines)] if lines else []
 
 
 def _log_uniform(rng, low, high):
@@ -77,7 +88,7 @@ def _dynamics(rng, kind, mode, cruise):
         corner_speed=usual.corner_speed if on_road else cruise * rng.uniform(0.6, 1),
         acceleration=usual.acceleration * vigour * rng.uniform(0.7, 1.2),
         braking=usual.braking * vigour * rng.uniform(0.7, 1.2),
-        unevenness=rng.uniform(0.03, 0.12) if kind == "motorway" else usual.unevenness * rng.uniform(0.5, 1.6),
+        unevenness=rng.uniform(0.04, 0.16) if kind == "motorway" else usual.unevenness * rng.uniform(0.5, 1.8),
         red_share=usual.red_share * rng.uniform(0.3, 1.2),
     )
 
@@ -106,7 +117,10 @@ def _path(rng, kind, mode, origin, length, apart):
         rng, *{"walk": (50, 400), "bike": (200, 1500), "bus": (700, 4000)}.get(mode, (400, 3000))
     )
     corners = ~open_road & (rng.random(count + 1) < step / between_corners)
-    heading = rng.uniform(0, 7) + np.cumsum(bends + corners * rng.choice([-1.5, 1.5], count + 1))
+    # People are going somewhere, so most corners undo the one before.
+    undoes = rng.random(count + 1) < 0.85
+    turns = 1.5 * corners * np.cumprod(np.where(corners & undoes, -1, 1)) * rng.choice([-1, 1])
+    heading = rng.uniform(0, 7) + np.cumsum(bends + turns)
     points = origin + np.vstack(
         [[0, 0], np.cumsum(step * np.column_stack([np.cos(heading), np.sin(heading)])[1:], axis=0)]
     )
@@ -116,7 +130,7 @@ def _path(rng, kind, mode, origin, length, apart):
         calls = np.cumsum(_log_uniform(rng, *apart) * rng.uniform(0.6, 1.4, 60) / step).astype(int)
         calls = calls[calls < count - 3]
         seconds = rng.uniform(40, 280, len(calls)) if kind == "railway" else rng.uniform(8, 40, len(calls))
-        dwell[calls] = seconds * (rng.random(len(calls)) < (rng.uniform(0.5, 1) if mode == "bus" else 1)) + 1e-9
+        dwell[calls] = seconds * (rng.random(len(calls)) < (rng.uniform(0.5, 1) if mode != "train" else 1)) + 1e-9
     is_main = open_road if kind == "motorway" else drift(rng, count + 1, 25) > -0.7
     if mode == "car":
         is_main = is_main & (np.minimum(along, length - along) > rng.uniform(0, 500))
@@ -132,7 +146,7 @@ def _transit(rng, mode, path, served):
     if mode in ("bus", "train") and rng.random() < (0.85 if mode == "bus" else 0.6):
         calls = np.r_[0, np.flatnonzero(path.dwell), count - 1]
         lines.append(("bus" if mode == "bus" else "subway", path.points, calls))
-    for _ in range(rng.poisson(min(count * step / 1200, 12) * served * (0.5 if mode == "train" else 1.5))):
+    for _ in range(rng.poisson(min(count * step / 1200, 12) * served * (0.5 if mode == "train" else 2.5))):
         first, size = rng.integers(count) - 10, int(_log_uniform(rng, 500, 12_000) / step)
         points = path.points[max(first, 0) : first + size + 12]
         calls = np.flatnonzero(rng.random(len(points)) < step / 600)
@@ -161,16 +175,47 @@ def _stop_file(rng, lines):
     )
 
 
-def _recorded(rng, points, speed):
-    """Return the fixes that a device of random quality logs, with drift, jitter and spells without a signal."""
+def _fixes(rng, points, speed):
+    """Return a fix for each second from a receiver of random quality, with drift, jitter and the faults of a city."""
     count = len(points)
+    if rng.random() < 0.5:
+        # Between tall buildings a position lags and catches up, and is thrown aside for a few seconds at a time.
+        late = np.arange(count) + _log_uniform(rng, 0.3, 3) * drift(rng, count, 25)
+        points = np.column_stack([np.interp(late, np.arange(count), axis) for axis in points.T])
+        for start in rng.integers(count, size=rng.poisson(count / _log_uniform(rng, 100, 1000))):
+            points[start : start + rng.integers(2, 30)] += rng.normal(0, _log_uniform(rng, 5, 35), 2)
     reception = np.exp(0.5 * drift(rng, count, 200))[:, None]
     for spread, memory_s in ((rng.uniform(1, 7), 100), (_log_uniform(rng, 0.2, 5), _log_uniform(rng, 1, 15))):
         points = points + spread * reception * np.column_stack([drift(rng, count, memory_s) for _ in range(2)])
     lat, lon = to_degrees(points)
     logged = np.abs(speed + 0.2 * drift(rng, count, 2)) * (speed > 0) if rng.random() < 0.3 else np.nan
     fixes = pd.DataFrame({"t": np.arange(count, dtype=float), "lat": lat, "lon": lon, "logged_speed": logged})
+    return fixes.assign(accuracy=np.nan)
+
+
+def _recorded_by_logger(rng, points, speed):
+    count = len(points)
     received = np.arange(count) % rng.choice([1, 1, 2, 2, 3, 5, 5, 10, 15, 30, 60]) == 0
     for start in rng.integers(count, size=rng.poisson(count / 1500 * rng.random())):
         received[start : start + int(_log_uniform(rng, 10, 280))] = False
-    return fixes[received].assign(accuracy=np.nan)
+    return _fixes(rng, points, speed)[received]
+
+
+def _recorded_by_phone(rng, points, speed, legs):
+    period_s = rng.choice([180, 300, 600])
+    phones = [
+        Phone(rng.choice([90, 120, 180, 300])),
+        Phone(rng.choice([300, 600, 900])),
+        Phone(rng.choice([2, 10]), duty_s=(60, period_s)),
+        Phone(rng.choice([5, 15, 30]), wakes_after_m=rng.uniform(200, 500), tunnel=rng.random() < 0.5),
+        Phone(rng.choice([30, 60]), logs_accuracy=False, stray_share=0.03),
+        Phone(rng.choice([10, 30, 60]), logs_accuracy=rng.random() < 0.7, masts_on_trains=True),
+    ]
+    on_rails = (legs["mode"] == "train").any()
+    phone = phones[-1 if on_rails and rng.random() < 0.4 else rng.integers(len(phones))]
+    fixes = _fixes(rng, np.pad(points, ((STAY_S, STAY_S), (0, 0)), "edge"), np.pad(speed, STAY_S))
+    fixes = fixes.assign(t=fixes["t"] - STAY_S).iloc[rng.integers(phone.spacing_s) :: phone.spacing_s]
+    # Masts also stand in for satellites on a bus or in a car, and for a whole trip where the phone saves power.
+    masts = legs.assign(mode="train") if phone.masts_on_trains and not on_rails else legs
+    stays = pd.DataFrame({"start": [-STAY_S, len(points)], "end": [1, len(points) + STAY_S], "mode": "stationary"})
+    return record_on_phone(rng, fixes, pd.concat([stays, masts]).sort_values("start"), phone)

@@ -49,7 +49,7 @@ def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     modes = tuple(forest.classes_.tolist())
     details = {
         "legs": len(legs),
-        "pottering_is_travel": stay_width.prefers_narrow(legs),
+        "pottering_is_travel": stay_width.choose_narrowing(legs),
         "groups": {mode: inputs.modes.groups[mode] for mode in modes},
         "importances": dict(zip(FEATURES, forest.feature_importances_.round(6).tolist(), strict=True)),
     }

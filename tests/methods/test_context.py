@@ -1,12 +1,15 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from modedetect.demo.phones import PHONES
 from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.methods import context
+from modedetect.methods.model import Model
 from modedetect.modes import DEFAULT_MODES, Mode, Modes
 from modedetect.traces.cleaning import clean
 from tests.journeys import LIMITS, T0, intervals, method_inputs_with, trace_of
@@ -25,6 +28,11 @@ def over_time(model, travellers, scene):
             true += [leg.mode] * len(moments)
             detected += rows["mode"].iloc[np.searchsorted(rows["start"], moments, "right") - 1].tolist()
     return pd.Series(true), pd.Series(detected)
+
+
+def joined(traces):
+    """One trace of several, cleaned again so that it knows the silences between them."""
+    return clean(pd.concat(traces, ignore_index=True), LIMITS)
 
 
 def named(model, travellers, scene):
@@ -88,7 +96,7 @@ def test_an_added_mode_is_learnt_from_its_labels():
 
     speeds = {"bike": np.linspace(3.5, 4.5, 15), "e-bike": np.linspace(6, 7, 15)}
     rides = [(mode, speed) for mode in speeds for speed in speeds[mode]]
-    trace = pd.concat([ride(speed, day) for day, (_, speed) in enumerate(rides)], ignore_index=True)
+    trace = joined([ride(speed, day) for day, (_, speed) in enumerate(rides)])
     legs = intervals(*((day * 86_400, day * 86_400 + 690) for day in range(30))).assign(mode=[m for m, _ in rides])
     model = context.fit(context.examples(trace, legs, scene).assign(person=0), scene)
     assert [context.detect(model, ride(speed, 0), scene)["mode"].tolist() for speed in (4, 6.5)] == [
@@ -160,8 +168,60 @@ def test_a_few_fast_legs_do_not_rename_every_main_line_train(town_examples, town
     def express(day):
         return trace_of((100, 15), (3000, 50), (100, 15), jitter_m=1, start=T0 + day * 86_400)
 
-    trace = pd.concat([express(day) for day in range(3)], ignore_index=True)
+    trace = joined([express(day) for day in range(3)])
     wrong = intervals(*((day * 86_400, day * 86_400 + 3200) for day in range(3))).assign(mode="car")
     table = pd.concat([town_examples["context"], context.examples(trace, wrong, town_scene).assign(person=99)])
     model = context.fit(table.reset_index(drop=True), town_scene)
     assert context.detect(model, express(5), town_scene)["mode"].tolist() == ["train"]
+
+
+def test_a_model_of_the_first_release_detects_from_the_features_that_it_lists(travellers, town_scene):
+    model = Model.from_bytes((Path(__file__).parents[1] / "stored" / "context-1.model").read_bytes())
+    assert set(model.features) < set(context.untrained(town_scene).features)
+    true, detected = over_time(model, travellers[:3], town_scene)
+    assert (true.replace("motorcycle", "car") == detected.replace("motorcycle", "car")).mean() > 0.85
+
+
+@pytest.mark.parametrize("phone", ["masts", "sparse", "duty-cycled", "on the move", "tunnel"])
+def test_the_starter_calls_a_ride_motorised_on_a_phone(town, town_scene, phone):
+    people = [simulate(town, number, days=1, phone=PHONES[phone]) for number in (2, 3, 4)]
+    rides = [(clean(p.fixes.assign(device=0), LIMITS), p.legs.query("mode in ('car', 'bus', 'train')")) for p in people]
+    _, detected = over_time(context.untrained(town_scene), rides, town_scene)
+    assert detected[~detected.isin(["stationary", "gap"])].isin(["car", "bus", "train"]).mean() > 0.75
+
+
+def test_slow_buses_and_shared_taxis_are_motorised_without_stops(town):
+    people, scene = [simulate(town, number, days=2, spacing_s=5) for number in (7, 10, 16, 19)], method_inputs_with()
+    rides = [(clean(p.fixes.assign(device=0), LIMITS), p.legs.query("mode in ('car', 'bus')")) for p in people]
+    _, detected = over_time(context.untrained(scene), rides, scene)
+    assert detected.isin(["walk", "bike"]).mean() < 0.15
+
+
+def test_a_ride_begins_when_it_pulls_away_and_ends_at_its_last_stop():
+    scene = method_inputs_with()
+    trace = trace_of(WALK, (200, 0), *[(60, 11), (20, 0)] * 6, (60, 11), WALK, jitter_m=1)
+    legs = context.detect(context.untrained(scene), trace, scene)
+    assert (legs["start"] - T0).tolist() == pytest.approx([0, 600, 1140], abs=10)
+
+
+@pytest.mark.parametrize(
+    "parts", [[(3600, 3.1)], [(60, 3), (1800, 8), (60, 3)], [(600, 4.5)]], ids=["long run", "ferry", "ski lift"]
+)
+def test_what_is_unlike_every_known_mode_is_doubted(parts):
+    scene = method_inputs_with()
+    (leg,) = context.detect(context.untrained(scene), trace_of(*parts, jitter_m=2), scene).itertuples()
+    assert leg.confidence < 0.65
+    assert "unlike" in leg.reason
+
+
+def test_ordinary_cycling_is_not_doubted(travellers, town_scene):
+    legs = named(context.untrained(town_scene), travellers, town_scene).query("true == 'bike'")
+    assert legs["confidence"].median() > 0.75
+
+
+def test_labels_make_the_unusual_known():
+    scene = method_inputs_with()
+    runs = [trace_of((3600, 3.1), jitter_m=2, start=T0 + day * 86_400) for day in range(3)]
+    legs = intervals(*((day * 86_400, day * 86_400 + 3600) for day in range(2))).assign(mode="bike")
+    model = context.fit(context.examples(joined(runs[:2]), legs, scene).assign(person=0), scene)
+    assert context.detect(model, runs[2], scene)["confidence"].min() > 0.85

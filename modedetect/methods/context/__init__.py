@@ -2,32 +2,35 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from modedetect.arrays import Singles
+from modedetect.arrays import Floats, Ints, Singles
 from modedetect.errors import Refusal
 from modedetect.locations import ASSETS
 from modedetect.methods import stay_width
 from modedetect.methods.along_ways import adjust_by_ways
 from modedetect.methods.context.decoder import decode
-from modedetect.methods.context.features import FEATURES
+from modedetect.methods.context.features import FEATURES, Features
+from modedetect.methods.context.novelty import MOST_DOUBT, tick_doubts
 from modedetect.methods.context.probabilities import leg_probabilities, tick_probabilities
 from modedetect.methods.context.signals import TickSignals, measure_ticks, number_outings
 from modedetect.methods.context.top_speeds import enforce_top_speeds
 from modedetect.methods.context.training import fine_tune, sample_ticks
 from modedetect.methods.interface import MethodInputs
+from modedetect.methods.mode_hierarchy import families
 from modedetect.methods.model import Model
-from modedetect.methods.predictions import add_stays_and_gaps, prediction_table
+from modedetect.methods.predictions import add_stays_and_gaps, allowed_modes, prediction_table
 from modedetect.traces.cleaning import thin
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import runs
+from modedetect.traces.runs import reduce_ranges, runs
 from modedetect.traces.stays import TRAVEL, segment_trace
 
 STARTER = ASSETS / "starter.model"
-SPARSE_S, SPARSE_SHARE = 20, 0.3
-"""Labelled legs are also learnt at this fix spacing, so that a model suits sparser devices."""
+SPARSE_SHARES = {20: 0.3, 240: 0.12}
+"""Labelled legs are also learnt at these fix spacings, with these weights, so that a model suits sparser devices."""
 
 
 @cache
@@ -44,7 +47,9 @@ def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: MethodInputs) -> pd
     travel = _travel_around(trace, legs, stay_width.narrow_limits(scene.limits))
     none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
     tables = [none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))]
-    for fixes, share in ((trace, 1), (thin(trace, SPARSE_S, scene.limits), SPARSE_SHARE)):
+    fixes = trace
+    for spacing_s, share in {0: 1, **SPARSE_SHARES}.items():
+        fixes = thin(fixes, spacing_s, scene.limits) if spacing_s else trace
         if len(travel) and len(fixes) > 1:
             tables.append(sample_ticks(measure_ticks(fixes, travel, scene.network), legs, share))
     return stay_width.add_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
@@ -65,15 +70,13 @@ def detect(model: Model, trace: pd.DataFrame, scene: MethodInputs) -> pd.DataFra
         legs = travel[["start", "end"]].join(prediction_table(np.zeros((0, len(scene.modes.names))), scene.modes.names))
     else:
         measured = measure_ticks(trace, travel, scene.network)
-        probabilities = _probabilities(model, trace, measured, scene)
-        modes = decode(probabilities, measured, scene.modes)
+        scored = _score_ticks(model, trace, measured, scene)
+        modes = decode(scored.probabilities, measured, scene.modes)
         first, after = runs(measured.ticks.owner, modes)
         edges = pd.DataFrame({"start": measured.ticks.start[first], "end": measured.ticks.end[after - 1]})
-        legs = edges.join(
-            prediction_table(
-                leg_probabilities(probabilities, first, after, model, scene), scene.modes.names, chosen=modes[first]
-            )
-        )
+        probabilities, doubt = _score_legs(model, scored, first, after, scene)
+        legs = edges.join(prediction_table(probabilities, scene.modes.names, chosen=modes[first]))
+        legs.loc[doubt > MOST_DOUBT / 2, "reason"] += " It is unlike the legs that the model knows."
         legs = enforce_top_speeds(legs, measured, first, after, scene)
     return add_stays_and_gaps(legs, parts)
 
@@ -88,20 +91,36 @@ def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: Metho
         measured = measure_ticks(trace, travel, scene.network)
         first, after = measured.ticks.within(legs)
         moving = after > first
-        probabilities[moving] = leg_probabilities(
-            _probabilities(model, trace, measured, scene), first[moving], after[moving], model, scene
-        )
+        scored = _score_ticks(model, trace, measured, scene)
+        probabilities[moving], _ = _score_legs(model, scored, first[moving], after[moving], scene)
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
         measured = measure_ticks(trace, legs[still], scene.network)
-        probabilities[still] = leg_probabilities(
-            _probabilities(model, trace, measured, scene), *runs(measured.ticks.owner), model, scene
-        )
+        scored = _score_ticks(model, trace, measured, scene)
+        probabilities[still], _ = _score_legs(model, scored, *runs(measured.ticks.owner), scene)
     return prediction_table(probabilities, scene.modes.names, known).set_axis(legs.index)
 
 
-def _probabilities(model: Model, trace: pd.DataFrame, measured: TickSignals, scene: MethodInputs) -> Singles:
-    return adjust_by_ways(tick_probabilities(model, measured, scene), trace, measured.ticks, scene)
+class _ScoredTicks(NamedTuple):
+    probabilities: Singles
+    doubts: Floats
+
+
+def _score_ticks(model: Model, trace: pd.DataFrame, measured: TickSignals, scene: MethodInputs) -> _ScoredTicks:
+    features = Features(measured)
+    probabilities = adjust_by_ways(tick_probabilities(model, features, scene), trace, measured.ticks, scene)
+    return _ScoredTicks(probabilities, tick_doubts(model, features))
+
+
+def _score_legs(
+    model: Model, ticks: _ScoredTicks, first: Ints, after: Ints, scene: MethodInputs
+) -> tuple[Floats, Floats]:
+    """Return the probabilities of the legs with these ticks, and the share of them that doubt spread evenly."""
+    probabilities = leg_probabilities(ticks.probabilities, first, after, model, scene)
+    doubts = reduce_ranges(np.add, ticks.doubts, first, after) / (after - first)[:, None]
+    doubt = doubts[np.arange(len(first)), families(scene.modes)[probabilities.argmax(axis=1)]]
+    allowed = allowed_modes(scene.modes, scene.never)
+    return probabilities + doubt[:, None] * (allowed / allowed.sum() - probabilities), doubt
 
 
 def _travel_around(trace: pd.DataFrame, legs: pd.DataFrame, limits: TraceLimits) -> pd.DataFrame:

@@ -4,19 +4,22 @@ import numpy as np
 
 from modedetect.arrays import Floats, Ints, Singles
 from modedetect.compiling import compiled
+from modedetect.methods.context.edges import refine_edges
 from modedetect.methods.context.signals import TickSignals
 from modedetect.methods.mode_hierarchy import hierarchy
 from modedetect.modes import GROUPS, Modes
 from modedetect.traces.geometry import box_width
 from modedetect.traces.runs import runs
 
-TO_OR_FROM_WALK = 12.0
-BETWEEN_VEHICLES = 70.0
-"""What a change of mode costs, in the log probability of ticks. People nearly always walk between vehicles."""
+WALK_AND_MOTOR, WALK_AND_BIKE = 8.0, 16.0
+BETWEEN_VEHICLES = 100.0
+"""What a change of mode costs, in the log probability of ticks. People nearly always walk between vehicles, but
+most ride a bike from door to door."""
 ACROSS_A_BREAK = 0.3
 """The share of that which a change costs at a short stay or gap."""
 SMOOTHING = 0.01
-SHORTEST_WALK_M = 75
+SHORTEST_WALK_M = (75, 200, 75)
+"""By the group of the ride beside it. A bike is often wheeled for its first and last metres."""
 
 
 def decode(probabilities: Singles, measured: TickSignals, modes: Modes) -> Ints:
@@ -30,8 +33,10 @@ def decode(probabilities: Singles, measured: TickSignals, modes: Modes) -> Ints:
     group, family, _ = hierarchy(modes)
 
     costs = BETWEEN_VEHICLES * (1 - np.eye(len(GROUPS)))
-    costs[0, 1:] = costs[1:, 0] = TO_OR_FROM_WALK
-    tick_group = _viterbi(_log_likelihoods(probabilities, group, len(GROUPS)), costs, cost_scale)
+    costs[0, 1:] = costs[1:, 0] = WALK_AND_BIKE, WALK_AND_MOTOR
+    of_group = _log_likelihoods(probabilities, group, len(GROUPS))
+    tick_group = _viterbi(of_group, costs, cost_scale)
+    tick_group = refine_edges(tick_group, (of_group[1:].max(axis=0) - of_group[0]).astype(float), measured)
     tick_group = _merge_standing(tick_group, measured)
 
     probabilities = probabilities * (group[:, None] == tick_group)
@@ -50,13 +55,10 @@ def _merge_standing(group: Ints, measured: TickSignals) -> Ints:
     """Merge a walk that covers no distance (waiting, parking) into the ride before it, or else after it."""
     first, after = runs(measured.ticks.owner, group)
     joined = measured.ticks.owner[first][1:] == measured.ticks.owner[first][:-1]
-    standing = (group[first] == 0) & (
-        box_width(np.append(0, np.cumsum(measured.move)), first, after + 1) < SHORTEST_WALK_M
-    )
-    takes_from = np.arange(len(first))
-    takes_from[:-1] += standing[:-1] & joined
-    takes_from[1:] = np.where(standing[1:] & joined, np.arange(len(joined)), takes_from[1:])
-    return np.repeat(group[first][takes_from], after - first)
+    own = group[first]
+    beside = np.where(np.append(False, joined), np.roll(own, 1), np.roll(own, -1) * np.append(joined, False))
+    width = box_width(np.append(0, np.cumsum(measured.move)), first, after + 1)
+    return np.repeat(np.where((own == 0) & (width < np.array(SHORTEST_WALK_M)[beside]), beside, own), after - first)
 
 
 def _log_likelihoods(probabilities: Singles, state_of_mode: Ints, states: int) -> Singles:

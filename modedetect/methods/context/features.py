@@ -10,15 +10,18 @@ from modedetect.compiling import compiled
 from modedetect.methods.context.signals import LONGEST_FOLLOWED_M, MOTION, SIGNALS, TickSignals
 from modedetect.traces.runs import runs
 
-_TRIP, _OUTING, _STRETCH = range(3)
+_TRIP, _OUTING, _STRETCH, _SPELL = range(4)
 _WHOLE = 10**6
+LEVELS = 200
+"""Examples keep each feature as one byte, in steps of 1 / LEVELS."""
 _UNIT = 4096
 """Signals are summed as whole numbers, so that no sum depends on where the trace began."""
 
 
 class _Window(NamedTuple):
     within: int
-    """What it never reaches beyond. A stretch is a part of a trip that is above, or at, walking pace."""
+    """What it never reaches beyond. A stretch is a part of a trip that is above, or at, walking pace. A spell is the
+    same however brief, so a ride has one for each halt and for each run between two."""
     ticks_before: int
     ticks_after: int
     signals: int
@@ -39,6 +42,7 @@ WINDOWS = {
     "10min_before": _Window(_OUTING, 60, 0, _BASIC),
     "10min_after": _Window(_OUTING, 0, 60, _BASIC),
     "stretch": _Window(_STRETCH, _WHOLE, _WHOLE, len(SIGNALS)),
+    "spell": _Window(_SPELL, _WHOLE, _WHOLE, _BASIC),
 }
 _OF_OTHER_STRETCH = ("speed", "over_9", "bus_call_halting")
 _OF_STRETCH = (
@@ -48,10 +52,12 @@ _OF_STRETCH = (
     *("break_speed_before", "break_speed_after"),
 )
 _OF_TICK = ("since_trip", "until_trip", "since_stretch", "until_stretch", "near_break_before", "near_break_after")
+_OF_SPELL = ("fast", "spell_time", "spell_reach", "spell_begins_trip", "spell_ends_trip")
 FEATURES = (
     *(f"{s}@{name}" for name, w in WINDOWS.items() for s in (*SIGNALS[: w.signals], "straightness", "net_speed")),
     *_OF_STRETCH,
     *_OF_TICK,
+    *_OF_SPELL,
 )
 FAST = FEATURES.index("over_18@stretch")
 """The root of the share of a stretch that is at the speed of a motorway or a main line."""
@@ -69,18 +75,25 @@ class Features:
         )
         np.cumsum(self._way, axis=0, out=self._way)
         scopes = [runs(measured.ticks.owner), runs(measured.outing), runs(measured.ticks.owner, measured.riding)]
+        scopes.append(runs(measured.ticks.owner, measured.fast))
         self._edges = np.stack([np.repeat(np.column_stack([a, b]), b - a, axis=0) for a, b in scopes], axis=1)
         first, after = scopes[_STRETCH]
-        self._stretch = np.repeat(np.arange(len(first)), after - first)
+        self.stretch_first, self.stretch = first, np.repeat(np.arange(len(first)), after - first)
         self._of_stretch = _of_stretches(measured, first, after).astype(np.float32)
+        self._fast = measured.fast
 
     def of(self, ticks: Ints) -> Singles:
         table = np.empty((len(ticks), len(FEATURES)), np.float32)
-        edges, of_stretch = self._edges[ticks], self._of_stretch[self._stretch[ticks]]
+        edges, of_stretch = self._edges[ticks], self._of_stretch[self.stretch[ticks]]
         _fill_windows(table, ticks, edges, np.array(list(WINDOWS.values())), self._sums, self._way)
         away = np.abs(edges[:, [_TRIP, _STRETCH]].reshape(-1, 4) - ticks[:, None]).clip(max=120).astype(np.float32)
         near_break = of_stretch[:, -2:] * np.exp(-away[:, :2] / 18)
-        table[:, -len(_OF_STRETCH + _OF_TICK) :] = np.hstack([of_stretch, np.log1p(away) / 5, near_break])
+        first, after = edges[:, _SPELL].T
+        reach = np.hypot(*(self._way[after, :2] - self._way[first, :2]).T)
+        sizes = np.log1p([(after - first).clip(max=120), reach.clip(max=2400) / 20]).T / 5
+        of_spell = [self._fast[ticks], sizes, edges[:, _SPELL] == edges[:, _TRIP]]
+        rest = np.column_stack([of_stretch, np.log1p(away) / 5, near_break, *of_spell])
+        table[:, -rest.shape[1] :] = rest
         return table
 
 

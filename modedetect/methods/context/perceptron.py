@@ -33,6 +33,12 @@ class Perceptron:
         weights, biases = self.weights[0] * spread[:, None], self.biases[0] + centre @ self.weights[0]
         return Perceptron([weights, *self.weights[1:]], [biases, *self.biases[1:]])
 
+    def widen(self, columns: Ints, inputs: int) -> "Perceptron":
+        """The same network for a table of so many `inputs`, of which its own are these columns."""
+        weights = np.zeros((inputs, self.weights[0].shape[1]), np.float32)
+        weights[columns] = self.weights[0]
+        return Perceptron([weights, *self.weights[1:]], self.biases)
+
     def arrays(self, name: str) -> dict[str, Singles]:
         parts = {"weights": self.weights, "biases": self.biases}
         return {f"{name}_{part}_{n}": array for part, layers in parts.items() for n, array in enumerate(layers)}

@@ -6,7 +6,6 @@ from modedetect.arrays import Floats, Ints, Singles
 from modedetect.errors import Refusal
 from modedetect.methods.context.features import FAST, FEATURES, Features
 from modedetect.methods.context.perceptron import Perceptron
-from modedetect.methods.context.signals import TickSignals
 from modedetect.methods.interface import MethodInputs
 from modedetect.methods.mode_hierarchy import STARTER_MODES, hierarchy, starter_shares
 from modedetect.methods.model import Model
@@ -17,7 +16,7 @@ from modedetect.traces.runs import reduce_ranges
 BLOCK = 2048
 FLOOR = 0.003
 """Neither network may rule a mode out altogether."""
-MOST_TRUST = (0.85, 0.55, 0.95)
+MOST_TRUST = (0.75, 0.5, 0.95)
 """How far labels can overrule the starter on the group, on the family, and on the mode within it.
 
 A few people's labels say little about vehicles and journeys that they did not use, and the starter knows
@@ -27,13 +26,12 @@ HALF_TRUST_FAST_LEGS = 40
 PRIOR_TICKS = (9, 2.5)
 
 
-def tick_probabilities(model: Model, measured: TickSignals, scene: MethodInputs) -> Singles:
+def tick_probabilities(model: Model, features: Features, scene: MethodInputs) -> Singles:
     """Return the probabilities, with a row for each of the study's modes and a column for each tick."""
-    model.require_features(FEATURES)
-    networks = [Perceptron.stored(model.arrays, "starter", len(FEATURES), len(STARTER_MODES))]
+    networks = [_read_network(model, "starter", len(STARTER_MODES))]
     if "trust" in model.arrays:
-        networks.append(Perceptron.stored(model.arrays, "study", len(FEATURES), len(model.modes)))
-    features, count = Features(measured), len(measured.outing)
+        networks.append(_read_network(model, "study", len(model.modes)))
+    count = len(features.stretch)
     logits = [np.empty((len(network.biases[-1]), count), np.float32) for network in networks]
     fast = np.empty(count, np.float32)
     for first in range(0, count, BLOCK):
@@ -64,6 +62,13 @@ def leg_probabilities(probabilities: Singles, first: Ints, after: Ints, model: M
     allowed = allowed_modes(scene.modes, scene.never)
     total = reduce_ranges(np.add, probabilities.T.astype(float), first, after) + doubt * allowed / allowed.sum()
     return np.asarray(total / total.sum(axis=1, keepdims=True))
+
+
+def _read_network(model: Model, name: str, outputs: int) -> Perceptron:
+    """Return one of the model's networks for a table of FEATURES. An older model lists only some of them."""
+    model.require_features(tuple(feature for feature in model.features if feature in FEATURES))
+    columns = np.array([FEATURES.index(feature) for feature in model.features], np.int64)
+    return Perceptron.stored(model.arrays, name, len(columns), outputs).widen(columns, len(FEATURES))
 
 
 def _blend_by_level(starter: Singles, study: Singles, trust: Singles, untaught: Singles, modes: Modes) -> Singles:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from modedetect.arrays import Bools, Floats, Ints, Singles
 from modedetect.traces.geometry import Points, to_plane, wrap_degrees
-from modedetect.traces.legs import above_walking_pace, displacements
+from modedetect.traces.legs import WALKING_PACE, above_walking_pace, displacements
 from modedetect.traces.ticks import Ticks
 from modedetect.transit.following import STOP_REACH_M, match_transit
 from modedetect.transit.network import BUS_KINDS, RAIL_KINDS, Network
@@ -27,6 +27,7 @@ MOTION = (
     *("unevenness", "turn", "wobble", "acceleration", "silence", "change", "halting"),
     *("jerk", "surge", "corner", "swerve", "dead_straight", "fix_speed"),
     *(f"slow_{name}" for name in _WHEN_SLOW),
+    *("long_silence", "coarse"),
 )
 OF_STOPS = ("served", "stop", "stop_halting")
 OF_LINES = ("lines_known", "followed", "call", "call_halting", "call_passing")
@@ -41,6 +42,8 @@ class TickSignals:
     outing: Ints
     move: Points
     riding: Bools
+    fast: Bools
+    """Whether the tick and one beside it are above walking pace. `riding` takes in the halts between such ticks."""
     break_speeds: Floats
     """For each interval, the straight-line speed across the stay or gap before it, and after it."""
     signals: dict[str, Singles]
@@ -65,6 +68,9 @@ def measure_ticks(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -
     fix = (np.searchsorted(t, middle) - 1).clip(0, len(t) - 2)
     share = ((middle - t[fix]) / (t[fix + 1] - t[fix])).clip(0, 1)
     signals["silence"] = _ramp(t[fix + 1] - t[fix], 15, 60)
+    signals["long_silence"] = np.sqrt(_ramp(t[fix + 1] - t[fix], 60, 900))
+    accuracy = trace["accuracy"].to_numpy(float)
+    signals["coarse"] = _ramp(np.nan_to_num(np.fmax(accuracy[fix], accuracy[fix + 1])), 100, 500)
     lat = lat[fix] + share * (lat[fix + 1] - lat[fix])
     lon = wrap_degrees(lon[fix] + share * wrap_degrees(lon[fix + 1] - lon[fix]))
     along = np.cumsum(np.rint(np.abs(move))) + outing * 1e6
@@ -81,7 +87,10 @@ def measure_ticks(trace: pd.DataFrame, travel: pd.DataFrame, network: Network) -
             f"{kind}_call_halting": at_call * signals["halting"],
             f"{kind}_call_passing": at_call * signals["over_4.5"],
         }
-    return TickSignals(ticks, outing, move, above_walking_pace(ticks, move), _break_speeds(travel, t, points), signals)
+    fast, (before, after) = np.abs(move) > WALKING_PACE * (ticks.end - ticks.start), ticks.neighbours()
+    fast &= fast[before] | fast[after]
+    riding = above_walking_pace(ticks, move)
+    return TickSignals(ticks, outing, move, riding, fast, _break_speeds(travel, t, points), signals)
 
 
 def _break_speeds(travel: pd.DataFrame, t: Floats, points: Points) -> Floats:

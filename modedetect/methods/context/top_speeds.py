@@ -13,7 +13,8 @@ from modedetect.traces.ticks import TICK_S
 
 FLYING_SPEED, FLYING_S = 105, 240
 """A leg that gets on at this many m/s for so long is a flight, taxiing included."""
-OTHER_CONFIDENCE = 0.9
+OTHER_CONFIDENCE = 0.5
+"""The model knows nothing so fast, so someone should look."""
 
 
 def enforce_top_speeds(

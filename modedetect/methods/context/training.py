@@ -7,7 +7,8 @@ import pandas as pd
 
 from modedetect.arrays import Ints, Singles
 from modedetect.methods import stay_width
-from modedetect.methods.context.features import FAST, FEATURES, Features
+from modedetect.methods.context.features import FAST, FEATURES, LEVELS, Features
+from modedetect.methods.context.novelty import find_typical
 from modedetect.methods.context.perceptron import Perceptron, train_network
 from modedetect.methods.context.signals import OF_LINES, TickSignals
 from modedetect.methods.interface import MethodInputs
@@ -17,8 +18,6 @@ from modedetect.methods.predictions import sort_examples
 from modedetect.traces.runs import expand_ranges
 
 DENSITY = 1.4
-LEVELS = 200
-"""Examples keep each feature as one byte, in steps of 1 / LEVELS."""
 LEG_POWER, PERSON_POWER, MODE_POWER = 0.7, 0.2, 0.25
 """A leg counts as this power of its length. A person's and a mode's total is divided by these powers of it."""
 DROPOUT = 0.2
@@ -89,10 +88,12 @@ def fine_tune(starter: Model, examples: pd.DataFrame, scene: MethodInputs) -> Mo
         start, batch_sampler(sort_examples(examples, scene.modes), names, centre, scale), rounds, RATE, PENALTY
     )
     arrays = network.rescale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
+    typical = find_typical(examples, family[pd.Index(names).get_indexer(examples["mode"])])
+    arrays["typical"] = np.vstack([starter.arrays["typical"], typical])
     details = starter.details | {"legs": {name: int(count) for name, count in legs.items()}}
     fast = examples[examples[FEATURES[FAST]] > LEVELS * 0.5**0.5]
     details["fast_legs"] = len(fast.drop_duplicates(["person", "start"]))
-    details["pottering_is_travel"] = stay_width.prefers_narrow(examples)
+    details["pottering_is_travel"] = stay_width.choose_narrowing(examples)
     return Model("context", names, FEATURES, details, starter.arrays | arrays)
 
 
