@@ -43,31 +43,35 @@ def adjust_by_ways(probabilities: Singles, trace: pd.DataFrame, ticks: Ticks, in
         return probabilities
     samples = _sample_ticks(trace, ticks)
     lat, lon = samples.lat, samples.lon
-    on_rails, on_path = ways.distance_m(lat, lon, RAILS) <= ON_RAILS_M, ways.distance_m(lat, lon, PATHS) <= ON_PATH_M
+    path_m = ways.distance_m(lat, lon, PATHS)
+    on_rails, on_path = ways.distance_m(lat, lon, RAILS) <= ON_RAILS_M, path_m <= ON_PATH_M
     off_road, asked = np.zeros(len(lat), bool), np.flatnonzero(on_rails | on_path)
     off_road[asked] = ways.covers(lat[asked], lon[asked]) & (
         ways.distance_m(lat[asked], lon[asked], ROADS) > OFF_ROAD_M
     )
 
-    def ticks_along(on_way: Bools, least_m: float, least_share: float = 0) -> Bools:
-        """Return the ticks of the unbroken runs along a way, of which enough is off the roads."""
+    def ticks_along(on_way: Bools, off_others: Bools, least_m: float, least_share: float = 0) -> Bools:
+        """Return the ticks of the unbroken runs along a way, of which enough is off the other ways."""
         first, after = runs(on_way, samples.stretch)
         run, step_m = np.repeat(np.arange(len(first)), after - first), samples.step_m.copy()
         step_m[first] = 0
-        off_m = np.bincount(run, step_m * (off_road & np.roll(off_road, 1)))
+        off_m = np.bincount(run, step_m * (off_others & np.roll(off_others, 1)))
         plain = on_way[first] & (off_m >= np.maximum(least_m, least_share * np.bincount(run, step_m)))
         return mask_ranges(samples.tick[first[plain]], samples.tick[after[plain] - 1] + 1, len(ticks.start))
 
     is_of = dict(zip(STARTER_MODES, families(inputs.modes) == np.arange(len(STARTER_MODES))[:, None], strict=True))
     adjusted = probabilities.copy()
-    by_rail = ticks_along(on_rails, LEAST_RAILS_M, LEAST_RAILS_SHARE)
-    _move_to(adjusted, is_of["car"] | is_of["bus"], is_of["train"], by_rail)
-    _move_to(adjusted, is_of["bike"], is_of["train"], ticks_along(on_rails & ~on_path & off_road, LEAST_RAILS_M))
+    for ruled_out, off_theirs in (
+        (is_of["car"] | is_of["bus"], off_road),
+        (is_of["bike"], off_road & (path_m > OFF_ROAD_M)),
+    ):
+        by_rail = ticks_along(on_rails, off_theirs, LEAST_RAILS_M, LEAST_RAILS_SHARE)
+        _move_to(adjusted, ruled_out, is_of["train"], by_rail)
     # Mopeds ride on cycle paths, and motorcycles in alleys.
     is_car = np.isin(inputs.modes.names, [inputs.modes.standing_for(name) or "" for name in ("car", "taxi")])
     too_wide = is_car | is_of["bus"] | is_of["train"]
     by_path = on_path & off_road & ~on_rails & (samples.speed <= TOP_KMH["bike"] / 3.6)
-    _move_to(adjusted, too_wide, ~too_wide, ticks_along(by_path, LEAST_PATH_M))
+    _move_to(adjusted, too_wide, ~too_wide, ticks_along(by_path, off_road, LEAST_PATH_M))
     return adjusted
 
 
