@@ -92,7 +92,7 @@ def _bus_line(graph: Streets, number: int) -> Line:
         path += list(graph.route(path[-1], graph.crossing(*crossing), side_street_cost=50)[1:])
     nodes = np.array(path)
     calls = np.flatnonzero(graph.has_stop[nodes])
-    return Line(f"Bus {number + 1:02d}", "bus", graph.points[nodes], graph.has_light[nodes], calls, nodes[calls])
+    return Line(f"{number + 1:02d}", "bus", graph.points[nodes], graph.has_light[nodes], calls, nodes[calls])
 
 
 def _railway(graph: Streets) -> Line:
@@ -100,7 +100,7 @@ def _railway(graph: Streets) -> Line:
     points = warp(columns, 28.5 - 0.2 * columns + 1.5 * np.sin(columns / 8))
     calls = np.searchsorted(columns, _STATION_COLUMNS)
     nodes = np.array([graph.nearest(point) for point in points[calls]])
-    return Line("Railway", "train", points, np.zeros(len(points), dtype=bool), calls, nodes)
+    return Line("R1", "train", points, np.zeros(len(points), dtype=bool), calls, nodes)
 
 
 def _stop_file(lines: tuple[Line, ...]) -> StopFile:

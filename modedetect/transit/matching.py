@@ -1,4 +1,4 @@
-"""Which line a ride was on, and between which stops. docs/methods.md explains it.
+"""Which line a ride was on, and between which stops. docs/lines.md explains it.
 
 Each line that a ride may have been on gets a cost, which is the negative logarithm of its odds.
 """

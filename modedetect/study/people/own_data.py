@@ -15,6 +15,7 @@ from modedetect.exports.writing import TableSpec, write_table
 from modedetect.progress import silent
 from modedetect.store.scratch import temporary_folder
 from modedetect.study.access import Study
+from modedetect.study.lines import LINE_COLUMNS
 from modedetect.study.participants import timezone_of
 from modedetect.study.people.my_trips import acting_participant
 from modedetect.study.reporting.export_rows import TableOptions, table_batches
@@ -28,7 +29,7 @@ from modedetect.timeline.trip_questions import participant_entries
 # Columns are named, so that one with a researcher's name or words cannot slip in.
 _TABLES = {
     "fixes": ["time", "lat", "lon", "mode", "logged_speed_ms", "accuracy_m", "timezone"],
-    "legs": ["start", "end", "mode", "source", "duration_s", "distance_m", "timezone"],
+    "legs": ["start", "end", "mode", "source", "duration_s", "distance_m", *LINE_COLUMNS, "timezone"],
     "places": ["place", "name", "kind", "proposed", "visits", "stay_min", "lat", "lon", "timezone"],
 }
 
