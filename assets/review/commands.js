@@ -201,6 +201,7 @@ function others(app) {
       { icon: "zoom_in" },
     ],
     whole: [["W"], "Show the whole day", () => editor.emit("show", editor.extent), { icon: "zoom_out_map" }],
+    backdrop: [["/"], "Switch between streets and imagery", () => editor.emit("backdrop"), { anyDay: true }],
     fold: [["F"], "Fold or unfold long stays", () => app.profile.toggleFolds(), { icon: "unfold_less" }],
     play: [
       ["Space"],

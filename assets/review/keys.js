@@ -6,7 +6,7 @@ const NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: 
 
 /** A key as the commands name it. On some layouts digits need Shift, or brackets AltGr, and letters are not Latin. */
 function keyName({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
-  if (/^[\d?[\].,<>]$/.test(key) && !metaKey && (altKey ? !/\d/.test(key) : !ctrlKey)) return key;
+  if (/^[\d?[\].,<>/]$/.test(key) && !metaKey && (altKey ? !/\d/.test(key) : !ctrlKey)) return key;
   if (altKey) return "";
   const byPlace = /^Digit(\d)$/.exec(code) ?? (/^[^\0-\x7f]$/u.test(key) && /^Key(\w)$/.exec(code));
   const name = byPlace ? byPlace[1] : (NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key));

@@ -23,6 +23,7 @@ export function mapPanel(app) {
     if (!map) return;
     listenForKeys(app, frame.contentWindow);
     frame.contentWindow.addEventListener("click", () => app.focus(), true);
+    app.editor.on("backdrop", () => map.fire("switchbackdrop"));
     const view = { ...app, L, map };
     for (const part of [
       followSelection,

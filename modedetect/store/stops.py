@@ -62,15 +62,16 @@ def add(folder: Folder, name: str, file: StopFile, kept_for: KeptFor | None = No
 
 
 def _remove_superseded(db: sqlite3.Connection, key: int) -> None:
-    """Remove the sources that a new one repeats: the same stops, or the same name and no streets beyond its own."""
-    db.execute(
-        """UPDATE stop_sources AS old SET removed_at = new.at
-           FROM (SELECT name, digest, at FROM stop_sources WHERE key = :key) AS new
+    """Remove the sources that a new one repeats: those of the same name or stops whose streets it has too."""
+    candidates = db.execute(
+        """SELECT old.key FROM stop_sources old JOIN stop_sources new ON new.key = :key
            WHERE old.key != :key AND old.removed_at IS NULL
-           AND (old.digest = new.digest OR (old.name = new.name AND old.key IN (SELECT source FROM street_cells)))
-           AND NOT EXISTS (SELECT cell FROM street_cells WHERE source = old.key
-                           EXCEPT SELECT cell FROM street_cells WHERE source = :key)""",
+           AND (old.digest = new.digest OR (old.name = new.name AND old.key IN (SELECT source FROM street_cells)))""",
         {"key": key},
+    ).fetchall()
+    db.executemany(
+        "UPDATE stop_sources SET removed_at = (SELECT at FROM stop_sources WHERE key = ?) WHERE key = ?",
+        [(key, old) for (old,) in candidates if streets.repeats(db, key, old)],
     )
 
 

@@ -14,6 +14,7 @@ from modedetect.store.tables import from_bytes, to_bytes
 
 LIVE_SOURCE = "at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of)"
 """Selects the rows of `stop_sources` that are in the study."""
+_CELLS_COMPARED, _SHARE_REPEATED = 20, 0.9
 
 
 class CellRow(NamedTuple):
@@ -42,6 +43,19 @@ def pack_cells(streets: pd.DataFrame, squares: Collection[int] | None) -> list[C
 
 def add_cells(db: sqlite3.Connection, source: int, rows: list[CellRow]) -> None:
     db.executemany("INSERT INTO street_cells VALUES (?, ?, ?, ?, ?, ?, ?)", ((source, *row) for row in rows))
+
+
+def repeats(db: sqlite3.Connection, new: int, old: int) -> bool:
+    """Return whether a source has all the cells of an older one, and nearly all the ways of a sample of them."""
+    query = "SELECT cell, major FROM street_cells WHERE source = ?"
+    new_cells, old_cells = (set(map(tuple, db.execute(query, (source,)))) for source in (new, old))
+    if not old_cells <= new_cells:
+        return False
+    query, found = "SELECT data FROM street_cells WHERE source = ? AND cell = ? AND major = ?", []
+    for cell in sorted(old_cells)[:: len(old_cells) // _CELLS_COMPARED + 1]:
+        ids, old_ids = (from_bytes(db.execute(query, (source, *cell)).fetchone()[0])["id"] for source in (new, old))
+        found += old_ids.isin(ids).tolist()
+    return sum(found) >= _SHARE_REPEATED * len(found)
 
 
 def list_cells(folder: Folder) -> list[int]:

@@ -134,3 +134,9 @@ def test_reading_an_extract_can_be_cancelled(empty_study, extract):
     with pytest.raises(Cancelled):
         import_stops(empty_study, [extract], progress=cancel)
     assert stop_sources(empty_study).empty
+
+
+def test_two_neighbouring_extracts_of_one_name_add_up(empty_study, tmp_path):
+    for name, lon, first in [("One", 4.91, 10), ("Other", 4.92, 20)]:
+        import_stops(empty_study, [write_extract(tmp_path / "map.osm", village(name, 52.31, lon, first))])
+    assert list(read_network(empty_study).stops["name"]) == ["One", "Other"]
