@@ -58,7 +58,7 @@ def exposure_figure(found: Exposure, colours: Mapping[str, str], group: str = EV
     settings = list(table["setting"].unique())
     place = np.arange(len(settings))
     bars = {
-        LEVEL: (1, 0, 0.7, [colours.get(setting, MUTED) for setting in settings]),
+        LEVEL: (1, 0, 0.7, [colours.get(setting, FAINT) for setting in settings]),
         TIME_SHARE: (2, -0.19, 0.36, FAINT),
         EXPOSURE_SHARE: (2, 0.19, 0.36, ACCENT),
     }
@@ -69,7 +69,7 @@ def exposure_figure(found: Exposure, colours: Mapping[str, str], group: str = EV
             y=place[: len(rows)] + offset,
             width=width,
             orientation="h",
-            marker={"color": colour, "line": {"color": MUTED, "width": float(measure == TIME_SHARE)}},
+            marker={"color": colour, "line": {"color": MUTED, "width": float(measure != EXPOSURE_SHARE) / 2}},
             error_x=whiskers(rows, MUTED),
             name=escape_text(titles[measure].removesuffix(" (%)")),
             showlegend=measure != LEVEL,

@@ -31,10 +31,10 @@ from modedetect.formats.sources.finding import Source
 from modedetect.formats.tables.diary import is_diary, read_diary
 from modedetect.formats.tables.intervals import ZoneOf
 from modedetect.formats.tables.rosters import read_deployment_table, read_participant_table
-from modedetect.formats.tables.table import HEAD_ROWS, Table
+from modedetect.formats.tables.table import HEAD_ROWS, Table, table_of
 from modedetect.formats.tables.table_times import find_time_columns
 from modedetect.formats.tables.time_parts import with_whole_time
-from modedetect.formats.tracks.fixes import Records, build_trace
+from modedetect.formats.tracks.fixes import WATCH_SERIES, Records, build_trace
 from modedetect.formats.tracks.trace_table import read_trace_table
 from modedetect.formats.transit.map_grid import Selection
 from modedetect.formats.transit.stop_table import read_stop_layer
@@ -182,7 +182,7 @@ def _trace(file: _File, parsed: Records | Table | Layer, answers: Answers) -> Tr
         question.layout = file.format
         question.preview = pd.DataFrame({"lat": parsed.lat[:HEAD_ROWS], "lon": parsed.lon[:HEAD_ROWS]})
         raise
-    return replace(trace, layout=file.format)
+    return replace(trace, layout=file.format, other_columns=[name for name in WATCH_SERIES if name in parsed.readings])
 
 
 def _stops(file: _File, parsed: Records | Table | Layer | StopFile, answers: Answers) -> StopFile:
@@ -305,9 +305,11 @@ def read_series(source: Source, answers: Answers, local_zone: LocalZone | None =
 
     def read(file: _File) -> SeriesFile:
         parsed = None if file.format in _STOPS_ONLY else file.parsed()
+        if isinstance(parsed, Records) and parsed.readings:
+            parsed = table_of(file.format, parsed.readings, file.report)
         table = parsed if isinstance(parsed, Table) else parsed and _table_in(parsed)
         if not isinstance(table, Table):
-            raise (Refusal if source.given_directly else NotData)(f"It is {file.format}, and not a table of readings.")
+            raise (Refusal if source.given_directly else NotData)(f"It is {file.format}, and holds no readings.")
         return read_series_table(table, answers, local_zone, ask, source.given_directly)
 
     return _read_or_refuse(source, answers, read)

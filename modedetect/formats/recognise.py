@@ -70,7 +70,7 @@ def recognise(source: Source) -> str:
         return "OwnTracks"
     if re.match(r"\d{4}-[^{\n]*\{", text) and re.search(_OVERLAND, text):
         return "Overland"
-    if re.match(r"[^\n]*File Created By ActiGraph", text, re.I):
+    if "file created by actigraph" in text[:1000].lower():
         return "ActiGraph"
     if "# Fix,Provider," in text:
         return "GnssLogger"

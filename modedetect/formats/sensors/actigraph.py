@@ -4,7 +4,9 @@ Column headings and times are optional there. Without them, the header's mode gi
 epoch period give the times.
 """
 
+import io
 import re
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -23,7 +25,8 @@ from modedetect.formats.tables.table import Table, table_of
 from modedetect.formats.tables.times import read_times
 
 ACTIGRAPH = "ActiGraph"
-_HEADER_LINES = 10
+_MOST_HEADER_LINES = 30
+_END_OF_HEADER = re.compile(r"\W*-{5,}\W*")
 _COLUMNS_BY_BIT = {4: "Axis2", 8: "Axis3", 1: "Steps", 2: "HR", 16: "Lux"}
 """In the order in which they follow Axis1. The mode is the sum of the bits."""
 _INCLINE_BIT = 32
@@ -34,14 +37,19 @@ _COUNT_UNITS = {r"axis[123]|activity|vectormagnitude|vm": "counts", "steps": "st
 def read_actigraph(source: Source, report: ReadReport) -> Table:
     """Return the epochs as a table that has headings, times, and the serial number as its device."""
     with open_text(source) as text:
-        header = "".join(text.readline(limits.LINE_CHARACTERS) for _ in range(_HEADER_LINES))
+        lines = (text.readline(limits.LINE_CHARACTERS) for _ in range(_MOST_HEADER_LINES))
+        header = "".join(takewhile(lambda line: not _END_OF_HEADER.fullmatch(line), lines))
         if not (epoch_s := _seconds(_field(header, r"(?:Epoch|Cycle) Period\D*([\d:]+)", "epoch period"))):
             raise Refusal("It holds raw accelerations. Export epochs from ActiLife, or add GGIR's time series of it.")
-        rows = pd.read_csv(text, sep=r"[,;\t]" if re.search(r"[;\t]", header) else ",", header=None, dtype=str)
+        epochs = text.read()
+    delimiter = next((mark for mark in ";\t" if mark in epochs[:1000]), ",")
+    rows = pd.read_csv(io.StringIO(epochs), sep=delimiter, header=None, dtype=str)
     limits.check_records(len(rows))
     body = [pa.chunked_array([pa.array(rows[n], pa.string())]) for n in rows if rows[n].notna().any()]
     first = [cells.plain_text(column[0].as_py() or "") for column in body]
-    if any(re.match("[a-zA-Z]", cell) for cell in first):
+    if headings := int(np.any([cells.matches(column[:5], r"^\W*\d") for column in body], axis=0).argmax()):
+        if headings > 1:
+            raise Refusal("It has more than one row of headings. Export it from ActiLife again.")
         columns = {name: column[1:] for name, column in zip(first, body, strict=True)}
     else:
         stamps = next((n + 1 for n, cell in enumerate(first[:2]) if ":" in cell), 0)

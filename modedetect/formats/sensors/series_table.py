@@ -44,6 +44,7 @@ LocalZone = Callable[[str | None], str]
 """Gives the time zone of a participant in a file's column, or for None that of the file's own participant."""
 _OWNERS = ("participant", "device")
 _MOST_CLASHING = 0.25
+_DECIMAL_COMMA = r"^\W*(0,\d+|[\d.]+,(\d\d?|\d{4,}))\W*$"
 
 
 class Readings(NamedTuple):
@@ -181,9 +182,10 @@ def _load(table: Table, roles: dict[str | int, int | None], clock: TimeColumns, 
     numeric = [role for role in roles if isinstance(role, int) or role == ggir.INVALID] + ["time"] * clock.elapsed
     buffers, reader, rest = {role: GrowingArray() for role in numeric}, TimeReader(), []
     named: dict[str, list[pd.Categorical]] = {role: [] for role in _OWNERS if roles[role] is not None}
+    has_decimal_commas = any(cells.matches(head, _DECIMAL_COMMA).any() for head in table.head)
     for block in table.blocks(roles):
         for role, buffer in buffers.items():
-            buffer.add(_parse_values(block.pop(role), table.report))
+            buffer.add(_parse_values(block.pop(role), has_decimal_commas, table.report))
         for owner, names in named.items():
             names.append(cells.categories(block.pop(owner)))
         if "time" in block and "date" not in block:
@@ -203,16 +205,16 @@ def _load(table: Table, roles: dict[str | int, int | None], clock: TimeColumns, 
     return _Columns(t, zone, values, pd.DataFrame(owners, pd.RangeIndex(len(t))), numbers.get(ggir.INVALID))
 
 
-def _parse_values(column: Column, report: ReadReport) -> Floats:
-    """Return a column's numbers. A comma sets off thousands if it always could, and some numbers have none."""
-    commas = cells.matches(column, ",")
-    if commas.any() and cells.matches(column.filter(commas), r"^\W*[1-9]\d{0,2}(,\d{3})+(\.\d+)?\W*$").all():
-        if cells.matches(column.filter(~commas), r"\d").any() or cells.matches(column, r"\.").any():
-            column = pc.replace_substring(column, ",", "")
+def _parse_values(column: Column, has_decimal_commas: bool, report: ReadReport) -> Floats:
+    """Return a column's numbers. The other mark than the table's decimal one sets off thousands, if it always could."""
+    mark = "." if has_decimal_commas else ","
+    marked = cells.matches(column, f"[{mark}]")
+    grouped = rf"^\W*[1-9]\d{{0,2}}([{mark}]\d{{3}})+([.,]\d+)?\W*$"
+    if marked.any() and cells.matches(column.filter(marked), grouped).all():
+        if has_decimal_commas or cells.matches(column, r"\.|^[^,]*\d[^,]*$").any():
+            column = pc.replace_substring(column, mark, "")
         else:
-            report.warn(
-                "Numbers such as 1,250 were read as decimals. If those are thousands, save them without commas."
-            )
+            report.warn("Numbers such as 1,250 were read as decimals. If those are thousands, leave out the commas.")
     values = cells.numbers(column)
     if (unread := np.isnan(values)).any():
         report.drop("a value that is no number", int((cells.mode_names(column.filter(unread)) != "").sum()))

@@ -1,5 +1,6 @@
 """Turn a reader's raw records into a trace. Each record is kept, or counted under the reason it was left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ from modedetect.formats.tracks.wrong_dates import correct_rollover, find_strays
 
 LABEL_GAP = 300
 """A mode column's label does not reach across more seconds than this without a fix."""
+WATCH_SERIES = ("heart_rate (bpm)", "cadence (rpm)", "power (W)", "temperature (°C)")
 _COLUMNS = pd.Index(FIX_COLUMNS)
 _NUMBERS = ("t", "lat", "lon", "speed", "accuracy")
 """The fields of `Records` that become FIX_COLUMNS."""
@@ -41,6 +43,8 @@ class Records:
     modes: np.ndarray[Any, Any] | None = None
     local: Bools | None = None
     """The times that are clock readings in a zone that the file does not give."""
+    readings: dict[str, Column] = field(default_factory=dict)
+    """Where a watch has logged some of WATCH_SERIES: a table of those, with the `time`, `lat` and `lon`."""
 
     def keep(self, rows: Bools | Ints) -> None:
         """Keep only these rows, in this order. It works column by column, to save memory."""
@@ -76,6 +80,14 @@ def parse_records(
     times = read_times(columns[0], YEAR_FIRST)
     t = np.where(times.dated, times.seconds, np.nan)
     return Records(t, lat, lon, speed, accuracy, speed_unit, local=None if utc else ~times.zoned & np.isfinite(t))
+
+
+def watch_readings(time_and_place: Sequence[Column], series: Sequence[Column]) -> dict[str, Column]:
+    """Return `Records.readings`, from the columns of time, latitude and longitude and those of WATCH_SERIES."""
+    filled = {
+        name: column for name, column in zip(WATCH_SERIES, series, strict=False) if column.null_count < len(column)
+    }
+    return dict(zip(("time", "lat", "lon"), time_and_place, strict=True)) | filled if filled else {}
 
 
 def is_valid_position(lat: Floats, lon: Floats) -> Bools:

@@ -54,9 +54,11 @@ def test_each_column_of_numbers_is_a_series_with_the_name_and_unit_of_its_headin
     assert found["pm25"].t.tolist() == [at("08:00:10")]
 
 
-def test_commas_between_thousands_are_no_decimals(source):
+def test_marks_between_thousands_are_no_decimals(source):
     file = source("time,co2", '2024-06-04T08:00Z,"1,250"', "2024-06-04T08:01Z,980")
     assert read_series(file, Answers()).parts[0].values.tolist() == [1250, 980]
+    file = source("time;co2;pm", "2024-06-04T08:00Z;1.250;2,5", "2024-06-04T08:01Z;980;1,125")
+    assert [part.values.tolist() for part in read_series(file, Answers()).parts] == [[1250, 980], [2.5, 1.125]]
 
 
 def test_two_series_in_one_column_are_refused_but_on_alternate_rows_they_are_read(source):
@@ -94,6 +96,22 @@ def test_a_gps_table_names_its_other_numbers_also_those_that_begin_late(source):
     assert list(by_name(read_series(file, Answers(series="Altitude")))) == ["altitude"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<gpx><trk><trkseg><trkpt lat="52" lon="5"><time>2024-06-04T08:00:00Z</time>'
+        "<extensions><hr>131</hr></extensions></trkpt></trkseg></trk></gpx>",
+        "<TrainingCenterDatabase><Trackpoint><Time>2024-06-04T08:00:00Z</Time><Position><LatitudeDegrees>52"
+        "</LatitudeDegrees><LongitudeDegrees>5</LongitudeDegrees></Position>"
+        "<HeartRateBpm><Value>131</Value></HeartRateBpm></Trackpoint></TrainingCenterDatabase>",
+    ],
+)
+def test_a_watchs_heart_rate_is_offered_and_read(source, text):
+    assert read_trace(source(text), Answers()).other_columns == ["heart_rate (bpm)"]
+    [part] = read_series(source(text), Answers()).parts
+    assert (part.heading[:2], *part.t, *part.values) == (("heart_rate", "bpm"), at("08:00"), 131)
+
+
 def test_ggirs_invalid_epochs_are_missing_and_its_codes_are_no_series(source):
     rows = [
         f"{at('08:00') + 5 * n},{acc},0,{invalid},2,1,7,0.4,{n}" for n, (acc, invalid) in enumerate([(30, 0), (9, 1)])
@@ -111,6 +129,7 @@ def test_ggirs_invalid_epochs_are_missing_and_its_codes_are_no_series(source):
         ["10,20,30,4,100,0,60,0,0", "11,21,31,5,101,0,0,60,0"],
         ["04/06/2024 10:00:00,10,20,30,4,100,0,60,0,0,37", "04/06/2024 10:01:00,11,21,31,5,101,0,0,60,0,39"],
         ["Axis1,Steps,Lux", "10,4,100", "11,5,101"],
+        ["Axis1;Steps;Lux", "10;4;100", "11;5;101"],
         ["Date, Time, Axis1,Steps,Lux", "04/06/2024,10:00:00,10,4,100", "04/06/2024,10:01:00,11,5,101"],
     ],
 )
