@@ -32,6 +32,8 @@ def compare_trips(trips, stays, staypoints, triplegs):
 
 
 def compare_homes(places, staypoints):
+    for edge in ("started_at", "finished_at"):  # OSNA goes by the hour of the local clock.
+        staypoints[edge] = staypoints[edge].dt.tz_convert(places["timezone"].mode()[0])
     located, locations = staypoints.generate_locations(epsilon=100, num_samples=1)
     ours = places[places["kind"] == "home"].set_index("participant")
     for method in ("FREQ", "OSNA"):

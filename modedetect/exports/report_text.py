@@ -87,7 +87,7 @@ def _detection(contents: ReportContents) -> str:
         f"Stray positions were left out. Fixes with an accuracy worse than {limits.accuracy_m:g} m were used only "
         "where there were no better ones. "
         f"At least {limits.stay_s / 60:g} minutes within {limits.stay_m:g} m was a stay. "
-        f"The trips between stays were {method.report_text}, {contents.origin}."
+        f"The stretches between stays were {method.report_text}, {contents.origin}."
         + (" Each participant's own labels then adjusted the modes of their other legs." if method.personal else "")
     )
 
@@ -126,6 +126,7 @@ def _counting(contents: ReportContents) -> str:
     rule, removed = contents.rules.counting, contents.chosen.removed
     (people, days), left = contents.with_data, removed.iloc[-1]
     main = f"the first that it used of {', '.join(rule.ranking)}, or else " * bool(rule.ranking)
+    main += f"rail if that was over {rule.rail_percent:g}% of its distance, or else " * (rule.rail_percent < 100)
     active = " or ".join(mode.name for mode in contents.modes.modes if mode.active) or "active"
     return (
         f"Days began at {contents.rules.day_start_hour:02}:00 local time. A day was valid if travel and stays "
@@ -134,7 +135,9 @@ def _counting(contents: ReportContents) -> str:
         + f"A participant needed {rule.valid_days} valid days. "
         * (rule.valid_days > 1)
         + f"This left {left['days_left']:,} of the {days:,} days, from {left['people_left']:,} of "
-        f"the {people:,} participants. A trip's main mode was {main}that of its longest distance. "
+        f"the {people:,} participants. A trip ran from one activity to the next, waits for a ride included, and took "
+        "its purpose from its destination unless a person gave one. Waits, homes and workplaces were inferred unless a "
+        f"person had set them. A trip's main mode was {main}that of its longest distance. "
         f"Active minutes were the time in {active} legs, less halts of a minute or more. Seven times a participant's "
         "daily mean was compared with the recommended 150 minutes a week [4], "
         f"if they had at least {rule.week_days} valid days."

@@ -65,7 +65,7 @@ class Pauses(NamedTuple):
 
 
 def propose_waits(rows: pd.DataFrame, path: pd.DataFrame, pauses: Pauses, modes: Modes, network: Network) -> list[Wait]:
-    """Return the pauses that look like waits. docs/methods.md gives the rule in words."""
+    """Return the pauses that look like waits. docs/trips.md gives the rule in words."""
     legs, before = pauses.legs, pauses.before
     if not len(before):
         return []

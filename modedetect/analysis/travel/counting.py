@@ -46,7 +46,7 @@ class Counting(Section):
     ranking: tuple[str, ...] = Field(
         (),
         title="Ranking of modes for a trip's main mode",
-        description="The first of these that a trip uses is its main mode. Otherwise the longest distance decides.",
+        description="The first of these that a trip uses is its main mode. Otherwise rail or the distance decides.",
     )
     rail_percent: float = Field(
         25,
