@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -29,7 +31,7 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
 
     page.get_by_role("tab", name="Places").click()
     expect(page.get_by_text("No figure here rests on 5 people or more.")).to_be_visible()
-    page.get_by_text("Show small cells").click()
+    page.get_by_text("Show small cells", exact=True).click()
     expect(page.frame_locator("iframe").locator("path.leaflet-interactive").first).to_be_attached()
     between = pd.read_csv(download(page, page.locator(".st-key-csv-trips-between-zones button").first))
     assert (
@@ -74,6 +76,14 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
     legs = pd.read_csv(download(page, page.get_by_role("button", name="Download legs-for-sharing.csv")))
     assert len(legs) == len(table(study, "legs"))
     assert set(legs["participant"]) == set(table(study, "codes")["code"])
+
+    page.get_by_role("link", name="Traces").first.click()
+    page.get_by_role("tab", name="Zones").click()
+    town = {"type": "Polygon", "coordinates": [[[106, 11], [107, 11], [106.3, 12], [106, 11]]]}
+    feature = {"type": "Feature", "properties": {"name": "Town"}, "geometry": town}
+    (tmp_path / "town.geojson").write_text(json.dumps(feature), encoding="utf-8")
+    page.get_by_role("tabpanel").locator("input[type=file]").set_input_files(tmp_path / "town.geojson")
+    expect(page.get_by_text("Imported 1 zone from 1 file.")).to_be_visible()
 
 
 def test_the_report_draws_its_figures_without_a_network(study, browser, tmp_path):
