@@ -20,7 +20,8 @@ def _dots(points: np.ndarray, colour: str, width: int) -> folium.PolyLine:
     return folium.PolyLine([[point, point] for point in points.round(6).tolist()], color=colour, weight=width)
 
 
-def _around(points: np.ndarray) -> folium.Map:
+def map_around(points: np.ndarray) -> folium.Map:
+    """Return a map that opens on some latitudes and longitudes, below its banner."""
     preview = base_map(banner=True, scrollWheelZoom=False, zoomSnap=0.25)
     if len(points):
         bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
@@ -48,7 +49,7 @@ def _without_far_stops(stops: np.ndarray, lines: list[np.ndarray]) -> np.ndarray
 def points_map(points: Sequence[Sequence[float]]) -> folium.Map:
     """Draw pairs of latitude and longitude, such as the first rows of a file."""
     dots = np.array(points, float)
-    preview = _around(dots)
+    preview = map_around(dots)
     _dots(dots, ACCENT, 8).add_to(preview)
     return preview
 
@@ -57,7 +58,7 @@ def traces_map(days: Sequence[np.ndarray], stops: np.ndarray | None = None) -> f
     """Draw days (rows of time, latitude and longitude) as lines that start with a dot, and stops as dots."""
     lines = [line[:, 1:] for day in days for line in np.split(day, np.flatnonzero(np.diff(day[:, 0]) > _BREAK_S) + 1)]
     dots = np.empty((0, 2)) if stops is None else stops[:: len(stops) // _MOST_STOPS + 1]
-    preview = _around(_without_far_stops(dots, lines) if len(dots) else np.concatenate([dots, *_most(lines)]))
+    preview = map_around(_without_far_stops(dots, lines) if len(dots) else np.concatenate([dots, *_most(lines)]))
     if len(dots):
         _dots(dots, STOP_COLOUR, 5).add_to(preview)
     if lines:

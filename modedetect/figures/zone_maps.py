@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 from modedetect.analysis.travel.zones import Zones
-from modedetect.figures.maps import base_map
+from modedetect.figures.preview_maps import map_around
 from modedetect.figures.style import ACCENT
 from modedetect.traces.geometry import wrap_degrees
 
@@ -30,7 +30,7 @@ def zones_map(zones: Zones, first: Sequence[str] = ()) -> folium.Map:
     """Draw the outlines of at most MOST_OUTLINES zones. The map opens on those named `first`, or on all."""
     wanted = np.isin(zones.names, first) if len(first) else np.ones(len(zones), bool)
     west, south, east, north = shapely.total_bounds(zones.shapes[wanted]).tolist()
-    base = base_map([[south, west], [north, east]], banner=True, scrollWheelZoom=False, zoomSnap=0.25)
+    base = map_around(np.array([[south, west], [north, east]]))
     style = {"color": _OUTLINE_COLOUR, "weight": 1.5, "fillOpacity": 0.05}
     # The largest go underneath, so that each can be pointed at.
     for number in np.sort(np.argsort(~wanted, kind="stable")[:MOST_OUTLINES])[::-1]:

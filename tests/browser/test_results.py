@@ -40,7 +40,7 @@ def test_a_researcher_reads_groups_corrects_and_exports_the_results(serve, visit
     )
 
     page.get_by_role("tab", name="Corrected for errors").click()
-    expect(page.get_by_text("Corrected with 10 audited days.")).to_be_visible()
+    expect(page.get_by_text("After an audit of 10 days.")).to_be_visible()
     expect(page.get_by_text("The audit shows no remaining error that stands out")).to_be_visible()
 
     page.get_by_role("tab", name="Days and people").click()

@@ -103,7 +103,7 @@ def _named_polygons(layer: _Features, column: str | None, report: ReadReport) ->
     _check_size(shapely.get_num_coordinates(layer.shapes).sum(), MOST_CORNERS, "corners")
     shapes = np.array([_polygons_in(shape) for shape in layer.shapes], object)
     has_area = shapely.area(shapes) > 0
-    report.drop("a shape that is no polygon", int((~has_area).sum()))
+    report.drop("no valid polygon", int((~has_area).sum()))
     if not has_area.any():
         return pd.DataFrame()
     shapes = shapely.transform(shapes[has_area], lambda x, y: to_degrees(x, y, layer.system)[::-1], interleaved=False)

@@ -68,6 +68,8 @@ def show_caveats(view: View) -> None:
 def _under_headline(view: View, row: pd.Series) -> str:
     if row["measure"] == REVIEWED:
         return "the rest is detected or imported"
+    if 0 < row["people"] < view.estimates.of(ACTIVE_DAY)["people"]:
+        return f"of the {row['people']:,} with {view.chosen.week_days} valid days"
     if pd.notna(row["low"]):
         return f"95% interval: {format_number(row['low'])} to {format_number(row['high'])}"
     if row["measure"] != REACHING:

@@ -82,7 +82,7 @@ def test_holes_crossed_outlines_repeated_names_and_stray_shapes_are_read_as_mean
         ({"name": "Lost"}, None),
     ]
     [outcome] = import_zones(empty_study, [geojson(tmp_path / "parks.json", features)])
-    assert (outcome.zones, outcome.dropped, len(outcome.warnings)) == (3, {"a shape that is no polygon": 2}, 2)
+    assert (outcome.zones, outcome.dropped, len(outcome.warnings)) == (3, {"no valid polygon": 2}, 2)
     places = WORK, (1600, 9500), (5000, 0), (450, 100), (450, 800), (-5000, 0)
     assert zone_at(empty_study, *places) == ["", "Ring", "Ring", "7", "7", "parks 4"]
 
