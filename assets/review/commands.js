@@ -160,7 +160,7 @@ function reshaping(app) {
     ],
     note: [["T"], "Add a note", () => askNote(app), { icon: "sticky_note_2" }],
     purpose: [["G"], "Give the trip a purpose", () => askPurpose(app), { icon: "flag", when: () => editor.trip }],
-    line: [["K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
+    line: [["Shift+K"], "Choose the line of a ride", () => askLine(app), { when: notBlind }],
     wait: [["Y"], "A wait, or the end of a trip", () => edits.toggleWait(), { icon: "hourglass", when: notBlind }],
     place: [
       ["Shift+P"],
