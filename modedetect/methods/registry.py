@@ -24,7 +24,7 @@ class MethodInfo:
     description: str
     """For the pages."""
     report_text: str
-    """Completes "The trips between stays were ..." in the report. A number in brackets cites its references."""
+    """Completes "The stretches between stays were ..." in the report. A number in brackets cites its references."""
     learns: bool = True
     """Whether it is fitted to the study's labels."""
     has_starter: bool = False
