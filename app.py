@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from modedetect.server.gate import Gate
 from modedetect.server.routes import routes
+from modedetect.server.start_page import page_routes
 from modedetect.views.shell import Page, run_page
 
 PAGES = [
@@ -17,6 +18,7 @@ PAGES = [
     Page("settings", "Settings", "settings", ("owner",)),
     Page("my_trips", "My trips", "route", ("participant",)),
 ]
+PATHS = [page.url_path for page in PAGES]
 ROUTES = routes()
 
 
@@ -25,4 +27,4 @@ def main() -> None:
 
 
 # With a function for a script, Streamlit never runs a file of pages/ by itself, not even for a deep link.
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate, [page.url_path for page in PAGES], ROUTES)])
+app = st.App(main, routes=[*ROUTES, *page_routes(PATHS)], middleware=[Middleware(Gate, PATHS, ROUTES)])

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from modedetect.locations import ASSETS
+from modedetect.locations import ASSETS, language_codes
 
 
 def show_my_trips(trying: bool) -> None:
     """Show My trips. `trying` is true for a researcher who opened a participant's link, and keeps the navigation."""
-    languages = sorted(file.stem for file in (ASSETS / "languages").glob("*.json"))
     script = (ASSETS / "my_trips" / "component.js").read_text(encoding="utf-8")
     page = st.components.v2.component("my_trips", js=script, isolate_styles=False)
-    page(data={"trying": trying, "languages": languages}, key="my trips")
+    page(data={"trying": trying, "languages": language_codes()}, key="my trips")
