@@ -27,7 +27,11 @@ if general.open:
         section_form(study, Calendar, "Days")
         section_form(study, Counting, "Valid days and main modes", "These rules hold for Results and every export.")
         section_form(
-            study, Audit, "Audit sample", "Review these random days in full, and Results corrects for the rest."
+            study,
+            Audit,
+            "Audit sample",
+            "A random sample of days. Review them in full, and Results can correct its figures for the errors on "
+            "all other days.",
         )
         section_form(study, Sharing, "Exports for sharing")
 if modes.open:
@@ -36,7 +40,7 @@ if modes.open:
         habits_form(study)
 if thresholds.open:
     with thresholds:
-        st.caption("A change here detects again. It never moves or removes a label.")
+        st.caption("After a change here, modes are detected again. No label is moved or removed.")
         section_form(study, TraceLimits, "Cleaning, stays and gaps")
         for section in dict.fromkeys(section for method in METHODS.values() for section in method.settings):
             section_form(study, section, section.heading(), reset="Reset to the paper's")

@@ -15,7 +15,8 @@ def _option(name: str, metavar: str, help: str) -> object:
 
 
 Timezone = Annotated[
-    str | None, _option("--timezone", "ZONE", "The zone of times that have none: UTC, Asia/Ho_Chi_Minh, +07:00.")
+    str | None,
+    _option("--timezone", "ZONE", "The time zone, where a file does not state it: UTC, Asia/Ho_Chi_Minh, +07:00."),
 ]
 DateOrder = Annotated[
     str | None, _option("--date-order", "dmy|mdy|ymd", "The order of day, month and year in dates like 03/04/24.")
@@ -25,10 +26,16 @@ Column = Annotated[
     _option("--column", "ROLE=NAME", "Which column is which, such as lat=Y, or mode=none. Can be repeated."),
 ]
 SpeedUnit = Annotated[
-    str | None, _option("--speed-unit", "UNIT", "The unit of a speed that has none: m/s, km/h, knots, mph, ignore.")
+    str | None,
+    _option(
+        "--speed-unit", "UNIT", "The unit of speed, where a file does not state it: m/s, km/h, knots, mph, ignore."
+    ),
 ]
 StartTime = Annotated[
-    str | None, _option("--start-time", "TIME", "When a recording began that holds only elapsed time (ISO 8601).")
+    str | None,
+    _option(
+        "--start-time", "TIME", "When a recording began that holds only elapsed time, such as 2025-06-01T08:00+07:00."
+    ),
 ]
 Rollover = Annotated[
     str | None, _option("--rollover", "yes|no", "Whether old dates are 1,024 weeks early (the GPS week rollover).")

@@ -30,13 +30,15 @@ def evaluate(
     ] = None,
     other_people: Annotated[
         bool,
-        typer.Option("--other-people", help="Vouch that a model file without checksums was fitted to other people."),
+        typer.Option(
+            "--other-people", help="Confirm that the model was fitted to other people, if its file does not say."
+        ),
     ] = False,
     test: Annotated[
         Literal["unseen", "random", "traces", "speed-patterns"],
         typer.Option(
-            help="Labelled legs of people left out of training, Hanoi's random split of legs, whole traces,"
-            " or the Utrecht analysis (which takes only --groups and --json)."
+            help="What to test on: the legs of people left out of training, random legs as in the Hanoi study, whole "
+            "traces, or the Utrecht analysis (which takes only --groups and --json)."
         ),
     ] = "unseen",
     labels: Annotated[
@@ -44,15 +46,21 @@ def evaluate(
         typer.Option(help="Score only some labels, such as those of the random audit sample."),
     ] = "all",
     minutes: Annotated[bool, typer.Option("--minutes", help="Count minutes, not legs.")] = False,
-    groups: Annotated[bool, typer.Option("--groups", help="Score walk, bike and motorised.")] = False,
+    groups: Annotated[bool, typer.Option("--groups", help="Merge the modes into walk, bike and motorised.")] = False,
     by: Annotated[Literal["device", "spacing"] | None, typer.Option(help="Also break the scores down.")] = None,
     curve: Annotated[bool, typer.Option("--curve", help="Add the learning curve, and what to label next.")] = False,
     since: Annotated[
         int | None,
-        typer.Option(metavar="MODEL", help="Add the scores before and after the labels given since (0: the starter)."),
+        typer.Option(
+            metavar="MODEL",
+            help="Add whether the labels given since the model of this number helped. 0 is the starter model.",
+        ),
     ] = None,
     later_days: Annotated[
-        bool, typer.Option("--later-days", help="Add how right people's later days are, once two are labelled.")
+        bool,
+        typer.Option(
+            "--later-days", help="Add how much labelling a person's first two days improves their later days."
+        ),
     ] = False,
     fit_thresholds: Annotated[
         bool, typer.Option("--fit-thresholds", help="Add fitted thresholds for the rules, scored on unseen people.")

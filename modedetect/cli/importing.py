@@ -22,7 +22,9 @@ Readmit = Annotated[
 ]
 Mode = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME=MODE", help="What a name in the labels means, such as xe_om=motorcycle. It is kept."),
+    typer.Option(
+        metavar="NAME=MODE", help="What a name in the labels means, such as xe_om=motorcycle. The study remembers it."
+    ),
 ]
 IdFrom = Annotated[
     str | None,
@@ -31,10 +33,14 @@ IdFrom = Annotated[
         help="Which part of a path is the ID: the file's name, its start, its folder, or level N (1 is PATH itself).",
     ),
 ]
-SamePerson = Annotated[bool, typer.Option("--same-person", help="Admit files that put someone in two places at once.")]
+SamePerson = Annotated[
+    bool, typer.Option("--same-person", help="Import files even if they put someone in two places at once.")
+]
 TraceTimezone = Annotated[
     str | None,
-    typer.Option(metavar="ZONE", help="The zone of times that have none: UTC, Asia/Ho_Chi_Minh, +07:00, or local."),
+    typer.Option(
+        metavar="ZONE", help="The time zone, where a file does not state it: UTC, Asia/Ho_Chi_Minh, +07:00, or local."
+    ),
 ]
 _NAMED_EACH = 3
 
@@ -80,7 +86,9 @@ def report_outcomes(study: "Study", outcomes: "list[Outcome]") -> None:
 def import_(
     study: StudyPath,
     paths: Paths,
-    participant: Annotated[str | None, typer.Option(metavar="ID", help="Whose traces these all are.")] = None,
+    participant: Annotated[
+        str | None, typer.Option(metavar="ID", help="The participant to whom all these traces belong.")
+    ] = None,
     id_from: IdFrom = None,
     same_person: SamePerson = False,
     timezone: TraceTimezone = None,
@@ -93,7 +101,7 @@ def import_(
     mode: Mode = None,
     readmit: Readmit = None,
 ) -> None:
-    """Store traces from files, folders and zips. It does not detect."""
+    """Store traces from files, folders and zips. To find their modes, run `detect` next."""
     from modedetect.study.importing.imports import import_traces
     from modedetect.study.importing.local_time import parse_trace_zone
     from modedetect.study.importing.stops import far_off_sources, stop_sources
@@ -116,18 +124,23 @@ def import_(
 
 def stops(
     study: StudyPath,
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="With none, list the sources.")] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Files of stops or lines. Leave them out to list those in the study."),
+    ] = None,
     column: Column = None,
     encoding: Encoding = None,
-    remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the source of this number.")] = None,
+    remove: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Remove the source that has this number in the list.")
+    ] = None,
     download: Annotated[
         bool, typer.Option("--download", help="Get them from OpenStreetMap, around the traces.")
     ] = False,
     overpass: Annotated[
-        str | None, typer.Option(metavar="URL", help="The server to download from. It is kept.")
+        str | None, typer.Option(metavar="URL", help="The server to download from. The study remembers it.")
     ] = None,
 ) -> None:
-    """Store stops, and lines and streets where the file has them. Sources add up."""
+    """Store stops, and lines and streets where the file has them. Earlier stops are kept."""
     from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
     from modedetect.study.streets.download import set_overpass_address
 
@@ -151,12 +164,17 @@ def stops(
 
 def zones(
     study: StudyPath,
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="With none, list the files.")] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="Files of zones. Leave them out to list those in the study."),
+    ] = None,
     column: Column = None,
     encoding: Encoding = None,
-    remove: Annotated[list[int] | None, typer.Option(metavar="N", help="Remove the file of this number.")] = None,
+    remove: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Remove the file that has this number in the list.")
+    ] = None,
 ) -> None:
-    """Store polygons, such as districts or parks, named by their `name`."""
+    """Store polygons, such as districts or parks, each with a column `name`."""
     from modedetect.study.importing.zones import import_zones, remove_zones, zone_sources
 
     target = load_study(study, create=bool(paths))
@@ -186,10 +204,16 @@ def _download(study: "Study") -> None:
 def labels(
     study: StudyPath,
     file: Annotated[Path, typer.Argument(help="A table, or a folder or zip of them.")],
-    participant: Annotated[str | None, typer.Option(metavar="ID", help="Whose labels these all are.")] = None,
+    participant: Annotated[
+        str | None, typer.Option(metavar="ID", help="The participant to whom all these labels belong.")
+    ] = None,
     mode: Mode = None,
-    shift_hours: Annotated[float, typer.Option(metavar="N", help="Add this to every time.")] = 0,
-    replace: Annotated[bool, typer.Option("--replace", help="Take back earlier files of the same name.")] = False,
+    shift_hours: Annotated[
+        float, typer.Option(metavar="N", help="Add so many hours to each label's start and end.")
+    ] = 0,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Remove the labels of earlier files of the same name.")
+    ] = False,
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
@@ -211,21 +235,25 @@ def labels(
 
 def deployments(
     study: StudyPath,
-    file: Annotated[Path | None, typer.Argument(help="With none, list the deployments.")] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Drop all earlier deployments.")] = False,
-    remove: Annotated[bool, typer.Option("--remove", help="Drop the deployments, and undo the division.")] = False,
+    file: Annotated[
+        Path | None, typer.Argument(help="The table. Leave it out to list the study's deployments.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Remove all earlier deployments first.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove the deployments, so that each logger's files are whole again.")
+    ] = False,
     timezone: Timezone = None,
     date_order: DateOrder = None,
     column: Column = None,
     encoding: Encoding = None,
     readmit: Readmit = None,
 ) -> None:
-    """Divide loggers' files by a table of device, participant, wave, from and to."""
+    """Say who wore which logger when, by a table with the columns device, participant, wave, from and to."""
     from modedetect.cli.recordings import in_utc
     from modedetect.study.importing import deployments as table
 
     if file and remove:
-        raise Refusal("Give a file or --remove, not both. To drop the earlier deployments, use --replace.")
+        raise Refusal("Give a file or --remove, not both. To remove the earlier deployments, use --replace.")
     target = open_for_import(study, readmit) if file else load_study(study)
     if file:
         with progress_bar() as progress:

@@ -49,4 +49,6 @@ def detect(
     target = load_study(study)
     with on_cluster(scheduler) if scheduler else nullcontext(), progress_bar() as progress:
         count = detection.detect(target, method, model, progress)
-    typer.echo(f"Detections by {chosen_model(target).method} are up to date. Participants worked on: {count:,}.")
+    typer.echo(
+        f"Detections by {chosen_model(target).method} are up to date. Participants that needed updating: {count:,}."
+    )

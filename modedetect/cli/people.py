@@ -20,7 +20,7 @@ def link(
     everyone: Annotated[bool, typer.Option("--all", help="Links for all participants, as CSV.")] = False,
     reviewer: Annotated[str | None, typer.Option(metavar="NAME", help="A link for this reviewer.")] = None,
     assign: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Add a participant to the reviewer's. Repeat for more.")
+        list[str] | None, typer.Option(metavar="ID", help="Assign this participant to the reviewer. Repeat for more.")
     ] = None,
     owner: Annotated[bool, typer.Option("--owner", help="A link for the study's owner.")] = False,
     days: Annotated[float | None, typer.Option(help="Let it expire after so many days.")] = None,
@@ -81,7 +81,7 @@ def withdraw(
     participant: Annotated[str, typer.Argument(help="The participant's ID.", show_default=False)],
     yes: Annotated[bool, typer.Option("--yes", help="Confirm: this cannot be undone.")] = False,
 ) -> None:
-    """Erase a participant's fixes, labels, links and results, and retire the models fitted to them."""
+    """Erase a participant's fixes, labels, links and results, and take the models trained on them out of use."""
     from modedetect.study.people import withdrawal
 
     if not yes:

@@ -49,9 +49,13 @@ def recordings(
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take them out of the study, with their labels.")] = False,
     move_to: Annotated[str | None, typer.Option(metavar="ID", help="Give them to this participant.")] = None,
-    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="The zone that their times are in.")] = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="The time zone that their times were really written in.")
+    ] = None,
     shift: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Time to add, such as 1024w or -1h30m.")] = None,
-    with_diaries: Annotated[bool, typer.Option("--with-diaries", help="Take diaries' labels along too.")] = False,
+    with_diaries: Annotated[
+        bool, typer.Option("--with-diaries", help="Do the same to the labels that came from diaries.")
+    ] = False,
 ) -> None:
     """List the imported files; or remove some, move them, or correct their times."""
     import pandas as pd

@@ -24,9 +24,14 @@ def _option(metavar: str, help: str) -> object:
 
 def sensors(
     study: StudyPath,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="With none, list the series.")] = None,
-    participant: Annotated[str | None, _option("ID", "Whose readings these all are.")] = None,
-    series: Annotated[Names, _option("COLUMN", "Take only this column. Can be repeated, as can the next six.")] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="Files of readings. Leave them out to list the study's series."),
+    ] = None,
+    participant: Annotated[str | None, _option("ID", "The participant to whom all these readings belong.")] = None,
+    series: Annotated[
+        Names, _option("COLUMN", "Take only this column. Repeat this option, or any about a series, for more.")
+    ] = None,
     count: Annotated[Names, _option("NAME", "This series is a count, to be added up.")] = None,
     level: Annotated[Names, _option("NAME", "This series is a level, to be averaged.")] = None,
     unit: Annotated[Names, _option("NAME=UNIT", "The unit of a series.")] = None,
@@ -48,7 +53,9 @@ def sensors(
     from modedetect.study.sensors import change_series, parse_missing
 
     if files and shift:
-        raise Refusal("--shift moves all readings of a series, so give it without files, once these are in.")
+        raise Refusal(
+            "--shift moves all readings of a series, so import the files first, and then give it without files."
+        )
     answers = answers_from(None, date_order, column, start_time=start_time, encoding=encoding)
     zone, chosen = timezone and parse_trace_zone(timezone), "\n".join(series or ()) or None
     answers = dataclasses.replace(answers, timezone=zone, series=chosen)

@@ -22,7 +22,7 @@ def speed_patterns(
     study: StudyPath,
     merged: Annotated[bool, typer.Option("--merged", help="Count the motorised modes as one.")] = False,
     development_side: Annotated[
-        bool, typer.Option("--development-side", help="A split needs every mode on its development side only.")
+        bool, typer.Option("--development-side", help="Also use splits in which the people who are scored lack a mode.")
     ] = False,
     metric: Annotated[
         list[str] | None,

@@ -42,4 +42,4 @@ def check(study: StudyPath) -> None:
         faults = upkeep.check(load_study(study), progress)
     if faults:
         raise Refusal("\n".join(faults))
-    typer.echo(f"{study} is whole.")
+    typer.echo(f"{study} has no damage.")

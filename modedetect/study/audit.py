@@ -29,9 +29,18 @@ class Audit(Section):
         ge=0.01,
         le=1,
         title="Share of days to audit",
-        description=f"Of the days that count, and at least {FEWEST_DAYS}. Raising it keeps the days already drawn.",
+        description=(
+            f"A share of the valid days: 0.1 is one in ten. At least {FEWEST_DAYS} are drawn. Raising it keeps the "
+            "days already drawn."
+        ),
     )
-    seed: int = Field(0, ge=0, le=2**31, title="Seed", description="Another seed draws other days.")
+    seed: int = Field(
+        0,
+        ge=0,
+        le=2**31,
+        title="Seed",
+        description="The number that fixes the random draw. Another number draws other days.",
+    )
 
 
 class EarlierAudit(Audit):

@@ -29,7 +29,7 @@ def _audit_text(days: pd.DataFrame) -> str:
     if days.empty:
         return "Review some random days in full, to measure the detector's errors."
     if sample.empty:
-        return "No day counts yet, so none can be drawn. Results says why."
+        return "There is no valid day yet, so none can be drawn. Results says why."
     reviewed, checked = int(sample["reviewed"].sum()), int(sample["checked"].sum())
     state = f"{reviewed:,} of {len(sample):,} are reviewed{_and_imported(checked - reviewed)}."
     if len(sample) < FEWEST_DAYS:
@@ -73,7 +73,7 @@ def study_steps(study: Study, days: pd.DataFrame) -> list[Step]:
             "Correct some legs",
             f"{reviewed:,} of {int(days['legs'].sum()):,} legs are reviewed{_and_imported(checked - reviewed)}."
             if checked >= ENOUGH_TO_TRAIN
-            else f"Start with {ENOUGH_TO_TRAIN}, the doubtful first.",
+            else f"Start with {ENOUGH_TO_TRAIN} legs, the most doubtful first.",
             "review",
             checked >= ENOUGH_TO_TRAIN or (len(days) > 0 and bool(days["checked"].all())),
             {"order": Order.MOST_DOUBTFUL},

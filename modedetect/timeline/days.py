@@ -31,7 +31,11 @@ class Calendar(Section):
         None, title="Time zone", description="Without one, each participant's is found from where they were."
     )
     day_start_hour: int = Field(
-        3, ge=0, le=12, title="Days start at (hour)", description="A late evening belongs to the day before."
+        3,
+        ge=0,
+        le=12,
+        title="Days start at (hour)",
+        description="Travel between midnight and this hour belongs to the day before.",
     )
 
 

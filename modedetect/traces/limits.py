@@ -16,8 +16,8 @@ class TraceLimits(Section):
         default=100,
         ge=5,
         le=5000,
-        title="Coarse fixes from (m)",
-        description="A less accurate fix is coarse: it is used only where there is no better, averaged with others.",
+        title="Accuracy at which a fix is coarse (m)",
+        description="A less accurate fix is used only when there are no better ones, and is then averaged with others.",
     )
     jump_speed: float = Field(
         default=110,
@@ -45,7 +45,10 @@ class TraceLimits(Section):
         ge=30,
         le=1800,
         title="Shortest silence (s)",
-        description="A longer time without fixes is a silence: a stay, travel or a gap, by the fixes around it.",
+        description=(
+            "A longer time without fixes is a silence. The fixes before and after it decide whether it counts as a "
+            "stay, as travel or as a gap."
+        ),
     )
     sleep_h: float = Field(
         default=24,

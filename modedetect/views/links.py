@@ -137,7 +137,7 @@ def show_links(study: Study) -> None:
     table = pd.DataFrame(
         {
             "For": [f"{link.name} (this browser)" if link.key == mine else link.name for link in listed],
-            "Ends in": [f"…{link.ending}" if link.ending else "" for link in listed],
+            "Link ends with": [f"…{link.ending}" if link.ending else "" for link in listed],
             "Role": [link.role for link in listed],
             "State": [link.state for link in listed],
             "Made": _in_browser_zone([link.at for link in listed]),

@@ -8,8 +8,8 @@ from modedetect.timeline.review_orders import Order
 from modedetect.views.shell import page_path
 
 _BASIS = (
-    "An estimate from the detector's confidence, in which people's labels count as right. It cannot know of trips that"
-    " were missed, and it is no score to publish: the audit gives that."
+    "This is estimated from the detector's own confidence, with people's labels counted as right. It leaves out "
+    "trips that were missed. For a score to publish, review the random days of the audit."
 )
 LITTLE_GAIN = 0.01
 
@@ -21,8 +21,12 @@ def show_outlook(study: Study) -> None:
         return
     legs = "leg" if outlook.next_legs == 1 else f"{outlook.next_legs} legs"
     little = outlook.gain < LITTLE_GAIN
-    gain = "less than a point" if little else f"about {100 * outlook.gain:.1f} points"
-    advice = " The audit is now a better use of your time." if little and study.actor.role == "owner" else ""
+    gain = "less than one percentage point" if little else f"about {100 * outlook.gain:.1f} percentage points"
+    advice = (
+        " Reviewing the random days of the audit is now a better use of your time."
+        if little and study.actor.role == "owner"
+        else ""
+    )
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"**About {min(outlook.right, 0.99):.0%} of the travel time probably has the right mode.**"

@@ -20,7 +20,8 @@ _INTRODUCTION = """
 
 1. Labelled travel is cut into *sequences* wherever the speed is zero.
 2. Each sequence gets seven metrics, such as its mean speed and its acceleration.
-3. Every combination of one, two and three metrics is used to name the sequences of people who were held out.
+3. Every combination of one, two and three metrics is tested: how well does it tell the modes of people who
+   were left out of training?
 """
 
 
@@ -40,7 +41,7 @@ def analysis(study: Study) -> SpeedPatterns:
     if not current and not running:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(
-                "These results are stale: the labels, traces or settings have changed.", icon=":material/history:"
+                "These results are out of date: the labels, traces or settings have changed.", icon=":material/history:"
             )
             st.button("Run again", type="primary", on_click=_start, args=(study,))
     return patterns
@@ -66,7 +67,7 @@ def variant(patterns: SpeedPatterns) -> SpeedPatterns:
         required=True,
         format_func=lambda both: "Both sides" if both else "The development side",
         help="A split divides the people in two. The discriminant learns from two thirds (the development side),"
-        " and is scored on the rest. If those few used only one or two modes, kappa is low however good it is.",
+        " and is scored on the other third. If that third used only one or two modes, kappa is low however good it is.",
     )
     return replace(patterns, merged=bool(merged), both_sides=bool(both_sides))
 

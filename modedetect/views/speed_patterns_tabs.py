@@ -48,7 +48,9 @@ def ranking(study: Study, patterns: SpeedPatterns) -> None:
         _adoption(study, patterns)
         st.caption(f"The paper's Figure 3. {_KAPPA} Each box holds the middle half of the splits.")
         st.caption(patterns.validation)
-        st.caption("Where boxes overlap widely, their order could be chance, and the winner's kappa flatters a little.")
+        st.caption(
+            "Where boxes overlap widely, their order could be chance, and the winner's kappa is a little too high."
+        )
     st.subheader("All combinations")
     rows = patterns.ranking.drop(columns="combination")
     downloads.table(rows, _name("ranking", patterns), format_ranking(rows), _filters(patterns))
@@ -90,7 +92,7 @@ def by_duration(study: Study, patterns: SpeedPatterns) -> None:
     downloads.figure(figures.scores_by_duration(scores), _name("scores-by-duration", patterns), filters)
     rows = summaries.duration_table(patterns.sequences, scores)
     downloads.table(rows, _name("scores-by-duration", patterns), format_durations(rows), filters)
-    st.caption(f"{_KAPPA} Observed agreement is the share of sequences named rightly. {patterns.validation}")
+    st.caption(f"{_KAPPA} Observed agreement is the share of sequences that got the right mode. {patterns.validation}")
 
 
 def _duration_scores(patterns: SpeedPatterns, metrics: Sequence[str]) -> pd.DataFrame:

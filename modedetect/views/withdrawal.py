@@ -31,7 +31,9 @@ def show_withdrawal_requests(study: Study) -> None:
 
 
 def withdrawal_form(study: Study) -> None:
-    st.caption("Erases a participant's fixes, labels, notes and links, and retires the models fitted to them.")
+    st.caption(
+        "Erases a participant's fixes, labels, notes and links, and takes the models trained on them out of use."
+    )
     requests, times = open_requests(study), withdrawal_times(study)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         participant = st.selectbox(
@@ -63,8 +65,9 @@ def _backups(backups: list[tuple[str, float]]) -> None:
 @st.dialog("Erase a participant for good?")
 def _confirmation(study: Study, participant: str) -> None:
     st.markdown(
-        f"Everything of **{escape_markdown(participant)}** is erased from the study, and models fitted to their labels "
-        "are retired. This cannot be undone. Their original files, and exports that hold them, are yours to delete."
+        f"Everything of **{escape_markdown(participant)}** is erased from the study, and models trained on their "
+        "labels are taken out of use. This cannot be undone. Their original files, and exports that hold them, are "
+        "yours to delete."
     )
     _backups(backups_holding(study, participant))
     with st.form("confirm withdrawal", border=False):

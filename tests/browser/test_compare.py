@@ -85,10 +85,10 @@ def test_the_first_visit_scores_by_itself_and_a_cell_leads_to_review(study, serv
     expect(matrix.locator(".textpoint")).to_have_text((["100%"] + ["0%"] * 5) * 6)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("The saved thresholds on unseen participants")).to_be_visible()
-    expect(page.get_by_text("These scores are stale.")).to_be_visible()
+    expect(page.get_by_text("These scores are out of date.")).to_be_visible()
     assert read_settings(study, RuleLimits).walk_p95 == 50
     press(page, "Reset to the paper's")
-    expect(page.get_by_text("These scores are stale.")).to_be_hidden()
+    expect(page.get_by_text("These scores are out of date.")).to_be_hidden()
     assert read_settings(study, RuleLimits) == RuleLimits()
 
 

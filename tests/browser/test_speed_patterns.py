@@ -62,9 +62,9 @@ def test_stale_results_say_so_and_too_few_people_are_explained(serve, visit, tmp
     set_label(study, "S01", "2025-03-03T12:00+07:00", "2025-03-03T13:00+07:00", "indoor")
     page = open_page(serve, visit, study)
     expect(page.get_by_text("each used by two people or more")).to_be_visible()
-    expect(page.get_by_text("These results are stale")).to_be_visible()
+    expect(page.get_by_text("These results are out of date")).to_be_visible()
     page.get_by_role("button", name="Run again").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
-    expect(page.get_by_text("These results are stale")).to_be_hidden()
+    expect(page.get_by_text("These results are out of date")).to_be_hidden()
     assert last_analysis(study)[1]

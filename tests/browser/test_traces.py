@@ -46,7 +46,7 @@ def test_dropped_files_ask_about_zones_owners_and_encodings_and_a_bad_one_is_nam
     diary.write_bytes("participant,start,end,mode\na,2024-06-04T06:00Z,2024-06-04T06:09Z,vélo\n".encode("cp1252"))
     uploader(page, "Drop files or zips").set_input_files([stranger, diary])
     expect(page.get_by_text("It would put A in two places at once")).to_be_visible()
-    expect(page.get_by_text("Whose each file will be")).to_be_visible()
+    expect(page.get_by_text("Which participant each file will go to")).to_be_visible()
     expect(page.get_by_text("--participant")).to_have_count(0)
     page.get_by_text("Yes, another participant's").click()
     page.get_by_placeholder("Choose an ID, or type a new one").click()

@@ -111,9 +111,13 @@ def describe_labels(comparison: Comparison) -> str:
     sources = ", ".join(f"{legs[name]:,} {name}" for name in ("imported", "confirmed", "corrected") if legs[name])
     parts = [f"Their labels: {sources}."]
     if legs["confirmed"]:
-        parts.append("Confirmed labels lean toward the model that was shown, which flatters it.")
+        parts.append(
+            "People tend to confirm the mode that they are shown, which raises the scores of the model that showed it."
+        )
     if legs["hard"]:
-        parts.append(f"The queue of hard cases gave {legs['hard']:,}, which lowers the scores.")
+        parts.append(
+            f"Of all these labels, {legs['hard']:,} came from the queue of hard cases, which lowers the scores."
+        )
     if legs["audit"]:
         parts.append(f"The random audit sample holds {legs['audit']:,}, and can be scored on its own.")
     else:
@@ -125,7 +129,7 @@ def describe_random_split_bias(random: Scores, unseen: Scores, by: str) -> str:
     """Say by how many points a random split of legs changes each method's accuracy."""
     gains = (random.table().set_index("method") - unseen.table().set_index("method"))["accuracy"]
     listed = ", ".join(f"{method} {100 * gains[method]:+.1f}" for method in random.methods if method in unseen.methods)
-    return f"Against the split by {by}, the random split changes accuracy by these points: {listed}."
+    return f"Against the split by {by}, the random split changes accuracy by these percentage points: {listed}."
 
 
 def describe_label_needs(comparison: Comparison, method: str) -> str:

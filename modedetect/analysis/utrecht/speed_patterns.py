@@ -142,7 +142,10 @@ class SpeedPatterns:
                 " people or more. Label the travel of more participants."
             )
         if not self._count("development"):
-            return "Whoever is held out takes some mode away from the rest. Label the travel of more participants."
+            return (
+                "However the people are split, some mode is missing among those left for training. Label the travel "
+                "of more participants."
+            )
         if self.both_sides and not self._count("both_sides"):
             return (
                 "No split of the people has every mode on both sides. Ask for every mode on the development side"

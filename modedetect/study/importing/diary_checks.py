@@ -64,7 +64,7 @@ def check_against_traces(
         )
     if uncovered:
         outcome.warn(
-            f"{name_lines(sorted(uncovered))}: no fixes in that time. Such labels are kept, and train nothing."
+            f"{name_lines(sorted(uncovered))}: no fixes in that time. Such labels are kept, but not used for training."
         )
     if overruled:
         outcome.warn(f"{name_lines(sorted(overruled))}: a person said otherwise in Review, and that stands.")

@@ -35,7 +35,7 @@ class MovedLabels:
     moved: int = 0
     set_aside: int = 0
     in_diaries: int = 0
-    """They stayed, since a diary says itself whose it is and when."""
+    """They stayed, since a diary states its own participant and times."""
 
     @property
     def in_words(self) -> list[str]:

@@ -162,7 +162,8 @@ class ReadingImporter:
             outcome.warn(f"There are no fixes of {join_names(untraced)} at these times so far. Check the ID and clock.")
         if twice := sorted({id for recording in new for id in self._meets(recording, recording.series)}):
             outcome.warn(
-                f"There are other readings of {join_names(twice)} at these times. Where both have one, this counts."
+                f"There are other readings of {join_names(twice)} at these times. Where both files have a reading, "
+                "this file's is used."
             )
 
     def _meets(self, recording: Recording, series: int | None) -> Iterable[str]:

@@ -42,7 +42,13 @@ class Outlook(NamedTuple):
 def legs_to_review(study: Study, only: Collection[str] | None = None, progress: Progress = silent) -> pd.DataFrame:
     """Return `participant` and COLUMNS of each leg: also its expected `wrong_s`, and the `mended_s` of its label."""
     legs = compute_cached(
-        study, "legs to review", _legs, depends="timeline", only=only, progress=progress, text="Weighing legs"
+        study,
+        "legs to review",
+        _legs,
+        depends="timeline",
+        only=only,
+        progress=progress,
+        text="Finding the most doubtful legs",
     )
     return legs.reindex(columns=["participant", *COLUMNS])
 

@@ -136,7 +136,8 @@ def _require_enough(legs: pd.DataFrame, which: str) -> None:
     if len(legs) < FEWEST_LEGS:
         raise TooFewLabels(
             f"Scoring needs at least {FEWEST_LEGS} labelled legs{which}, and there are {len(legs)}. Confirm or correct"
-            " legs in Review, best of three participants or more, or import labels. Bulk and blind labels do not count."
+            " legs in Review, ideally for three participants or more, or import labels. Bulk and blind labels do "
+            "not count."
         )
     if legs["mode"].nunique() < 2:
         raise TooFewLabels(
@@ -209,7 +210,9 @@ def method_caveats(study: Study) -> dict[str, str]:
                 f"The {name} are scored with the paper's thresholds, because the study's were tuned on these labels."
             )
         if simulated and info.has_starter:
-            caveats.append(f"The starter model of {name} was fitted to trips from this simulator, which flatters it.")
+            caveats.append(
+                f"The starter model of {name} was fitted to trips from this simulator, so it scores too well here."
+            )
         if caveats:
             notes[name] = " ".join(caveats)
     return notes

@@ -43,7 +43,8 @@ def score_model(
         is_seen = groups.isin([base.folds.groups[id] for id in seen])
         if is_seen.all():
             raise Refusal(
-                "This model was fitted to the traces of every labelled participant here, so a score would flatter it."
+                "This model was fitted to the traces of every labelled participant here, so its score would be too "
+                "high."
                 " Label other participants to score it on."
             )
         models = FoldModels(base.folds, dict.fromkeys(range(base.folds.count), fitted))

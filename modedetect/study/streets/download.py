@@ -97,7 +97,8 @@ def download_map(study: Study, plan: DownloadPlan, progress: Progress = silent) 
             stored = _store(study, near[near["square"].isin(arrived)], progress_part(progress, 0.8, 1))
             if left := plan.later + len(wanted) - len(arrived):
                 stored.warn(
-                    f"Still to come: {counted(left, 'square')}. Download again, best tomorrow, or add an extract."
+                    f"Still to come: {counted(left, 'square')}. Download again tomorrow, or add an OpenStreetMap "
+                    "extract (.osm.pbf)."
                 )
             outcomes.insert(0, stored)
         overpass_answers.discard(study.folder)

@@ -11,8 +11,8 @@ from modedetect.views import downloads
 from modedetect.views.compare import running
 
 _BASIS = (
-    "The context method, fitted to other people, on each participant's labelled time after their first two labelled"
-    " days. Only the labels of those two days teach it."
+    "The context method is trained on other people, and then learns from a participant's first two labelled days. "
+    "It is scored on that participant's later labels."
 )
 
 

@@ -25,7 +25,9 @@ def show(study: Study, unseen: Comparison) -> None:
             downloads.csv_button(features, f"{method}-importances")
     with right:
         st.subheader("Would more labels help?")
-        st.caption("Each method is fitted to a few random legs, then to more. While its line rises, more labels help.")
+        st.caption(
+            "Each method is fitted to a few random legs, then to more and more. While its line rises, more labels help."
+        )
         if found := running.experiment(study, last_comparison(study, "curve"), "Draw the learning curve", "curve"):
             curve = curve_table(found)
             downloads.figure(learning_curve(curve), "learning-curve")

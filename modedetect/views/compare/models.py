@@ -75,7 +75,11 @@ def _history(study: Study) -> None:
             if entry == choice:
                 last.badge("In use", icon=":material/check:", color="green")
             elif retired:
-                last.badge("Retired", color="gray", help="A participant whom it was fitted to withdrew.")
+                last.badge(
+                    "Retired",
+                    color="gray",
+                    help="It was trained on a participant who has withdrawn, so it cannot be used.",
+                )
             else:
                 key = f"use-{entry.method}-{entry.model}"
                 last.button("Use this", key=key, disabled=busy, on_click=_switch, args=(study, entry))

@@ -37,8 +37,14 @@ class Options(NamedTuple):
 def options_menu(unseen: Comparison) -> Options:
     units = "days" if unseen.folds.by == "day" else "people"
     tests = {
-        "unseen": (f"Tested on new {units}", f"The modes of labelled legs, of {units} left out of training."),
-        "random": ("Tested on random legs", "The Hanoi study's test. It flatters, as it trains on the same people."),
+        "unseen": (
+            f"Tested on new {units}",
+            f"The method is given labelled legs of {units} that it was not trained on, and names their modes.",
+        ),
+        "random": (
+            "Tested on random legs",
+            "The Hanoi study's test. Scores come out too high, as the same people are in training and test.",
+        ),
         "traces": ("Tested on whole traces", "As in Review: the method must also find where legs start and end."),
     }
     sizes = unseen.subset_sizes()

@@ -16,8 +16,8 @@ def show(study: Study) -> None:
     if legs.empty:
         with st.container(border=True):
             st.markdown(
-                "**No leg has been rated twice yet.** Have someone label blind, seeing neither detections nor"
-                " labels, where another person or a diary has labelled too."
+                "**No leg has been rated twice yet.** Ask someone to label blind, which hides detections and "
+                "labels, on days that another person or a diary has labelled."
             )
             st.page_link(
                 page_path("review"),
@@ -48,5 +48,6 @@ def show(study: Study) -> None:
         )
         st.caption(
             "Each leg that was labelled blind is set against the mode that another rater gave most of it. Legs that"
-            " either was unsure of, or that both called a stay, are left out. Blind labels never train or score."
+            " either was unsure of, or that both called a stay, are left out. Blind labels are not used to train or "
+            "score a method."
         )

@@ -17,7 +17,7 @@ from modedetect.views.jobs import show_job
 from modedetect.views.shell import page_path
 from modedetect.views.text import escape_markdown
 
-_STALE = "**These scores are stale.** Labels, traces or settings have changed since they were computed."
+_STALE = "**These scores are out of date.** Labels, traces or settings have changed since they were computed."
 
 
 def is_running(study: Study, kind: str) -> bool:

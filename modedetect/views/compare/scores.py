@@ -82,8 +82,9 @@ def _tables(comparison: Comparison, scores: Scores, options: Options, filters: s
     downloads.table(table, f"scores-{options.name}", format_scores(table), filters)
     if comparison.kind == "traces":
         st.caption(
-            "Finding the legs, on all labels and modes. A leg is found when a detected leg of its mode shares over"
-            " half of their time, and a change of mode when one is detected within a minute of it."
+            "How well legs are found, on all labels and modes. A leg counts as found if a detected leg of its mode "
+            "overlaps it for over half of their time. A change of mode counts as found if one is detected within a "
+            "minute of it."
         )
         downloads.table(comparison.details, "finding-the-legs", format_scores(comparison.details))
     titles = {"mode": "By mode", "device": "By device", "spacing": "By fix spacing"}

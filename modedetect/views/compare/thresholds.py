@@ -44,7 +44,7 @@ def show(study: Study, unseen: Comparison) -> None:
         speeds = ", ".join(f"{name.replace('_', ' ')} {getattr(draft, name) * KMH:.1f}" for name in SPEED_LIMITS)
         filters = f"Thresholds in km/h: {speeds}. Not a score, as they were tuned on these legs."
         downloads.figure(
-            matrices(scores, titles={"rules": "On the legs being tuned on"}, scored=False), "tuning-guide", filters
+            matrices(scores, titles={"rules": "On the legs used for tuning"}, scored=False), "tuning-guide", filters
         )
         st.caption(
             f"These {len(shown.rows):,} legs of {scores.units} {units} are a guide, not a score."
@@ -54,7 +54,9 @@ def show(study: Study, unseen: Comparison) -> None:
         st.subheader(f"The saved thresholds on unseen {units}")
         table = held_back_scores(held, saved)
         downloads.table(table, "thresholds-on-unseen-legs", format_scores(table))
-        st.caption("Saving again and again until this score rises is tuning too. Report the first.")
+        st.caption(
+            "Report the score of your first save. If you keep saving until it rises, it is no longer a fair test."
+        )
 
 
 def _inputs(saved: RuleLimits) -> RuleLimits:

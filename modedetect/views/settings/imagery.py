@@ -17,7 +17,7 @@ _CHOICES: dict[Provider, tuple[str, str]] = {
     "simulated": ("The simulated town", "An aerial picture that the simulator draws."),
     "file": ("My own GeoTIFF or MBTiles file", "Served by this app. Nothing leaves this machine."),
     "esri": ("Esri World Imagery", "Aerial and satellite photographs of the world, under Esri's terms."),
-    "pdok": ("PDOK aerial photographs", "The Netherlands, at 8 cm."),
+    "pdok": ("PDOK aerial photographs", "The Netherlands, at 8 cm a pixel."),
     "osm": ("OpenStreetMap", "A street map."),
     "xyz": ("Another tile server (XYZ)", "Such as your institute's."),
     "wms": ("A web map service (WMS)", "Version 1.1.1 or 1.3.0. It must offer EPSG:3857."),
@@ -41,7 +41,7 @@ def imagery_form(study: Study) -> None:
         if provider not in ("none", "file", "simulated"):
             st.warning(
                 "Each browser that shows a map, a participant's too, asks this provider for the places on it. "
-                "The provider can so learn where participants live and go.",
+                "From that, the provider can learn where participants live and go.",
                 icon=":material/visibility:",
             )
         if provider == "file":

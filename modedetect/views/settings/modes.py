@@ -40,7 +40,7 @@ def mode_list(study: Study) -> None:
     with st.container(border=True, width=900):
         st.subheader("Modes")
         st.caption(
-            "The first nine have a key in Review. Active modes count toward active minutes. Renaming a mode "
+            "The first nine have the keys 1 to 9 in Review. Active modes count toward active minutes. Renaming a mode "
             "changes no result. Labels of a mode that you remove are kept, and count as “other” until it comes back."
         )
         for column, title in zip(st.columns(_WIDTHS), ["Key", "Name", "Group", "Colour", "Active"], strict=False):
@@ -100,7 +100,7 @@ def habits_form(study: Study) -> None:
         )
         with right:
             zone = zone_input(
-                "Time zone", habits.timezone, f"zone {participant}", "As the study, or found from the traces"
+                "Time zone", habits.timezone, f"zone {participant}", "The study's, or else found from the traces"
             )
         st.caption(f"Their days are now in {escape_markdown(timezone_of(study, participant))}.")
         if st.button("Save participant", type="primary"):

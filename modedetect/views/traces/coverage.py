@@ -15,19 +15,19 @@ from modedetect.views.jobs import show_job
 
 _PAGE = 25
 _HOW = """
-Drop your GPS files above, as the devices saved them. Modes are then detected by themselves.
+Drop your GPS files above, as the devices saved them. Modes are then detected automatically.
 
 - **Formats:** CSV and Excel, GPX, TCX, FIT, KML, NMEA, GeoJSON, GeoLife, Google's location exports and more.
 - **Whose they are:** give each participant a folder, or name each file after them, or have a participant column.
 - **Many files** go quickest as one zip. Diaries and stops can come in the same drop.
 """
-_STYLES = """How the device records. For a person, on most days.
+_STYLES = """How the device records. For a participant, how it does on most days.
 
 - **continuous:** a fix every minute or more often
 - **sparse:** single fixes, minutes apart
 - **duty-cycled:** short bursts at regular times
 - **on the move:** only while it moves
-- **masts:** mostly coarse positions
+- **masts:** mostly rough positions, as from phone masts
 - **intermittent:** long silences without a pattern
 - **few fixes:** too few to tell
 """
@@ -40,14 +40,25 @@ _COLUMNS = {
     "last": "Last",
     "style": st.column_config.TextColumn("Records", help=_STYLES),
     "hours": _NUMBER(
-        "Hours a day", format="%.1f", help="Time that fixes cover at the device's own rhythm. For a person, the median."
+        "Hours a day",
+        format="%.1f",
+        help="Hours in which the device recorded as often as it usually does. For a participant, the median day.",
     ),
     "fixes": _NUMBER("Fixes", format="localized"),
     "spacing_s": _NUMBER("Spacing (s)", format="%.1f", help="The median time from one fix to the next."),
-    "gaps": _NUMBER("Gaps", help="Silences outside its rhythm, between a day's first fix and its last."),
+    "gaps": _NUMBER(
+        "Gaps",
+        help="Times without fixes that are unusually long for this device, between a day's first fix and its last.",
+    ),
     "longest": _NUMBER("Longest gap (min)", format="%.0f"),
-    "outliers": _NUMBER("Outliers", format="localized", help="Poor accuracy and impossible jumps. They are not used."),
-    "doubles": _NUMBER("Doubles", format="localized", help="From overlapping files or a second device. Not used."),
+    "outliers": _NUMBER(
+        "Outliers", format="localized", help="Fixes with poor accuracy, and impossible jumps. They are not used."
+    ),
+    "doubles": _NUMBER(
+        "Doubles",
+        format="localized",
+        help="Fixes for a time that another file or a second device covers already. They are not used.",
+    ),
     "review": st.column_config.LinkColumn("", display_text="Review"),
 }
 

@@ -18,8 +18,9 @@ from modedetect.views.traces.widgets import local_times
 
 def deployments(study: Study, busy: bool) -> None:
     st.caption(
-        "Were loggers passed on? A table of device, participant, wave, from and to divides their files among the "
-        "wearers. Add it before or after the traces. A later table adds to it, and wins for the same device and time."
+        "Did several people wear one logger in turn? A table with the columns device, participant, wave, from and "
+        "to says whose each part of its files is. Add it before or after the traces. A later table adds to it, and "
+        "replaces rows for the same device and time."
     )
     drop_tables(study, "deployments", "Drop a table of deployments", busy)
     rows, local = table.deployments(study), timezones(study)
@@ -27,7 +28,7 @@ def deployments(study: Study, busy: bool) -> None:
         return
     shown = {name.title(): rows[name] for name in ("device", "participant", "wave")}
     shown["From"] = local_times(rows, "start", local)
-    shown["To"] = local_times(rows, "end", local).where(rows["end"] < LATEST, "still out")
+    shown["To"] = local_times(rows, "end", local).where(rows["end"] < LATEST, "not returned yet")
     counts = {name.title(): rows[name] for name in ("fixes", "readings") if name in rows}
     columns = dict.fromkeys(counts, st.column_config.NumberColumn(format="localized"))
     downloads.table(pd.DataFrame(shown | counts), "deployments", column_config=columns)
@@ -41,7 +42,7 @@ def deployments(study: Study, busy: bool) -> None:
 
 @st.dialog("Remove the deployments")
 def _remove(study: Study) -> None:
-    st.markdown("Each logger's file goes back, whole and with its labels, to the name that it came in under.")
+    st.markdown("Each logger's file goes back, whole and with its labels, to the ID that it was imported under.")
     if st.button("Remove them", type="primary"):
         with saving(toast=False):
             start_change(study, "Removing deployments", table.remove_deployments)

@@ -128,7 +128,10 @@ def _with_diaries(rows: pd.DataFrame) -> bool:
     if "series" in rows:
         return False
     st.caption("What people labelled on these fixes in Review goes along, as do labels that came with the files.")
-    return st.checkbox("Take labels from diaries along too", help="A diary says itself whose it is and when.")
+    return st.checkbox(
+        "Take labels from diaries along too",
+        help="A diary states its own participant and times, so it is usually right as it is.",
+    )
 
 
 @st.dialog("Correct the time zone")
@@ -136,7 +139,9 @@ def _correct(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
     first, given = rows.iloc[0], sorted(rows["zone"].fillna("UTC").unique())
     st.markdown(f"{_in_words(rows)}. Their times were read as {escape_markdown(join_names(given))}.")
     if rows["zone"].isna().any():
-        st.caption("Some state their zone themselves. Correct those only if the device wrote local time as UTC.")
+        st.caption(
+            "Some of these files state their own time zone. Correct those only if the device wrote local time as UTC."
+        )
     zone = zone_field("They were really written in", "true zone")
     if zone:
         try:
@@ -157,7 +162,9 @@ def _shift(study: Study, rows: pd.DataFrame, local: dict[str, str]) -> None:
     st.markdown(f"{_in_words(rows)}.")
     st.caption("For a clock that was wrong. The GPS week rollover makes dates 1,024 weeks early.")
     with st.container(horizontal=True):
-        amount = st.number_input("Time to add", value=0.0, step=1.0, format="%g", help="Below zero is earlier.")
+        amount = st.number_input(
+            "Time to add", value=0.0, step=1.0, format="%g", help="A negative number makes the times earlier."
+        )
         seconds = amount * _UNIT_S[st.selectbox("Unit", list(_UNIT_S), 2)]
     possible = rows["first"].min() + seconds >= EARLIEST and rows["last"].max() + seconds < LATEST
     if not possible:

@@ -46,7 +46,9 @@ def _map(study: Study, names: dict[str, str]) -> None:
     for number, (name, title) in enumerate(list(names.items())[:_MOST_NAMES]):
         index = choices.index(modes.meaning(name) or OTHER)
         meanings[name] = columns[number % 3].selectbox(title, choices, index, key=f"meaning {name}")
-    st.caption("This holds for stored and later labels, which keep their wording. Modes are added in Settings.")
+    st.caption(
+        "This applies to the labels in the study and to later imports. If a mode is missing here, add it in Settings."
+    )
     if st.button("Save", type="primary"):
         with saving(toast=False):
             map_modes(study, meanings)

@@ -40,7 +40,9 @@ def _series_form(study: Study, series: Series) -> None:
     with st.form(f"series {series.model_dump_json()}"):
         first, second, third = st.columns(3)
         name, unit = first.text_input("Name", series.name), second.text_input("Unit", series.unit, max_chars=40)
-        missing = third.text_input("Missing", format_missing(series.missing), placeholder="Such as -999")
+        missing = third.text_input(
+            "Values that mean missing", format_missing(series.missing), placeholder="Such as -999"
+        )
         kind = st.radio("It is", list(_KINDS), list(_KINDS).index(series.kind), _KINDS.__getitem__, horizontal=True)
         if st.form_submit_button("Save"):
             with saving():

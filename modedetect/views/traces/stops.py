@@ -23,7 +23,7 @@ def stops(study: Study, busy: bool) -> None:
     st.caption(
         "Stops and lines tell a bus or a train from a car, and name its line. OpenStreetMap has both, and also gives "
         "every map its streets. Download it, or drop an extract (.osm.pbf), even a whole country's. GTFS, GeoJSON, "
-        "GeoPackage, shapefiles and tables give stops too. Sources add up."
+        "GeoPackage, shapefiles and tables give stops too. Each source adds to the stops that the study has."
     )
     sources, far_off = stop_sources(study), far_off_sources(study)
     left, right = st.columns([3, 2]) if len(sources) else (st.container(), None)
@@ -69,7 +69,8 @@ def _download(study: Study) -> None:
         said.markdown(escape_markdown(plan.disclosure))
     else:
         said.markdown(
-            "Every square near the traces is here already, so nothing is sent. Newer participants get them too."
+            "The map around the traces has been downloaded already, so nothing is sent. It will now serve newer "
+            "participants too."
         )
     # The key changes with the plan, so a click counts only for the server and the squares that were shown.
     if st.button("Download", f"download {plan}", type="primary"):

@@ -32,7 +32,7 @@ _TITLES = {
     "two_places": "Is this someone else's?",
     "replace": "Does this replace an earlier diary?",
     "series": "Which of these columns should come in as a sensor's readings?",
-    "encoding": "Which of these reads right?",
+    "encoding": "Which of these shows the letters correctly?",
     "readmit": "This participant withdrew. Have they agreed to take part again?",
 }
 
@@ -58,7 +58,7 @@ def questions(study: Study, name: str, upload: Upload) -> None:
         answers = {number: "yes" if table in wanted else _LEAVE_OUT for number, table in enumerate(tables)}
     with st.container(horizontal=True, vertical_alignment="center"):
         go_on = st.button("Continue", type="primary", disabled=not all(answers.values()))
-        if first and st.button("Leave out all that is in question"):
+        if first and st.button("Leave out all files with an open question"):
             go_on, answers = True, dict.fromkeys(first, _LEAVE_OUT)
         if len(first) > _MOST_AT_ONCE:
             st.caption(f"{counted(len(first) - _MOST_AT_ONCE, 'more question')} after these.")
@@ -80,7 +80,7 @@ def _question(study: Study, question: OpenQuestion, files: Sequence[Outcome], ke
             st.dataframe(pd.DataFrame(question.preview), hide_index=True, row_height=26, height="content")
         value = _choice(study, question, files, key)
         if question.topic.partition(".")[0] in ("timezone", "date_order", "speed_unit", "columns", "series"):
-            st.caption("The answer serves all files of this layout, and is remembered.")
+            st.caption("Your answer applies to all files with the same columns, also in later uploads.")
     if right:
         from modedetect.figures.preview_maps import points_map
 
@@ -165,7 +165,9 @@ def remembered_answers(study: Study) -> None:
     if not (layouts := remembered(study)):
         return
     with st.expander(f"Remembered answers ({len(layouts)})"):
-        st.caption("They serve later uploads of the same layout. Forgetting one changes nothing that is imported.")
+        st.caption(
+            "They apply to later uploads with the same columns. Forgetting one changes nothing that is imported."
+        )
         for key, layout in layouts.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 files = f"Files with the columns {join_names(layout.columns, 6)}" if layout.columns else f"{key} files"

@@ -84,7 +84,9 @@ def show_owners(title: str, owners: Sequence[tuple[str, str]], note: str = "") -
 
 
 def show_owners_to_be(owners: Sequence[tuple[str, str]]) -> None:
-    show_owners("Whose each file will be", owners, "Where a file has a participant column, that decides instead.")
+    show_owners(
+        "Which participant each file will go to", owners, "Where a file has a participant column, that decides instead."
+    )
 
 
 @st.fragment(run_every=1)
@@ -115,7 +117,8 @@ def show_last_import(job: Job | None) -> None:
                 st.rerun()
         _remarks(outcomes, _MOST_REMARKS)
         show_owners(
-            "Whose each file is", [(o.name, join_names(o.participants)) for o in outcomes if o.fixes > o.outside]
+            "Which participant each file went to",
+            [(o.name, join_names(o.participants)) for o in outcomes if o.fixes > o.outside],
         )
 
 
@@ -140,7 +143,7 @@ def _remarks(outcomes: Sequence[Outcome], most: int) -> None:
         st.caption(f"The table under Details has {counted(len(remarks) - most, 'more remark')}.")
 
 
-@st.dialog("What came of each file", width="large")
+@st.dialog("The result for each file", width="large")
 def _details(outcomes: Sequence[Outcome]) -> None:
     ranks = list(_STATUS)
     rows = [
@@ -148,7 +151,7 @@ def _details(outcomes: Sequence[Outcome]) -> None:
             "File": o.name,
             "Result": "Needs an answer" if o.question else _STATUS[o.status],
             "Participants": join_names(o.participants),
-            "Held, or why not": o.in_words,
+            "Contents, or why not imported": o.in_words,
             "Left out": describe_dropped(o.dropped),
             "Remarks": " ".join(o.warnings),
         }

@@ -185,7 +185,7 @@ def test_the_audit_sample_and_the_queue_are_scored_on_their_own(study):
     days = audit_days(study).query("checked").itertuples()
     expected = sum(((legs["participant"] == d.participant) & legs["start"].between(d.start, d.end)).sum() for d in days)
     assert 0 < expected == found.only("audit").scores().confusion("rules").sum()
-    assert "lean toward the model that was shown" in findings.describe_labels(found)
+    assert "tend to confirm the mode that they are shown" in findings.describe_labels(found)
 
 
 def test_the_audit_sample_is_the_same_whichever_model_is_in_use(study):
