@@ -22,7 +22,9 @@ from modedetect.study.importing.recordings import (
     move_recordings,
     remove_recordings,
     shift_recordings,
+    shift_series,
 )
+from modedetect.study.importing.sensors import import_sensors
 from modedetect.study.importing.stops import import_stops
 from modedetect.study.importing.zones import import_zones
 from modedetect.study.modes import set_modes
@@ -33,6 +35,7 @@ from modedetect.study.places import merge_places, part_place, set_place
 from modedetect.study.reporting.attributes import import_attributes
 from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.exports import export, table
+from modedetect.study.reporting.exposure import exposure
 from modedetect.study.reporting.results import results
 from modedetect.study.reporting.zone_results import zone_results
 from modedetect.study.reviewing.disagreements import disagreements
@@ -42,6 +45,7 @@ from modedetect.study.scoring.experiments import compare_at_random, compare_on_t
 from modedetect.study.scoring.fixed_models import score_model
 from modedetect.study.scoring.sequences import sequences
 from modedetect.study.scoring.speed_patterns import analyse
+from modedetect.study.sensors import change_series, list_series
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check, restore
@@ -68,6 +72,7 @@ __all__ = [
     "assign",
     "backup",
     "build_demo",
+    "change_series",
     "change_settings",
     "check",
     "compare",
@@ -78,14 +83,17 @@ __all__ = [
     "detect",
     "disagreements",
     "export",
+    "exposure",
     "import_attributes",
     "import_deployments",
     "import_labels",
+    "import_sensors",
     "import_stops",
     "import_traces",
     "import_zones",
     "learning_curve",
     "list_recordings",
+    "list_series",
     "make_link",
     "merge_places",
     "move_recordings",
@@ -106,6 +114,7 @@ __all__ = [
     "set_purpose",
     "set_wait",
     "shift_recordings",
+    "shift_series",
     "site_address",
     "table",
     "train",

@@ -25,7 +25,7 @@ _OF_RECEIVER = re.compile(
 )
 """What a GPS file says of its own fixes, beside the columns that have a role."""
 _UNIT = re.compile(r"[(\[{](.*?)[)\]}]")
-_DEGREE_DECIMALS, _DEGREE_SPREAD = r"[.,]\d{3}", 1
+_DEGREE_SPREAD = 1
 
 
 class Heading(NamedTuple):
@@ -64,14 +64,16 @@ def has_positions(table: Table) -> bool:
 
 def may_have_positions(table: Table) -> bool:
     """Return whether a table has columns that are named as positions, or two whose first values look like degrees."""
-    return has_positions(table) or sum(map(_looks_like_degrees, table.head)) > 1
+    return has_positions(table) or sum(map(_looks_like_degrees, table.keys, table.head)) > 1
 
 
-def _looks_like_degrees(head: Column) -> bool:
+def _looks_like_degrees(key: str, head: Column) -> bool:
+    """Return whether values hardly change and have many decimals, or any decimals under a name that says nothing."""
+    decimals = r"[.,]\d" if re.fullmatch(r".|column\d+", key) else r"[.,]\d{3}"
     values = cells.degrees(head)
     values = values[np.isfinite(values) & (values != 0)]
     is_steady = len(values) > 0 and np.abs(values).max() <= 360 and np.ptp(values) < _DEGREE_SPREAD
-    return bool(is_steady and cells.matches(head, _DEGREE_DECIMALS).any())
+    return bool(is_steady and cells.matches(head, decimals).any())
 
 
 def is_blank(column: Column) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow.compute as pc
 from pandas.api.types import union_categoricals
 
-from modedetect.arrays import Floats, Ints
+from modedetect.arrays import Bools, Floats, Ints
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers, NotData, Question, ReadReport
 from modedetect.formats.sensors import ggir
@@ -33,6 +33,7 @@ from modedetect.formats.tables.table_times import (
     find_time_columns,
     require_time_columns,
     table_instants,
+    zone_in,
 )
 from modedetect.formats.tables.time_zones import LOCAL, local_to_utc, zone_named
 from modedetect.formats.tables.times import EARLIEST, LATEST, TimeReader, read_times
@@ -101,17 +102,15 @@ def read_series_table(
         roles["participant"] = _participant_column(table)
         if table.format == ggir.GGIR and ggir.INVALID in table.keys:
             roles[ggir.INVALID] = table.keys.index(ggir.INVALID)
-        # These clocks are converted for each participant, so until then their times pass for UTC.
-        by_owner = bool(answers.timezone) and (answers.timezone == LOCAL or table.format == ACTIGRAPH)
-        columns = _load(table, roles, clock, replace(answers, timezone="UTC") if by_owner else answers)
+        columns = _load(table, roles, clock, answers)
     parts = []
     for named, rows in _rows_by_owner(columns.owners):
         t, zone = columns.t[rows], columns.zone
-        if by_owner and zone:
+        if columns.local is not None and (local := columns.local[rows]).any():
             zone = (
                 local_zone(named.get("participant")) if answers.timezone == LOCAL and local_zone else answers.timezone
             )
-            t, zone = _to_utc(t, str(zone), table)
+            t[local], zone = _to_utc(t[local], str(zone), table)
         rows, t = _usable_rows(rows, t, named, table.report)
         for n, heading in headings.items():
             kept, own_t = _distinct_times(rows, t, columns.values[n], table.report)
@@ -175,6 +174,8 @@ class _Columns(NamedTuple):
     values: dict[int, Floats]
     owners: pd.DataFrame
     invalid: Floats | None
+    local: Bools | None
+    """The times that are still to be converted from the zone in the answers, which may differ by participant."""
 
 
 def _load(table: Table, roles: dict[str | int, int | None], clock: TimeColumns, answers: Answers) -> _Columns:
@@ -193,6 +194,7 @@ def _load(table: Table, roles: dict[str | int, int | None], clock: TimeColumns, 
         rest.append({str(role): column for role, column in block.items()})
     texts, numbers = join_blocks(rest), {role: buffer.taken() for role, buffer in buffers.items()}
     owners = {role: names for role, blocks in named.items() if any((names := union_categoricals(blocks)).categories)}
+    local = None
     if clock.elapsed:
         t, zone = elapsed_instants(table, clock, numbers["time"], answers)
     else:
@@ -200,9 +202,12 @@ def _load(table: Table, roles: dict[str | int, int | None], clock: TimeColumns, 
         times = read_times(texts["time"], order, texts["date"]) if "date" in texts else reader.times(order)
         if answers.rollover == "yes":
             correct_rollover(times.seconds, answers.rollover, table.report)
+        states_zone = "zone" in texts or any(zone_in(table.names[n]) for n in (clock.time, clock.date) if n is not None)
+        if answers.timezone and not states_zone:
+            local, times.zoned = ~times.zoned, np.ones(len(times.zoned), bool)
         t, zone = table_instants(table, clock, times, texts, next(iter(owners.values()), None), answers)
     values = {role: column for role, column in numbers.items() if isinstance(role, int)}
-    return _Columns(t, zone, values, pd.DataFrame(owners, pd.RangeIndex(len(t))), numbers.get(ggir.INVALID))
+    return _Columns(t, zone, values, pd.DataFrame(owners, pd.RangeIndex(len(t))), numbers.get(ggir.INVALID), local)
 
 
 def _parse_values(column: Column, has_decimal_commas: bool, report: ReadReport) -> Floats:
