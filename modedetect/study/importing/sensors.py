@@ -159,7 +159,8 @@ class ReadingImporter:
             outcome.warn(f"{outside:,} of its readings lie outside every deployment, and so are nobody's.")
         traced = {id for recording in new for id in self._meets(recording, None)}
         if untraced := [id for id in outcome.participants if id not in traced]:
-            outcome.warn(f"There are no fixes of {join_names(untraced)} at these times so far. Check the ID and clock.")
+            whose = join_names(untraced) if len(outcome.participants) > 1 else "its participant"
+            outcome.warn(f"There are no fixes of {whose} at these times so far. Check the ID and the clock.")
         if twice := sorted({id for recording in new for id in self._meets(recording, recording.series)}):
             outcome.warn(
                 f"There are other readings of {join_names(twice)} at these times. Where both files have a reading, "
