@@ -13,7 +13,14 @@ from modedetect.traces.geometry import Points, shift_degrees, to_plane
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.runs import runs
 from modedetect.traces.silences import ClassifiedSteps, Step, classify_steps
-from modedetect.traces.strays import find_breaks, find_stale, find_strays, implied_error
+from modedetect.traces.strays import (
+    MAST_ERROR_M,
+    find_breaks,
+    find_sparse_masts,
+    find_stale,
+    find_strays,
+    implied_error,
+)
 
 FAULTS = ("", "poor accuracy", "repeated time", "second device", "impossible jump")
 _ACCURACY, _REPEATED, _SECOND_DEVICE, _JUMP = range(1, 5)
@@ -80,10 +87,13 @@ def _screen(fixes: pd.DataFrame, limits: TraceLimits) -> _Screened:
     logged[rows] = to_plane(lat[rows], lon[rows])
     vouched = (accuracy <= PRECISE_M) | (fixes["logged_speed"].to_numpy(float) > MOVING_SPEED)
 
+    masts = rows[find_sparse_masts(t[rows], logged[rows], lon[rows] + 1j * lat[rows], limits)]
+    accuracy = accuracy.copy()
+    accuracy[masts[np.isnan(accuracy[masts])]] = MAST_ERROR_M
     precise = rows[~(accuracy[rows] > limits.accuracy_m)]
     strays = find_strays(t[precise], logged[precise], vouched[precise], limits)
     codes[precise[strays]] = _JUMP
-    precise, accuracy = precise[~strays], accuracy.copy()
+    precise = precise[~strays]
     error = implied_error(t[precise], logged[precise])
     accuracy[precise[error > 0]] = error[error > 0]
 

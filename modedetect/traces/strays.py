@@ -10,7 +10,7 @@ from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import spans_from
 from modedetect.traces.geometry import Points, box_width, typical_trip_s
 from modedetect.traces.limits import TraceLimits
-from modedetect.traces.runs import mask_ranges, runs
+from modedetect.traces.runs import mask_ranges, runs, true_runs
 
 NOISE_M = 50
 """No shorter step is suspect, and a position that stays this close is still."""
@@ -63,6 +63,27 @@ def implied_error(t: Floats, points: Points) -> Floats:
     first, after = runs(points)
     beside = np.maximum(np.append(0, error)[first], np.append(error, 0)[after]) * (after - first > 1)
     return np.asarray(np.maximum(error, np.repeat(beside, after - first)))
+
+
+def find_sparse_masts(t: Floats, points: Points, degrees: Points, limits: TraceLimits) -> Bools:
+    """Return a mask of the masts' positions that a phone gives now and then while it lies indoors.
+
+    They are far apart in time, repeat exactly, and lie near where the phone last gave a stream of fixes, or next does.
+    `degrees` are the positions as logged, since those on the plane do not repeat exactly after a loop.
+    """
+    step, masts = np.abs(np.diff(points)), np.zeros(len(t), bool)
+    if not (np.diff(t) > limits.gap_s).any():
+        return masts
+    apart = np.pad((step == 0) | (step > JUMP_M), 1, constant_values=True)
+    streams = np.pad((np.diff(t) <= limits.gap_s) & ~apart[1:-1], 2)
+    first, after = true_runs(apart[:-1] & apart[1:])
+    sparse = (after - first >= 3) & (t[after - 1] - t[first] > limits.gap_s * (after - first) / 2)
+    for begin, end in zip(first[sparse], after[sparse], strict=True):
+        anchors = [row for row, is_stream in ((begin - 1, streams[begin]), (end, streams[end + 2])) if is_stream]
+        near = (np.abs(points[begin:end, None] - points[anchors]) <= 2 * MAST_ERROR_M).any(axis=1)
+        if 3 * len(np.unique(degrees[begin:end][near])) <= 2 * near.sum():
+            masts[begin:end] = near
+    return masts
 
 
 def find_stale(t: Floats, points: Points) -> Bools:

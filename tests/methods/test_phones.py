@@ -177,3 +177,10 @@ def test_a_position_that_shifts_indoors_is_no_trip():
 
 def test_a_phone_that_dozes_through_the_night_is_at_home():
     assert kinds(detected(journey(*[(30, 0), (2 * HOUR, 0, "silent")] * 4, (30, 0)))) == ["stationary"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_unmarked_masts_that_a_phone_gives_now_and_then_indoors_are_no_trips(seed):
+    fixes = at_masts(journey(WALK, (9 * HOUR, 0), WALK, spacing_s=30, jitter_m=3), 1500, 9 * HOUR, np.nan, seed=seed)
+    indoors = fixes["t"].between(T0 + 1500, T0 + 9 * HOUR)
+    assert kinds(detected(fixes[~indoors | (fixes.index % 40 == 0)])) == ["travel", "stationary", "travel"]
