@@ -22,6 +22,8 @@ WORST_M = 5000
 """A fix with a larger error says nothing of travel within a town, and is left out."""
 MOST_RADIUS_M = 3500
 RIDE_SPEED, UNREACHABLE_SPEED, CROSSING_S = 25, 60, 90
+LONGEST_DETOUR_S = 1800
+"""A cluster that lasts longer was really visited, however suddenly the phone got there."""
 SLOT_S = 10
 """Only the best coarse fix of each such stretch of the clock is used: masts repeat their errors."""
 SHORTEST_CLUSTER_S = 45
@@ -136,14 +138,15 @@ def _merge_stays(clusters: list[_Cluster], t: Floats, limits: TraceLimits) -> li
 
 
 def _drop_detours(clusters: list[_Cluster], t: Floats) -> list[_Cluster]:
-    """Leave out each cluster that lies off the way and out of reach: a mast or a Wi-Fi network in the wrong place."""
+    """Leave out each brief cluster that is off the way and out of reach: a mast or a Wi-Fi network misplaced."""
     kept = clusters[:1]
     for one, following in pairwise(clusters[1:]):
         slack = RADIUS * one.error
         there, on = abs(one.centre - kept[-1].centre) - slack, abs(following.centre - one.centre) - slack
         seconds = t[one.first] - t[kept[-1].last], t[following.first] - t[one.last]
         unreachable = any(m > UNREACHABLE_SPEED * (s + CROSSING_S) for m, s in zip((there, on), seconds, strict=True))
-        if not unreachable or there + on <= abs(following.centre - kept[-1].centre) + slack:
+        lasts = t[one.last] - t[one.first] > LONGEST_DETOUR_S
+        if lasts or not unreachable or there + on <= abs(following.centre - kept[-1].centre) + slack:
             kept.append(one)
     return kept + clusters[1:][-1:]
 

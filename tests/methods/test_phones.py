@@ -184,3 +184,8 @@ def test_unmarked_masts_that_a_phone_gives_now_and_then_indoors_are_no_trips(see
     fixes = at_masts(journey(WALK, (9 * HOUR, 0), WALK, spacing_s=30, jitter_m=3), 1500, 9 * HOUR, np.nan, seed=seed)
     indoors = fixes["t"].between(T0 + 1500, T0 + 9 * HOUR)
     assert kinds(detected(fixes[~indoors | (fixes.index % 40 == 0)])) == ["travel", "stationary", "travel"]
+
+
+def test_a_position_that_freezes_at_each_stay_and_jumps_between_them_keeps_the_stays():
+    rows = detected(journey((8 * HOUR, 0), (60, 300), (8 * HOUR, 0), (60, -300), (8 * HOUR, 0), spacing_s=60))
+    assert kinds(rows) == ["stationary", "unseen", "stationary", "unseen", "stationary"]
