@@ -7,7 +7,7 @@ import { undo } from "./actions.js";
 import { AnswerStore } from "./answers.js";
 import { BackButton } from "./back-button.js";
 import { Frame } from "./frame.js";
-import { rideName } from "./lines.js";
+import { rideNames } from "./lines.js";
 import { showMenu } from "./menu.js";
 import { metres } from "./path.js";
 import { showNothingYet, showSummary } from "./summary.js";
@@ -205,7 +205,7 @@ export class App {
 
   /** As in "08:12 to 08:41, 6.2 km, bus". */
   describe({ start, end, parts }) {
-    const modes = parts.map((part) => rideName(this, part)).join(this.text("then"));
+    const modes = rideNames(this, parts).join(this.text("then"));
     const far = parts.every((part) => part.mode === "stationary") ? 0 : metres(this.day.path, parts);
     return [this.interval({ start, end }), far >= 5 && this.translations.distance(far), modes]
       .filter(Boolean)

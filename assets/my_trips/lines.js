@@ -1,9 +1,15 @@
-// A part of a trip in words, with its line if the study knows it.
+// The parts of a trip in words, each with its line if the study knows it.
 
 import { seconds } from "../timeline/intervals.js";
 
+/** A name for each ride. The seen and the unseen part of one ride are named once. */
+export function rideNames(app, parts) {
+  const goesOn = (before, part) => before?.mode === part.mode && before.end === part.start && before.seen !== part.seen;
+  return parts.filter((part, i) => !goesOn(parts[i - 1], part)).map((part) => rideName(app, part));
+}
+
 /** As in "bus 32". A part whose mode the participant has changed loses its line. */
-export function rideName(app, part) {
+function rideName(app, part) {
   const covered = (ride) => Math.min(ride.end, part.end) - Math.max(ride.start, part.start);
   const ride = app.day.asked.lines.find((ride) => ride.mode === part.mode && 2 * covered(ride) > seconds(part));
   const mode = app.modeName(part.mode);

@@ -45,6 +45,8 @@ def answer_a_day(page):
 def review_a_day(page):
     page.find("[role=option][aria-selected=true]", "bus")
     page.find(".speed .js-line")
+    symbol = page.find(".details .icon").size
+    assert symbol["height"] < 1.5 * symbol["width"]
     selection = page.find(".selection")
     drag = ActionChains(page.browser).move_to_element_with_offset(selection, 0, selection.size["height"] // 4)
     drag.click_and_hold().move_by_offset(selection.size["width"] // 4, 0).release().perform()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +9,8 @@ from modedetect.study.people.links import make_link
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from tests.browser.reviewing import Review
 from tests.browser.test_my_trips import PHONE, saved, sees, tap
-from tests.silent_days import SILENT, add_silent_day
+from tests.people import action, apply_actions
+from tests.silent_days import BACK, SILENT, add_silent_day
 from tests.study.walks import HOUR
 
 
@@ -65,3 +68,9 @@ def test_an_unseen_trip_is_put_at_its_time_and_an_implausible_label_is_accepted(
     expect(phone.locator(".my-trips").get_by_role("status").last).to_contain_text("08:30 to 09:10, 9 km")
     assert legs(study)[["km", "time_known"]].to_numpy().tolist()[:1] == [[9.0, True]]
     assert answers_by_day(study)["open"].tolist() == [1]
+
+    unseen, seen = action("label", BACK - 1800, BACK, mode="car"), action("label", BACK, BACK + 300, mode="car")
+    apply_actions(study, "P1", unseen, seen)
+    phone.reload()
+    sees(phone, re.compile(r"13:30 to 14:05, ([\d.]+\sk?m, )?car\."))
+    expect(phone.locator("path.leg")).to_have_count(2)
