@@ -40,7 +40,7 @@ class Counting(Section):
         4,
         ge=1,
         le=7,
-        title="Valid days that stand for a week",
+        title="Valid days needed for a weekly figure",
         description="Only people with this many are compared with the WHO's 150 active minutes a week.",
     )
     ranking: tuple[str, ...] = Field(
