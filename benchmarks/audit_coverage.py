@@ -23,9 +23,9 @@ from modedetect.intervals import clip_to_windows, containing_span, spans_of
 from modedetect.methods import registry
 from modedetect.modes import OTHER
 from modedetect.progress import silent
-from modedetect.study import training
 from modedetect.study.access import open_study, visible_participants
-from modedetect.study.detection import detect
+from modedetect.study.modelling import training
+from modedetect.study.modelling.detection import detect
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring import cross_validation
 from modedetect.study.timelines import read_model_detections, read_path, read_true_labels

@@ -25,7 +25,7 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.intervals import DAY_S
 from modedetect.study.access import open_study
-from modedetect.study.jobs import active_jobs
+from modedetect.study.running.jobs import active_jobs
 from tests.browser.serving import Server, launch_browser
 
 SIZES = {"small": (1, 1, None), "cohort": (500, 7, None), "year": (1, 365, 1)}

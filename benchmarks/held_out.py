@@ -16,8 +16,8 @@ from modedetect.study.access import open_study, visible_participants
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import import_stops
-from modedetect.study.method_inputs import read_method_inputs
-from modedetect.study.training import true_legs
+from modedetect.study.modelling.method_inputs import read_method_inputs
+from modedetect.study.modelling.training import true_legs
 from modedetect.traces.geometry import to_plane
 
 FOLDS = 3

@@ -21,9 +21,9 @@ from modedetect.intervals import spans_of
 from modedetect.study.access import open_study, visible_participants
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
-from modedetect.study.method_inputs import read_network
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.reporting.exports import table
 from modedetect.study.timelines import read_path
 from modedetect.transit.matching import find_candidates

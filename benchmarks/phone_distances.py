@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 
 from modedetect.study.access import open_study
-from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
+from modedetect.study.labels.diaries import import_labels
 from modedetect.study.reporting.exports import table
 from modedetect.traces.geometry import distance_m
 

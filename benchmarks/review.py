@@ -24,9 +24,9 @@ from modedetect.formats.contents import StopFile
 from modedetect.intervals import DAY_S
 from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
-from modedetect.study.detection import detect, refresh_for_pages
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.stops import store_stops
+from modedetect.study.modelling.detection import detect, refresh_for_pages
 from modedetect.transit.network import Network
 from tests.browser.reviewing import Review
 from tests.browser.serving import Server, free_port, launch_browser

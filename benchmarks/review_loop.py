@@ -17,13 +17,13 @@ import pandas as pd
 
 from modedetect.intervals import clip_to_windows, overlap_s, spans_of
 from modedetect.study.access import open_study, visible_participants
-from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import import_stops
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.modelling.training import true_legs
 from modedetect.study.reviewing.legs_to_review import NEXT_LEGS, legs_to_review, most_useful_first, outlook_of
-from modedetect.study.training import true_legs
 
 MOST_FILES, ROUNDS, LABELLED = 60, 7, 0.9
 

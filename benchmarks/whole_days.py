@@ -18,9 +18,9 @@ from held_out import LONGEST_STEP_S
 from modedetect.analysis.scoring.boundaries import align_with_labels
 from modedetect.modes import STATIONARY, Modes
 from modedetect.study.access import open_study
-from modedetect.study.detection import detect
 from modedetect.study.fixes import read_trace
 from modedetect.study.importing.imports import import_traces
+from modedetect.study.modelling.detection import detect
 from modedetect.study.timelines import read_model_detections
 
 

@@ -11,10 +11,8 @@ from modedetect.modes import Modes
 from modedetect.study.access import Study, open_study
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import detect
 from modedetect.study.edits import set_label, set_purpose, set_wait
 from modedetect.study.importing.deployments import import_deployments
-from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.recordings import (
     correct_zone,
@@ -27,6 +25,9 @@ from modedetect.study.importing.recordings import (
 from modedetect.study.importing.sensors import import_sensors
 from modedetect.study.importing.stops import import_stops
 from modedetect.study.importing.zones import import_zones
+from modedetect.study.labels.diaries import import_labels
+from modedetect.study.modelling.detection import detect
+from modedetect.study.modelling.training import train
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits, participants
 from modedetect.study.people.links import assign, make_link, site_address
@@ -47,7 +48,6 @@ from modedetect.study.scoring.sequences import sequences
 from modedetect.study.scoring.speed_patterns import analyse
 from modedetect.study.sensors import change_series, list_series
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check, restore
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from modedetect.formats.contents import StopFile
-from modedetect.study.detection import detect
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.detection import detect
 from tests.journeys import T0, degrees, journey
 
 HOP = [(50, 10), (30, 0)]

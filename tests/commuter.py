@@ -5,10 +5,10 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from modedetect.study.detection import detect
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import imported_edits
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.detection import detect
 
 METRES_A_DEGREE = 111_195
 # Start, end, mode, and metres northwards. Monday the 2nd has no trips.

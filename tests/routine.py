@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from modedetect.study.access import open_study
-from modedetect.study.detection import detect
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.modelling.detection import detect
 from tests.commuter import METRES_A_DEGREE, at
 
 HOME, STOP, OTHER_STOP, WORK, AWAY = (0, 0), (800, 0), (800, 9000), (1600, 9000), (-5400, 0)

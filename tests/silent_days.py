@@ -1,7 +1,7 @@
 """A study with one day of a logger that is off for six hours, and comes back 9 km further east."""
 
-from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.imports import import_traces
+from modedetect.study.modelling.detection import refresh_detections
 from tests.journeys import journey
 from tests.study.walks import HOUR, at, write
 

@@ -8,7 +8,7 @@ import { count, percent, period, person } from "./format.js";
 
 const OTHERS_NAMED = 4;
 
-/** Return the mark of the line that someone chose for a leg, by the rule of modedetect/timeline/chosen_lines.py. */
+/** Return the mark of the line that someone chose for a leg, by the rule of modedetect/timeline/trips/chosen_lines.py. */
 export function choiceFor(day, leg) {
   const covered = (mark) => Math.min(mark.end, leg.end) - Math.max(mark.start, leg.start);
   return marksOf(day.edits, "line").findLast((mark) => mark.shown === leg.mode && 2 * covered(mark) > seconds(leg));

@@ -1,4 +1,4 @@
-// A participant's places, as modedetect/timeline/itinerary_records.py sends them.
+// A participant's places, as modedetect/timeline/trips/itinerary_records.py sends them.
 
 /** Return the places with the names and kinds that the edits in force give them, saved or not. */
 export function namePlaces(places, edits) {

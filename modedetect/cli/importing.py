@@ -47,7 +47,7 @@ _NAMED_EACH = 3
 
 def open_for_import(path: Path, readmitted: list[str] | None, meanings: list[str] | None = None) -> "Study":
     """Open or create the study, and apply `--readmit` and `--mode`."""
-    from modedetect.study.importing.labels import map_modes
+    from modedetect.study.labels.imported import map_modes
     from modedetect.study.people.withdrawal import readmit
 
     study = load_study(path, create=True)
@@ -62,8 +62,8 @@ def open_for_import(path: Path, readmitted: list[str] | None, meanings: list[str
 
 def report_outcomes(study: "Study", outcomes: "list[Outcome]") -> None:
     """Print the summary to standard output and remarks to standard error, and refuse if any file was refused."""
-    from modedetect.study.importing.labels import unknown_modes
     from modedetect.study.importing.outcomes import join_names, summarise
+    from modedetect.study.labels.imported import unknown_modes
 
     typer.echo("\n".join(summarise(outcomes)))
     remarks, refusals = defaultdict(list), defaultdict(list)
@@ -221,7 +221,7 @@ def labels(
     readmit: Readmit = None,
 ) -> None:
     """Store labels from a table of participant, start, end and mode. Times without a zone are local."""
-    from modedetect.study.importing.diaries import DiaryOptions, import_labels
+    from modedetect.study.labels.diaries import DiaryOptions, import_labels
 
     answers, options = (
         answers_from(timezone, date_order, column, encoding=encoding),

@@ -18,8 +18,8 @@ def train(
 ) -> None:
     """Fit a model to the labels, and make it the study's model."""
     from modedetect.methods.registry import DEFAULT
-    from modedetect.study import training
-    from modedetect.study.models import model_history
+    from modedetect.study.modelling import training
+    from modedetect.study.modelling.models import model_history
 
     target = load_study(study)
     with progress_bar() as progress:
@@ -40,9 +40,9 @@ def detect(
     ] = None,
 ) -> None:
     """Detect with the study's model, or with the one named. Exports go on using that one."""
-    from modedetect.study import detection
-    from modedetect.study.models import chosen_model
-    from modedetect.study.parallel import on_cluster
+    from modedetect.study.modelling import detection
+    from modedetect.study.modelling.models import chosen_model
+    from modedetect.study.running.parallel import on_cluster
 
     if method and model:
         raise Refusal("Give --method or --model, not both.")

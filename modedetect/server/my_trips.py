@@ -12,9 +12,9 @@ from modedetect.server.rate_limit import RateLimit
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import outcomes_of
 from modedetect.study.importing.participant_uploads import MOST_BYTES, MOST_FILES, send_own_files
-from modedetect.study.jobs import latest_job
 from modedetect.study.people.my_trips import acting_participant, my_day, my_overview
 from modedetect.study.people.withdrawal_requests import ask_to_withdraw
+from modedetect.study.running.jobs import latest_job
 
 DOWNLOADS_AN_HOUR = 10
 _downloads = RateLimit(DOWNLOADS_AN_HOUR, 3600)

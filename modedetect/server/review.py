@@ -11,7 +11,6 @@ from starlette.responses import HTMLResponse
 from modedetect.errors import Refusal
 from modedetect.server.endpoints import endpoint
 from modedetect.study.access import Study, require_participant, require_team, visible_participants
-from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import timezone_of
 from modedetect.study.places import plan_merging, plan_parting
 from modedetect.study.reviewing.bulk import preview_action
@@ -25,6 +24,7 @@ from modedetect.study.reviewing.leg_predictions import (
 from modedetect.study.reviewing.lessons import legs_changed_by
 from modedetect.study.reviewing.queues import first_day, participant_days, review_queue
 from modedetect.study.reviewing.repeats import count_repeats, preview_repeats
+from modedetect.study.running.jobs import latest_job, start_job
 from modedetect.timeline.actions import MAX_SPANS, Action, PlaceChange, Span, Time
 from modedetect.timeline.review_orders import Order
 

@@ -9,8 +9,9 @@ from typing import Literal, Self
 from filelock import Timeout
 
 from modedetect.errors import Forbidden, Refusal, error_message
-from modedetect.store import links, participants, withdrawal
+from modedetect.store import links, participants
 from modedetect.store.folder import Folder, open_folder
+from modedetect.store.upkeep import withdrawal
 
 Role = Literal["owner", "reviewer", "participant"]
 ROLES: tuple[Role, ...] = ("owner", "reviewer", "participant")

@@ -13,11 +13,12 @@ from pydantic_core import to_json
 
 from modedetect.modes import Modes
 from modedetect.progress import Progress, silent
-from modedetect.store import cached_tables, edits, recordings, stops
+from modedetect.store import cached_tables, edits, recordings
+from modedetect.store.maps import stops
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.code_version import code_hash
-from modedetect.study.parallel import run_tasks
 from modedetect.study.participants import Habits
+from modedetect.study.running.parallel import run_tasks
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar
 from modedetect.traces.limits import TraceLimits

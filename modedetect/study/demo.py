@@ -19,16 +19,16 @@ from modedetect.modes import Modes
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, open_study, visible_participants
 from modedetect.study.audit import Audit, audit_days
-from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.imagery import Imagery
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.sensor_files import split_series
 from modedetect.study.importing.sensors import ReadingImporter
 from modedetect.study.importing.stops import stop_sources, store_stops
 from modedetect.study.importing.zones import store_zones
-from modedetect.study.locking import data_lock
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.running.locking import data_lock
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.study.streets.area import visible_sources
 from modedetect.timeline.days import date_at, day_start

@@ -7,7 +7,7 @@ import pandas as pd
 from modedetect.analysis.travel.audit_sample import FEWEST_DAYS
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.stops import stop_sources
-from modedetect.study.models import model_history
+from modedetect.study.modelling.models import model_history
 from modedetect.timeline.review_orders import Order
 
 ENOUGH_TO_TRAIN = 20

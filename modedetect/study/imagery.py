@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from pydantic import Field, model_validator
 
 from modedetect.settings import Section
-from modedetect.store import imagery_files, tiles
+from modedetect.store.maps import imagery_files, tiles
 from modedetect.study.access import Study, require_owner
 from modedetect.study.settings import About, change_settings, read_settings
 from modedetect.study.streets.area import visible_sources

@@ -11,14 +11,15 @@ import pandas as pd
 from modedetect.formats.transit.network import KINDS
 from modedetect.intervals import spans_from, spans_of
 from modedetect.modes import Modes
-from modedetect.store import cached_tables, stops
+from modedetect.store import cached_tables
+from modedetect.store.maps import stops
 from modedetect.study.access import Study, require_participant
 from modedetect.study.caching import DETECTIONS, cache_key, settings_key
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_path
-from modedetect.timeline.chosen_lines import chosen_lines
 from modedetect.timeline.edits import Entry
+from modedetect.timeline.trips.chosen_lines import chosen_lines
 from modedetect.transit.naming import ENDS, describe_candidates, name_rides
 from modedetect.transit.rides import measure_rides
 

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from modedetect.errors import Refusal
 from modedetect.settings import Section
-from modedetect.store import recordings, withdrawal
+from modedetect.store import recordings
 from modedetect.store.participants import spellings
+from modedetect.store.upkeep import withdrawal
 from modedetect.study.access import Study, require_participant, visible_participants
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.timeline.days import Calendar, Zone, days_touching

@@ -11,15 +11,15 @@ from modedetect.intervals import containing_span, spans_of
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_team
 from modedetect.study.edits import act, to_seconds
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.participants import timezone_of
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.actions import MAX_PLACE_NAME, Action, PlaceChange
 from modedetect.timeline.edits import Entry, Place
-from modedetect.timeline.itinerary import Itinerary, Surroundings, build_itinerary
 from modedetect.timeline.measuring import overlay_on_path
-from modedetect.timeline.places import stay_centres
+from modedetect.timeline.trips.itinerary import Itinerary, Surroundings, build_itinerary
+from modedetect.timeline.trips.places import stay_centres
 from modedetect.traces.geometry import distance_m
 from modedetect.traces.limits import TraceLimits
 

@@ -12,13 +12,13 @@ from modedetect.store import cached_tables, edits
 from modedetect.study.access import Study, require_participant
 from modedetect.study.caching import DETECTIONS, cache_key
 from modedetect.study.settings import read_settings
-from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.implausible import find_implausible
 from modedetect.timeline.legs import labels_from_sources
 from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.overlay import NO_DETECTIONS, overlay, unmerged_rows
 from modedetect.timeline.silent_steps import NO_PATH
+from modedetect.timeline.trips.areas import current_areas, with_area_labels
 
 _LEARNT = "learnt detections"
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from modedetect.files import atomic_write
 from modedetect.progress import Progress, silent
-from modedetect.store import backups, integrity, outputs, withdrawal
+from modedetect.store.upkeep import backups, integrity, outputs, withdrawal
 from modedetect.study.access import UNFINISHED_WITHDRAWAL, Study, open_study, require_owner
-from modedetect.study.locking import data_lock
+from modedetect.study.running.locking import data_lock
 
 _NOT_LISTED = (
     "The study's disk is full or read-only, so the study could not note this backup. A withdrawal will not list it."

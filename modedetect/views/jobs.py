@@ -3,8 +3,8 @@
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.detection import refresh_for_pages, stale_detections
-from modedetect.study.jobs import Job, active_jobs, cancel_job, latest_job, start_job
+from modedetect.study.modelling.detection import refresh_for_pages, stale_detections
+from modedetect.study.running.jobs import Job, active_jobs, cancel_job, latest_job, start_job
 from modedetect.views.text import escape_markdown
 
 

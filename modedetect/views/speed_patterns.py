@@ -8,7 +8,7 @@ from modedetect.analysis.utrecht import paper
 from modedetect.analysis.utrecht.speed_patterns import SpeedPatterns
 from modedetect.analysis.utrecht.summaries import band_sizes, metric_names
 from modedetect.study.access import Study
-from modedetect.study.jobs import start_job
+from modedetect.study.running.jobs import start_job
 from modedetect.study.scoring.speed_patterns import has_labels, last_analysis, run_analysis
 from modedetect.views.jobs import show_job
 from modedetect.views.shell import empty_page

@@ -13,7 +13,7 @@ from modedetect.figures.style import MUTED
 from modedetect.methods.settings import DiscriminantChoice
 from modedetect.modes import Modes
 from modedetect.study.access import Study
-from modedetect.study.jobs import start_job
+from modedetect.study.running.jobs import start_job
 from modedetect.study.scoring.speed_patterns import use_metrics
 from modedetect.study.settings import read_settings
 from modedetect.traces.sequences import METRICS

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import streamlit as st
 
 from modedetect.study.access import Study
-from modedetect.study.jobs import start_job
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import backups_holding, run_withdrawal, withdrawal_times
 from modedetect.study.people.withdrawal_requests import open_requests
+from modedetect.study.running.jobs import start_job
 from modedetect.views.jobs import show_job
 from modedetect.views.links import forget_new_links
 from modedetect.views.text import escape_markdown

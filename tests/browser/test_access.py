@@ -4,8 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from modedetect.study.jobs import active_jobs, cancel_job
 from modedetect.study.people.links import assign, expire_link, list_links, make_link, reviewers, revoke_link
+from modedetect.study.running.jobs import active_jobs, cancel_job
 from modedetect.study.timelines import read_log
 from tests.people import Client, action
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from modedetect.methods.model import Model
 from modedetect.methods.settings import RuleLimits
 from modedetect.study.edits import act
-from modedetect.study.models import chosen_model, model_file
+from modedetect.study.modelling.models import chosen_model, model_file
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.measured_legs import all_true_legs
 from modedetect.study.settings import read_settings

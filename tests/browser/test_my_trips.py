@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from modedetect.study.demo import build_demo
-from modedetect.study.jobs import latest_job, start_job
-from modedetect.study.locking import data_lock
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.models import chosen_model
 from modedetect.study.people.answers import answers_by_day
 from modedetect.study.people.links import make_link, make_links_for_all
 from modedetect.study.people.withdrawal_requests import open_requests
+from modedetect.study.running.jobs import latest_job, start_job
+from modedetect.study.running.locking import data_lock
 from modedetect.study.scoring.retraining import retrain
 from modedetect.study.timelines import read_log, read_timeline
 from modedetect.timeline.edits import in_force, marks_of

@@ -8,8 +8,8 @@ from modedetect.analysis.travel.counting import Counting
 from modedetect.analysis.travel.measures import ACTIVE_DAY, SHARES
 from modedetect.study.audit import Audit
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reporting.results import results
 from modedetect.study.settings import change_settings

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from modedetect.formats.contents import StopFile
-from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.stops import store_stops
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.timelines import read_timeline
 from modedetect.transit.network import Network
 from tests.browser.reviewing import Review, labels

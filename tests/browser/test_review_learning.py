@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from modedetect.study.detection import detect
+from modedetect.study.modelling.detection import detect
 from modedetect.study.reviewing.queues import review_queue
 from tests.browser.reviewing import Review, labels
 

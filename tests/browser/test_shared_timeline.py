@@ -16,8 +16,8 @@ from modedetect.timeline.edits import in_force
 from modedetect.timeline.legs import Wait, travelled_m, trip_numbers
 from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.records import detection_records, edit_record, silence_records
+from modedetect.timeline.trips.waits import decided_waits
 from modedetect.timeline.unseen import unseen_silences
-from modedetect.timeline.waits import decided_waits
 from modedetect.traces.silences import Step
 from tests.study.reviewing.test_one_timeline import DATE, edit_at_random, exported
 from tests.timeline.random_edits import Editing, random_detections

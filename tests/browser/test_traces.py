@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from modedetect.study.detection import stale_detections
 from modedetect.study.importing.questions import remembered
+from modedetect.study.modelling.detection import stale_detections
 from modedetect.study.participants import participants
 from tests.study.walks import at, finished, labels, table, times, walk, write
 

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
-from modedetect.study.jobs import latest_job
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.models import chosen_model
+from modedetect.study.running.jobs import latest_job
 from tests.browser.reviewing import Review, labels
 
 

@@ -8,11 +8,11 @@ from modedetect.methods import registry
 from modedetect.methods.model import Model
 from modedetect.methods.predictions import cut_then_classify, prediction_table
 from modedetect.settings import Section
-from modedetect.study import detection
-from modedetect.study.models import model_history
+from modedetect.study.modelling import detection
+from modedetect.study.modelling.models import model_history
+from modedetect.study.modelling.training import train
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.settings import change_settings
-from modedetect.study.training import train
 
 
 class Guess(Section):

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 
 from modedetect.api import Refusal, backup, check, export, import_traces, open_study, participants, restore, withdraw
-from modedetect.store import scratch, withdrawal
-from modedetect.store.mentions import redact_file_name
+from modedetect.store import scratch
+from modedetect.store.upkeep import withdrawal
+from modedetect.store.upkeep.mentions import redact_file_name
 from modedetect.study.access import require_participant
 from modedetect.study.imagery import upload_imagery
 from modedetect.study.people.withdrawal import run_withdrawal

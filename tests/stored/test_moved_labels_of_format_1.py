@@ -12,7 +12,7 @@ import pytest
 
 from modedetect.api import check, import_labels, move_recordings, open_study, participants, withdraw
 from modedetect.study.importing.deployments import deployments, remove_deployments
-from modedetect.study.importing.labels import label_imports
+from modedetect.study.labels.imported import label_imports
 from modedetect.study.timelines import read_log
 from tests.study.walks import at, labels, table
 

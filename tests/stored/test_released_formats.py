@@ -8,7 +8,7 @@ import pytest
 
 from modedetect.api import Habits, TraceLimits, check, detect, export, open_study, read_settings, table
 from modedetect.study.importing.stops import stop_sources
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.models import chosen_model
 from modedetect.study.people.links import list_links, reviewers
 from modedetect.study.timelines import read_log
 

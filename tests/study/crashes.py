@@ -16,14 +16,14 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.study.access import Study, open_study
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import detect
 from modedetect.study.edits import set_label
 from modedetect.study.importing.imports import import_traces
+from modedetect.study.modelling.detection import detect
+from modedetect.study.modelling.training import train
 from modedetect.study.participants import participants
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.exports import export
 from modedetect.study.timelines import read_log
-from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check
 
 LEAVER = "S02"

@@ -7,9 +7,9 @@ import pytest
 from modedetect.analysis.travel.counting import Counting
 from modedetect.store.migrations.version_2 import audit as upgrade
 from modedetect.study.audit import Audit, _random_numbers, audit_days
-from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import act
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.people.links import assign
 from modedetect.study.reporting.exports import table
 from modedetect.study.settings import change_settings

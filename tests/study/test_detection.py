@@ -8,17 +8,17 @@ from modedetect.demo.travellers import simulate
 from modedetect.errors import Refusal
 from modedetect.methods.settings import RuleLimits
 from modedetect.modes import Modes
-from modedetect.study import detection
 from modedetect.study.access import open_study
-from modedetect.study.detection import detect, refresh_detections, stale_detections
 from modedetect.study.edits import set_label
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import chosen_model, export_model
+from modedetect.study.modelling import detection
+from modedetect.study.modelling.detection import detect, refresh_detections, stale_detections
+from modedetect.study.modelling.models import chosen_model, export_model
+from modedetect.study.modelling.training import train
 from modedetect.study.modes import set_modes
 from modedetect.study.participants import Habits
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.timelines import read_detections, read_path, read_timeline
-from modedetect.study.training import train
 from modedetect.traces.limits import TraceLimits
 
 

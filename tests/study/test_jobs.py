@@ -5,10 +5,10 @@ import time
 import pytest
 
 from modedetect.store import jobs
-from modedetect.study.detection import detect
-from modedetect.study.jobs import active_jobs, cancel_job, latest_job, start_job
-from modedetect.study.locking import data_lock
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.detection import detect
+from modedetect.study.modelling.models import chosen_model
+from modedetect.study.running.jobs import active_jobs, cancel_job, latest_job, start_job
+from modedetect.study.running.locking import data_lock
 
 
 def once(study, condition):

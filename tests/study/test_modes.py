@@ -11,7 +11,7 @@ from modedetect.analysis.travel.counting import Counting
 from modedetect.api import Habits, Modes, change_settings, compare, detect, open_study, read_settings, table, train
 from modedetect.errors import Refusal
 from modedetect.methods import registry
-from modedetect.study.models import chosen_model, export_model, import_model, load_model
+from modedetect.study.modelling.models import chosen_model, export_model, import_model, load_model
 from modedetect.study.scoring.tuning import fit_thresholds
 from modedetect.study.timelines import read_detections, read_true_labels
 from tests.commuter import add_commuter, at

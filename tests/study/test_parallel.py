@@ -4,11 +4,11 @@ import pandas as pd
 import pytest
 from distributed import LocalCluster
 
-from modedetect.study import parallel
 from modedetect.study.access import open_study
-from modedetect.study.detection import refresh_detections
-from modedetect.study.parallel import on_cluster
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.participants import participants
+from modedetect.study.running import parallel
+from modedetect.study.running.parallel import on_cluster
 from modedetect.study.timelines import read_detections
 
 

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from modedetect import api
 from modedetect.errors import Forbidden, Refusal
-from modedetect.study.importing.labels import label_imports, unknown_modes
+from modedetect.study.labels.imported import label_imports, unknown_modes
 from modedetect.study.people.my_trips import my_day
 from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.places import plan_merging

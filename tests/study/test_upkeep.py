@@ -12,9 +12,9 @@ import pytest
 
 from modedetect.errors import Refusal
 from modedetect.study.access import open_study
-from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import set_label
-from modedetect.study.locking import data_lock
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.running.locking import data_lock
 from modedetect.study.timelines import read_log, read_timeline
 from modedetect.study.upkeep import backup, check, restore
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pandas as pd
 
 from modedetect.study.fixes import read_fixes
-from modedetect.study.jobs import latest_job
+from modedetect.study.running.jobs import latest_job
 from modedetect.study.timelines import read_timeline
 
 HOUR = 3600

@@ -7,7 +7,7 @@ import shapely
 
 from modedetect.formats.transit.streets import RAILS, ROADS, street_table
 from modedetect.study.importing.stops import store_stops
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.transit.ways import Ways
 from tests.journeys import stops_at
 

@@ -8,7 +8,7 @@ from modedetect.analysis.exposure.series import Series
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.intervals import partition, spans_of
 from modedetect.modes import INDOOR, STAYING
-from modedetect.timeline.place_kinds import HOME, WORKING
+from modedetect.timeline.trips.place_kinds import HOME, WORKING
 
 PLACES = WAITING, AT_HOME, AT_WORK, ELSEWHERE = "Waiting", "At home", "At work or school", "At other places"
 UNKNOWN = "Whereabouts not known"

@@ -12,8 +12,8 @@ from modedetect.analysis.travel.valid_days import day_validity
 from modedetect.arrays import Floats, Ints
 from modedetect.intervals import Spans, clip_to_windows, containing_span, overlap_s, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING, UNSURE
-from modedetect.timeline.place_kinds import HOME, WORKING
 from modedetect.timeline.review_status import review_status
+from modedetect.timeline.trips.place_kinds import HOME, WORKING
 
 DAYS_AT_ONCE = 100
 _RESERVED_PREFIXES = {*LEG_SECONDS, "travel", "stay", "wait", "home", "work", "not_carried", "day", "participant"}

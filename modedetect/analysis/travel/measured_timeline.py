@@ -14,10 +14,10 @@ from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import FOREVER, Spans, overlap_s, spans_of
 from modedetect.modes import NOT_TRAVEL, STAYING, Modes
 from modedetect.timeline.edits import REVIEWED, TRUTH, Entry
-from modedetect.timeline.itinerary import Itinerary, Surroundings, build_itinerary
 from modedetect.timeline.legs import travelled_m
 from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
-from modedetect.timeline.place_kinds import UNKNOWN
+from modedetect.timeline.trips.itinerary import Itinerary, Surroundings, build_itinerary
+from modedetect.timeline.trips.place_kinds import UNKNOWN
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import LONGEST_THINNED_S

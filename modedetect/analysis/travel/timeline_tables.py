@@ -7,7 +7,7 @@ from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.analysis.travel.trip_rides import describe_rides
 from modedetect.arrays import Floats, Ints
 from modedetect.modes import STAYING
-from modedetect.timeline.places import stay_centres
+from modedetect.timeline.trips.places import stay_centres
 from modedetect.traces.geometry import distance_m
 from modedetect.traces.runs import runs
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.arrays import Bools, Floats, Ints
-from modedetect.timeline.waits import public_modes, rail_modes
+from modedetect.timeline.trips.waits import public_modes, rail_modes
 
 
 def describe_rides(timeline: MeasuredTimeline, metres: Floats) -> dict[str, Ints | pd.api.extensions.ExtensionArray]:

@@ -16,7 +16,6 @@ from modedetect.store import recordings
 from modedetect.store.deployments import Deployment
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.importing.imports import open_sources
-from modedetect.study.importing.moving_labels import MovedLabels
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, counted, join_names, outcome_of_refusal
 from modedetect.study.importing.ownership import (
     DeploymentsByDevice,
@@ -30,8 +29,9 @@ from modedetect.study.importing.ownership import (
     stored_times,
 )
 from modedetect.study.importing.questions import KnownAnswers, known_answers
-from modedetect.study.locking import data_lock
+from modedetect.study.labels.moving_labels import MovedLabels
 from modedetect.study.participants import validate_id
+from modedetect.study.running.locking import data_lock
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 

@@ -14,16 +14,16 @@ from modedetect.formats.sources.archives import release_archives
 from modedetect.formats.sources.finding import Source, find_sources
 from modedetect.progress import Progress, silent
 from modedetect.store.fix_files import delete_unused_fix_files
-from modedetect.store.own_sources import without_study_files
+from modedetect.store.upkeep.own_sources import without_study_files
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.assignment import AssignedFile, Assignment, assign_files, parse_id_from
 from modedetect.study.importing.outcomes import Outcome
 from modedetect.study.importing.parallel_reading import ParsedFile, read_batches, read_trace_file, split_recordings
 from modedetect.study.importing.questions import KnownAnswers, known_answers
-from modedetect.study.importing.restoring_labels import restore_labels
 from modedetect.study.importing.storing import TraceImporter
-from modedetect.study.locking import data_lock
+from modedetect.study.labels.restoring_labels import restore_labels
 from modedetect.study.participants import participants, validate_id
+from modedetect.study.running.locking import data_lock
 
 _MOST_HELD_FIXES = 5_000_000
 """A participant's files are stored together, so that a question holds back all of them, up to this many fixes."""

@@ -19,7 +19,7 @@ from modedetect.store.edit_copies import read_movable
 from modedetect.store.fix_files import read_blocks
 from modedetect.store.recordings import Block, Ownership, Recording
 from modedetect.study.access import Study
-from modedetect.study.importing.moving_labels import Changes, LabelPlacer, MovedLabels, count_moves, move_edit
+from modedetect.study.labels.moving_labels import Changes, LabelPlacer, MovedLabels, count_moves, move_edit
 from modedetect.traces.clocks import zone_shifts
 
 DeploymentsByDevice = Mapping[str, Sequence[Deployment]]

@@ -19,8 +19,8 @@ from modedetect.study.importing.imports import open_sources, store_traces
 from modedetect.study.importing.outcomes import Outcome
 from modedetect.study.importing.questions import KnownAnswers
 from modedetect.study.importing.uploads import Files, Upload, bring_up_to_date, locked_upload
-from modedetect.study.jobs import start_job
 from modedetect.study.participants import Habits, timezone_of
+from modedetect.study.running.jobs import start_job
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar
 

@@ -19,7 +19,6 @@ from modedetect.store.readings import from_same_files
 from modedetect.store.recordings import Ownership, Recording
 from modedetect.study.access import Study, require_owner, require_participant
 from modedetect.study.devices import trace_slices
-from modedetect.study.importing.moving_labels import MovedLabels
 from modedetect.study.importing.ownership import (
     Clock,
     corrected_clock,
@@ -30,9 +29,10 @@ from modedetect.study.importing.ownership import (
     reassign,
     stored_times,
 )
-from modedetect.study.importing.restoring_labels import restore_labels
-from modedetect.study.locking import data_lock
+from modedetect.study.labels.moving_labels import MovedLabels
+from modedetect.study.labels.restoring_labels import restore_labels
 from modedetect.study.participants import validate_id
+from modedetect.study.running.locking import data_lock
 from modedetect.study.sensors import find_series, format_missing, list_series
 from modedetect.traces.devices import NOT_FOLLOWED
 from modedetect.traces.runs import runs

@@ -33,8 +33,8 @@ from modedetect.study.importing.ownership import (
 from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording, read_batches
 from modedetect.study.importing.questions import KnownAnswers, known_answers
 from modedetect.study.importing.sensor_files import SensorFile, assign_sensor_files, read_sensor_file
-from modedetect.study.locking import data_lock
 from modedetect.study.participants import timezones, validate_id
+from modedetect.study.running.locking import data_lock
 from modedetect.study.settings import read_settings
 
 MOST_SERIES = 100

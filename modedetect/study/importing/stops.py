@@ -14,13 +14,14 @@ from modedetect.formats.sources.finding import Source
 from modedetect.formats.transit.map_grid import NothingSelected, Selection
 from modedetect.formats.transit.streets import PATHS, ROADS
 from modedetect.progress import Progress, progress_part, silent
-from modedetect.store import kept_squares, recordings, stops
+from modedetect.store import recordings
 from modedetect.store.fix_files import read_blocks
+from modedetect.store.maps import kept_squares, stops
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.imports import open_sources
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, outcome_of_refusal
 from modedetect.study.importing.questions import KnownAnswers, known_answers
-from modedetect.study.locking import data_lock
+from modedetect.study.running.locking import data_lock
 from modedetect.study.streets.area import people_by_square, trace_squares
 from modedetect.traces.geometry import EARTH_RADIUS_M, to_xyz
 

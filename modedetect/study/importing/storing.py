@@ -12,7 +12,6 @@ from modedetect.store.imported_labels import LabelSource
 from modedetect.store.recordings import Block, Recording
 from modedetect.study.access import Study
 from modedetect.study.importing.assignment import AssignedFile
-from modedetect.study.importing.labels import add_labels, imported_edits
 from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     Outcome,
@@ -30,6 +29,7 @@ from modedetect.study.importing.ownership import (
     normalise_id,
 )
 from modedetect.study.importing.parallel_reading import ParsedFile, ParsedRecording
+from modedetect.study.labels.imported import add_labels, imported_edits
 from modedetect.study.participants import validate_id
 from modedetect.timeline.edits import Edit
 from modedetect.traces.time_zones import zone_at

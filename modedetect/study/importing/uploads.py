@@ -21,10 +21,8 @@ from modedetect.store import uploads
 from modedetect.store.fix_files import delete_unused_fix_files
 from modedetect.store.uploads import Files as Files
 from modedetect.study.access import Study, require_owner
-from modedetect.study.detection import refresh_for_pages
 from modedetect.study.importing.assignment import AssignedFile, Assignment, assign_files, is_id
 from modedetect.study.importing.deployments import store_deployments
-from modedetect.study.importing.diaries import DiaryOptions, store_diary
 from modedetect.study.importing.imports import open_sources, store_traces
 from modedetect.study.importing.local_time import parse_trace_zone
 from modedetect.study.importing.outcomes import OpenQuestion, Outcome
@@ -35,10 +33,12 @@ from modedetect.study.importing.sensors import store_readings
 from modedetect.study.importing.stops import store_stop_file
 from modedetect.study.importing.uploaded_readings import add_readings
 from modedetect.study.importing.zones import store_zone_file
-from modedetect.study.jobs import start_job
-from modedetect.study.locking import data_lock
+from modedetect.study.labels.diaries import DiaryOptions, store_diary
+from modedetect.study.modelling.detection import refresh_for_pages
 from modedetect.study.participants import participants, validate_id
 from modedetect.study.people.withdrawal import readmit
+from modedetect.study.running.jobs import start_job
+from modedetect.study.running.locking import data_lock
 
 Kind = Literal["traces", "labels", "stops", "zones", "deployments", "readings"]
 SAME_PERSON = "/same"

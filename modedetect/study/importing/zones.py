@@ -10,7 +10,7 @@ from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.formats.reading import read_zones
 from modedetect.formats.sources.finding import Source
-from modedetect.store import zones
+from modedetect.store.maps import zones
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.imports import open_sources
 from modedetect.study.importing.outcomes import ALREADY_HERE, Outcome, join_names, outcome_of_refusal

@@ -9,21 +9,21 @@ from modedetect.errors import Forbidden, Refusal
 from modedetect.intervals import DAY_S, spans_of
 from modedetect.modes import Modes
 from modedetect.study.access import Study, require_valid_link
-from modedetect.study.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.edits import outbox_name
-from modedetect.study.jobs import active_jobs, start_job
 from modedetect.study.lines import LineFinder
+from modedetect.study.modelling.detection import has_new_fixes, refresh_for_pages
 from modedetect.study.participants import recorded_days, timezone_of
 from modedetect.study.people.withdrawal_requests import has_asked_to_withdraw
 from modedetect.study.places import read_itinerary
+from modedetect.study.running.jobs import active_jobs, start_job
 from modedetect.study.settings import About, read_settings
 from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.edits import Entry
-from modedetect.timeline.itinerary import Itinerary
-from modedetect.timeline.itinerary_records import itinerary_records
 from modedetect.timeline.records import detection_records, records_for_participant, silence_records, with_mode_ids
 from modedetect.timeline.trip_questions import REMAINDER_S, answered_days, build_questions
-from modedetect.timeline.waits import decided_waits
+from modedetect.timeline.trips.itinerary import Itinerary
+from modedetect.timeline.trips.itinerary_records import itinerary_records
+from modedetect.timeline.trips.waits import decided_waits
 from modedetect.traces.limits import TraceLimits
 
 _AT_REST_S = 60

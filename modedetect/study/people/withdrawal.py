@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from modedetect.errors import Refusal
 from modedetect.progress import Progress, silent
-from modedetect.store import backups, participants, withdrawal
-from modedetect.store.mentions import redact_file_name
+from modedetect.store import participants
+from modedetect.store.upkeep import backups, withdrawal
+from modedetect.store.upkeep.mentions import redact_file_name
 from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.locking import data_lock
+from modedetect.study.running.locking import data_lock
 from modedetect.study.streets.area import keep_common_squares
 
 

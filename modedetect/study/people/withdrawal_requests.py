@@ -1,7 +1,7 @@
 """A participant's request to withdraw. Only the owner can erase them: see `withdrawal`."""
 
 from modedetect.errors import Forbidden
-from modedetect.store import withdrawal_requests
+from modedetect.store.upkeep import withdrawal_requests
 from modedetect.study.access import Study, require_owner, require_participant, visible_participants
 
 

@@ -11,8 +11,8 @@ from modedetect.store import recordings, scratch
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit
 from modedetect.study.caching import cache_key
-from modedetect.study.detection import refresh_detections
-from modedetect.study.models import ModelChoice, chosen_model
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.modelling.models import ModelChoice, chosen_model
 from modedetect.study.reporting.exports import When, export
 from modedetect.study.reporting.zone_results import zones_key
 from modedetect.study.settings import About, read_settings

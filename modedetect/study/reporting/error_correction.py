@@ -15,11 +15,12 @@ from modedetect.store import recordings
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.audit import audit_days
 from modedetect.study.caching import cache_get, cache_put, study_key
-from modedetect.study.method_inputs import method_settings
-from modedetect.study.models import chosen_model
-from modedetect.study.parallel import Shared, run_tasks
+from modedetect.study.modelling.method_inputs import method_settings
+from modedetect.study.modelling.models import chosen_model
+from modedetect.study.modelling.training import training_key
 from modedetect.study.reporting.results import load_travel
 from modedetect.study.reporting.timeline_loader import TimelineLoader
+from modedetect.study.running.parallel import Shared, run_tasks
 from modedetect.study.scoring.cross_validation import (
     FoldModels,
     cross_validation_models,
@@ -27,7 +28,6 @@ from modedetect.study.scoring.cross_validation import (
     uses_tuned_thresholds,
 )
 from modedetect.study.timelines import read_edits, read_model_detections, read_path
-from modedetect.study.training import training_key
 
 _NAME = "amounts by unseen models"
 

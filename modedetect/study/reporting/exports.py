@@ -14,13 +14,13 @@ from modedetect.errors import Refusal
 from modedetect.exports.writing import MAP_ENDINGS, TableSpec, checked_ending, write_table
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.detection import refresh_detections
-from modedetect.study.locking import data_lock
-from modedetect.study.models import ModelInUse, chosen_model, export_model
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.modelling.models import ModelInUse, chosen_model, export_model
 from modedetect.study.reporting.export_rows import TableOptions, participant_codes, table_batches
 from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.provenance import as_of_text, provenance
 from modedetect.study.reporting.timeline_loader import read_result_settings
+from modedetect.study.running.locking import data_lock
 from modedetect.study.sensors import list_series
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_path

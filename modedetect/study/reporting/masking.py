@@ -11,7 +11,7 @@ from modedetect.intervals import FOREVER, Spans
 from modedetect.progress import Progress, progress_part
 from modedetect.store import hidden_places
 from modedetect.study.access import Study, require_owner, visible_participants
-from modedetect.study.detection import refresh_detections
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.settings import read_settings
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from modedetect import __version__
 from modedetect.study.access import Study
-from modedetect.study.models import chosen_model, model_history
+from modedetect.study.modelling.models import chosen_model, model_history
 
 
 def as_of_text(study: Study) -> str:

@@ -19,8 +19,8 @@ from modedetect.study.access import Study
 from modedetect.study.audit import Audit
 from modedetect.study.importing.quality import quality
 from modedetect.study.importing.zones import zone_sources
-from modedetect.study.method_inputs import method_settings, read_network
-from modedetect.study.models import chosen_model, model_history
+from modedetect.study.modelling.method_inputs import method_settings, read_network
+from modedetect.study.modelling.models import chosen_model, model_history
 from modedetect.study.reporting.error_correction import corrected_results
 from modedetect.study.reporting.exposure import estimate_each
 from modedetect.study.reporting.masking import Masker

@@ -16,8 +16,8 @@ from modedetect.exports.time_formats import to_utc
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached, study_key
-from modedetect.study.detection import refresh_detections
 from modedetect.study.importing.deployments import waves
+from modedetect.study.modelling.detection import refresh_detections
 from modedetect.study.reporting.attributes import read_attributes
 from modedetect.study.reporting.masking import Masker
 from modedetect.study.reporting.timeline_loader import TimelineLoader, read_result_settings

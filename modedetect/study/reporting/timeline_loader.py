@@ -9,8 +9,8 @@ from modedetect.analysis.travel.measured_timeline import MeasuredTimeline, Resul
 from modedetect.methods.registry import method_info
 from modedetect.modes import OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.method_inputs import read_network
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.method_inputs import read_network
+from modedetect.study.modelling.models import chosen_model
 from modedetect.study.overview import waves_of_each
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings

@@ -11,9 +11,9 @@ from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_log, read_path
 from modedetect.timeline.actions import Action, action_to_edit
-from modedetect.timeline.areas import with_area_labels
 from modedetect.timeline.edits import TRUTH, Entry, in_force
 from modedetect.timeline.overlay import overlay
+from modedetect.timeline.trips.areas import with_area_labels
 
 
 def preview_action(study: Study, participant: str, action: Action) -> dict[str, Any]:

@@ -14,21 +14,21 @@ from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.fixes import read_trace
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.participants import timezone_of
 from modedetect.study.places import read_itinerary
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_detections, read_model_detections, read_path
-from modedetect.timeline.areas import current_areas, with_area_labels
 from modedetect.timeline.blind import hide_modes
 from modedetect.timeline.days import Calendar, date_at, day_window
 from modedetect.timeline.disagreements import open_disagreements
 from modedetect.timeline.edits import Entry, in_force, undo_stacks
-from modedetect.timeline.itinerary_records import itinerary_records
 from modedetect.timeline.legs import trip_numbers
 from modedetect.timeline.measuring import overlay_on_path
 from modedetect.timeline.other_marks import trip_purposes
 from modedetect.timeline.records import detection_records, edit_record, mode_records, silence_records
+from modedetect.timeline.trips.areas import current_areas, with_area_labels
+from modedetect.timeline.trips.itinerary_records import itinerary_records
 from modedetect.traces.limits import TraceLimits
 from modedetect.traces.path import build_path
 from modedetect.traces.silences import Step

@@ -13,11 +13,11 @@ from modedetect.modes import NOT_TRAVEL, UNSURE
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_team
 from modedetect.study.caching import compute_cached, is_cached
-from modedetect.study.detection import refresh_detections
 from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.lines import LineFinder
-from modedetect.study.method_inputs import method_settings, read_method_inputs, read_network
-from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.modelling.method_inputs import method_settings, read_method_inputs, read_network
+from modedetect.study.modelling.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.participants import timezone_of
 from modedetect.study.reviewing.day_view import MARGIN_S
 from modedetect.study.reviewing.lessons import describe_lesson

@@ -14,7 +14,7 @@ from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_team
 from modedetect.study.caching import compute_cached
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.models import chosen_model
 from modedetect.study.participants import recorded_days
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import learns_from_labels, read_detections, read_edits, read_path

@@ -11,7 +11,7 @@ from modedetect.study.access import Study, require_team
 from modedetect.study.places import read_itinerary
 from modedetect.study.timelines import read_path
 from modedetect.timeline.edits import DETECTED, TRUTH
-from modedetect.timeline.same_route import sample_trip, transfer_labels
+from modedetect.timeline.trips.same_route import sample_trip, transfer_labels
 from modedetect.traces.runs import runs
 
 _POINTS_A_LEG = 100

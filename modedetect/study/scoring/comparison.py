@@ -19,7 +19,7 @@ from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.audit import Audit, undetected_participants
 from modedetect.study.caching import cache_get, cache_put, study_key
-from modedetect.study.method_inputs import method_settings
+from modedetect.study.modelling.method_inputs import method_settings
 from modedetect.study.scoring.audited_days import on_audited_days
 from modedetect.study.scoring.cross_validation import (
     FoldModels,

@@ -19,14 +19,14 @@ from modedetect.settings import Section
 from modedetect.store import recordings
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_get, cache_key, cache_put, compute_cached
-from modedetect.study.detection import detect_with
 from modedetect.study.fixes import fixes_in_pieces
-from modedetect.study.method_inputs import read_method_inputs
-from modedetect.study.parallel import run_tasks
+from modedetect.study.modelling.detection import detect_with
+from modedetect.study.modelling.method_inputs import read_method_inputs
+from modedetect.study.modelling.training import examples, training_key
 from modedetect.study.participants import recorded_days, timezone_of
+from modedetect.study.running.parallel import run_tasks
 from modedetect.study.scoring.measured_legs import legs_with_fixes
 from modedetect.study.settings import read_settings, read_settings_of_each
-from modedetect.study.training import examples, training_key
 from modedetect.timeline.days import Calendar, days_touching
 
 K = TypeVar("K")

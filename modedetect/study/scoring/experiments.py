@@ -15,6 +15,7 @@ from modedetect.methods import registry
 from modedetect.modes import STATIONARY
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study
+from modedetect.study.modelling.training import examples
 from modedetect.study.scoring import later_days
 from modedetect.study.scoring.comparison import cached_comparison, compare, fit_methods, last_comparison
 from modedetect.study.scoring.cross_validation import (
@@ -26,7 +27,6 @@ from modedetect.study.scoring.cross_validation import (
 )
 from modedetect.study.scoring.fixed_models import score_model
 from modedetect.study.scoring.predicting import detect_and_align, predict_legs
-from modedetect.study.training import examples
 
 CURVE_LEGS = (20, 50, 200, 1000)
 

@@ -10,8 +10,8 @@ from modedetect.methods import registry
 from modedetect.methods.model import Model
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.study.access import Study, require_owner
-from modedetect.study.checksums import labelled_checksums
-from modedetect.study.models import fitted_to, import_model, load_model, stored_model
+from modedetect.study.modelling.checksums import labelled_checksums
+from modedetect.study.modelling.models import fitted_to, import_model, load_model, stored_model
 from modedetect.study.scoring.comparison import cached_comparison, last_comparison, legs_to_score, method_caveats
 from modedetect.study.scoring.cross_validation import FoldModels
 from modedetect.study.scoring.predicting import predict_legs

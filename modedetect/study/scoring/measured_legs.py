@@ -11,10 +11,10 @@ from modedetect.progress import Progress, silent
 from modedetect.study.access import Study, require_owner
 from modedetect.study.caching import compute_cached
 from modedetect.study.importing.recordings import devices
-from modedetect.study.method_inputs import read_method_inputs
+from modedetect.study.modelling.method_inputs import read_method_inputs
+from modedetect.study.modelling.training import seen_legs_in_pieces, true_legs
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_true_labels
-from modedetect.study.training import seen_legs_in_pieces, true_legs
 
 _LABEL = ["start", "end", "mode", "source", "order"]
 _SPEEDS = ["p95_speed", "median_speed", "near_stops"]

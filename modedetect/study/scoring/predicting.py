@@ -12,7 +12,7 @@ from modedetect.progress import Progress
 from modedetect.store import recordings
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import traces_in_pieces
-from modedetect.study.parallel import run_tasks
+from modedetect.study.running.parallel import run_tasks
 from modedetect.study.scoring.cross_validation import FoldModels, held_out_detections, scoring_inputs
 from modedetect.study.timelines import read_true_labels
 

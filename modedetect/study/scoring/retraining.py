@@ -10,12 +10,12 @@ from modedetect.methods import registry
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner
-from modedetect.study.detection import refresh_for_pages
-from modedetect.study.locking import data_lock
-from modedetect.study.models import ModelChoice, chosen_model, model_history, use_model
+from modedetect.study.modelling.detection import refresh_for_pages
+from modedetect.study.modelling.models import ModelChoice, chosen_model, model_history, use_model
+from modedetect.study.modelling.training import train, training_key
+from modedetect.study.running.locking import data_lock
 from modedetect.study.scoring.comparison import compare, compare_in_turn
 from modedetect.study.scoring.cross_validation import TooFewLabels
-from modedetect.study.training import train, training_key
 
 _SCORES = ["accuracy", "kappa", "macro_f1"]
 

@@ -14,12 +14,12 @@ from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import edits
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_get, cache_put, study_key
-from modedetect.study.locking import data_lock
-from modedetect.study.models import ModelChoice, chosen_model
+from modedetect.study.modelling.models import ModelChoice, chosen_model
+from modedetect.study.modelling.training import train
+from modedetect.study.running.locking import data_lock
 from modedetect.study.scoring.cross_validation import participant_groups
 from modedetect.study.scoring.sequences import observed_labels, sequences, speed_profile
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.training import train
 from modedetect.traces.sequences import SequenceLimits
 
 __all__ = ["analyse", "has_labels", "last_analysis", "run_analysis", "sequences", "use_metrics"]

@@ -12,9 +12,10 @@ from functools import lru_cache
 import pandas as pd
 
 from modedetect.progress import Progress, silent
-from modedetect.store import cached_tables, kept_squares, participants, recordings, stops
+from modedetect.store import cached_tables, participants, recordings
 from modedetect.store.fix_files import read_slices
 from modedetect.store.folder import Folder
+from modedetect.store.maps import kept_squares, stops
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_key
 from modedetect.study.code_version import code_hash

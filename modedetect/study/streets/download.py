@@ -12,14 +12,14 @@ from modedetect.formats.contents import ReadReport
 from modedetect.formats.transit.map_grid import Selection
 from modedetect.progress import Progress, progress_part, silent
 from modedetect.settings import Section
-from modedetect.store import kept_squares, overpass_answers
+from modedetect.store.maps import kept_squares, overpass_answers
 from modedetect.study.access import Study, require_owner
 from modedetect.study.importing.imports import open_sources
 from modedetect.study.importing.outcomes import Outcome, counted, outcome_of_refusal
 from modedetect.study.importing.stops import stop_sources, store_and_report
 from modedetect.study.importing.uploads import bring_up_to_date
-from modedetect.study.jobs import start_job
-from modedetect.study.locking import data_lock
+from modedetect.study.running.jobs import start_job
+from modedetect.study.running.locking import data_lock
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.study.streets.area import people_by_square, trace_squares
 from modedetect.study.streets.overpass import MOST_ANSWER_BYTES, QueryFailed, download_square, wait

@@ -7,8 +7,8 @@ import pandas as pd
 
 from modedetect.figures.street_tiles import MINOR_FROM_ZOOM, ZOOMS, draw_tile, project, tile_box
 from modedetect.formats.transit.map_grid import CELLS, square_of
-from modedetect.store import stops, streets
 from modedetect.store.folder import Folder
+from modedetect.store.maps import stops, streets
 from modedetect.study.access import Study
 from modedetect.study.streets.area import visible_sources
 

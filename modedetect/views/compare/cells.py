@@ -14,7 +14,7 @@ from modedetect.analysis.scoring.findings import method_title
 from modedetect.analysis.scoring.scores import Scores
 from modedetect.figures.confusion import matrices, shown_modes
 from modedetect.study.access import Study
-from modedetect.study.models import chosen_model
+from modedetect.study.modelling.models import chosen_model
 from modedetect.study.participants import timezones
 from modedetect.views import downloads
 from modedetect.views.compare.options import Options

@@ -10,8 +10,8 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.formatting import capitalise
 from modedetect.methods import registry
 from modedetect.study.access import Study
-from modedetect.study.jobs import start_job
-from modedetect.study.models import ModelChoice, chosen_model
+from modedetect.study.modelling.models import ModelChoice, chosen_model
+from modedetect.study.running.jobs import start_job
 from modedetect.study.scoring.retraining import history, switch_model
 from modedetect.views import downloads
 from modedetect.views.compare import running, sharing, thresholds

@@ -8,7 +8,7 @@ from modedetect.analysis.scoring.comparison import Comparison
 from modedetect.analysis.scoring.findings import method_title
 from modedetect.methods import registry
 from modedetect.study.access import Study
-from modedetect.study.jobs import cancel_job, latest_job, start_job
+from modedetect.study.running.jobs import cancel_job, latest_job, start_job
 from modedetect.study.scoring.comparison import last_comparison, last_scored_at, require_labels
 from modedetect.study.scoring.cross_validation import TooFewLabels
 from modedetect.study.scoring.experiments import run_experiment

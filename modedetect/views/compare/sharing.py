@@ -8,7 +8,14 @@ from modedetect.analysis.scoring.formatting import format_scores
 from modedetect.errors import Refusal
 from modedetect.figures.confusion import matrices
 from modedetect.study.access import Study
-from modedetect.study.models import ModelChoice, chosen_model, import_model_bytes, load_model, model_file, stored_model
+from modedetect.study.modelling.models import (
+    ModelChoice,
+    chosen_model,
+    import_model_bytes,
+    load_model,
+    model_file,
+    stored_model,
+)
 from modedetect.study.scoring.fixed_models import knows_training, last_model_scores
 from modedetect.study.scoring.retraining import history
 from modedetect.views import downloads

@@ -14,9 +14,9 @@ from modedetect.figures import results as charts
 from modedetect.figures.results_tables import audit_finding, corrected_table
 from modedetect.study.access import Study
 from modedetect.study.audit import Audit
-from modedetect.study.jobs import start_job
 from modedetect.study.reporting import error_correction
 from modedetect.study.reporting.results import travel_key
+from modedetect.study.running.jobs import start_job
 from modedetect.study.settings import change_settings
 from modedetect.timeline.review_orders import Order
 from modedetect.views import downloads

@@ -5,9 +5,9 @@ import streamlit as st
 from modedetect.exports.sharing import Sharing
 from modedetect.exports.writing import FORMATS, MAP_ENDINGS
 from modedetect.study.access import Study
-from modedetect.study.jobs import start_job
 from modedetect.study.reporting.downloads import Download, DownloadRequest, is_current, prepare_download
 from modedetect.study.reporting.exports import SHAPES, TABLES, WITH_COORDINATES
+from modedetect.study.running.jobs import start_job
 from modedetect.views.jobs import show_job
 from modedetect.views.results.filters import View
 from modedetect.views.settings.forms import section_form

@@ -14,9 +14,9 @@ from modedetect.analysis.travel.selection import EVERYONE, WEEKDAYS, SelectedDay
 from modedetect.errors import Refusal
 from modedetect.modes import Modes
 from modedetect.study.access import Study
-from modedetect.study.jobs import latest_job, start_job
 from modedetect.study.participants import participants
 from modedetect.study.reporting import results
+from modedetect.study.running.jobs import latest_job, start_job
 from modedetect.study.settings import read_settings
 from modedetect.views.jobs import ensure_detected, show_job
 from modedetect.views.shell import empty_page

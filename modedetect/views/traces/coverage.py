@@ -9,7 +9,7 @@ from modedetect.figures.coverage import coverage_calendar
 from modedetect.study.access import Study
 from modedetect.study.importing.outcomes import counted
 from modedetect.study.importing.quality import by_participant, is_measured, measure_quality, quality
-from modedetect.study.jobs import latest_job, start_job
+from modedetect.study.running.jobs import latest_job, start_job
 from modedetect.views import downloads
 from modedetect.views.jobs import show_job
 

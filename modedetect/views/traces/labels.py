@@ -5,8 +5,9 @@ import streamlit as st
 
 from modedetect.modes import NOT_MODES, OTHER, Modes
 from modedetect.study.access import Study
-from modedetect.study.importing.diary_checks import describe_shift, fit_of_labels
-from modedetect.study.importing.labels import (
+from modedetect.study.importing.outcomes import counted, join_names
+from modedetect.study.labels.diary_checks import describe_shift, fit_of_labels
+from modedetect.study.labels.imported import (
     MOST_HOURS,
     label_imports,
     map_modes,
@@ -14,7 +15,6 @@ from modedetect.study.importing.labels import (
     shift_labels,
     unknown_modes,
 )
-from modedetect.study.importing.outcomes import counted, join_names
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
 from modedetect.views.settings.forms import saving

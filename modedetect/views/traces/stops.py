@@ -9,7 +9,7 @@ from modedetect.study.importing.outcomes import counted
 from modedetect.study.importing.recordings import list_recordings, sample_fixes
 from modedetect.study.importing.stops import far_off_sources, remove_stops, stop_sources
 from modedetect.study.importing.uploads import start_change
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.settings import read_settings
 from modedetect.study.streets.area import area_warning
 from modedetect.study.streets.download import Overpass, plan_download, set_overpass_address, start_download

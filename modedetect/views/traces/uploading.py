@@ -18,8 +18,8 @@ from modedetect.study.importing.outcomes import (
     summarise,
 )
 from modedetect.study.importing.uploads import Kind, owners_to_be, start_upload
-from modedetect.study.jobs import Job
 from modedetect.study.participants import participants
+from modedetect.study.running.jobs import Job
 from modedetect.views import downloads
 from modedetect.views.settings.forms import saving
 from modedetect.views.text import escape_markdown

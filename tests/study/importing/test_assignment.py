@@ -11,9 +11,9 @@ from modedetect.formats.contents import Answers
 from modedetect.store import participants as stored_participants
 from modedetect.study.access import require_participant
 from modedetect.study.importing import parallel_reading
-from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.recordings import list_recordings
+from modedetect.study.labels.diaries import import_labels
 from modedetect.study.participants import participants
 from modedetect.study.people.links import list_links, make_link
 from modedetect.study.people.withdrawal import withdraw

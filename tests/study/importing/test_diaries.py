@@ -3,10 +3,10 @@ import pytest
 from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.study.edits import set_label
-from modedetect.study.importing.diaries import DiaryOptions, import_labels
-from modedetect.study.importing.diary_checks import fit_of_labels
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.importing.labels import label_imports, map_modes, remove_labels, shift_labels, unknown_modes
+from modedetect.study.labels.diaries import DiaryOptions, import_labels
+from modedetect.study.labels.diary_checks import fit_of_labels
+from modedetect.study.labels.imported import label_imports, map_modes, remove_labels, shift_labels, unknown_modes
 from modedetect.study.participants import participants
 from tests.study.walks import at, hints, labels, table, walk, write
 

@@ -26,8 +26,8 @@ from modedetect.api import (
 from modedetect.api import table as exported
 from modedetect.store.recordings import set_ownerships
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import label_imports, remove_labels
-from modedetect.study.training import true_legs
+from modedetect.study.labels.imported import label_imports, remove_labels
+from modedetect.study.modelling.training import true_legs
 from tests.study.walks import HOUR, at, labels, table, times, walk, write
 
 MORNING = at("08:00"), at("08:09")

@@ -6,9 +6,9 @@ from modedetect.errors import Refusal
 from modedetect.formats.contents import Answers
 from modedetect.study.access import Actor, Study, require_participant
 from modedetect.study.edits import act
-from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.recordings import correct_zone, list_recordings, move_recordings, remove_recordings
+from modedetect.study.labels.diaries import import_labels
 from modedetect.study.participants import participants
 from modedetect.study.people.links import assign, make_link, resume_session, start_session
 from modedetect.study.people.withdrawal import withdraw

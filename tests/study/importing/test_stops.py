@@ -3,7 +3,7 @@ import pytest
 from modedetect.errors import Refusal
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import far_off_sources, import_stops, remove_stops, stop_sources
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from tests.study.walks import table, walk, write
 
 

@@ -5,7 +5,6 @@ import pytest
 from modedetect.errors import Cancelled, Forbidden, Refusal
 from modedetect.store import uploads as stored
 from modedetect.study.access import Actor, Study, require_participant
-from modedetect.study.detection import stale_detections
 from modedetect.study.importing import participant_uploads, uploads
 from modedetect.study.importing.assignment import EACH_FILE, START
 from modedetect.study.importing.imports import import_traces
@@ -14,6 +13,7 @@ from modedetect.study.importing.participant_uploads import send_own_files
 from modedetect.study.importing.questions import remembered
 from modedetect.study.importing.stops import stop_sources
 from modedetect.study.importing.uploads import SAME_PERSON, Upload, answer, open_uploads, start_upload
+from modedetect.study.modelling.detection import stale_detections
 from modedetect.study.participants import participants
 from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.people.withdrawal import withdraw

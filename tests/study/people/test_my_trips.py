@@ -8,14 +8,14 @@ import pytest
 
 from modedetect.errors import Forbidden, Refusal, Unavailable
 from modedetect.locations import ASSETS
-from modedetect.study.detection import detect
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.jobs import latest_job
+from modedetect.study.modelling.detection import detect
 from modedetect.study.people.answers import answers_by_day
 from modedetect.study.people.links import assign, make_link
 from modedetect.study.people.my_trips import detect_my_new_fixes, my_day, my_overview
 from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.people.withdrawal_requests import ask_to_withdraw, open_requests
+from modedetect.study.running.jobs import latest_job
 from modedetect.study.timelines import read_log
 from tests.commuter import add_commuter, at, gpx
 from tests.people import action, apply_actions, study_as

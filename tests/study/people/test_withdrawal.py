@@ -4,20 +4,21 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from modedetect.store import recordings, scratch, withdrawal
+from modedetect.store import recordings, scratch
 from modedetect.store.recordings import Ownership
+from modedetect.store.upkeep import withdrawal
 from modedetect.study.access import open_study, require_participant
 from modedetect.study.caching import cache_get, cache_put
-from modedetect.study.detection import refresh_detections
 from modedetect.study.edits import act, set_label
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.models import chosen_model, model_history
+from modedetect.study.modelling.detection import refresh_detections
+from modedetect.study.modelling.models import chosen_model, model_history
+from modedetect.study.modelling.training import train
 from modedetect.study.participants import participants
 from modedetect.study.people.links import list_links, make_link
 from modedetect.study.people.withdrawal import readmit, withdraw, withdrawal_times
 from modedetect.study.timelines import read_timeline
-from modedetect.study.training import train
 from modedetect.study.upkeep import backup, check
 from modedetect.timeline.actions import Action, Span
 

@@ -17,10 +17,10 @@ from modedetect.exports import typed_formats
 from modedetect.exports.writing import FORMATS, MAP_ENDINGS
 from modedetect.modes import Modes
 from modedetect.study import fixes
-from modedetect.study.detection import detect
 from modedetect.study.edits import act, set_label
-from modedetect.study.importing.diaries import import_labels
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.labels.diaries import import_labels
+from modedetect.study.modelling.detection import detect
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting import export_rows
 from modedetect.study.reporting.exports import SHAPES, TABLES, export, table

@@ -11,11 +11,12 @@ from modedetect.methods.settings import RuleLimits
 from modedetect.modes import STAYING
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import detect
 from modedetect.study.edits import act, set_label
 from modedetect.study.guidance import study_steps
 from modedetect.study.importing.deployments import import_deployments
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.modelling.detection import detect
+from modedetect.study.modelling.training import train
 from modedetect.study.overview import review_progress
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.attributes import import_attributes, read_attributes
@@ -26,7 +27,6 @@ from modedetect.study.reporting.results import load_travel, results
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.tuning import held_back_scores, save_thresholds, tuning_split
 from modedetect.study.settings import About, change_settings
-from modedetect.study.training import train
 from modedetect.timeline.actions import Action, Span
 from tests.measured_timelines import HOUR, at, trace_at
 

@@ -27,10 +27,10 @@ from modedetect.exports.masking.masked_timeline import mask_timeline
 from modedetect.exports.sharing import Sharing
 from modedetect.store import hidden_places
 from modedetect.study.access import open_study, visible_participants
-from modedetect.study.detection import detect
 from modedetect.study.edits import act
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.recordings import list_recordings, move_recordings
+from modedetect.study.modelling.detection import detect
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.reporting.exports import TABLES, WITH_COORDINATES, export, table
 from modedetect.study.settings import change_settings

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from modedetect.api import table
-from modedetect.study.detection import detect
 from modedetect.study.importing.imports import store_fixes
+from modedetect.study.modelling.detection import detect
 from modedetect.study.reviewing.bulk import preview_action
 from modedetect.study.timelines import read_timeline, read_true_labels
 from modedetect.timeline.actions import Action

@@ -9,11 +9,11 @@ from modedetect.demo.town import build_town
 from modedetect.demo.travellers import simulate
 from modedetect.intervals import clip_to_windows, containing_span, spans_of
 from modedetect.modes import DEFAULT_MODES, NOT_TRAVEL, Mode, Modes
-from modedetect.study.detection import detect
 from modedetect.study.edits import save_edits
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.importing.labels import imported_edits
 from modedetect.study.importing.stops import store_stops
+from modedetect.study.labels.imported import imported_edits
+from modedetect.study.modelling.detection import detect
 from modedetect.study.people.my_trips import my_day
 from modedetect.study.reporting.error_correction import cached_held_out_amounts, detect_held_out
 from modedetect.study.reviewing.day_view import day_view

@@ -4,7 +4,7 @@ import pytest
 
 from modedetect.study.reviewing.repeats import count_repeats, preview_repeats
 from modedetect.study.timelines import read_timeline
-from modedetect.timeline.same_route import transfer_labels
+from modedetect.timeline.trips.same_route import transfer_labels
 from tests.commuter import at
 from tests.people import action, apply_actions
 from tests.routine import degrees

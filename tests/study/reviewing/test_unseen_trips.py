@@ -6,9 +6,9 @@ import pytest
 from modedetect.exports.masking.circles import HiddenAreas
 from modedetect.exports.masking.hidden_travel import find_hidden_travel
 from modedetect.study.edits import act
+from modedetect.study.modelling.training import examples
 from modedetect.study.reporting.timeline_loader import TimelineLoader
 from modedetect.study.scoring.measured_legs import legs_with_fixes
-from modedetect.study.training import examples
 from modedetect.timeline.actions import Action
 from tests.silent_days import BACK, RIDE, SILENT, add_silent_day
 

@@ -19,18 +19,18 @@ from modedetect.modes import DEFAULT_MODES
 from modedetect.study.access import open_study
 from modedetect.study.audit import Audit, audit_days
 from modedetect.study.demo import build_demo
-from modedetect.study.detection import detect, stale_detections
 from modedetect.study.edits import save_edits
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import ModelChoice, chosen_model, import_model_bytes, model_file
+from modedetect.study.modelling.detection import detect, stale_detections
+from modedetect.study.modelling.models import ModelChoice, chosen_model, import_model_bytes, model_file
+from modedetect.study.modelling.training import examples, train
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring import experiments, retraining, tuning
 from modedetect.study.scoring.comparison import compare, compare_in_turn, last_comparison
 from modedetect.study.scoring.cross_validation import cross_validation_models, held_out_detections, study_folds
 from modedetect.study.scoring.measured_legs import all_true_legs
 from modedetect.study.settings import change_settings, read_settings
-from modedetect.study.training import examples, train
 from modedetect.timeline.edits import Circumstances, Edit, Mark
 
 METHODS = ("rules", "forest", "discriminant", "context")

@@ -13,7 +13,7 @@ from modedetect.formats.contents import FIX_COLUMNS
 from modedetect.methods.model import Model
 from modedetect.study.fixes import read_fixes
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import chosen_model, export_model
+from modedetect.study.modelling.models import chosen_model, export_model
 from modedetect.study.scoring.comparison import compare
 from modedetect.study.scoring.measured_legs import all_true_legs
 from tests.study.scoring.test_comparison import label

@@ -10,7 +10,7 @@ from modedetect.methods.settings import DiscriminantChoice
 from modedetect.study.access import Actor
 from modedetect.study.edits import act
 from modedetect.study.importing.imports import store_fixes
-from modedetect.study.models import ModelChoice, choice_for, chosen_model, load_model
+from modedetect.study.modelling.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.scoring.speed_patterns import analyse, last_analysis, sequences, use_metrics
 from modedetect.study.settings import change_settings, read_settings

@@ -6,12 +6,12 @@ import pytest
 
 from modedetect.errors import Cancelled
 from modedetect.progress import silent
-from modedetect.store import stops
-from modedetect.store.integrity import find_faults
+from modedetect.store.maps import stops
+from modedetect.store.upkeep.integrity import find_faults
 from modedetect.study.access import Actor, require_participant
 from modedetect.study.importing.imports import import_traces
 from modedetect.study.importing.stops import import_stops, remove_stops, stop_sources
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.streets.area import area_warning
 from modedetect.study.streets.tiles import read_street_tile

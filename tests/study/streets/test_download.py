@@ -6,7 +6,7 @@ import pytest
 from modedetect.errors import Forbidden, Refusal
 from modedetect.study.access import Actor
 from modedetect.study.importing.imports import import_traces
-from modedetect.study.method_inputs import read_network
+from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.people.withdrawal import withdraw
 from modedetect.study.streets import download, overpass
 from modedetect.study.streets.download import download_map, plan_download, set_overpass_address

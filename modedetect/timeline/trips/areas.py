@@ -12,7 +12,7 @@ from modedetect.arrays import Bools, Ints
 from modedetect.intervals import Spans, clip_to_windows, spans_from, spans_of
 from modedetect.modes import GAP, INDOOR, STAYING
 from modedetect.timeline.edits import TRUTH, Entry, Mark, Position, marks_of
-from modedetect.timeline.places import is_inside
+from modedetect.timeline.trips.places import is_inside
 from modedetect.traces.runs import true_runs
 
 MIN_VISIT_S = 60

@@ -16,11 +16,11 @@ from modedetect.progress import Progress, progress_part, silent
 from modedetect.store import models
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import compute_cached, study_key
-from modedetect.study.checksums import labelled_checksums
 from modedetect.study.fixes import traces_in_pieces
-from modedetect.study.locking import data_lock
-from modedetect.study.method_inputs import method_settings, read_method_inputs
-from modedetect.study.models import ModelChoice, use_model
+from modedetect.study.modelling.checksums import labelled_checksums
+from modedetect.study.modelling.method_inputs import method_settings, read_method_inputs
+from modedetect.study.modelling.models import ModelChoice, use_model
+from modedetect.study.running.locking import data_lock
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_true_labels
 from modedetect.timeline.edits import REVIEWED

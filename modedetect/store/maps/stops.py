@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 from modedetect.formats.contents import StopFile
-from modedetect.store import streets
 from modedetect.store.folder import Folder
-from modedetect.store.streets import LIVE_SOURCE
+from modedetect.store.maps import streets
+from modedetect.store.maps.streets import LIVE_SOURCE
 from modedetect.store.tables import from_bytes, to_bytes
 
 KeptFor = Mapping[int, Collection[int]]

@@ -25,12 +25,12 @@ from modedetect.study.access import Study, require_participant, visible_particip
 from modedetect.study.caching import DETECTIONS, cache_key, settings_key
 from modedetect.study.devices import trace_slices
 from modedetect.study.fixes import PIECE_FIXES
-from modedetect.study.locking import data_lock, is_busy
-from modedetect.study.method_inputs import method_settings, read_method_inputs
-from modedetect.study.models import ModelChoice, choice_for, chosen_model, import_model, load_model, use_model
+from modedetect.study.modelling.method_inputs import method_settings, read_method_inputs
+from modedetect.study.modelling.models import ModelChoice, choice_for, chosen_model, import_model, load_model, use_model
 from modedetect.study.overview import review_progress
-from modedetect.study.parallel import Shared, run_tasks
 from modedetect.study.participants import Habits
+from modedetect.study.running.locking import data_lock, is_busy
+from modedetect.study.running.parallel import Shared, run_tasks
 from modedetect.study.settings import read_settings, read_settings_of_each
 from modedetect.traces.cleaning import clean
 from modedetect.traces.path import build_path

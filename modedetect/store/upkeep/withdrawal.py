@@ -9,14 +9,15 @@ from collections import defaultdict
 import numpy as np
 
 from modedetect.errors import Refusal
-from modedetect.store import hidden_places, kept_squares, scratch
+from modedetect.store import hidden_places, scratch
 from modedetect.store.cached_tables import WHOLE_STUDY
 from modedetect.store.database import DERIVED_DB, STUDY_DB, connect
 from modedetect.store.edit_copies import erase_originals
 from modedetect.store.fix_files import delete_unused_fix_files, read_blocks, write_fix_file
 from modedetect.store.folder import Folder
-from modedetect.store.mentions import erase_mentions
-from modedetect.store.outputs import remove_abandoned_drafts
+from modedetect.store.maps import kept_squares
+from modedetect.store.upkeep.mentions import erase_mentions
+from modedetect.store.upkeep.outputs import remove_abandoned_drafts
 
 _Pairs = list[tuple[int, int]]
 

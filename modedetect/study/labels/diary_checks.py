@@ -13,8 +13,8 @@ from modedetect.progress import Progress
 from modedetect.store import recordings
 from modedetect.study.access import Study, visible_participants
 from modedetect.study.fixes import fixes_in_pieces
-from modedetect.study.importing.labels import imports_in_force
 from modedetect.study.importing.outcomes import Outcome, counted, join_names
+from modedetect.study.labels.imported import imports_in_force
 from modedetect.study.settings import read_settings
 from modedetect.study.timelines import read_log
 from modedetect.timeline.edits import REVIEWED, in_force

@@ -9,7 +9,7 @@ import numpy as np
 from modedetect.arrays import Bools, Floats, Ints
 from modedetect.intervals import DAY_S
 from modedetect.timeline.edits import Place
-from modedetect.timeline.places import Visits
+from modedetect.timeline.trips.places import Visits
 
 HOME, WORK, OTHER_PLACE, UNKNOWN = "home", "work", "other", "unknown"
 """A place of no stated kind is `other` once the home is known. Until then it may be the home, and is `unknown`."""

@@ -15,9 +15,9 @@ from modedetect.progress import Progress, progress_part
 from modedetect.store.database import STUDY_DB, Damaged, connect
 from modedetect.store.fix_files import FIX_FILE_NAME
 from modedetect.store.folder import FIXES_DIR, Folder, check_version, is_vacant, open_folder
-from modedetect.store.integrity import find_data_faults
 from modedetect.store.migrations import MIGRATIONS, migrate
-from modedetect.store.outputs import is_backup, refuse_study_file, tracking_drafts
+from modedetect.store.upkeep.integrity import find_data_faults
+from modedetect.store.upkeep.outputs import is_backup, refuse_study_file, tracking_drafts
 
 _MEMBER = re.compile(rf"{re.escape(STUDY_DB)}|{FIXES_DIR}/{FIX_FILE_NAME}")
 _ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError

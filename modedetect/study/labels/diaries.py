@@ -17,9 +17,7 @@ from modedetect.store import recordings
 from modedetect.store.imported_labels import LabelSource, rename_source
 from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.importing.deployments import match_ids
-from modedetect.study.importing.diary_checks import check_against_traces
 from modedetect.study.importing.imports import open_sources
-from modedetect.study.importing.labels import add_labels, imported_edits, label_imports, retire_imports, shift_seconds
 from modedetect.study.importing.outcomes import (
     ALREADY_HERE,
     OpenQuestion,
@@ -31,6 +29,8 @@ from modedetect.study.importing.outcomes import (
 from modedetect.study.importing.ownership import normalise_id
 from modedetect.study.importing.parallel_reading import digest_of
 from modedetect.study.importing.questions import KnownAnswers, known_answers
+from modedetect.study.labels.diary_checks import check_against_traces
+from modedetect.study.labels.imported import add_labels, imported_edits, label_imports, retire_imports, shift_seconds
 from modedetect.study.participants import timezones
 from modedetect.study.settings import read_settings
 from modedetect.timeline.days import Calendar

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from modedetect.intervals import Spans
-from modedetect.timeline.itinerary import Itinerary
+from modedetect.timeline.trips.itinerary import Itinerary
 
 
 def itinerary_records(itinerary: Itinerary, rows: Spans, since: int, until: int) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from modedetect.store.folder import Transaction
 from modedetect.store.imported_labels import LabelSource
 from modedetect.store.recordings import Recording
 from modedetect.study.access import Study, require_owner, require_participant
-from modedetect.study.importing.moving_labels import RecordedSpan, destinations, move_edit, place_marks
 from modedetect.study.importing.outcomes import join_names
+from modedetect.study.labels.moving_labels import RecordedSpan, destinations, move_edit, place_marks
 from modedetect.study.settings import change_settings, read_settings
 from modedetect.timeline.edits import RETIRE, Edit, Kind, Mark, Source, in_force
 from modedetect.timeline.move_labels import MoveMap

@@ -15,7 +15,7 @@ from modedetect.store.edit_copies import StoredEdit, participants_with_set_aside
 from modedetect.store.fix_files import read_slices
 from modedetect.store.recordings import Recording
 from modedetect.study.access import Study
-from modedetect.study.importing.moving_labels import (
+from modedetect.study.labels.moving_labels import (
     Placed,
     RecordedSpan,
     count_moves,

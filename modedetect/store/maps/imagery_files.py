@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from modedetect.errors import Refusal
 from modedetect.files import DRAFT_PREFIX, atomic_write
-from modedetect.store import tiles
 from modedetect.store.folder import IMAGERY_DIR, Folder
+from modedetect.store.maps import tiles
 
 _UPLOAD_NAME = re.compile(rf"({DRAFT_PREFIX})?\d{{19}}({'|'.join(map(re.escape, tiles.ENDINGS))})")
 

@@ -6,8 +6,8 @@ from modedetect.methods import registry
 from modedetect.methods.interface import MethodInputs
 from modedetect.modes import Modes
 from modedetect.settings import Section
-from modedetect.store import stops, streets
 from modedetect.store.folder import Folder
+from modedetect.store.maps import stops, streets
 from modedetect.study.access import Study, require_valid_link
 from modedetect.study.participants import Habits
 from modedetect.study.settings import read_settings

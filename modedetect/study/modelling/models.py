@@ -16,7 +16,7 @@ from modedetect.store import models
 from modedetect.store.folder import Folder
 from modedetect.store.models import ModelRecord
 from modedetect.study.access import Study, require_owner, require_valid_link, visible_participants
-from modedetect.study.method_inputs import read_method_inputs
+from modedetect.study.modelling.method_inputs import read_method_inputs
 from modedetect.study.settings import change_settings, read_settings
 
 MAX_MODEL_BYTES = 512 * 2**20

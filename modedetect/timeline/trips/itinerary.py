@@ -13,9 +13,9 @@ from modedetect.modes import NOT_TRAVEL, STAYING, Modes
 from modedetect.timeline.edits import Entry, Place
 from modedetect.timeline.legs import Wait, number_trips
 from modedetect.timeline.other_marks import purpose_changes
-from modedetect.timeline.place_kinds import OTHER_PLACE, UNKNOWN, place_kinds
-from modedetect.timeline.places import DOOR_M, Visits, cluster_visits, stay_centres, stored_places
-from modedetect.timeline.waits import Pauses, decided_waits, propose_waits
+from modedetect.timeline.trips.place_kinds import OTHER_PLACE, UNKNOWN, place_kinds
+from modedetect.timeline.trips.places import DOOR_M, Visits, cluster_visits, stay_centres, stored_places
+from modedetect.timeline.trips.waits import Pauses, decided_waits, propose_waits
 from modedetect.traces.geometry import distance_m
 from modedetect.transit.network import Network
 

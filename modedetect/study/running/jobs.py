@@ -27,7 +27,7 @@ def _starter(study: Study) -> str:
 def start_job(study: Study, kind: str, title: str, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> int:
     """Run `work(study, *args, **kwargs, progress=...)` as the same actor, and return the job's key."""
     key = jobs.add(study.folder, kind, title, _starter(study))
-    command = [sys.executable, "-P", "-m", "modedetect.study.worker"]
+    command = [sys.executable, "-P", "-m", "modedetect.study.running.worker"]
     # Ctrl+C on the server must not reach the job. Windows ignores `start_new_session`, and alone has this flag.
     own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=own_group)

@@ -1,0 +1,1 @@
+"""What the maps draw: imagery, stops, streets and zones."""

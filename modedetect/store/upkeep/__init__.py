@@ -1,0 +1,1 @@
+"""Backups, checks and withdrawal, and keeping outputs from harming a study."""

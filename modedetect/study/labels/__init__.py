@@ -1,0 +1,1 @@
+"""Imported labels, and labels that move with their fixes."""

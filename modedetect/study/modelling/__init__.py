@@ -1,0 +1,1 @@
+"""Training models, keeping them, and detecting with them."""

@@ -1,0 +1,1 @@
+"""Running long work: jobs, the lock on the data, and the cores."""

@@ -1,0 +1,1 @@
+"""Trips, waits, places and lines, read from the timeline."""
