@@ -91,20 +91,20 @@ def learning(people, inputs, table):
     return results
 
 
-def changes(people, scene, table):
+def changes(people, inputs, table):
     """Score the changes of mode as Compare does: on all recorded and labelled time, moving or not."""
     runs = {
-        "rules": [registry.get_method("rules").untrained(scene)] * FOLDS,
-        "context, no labels": [context.untrained(scene)] * FOLDS,
-        "context": models("context", table, scene),
+        "rules": [registry.get_method("rules").untrained(inputs)] * FOLDS,
+        "context, no labels": [context.untrained(inputs)] * FOLDS,
+        "context": models("context", table, inputs),
     }
     tables = []
     for one in people:
         found = {
-            name: registry.get_method(fitted[one.fold].method).detect(fitted[one.fold], one.scored, scene)
+            name: registry.get_method(fitted[one.fold].method).detect(fitted[one.fold], one.scored, inputs)
             for name, fitted in runs.items()
         }
-        aligned = align_with_labels(one.legs, found, one.scored["t"].to_numpy(), scene.limits.gap_s)
+        aligned = align_with_labels(one.legs, found, one.scored["t"].to_numpy(), inputs.limits.gap_s)
         tables.append(aligned.assign(participant=one.id))
     return {name: leg_scores(pd.concat(tables), name) for name in runs}
 

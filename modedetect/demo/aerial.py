@@ -117,8 +117,8 @@ def _ground(grain: Floats, low: Floats, high: Floats) -> Image.Image:
 @lru_cache(maxsize=500)
 def draw_tile(z: int, x: int, y: int) -> bytes:
     """Return an XYZ tile as a JPEG."""
-    scene, (low, high) = _scene(), _tile_metres(z, x, y)
-    picture = _ground(scene.grain, low, high)
+    inputs, (low, high) = _scene(), _tile_metres(z, x, y)
+    picture = _ground(inputs.grain, low, high)
     pen, scale = ImageDraw.Draw(picture), picture.width / (high - low)
 
     def pixels(points: Floats) -> list[list[float]]:
@@ -128,7 +128,7 @@ def draw_tile(z: int, x: int, y: int) -> bytes:
     def shows(lowest: Floats, highest: Floats) -> Ints:
         return np.flatnonzero(((highest > low - _REACH_M) & (lowest < high + _REACH_M)).all(axis=1))
 
-    features = [scene.features[row] for row in shows(scene.bounds[:, 0], scene.bounds[:, 1])]
+    features = [inputs.features[row] for row in shows(inputs.bounds[:, 0], inputs.bounds[:, 1])]
     for water in (one for one in features if one.kind == "water"):
         pen.polygon(pixels(water.points[None])[0], _WATER)
     for kind, width_m, colour in _LINES:
@@ -137,13 +137,13 @@ def draw_tile(z: int, x: int, y: int) -> bytes:
                 pen.line(line, colour, width)
                 for joint in zip(line[::2], line[1::2], strict=True) if width > 4 else ():
                     pen.circle(joint, width / 2 - 1, colour)
-    rows = shows(scene.roofs[:, 0] - _REACH_M, scene.roofs[:, 0] + _REACH_M)
-    roofs, colours = scene.roofs[rows], scene.roof_colours[rows]
+    rows = shows(inputs.roofs[:, 0] - _REACH_M, inputs.roofs[:, 0] + _REACH_M)
+    roofs, colours = inputs.roofs[rows], inputs.roof_colours[rows]
     layers = [(roofs, colours)]
     if scale[0] > _DETAIL_FROM_PX_PER_M:
-        near = shows(scene.trees[:, :2], scene.trees[:, :2])
-        for row, centre in zip(near, pixels(scene.trees[near, :2]), strict=True):
-            radius = scene.trees[row, 2] * scale[0]
+        near = shows(inputs.trees[:, :2], inputs.trees[:, :2])
+        for row, centre in zip(near, pixels(inputs.trees[near, :2]), strict=True):
+            radius = inputs.trees[row, 2] * scale[0]
             pen.circle(np.add(centre, _SHADOW_M * scale * (1, -1)).tolist(), radius, _SHADOW)
             pen.circle(centre, radius, _TREES[row % len(_TREES)])
         ridge = (roofs[:, :2] + roofs[:, :1:-1]) / 2

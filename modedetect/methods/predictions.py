@@ -62,14 +62,14 @@ def match_modes(names: Sequence[str], modes: Modes) -> Bools:
     return np.array([[meaning == mode for mode in modes.names] for meaning in map(modes.meaning, names)])
 
 
-def to_study_modes(probabilities: Floats, model: Model, scene: MethodInputs) -> Floats:
+def to_study_modes(probabilities: Floats, model: Model, inputs: MethodInputs) -> Floats:
     """Convert a model's probabilities to the modes that this study lists and this participant uses.
 
     A mode that the study lacks goes to the mode that it means there (taxi to car), or else is ruled out, unless
     that leaves its group (`details["groups"]`) with nothing.
     """
-    names, groups, allowed = scene.modes.names, scene.modes.groups, allowed_modes(scene.modes, scene.never)
-    transfer = (match_modes(model.modes, scene.modes) & allowed).astype(float)
+    names, groups, allowed = inputs.modes.names, inputs.modes.groups, allowed_modes(inputs.modes, inputs.never)
+    transfer = (match_modes(model.modes, inputs.modes) & allowed).astype(float)
     reached = transfer.any(axis=0)
     for row in np.flatnonzero(~transfer.any(axis=1)):
         group = model.details.get("groups", {}).get(model.modes[row], groups.get(model.modes[row]))
@@ -80,10 +80,10 @@ def to_study_modes(probabilities: Floats, model: Model, scene: MethodInputs) -> 
     return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 
 
-def select_training_examples(examples: pd.DataFrame, scene: MethodInputs, method: str) -> pd.DataFrame:
+def select_training_examples(examples: pd.DataFrame, inputs: MethodInputs, method: str) -> pd.DataFrame:
     """Return the examples of the study's modes in a fixed order. Refuse if they are too few to fit a model."""
     if len(examples):
-        examples = examples[examples["mode"].isin(scene.modes.names)]
+        examples = examples[examples["mode"].isin(inputs.modes.names)]
     legs = len(examples.drop_duplicates(["person", "start"])) if len(examples) else 0
     if legs < FEWEST_LEGS:
         raise Refusal(
@@ -94,7 +94,7 @@ def select_training_examples(examples: pd.DataFrame, scene: MethodInputs, method
         raise Refusal(
             f"The {method} method needs labels of at least two modes, and all are {examples['mode'].iloc[0]}."
         )
-    return sort_examples(examples, scene.modes)
+    return sort_examples(examples, inputs.modes)
 
 
 def sort_examples(examples: pd.DataFrame, modes: Modes) -> pd.DataFrame:
@@ -117,12 +117,12 @@ def cut_then_classify(
     classify: Callable[[Model, pd.DataFrame, pd.DataFrame, MethodInputs], pd.DataFrame],
     model: Model,
     trace: pd.DataFrame,
-    scene: MethodInputs,
+    inputs: MethodInputs,
 ) -> pd.DataFrame:
     """`detect` for a method that only names legs: cut at walking pace, name, and join equal neighbours."""
-    parts = segment_trace(trace, limits_for_model(model, scene.limits))
+    parts = segment_trace(trace, limits_for_model(model, inputs.limits))
     legs = cut_at_walking_pace(trace, parts[parts["mode"] == TRAVEL]).reset_index(drop=True)
-    predicted = classify(model, trace, legs, scene).reset_index(drop=True)
+    predicted = classify(model, trace, legs, inputs).reset_index(drop=True)
     return add_stays_and_gaps(join_same_mode(legs.join(predicted)), parts)
 
 

@@ -14,7 +14,7 @@ def town():
 
 
 @pytest.fixture(scope="session")
-def town_scene(town):
+def town_inputs(town):
     return method_inputs_with(town.stops)
 
 
@@ -26,11 +26,11 @@ def travellers(town):
 
 
 @pytest.fixture(scope="session")
-def town_examples(travellers, town_scene):
+def town_examples(travellers, town_inputs):
     return {
         name: pd.concat(
             [
-                registry.get_method(name).examples(*one, town_scene).assign(person=n)
+                registry.get_method(name).examples(*one, town_inputs).assign(person=n)
                 for n, one in enumerate(travellers[3:])
             ],
             ignore_index=True,
@@ -40,5 +40,5 @@ def town_examples(travellers, town_scene):
 
 
 @pytest.fixture(scope="session")
-def fitted(town_examples, town_scene):
-    return {name: registry.get_method(name).fit(table, town_scene) for name, table in town_examples.items()}
+def fitted(town_examples, town_inputs):
+    return {name: registry.get_method(name).fit(table, town_inputs) for name, table in town_examples.items()}

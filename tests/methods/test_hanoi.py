@@ -69,17 +69,17 @@ def test_the_stored_forest_votes_as_scikit_learn_does(fitted, town_examples):
     assert list(fitted["forest"].details["importances"].values()) == pytest.approx(plain.feature_importances_, abs=1e-6)
 
 
-def test_the_forest_says_which_labels_it_lacks(town_examples, town_scene):
+def test_the_forest_says_which_labels_it_lacks(town_examples, town_inputs):
     table = town_examples["forest"]
     with pytest.raises(Refusal, match="at least 10 labelled legs, and there are 9"):
-        forest.fit(table[:9], town_scene)
+        forest.fit(table[:9], town_inputs)
     with pytest.raises(Refusal, match="two modes, and all are walk"):
-        forest.fit(table[table["mode"] == "walk"], town_scene)
+        forest.fit(table[table["mode"] == "walk"], town_inputs)
 
 
-def test_the_forest_names_a_ride_as_a_whole_across_a_lost_signal(fitted, town_scene):
+def test_the_forest_names_a_ride_as_a_whole_across_a_lost_signal(fitted, town_inputs):
     trace = trace_of((300, 9), (2400, 9, "silent"), (900, 19), jitter_m=1)
-    rows = forest.detect(fitted["forest"], trace, town_scene)
-    whole = forest.classify(fitted["forest"], trace, intervals((0, 3600)), town_scene).iloc[0]
+    rows = forest.detect(fitted["forest"], trace, town_inputs)
+    whole = forest.classify(fitted["forest"], trace, intervals((0, 3600)), town_inputs).iloc[0]
     assert rows["mode"].tolist() == [whole["mode"], "gap", whole["mode"]]
     assert rows["confidence"][0] == rows["confidence"][2] == whole["confidence"]

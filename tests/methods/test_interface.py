@@ -57,14 +57,14 @@ def test_a_tiny_trace_is_no_trouble(name, fitted, count):
 
 
 def test_the_same_labels_give_the_same_file_which_gives_the_same_answers(
-    name, fitted, town_examples, town_scene, travellers
+    name, fitted, town_examples, town_inputs, travellers
 ):
     method, table = registry.get_method(name), town_examples[name]
     reordered = table.assign(person=8 - table["person"]).sort_values("person", kind="stable", ignore_index=True)
-    content = method.fit(reordered, town_scene).to_bytes()
+    content = method.fit(reordered, town_inputs).to_bytes()
     assert content == fitted[name].to_bytes()
     answers = [
-        method.detect(model, travellers[0][0], town_scene) for model in (fitted[name], Model.from_bytes(content))
+        method.detect(model, travellers[0][0], town_inputs) for model in (fitted[name], Model.from_bytes(content))
     ]
     pd.testing.assert_frame_equal(*answers)
 

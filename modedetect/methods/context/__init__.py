@@ -38,67 +38,69 @@ def _starter() -> Model:
     return Model.from_bytes(STARTER.read_bytes())
 
 
-def untrained(scene: MethodInputs) -> Model:
-    return replace(_starter(), modes=scene.modes.names)
+def untrained(inputs: MethodInputs) -> Model:
+    return replace(_starter(), modes=inputs.modes.names)
 
 
-def examples(trace: pd.DataFrame, legs: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
+def examples(trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     """Features come from the trips as detected, so they know nothing of a label's edges."""
-    travel = _travel_around(trace, legs, stay_width.narrow_limits(scene.limits))
+    travel = _travel_around(trace, legs, stay_width.narrow_limits(inputs.limits))
     none = legs[["start", "end", "mode"]].iloc[:0].assign(weight=0.0)
     tables = [none.join(pd.DataFrame(columns=list(FEATURES), dtype=np.uint8))]
     fixes = trace
     for spacing_s, share in {0: 1, **SPARSE_SHARES}.items():
-        fixes = thin(fixes, spacing_s, scene.limits) if spacing_s else trace
+        fixes = thin(fixes, spacing_s, inputs.limits) if spacing_s else trace
         if len(travel) and len(fixes) > 1:
-            tables.append(sample_ticks(measure_ticks(fixes, travel, scene.network), legs, share))
-    return stay_width.add_evidence(pd.concat(tables, ignore_index=True), trace, legs, scene.limits)
+            tables.append(sample_ticks(measure_ticks(fixes, travel, inputs.network), legs, share))
+    return stay_width.add_evidence(pd.concat(tables, ignore_index=True), trace, legs, inputs.limits)
 
 
-def fit(examples: pd.DataFrame, scene: MethodInputs) -> Model:
+def fit(examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     if len(examples):
-        examples = examples[examples["mode"].isin(scene.modes.names)]
+        examples = examples[examples["mode"].isin(inputs.modes.names)]
     if examples.empty:
         raise Refusal("There are no labelled legs with movement to train on. Confirm or correct some in Review.")
-    return fine_tune(_starter(), examples, scene)
+    return fine_tune(_starter(), examples, inputs)
 
 
-def detect(model: Model, trace: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
-    parts = segment_trace(trace, stay_width.limits_for_model(model, scene.limits))
+def detect(model: Model, trace: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
+    parts = segment_trace(trace, stay_width.limits_for_model(model, inputs.limits))
     travel = parts[parts["mode"] == TRAVEL]
     if travel.empty:
-        legs = travel[["start", "end"]].join(prediction_table(np.zeros((0, len(scene.modes.names))), scene.modes.names))
+        legs = travel[["start", "end"]].join(
+            prediction_table(np.zeros((0, len(inputs.modes.names))), inputs.modes.names)
+        )
     else:
-        measured = measure_ticks(trace, travel, scene.network)
-        scored = _score_ticks(model, trace, measured, scene)
-        modes = decode(scored.probabilities, measured, scene.modes)
+        measured = measure_ticks(trace, travel, inputs.network)
+        scored = _score_ticks(model, trace, measured, inputs)
+        modes = decode(scored.probabilities, measured, inputs.modes)
         first, after = runs(measured.ticks.owner, modes)
         edges = pd.DataFrame({"start": measured.ticks.start[first], "end": measured.ticks.end[after - 1]})
-        probabilities, doubt = _score_legs(model, scored, first, after, scene)
-        legs = edges.join(prediction_table(probabilities, scene.modes.names, chosen=modes[first]))
+        probabilities, doubt = _score_legs(model, scored, first, after, inputs)
+        legs = edges.join(prediction_table(probabilities, inputs.modes.names, chosen=modes[first]))
         legs.loc[doubt > MOST_DOUBT / 2, "reason"] += " It is unlike the legs that the model knows."
-        legs = enforce_top_speeds(legs, measured, first, after, scene)
+        legs = enforce_top_speeds(legs, measured, first, after, inputs)
     return add_stays_and_gaps(legs, parts)
 
 
-def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, scene: MethodInputs) -> pd.DataFrame:
+def classify(model: Model, trace: pd.DataFrame, legs: pd.DataFrame, inputs: MethodInputs) -> pd.DataFrame:
     t = trace["t"].to_numpy()
     known = np.searchsorted(t, legs["end"]) - np.searchsorted(t, legs["start"]) >= 2
-    probabilities = np.zeros((len(legs), len(scene.modes.names)))
-    travel = _travel_around(trace, legs[known], stay_width.limits_for_model(model, scene.limits))
+    probabilities = np.zeros((len(legs), len(inputs.modes.names)))
+    travel = _travel_around(trace, legs[known], stay_width.limits_for_model(model, inputs.limits))
     moving = np.zeros(len(legs), bool)
     if len(travel):
-        measured = measure_ticks(trace, travel, scene.network)
+        measured = measure_ticks(trace, travel, inputs.network)
         first, after = measured.ticks.within(legs)
         moving = after > first
-        scored = _score_ticks(model, trace, measured, scene)
-        probabilities[moving], _ = _score_legs(model, scored, first[moving], after[moving], scene)
+        scored = _score_ticks(model, trace, measured, inputs)
+        probabilities[moving], _ = _score_legs(model, scored, first[moving], after[moving], inputs)
     # An interval inside what was taken for a stay is judged by itself.
     if (still := known & ~moving).any():
-        measured = measure_ticks(trace, legs[still], scene.network)
-        scored = _score_ticks(model, trace, measured, scene)
-        probabilities[still], _ = _score_legs(model, scored, *runs(measured.ticks.owner), scene)
-    return prediction_table(probabilities, scene.modes.names, known).set_axis(legs.index)
+        measured = measure_ticks(trace, legs[still], inputs.network)
+        scored = _score_ticks(model, trace, measured, inputs)
+        probabilities[still], _ = _score_legs(model, scored, *runs(measured.ticks.owner), inputs)
+    return prediction_table(probabilities, inputs.modes.names, known).set_axis(legs.index)
 
 
 class _ScoredTicks(NamedTuple):
@@ -106,20 +108,20 @@ class _ScoredTicks(NamedTuple):
     doubts: Floats
 
 
-def _score_ticks(model: Model, trace: pd.DataFrame, measured: TickSignals, scene: MethodInputs) -> _ScoredTicks:
+def _score_ticks(model: Model, trace: pd.DataFrame, measured: TickSignals, inputs: MethodInputs) -> _ScoredTicks:
     features = Features(measured)
-    probabilities = adjust_by_ways(tick_probabilities(model, features, scene), trace, measured.ticks, scene)
+    probabilities = adjust_by_ways(tick_probabilities(model, features, inputs), trace, measured.ticks, inputs)
     return _ScoredTicks(probabilities, tick_doubts(model, features))
 
 
 def _score_legs(
-    model: Model, ticks: _ScoredTicks, first: Ints, after: Ints, scene: MethodInputs
+    model: Model, ticks: _ScoredTicks, first: Ints, after: Ints, inputs: MethodInputs
 ) -> tuple[Floats, Floats]:
     """Return the probabilities of the legs with these ticks, and the share of them that doubt spread evenly."""
-    probabilities = leg_probabilities(ticks.probabilities, first, after, model, scene)
+    probabilities = leg_probabilities(ticks.probabilities, first, after, model, inputs)
     doubts = reduce_ranges(np.add, ticks.doubts, first, after) / (after - first)[:, None]
-    doubt = doubts[np.arange(len(first)), families(scene.modes)[probabilities.argmax(axis=1)]]
-    allowed = allowed_modes(scene.modes, scene.never)
+    doubt = doubts[np.arange(len(first)), families(inputs.modes)[probabilities.argmax(axis=1)]]
+    allowed = allowed_modes(inputs.modes, inputs.never)
     return probabilities + doubt[:, None] * (allowed / allowed.sum() - probabilities), doubt
 
 

@@ -26,7 +26,7 @@ HALF_TRUST_FAST_LEGS = 40
 PRIOR_TICKS = (9, 2.5)
 
 
-def tick_probabilities(model: Model, features: Features, scene: MethodInputs) -> Singles:
+def tick_probabilities(model: Model, features: Features, inputs: MethodInputs) -> Singles:
     """Return the probabilities, with a row for each of the study's modes and a column for each tick."""
     networks = [_read_network(model, "starter", len(STARTER_MODES))]
     if "trust" in model.arrays:
@@ -40,26 +40,28 @@ def tick_probabilities(model: Model, features: Features, scene: MethodInputs) ->
         for network, found in zip(networks, logits, strict=True):
             found[:, first : first + BLOCK] = network.logits(table).T
 
-    probabilities = starter_shares(scene.modes, scene.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
+    probabilities = starter_shares(inputs.modes, inputs.never).T.astype(np.float32) @ _softmax(logits[0]) + FLOOR
     if "trust" in model.arrays:
-        same = match_modes(model.modes, scene.modes).T.astype(np.float32)
+        same = match_modes(model.modes, inputs.modes).T.astype(np.float32)
         if model.arrays["trust"].shape != (len(model.modes),):
             raise Refusal("This model is damaged: its weights do not fit together.")
         trust = (same * model.arrays["trust"]).max(axis=1).astype(np.float32)
         untaught = np.minimum(2 * fast**2, 1) / (1 + (model.details.get("fast_legs", 0) / HALF_TRUST_FAST_LEGS) ** 2)
-        probabilities = _blend_by_level(probabilities, same @ _softmax(logits[1]) + FLOOR, trust, untaught, scene.modes)
-    probabilities *= allowed_modes(scene.modes, scene.never)[:, None]
+        probabilities = _blend_by_level(
+            probabilities, same @ _softmax(logits[1]) + FLOOR, trust, untaught, inputs.modes
+        )
+    probabilities *= allowed_modes(inputs.modes, inputs.never)[:, None]
     return np.asarray(probabilities / probabilities.sum(axis=0))
 
 
-def leg_probabilities(probabilities: Singles, first: Ints, after: Ints, model: Model, scene: MethodInputs) -> Floats:
+def leg_probabilities(probabilities: Singles, first: Ints, after: Ints, model: Model, inputs: MethodInputs) -> Floats:
     """Return the probabilities of whole legs: the mean of their ticks and of a few ticks of a uniform prior.
 
     So a short leg is less sure than a long one, and all are less sure until labels of two modes are in.
     """
     taught = np.sort(np.append(model.arrays.get("trust", []), [0, 0]))[-2]
     doubt = np.interp(taught**4, [0, 1], PRIOR_TICKS)
-    allowed = allowed_modes(scene.modes, scene.never)
+    allowed = allowed_modes(inputs.modes, inputs.never)
     total = reduce_ranges(np.add, probabilities.T.astype(float), first, after) + doubt * allowed / allowed.sum()
     return np.asarray(total / total.sum(axis=1, keepdims=True))
 

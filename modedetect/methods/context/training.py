@@ -72,20 +72,20 @@ def batch_sampler(
     return draw
 
 
-def fine_tune(starter: Model, examples: pd.DataFrame, scene: MethodInputs) -> Model:
+def fine_tune(starter: Model, examples: pd.DataFrame, inputs: MethodInputs) -> Model:
     """Return a model that holds the starter's network, and a copy of it fitted further to the examples."""
-    names = scene.modes.names
+    names = inputs.modes.names
     legs = examples.drop_duplicates(["person", "start"])["mode"].value_counts().reindex(names, fill_value=0)
     centre, scale = starter.arrays["centre"], starter.arrays["scale"]
     known = Perceptron.stored(starter.arrays, "starter", len(FEATURES), len(STARTER_MODES)).rescale(centre, scale)
-    family = families(scene.modes)
-    share = np.log(starter_shares(scene.modes)[family, np.arange(len(family))], dtype=np.float32)
+    family = families(inputs.modes)
+    share = np.log(starter_shares(inputs.modes)[family, np.arange(len(family))], dtype=np.float32)
     start = Perceptron(
         [*known.weights[:-1], known.weights[-1][:, family]], [*known.biases[:-1], known.biases[-1][family] + share]
     )
     rounds = int(np.clip(np.sqrt(legs.sum()) * 0.7, 2, MOST_ROUNDS))
     network = train_network(
-        start, batch_sampler(sort_examples(examples, scene.modes), names, centre, scale), rounds, RATE, PENALTY
+        start, batch_sampler(sort_examples(examples, inputs.modes), names, centre, scale), rounds, RATE, PENALTY
     )
     arrays = network.rescale(-centre / scale, 1 / scale).arrays("study") | {"trust": trust(legs.to_numpy())}
     typical = find_typical(examples, family[pd.Index(names).get_indexer(examples["mode"])])
