@@ -22,7 +22,7 @@ _MEANINGS = {
     "fixes.mode": "The mode at that time, or stationary, indoor, unsure or gap",
     "labels.mode": "The mode, or stationary, indoor, unsure or other",
     "source": "detected, or from a label: confirmed, corrected, imported or bulk",
-    "confidence": "The model's confidence, 0 to 1; 1 where a person checked it",
+    "confidence": "The model's confidence, 0 to 1; 1 where a person checked it; otherwise missing in a hidden circle",
     "duration_s": "Time from start to end",
     "distance_m": "Distance along the smoothed trace; straight across a silence",
     "unobserved_s": "Time without fixes",

@@ -15,12 +15,13 @@ from modedetect.store import cached_tables
 from modedetect.store.maps import stops
 from modedetect.study.access import Study, require_participant
 from modedetect.study.caching import DETECTIONS, cache_key, settings_key
-from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.settings import read_settings
+from modedetect.study.streets.area import read_visible_network, visible_squares
 from modedetect.study.timelines import read_path
 from modedetect.timeline.edits import Entry
 from modedetect.timeline.trips.chosen_lines import chosen_lines
 from modedetect.transit.naming import ENDS, describe_candidates, name_rides
+from modedetect.transit.network import Network
 from modedetect.transit.rides import measure_rides
 
 LINE_COLUMNS = ("line", "board_stop", "alight_stop")
@@ -42,7 +43,7 @@ class LineFinder:
         """Return LINE_COLUMNS and the stops' positions for those of the legs that are rides, by the legs' index."""
         named = [
             name_rides(
-                read_network(self._study), kinds, measure_rides(path, spans_of(rides)), chosen_lines(entries, rides)
+                self._network, kinds, measure_rides(path, spans_of(rides)), chosen_lines(entries, rides)
             ).set_axis(rides.index)
             for mode, kinds in self._kinds.items()
             if len(path) > 1 and len(rides := legs[legs["mode"] == mode])
@@ -69,16 +70,21 @@ class LineFinder:
         return tables["table"].set_axis(rides.index[: len(tables["table"])])
 
     @cached_property
+    def _network(self) -> Network:
+        return read_visible_network(self._study)
+
+    @cached_property
     def _input_keys(self) -> dict[int, str]:
-        """A cache key for each participant's path, with the lines and the code."""
-        common, paths = settings_key(self._study), cached_tables.read_keys(self._study.folder, DETECTIONS)
+        """A cache key for each participant's path, with the code and the lines that the actor may see."""
+        common = settings_key(self._study), visible_squares(self._study)
+        paths = cached_tables.read_keys(self._study.folder, DETECTIONS)
         return {key: cache_key(common, path) for key, path in paths.items()}
 
     def describe_leg(self, participant: str, start: int, end: int) -> dict[str, Any] | None:
         """Return the `modes` that have lines, an interval's `candidates` of each `mode`, and the modes `onFoot`."""
         if not self._kinds or len(path := read_path(self._study, participant)) < 2:
             return None
-        network, ride = read_network(self._study), measure_rides(path, spans_from([(start, end)]))
+        network, ride = self._network, measure_rides(path, spans_from([(start, end)]))
         candidates = [
             candidate | {"mode": mode}
             for mode, kinds in self._kinds.items()

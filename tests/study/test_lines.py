@@ -1,14 +1,23 @@
+import io
+import zipfile
+
 import pandas as pd
 import pytest
 
 from modedetect.errors import Forbidden
 from modedetect.exports.sharing import Sharing
+from modedetect.formats.transit.map_grid import SQUARES
+from modedetect.store.maps import stops
+from modedetect.study.access import require_participant
+from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.stops import remove_stops, stop_sources
 from modedetect.study.people.my_trips import my_day
+from modedetect.study.people.own_data import zip_own_data
 from modedetect.study.reporting.exports import export, table
 from modedetect.study.reviewing.leg_predictions import leg_details
 from modedetect.study.settings import change_settings
 from tests.bus_lines import ODD_NAME, RIDE, add_rider
+from tests.journeys import journey
 from tests.people import action, apply_actions, study_as
 from tests.renaming import rename
 
@@ -67,3 +76,20 @@ def test_a_participant_sees_the_line_but_cannot_choose_it_and_a_blind_rater_sees
     candidates = leg_details(rider, "P1", *RIDE)["lines"]["candidates"]
     assert [(one["name"], one["halts"], one["stops"]) for one in candidates] == [(ODD_NAME, 4, 4), ("7", 1, 1)]
     assert leg_details(rider, "P1", *RIDE, blind=True)["lines"] is None
+
+
+def test_a_trace_in_a_square_that_was_kept_for_another_is_told_of_no_line_or_stop_there(rider):
+    [file], participant = stops.read(rider.folder), study_as(rider, "participant", "P1")
+    remove_stops(rider, int(stop_sources(rider)["key"][0]))
+    store_fixes(rider, "P2", "logger", journey((600, 1), origin=(52, 5)))
+
+    def keep_for(id):
+        squares = SQUARES.at(file.stops["lat"], file.stops["lon"]).tolist()
+        stops.add(rider.folder, "extract", file, {square: [require_participant(rider, id)] for square in squares})
+        assert lines(rider)[1] == FOUND
+        with zipfile.ZipFile(io.BytesIO(zip_own_data(participant))) as download:
+            own = pd.read_csv(download.open("legs.csv"))["board_stop"].dropna().tolist()
+        return len(my_day(participant, "2025-06-15")["lines"]), own
+
+    assert keep_for("P2") == (0, [])
+    assert keep_for("P1") == (1, ["2000 m"])

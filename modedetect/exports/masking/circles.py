@@ -46,7 +46,10 @@ def _visits(timeline: MeasuredTimeline) -> pd.DataFrame:
     switches = timeline.path.assign(long=around >= LONG_S, duration_s=0)[around > timeline.silence_s]
     stays = stay_table(timeline).dropna(subset="lat")
     described = [n + 1 for n, place in enumerate(timeline.itinerary.places) if place.name or place.kind]
-    long = (stays["duration_s"] >= LONG_S) | stays["place"].isin(described).to_numpy(bool)
+    # The stays of a merged or outlined place may lie far apart, and its number in a table ties them together.
+    by_place = stays.groupby("place")
+    since_first_s = by_place["end"].transform("max") - by_place["start"].transform("min")
+    long = (np.fmax(stays["duration_s"], since_first_s) >= LONG_S) | stays["place"].isin(described).to_numpy(bool)
     stays = stays.assign(t=stays["start"], long=long)
     visits = pd.concat([table[["t", "lat", "lon", "long", "duration_s"]] for table in (stays, switches)])
     return visits.sort_values("duration_s", ascending=False, kind="stable", ignore_index=True)

@@ -10,7 +10,7 @@ from modedetect.analysis.travel.measured_timeline import MeasuredTimeline
 from modedetect.arrays import Bools, Ints
 from modedetect.exports.masking.circles import LONG_S
 from modedetect.exports.masking.hidden_travel import COARSE_S, HiddenTravel, substitutes
-from modedetect.intervals import clip_to_windows, containing_span, spans_of
+from modedetect.intervals import clip_to_windows, containing_span, overlap_s, spans_of
 from modedetect.timeline.edits import Entry
 from modedetect.traces.path import STILL_SPACING_S
 from modedetect.traces.silences import Step
@@ -34,7 +34,10 @@ def mask_timeline(
     mark_edges = [t for entry in timeline.entries for mark in entry.edit.marks for t in (mark.start, mark.end)]
     times = np.unique(np.concatenate([*timeline.spans, *hidden.spans, np.array(mark_edges, np.int64)]))
     moved = dict(zip(times.tolist(), _move_times(times, parts).tolist(), strict=True))
-    rows = _move_rows(timeline.rows.assign(row=np.arange(len(timeline.rows))), moved)
+    # A model's confidence follows from the true speeds and distances, so it could be worked back to them.
+    telling = (overlap_s(hidden.spans, *timeline.spans) > 0) & ~timeline.is_checked
+    rows = timeline.rows.assign(row=np.arange(len(timeline.rows)), confidence=timeline.rows["confidence"].mask(telling))
+    rows = _move_rows(rows, moved)
     kept = rows.pop("row").to_numpy()
     return replace(
         timeline,

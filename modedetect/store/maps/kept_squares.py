@@ -65,14 +65,14 @@ def erase(db: sqlite3.Connection, participant: int) -> None:
         db.execute(
             """UPDATE stop_sources SET (digest, stop_count, line_count, stops, lines, calls) = (?, ?, ?, ?, ?, ?)
                WHERE key = ?""",
-            (*stops.pack(_cropped(StopFile("", *(from_bytes(table) for table in tables)), Selection(kept))), source),
+            (*stops.pack(crop(StopFile("", *(from_bytes(table) for table in tables)), Selection(kept))), source),
         )
         cells = db.execute("SELECT digest FROM street_cells WHERE source = ? ORDER BY cell, major", (source,))
         digest = stops.map_digest([row[0] for row in cells], kept)
         db.execute("UPDATE street_sources SET digest = ? WHERE source = ?", (digest, source))
 
 
-def _cropped(file: StopFile, selection: Selection) -> StopFile:
+def crop(file: StopFile, selection: Selection) -> StopFile:
     """Return the stops, and the points of lines, that lie in a selection."""
     inside = selection.holds(file.stops["lat"], file.stops["lon"])
     lines = file.lines[selection.holds(file.lines["lat"], file.lines["lon"])]

@@ -14,10 +14,10 @@ from modedetect.modes import NOT_TRAVEL, Modes
 from modedetect.store import edits
 from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.fixes import read_trace
-from modedetect.study.modelling.method_inputs import read_network
 from modedetect.study.participants import timezone_of
 from modedetect.study.places import read_itinerary
 from modedetect.study.settings import read_settings
+from modedetect.study.streets.area import read_visible_network
 from modedetect.study.timelines import read_detections, read_model_detections, read_path
 from modedetect.timeline.blind import hide_modes
 from modedetect.timeline.days import Calendar, date_at, day_window
@@ -164,5 +164,5 @@ def day_trace(study: Study, participant: str, start: int, end: int) -> dict[str,
     fixes = trace[["t", "lat", "lon", "speed", "accuracy", "inferred"]].assign(metres=metres)
     fixes = fixes.assign(joined=trace["step"] <= Step.BRIDGED)
     fixes = fixes.round({"t": 3, "lat": 6, "lon": 6, "speed": 2, "accuracy": 0, "metres": 1})
-    stops = read_network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
+    stops = read_visible_network(study).near(line["lat"], line["lon"], STOPS_WITHIN_M)
     return {"fixes": {name: fixes[name].tolist() for name in fixes}, "stops": stops.fillna("").to_dict("records")}

@@ -16,11 +16,12 @@ from modedetect.study.caching import compute_cached, is_cached
 from modedetect.study.fixes import read_trace, traces_in_pieces
 from modedetect.study.lines import LineFinder
 from modedetect.study.modelling.detection import refresh_detections
-from modedetect.study.modelling.method_inputs import method_settings, read_method_inputs, read_network
+from modedetect.study.modelling.method_inputs import method_settings, read_method_inputs
 from modedetect.study.modelling.models import ModelChoice, choice_for, chosen_model, load_model
 from modedetect.study.participants import timezone_of
 from modedetect.study.reviewing.day_view import MARGIN_S
 from modedetect.study.reviewing.lessons import describe_lesson
+from modedetect.study.streets.area import read_visible_network
 from modedetect.study.timelines import read_detections, read_model_detections
 
 _CACHE_NAME = "method disagreements"
@@ -43,7 +44,7 @@ def leg_details(study: Study, participant: str, start: int, end: int, blind: boo
     lines = None if blind else LineFinder(study).describe_leg(participant, start, end)
     if fixes.empty:
         return {"speeds": None, "stops": [], "opinions": [], "lines": lines}
-    transit = read_network(study)
+    transit = read_visible_network(study)
     metres, rows = transit.nearest(fixes["lat"].iloc[[0, -1]], fixes["lon"].iloc[[0, -1]])
     stops = transit.stops.iloc[rows[rows >= 0]][["name", "kind"]].fillna("").assign(metres=metres[rows >= 0])
     return {

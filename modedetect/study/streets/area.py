@@ -11,6 +11,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from modedetect.formats.transit.map_grid import Selection
 from modedetect.progress import Progress, silent
 from modedetect.store import cached_tables, participants, recordings
 from modedetect.store.fix_files import read_slices
@@ -20,12 +21,15 @@ from modedetect.study.access import Study, require_owner, visible_participants
 from modedetect.study.caching import cache_key
 from modedetect.study.code_version import code_hash
 from modedetect.study.importing.outcomes import counted
+from modedetect.study.modelling.method_inputs import read_network
+from modedetect.transit.network import Network
 from modedetect.transit.squares import squares_near
 
 COMMON_FROM = 4
 """A square that this many participants come near points to none of them."""
 _CACHE_NAME = "squares"
 _SLICES_AT_ONCE = 10
+_SquaresOfSources = tuple[tuple[int, tuple[int, ...]], ...]
 
 
 def trace_squares(folder: Folder, progress: Progress = silent) -> pd.DataFrame:
@@ -87,6 +91,33 @@ def _visible_sources(folder: Folder, people: frozenset[int] | None, version: str
     for source, square in [*kept_squares.read_whole(folder), *zip(kept["source"], kept["square"], strict=True)]:
         sources[int(square)].add(int(source))
     return {square: frozenset(keys) for square, keys in sources.items()}
+
+
+def visible_squares(study: Study) -> _SquaresOfSources:
+    """Return the squares that the actor may see of each source of which they may not see all."""
+    if study.actor.role == "owner" or (kept := kept_squares.read(study.folder)).empty:
+        return ()
+    visible = visible_sources(study)
+    seen = kept[[source in visible.get(square, ()) for source, square, _ in kept.to_numpy().tolist()]]
+    return tuple(
+        (source, tuple(sorted(squares)))
+        for source in sorted(set(kept["source"].tolist()))
+        if (squares := set(seen["square"][seen["source"] == source])) != set(kept["square"][kept["source"] == source])
+    )
+
+
+def read_visible_network(study: Study) -> Network:
+    """Return the stops and lines that may be shown or named to the actor."""
+    if squares := visible_squares(study):
+        return _cropped_network(study.folder, squares, stops.fingerprint(study.folder))
+    return read_network(study)
+
+
+@lru_cache(maxsize=8)
+def _cropped_network(folder: Folder, squares: _SquaresOfSources, version: str) -> Network:
+    selections = {source: Selection(frozenset(own)) for source, own in squares}
+    files = zip(stops.sources(folder)["key"], stops.read(folder), strict=True)
+    return Network.of(kept_squares.crop(file, selections[key]) if key in selections else file for key, file in files)
 
 
 def area_warning(study: Study) -> str | None:

@@ -23,21 +23,26 @@ from modedetect.exports.masking.circles import (
     new_hidden_places,
 )
 from modedetect.exports.masking.hidden_travel import AMOUNTS, find_hidden_travel, fit_factors
-from modedetect.exports.masking.masked_timeline import mask_timeline
+from modedetect.exports.masking.masked_timeline import SHORT_PAUSE_S, mask_timeline
 from modedetect.exports.sharing import Sharing
 from modedetect.store import hidden_places
 from modedetect.study.access import open_study, visible_participants
-from modedetect.study.edits import act
+from modedetect.study.edits import act, set_purpose
 from modedetect.study.importing.imports import store_fixes
 from modedetect.study.importing.recordings import list_recordings, move_recordings
+from modedetect.study.importing.sensors import import_sensors
+from modedetect.study.importing.stops import store_stops
+from modedetect.study.importing.zones import store_zones
 from modedetect.study.modelling.detection import detect
 from modedetect.study.people.withdrawal import withdraw
+from modedetect.study.places import merge_places, set_place
 from modedetect.study.reporting.exports import TABLES, WITH_COORDINATES, export, table
 from modedetect.study.settings import change_settings
 from modedetect.study.upkeep import backup, restore
 from modedetect.timeline.actions import Action, Span
 from modedetect.traces.geometry import METRES_PER_DEGREE
 from modedetect.traces.limits import TraceLimits
+from tests.bus_lines import lines_of
 from tests.measured_timelines import HOUR, SPEEDS, at, measured_timeline, trace_at
 
 MORNING = at("2025-03-03T05:00Z")
@@ -218,15 +223,43 @@ def day_from(home):
     ]
 
 
+def add_surroundings(study, home):
+    """Add what points at a home: a zone and a stop at its door, its name, and a monitor that tells its distance."""
+    block = shapely.Point(home.real / METRES_PER_DEGREE, home.imag / METRES_PER_DEGREE).buffer(0.0004)
+    shapes = shapely.to_wkb([block, shapely.box(-1, -1, 1, 1)])
+    store_zones(study, "zones", "test", pd.DataFrame({"name": [f"Block {home}", "Town"], "shape": shapes}))
+    store_stops(study, "lines", lines_of((f"Line {home}", [(home.real, home.imag), (0, 290), (0, 3000), (0, 6290)])))
+    times, points, _ = zip(*day_from(home), strict=True)
+    t = np.arange(0, 30 * HOUR, 10)
+    where = np.interp(t, times, np.array(points, complex))
+    readings = pd.DataFrame({"time": MORNING + t, "noise": np.where(np.abs(where) < 300, np.abs(where - home), 1)})
+    readings.to_csv(study.folder.path.parent / "A.csv", index=False)
+    import_sensors(study, [study.folder.path.parent / "A.csv"])
+    detect(study, "rules")
+    set_place(study, "A", 1, name=f"Number {home}", kind="home")
+    set_purpose(study, "A", *(pd.Timestamp(MORNING + s, unit="s", tz="UTC") for s in (1000, 2000)), f"From {home}")
+
+
 def test_two_homes_under_one_circle_give_the_same_tables(tmp_path):
     studies = [new_study(tmp_path / name) for name in "ab"]
     for study, home in zip(studies, (0, 110 - 90j), strict=True):
         add_moves(study, "A", day_from(home), silent=(19_500, 19_900))
         left = Span(start=MORNING + 24 * HOUR, end=MORNING + 26 * HOUR)
         act(study, "A", [Action(id="left", action="not_carried", spans=[left])])
-        detect(study, "rules")
+        wait = Span(start=MORNING + 18_720, end=MORNING + 19_500)
+        act(study, "A", [Action(id="wait", action="wait", spans=[wait])])
+        add_surroundings(study, complex(home))
     table(studies[0], "legs", share=True)
     hidden_places.add(studies[1].folder, 1, circles(studies[0], "A"))
+
+    true, shared = (table(studies[1], "trips", share=share) for share in (False, True))
+    assert (true["from_zone"][0], true["purpose"][0]) == ("Block (110-90j)", "From (110-90j)")
+    assert "Line (110-90j)" in set(table(studies[1], "legs")["line"])
+    assert shared.loc[0, ["from_zone", "to_zone", "purpose", "noise_mean"]].tolist() == ["", "Town", "other", 1]
+    kept = ["trip", "modes", "from_place", "to_place", "transfers", "seen", "time_known"]
+    pd.testing.assert_frame_equal(shared[kept], true[kept])
+    assert shared["purpose"][1:].tolist() == true["purpose"][1:].tolist()
+    assert (true["wait_s"].max(), shared["wait_s"].max()) == (780 + 120, 780 + SHORT_PAUSE_S)
 
     for hidden_m in (250, 1000):
         for study in studies:
@@ -239,6 +272,28 @@ def test_two_homes_under_one_circle_give_the_same_tables(tmp_path):
 
     a, b = (export(study, "report", tmp_path / "r.html", share=True).files[0].read_text("utf-8") for study in studies)
     assert a[a.index("<h2>Results") : a.index("<h2>The model")] == b[b.index("<h2>Results") : b.index("<h2>The model")]
+
+
+def test_two_homes_give_the_same_detected_legs_also_where_the_way_home_was_unseen(tmp_path):
+    studies = [new_study(tmp_path / name) for name in "ab"]
+    for study, home in zip(studies, (0, 110 - 90j), strict=True):
+        moves = [(0, home, ""), (7200 - abs(300 - home) / 1.25, home, ""), (7200, 300, ""), (8200, 1550, "")]
+        moves += [(9000, 1550, ""), (9600, home, ""), (6 * HOUR, home, "")]
+        add_moves(study, "A", moves, silent=(9000, 9600), label=False)
+        detect(study, "context")
+    table(studies[0], "legs", share=True)
+    hidden_places.add(studies[1].folder, 1, circles(studies[0], "A"))
+    a, b = (table(study, "legs") for study in studies)
+    assert (a["seen"].tolist(), (a["confidence"] != b["confidence"]).any()) == ([True, False], True)
+    for what in ("legs", "trips", "stays", "places", "days"):
+        pd.testing.assert_frame_equal(*(table(study, what, what != "days", share=True) for study in studies), obj=what)
+
+
+def test_a_brief_stay_is_hidden_once_it_is_merged_with_a_frequent_place(alone):
+    assert table(alone, "stays", coordinates=True, share=True).set_index("place").loc[2, "lat"] > 0
+    merge_places(alone, "A", 1, 2)
+    stays = table(alone, "stays", coordinates=True, share=True)
+    assert stays["lat"].isna().tolist() == (stays["place"] == 1).tolist()
 
 
 @given(
