@@ -4,15 +4,14 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 
 
 def read(folder: Folder) -> dict[int, dict[str, str]]:
     """Return the row of each participant who has one, by key: its values by the name of their column."""
     rows: dict[int, dict[str, str]] = defaultdict(dict)
     for participant, name, value in folder.rows(
-        """SELECT participant, name, value FROM attributes
-           WHERE at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of) ORDER BY key"""
+        f"SELECT participant, name, value FROM attributes WHERE {IN_STUDY} ORDER BY key"
     ):
         rows[participant][name] = value
     return dict(rows)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Collection
 from typing import NamedTuple
 
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.participants import find_or_add
 
 
@@ -19,8 +19,8 @@ class Deployment(NamedTuple):
 def read_deployments(folder: Folder) -> list[Deployment]:
     """Return the deployments by device, in time order."""
     rows = folder.rows(
-        """SELECT device, p.id, wave, start, end FROM deployments d JOIN participants p ON p.key = d.participant
-           WHERE at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of) ORDER BY device, start"""
+        f"""SELECT device, p.id, wave, start, end FROM deployments d JOIN participants p ON p.key = d.participant
+           WHERE {IN_STUDY} ORDER BY device, start"""
     )
     return [Deployment(*row) for row in rows]
 

@@ -19,6 +19,8 @@ from modedetect.store.migrations import DERIVED_MIGRATIONS, MIGRATIONS, migrate,
 FIXES_DIR, IMAGERY_DIR, LOCKS_DIR, SCRATCH_DIR = "fixes", "imagery", "locks", "scratch"
 _NOT_CONTENT = (LOCKS_DIR, "lost+found", "Icon\r")
 """What a first start that was killed, a new Linux disk and a macOS folder icon leave in an empty folder."""
+IN_STUDY = "at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of)"
+"""SQL for whether a row that can be removed is in the study at the time `:as_of`."""
 Transaction = sqlite3.Connection
 """An open transaction, which `study` passes to several functions of the store to make them all or nothing."""
 

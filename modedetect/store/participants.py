@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.imported_labels import STANDING
 
 _NOT_WITHDRAWING = "NOT EXISTS (SELECT 1 FROM withdrawals WHERE pending = p.key)"
@@ -42,8 +42,7 @@ def enrolled(folder: Folder) -> dict[str, int]:
     """Return the keys, by ID, of the participants who have fixes, edits or a link and are not withdrawing."""
     rows = folder.rows(
         f"""SELECT id, key FROM participants p WHERE (
-               EXISTS (SELECT 1 FROM ownerships WHERE participant = p.key
-                       AND at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of))
+               EXISTS (SELECT 1 FROM ownerships WHERE participant = p.key AND {IN_STUDY})
                OR EXISTS (SELECT 1 FROM edits e WHERE e.participant = p.key AND {STANDING})
                OR EXISTS (SELECT 1 FROM links WHERE participant = p.key AND at <= :as_of)
            ) AND {_NOT_WITHDRAWING} ORDER BY id"""

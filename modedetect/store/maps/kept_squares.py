@@ -10,12 +10,11 @@ import pandas as pd
 
 from modedetect.formats.contents import StopFile
 from modedetect.formats.transit.map_grid import Selection
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.maps import stops
-from modedetect.store.maps.streets import LIVE_SOURCE
 from modedetect.store.tables import from_bytes
 
-_LIVE_KEYS = f"(SELECT key FROM stop_sources WHERE {LIVE_SOURCE})"
+_LIVE_KEYS = f"(SELECT key FROM stop_sources WHERE {IN_STUDY})"
 
 
 def read(folder: Folder) -> pd.DataFrame:

@@ -8,9 +8,8 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 from modedetect.formats.contents import StopFile
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.maps import streets
-from modedetect.store.maps.streets import LIVE_SOURCE
 from modedetect.store.tables import from_bytes, to_bytes
 
 KeptFor = Mapping[int, Collection[int]]
@@ -83,20 +82,20 @@ def remove(folder: Folder, key: int) -> None:
 def sources(folder: Folder) -> pd.DataFrame:
     """Return a row for each file of stops in the study."""
     rows = folder.rows(
-        f"SELECT key, name, format, stop_count, line_count, at FROM stop_sources WHERE {LIVE_SOURCE} ORDER BY key"
+        f"SELECT key, name, format, stop_count, line_count, at FROM stop_sources WHERE {IN_STUDY} ORDER BY key"
     )
     return pd.DataFrame(map(tuple, rows), columns=["key", "name", "format", "stops", "lines", "at"])
 
 
 def fingerprint(folder: Folder) -> str:
     """Return a text that changes whenever the stops, lines or streets do."""
-    rows = folder.rows(f"SELECT stops_digest || coalesce(digest, '') FROM {_SOURCES} WHERE {LIVE_SOURCE} ORDER BY key")
+    rows = folder.rows(f"SELECT stops_digest || coalesce(digest, '') FROM {_SOURCES} WHERE {IN_STUDY} ORDER BY key")
     return ",".join(row[0] for row in rows)
 
 
 def read(folder: Folder) -> list[StopFile]:
     """Return the stops and lines of each source. Streets are read by the cell."""
-    rows = folder.rows(f"SELECT format, stops, lines, calls FROM stop_sources WHERE {LIVE_SOURCE} ORDER BY key")
+    rows = folder.rows(f"SELECT format, stops, lines, calls FROM stop_sources WHERE {IN_STUDY} ORDER BY key")
     return [
         StopFile(kind, from_bytes(stops), from_bytes(lines), from_bytes(calls)) for kind, stops, lines, calls in rows
     ]

@@ -9,11 +9,9 @@ import pandas as pd
 
 from modedetect.formats.transit.map_grid import square_of
 from modedetect.formats.transit.streets import MAJOR_KINDS, split_into_cells, street_table
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.tables import from_bytes, to_bytes
 
-LIVE_SOURCE = "at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of)"
-"""Selects the rows of `stop_sources` that are in the study."""
 _CELLS_COMPARED, _SHARE_REPEATED = 20, 0.9
 
 
@@ -60,7 +58,7 @@ def repeats(db: sqlite3.Connection, new: int, old: int) -> bool:
 
 def list_cells(folder: Folder) -> list[int]:
     """Return the cells that hold something."""
-    query = f"SELECT DISTINCT cell FROM street_cells WHERE source IN (SELECT key FROM stop_sources WHERE {LIVE_SOURCE})"
+    query = f"SELECT DISTINCT cell FROM street_cells WHERE source IN (SELECT key FROM stop_sources WHERE {IN_STUDY})"
     return [row["cell"] for row in folder.rows(query)]
 
 
@@ -70,7 +68,7 @@ def read_cell(
     """Return a cell's streets, from all sources or some. Of a way that several hold, the newest is taken."""
     rows = folder.rows(
         f"""SELECT source, data FROM street_cells WHERE cell = :cell AND major >= :major
-            AND source IN (SELECT key FROM stop_sources WHERE {LIVE_SOURCE}) ORDER BY source""",
+            AND source IN (SELECT key FROM stop_sources WHERE {IN_STUDY}) ORDER BY source""",
         cell=cell,
         major=major_only,
     )

@@ -5,10 +5,10 @@ import time
 
 import pandas as pd
 
-from modedetect.store.folder import Folder
+from modedetect.store.folder import IN_STUDY, Folder
 from modedetect.store.tables import from_bytes, to_bytes
 
-_LIVE = "FROM zone_sources WHERE at <= :as_of AND (removed_at IS NULL OR removed_at > :as_of) ORDER BY key"
+_LIVE = f"FROM zone_sources WHERE {IN_STUDY} ORDER BY key"
 
 
 def add(folder: Folder, name: str, format: str, zones: pd.DataFrame) -> None:
