@@ -2,9 +2,12 @@
 
 import { seconds } from "../timeline/intervals.js";
 
-/** A name for each ride. The seen and the unseen part of one ride are named once. */
+/** A name for each ride. Its seen and unseen parts, or labelled and detected ones, are named once. */
 export function rideNames(app, parts) {
-  const goesOn = (before, part) => before?.mode === part.mode && before.end === part.start && before.seen !== part.seen;
+  const goesOn = (before, part) =>
+    before?.mode === part.mode &&
+    before.end === part.start &&
+    (before.seen !== part.seen || before.labelled !== part.labelled);
   return parts.filter((part, i) => !goesOn(parts[i - 1], part)).map((part) => rideName(app, part));
 }
 

@@ -65,7 +65,7 @@ function otherAnswers(app, trip) {
   const label = (mode) => () => app.answer(setMode(trip.parts, mode, app.day.asked.stay_s), trip.start);
   const movable = movableLeg(app, trip);
   return element(
-    "div.tiles",
+    movable ? "div.tiles.crowded" : "div.tiles",
     {},
     button("tile", "commute", app.text("another_mode"), () => askForAnotherMode(app, trip)),
     movable && button("tile", "schedule", app.text("another_time"), () => askForTime(app, movable)),

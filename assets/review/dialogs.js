@@ -131,6 +131,6 @@ export function showKeys(app) {
     element(".line", element("span", title), element("small", gesture)),
   );
   openDialog(app, "Keys", element(".sheet", groups, element("section", element("h3", "Mouse"), mouse)), {
-    kind: ".wide",
+    kind: ".keys",
   });
 }

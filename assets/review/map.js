@@ -14,7 +14,7 @@ import { afterPaint } from "./timing.js";
 
 const WITHIN_PX = 14;
 const CLOSEST_ZOOM = 18;
-const PADDING = { paddingTopLeft: [56, 56], paddingBottomRight: [44, 40] };
+const PADDING = { paddingTopLeft: [56, 76], paddingBottomRight: [44, 40] };
 
 export function mapPanel(app) {
   const frame = element("iframe", { src: "/api/review/map", title: "Map" });
@@ -45,7 +45,14 @@ export function mapPanel(app) {
 
 function followSelection({ editor, L, map }) {
   const boundsOf = (interval) => L.latLngBounds(Object.values(editor.trace.lines(interval)).flat(2));
-  const fit = (interval) => map.fitBounds(boundsOf(interval), { ...PADDING, maxZoom: CLOSEST_ZOOM, animate: false });
+  let fitted = null;
+  const fit = (interval) => {
+    map.fitBounds(boundsOf(interval), { ...PADDING, maxZoom: CLOSEST_ZOOM, animate: false });
+    fitted = interval;
+  };
+  // A sensor's lane arrives after the day, and takes its room from the map.
+  map.on("movestart", () => (fitted = null));
+  map.on("resize", () => fitted && editor.trace.length && fit(fitted));
   // A row that is in view and large enough to judge is left where it is.
   const reveal = afterPaint(() => {
     if (!editor.selected || !editor.trace.length) return;

@@ -47,11 +47,11 @@ function points(trace, axis, [left, right], pixels) {
   return { x, y, size, few: (to - from) * EVERY_FIX_PX <= pixels };
 }
 
-/** Return the top of the scale in km/h. It fits the selection, but a stay leaves it to any whole legs in view. */
+/** Return the top of the scale in km/h. It fits the selection, but a stay or an unseen leg leaves it to the legs in view. */
 export function scaleTop({ trace, rows, selected, stretch }, shown) {
   const isWhole = (row) => row.start >= shown.start && row.end <= shown.end && seconds(row) >= SCALED_FROM_S;
   const inView = rows.filter((row) => isLeg(row) && isWhole(row));
-  const chosen = stretch ?? (selected && (isLeg(selected) || !inView.length) && selected);
+  const chosen = stretch ?? (selected && ((isLeg(selected) && selected.seen) || !inView.length) && selected);
   const fitted = chosen && overlap(chosen, shown) ? [chosen] : inView.length ? inView : [shown];
   // A few wild fixes must not flatten the rest.
   const tops = fitted.map((interval) => {

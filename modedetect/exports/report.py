@@ -191,7 +191,7 @@ def _setting(section: Section, name: str) -> tuple[str, str, str]:
             ", ".join(value)
             if isinstance(value, tuple)
             else f"{value * factor:g}"
-            if isinstance(value, float)
+            if isinstance(value, float) or (isinstance(value, int) and factor != 1)
             else value
         )
         return "not set" if text in ("", None) else str(text)

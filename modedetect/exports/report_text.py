@@ -95,14 +95,15 @@ def _detection(contents: ReportContents) -> str:
 def _silences(contents: ReportContents) -> str:
     limits, count = contents.rules.limits, int(contents.chosen.days["implausible_legs"].sum())
     sentences = [
-        f"More than {limits.gap_s / 60:g} minutes without a fix was a silence. One that continued the travel beside "
-        "it was part of that leg. Any other that ended elsewhere held an unseen trip, with its straight distance, "
-        "its likeliest mode and a duration that fitted both. The rest of a silence was a stay where the device's "
-        "rhythm supported that, and otherwise missing. Nothing was inferred across a change of device or "
-        f"deployment, time not carried, or more than {limits.sleep_h:g} hours. An unseen trip of uncertain time "
+        f"More than {limits.gap_s / 60:g} minutes without a fix was a silence. A silence that continued the travel "
+        "before or after it counted as part of that leg. Where any other silence ended at another place, an unseen "
+        "trip was inferred, with the straight-line distance, the likeliest mode and a duration that fitted both. "
+        "The rest of a silence counted as a stay where the device's pattern of recording supported that, and "
+        "otherwise as missing. Nothing was inferred across a change of device or deployment, while the logger was "
+        f"not carried, or in a silence of more than {limits.sleep_h:g} hours. An unseen trip of uncertain time "
         "gave no active minutes and no valid hours unless a person confirmed it.",
         unseen_note(contents.chosen),
-        implausible_note(count) if count else "",
+        f"On the days that count, {implausible_note(count)}" if count else "",
     ]
     return " ".join(filter(None, sentences))
 
@@ -151,7 +152,7 @@ def _statistics(contents: ReportContents) -> str:
         "The share of people who reach 150 minutes has Wilson's interval, and its differences have Newcombe's."
     )
     if isinstance(contents.corrections, str):
-        return f"{text} They do not allow for the detector's errors."
+        return f"{text} The intervals do not allow for the detector's errors."
     audited, imported = contents.corrections.table[["audited", "imported"]].iloc[0]
     return (
         f"{text} The detector's errors were measured on {audited:,} randomly drawn, fully labelled days"

@@ -14,13 +14,13 @@ from modedetect.figures.results_tables import with_interval
 from modedetect.figures.style import ACCENT, FAINT, MUTED, escape_text
 
 HOLDING_RULE = (
-    "A reading held until the next if that came within three usual spacings, and otherwise for one. Time without "
-    "readings is left out, and so are days without any."
+    "Each sensor reading applies until the next, if that came within three times the sensor's usual interval, and "
+    "otherwise for one such interval. Time without readings is left out, and so are days without any."
 )
 EXPLANATION = (
-    "Exposure is the level times the time, or for a count its sum. Shares are of the time that readings cover, and "
-    "add up to 100 without indoors, which is part of the places. Each person counts once. Whiskers and brackets are "
-    "95% intervals."
+    "Exposure is the level multiplied by the time, or for a count its sum. Shares are of the time that readings "
+    "cover. Time indoors, where shown, is also counted under the places; the other rows add up to 100. Each person "
+    "counts once. Whiskers and brackets are 95% intervals."
 )
 
 
@@ -82,7 +82,9 @@ def exposure_figure(found: Exposure, colours: Mapping[str, str], group: str = EV
     figure.update_yaxes(tickvals=place, ticktext=[*map(escape_text, settings)], range=[len(settings) - 0.5, -0.5])
     figure.update_yaxes(showgrid=False, zeroline=False, fixedrange=True)
     figure.update_annotations(font_size=14)
-    return with_note(figure, _note(table.iloc[0]), 140 + 32 * len(settings), True, barmode="overlay")
+    figure = with_note(figure, _note(table.iloc[0]), 140 + 32 * len(settings), True, barmode="overlay")
+    # The legend is of the shares, so it stands under them.
+    return figure.update_layout(legend={"x": 1, "xanchor": "right"})
 
 
 def exposure_table(found: Exposure) -> pd.DataFrame:

@@ -57,6 +57,7 @@ def test_an_unseen_trip_is_put_at_its_time_and_an_implausible_label_is_accepted(
     phone = visit(server.address + make_link(study, "participant", "P1"), **PHONE)
     sees(phone, "Did you travel like this?")
     expect(phone.locator("path.leg")).to_have_attribute("stroke-dasharray", "4 12")
+    assert phone.locator(".my-trips .panel").evaluate("(panel) => panel.scrollHeight <= panel.clientHeight")
     tap(phone, "At another time")
     for arrived, problem in (("08:31", "too short for 9"), ("15:00", "from 08:00 to 14:00"), ("09:10", None)):
         phone.get_by_label("I left at").fill("08:30")

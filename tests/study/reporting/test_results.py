@@ -139,6 +139,7 @@ def test_the_report_gives_this_studys_numbers_and_neither_places_nor_people(audi
     assert f"This left 12 of the {days} days" in body
     assert "its accuracy here was not measured" in body, "the starter model is not the one that is scored"
     assert "12 randomly drawn, fully labelled days" in body
+    assert re.search(r"Impossible speed \(km/h\)</td>\s*<td>396<", body), "110 m/s"
     assert not re.search(r"\bS0[1-4]\b|\b106\.3\d{3}|(src|href)=", body)
 
 
