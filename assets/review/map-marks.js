@@ -16,6 +16,7 @@ const STOPS_FROM_ZOOM = 12.5;
 const NAMES_FROM_ZOOM = 15;
 const MAX_STOPS = 200;
 const LETTER_PX = 6.5;
+const STOP_NAME_ABOVE_PX = 17;
 
 export function drawMarks(view) {
   const { editor, L, map } = view;
@@ -33,7 +34,7 @@ export function drawMarks(view) {
     const shapes = [day.participant, map.getBounds().toBBoxString(), edges].join();
     const modes = legs.map((row) => legText(editor, row)).join();
     if (shapes === drawn.shapes && modes === drawn.modes) return;
-    const taken = [];
+    const taken = roomOfPlaceNames(map);
     tags.clearLayers();
     for (const row of legs) tag(view, row, taken)?.addTo(tags);
     if (shapes !== drawn.shapes) {
@@ -121,9 +122,15 @@ function drawArrows(context, points) {
   }
 }
 
+/** The map fills its frame, so a box in the frame is a box on the map. */
+function roomOfPlaceNames(map) {
+  const boxes = [...map.getContainer().querySelectorAll(".place-name span")].map((name) => name.getBoundingClientRect());
+  return boxes.map(({ left, right, top, height }) => ({ left, right, y: top + height / 2 }));
+}
+
 /** Whether there is room for words to the right of a place. If so, it is now taken. */
-function reserveRoom(map, place, words, taken) {
-  const { x, y } = map.latLngToContainerPoint(place);
+function reserveRoom(map, place, words, taken, above = 0) {
+  const { x, y } = map.latLngToContainerPoint(place).subtract([0, above]);
   const box = { left: x - 6, right: x + 20 + words.length * LETTER_PX, y };
   const free = !taken.some((other) => other.left < box.right && box.left < other.right && Math.abs(other.y - y) < 20);
   if (free) taken.push(box);
@@ -161,7 +168,8 @@ function stopsInView({ editor, map }) {
 }
 
 function stopMarker({ L, map }, { place, name, kind, metres }, taken) {
-  const named = name && (map.getZoom() >= NAMES_FROM_ZOOM || metres < 100) && reserveRoom(map, place, name, taken);
+  const wanted = name && (map.getZoom() >= NAMES_FROM_ZOOM || metres < 100);
+  const named = wanted && reserveRoom(map, place, name, taken, STOP_NAME_ABOVE_PX);
   const className = `stop${named ? " named" : ""}${kind === "bus" ? "" : " rail"}`;
   return marker(L, place, className, element("span", name || `${kind} stop`), {
     bubblingMouseEvents: true,

@@ -23,7 +23,7 @@ export function drawPlaces(view) {
     for (const place of places) {
       const html = element("span", placeName(place)).outerHTML;
       const icon = L.divIcon({ className: "area-name place-name", html, iconSize: [0, 0] });
-      L.marker(onMap(place), { icon, keyboard: false, title: "Name this place" })
+      L.marker(onMap(place), { icon, keyboard: false, zIndexOffset: 500, title: "Name this place" })
         .on("click", () => editor.opening || editPlace(view, place))
         .addTo(layers);
     }

@@ -61,6 +61,9 @@ def _predict_with_each_method(
 ) -> list[dict[str, Any]]:
     inputs, leg = read_method_inputs(study, participant), pd.DataFrame({"start": [start], "end": [end]})
     detected = read_detections(study, participant).merge(leg)
+    # Labels also change how sure a detection is, and its reason still gives the model's own chances.
+    sure = ["start", "end", "confidence"]
+    adjusted = len(detected) > len(detected[sure].merge(read_model_detections(study, participant)[sure]))
     predictions = []
     for number, choice in enumerate(usable_models(study)):
         try:
@@ -73,8 +76,9 @@ def _predict_with_each_method(
         except Refusal as refusal:
             prediction = pd.Series({"mode": UNSURE, "confidence": np.nan, "reason": str(refusal)})
         opinion = {"method": choice.method, "in_use": number == 0, **prediction[["mode", "confidence", "reason"]]}
-        if lesson := describe_lesson(prediction, timezone_of(study, participant)):
-            opinion["reason"] = f"{lesson} Before labels: “{prediction['reason']}”"
+        lesson = describe_lesson(prediction, timezone_of(study, participant))
+        if lesson or (number == 0 and adjusted):
+            opinion["reason"] = f"{lesson} Before labels: “{prediction['reason']}”".lstrip()
         predictions.append(opinion)
     return predictions
 

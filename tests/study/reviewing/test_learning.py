@@ -46,6 +46,18 @@ def correction(study, kind="label", **fields):
     return action(kind, ride["start"], ride["end"], mode="car" if ride["mode"] == "bus" else "bus", **fields)
 
 
+def test_the_models_chances_are_said_to_be_from_before_labels_once_labels_change_them(commuters):
+    def reasons(legs):
+        return [leg_details(commuters, "P1", leg.start, leg.end)["opinions"][0]["reason"] for leg in legs.itertuples()]
+
+    before = read_detections(commuters, "P1")
+    assert reasons(rides(commuters)[:1])[0].startswith("Chances")
+    apply_actions(commuters, "P1", correction(commuters))
+    both = read_detections(commuters, "P1").merge(before, on=["start", "end"])
+    nudged = both[((both["confidence_x"] - both["confidence_y"]).abs() > 0) & (both["lesson"] == 0)]
+    assert reasons(nudged[:1])[0].startswith("Before labels: “")
+
+
 def test_a_correction_reaches_every_page_and_export_until_it_is_undone(commuters):
     before, label = rides(commuters), correction(commuters)
     mode, tuesday = label["spans"][0]["mode"], before.iloc[2]
