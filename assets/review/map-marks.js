@@ -124,7 +124,9 @@ function drawArrows(context, points) {
 
 /** The map fills its frame, so a box in the frame is a box on the map. */
 function roomOfPlaceNames(map) {
-  const boxes = [...map.getContainer().querySelectorAll(".place-name span")].map((name) => name.getBoundingClientRect());
+  const boxes = [...map.getContainer().querySelectorAll(".place-name span")].map((name) =>
+    name.getBoundingClientRect(),
+  );
   return boxes.map(({ left, right, top, height }) => ({ left, right, y: top + height / 2 }));
 }
 
