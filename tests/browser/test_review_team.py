@@ -16,10 +16,10 @@ from tests.people import action, apply_actions, study_as
 def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routine, serve, visit):
     review = Review.open(visit, serve(routine), "order=queue")
     page = review.page
-    expect(page.locator(".progress")).to_have_text("0 of 38 legs")
+    expect(page.locator(".progress")).to_have_text("0 of 40 legs")
     review.press("4", "Enter")
     expect(page).to_have_url(re.compile("participant=P2.*order=queue"))
-    expect(page.locator(".progress")).to_have_text("1 of 38 legs")
+    expect(page.locator(".progress")).to_have_text("1 of 40 legs")
     assert labels(routine, columns=["mode", "order", "present"]) == [("car", "queue", False)]
 
     expect(review.details).to_contain_text("Step 2")
@@ -29,7 +29,7 @@ def test_a_queue_leads_across_the_study_and_the_desk_shows_one_participant(routi
     expect(clock).not_to_have_text(clock.text_content())
     review.press("Space", "j", "q", "Control+z", "p")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert [word for word in ("P1", "Step 2", "Compare", "38 legs") if word in page.locator("body").inner_text()] == []
+    assert [word for word in ("P1", "Step 2", "Compare", "40 legs") if word in page.locator("body").inner_text()] == []
     review.options.first.click()
     review.press("5")
     review.saved()
@@ -43,7 +43,7 @@ def test_a_queue_keeps_its_count_and_filters_and_the_page_drops_whom_a_reviewer_
     review = Review.open(visit, serve(routine), "order=queue&mode=motorcycle", make_link(routine, "reviewer", "Lan"))
     page, progress = review.page, review.page.locator(".progress")
     expect(progress).to_have_text("0 of 12 legs")
-    first = review.selected.get_attribute("id")
+    first = re.search(r"participant=P\d", page.url)[0], review.selected.get_attribute("id")
     review.press(*"....s", "Enter")
     expect(progress).to_have_text("1 of 13 legs")
     expect(review.selected).to_contain_text("motorcycle?")
@@ -53,7 +53,7 @@ def test_a_queue_keeps_its_count_and_filters_and_the_page_drops_whom_a_reviewer_
     expect(review.selected).to_contain_text("motorcycle?")
     review.saved()
     assert len(labels(routine) + labels(routine, "P2")) == 2
-    assert review.selected.get_attribute("id") != first
+    assert (re.search(r"participant=P\d", page.url)[0], review.selected.get_attribute("id")) != first
 
     review.press("]")
     expect(page).to_have_url(re.compile("order=queue&aside=1&mode=motorcycle"))

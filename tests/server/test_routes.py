@@ -11,10 +11,13 @@ from tests.people import Client, action, apply_actions
 
 NOON = 1741150800  # 2025-03-05 in the simulated town
 ABOUT_S02 = f"participant=S02&only=S02&day=2025-03-05&date=2025-03-05&at={NOON}&start={NOON}&end={NOON + 60}&order=days"
+ABOUT_S02 += "&name=pm25&place=a&other=b"
 BODY = {
     "participant": "S02",
     "actions": [action("label", NOON, NOON + 60, mode="bus")],
     "action": action("area", area={"id": "a", "corners": [[0, 0], [0, 170], [80, 100]]}),
+    "spans": [{"start": NOON, "end": NOON + 60}],
+    "edits": ["a"],
     "asks": False,
 }
 CALLS = [

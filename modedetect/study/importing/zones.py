@@ -36,7 +36,7 @@ def store_zone_file(study: Study, source: Source, answers: Answers) -> Outcome:
     store_zones(study, source.name, file.format, file.zones)
     outcome = Outcome(source.name, "imported", holds="zones", zones=len(file.zones), dropped=file.report.dropped)
     for warning in file.report.warnings:
-        outcome.warn(warning, hint="Choose another with --column name=COLUMN." * ("are named by" in warning))
+        outcome.warn(warning, hint="Choose another with --column name=COLUMN." if "are named by" in warning else "")
     if replaced:
         outcome.warn(f"These replace earlier zones of the same name: {join_names(replaced)}.")
     if far_off := far_off_warning(study, Zones(file.zones).spread_points(), "zones"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from modedetect.errors import Refusal
 from modedetect.intervals import DAY_S
-from modedetect.study.access import Study, require_team
+from modedetect.study.access import Study, require_participant, require_team
 from modedetect.study.sensors import find_series, read_held
 
 LONGEST_S = 6 * DAY_S
@@ -17,6 +17,7 @@ MOST_READINGS = 200_000
 def day_series(study: Study, participant: str, name: str, start: int, end: int) -> dict[str, Any]:
     """Return the `start`, `end` and `value` of each reading in an interval, as columns. A count is given a minute."""
     require_team(study)
+    require_participant(study, participant)
     if not 0 < end - start <= LONGEST_S:
         raise Refusal(f"Review shows at most {LONGEST_S // DAY_S} days at once.")
     series = find_series(study, name)

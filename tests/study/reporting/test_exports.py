@@ -200,7 +200,7 @@ def test_a_shared_export_holds_no_id_no_typed_text_and_nothing_near_home(small, 
         assert "Anna" not in path.read_text(encoding="utf-8")
         shapes = [shapely.geometry.shape(feature["geometry"]) for feature in features if feature["geometry"]]
         points = shapely.get_coordinates(shapes)
-        assert len(points) > 30 or what == "stays"
+        assert len(points) == 0 if what == "places" else len(points) > 30 or what == "stays"
         values = [v for f in features for name, v in f["properties"].items() if name.endswith("lat") and v]
         north_m = (np.append(points[:, 1], values) - HOME[0]) * METRES_PER_DEGREE
         assert ((north_m > 250) & (north_m < 6750 - 250)).all()
