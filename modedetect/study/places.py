@@ -18,7 +18,7 @@ from modedetect.study.timelines import read_detections, read_edits, read_path
 from modedetect.timeline.actions import MAX_PLACE_NAME, Action, PlaceChange
 from modedetect.timeline.edits import Entry, Place
 from modedetect.timeline.measuring import overlay_on_path
-from modedetect.timeline.trips.itinerary import Itinerary, Surroundings, build_itinerary
+from modedetect.timeline.trips.itinerary import Itinerary, ItineraryInputs, build_itinerary
 from modedetect.timeline.trips.places import stay_centres
 from modedetect.traces.geometry import distance_m
 from modedetect.traces.limits import TraceLimits
@@ -35,7 +35,7 @@ def read_itinerary(
     entries = read_edits(study, participant) if entries is None else entries
     detections = read_detections(study, participant) if detections is None else detections
     rows, path = overlay_on_path(detections, read_path(study, participant), entries, modes)
-    around = Surroundings(modes, stay_s, read_network(study), timezone_of(study, participant))
+    around = ItineraryInputs(modes, stay_s, read_network(study), timezone_of(study, participant))
     return rows, build_itinerary(rows, path, entries, around)
 
 

@@ -16,7 +16,7 @@ from modedetect.modes import NOT_TRAVEL, STAYING, Modes
 from modedetect.timeline.edits import REVIEWED, TRUTH, Entry
 from modedetect.timeline.legs import travelled_m
 from modedetect.timeline.other_marks import not_carried_spans, trip_purposes
-from modedetect.timeline.trips.itinerary import Itinerary, Surroundings, build_itinerary
+from modedetect.timeline.trips.itinerary import Itinerary, ItineraryInputs, build_itinerary
 from modedetect.timeline.trips.place_kinds import UNKNOWN
 from modedetect.traces.geometry import wrap_degrees
 from modedetect.traces.limits import TraceLimits
@@ -150,7 +150,7 @@ class MeasuredTimeline:
 
     @cached_property
     def itinerary(self) -> Itinerary:
-        around = Surroundings(self.rules.modes, self.rules.limits.stay_s, self.network, self.zone)
+        around = ItineraryInputs(self.rules.modes, self.rules.limits.stay_s, self.network, self.zone)
         return self.true_itinerary or build_itinerary(self.rows, self.path, self.entries, around)
 
     @property

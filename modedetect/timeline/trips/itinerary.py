@@ -23,7 +23,7 @@ ADJOINS_S = 900
 """A trip ends at a stay that begins this soon after it, or at a fix this near in time."""
 
 
-class Surroundings(NamedTuple):
+class ItineraryInputs(NamedTuple):
     """What trips and places depend on besides the timeline."""
 
     modes: Modes
@@ -77,7 +77,7 @@ class Itinerary:
 
 
 def build_itinerary(
-    rows: pd.DataFrame, path: pd.DataFrame, entries: Sequence[Entry], around: Surroundings
+    rows: pd.DataFrame, path: pd.DataFrame, entries: Sequence[Entry], around: ItineraryInputs
 ) -> Itinerary:
     """Join the legs of a whole timeline into trips, and find the places between them."""
     mode, (start, end) = rows["mode"].to_numpy(object), spans_of(rows)
