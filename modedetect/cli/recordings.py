@@ -1,6 +1,7 @@
 """`modedetect recordings`: list the imported files, and remove, move or correct them."""
 
 import re
+from datetime import timedelta
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,12 +9,13 @@ import typer
 
 from modedetect.cli.terminal import StudyPath, load_study, progress_bar
 from modedetect.errors import Refusal
-from modedetect.intervals import DAY_S
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_UNIT_S = {"w": 604_800, "d": DAY_S, "h": 3600, "m": 60, "s": 1}
+_UNIT_S = {
+    unit[0]: int(timedelta(**{unit: 1}).total_seconds()) for unit in ("weeks", "days", "hours", "minutes", "seconds")
+}
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 
 
