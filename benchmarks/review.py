@@ -141,7 +141,7 @@ def time_review(page: Page, server: Server, repeats: int, days: int) -> dict[str
         page.mouse.move(*review.on_profile(0.5), steps=3)
         note(["Move a boundary", "Move a boundary, on disk"], page.mouse.up, redrawn, SAVED, event="pointerup")
 
-    speeds = "all('.js-line')[0].getAttribute('d')"
+    speeds = "all('.js-line').map((line) => line.getAttribute('d')).join()"
     shown = f"((before) => () => {speeds} !== before && {lines})({speeds})"
     for _ in range(min(repeats, days - 1)):
         note(["Next day"], lambda: review.press("n"), shown)
